@@ -1,0 +1,1 @@
+"""Compute kernels, each beside the class that owns its buffers."""

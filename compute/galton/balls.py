@@ -1,0 +1,146 @@
+"""The balls on a board: release them, step them, and count where they land."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import moderngl
+
+from compute.galton.banks import BALLS_PER_BANK, WIDTH, Banks
+from compute.galton.board import Board
+from compute.gpu import Gpu, groups
+from compute.hashing import MASK, mix
+from compute.tally import Tally
+
+HERE = Path(__file__).parent
+PATH_LENGTH = 1024
+_COUNTERS, _THUNKS, _STRIPES = 64, 63, 32
+# Bounds a dispatch: Windows resets a driver that is busy for 2 s, and llvmpipe cuts loops off at 65,535 turns.
+_MOST_STEPS = 64
+
+
+@dataclass(frozen=True)
+class Shape:
+    """How `step.comp` divides a bank among threads. Every shape gives the same result."""
+
+    group_x: int
+    group_y: int
+    run: int
+    paired: bool
+
+
+CARD_SHAPE = Shape(16, 16, run=1, paired=False)
+SOFTWARE_SHAPE = Shape(64, 1, run=8, paired=False)
+SOFTWARE_BATCH_SHAPE = Shape(64, 1, run=8, paired=True)
+
+
+@dataclass(frozen=True)
+class Plot:
+    """Where to mark the balls after their last step; see `plot.glsl`."""
+
+    kind: Literal["centres", "density"]
+    image: moderngl.Texture
+    zoom: int
+    bottom: int
+    weight: int = 1
+
+
+class Balls:
+    def __init__(
+        self,
+        gpu: Gpu,
+        board: Board,
+        seed: int,
+        lag: int = 0,
+        shape: Shape | None = None,
+        per_bank: int = BALLS_PER_BANK,
+    ) -> None:
+        self.board = board
+        self.banks = Banks(gpu, per_bank)
+        self.path = gpu.ctx.buffer(bytes(8 * PATH_LENGTH))
+        self._gpu = gpu
+        self._seed = mix(seed)
+        self._shape = shape
+        self._tally = Tally(gpu, _COUNTERS, _STRIPES, lag)
+
+    @property
+    def bins(self) -> list[int]:
+        """Landings in each bin, up to `lag` dispatches ago."""
+        return self._tally.totals[: self.board.rows + 1]
+
+    @bins.setter
+    def bins(self, counts: list[int]) -> None:
+        self.settle()
+        self._tally.totals[:_THUNKS] = counts + [0] * (_THUNKS - len(counts))
+
+    def settle(self) -> None:
+        self._tally.settle()
+
+    def take_thunk(self) -> bool:
+        """Whether a ball has struck a peg since the last call."""
+        struck, self._tally.totals[_THUNKS] = self._tally.totals[_THUNKS], 0
+        return struck > 0
+
+    def resize(self, count: int, step: int) -> None:
+        kept = self.banks.count
+        self.banks.resize(count)
+        self.release(kept, step)
+
+    def release(self, first: int, step: int) -> None:
+        """Start every ball from number `first` afresh."""
+        kernel = self._gpu.kernel(HERE / "release.comp", RULE=self._rule)
+        for bank in self.banks:
+            first_new = max(first - bank.start, 0)
+            if first_new < bank.count:
+                height = bank.motions.height - first_new // WIDTH
+                kernel.run(
+                    1, height, first_new=first_new, spread=self.board.fall_steps, **bank.bind(), **self._uniforms(step)
+                )
+
+    def advance(self, step: int, steps: int, plot: Plot | None = None, traced: bool = False) -> None:
+        """Take `steps` from step number `step`. With none, only plot."""
+        for done in range(0, max(steps, 1), _MOST_STEPS):
+            batch = min(steps - done, _MOST_STEPS)
+            uniforms = self._uniforms(step + done) | {"steps": batch}
+            if traced:
+                self._trace(uniforms)
+            self._dispatch(uniforms, plot if done + batch == steps else None)
+
+    def _dispatch(self, uniforms: dict[str, object], plot: Plot | None) -> None:
+        shape = self._shape or self._best_shape(plot)
+        kernel = self._gpu.kernel(
+            HERE / "step.comp",
+            RULE=self._rule,
+            PLOT=(None, "centres", "density").index(plot and plot.kind),
+            GROUP_X=shape.group_x,
+            GROUP_Y=shape.group_y,
+            RUN=shape.run,
+            PAIRED=shape.paired,
+            STRIPES=_STRIPES,
+        )
+        if plot:
+            plot.image.bind_to_image(2)
+            uniforms = uniforms | {"zoom": plot.zoom, "plot_bottom": plot.bottom, "weight": plot.weight}
+        across = WIDTH // shape.group_x // (2 if shape.paired else 1)
+        self._tally.begin(0)
+        for bank in self.banks:
+            kernel.run(across, groups(bank.motions.height, shape.group_y * shape.run), **bank.bind(), **uniforms)
+        self._tally.end()
+
+    def _best_shape(self, plot: Plot | None) -> Shape:
+        if not self._gpu.software:
+            return CARD_SHAPE
+        # The rp2350 rule has loops of its own, which keep two balls from overlapping.
+        return SOFTWARE_SHAPE if plot or self.board.rule == "rp2350" else SOFTWARE_BATCH_SHAPE
+
+    def _trace(self, uniforms: dict[str, object]) -> None:
+        self.path.bind_to_storage_buffer(1)
+        kernel = self._gpu.kernel(HERE / "trace.comp", RULE=self._rule, PATH_LENGTH=PATH_LENGTH)
+        kernel.run(**next(iter(self.banks)).bind(), **uniforms)
+
+    @property
+    def _rule(self) -> Path:
+        return HERE / f"{self.board.rule}.glsl"
+
+    def _uniforms(self, step: int) -> dict[str, object]:
+        return self.board.uniforms | {"seed": self._seed, "first_step": step & MASK}

@@ -1,0 +1,25 @@
+// A ball's life under any rule: wait, fall, start again.
+//
+// A rule gives `spawn`, and `move`, which takes one step and says whether the ball has left the board.
+#include "ball.glsl"
+#include RULE
+
+// Some balls balance on a peg for ever. The slowest seen to land took 2,519 steps.
+const uint STUCK_AGE = 20000u;
+
+uniform uint first_step;
+
+uint step_key(int ahead) { return hash((first_step + uint(ahead)) ^ seed); }
+
+void advance(inout Ball ball, uint now) {
+    uint random = hash(ball.key ^ now);
+    bool gone = move(ball, random);
+    // As an unsigned number a waiting ball's age is huge too, which holds it at the spawn point.
+    if (gone || uint(ball.age) >= STUCK_AGE) {
+        spawn(ball, random);
+        ball.note = 0;
+        ball.age = min(ball.age + 1, 0);
+    } else {
+        ball.age++;
+    }
+}

@@ -1,0 +1,45 @@
+// The RP2040 board, bit for bit: collide with a square around the nearest peg, then update the ball.
+// Distance is the alpha-max-plus-beta-min estimate, so the normal is only roughly of unit length.
+#include "ball.glsl"
+
+const int ALPHA = 31471, BETA = 13035;
+
+void spawn(inout Ball ball, uint random) {
+    ball.at = ivec2(320, 66) * ONE;
+    ball.velocity = ivec2(ONE - int(random & 0xffffu), 0);
+}
+
+void collide(inout Ball ball) {
+    int row = clamp(over_19((ball.at.y >> 15) - top_peg_y + 9), 0, rows - 1);
+    ivec2 peg = peg_at(row, clamp(column_near(ball.at.x, row), 0, row));
+    ivec2 offset = ball.at - peg, size = abs(offset);
+    int longer = max(size.x, size.y);
+    if (longer >= 8 * ONE) return;
+
+    ball.struck = true;
+    int apart = fix_scale(longer, ALPHA) + fix_scale(min(size.x, size.y), BETA);
+    ivec2 normal = normal_of(offset, max(apart, 1));
+    int push = rebound(ball.velocity, normal);
+    if (push > 0 && apart > 0) {
+        ball.at = peg + along(normal, apart + ONE);
+        ball.velocity = scaled(ball.velocity + along(normal, push), bounciness);
+    }
+}
+
+bool move(inout Ball ball, uint random) {
+    collide(ball);
+    bool landed = ball.at.y > floor_y;
+    if (landed) ball.landed_x = ball.at.x;
+
+    int overhang = 19 * ONE * max(rows - 16, 0);
+    int nudge = ball.at.x > 640 * ONE + overhang ? -5 * ONE : ball.at.x < -overhang ? 5 * ONE : 0;
+    ball.at.x += nudge;
+    if (nudge != 0) ball.velocity.x = -ball.velocity.x;
+    if (ball.at.y < 40 * ONE) {
+        ball.velocity.y = -ball.velocity.y;
+        ball.at.y += 5 * ONE;
+    }
+    ball.velocity.y += gravity;
+    ball.at += ball.velocity;
+    return landed;
+}

@@ -1,0 +1,65 @@
+// Advances one bank of balls by `steps`, in registers: memory is read and written once however many steps there are.
+//
+// A thread takes RUN balls in turn, or RUN pairs if PAIRED. Both are for llvmpipe, where starting a thread is costly and
+// two independent balls fill the processor's pipelines.
+layout(local_size_x = GROUP_X, local_size_y = GROUP_Y) in;
+
+#include "life.glsl"
+#include "plot.glsl"
+
+const int COUNTERS = 64, THUNKS = 63;
+
+// No fall is this short, so a ball lands at most once between counts.
+const int STEPS_PER_COUNT = 8;
+
+layout(std430, binding = 0) restrict buffer Tally { uint counters[]; };
+uniform int steps;
+
+int stripe() { return int((gl_WorkGroupID.x + gl_WorkGroupID.y * 7u) % uint(STRIPES)) * COUNTERS; }
+
+void count(inout Ball ball, bool real) {
+    if (real && ball.landed_x != NOT_LANDED) atomicAdd(counters[stripe() + bin_at(ball.landed_x)], 1u);
+    ball.landed_x = NOT_LANDED;
+}
+
+bool finish(ivec2 texel, Ball ball, bool real) {
+    if (real) {
+        store(texel, ball);
+        plot(ball, step_key(steps));
+    }
+    return real && ball.struck;
+}
+
+void main() {
+    bool struck = false;
+    for (int turn = 0; turn < RUN; turn++) {
+        ivec2 here = ivec2(gl_GlobalInvocationID.x, gl_GlobalInvocationID.y * RUN + turn);
+        if (place_of(here) >= bank_count) break;
+        Ball ball = load(here);
+#if PAIRED
+        ivec2 there = here + ivec2(BANK_WIDTH / 2, 0);
+        bool has_twin = place_of(there) < bank_count;
+        Ball twin = load(there);
+#endif
+        int done = 0;
+        while (done < steps) {
+            int until = min(done + STEPS_PER_COUNT, steps);
+            do {
+                uint now = step_key(done);
+                advance(ball, now);
+#if PAIRED
+                advance(twin, now);
+#endif
+            } while (++done < until);
+            count(ball, true);
+#if PAIRED
+            count(twin, has_twin);
+#endif
+        }
+        struck = finish(here, ball, true) || struck;
+#if PAIRED
+        struck = finish(there, twin, has_twin) || struck;
+#endif
+    }
+    if (struck) counters[stripe() + THUNKS] = 1u;
+}

@@ -1,0 +1,74 @@
+"""Compiled shaders: a `Kernel` computes, a `Pass` draws every pixel of a viewport."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+
+import moderngl
+
+from compute.loader import Source
+
+_WHOLE_VIEWPORT = """#version 430 core
+void main() { gl_Position = vec4(vec2(gl_VertexID & 1, gl_VertexID >> 1) * 4.0 - 1.0, 0.0, 1.0); }
+"""
+
+
+@contextmanager
+def _naming_files(source: Source) -> Iterator[None]:
+    try:
+        yield
+    except moderngl.Error as error:
+        error.add_note(", ".join(f"{index} is {file.name}" for index, file in enumerate(source.files)))
+        raise
+
+
+class _Uniforms:
+    """Sets uniforms by name. One that the compiler dropped is ignored; a misspelt one is an error."""
+
+    def __init__(self, program: moderngl.Program | moderngl.ComputeShader, source: Source) -> None:
+        self._source = source
+        self._members: dict[str, moderngl.Uniform | None] = {
+            name: member for name in program if isinstance(member := program[name], moderngl.Uniform)
+        }
+
+    def set(self, values: Mapping[str, object]) -> None:
+        for name, value in values.items():
+            if name not in self._members:
+                if not self._source.mentions(name):
+                    raise KeyError(f"{self._source.files[0].name} has no uniform {name}")
+                self._members[name] = None
+            if member := self._members[name]:
+                member.value = value
+
+
+class Kernel:
+    stage = "comp"
+
+    def __init__(self, ctx: moderngl.Context, source: Source) -> None:
+        self.source = source
+        self._ctx = ctx
+        with _naming_files(source):
+            self._shader = ctx.compute_shader(source.text)
+        self._uniforms = _Uniforms(self._shader, source)
+
+    def run(self, groups_x: int = 1, groups_y: int = 1, /, **uniforms: object) -> None:
+        """Dispatch; whatever comes next sees the writes. Kernels are shared, so pass every uniform each time."""
+        self._uniforms.set(uniforms)
+        self._shader.run(groups_x, groups_y)
+        self._ctx.memory_barrier()
+
+
+class Pass:
+    stage = "frag"
+
+    def __init__(self, ctx: moderngl.Context, source: Source) -> None:
+        self.source = source
+        with _naming_files(source):
+            program = ctx.program(vertex_shader=_WHOLE_VIEWPORT, fragment_shader=source.text)
+        self._triangle = ctx.vertex_array(program, [])
+        self._uniforms = _Uniforms(program, source)
+
+    def draw(self, target: moderngl.Framebuffer, viewport: tuple[int, int, int, int], /, **uniforms: object) -> None:
+        self._uniforms.set(uniforms)
+        target.use()
+        target.viewport = viewport
+        self._triangle.render(moderngl.TRIANGLES, vertices=3)
