@@ -1,0 +1,1 @@
+"""The application: command line, loop, display, sound and scenes."""

@@ -1,0 +1,5 @@
+"""Commands for control panels and MIDI controllers."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""Commands for the technician."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,34 @@
+"""`pegpond presets` and `pegpond check`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+commands = typer.Typer()
+
+
+@commands.command()
+def presets(
+    preset: Annotated[
+        str | None, typer.Argument(help="Print this one as a file to edit, with every parameter.")
+    ] = None,
+) -> None:
+    """List the built-in presets."""
+    from app.config.presets import built_in_names, load_preset
+    from app.config.reference import template
+
+    if preset:
+        print(template(load_preset(preset)), end="")
+        return
+    names = built_in_names()
+    for name in names:
+        print(f"{name:{max(map(len, names))}}  {load_preset(name).title}")
+
+
+@commands.command()
+def check(file: Annotated[Path, typer.Argument(help="A preset, show, settings file or MIDI profile.")]) -> None:
+    """Validate a file, and say what is wrong with it."""
+    from app.config.checking import check_file
+
+    print(f"{file}: a valid {check_file(file)}.")

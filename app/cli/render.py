@@ -1,0 +1,76 @@
+"""`pegpond render`."""
+
+import json
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from app.cli.options import Seed, SizeText, Values, parse_size
+
+commands = typer.Typer()
+_PATIENCE_SECONDS = 1.0
+
+
+def _file(about: str, *names: str) -> Any:
+    return typer.Option(*names, metavar="FILE", help=about)
+
+
+@commands.command()
+def render(
+    preset: Annotated[str, typer.Argument(help="A built-in name or a file.")],
+    steps: Annotated[int, typer.Option(min=0, max=2**52, metavar="N", help="How many steps to take.")],
+    events: Annotated[Path | None, _file("Events or a recording to play, as JSON Lines.", "--input")] = None,
+    load: Annotated[Path | None, _file("Start from this .npz snapshot.")] = None,
+    save: Annotated[Path | None, _file("Write an .npz snapshot of the end.")] = None,
+    png: Annotated[Path | None, _file("Write a picture of the end.")] = None,
+    video: Annotated[Path | None, _file("Write a .gif or .mp4 of the whole run.")] = None,
+    wav: Annotated[Path | None, _file("Write the sound of the whole run.")] = None,
+    csv: Annotated[Path | None, _file("Write the scene's figures, such as the histogram.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the parameters and the readout.")] = False,
+    size: SizeText = None,
+    seed: Seed = None,
+    values: Values = None,
+) -> None:
+    """Run without a display, and write files."""
+    from app.config.params import assignments
+    from app.config.presets import load_preset
+    from app.export import render as offline
+    from compute.gpu import Gpu
+
+    chosen, given, pixels = load_preset(preset), assignments(values or ()), parse_size(size)
+    session, recording = offline.start(Gpu.headless(), chosen, given, seed, events, load)
+    outputs = offline.Outputs(save, png, video, wav, csv)
+    with progress_bar(steps) as progress:
+        offline.render(session, steps, outputs, recording, pixels, progress)
+    report = session.report()
+    if as_json:
+        print(json.dumps(report))
+    elif outputs == offline.Outputs():
+        print("\n".join(f"{name}: {value}" for name, value in ({"step": session.step} | report["readout"]).items()))
+
+
+@contextmanager
+def progress_bar(total: int) -> Iterator[Callable[[int], None]]:
+    """Yields a function that takes the steps just done. The bar appears, on stderr, once a run proves long."""
+    began, done = time.monotonic(), 0
+    update: Callable[[int], None] | None = None
+
+    def advance(steps: int) -> None:
+        nonlocal done, update
+        done += steps
+        if update is None and done < total and time.monotonic() - began > _PATIENCE_SECONDS:
+            from rich.console import Console
+            from rich.progress import Progress
+
+            bar = stack.enter_context(Progress(console=Console(stderr=True), refresh_per_second=4))
+            task = bar.add_task("Rendering", total=total)
+            update = lambda done: bar.update(task, completed=done)  # noqa: E731
+        if update:
+            update(done)
+
+    with ExitStack() as stack:
+        yield advance

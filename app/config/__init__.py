@@ -1,0 +1,1 @@
+"""What users write and Pegpond stores: parameters, presets, shows, settings and scores."""

@@ -1,0 +1,89 @@
+"""A parameter is declared once. Validation, `--set`, knobs, MIDI, the readout and the reference derive from it."""
+
+import tomllib
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, Literal, Self, get_args, get_origin
+
+from pydantic import Field
+from pydantic.fields import FieldInfo
+
+from app.config.dials import Dial, Rotary, Selector
+from app.config.model import Model, bounds, is_whole
+from app.errors import UserError
+
+
+def param(
+    default: Any,
+    about: str,
+    low: float | None = None,
+    high: float | None = None,
+    *,
+    label: str = "",
+    step: float = 1,
+    sweep: tuple[float, float] | None = None,
+    log: bool = False,
+) -> Any:
+    """Declare a parameter. `default` may be a function of the parameters declared before it.
+
+    A `label` puts it within reach of the knobs: `step` is one encoder click, and a pot spans `sweep`, or else the whole
+    range, evenly or on a `log` scale.
+    """
+    how: dict[str, Any] = {"default_factory" if callable(default) else "default": default}
+    dial: dict[str, Any] = {"label": label, "step": step, "sweep": sweep, "log": log}
+    return Field(**how, description=about, ge=low, le=high, json_schema_extra=dial if label else None)
+
+
+def choices(field: FieldInfo) -> tuple[Any, ...]:
+    if field.annotation is bool:
+        return (False, True)
+    return get_args(field.annotation) if get_origin(field.annotation) is Literal else ()
+
+
+class Params(Model):
+    def values(self) -> dict[str, Any]:
+        return self.model_dump(mode="json")
+
+    def changed(self, values: Mapping[str, Any], where: object) -> Self:
+        """These values replaced, and every other kept."""
+        return self.parse(self.model_dump() | dict(values), where)
+
+    def extended(self, values: Mapping[str, Any], where: object, folder: Path | None, within: str = "") -> Self:
+        """These values replaced, and defaults that depend on them worked out afresh."""
+        given = self.model_dump(include=self.model_fields_set)
+        return self.parse(given | dict(values), where, folder, within)
+
+    def dials(self) -> dict[str, Dial]:
+        """The parameters that have a label. A pot's sweep widens to take in the present value."""
+        found: dict[str, Dial] = {}
+        for name, field in type(self).model_fields.items():
+            if not isinstance(declared := field.json_schema_extra, dict):
+                continue
+            dial: dict[str, Any] = declared
+            if ends := bounds(field):
+                low, high = dial["sweep"] or ends
+                now = low if (value := getattr(self, name)) is None else value
+                sweep = (min(low, now), max(high, now))
+                found[name] = Rotary(dial["label"], ends, sweep, dial["step"], dial["log"], is_whole(field))
+            else:
+                found[name] = Selector(dial["label"], choices(field))
+        return found
+
+
+def typed_value(text: str) -> Any:
+    """A value as TOML would read it; a bare word is text."""
+    try:
+        return tomllib.loads(f"value = {text}")["value"]
+    except (ValueError, RecursionError):
+        return text.strip()
+
+
+def assignments(texts: Iterable[str]) -> dict[str, Any]:
+    """The values of repeated `--set name=value`."""
+    values = {}
+    for text in texts:
+        name, equals, value = text.partition("=")
+        if not equals:
+            raise UserError(f"--set {text}: write name=value, such as --set gravity=0.5")
+        values[name.strip()] = typed_value(value)
+    return values

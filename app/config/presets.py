@@ -1,0 +1,116 @@
+"""A preset: a scene, values for its parameters, and the words that go with it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import Field
+
+from app.config.dials import Rotary
+from app.config.files import read_toml
+from app.config.model import VERSION, Model
+from app.config.params import Params
+from app.errors import UserError, unknown
+from app.scenes import SCENES, scene_class
+from presets import PRESETS
+
+Visitors = dict[str, tuple[float, float] | Literal[True]]
+"""The parameters that controls may change, each over a range or over all of its own."""
+
+
+class Changes(Model):
+    """What a preset's file, or a show's entry, lays over the preset that it starts from."""
+
+    title: str | None = Field(None, max_length=100)
+    caption: str | None = Field(None, max_length=500)
+    params: dict[str, Any] = Field(default_factory=dict)
+    visitors: Visitors | None = None
+
+
+class _PresetFile(Changes):
+    version: int = Field(VERSION, ge=1, le=VERSION)
+    scene: str | None = None
+    extends: str | None = None
+
+
+class StoredPreset(Changes):
+    """A preset inside a recording or a snapshot, with every value spelt out."""
+
+    name: str
+    scene: str
+
+    def resolve(self, where: object) -> "Preset":
+        return _blank(self.name, self.scene, where).overlaid(self, where, None)
+
+
+@dataclass(frozen=True)
+class Preset:
+    name: str
+    scene: str
+    params: Params
+    title: str = ""
+    caption: str = ""
+    visitors: Visitors | None = None
+    files: tuple[Path, ...] = ()
+    """Its own file, then those that it extends."""
+
+    def overlaid(self, changes: Changes, where: object, folder: Path | None, within: str = "") -> "Preset":
+        params = self.params.extended(changes.params, where, folder, f"{within}params")
+        _check_visitors(changes.visitors or {}, params, f"{where}: {within}visitors")
+        words = {key: value for key in ("title", "caption", "visitors") if (value := getattr(changes, key)) is not None}
+        return replace(self, params=params, **words)
+
+    def with_values(self, values: Mapping[str, Any], where: object) -> "Preset":
+        return replace(self, params=self.params.extended(values, where, None))
+
+    def stored(self) -> StoredPreset:
+        words: dict[str, Any] = {key: getattr(self, key) for key in ("name", "scene", "title", "caption", "visitors")}
+        return StoredPreset(params=self.params.values(), **words)
+
+
+def built_in_names() -> list[str]:
+    return sorted(path.stem for path in PRESETS.glob("*.toml"))
+
+
+def load_preset(name: str, folder: Path | None = None, where: object = None, _seen: tuple[Path, ...] = ()) -> Preset:
+    """`name` is a built-in preset, or a path from `folder`. `where` is the file that asks for it."""
+    path = _locate(name, folder or Path(), where)
+    if path.resolve() in _seen:
+        raise UserError(f"{where}: extends: {name} goes round in a circle.")
+    file = _PresetFile.parse(read_toml(path), path)
+    if file.extends is not None and file.scene is None:
+        base = load_preset(file.extends, path.parent, path, (*_seen, path.resolve()))
+    elif file.scene is not None and file.extends is None:
+        base = _blank(path.stem, file.scene, path)
+    else:
+        raise UserError(f'{path}: give either scene = "..." ({", ".join(SCENES)}) or extends = "PRESET".')
+    return replace(base.overlaid(file, path, path.parent), name=path.stem, files=(path.resolve(), *base.files))
+
+
+def _locate(name: str, folder: Path, where: object) -> Path:
+    if name in built_in_names():
+        return PRESETS / f"{name}.toml"
+    path = folder / name
+    if path.suffix or Path(name).name != name or path.is_file():
+        return path
+    raise UserError(f"{where or 'PRESET'}: {unknown('preset', name, built_in_names())} Or give a .toml file's path.")
+
+
+def _blank(name: str, scene: str, where: object) -> Preset:
+    if scene not in SCENES:
+        raise UserError(f"{where}: scene: {unknown('scene', scene, SCENES)}")
+    return Preset(name, scene, scene_class(scene).declared())
+
+
+def _check_visitors(visitors: Visitors, params: Params, where: str) -> None:
+    dials = params.dials()
+    for name, span in visitors.items():
+        if name not in dials:
+            raise UserError(f"{where}: {unknown('parameter', name, dials)}")
+        if span is True:
+            continue
+        if not isinstance(dial := dials[name], Rotary):
+            raise UserError(f"{where}.{name}: this is not a number, so it takes no range. Write {name} = true.")
+        if not dial.ends[0] <= span[0] <= span[1] <= dial.ends[1]:
+            raise UserError(f"{where}.{name}: give [lowest, highest] within {dial.ends[0]:,} to {dial.ends[1]:,}.")

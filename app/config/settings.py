@@ -1,0 +1,28 @@
+"""What belongs to this machine rather than to a show."""
+
+from pathlib import Path
+
+from pydantic import Field
+
+from app.config.files import folders, read_toml
+from app.config.model import VERSION, Model
+from app.devices.settings import DeviceSettings
+from app.live.settings import DisplaySettings
+
+
+class Settings(Model):
+    version: int = Field(default=VERSION, ge=1, le=VERSION)
+    display: DisplaySettings = Field(default_factory=DisplaySettings)
+    devices: DeviceSettings = Field(default_factory=DeviceSettings)
+
+
+def settings_path() -> Path:
+    return folders().user_config_path / "settings.toml"
+
+
+def load_settings(path: Path | None = None) -> Settings:
+    """The file at `path`, or else the user's own, which need not exist."""
+    if path is None and not settings_path().exists():
+        return Settings()
+    path = path or settings_path()
+    return Settings.parse(read_toml(path), path, path.parent)

@@ -1,0 +1,1 @@
+"""Serial and MIDI devices as the live loop sees them."""

@@ -1,0 +1,66 @@
+"""Text and shapes in palette indices. Index 0 is transparent."""
+
+from functools import lru_cache
+from typing import Literal
+
+from PIL import Image, ImageDraw
+
+from app.display.fonts import SMALL, Cell, text_mask
+
+Align = Literal["left", "centre", "right"]
+
+
+@lru_cache(64)
+def circle_mask(radius: int, filled: bool = True) -> Image.Image:
+    """A midpoint circle, `2 * radius + 1` across."""
+    mask = Image.new("1", (2 * radius + 1,) * 2)
+    pen = ImageDraw.Draw(mask)
+    x, y, error = radius, 0, 1 - radius
+    while x >= y:
+        for across, down in ((x, y), (x, -y), (y, x), (y, -x)):
+            ends = [(radius - across, radius + down), (radius + across, radius + down)]
+            (pen.line if filled else pen.point)(ends, 1)
+        y += 1
+        x -= error >= 0
+        error += 2 * (y - x * (error >= 0)) + 1
+    return mask
+
+
+class Canvas:
+    def __init__(self, size: tuple[int, int]) -> None:
+        self.size = size
+        self._image = Image.new("P", size)
+        self._pen = ImageDraw.Draw(self._image)
+        self.touched = True
+        """Whether it may have changed since the screen last took it."""
+
+    @property
+    def image(self) -> Image.Image:
+        self.touched = True
+        return self._image
+
+    @property
+    def pen(self) -> ImageDraw.ImageDraw:
+        """Pillow's lines, polygons and the rest."""
+        self.touched = True
+        return self._pen
+
+    def clear(self, colour: int = 0) -> None:
+        self.box(0, 0, *self.size, colour)
+
+    def box(self, x: int, y: int, width: int, height: int, colour: int) -> None:
+        if width > 0 and height > 0:
+            self.image.paste(colour, (x, y, x + width, y + height))
+
+    def outline(self, x: int, y: int, width: int, height: int, colour: int) -> None:
+        self.pen.rectangle((x, y, x + width - 1, y + height - 1), outline=colour)
+
+    def circle(self, x: int, y: int, radius: int, colour: int, filled: bool = True) -> None:
+        self.image.paste(colour, (x - radius, y - radius), circle_mask(radius, filled))
+
+    def text(
+        self, x: int, y: int, text: str, colour: int, align: Align = "left", cell: Cell = SMALL, scale: int = 1
+    ) -> None:
+        """One line, with its top at `y`."""
+        mask = text_mask(text, cell, scale)
+        self.image.paste(colour, (x - mask.width * ("left", "centre", "right").index(align) // 2, y), mask)

@@ -1,0 +1,32 @@
+"""The pixel fonts, which cover Latin, Greek and Cyrillic."""
+
+from functools import cache, lru_cache
+from pathlib import Path
+
+from PIL import Image, ImageDraw, ImageFont
+
+SMALL, LARGE = (6, 10), (10, 20)
+"""Each font's cell."""
+Cell = tuple[int, int]
+
+
+@cache
+def pixel_font(cell: Cell) -> ImageFont.FreeTypeFont:
+    path = Path(__file__).parent / "faces" / f"{cell[0]}x{cell[1]}.pcf.gz"
+    return ImageFont.truetype(path, cell[1], layout_engine=ImageFont.Layout.BASIC)
+
+
+@lru_cache(2048)
+def _glyph(character: str, cell: Cell) -> Image.Image:
+    mask = Image.new("1", cell)
+    ImageDraw.Draw(mask).text((0, 0), character, 1, pixel_font(cell))
+    return mask
+
+
+@lru_cache(512)
+def text_mask(text: str, cell: Cell = SMALL, scale: int = 1) -> Image.Image:
+    """One line. The mask is shared, so leave it as it is."""
+    mask = Image.new("1", (max(cell[0] * len(text), 1), cell[1]))
+    for column, character in enumerate(text):
+        mask.paste(_glyph(character, cell), (column * cell[0], 0))
+    return mask.resize((mask.width * scale, mask.height * scale))

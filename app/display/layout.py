@@ -1,0 +1,51 @@
+"""Where the picture and its caption stand on a display."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from app.display.lettering import ACCENT, PLAIN, Lettering, Line
+from app.display.presenter import Panel, Rect, Size, letterbox
+
+
+@dataclass(frozen=True)
+class Label:
+    title: str
+    caption: str
+    font: Path | None = None
+
+
+@dataclass(frozen=True)
+class Layout:
+    area: Rect
+    band: Panel | None = None
+    covers: bool = False
+    """The display is too small for both, so the band lies over the picture."""
+
+
+def line_height(display: Size) -> int:
+    return 10 if display[0] < 480 else max(20, min(display) // 36)
+
+
+@lru_cache(8)
+def arrange(picture: Size, display: Size, label: Label | None) -> Layout:
+    """A label gets a band of its own beneath the picture, unless that would leave too few pixels to show it whole."""
+    whole = letterbox(picture, display)
+    if label is None:
+        return Layout(whole)
+    lettering = Lettering(line_height(display), label.font)
+    room = display[0] - lettering.height
+    lines: list[Line] = [[(line, ACCENT)] for line in lettering.wrap(label.title, room)]
+    lines += [[(line, PLAIN)] for line in lettering.wrap(label.caption, room)]
+    image = lettering.panel(lines, display[0])
+    left = display[1] - image.height
+    band = Panel(image, (0, left))
+    if left < min(picture[1], whole[3] * 0.85):
+        return Layout(whole, band, covers=True)
+    return Layout(letterbox(picture, (display[0], left)), band)
+
+
+def natural_size(picture: Size, label: Label | None) -> Size:
+    """The picture pixel for pixel, with its band beneath."""
+    band = arrange(picture, picture, label).band
+    return picture[0], picture[1] + (band.image.height if band else 0)

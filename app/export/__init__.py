@@ -1,0 +1,1 @@
+"""The loop without a display, written to files."""

@@ -1,0 +1,85 @@
+"""Video files, written a frame at a time so that length costs no memory."""
+
+from fractions import Fraction
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import GifImagePlugin, Image
+
+from app.display.presenter import Size
+from app.errors import UserError
+from app.sound.mixer import RATE
+
+
+class Video(Protocol):
+    rate: int
+
+    def add_picture(self, picture: Image.Image) -> None: ...
+    def add_sound(self, samples: NDArray[np.int16]) -> None: ...
+    def close(self) -> None: ...
+
+
+class Gif:
+    rate = 30
+    """GIF counts in hundredths of a second, and viewers slow down anything under two."""
+
+    def __init__(self, path: Path, size: Size, rate: int) -> None:
+        self._file = path.open("wb")
+        self._frames = 0
+        header, _ = GifImagePlugin.getheader(Image.new("P", size), info={"loop": 0})
+        self._file.writelines(header)
+
+    def add_picture(self, picture: Image.Image) -> None:
+        start, end = (round(100 * frames / self.rate) for frames in (self._frames, self._frames + 1))
+        exact = picture.getcolors(256) is not None
+        indexed = picture.quantize(256, Image.Quantize.MAXCOVERAGE if exact else Image.Quantize.FASTOCTREE)
+        self._file.writelines(GifImagePlugin.getdata(indexed, duration=10 * (end - start), include_color_table=True))
+        self._frames += 1
+
+    def add_sound(self, samples: NDArray[np.int16]) -> None:
+        """A GIF is silent."""
+
+    def close(self) -> None:
+        with self._file:
+            self._file.write(b";")
+
+
+class Mp4:
+    def __init__(self, path: Path, size: Size, rate: int) -> None:
+        try:
+            import av
+        except ImportError:
+            raise UserError('MP4 needs PyAV: install Pegpond with its extra, ".[video]", or write a .gif.') from None
+        self.rate = rate
+        self._av = av
+        self._size = (size[0] + size[0] % 2, size[1] + size[1] % 2)  # H.264 takes no odd side
+        self._samples = 0
+        self._file = av.open(str(path), "w", format="mp4")
+        self._pictures: Any = self._file.add_stream("libx264", rate, {"crf": "18", "preset": "veryfast"})
+        self._pictures.width, self._pictures.height = self._size
+        self._pictures.pix_fmt = "yuv420p"
+        self._sound: Any = self._file.add_stream("aac", RATE, layout="stereo")
+
+    def add_picture(self, picture: Image.Image) -> None:
+        pixels = np.asarray(picture.crop((0, 0, *self._size)))
+        self._file.mux(self._pictures.encode(self._av.VideoFrame.from_ndarray(pixels, "rgb24")))
+
+    def add_sound(self, samples: NDArray[np.int16]) -> None:
+        frame = self._av.AudioFrame.from_ndarray(samples.reshape(1, -1), "s16", "stereo")
+        frame.sample_rate, frame.pts, frame.time_base = RATE, self._samples, Fraction(1, RATE)
+        self._samples += len(samples)
+        self._file.mux(self._sound.encode(frame))
+
+    def close(self) -> None:
+        with self._file:
+            self._file.mux(self._pictures.encode())
+            self._file.mux(self._sound.encode())
+
+
+def video_kind(path: Path) -> type[Gif | Mp4]:
+    kinds: dict[str, type[Gif | Mp4]] = {".gif": Gif, ".mp4": Mp4}
+    if path.suffix.lower() not in kinds:
+        raise UserError(f"--video {path}: the name must end in {' or '.join(kinds)}.")
+    return kinds[path.suffix.lower()]

@@ -1,0 +1,1 @@
+"""The loop in a window, against the wall clock."""

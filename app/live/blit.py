@@ -1,0 +1,53 @@
+"""Copies an image of 0x00RRGGBB to the window without shading a pixel.
+
+llvmpipe takes 5 to 8 ns to shade each pixel of a window, and a twentieth of that to copy one whose bytes are in the
+window's own order. moderngl offers neither that order nor a flipped copy, so these few calls are raw OpenGL.
+"""
+
+from collections.abc import Callable
+from ctypes import CFUNCTYPE, c_int, c_void_p
+from typing import Any
+
+import glfw
+import moderngl
+
+from compute.gpu import Gpu
+
+_TEXTURE_2D, _RGBA, _BGRA, _UNSIGNED_BYTE = 0x0DE1, 0x1908, 0x80E1, 0x1401
+_UNPACK_BUFFER, _READ_FRAMEBUFFER, _COLOR_BUFFER_BIT, _NEAREST = 0x88EC, 0x8CA8, 0x4000, 0x2600
+
+
+def _gl(name: str, integers: int, pointer: bool = False) -> Callable[..., None]:
+    prototype: Any = CFUNCTYPE(None, *[c_int] * integers, *[c_void_p] * pointer)
+    function: Callable[..., None] = prototype(glfw.get_proc_address(name))
+    return function
+
+
+class Blitter:
+    def __init__(self, gpu: Gpu) -> None:
+        self._ctx = gpu.ctx
+        self._size = (0, 0)
+        self._bind_buffer = _gl("glBindBuffer", 2)
+        self._bind_framebuffer = _gl("glBindFramebuffer", 2)
+        self._allocate = _gl("glTexImage2D", 8, pointer=True)
+        self._upload = _gl("glTexSubImage2D", 8, pointer=True)
+        self._blit = _gl("glBlitFramebuffer", 10)
+
+    def copy(self, drawn: moderngl.Framebuffer) -> None:
+        width, height = drawn.size
+        if self._size != drawn.size:
+            self._size = drawn.size
+            self._bytes = self._ctx.buffer(reserve=4 * width * height)
+            self._texture = self._ctx.texture(drawn.size, 4)
+            self._texture.use()
+            self._allocate(_TEXTURE_2D, 0, _RGBA, width, height, 0, _BGRA, _UNSIGNED_BYTE, None)
+            self._source = self._ctx.framebuffer(self._texture)
+        drawn.color_attachments[0].read_into(self._bytes)  # type: ignore[union-attr]
+        self._texture.use()
+        self._bind_buffer(_UNPACK_BUFFER, self._bytes.glo)
+        self._upload(_TEXTURE_2D, 0, 0, 0, width, height, _BGRA, _UNSIGNED_BYTE, None)
+        self._bind_buffer(_UNPACK_BUFFER, 0)
+        self._ctx.screen.scissor = (0, 0, width, height)
+        self._ctx.screen.use()
+        self._bind_framebuffer(_READ_FRAMEBUFFER, self._source.glo)
+        self._blit(0, 0, width, height, 0, height, width, 0, _COLOR_BUFFER_BIT, _NEAREST)

@@ -1,0 +1,164 @@
+"""Keys and the mouse, as controls and as orders to the window."""
+
+from collections.abc import Callable
+from typing import Any
+
+import glfw
+
+from app.config.dials import clamp
+from app.loop.controls import Input
+from app.scenes.base import Scene
+
+_BUTTONS = {
+    glfw.KEY_SPACE: "action",
+    glfw.KEY_M: "mode",
+    glfw.KEY_BACKSPACE: "menu",
+    glfw.KEY_N: "next",
+    glfw.KEY_PAGE_DOWN: "next",
+    glfw.KEY_B: "previous",
+    glfw.KEY_PAGE_UP: "previous",
+}
+_CLICKS = {glfw.KEY_UP: 1, glfw.KEY_DOWN: -1}
+_SLIDES = {
+    glfw.KEY_LEFT: ("knob1", -1),
+    glfw.KEY_RIGHT: ("knob1", 1),
+    glfw.KEY_A: ("knob2", -1),
+    glfw.KEY_D: ("knob2", 1),
+    glfw.KEY_Q: ("tilt", -1),
+    glfw.KEY_E: ("tilt", 1),
+}
+_ORDERS = {
+    glfw.KEY_H: "help",
+    glfw.KEY_F1: "help",
+    glfw.KEY_P: "pause",
+    glfw.KEY_PERIOD: "step",
+    glfw.KEY_C: "crt",
+    glfw.KEY_F11: "fullscreen",
+    glfw.KEY_F12: "screenshot",
+    glfw.KEY_ESCAPE: "quit",
+}
+_ENTER = (glfw.KEY_ENTER, glfw.KEY_KP_ENTER)
+_FLICK_G, _HARD_FLICK_G = 2.5, 4.0
+_SWEEPS_A_SECOND, _TAP = 0.8, 0.02
+_LONGEST_LINE = 200
+
+CONTROL_KEYS = {
+    "knob1": "Left Right",
+    "encoder": "Up Down",
+    "knob2": "A D",
+    "tilt": "Q E",
+    "flick": "F",
+    "action": "Space",
+    "mode": "M",
+    "menu": "Backspace",
+    "touch": "Mouse",
+}
+WINDOW_KEYS = {
+    "N B": "next and previous preset",
+    "P . Tab": "pause, single step, fast-forward",
+    "F11 F12 C": "fullscreen, screenshot, CRT look",
+    "Enter": "type a command, or name=value",
+    "H Esc": "this help, quit",
+}
+
+
+class Keyboard:
+    """`touched` gives the pointer's place on the picture, if it is on it."""
+
+    def __init__(self, handle: Any, touched: Callable[[], tuple[float, float] | None]) -> None:
+        self.typed: str | None = None
+        """The command line so far, while it is open."""
+        self._handle = handle
+        self._touched = touched
+        self._inputs: list[Input] = []
+        self._orders: list[str] = []
+        self._held: set[int] = set()
+        self._tapped: list[int] = []
+        self._positions = {"knob1": 0.5, "knob2": 0.5, "tilt": 0.5}
+        self._last_touch: tuple[float, float] | None = None
+        self._clicked = False
+        glfw.set_key_callback(handle, self._on_key)
+        glfw.set_char_callback(handle, self._on_character)
+        glfw.set_scroll_callback(handle, self._on_scroll)
+        glfw.set_mouse_button_callback(handle, self._on_mouse_button)
+
+    @property
+    def fast_forward(self) -> bool:
+        return glfw.KEY_TAB in self._held
+
+    def poll(self, scene: Scene[Any]) -> tuple[list[Input], list[str]]:
+        glfw.poll_events()
+        self._slide(scene)
+        self._drag()
+        taken, self._inputs, self._orders = (self._inputs, self._orders), [], []
+        return taken
+
+    def _slide(self, scene: Scene[Any]) -> None:
+        """A held key turns a knob from wherever its parameter stands."""
+        for key in self._tapped:
+            if (now := scene.position(_SLIDES[key][0])) is not None:
+                self._positions[_SLIDES[key][0]] = now
+        held = [(key, _SWEEPS_A_SECOND / scene.rate) for key in self._held & _SLIDES.keys() if key not in self._tapped]
+        for key, distance in [(key, _TAP) for key in self._tapped] + held:
+            control, direction = _SLIDES[key]
+            moved = self._positions[control] + direction * distance
+            position = round(moved % 1 if scene.endless and control != "tilt" else clamp(moved, 0, 1), 4)
+            self._positions[control] = position
+            self._inputs.append(Input(control, round(2 * position - 1, 4) if control == "tilt" else position))
+        self._tapped = []
+
+    def _drag(self) -> None:
+        down = self._clicked or glfw.get_mouse_button(self._handle, glfw.MOUSE_BUTTON_LEFT) == glfw.PRESS
+        touch = self._touched() if down else None
+        if touch and (self._clicked or touch != self._last_touch):
+            self._inputs.append(Input("touch", touch))
+        self._last_touch, self._clicked = touch, False
+
+    def _on_key(self, _window: object, key: int, _scancode: int, action: int, modifiers: int) -> None:
+        if action == glfw.RELEASE:
+            if key in self._held and key in _BUTTONS:
+                self._inputs.append(Input(_BUTTONS[key], 0))
+            self._held.discard(key)
+        elif self.typed is not None:
+            self._edit(self.typed, key)
+        elif key in _CLICKS:
+            self._inputs.append(Input("encoder", _CLICKS[key]))
+        elif action == glfw.PRESS:
+            self._press(key, modifiers)
+        elif key == glfw.KEY_PERIOD:
+            self._orders.append("step")
+
+    def _press(self, key: int, modifiers: int) -> None:
+        self._held.add(key)
+        if key in _BUTTONS:
+            self._inputs.append(Input(_BUTTONS[key], 1))
+        elif key in _SLIDES:
+            self._tapped.append(key)
+        elif key in _ORDERS:
+            self._orders.append(_ORDERS[key])
+        elif key == glfw.KEY_F:
+            self._inputs.append(Input("flick", _HARD_FLICK_G if modifiers & glfw.MOD_SHIFT else _FLICK_G))
+        elif key in _ENTER:
+            self.typed = ""
+
+    def _edit(self, line: str, key: int) -> None:
+        if key in _ENTER and line.strip():
+            self._inputs.append(Input("command", line))
+        if key in (*_ENTER, glfw.KEY_ESCAPE):
+            self.typed = None
+        elif key == glfw.KEY_BACKSPACE:
+            self.typed = line[:-1]
+
+    def _on_character(self, _window: object, code: int) -> None:
+        if self.typed is not None:
+            self.typed = (self.typed + chr(code))[:_LONGEST_LINE]
+
+    def _on_scroll(self, _window: object, _across: float, up: float) -> None:
+        if up:
+            self._inputs.append(Input("encoder", 1 if up > 0 else -1))
+
+    def _on_mouse_button(self, _window: object, button: int, action: int, _modifiers: int) -> None:
+        if button == glfw.MOUSE_BUTTON_LEFT:
+            self._clicked |= action == glfw.PRESS
+        elif name := {glfw.MOUSE_BUTTON_RIGHT: "action", glfw.MOUSE_BUTTON_MIDDLE: "mode"}.get(button):
+            self._inputs.append(Input(name, int(action == glfw.PRESS)))

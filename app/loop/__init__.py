@@ -1,0 +1,1 @@
+"""The fixed-step loop that the window, `render` and the tests share."""

@@ -1,0 +1,151 @@
+"""One run: the scene that is showing, the step count, and the single door through which events change them."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from app.config.params import typed_value
+from app.config.presets import Preset
+from app.config.scores import Scores
+from app.errors import UserError
+from app.loop.fitting import fitted_size
+from app.loop.recording import Recorder
+from app.scenes import scene_class
+from app.scenes.base import Scene, Stage
+from app.sound.mixer import Mixer
+from compute.gpu import Gpu
+
+_ASSIGNMENT = re.compile(r"(?:set\s+)?(\w+)(?:\s*=\s*|\s+)(.+)")
+
+
+class Session:
+    """`show` is what `next`, `previous` and `program` choose from. A replay has none: its switches are recorded."""
+
+    def __init__(
+        self,
+        gpu: Gpu,
+        preset: Preset,
+        seed: int = 0,
+        show: Sequence[Preset] = (),
+        scores: Scores | None = None,
+        live: bool = False,
+        step: int = 0,
+    ) -> None:
+        self.gpu = gpu
+        self.seed = seed
+        self.step = step
+        self.mixer = Mixer()
+        self.recorder: Recorder | None = None
+        self.show, self.place = _placed(preset, show)
+        self.switches = 0
+        """Goes up whenever a scene starts."""
+        self._stage = Stage(gpu, seed, self.mixer, scores or Scores(), live)
+        self.preset: Preset
+        self.scene: Scene[Any]
+        self.self_sized = False
+        self._enter(preset)
+
+    def apply(self, control: str, value: Any) -> None:
+        """Act on an event before the coming step. One that raises has changed nothing and is not recorded."""
+        if control in ("next", "previous", "program"):
+            self._record(control, value)
+            if control == "program" and value < len(self.show):
+                self.go_to(value)
+            elif control != "program" and value and self.show:
+                self.go_to((self.place + (1 if control == "next" else -1)) % len(self.show))
+            return
+        if control == "preset":
+            self._enter(value.resolve("preset"))
+        elif control == "command":
+            self._obey(value.strip())
+        elif control.startswith("set."):
+            self.set_values({control.removeprefix("set."): value}, control)
+        else:
+            self.scene.handle(control, value)
+        self._record(control, value)
+
+    def go_to(self, place: int) -> None:
+        """The place moves even if its preset cannot start, so that the next press gets past it."""
+        self.place = place
+        self.switch(self.show[place])
+
+    def switch(self, preset: Preset) -> None:
+        self._enter(preset)
+        self._record("preset", self.preset.stored())
+
+    def set_values(self, values: Mapping[str, Any], where: object) -> None:
+        """As staff do: past any limits for visitors, starting the scene afresh if a value needs that."""
+        params = self.scene.params.changed(values, where)
+        if sizing := self.scene.sizing:
+            if getattr(params, sizing.name) is None:
+                raise UserError(f"{where}: {sizing.name} needs a number.")
+            self.self_sized &= sizing.name not in values
+        if any(getattr(params, name) != getattr(self.scene.params, name) for name in self.scene.fixed):
+            self._enter(replace(self.preset, params=params))
+        else:
+            self.scene.tune(values, where)
+
+    def advance(self, steps: int, shown: bool) -> None:
+        """`shown` says that the scene may be drawn after these steps."""
+        while steps:
+            scene = self.scene
+            if scene.attract:
+                for control, value in scene.demo():
+                    scene.handle(control, value)
+            batch = 1 if scene.attract else steps
+            scene.advance(batch, shown)
+            self.step += batch
+            steps -= batch
+
+    def report(self) -> dict[str, Any]:
+        scene = self.scene
+        return {
+            "preset": self.preset.name,
+            "step": self.step,
+            "params": scene.params.values(),
+            "readout": scene.readout(),
+        }
+
+    def _enter(self, preset: Preset) -> None:
+        kind = scene_class(preset.scene)
+        self_sized = bool(kind.sizing and getattr(preset.params, kind.sizing.name) is None)
+        if kind.sizing and self_sized:
+            size = fitted_size(self.gpu, kind, preset.params)
+            preset = replace(preset, params=preset.params.changed({kind.sizing.name: size}, preset.name))
+        playing, self.mixer.music = self.mixer.music, None
+        try:
+            scene = kind(replace(self._stage, seed=self.seed + self.step, visitors=preset.visitors), preset.params)
+        except Exception:
+            self.mixer.music = playing
+            raise
+        if self.switches:
+            scene.attract = self.scene.attract
+            self.scene.leave()
+        self.preset, self.scene, self.self_sized = preset, scene, self_sized
+        self.switches += 1
+        self.gpu.collect()
+
+    def _obey(self, line: str) -> None:
+        found = _ASSIGNMENT.fullmatch(line)
+        name = found[1] if found else ""
+        if found and (name in type(self.scene.params).model_fields or line.startswith("set ") or "=" in line):
+            self.set_values({name: typed_value(found[2])}, line)
+        elif line:
+            self.scene.command(*line.split())
+
+    def _record(self, control: str, value: object) -> None:
+        if self.recorder:
+            self.recorder.add(self.step, control, value)
+
+
+def _placed(preset: Preset, show: Sequence[Preset]) -> tuple[list[Preset], int]:
+    """The show with `preset` in it: where it stands already, else in place of its namesake, else at the front."""
+    presets, names = list(show), [other.name for other in show]
+    if preset in presets or not presets:
+        return presets, presets.index(preset) if presets else 0
+    if preset.name not in names:
+        return [preset, *presets], 0
+    place = names.index(preset.name)
+    presets[place] = preset
+    return presets, place

@@ -1,0 +1,69 @@
+"""The bars' heights, and what is written and drawn over them."""
+
+from collections.abc import Sequence
+
+from app.display.canvas import Canvas
+from app.display.palettes import PINK, RED, SOLID_BLACK, WHITE
+from app.scenes.galton.looks import BASE, Geometry, Look
+from app.scenes.galton.statistics import binomial, normal
+from compute.galton.board import PEG_PITCH
+
+BINOMIAL, NORMAL = RED, PINK
+
+
+def short(count: int, letters: int) -> str:
+    """A count in at most `letters`, with a metric suffix if it needs one."""
+    for power, suffix in enumerate(["", *"kMGTPEZYRQ"]):
+        scaled = count / 1000**power
+        for text in (f"{scaled:.1f}{suffix}", f"{scaled:.0f}{suffix}") if power else (str(count),):
+            if len(text := text.removeprefix("0") if power else text) <= letters:
+                return text
+    return ""
+
+
+class Histogram:
+    def __init__(self, bins: Sequence[int], geometry: Geometry, look: Look, curves: bool) -> None:
+        self._bins = bins
+        self._geometry = geometry
+        self._curves = curves and any(bins)
+        self._pitch = geometry.length(PEG_PITCH)
+        board = geometry.board
+        # Curves need a true zero, and room for theory's peak.
+        self._lowest = min(bins) if look.from_lowest and not curves else 0
+        highest = max(max(bins), sum(bins) * max(binomial(board)) * 1.03 if curves else 0)
+        self._scale = (BASE - geometry.floor - 5) / max(highest - self._lowest, 1)
+
+    def bars(self) -> list[tuple[int, int, int]]:
+        width = self._pitch - 4
+        return [
+            (self._geometry.bin_x(place) - width // 2, width, max(self._height(count), count > self._lowest))
+            for place, count in enumerate(self._bins)
+        ]
+
+    def annotate(self, canvas: Canvas) -> None:
+        geometry, board, landed = self._geometry, self._geometry.board, sum(self._bins)
+        canvas.box(geometry.bin_x(-0.5), BASE, geometry.bin_x(board.rows + 0.5) - geometry.bin_x(-0.5), 1, WHITE)
+        for place, count in enumerate(self._bins):
+            canvas.text(
+                geometry.bin_x(place) + 1,
+                BASE + 2,
+                short(count, (self._pitch - 1) // 6 - (self._pitch > 30)),
+                WHITE,
+                "centre",
+            )
+        if not self._curves:
+            return
+        places = [eighths / 8 - 0.5 for eighths in range(8 * board.rows + 9)]
+        heights = [min(self._height(landed * normal(board, place)), BASE - geometry.floor) for place in places]
+        line = [(geometry.bin_x(place), BASE - 1 - height) for place, height in zip(places, heights, strict=True)]
+        canvas.pen.line(line, NORMAL, 2)
+        for place, chance in enumerate(binomial(board)):
+            mark_binomial(canvas, geometry.bin_x(place), BASE - 1 - max(self._height(landed * chance), 2))
+
+    def _height(self, count: float) -> int:
+        return round((count - self._lowest) * self._scale)
+
+
+def mark_binomial(canvas: Canvas, x: int, y: int) -> None:
+    canvas.circle(x, y, 3, SOLID_BLACK)
+    canvas.circle(x, y, 2, BINOMIAL)

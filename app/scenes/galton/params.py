@@ -1,0 +1,47 @@
+"""What can be set on a Galton board."""
+
+from typing import Literal
+
+from app.config.params import Params, param
+from compute.galton.board import MAX_ROWS, Board, Rule
+
+MOST_BALLS = 2_000_000_000
+
+
+class GaltonParams(Params):
+    rule: Rule = param("rp2350", "Whose physics: either original's, or a fair coin at every peg.")
+    view: Literal["balls", "density"] = param("balls", "Draw each ball, or let many glow as a flow.")
+    balls: int | None = param(
+        lambda known: None if known["view"] == "density" else 100,
+        "Balls on the board: 100, or in the density view as many as the machine holds.",
+        1,
+        MOST_BALLS,
+        label="Balls",
+        step=100,
+        sweep=(1, 20_000),
+        log=True,
+    )
+    bounciness: float = param(
+        lambda known: 0.5 if known["rule"] == "rp2040" else 0.3,
+        "The share of its speed that a ball keeps at a peg: 0.3, or 0.5 under `rp2040`.",
+        0,
+        1,
+        label="Bounciness",
+        step=0.05,
+    )
+    gravity: float = param(
+        lambda known: 0.75 if known["rule"] == "rp2040" else 0.37,
+        "Pixels a step, each step: 0.37, or 0.75 under `rp2040`.",
+        0.05,
+        2,
+        label="Gravity",
+        step=0.05,
+    )
+    rows: int = param(16, "Rows of pegs.", 1, MAX_ROWS, label="Rows")
+    p: float = param(0.5, "Under `ideal`, the chance of going right at a peg.", 0, 1, label="Chance p", step=0.05)
+    curves: bool = param(True, "Draw the binomial and normal curves over the histogram.", label="Curves")
+    trace: bool = param(False, "Trace one ball's path.", label="Trace")
+
+    @property
+    def board(self) -> Board:
+        return Board(self.rule, self.rows, self.gravity, self.bounciness, self.p if self.rule == "ideal" else 0.5)

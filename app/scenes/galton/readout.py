@@ -1,0 +1,67 @@
+"""The figures in the two top corners of the board."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from app.config.dials import Dial
+from app.display.canvas import Canvas
+from app.display.fonts import LARGE
+from app.display.palettes import CYAN, DARK_GREEN, RED, SOLID_BLACK, WHITE, YELLOW
+from app.scenes.base import RESET, Frame
+from app.scenes.galton.histogram import NORMAL, mark_binomial
+from app.scenes.galton.looks import LOOKS
+from app.scenes.galton.params import GaltonParams
+from app.scenes.galton.statistics import mean_and_sd, theory
+
+_LEFT, _RIGHT, _WIDTH, _LINE = 4, 452, 184, 12
+
+
+@dataclass(frozen=True)
+class Readout:
+    params: GaltonParams
+    dials: Mapping[str, Dial]
+    selected: str
+    step: int
+    rate: int
+    frame: Frame
+
+    def draw(self, canvas: Canvas, bins: Sequence[int]) -> None:
+        self._settings(canvas, sum(bins))
+        self._statistics(canvas, bins)
+
+    def _settings(self, canvas: Canvas, landed: int) -> None:
+        params, spare = self.params, self.frame.spare_us
+        minutes, seconds = divmod(self.step // self.rate, 60)
+        lines = [
+            (RESET, "Reset", ""),
+            ("balls", "Active balls", f"{params.balls:,}"),
+            ("bounciness", "Bounciness", f"{params.bounciness:.2f}"),
+            ("gravity", "Gravity", f"{params.gravity:.2f}"),
+            *[("p", "Chance of right", f"{params.p:.2f}")] * (params.rule == "ideal"),
+            ("", "Total", f"{landed:,}"),
+            ("", "Time", f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"),
+            *([] if spare is None else [("", "Spare time", f"{spare:,} µs")]),
+        ]
+        canvas.box(_LEFT, 4, _WIDTH, 26 + _LINE * len(lines), SOLID_BLACK)
+        canvas.text(_LEFT + 12, 5, "Galton board", WHITE, cell=LARGE)
+        for row, (name, label, value) in enumerate(lines):
+            y, chosen = 29 + _LINE * row, bool(name) and name == self.selected
+            colour = YELLOW if chosen else WHITE if name == RESET or name in self.dials else CYAN
+            canvas.text(_LEFT, y, f"{'>' * chosen:2}{label}", colour)
+            canvas.text(_LEFT + _WIDTH, y, value, colour, "right")
+        if spare is not None:
+            canvas.circle(_LEFT + 3, 33 + _LINE * (len(lines) - 1), 3, RED if self.frame.missed else DARK_GREEN)
+
+    def _statistics(self, canvas: Canvas, bins: Sequence[int]) -> None:
+        params = self.params
+        canvas.box(_RIGHT, 4, _WIDTH, 10 + _LINE * (6 if params.curves else 4), SOLID_BLACK)
+        canvas.text(_RIGHT + 4, 11, f"Rule: {LOOKS[params.rule].about}", WHITE)
+        measured = [f"{figure:.2f}" for figure in mean_and_sd(bins) or ()] or ["-", "-"]
+        canvas.text(_RIGHT + 4, 29, f"{'':7}{'measured':>9}{'theory':>9}", CYAN)
+        for row, (name, seen, expected) in enumerate(zip(("Mean", "SD"), measured, theory(params.board), strict=True)):
+            canvas.text(_RIGHT + 4, 41 + _LINE * row, f"{name:7}{seen:>9}{expected:9.2f}", WHITE)
+        if params.curves:
+            mark_binomial(canvas, _RIGHT + 7, 75)
+            canvas.text(_RIGHT + 16, 71, "binomial", WHITE)
+            canvas.box(_RIGHT + 96, 75, 16, 2, NORMAL)
+            canvas.text(_RIGHT + 118, 71, "normal", WHITE)

@@ -1,0 +1,132 @@
+"""The Galton board: its controls, its counts and its snapshots."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import Field
+
+from app.scenes.base import RESET, Frame, Scene, Sizing, Stage
+from app.scenes.galton.params import GaltonParams
+from app.scenes.galton.picture import Picture
+from app.scenes.galton.readout import Readout
+from app.scenes.galton.statistics import binomial, mean_and_sd, normal
+from app.scenes.saved import Saved, as_json
+from app.sound.mixer import Sound
+from app.sound.synth import tone
+from compute.fix15 import ONE
+from compute.galton.balls import PATH_LENGTH, Balls
+
+THUNK = Sound(tone(800, 0.010, rise=0.001), exclusive=True)
+_LIVE_LAG = 2
+_FURTHEST, _FASTEST = 4000, 128  # pixels, and pixels a step: the ranges in which the kernels are exact
+
+
+@dataclass(frozen=True)
+class _State:
+    bins: list[Annotated[int, Field(ge=0, le=10**30)]]
+
+
+class Galton(Scene[GaltonParams]):
+    declared = GaltonParams
+    cycle = (RESET, "balls", "bounciness", "gravity")
+    second = "gravity"
+    fixed = ("rule", "view")
+    sizing = Sizing("balls", 5_000, 200_000_000)
+
+    def __init__(self, stage: Stage, params: GaltonParams) -> None:
+        super().__init__(stage, params)
+        self.rate = 30 if params.rule == "rp2040" else 60
+        self.hints = {
+            "mode": "choose what to change",
+            "knob1": "change it",
+            "knob2": "gravity",
+            "action": "clear the histogram",
+        }
+        self.balls = Balls(stage.gpu, params.board, stage.seed, lag=_LIVE_LAG if stage.live else 0)
+        self.balls.resize(self._count, 0)
+        self._picture = Picture(stage.gpu, self.balls, params)
+        self.screen = self._picture.screen
+
+    def choose_cycle(self) -> Sequence[str]:
+        return (*Galton.cycle, "p") if self.params.rule == "ideal" else Galton.cycle
+
+    @property
+    def _count(self) -> int:
+        assert self.params.balls
+        return self.params.balls
+
+    def handle(self, control: str, value: Any) -> None:
+        if control == "action" and value:
+            self.balls.bins = []
+        else:
+            super().handle(control, value)
+
+    def reset(self) -> None:
+        super().reset()
+        self.balls.bins = []
+
+    def refit(self, size: int) -> None:
+        self.balls.settle()
+        bins = self.balls.bins
+        super().refit(size)
+        self.balls.bins = bins
+
+    def retune(self, old: GaltonParams) -> None:
+        new = self.params
+        self.balls.resize(self._count, self.step)
+        self.balls.board = new.board
+        if new.rows != old.rows:
+            self.balls.release(0, self.step)
+        if (new.board, new.balls) != (old.board, old.balls):
+            self.balls.bins = []
+        if new.trace != old.trace:
+            self.balls.path.clear()
+        self._picture.retune(new)
+
+    def advance(self, steps: int, shown: bool) -> None:
+        self._picture.advance(self.step, steps, shown)
+        self.step += steps
+        if self.balls.take_thunk():
+            self.stage.mixer.play(THUNK)
+
+    def draw(self, frame: Frame) -> None:
+        self._picture.draw(Readout(self.params, self.dials, self.selected, self.step, self.rate, frame))
+
+    def readout(self) -> dict[str, Any]:
+        bins = self.balls.bins
+        mean, sd = mean_and_sd(bins) or (None, None)
+        return {"bins": bins, "landed": sum(bins), "mean": mean, "sd": sd, "active": self._count}
+
+    def table(self) -> list[Sequence[object]]:
+        bins, board = self.balls.bins, self.params.board
+        return [
+            ("bin", "count", "share", "binomial", "normal"),
+            *(
+                (place, count, count / max(sum(bins), 1), chance, normal(board, place))
+                for place, (count, chance) in enumerate(zip(bins, binomial(board), strict=True))
+            ),
+        ]
+
+    def save(self) -> Saved:
+        self.balls.settle()
+        motions, notes = self.balls.banks.read()
+        path = np.frombuffer(self.balls.path.read(), np.int32).reshape(-1, 2)
+        return Saved({"balls": motions, "notes": notes, "path": path}, as_json(_State(self.balls.bins)))
+
+    def load(self, saved: Saved) -> None:
+        # Balls that have left the board sideways can be far away and fast; a whole snapshot may hold them.
+        motions = saved.integers("balls", (None, 4), 2**31 if saved.state else _FURTHEST * ONE)
+        if saved.state is None:
+            if np.abs(motions[:, 2:]).max() > _FASTEST * ONE:
+                raise saved.fault(f"balls: a velocity is past the limit of {_FASTEST} pixels a step.")
+            notes, bins = np.zeros(len(motions), np.int32), []
+        else:
+            notes, bins = saved.integers("notes", (len(motions),)), saved.state_as(_State).bins
+            if len(bins) != self.params.rows + 1:
+                raise saved.fault(f"state.bins must have {self.params.rows + 1} counts, one more than the rows.")
+            self.balls.path.write(saved.integers("path", (PATH_LENGTH, 2)))
+        self.tune({"balls": len(motions)}, saved.where)
+        self.balls.banks.write(motions, notes)
+        self.balls.bins = bins

@@ -1,0 +1,1 @@
+"""One mixer, for the speaker and for files."""

@@ -1,0 +1,71 @@
+"""Plays the mixer on the default device, whenever there is one."""
+
+import ctypes
+import logging
+import threading
+from contextlib import suppress
+
+import pyaudio
+
+from app.sound.mixer import RATE, Mixer
+
+_BLOCK = 1024
+_POLL_SECONDS, _RETRY_SECONDS = 0.25, 2.0
+_DISCARD = ctypes.CFUNCTYPE(None)(lambda: None)
+log = logging.getLogger(__name__)
+
+
+def hush_sound_libraries() -> None:
+    """ALSA and JACK print a hundred lines about every device that is not there."""
+    for library, setter in (
+        ("libasound.so.2", "snd_lib_error_set_handler"),
+        ("libjack.so.0", "jack_set_error_function"),
+    ):
+        with suppress(OSError):
+            getattr(ctypes.CDLL(library), setter)(_DISCARD)
+
+
+class Speaker:
+    """PortAudio can block for seconds, so only this class's thread calls it."""
+
+    def __init__(self, mixer: Mixer) -> None:
+        self.playing: bool | None = None
+        """None until the first try."""
+        self.underruns = 0
+        self._mixer = mixer
+        self._stop = threading.Event()
+        self._thread = threading.Thread(target=self._keep_playing, name="speaker", daemon=True)
+        self._thread.start()
+
+    def close(self) -> None:
+        self._stop.set()
+        self._thread.join(1)
+
+    def _keep_playing(self) -> None:
+        while not self._stop.is_set():
+            hush_sound_libraries()
+            with suppress(OSError):
+                self._play_until_lost()
+            if self.playing is not False and not self._stop.is_set():
+                log.warning("No sound device: running silent until one appears.")
+            self.playing = False
+            self._stop.wait(_RETRY_SECONDS)
+
+    def _play_until_lost(self) -> None:
+        audio = pyaudio.PyAudio()  # a new one, because only that sees new devices
+        try:
+            self._mixer.drop_effects()
+            stream = audio.open(
+                RATE, 2, pyaudio.paInt16, output=True, frames_per_buffer=_BLOCK, stream_callback=self._fill
+            )
+            if self.playing is False:
+                log.info("Sound is back.")
+            self.playing = True
+            while stream.is_active() and not self._stop.wait(_POLL_SECONDS):
+                pass
+        finally:
+            audio.terminate()
+
+    def _fill(self, _recorded: bytes | None, frames: int, _times: object, flags: int) -> tuple[bytes, int]:
+        self.underruns += bool(flags & pyaudio.paOutputUnderflow)
+        return self._mixer.pull(frames).tobytes(), pyaudio.paContinue

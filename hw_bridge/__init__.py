@@ -1,0 +1,1 @@
+"""Serial and MIDI devices, reduced to controls."""

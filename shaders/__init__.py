@@ -1,0 +1,5 @@
+"""Drawing GLSL."""
+
+from pathlib import Path
+
+SHADERS = Path(__file__).parent

@@ -1,0 +1,84 @@
+"""A real window under Xvfb, driven by keys."""
+
+import numpy as np
+from PIL import Image
+
+from tests.rig.program import render
+from tests.rig.sound_server import pitch
+from tests.rig.waiting import eventually
+
+CYAN = (0, 255, 255)
+
+
+def test_the_default_show_opens_with_balls_falling(run, desktop):
+    app = run("--size", "640x480")
+    assert app.status["preset"] == "galton"
+    assert app.status["pid"] == app.process.pid
+    app.until(lambda status: status["readout"]["landed"] > 0)
+    board = np.asarray(desktop.grab(desktop.box()))[120:380]
+    assert (board == CYAN).all(axis=2).sum() > 200
+    assert app.stderr.count("\n") == 1
+    assert "No sound device" in app.stderr
+    desktop.keys("Escape")
+    assert app.process.wait(30) == 0
+
+
+def test_keys_reach_the_parameters_and_a_recording_replays_them(run, desktop, tmp_path):
+    app = run("galton", "--record", tmp_path / "played.jsonl")
+    desktop.keys("m", "Up", "m", "Up", "Up")
+    app.until(lambda status: (status["params"]["balls"], status["params"]["bounciness"]) == (70, 0.4))
+    desktop.keys("d", "d")
+    app.until(lambda status: status["params"]["gravity"] > 0.37)
+    desktop.keys("Return")
+    desktop.xdotool("type", "rows = 5")
+    desktop.keys("Return")
+    app.until(lambda status: status["params"]["rows"] == 5 and status["readout"]["landed"] > 20)
+    desktop.keys("n")
+    switched = app.until(lambda status: status["preset"] != "galton")
+    app.until(lambda status: status["step"] > switched["step"])
+    assert app.stop() == 0
+    replayed = render("galton", "--steps", app.status["step"], "--input", tmp_path / "played.jsonl")
+    assert (replayed["preset"], replayed["params"]) == (app.status["preset"], app.status["params"])
+
+
+def test_pause_single_step_and_fast_forward(run, desktop):
+    app = run("galton")
+    desktop.keys("p")
+    paused = app.until(lambda status: status["paused"])
+    desktop.keys("period", "period", "period")
+    stepped = app.until(lambda status: status["step"] == paused["step"] + 3)
+    later = app.until(lambda status: status["frames"] > stepped["frames"] + 10)
+    assert later["step"] == stepped["step"]
+    desktop.keys("p")
+    desktop.xdotool("keydown", "Tab")
+    app.until(lambda status: status["step"] - later["step"] > 3 * (status["frames"] - later["frames"]))
+
+
+def test_help_fullscreen_and_screenshot(run, desktop):
+    app = run("galton-rp2350", "--size", "640x480")
+    desktop.keys("h")
+    accent = (255, 214, 90)
+    eventually(lambda: (np.asarray(desktop.grab(desktop.box())) == accent).all(axis=2).sum() > 500, "the help")
+    desktop.keys("h", "F11")
+    eventually(lambda: desktop.box() == (0, 0, *desktop.size), "fullscreen")
+    eventually(lambda: np.asarray(desktop.grab())[700:704, 1100].any(), "the picture to fill the height")
+    desktop.keys("F12")
+    (shot,) = eventually(lambda: list(app.folder.glob("pegpond-*.png")), "the screenshot")
+    assert Image.open(shot).size == desktop.size
+    desktop.keys("F11")
+    eventually(lambda: desktop.box()[2] - desktop.box()[0] == 640, "the window's own size")
+
+
+def test_a_mistyped_command_is_explained_and_changes_nothing(run):
+    app = run("galton")
+    app.type("gravity 9")
+    app.type("set bounciness 0.6")
+    assert app.until(lambda status: status["params"]["bounciness"] == 0.6)["params"]["gravity"] == 0.37
+    assert "gravity: 9 is not a number from 0.05 to 2" in app.stderr
+
+
+def test_the_thunk_reaches_a_sound_server_at_800_hertz(sound_server, run):
+    app = run("galton", "--set", "balls=2")
+    app.until(lambda status: status["sound"]["playing"])
+    heard = eventually(lambda: (samples := sound_server.record(3)).max() > 0.1 and [samples], "a thunk")[0]
+    assert abs(pitch(heard, smoothing=200) - 800) < 15

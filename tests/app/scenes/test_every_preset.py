@@ -1,0 +1,93 @@
+"""What every scene promises, checked on every built-in preset."""
+
+import json
+import random
+
+import numpy as np
+import pytest
+
+from app.config.presets import built_in_names, load_preset
+from app.export.render import start
+from app.live.keyboard import CONTROL_KEYS
+from app.loop.session import Session
+from app.loop.snapshot import save_snapshot
+from app.scenes import scene_class
+from tests.rig.pictures import pixels
+
+pytestmark = pytest.mark.parametrize("name", built_in_names())
+
+
+def small(name):
+    preset = load_preset(name)
+    sizing = scene_class(preset.scene).sizing
+    if sizing and getattr(preset.params, sizing.name) is None:
+        return preset.with_values({sizing.name: sizing.least}, "test")
+    return preset
+
+
+def visitor(seed, scene, steps):
+    """Random use of every control, as `{step: [(control, value)]}`."""
+    dice = random.Random(seed)
+    moves = [
+        lambda: [("knob1", dice.random())],
+        lambda: [("knob2", dice.random())],
+        lambda: [("encoder", dice.choice([-3, -1, 1, 2]))],
+        lambda: [("tilt", dice.uniform(-1, 1))],
+        lambda: [("flick", dice.uniform(1.9, 5))],
+        lambda: [("touch", (dice.random(), dice.random()))],
+        lambda: [("action", 1), ("action", 0)],
+        lambda: [("mode", 1), ("mode", 0)],
+        lambda: [(f"param.{name}", dice.random()) for name in dice.sample(list(scene.dials), min(len(scene.dials), 1))],
+    ]
+    return {step: dice.choice(moves)() for step in dice.sample(range(steps), steps // 4)}
+
+
+def play_until(session, script, end, drawn=False):
+    while session.step < end:
+        for control, value in script.get(session.step, ()):
+            session.apply(control, value)
+        stop = session.step + 1 if drawn else min([end, *(step for step in script if step > session.step)])
+        session.advance(stop - session.step, shown=drawn)
+        if drawn:
+            pixels(session)
+
+
+def assert_same_state(one, other):
+    assert json.dumps(one.report()) == json.dumps(other.report())
+    first, second = one.scene.save(), other.scene.save()
+    assert first.state == second.state
+    assert first.arrays.keys() == second.arrays.keys()
+    for key, array in first.arrays.items():
+        np.testing.assert_array_equal(array, second.arrays[key], key)
+
+
+def test_neither_drawing_nor_batching_changes_the_state(gpu, name):
+    drawn, batched = (Session(gpu, small(name), seed=3) for _ in range(2))
+    script = visitor(1, drawn.scene, 80)
+    play_until(drawn, script, 80, drawn=True)
+    play_until(batched, script, 80)
+    assert_same_state(drawn, batched)
+
+
+@pytest.mark.parametrize("attract", [False, True])
+def test_saving_loading_and_going_on_equals_not_stopping(gpu, tmp_path, name, attract):
+    unbroken = Session(gpu, small(name), seed=5)
+    script = {0: [("attract", 1)]} if attract else visitor(2, unbroken.scene, 160)
+    play_until(unbroken, script, 77)
+    save_snapshot(unbroken, tmp_path / "half.npz")
+    resumed, _ = start(gpu, load_preset(name), {}, load=tmp_path / "half.npz")
+    assert_same_state(unbroken, resumed)
+    for session in (unbroken, resumed):
+        play_until(session, script, 160)
+    assert_same_state(unbroken, resumed)
+
+
+def test_it_has_a_title_hints_and_a_picture(gpu, name):
+    session = Session(gpu, small(name))
+    session.apply("attract", 1)
+    session.advance(60, shown=True)
+    assert session.preset.title
+    assert session.scene.hints
+    assert session.scene.hints.keys() <= CONTROL_KEYS.keys()
+    assert pixels(session).std() > 5
+    assert len(session.scene.table()) > 1

@@ -1,0 +1,79 @@
+"""Fixtures with real parts: llvmpipe, Xvfb, PulseAudio and the program itself."""
+
+import os
+import subprocess
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from app.config.presets import load_preset
+from app.loop.session import Session
+from compute.gpu import Gpu
+from tests.rig.desktop import Desktop
+from tests.rig.program import Running
+from tests.rig.sound_server import SoundServer
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+# Pictures are compared on one renderer. Its cache of compiled shaders stays in place when HOME moves.
+os.environ["LIBGL_ALWAYS_SOFTWARE"] = "1"
+os.environ.setdefault("MESA_SHADER_CACHE_DIR", str(Path(__file__).parents[1] / ".shader_cache"))
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """No test meets the user's own files, display or sound server."""
+    folder = tmp_path_factory.mktemp("home")
+    for name in list(os.environ):
+        if name.startswith(("XDG_", "PULSE_", "DBUS_")) or name in ("DISPLAY", "WAYLAND_DISPLAY"):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("HOME", str(folder))
+    monkeypatch.setenv("XDG_RUNTIME_DIR", str(folder))
+    monkeypatch.setenv("JACK_NO_START_SERVER", "1")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def gpu():
+    """llvmpipe accepts OpenGL 4.5, so each shader that the tests compile is also checked as 4.3 at the end."""
+    gpu = Gpu.headless()
+    yield gpu
+    for program in gpu.programs.values():
+        command = ["glslangValidator", "--stdin", "-S", program.stage]
+        result = subprocess.run(command, input=program.source.text, capture_output=True, text=True)
+        assert result.returncode == 0, f"{program.source.files}\n{result.stdout}"
+
+
+@pytest.fixture
+def play(gpu):
+    """Starts a session on a preset, with these parameters changed."""
+
+    def start(preset, seed=0, **values):
+        return Session(gpu, load_preset(str(preset)).with_values(values, "test"), seed)
+
+    yield start
+    gpu.collect()
+
+
+@pytest.fixture
+def desktop(home, monkeypatch):
+    with Desktop() as desktop:
+        monkeypatch.setenv("DISPLAY", desktop.display)
+        yield desktop
+
+
+@pytest.fixture
+def sound_server(home, monkeypatch):
+    with SoundServer(home) as server:
+        monkeypatch.setenv("PULSE_SERVER", server.address)
+        yield server
+
+
+@pytest.fixture
+def run(desktop, tmp_path):
+    """Starts `pegpond run ARGS` in a window, and waits for its first status."""
+    with ExitStack() as stack:
+        yield lambda *args: stack.enter_context(Running(tmp_path, *args))

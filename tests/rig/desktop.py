@@ -1,0 +1,57 @@
+"""An X server with a window manager, a keyboard and a camera."""
+
+import os
+import subprocess
+
+from PIL import ImageGrab
+
+from tests.rig.waiting import eventually, stop
+
+
+class Desktop:
+    def __init__(self, size=(1280, 720)):
+        self.size = size
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        reader, writer = os.pipe()
+        screen = f"{size[0]}x{size[1]}x24"
+        command = ["Xvfb", "-displayfd", str(writer), "-screen", "0", screen, "-nolisten", "tcp", "-noreset"]
+        self._server = subprocess.Popen(command, pass_fds=[writer], **quiet)
+        os.close(writer)
+        with os.fdopen(reader) as number:
+            self.display = f":{int(number.readline())}"
+        self.env = os.environ | {"DISPLAY": self.display}
+        self._manager = subprocess.Popen(["openbox"], env=self.env, **quiet)
+        eventually(lambda: "window id" in self.call("xprop", "-root", "_NET_SUPPORTING_WM_CHECK"), "openbox")
+
+    def call(self, *command):
+        return subprocess.run(list(map(str, command)), env=self.env, capture_output=True, text=True, timeout=60).stdout
+
+    def xdotool(self, *words):
+        return self.call("xdotool", *words)
+
+    def window(self):
+        """Pegpond's window, once it has the keyboard."""
+        eventually(lambda: self.xdotool("getactivewindow", "getwindowname").startswith("Pegpond"), "the window")
+        return self.xdotool("getactivewindow").strip()
+
+    def keys(self, *keys):
+        self.window()
+        self.xdotool("key", *keys)
+
+    def box(self):
+        """Left, top, right and bottom of the window's contents."""
+        facts = dict(
+            line.strip().rpartition(":")[::2] for line in self.call("xwininfo", "-id", self.window()).split("\n")
+        )
+        left, top = int(facts["Absolute upper-left X"]), int(facts["Absolute upper-left Y"])
+        return left, top, left + int(facts["Width"]), top + int(facts["Height"])
+
+    def grab(self, box=None):
+        return ImageGrab.grab(box, xdisplay=self.display)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        stop(self._manager)
+        stop(self._server)
