@@ -58,8 +58,8 @@ class Mp4:
         self._samples = 0
         self._file = av.open(str(path), "w", format="mp4")
         self._pictures: Any = self._file.add_stream("libx264", rate, {"crf": "18", "preset": "veryfast"})
-        self._pictures.width, self._pictures.height = self._size
-        self._pictures.pix_fmt = "yuv420p"
+        codec = self._pictures.codec_context
+        codec.width, codec.height, codec.pix_fmt = *self._size, "yuv420p"
         self._sound: Any = self._file.add_stream("aac", RATE, layout="stereo")
 
     def add_picture(self, picture: Image.Image) -> None:

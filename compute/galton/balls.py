@@ -30,8 +30,7 @@ class Shape:
 
 
 CARD_SHAPE = Shape(16, 16, run=1, paired=False)
-SOFTWARE_SHAPE = Shape(64, 1, run=8, paired=False)
-SOFTWARE_BATCH_SHAPE = Shape(64, 1, run=8, paired=True)
+SOFTWARE_SHAPE = Shape(64, 1, run=16, paired=True)
 
 
 @dataclass(frozen=True)
@@ -60,7 +59,7 @@ class Balls:
         self.path = gpu.ctx.buffer(bytes(8 * PATH_LENGTH))
         self._gpu = gpu
         self._seed = mix(seed)
-        self._shape = shape
+        self._shape = shape or (SOFTWARE_SHAPE if gpu.software else CARD_SHAPE)
         self._tally = Tally(gpu, _COUNTERS, _STRIPES, lag)
 
     @property
@@ -107,7 +106,7 @@ class Balls:
             self._dispatch(uniforms, plot if done + batch == steps else None)
 
     def _dispatch(self, uniforms: dict[str, object], plot: Plot | None) -> None:
-        shape = self._shape or self._best_shape(plot)
+        shape = self._shape
         kernel = self._gpu.kernel(
             HERE / "step.comp",
             RULE=self._rule,
@@ -126,12 +125,6 @@ class Balls:
         for bank in self.banks:
             kernel.run(across, groups(bank.motions.height, shape.group_y * shape.run), **bank.bind(), **uniforms)
         self._tally.end()
-
-    def _best_shape(self, plot: Plot | None) -> Shape:
-        if not self._gpu.software:
-            return CARD_SHAPE
-        # The rp2350 rule has loops of its own, which keep two balls from overlapping.
-        return SOFTWARE_SHAPE if plot or self.board.rule == "rp2350" else SOFTWARE_BATCH_SHAPE
 
     def _trace(self, uniforms: dict[str, object]) -> None:
         self.path.bind_to_storage_buffer(1)

@@ -9,6 +9,7 @@ from app.scenes.galton.statistics import binomial, normal
 from compute.galton.board import PEG_PITCH
 
 BINOMIAL, NORMAL = RED, PINK
+_GROWTH_STEPS = 120
 
 
 def short(count: int, letters: int) -> str:
@@ -22,7 +23,7 @@ def short(count: int, letters: int) -> str:
 
 
 class Histogram:
-    def __init__(self, bins: Sequence[int], geometry: Geometry, look: Look, curves: bool) -> None:
+    def __init__(self, bins: Sequence[int], geometry: Geometry, look: Look, curves: bool, balls: int) -> None:
         self._bins = bins
         self._geometry = geometry
         self._curves = curves and any(bins)
@@ -30,7 +31,9 @@ class Histogram:
         board = geometry.board
         # Curves need a true zero, and room for theory's peak.
         self._lowest = min(bins) if look.from_lowest and not curves else 0
-        highest = max(max(bins), sum(bins) * max(binomial(board)) * 1.03 if curves else 0)
+        # After a clear they grow from nothing rather than leap to full height, which a hammered button would strobe.
+        peak = max(binomial(board))
+        highest = max(max(bins), sum(bins) * peak * 1.03 * curves, balls * peak * _GROWTH_STEPS / board.fall_steps, 8)
         self._scale = (BASE - geometry.floor - 5) / max(highest - self._lowest, 1)
 
     def bars(self) -> list[tuple[int, int, int]]:

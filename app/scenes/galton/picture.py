@@ -64,7 +64,9 @@ class Picture:
             self._balls.advance(readout.step, 0, self._marks.plot(self._balls.banks.count))
             self._plotted = True
         bins = self._balls.bins
-        histogram = Histogram(bins, self._geometry, LOOKS[self._params.rule], self._params.curves)
+        histogram = Histogram(
+            bins, self._geometry, LOOKS[self._params.rule], self._params.curves, self._balls.banks.count
+        )
         self.screen.set_bars(histogram.bars(), BASE, LOOKS[self._params.rule].bars)
 
         # Digits that change on every frame cannot be read.

@@ -1,0 +1,26 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from app.config.dials import Rotary
+from app.config.presets import built_in_names, load_preset
+
+PARAMS = list({preset.scene: preset.params for preset in map(load_preset, built_in_names())}.values())
+
+
+@pytest.mark.parametrize("params", PARAMS, ids=lambda params: type(params).__name__)
+@given(st.floats(0, 1), st.integers(-500, 500))
+def test_a_dial_stays_in_range_and_knows_where_it_stands(params, position, clicks):
+    for dial in params.dials().values():
+        value = dial.value_at(position)
+        assert dial.value_at(dial.position_of(value)) == value
+        assert dial.text(value)
+        turned = dial.clicked(value, clicks)
+        assert dial.ends[0] <= turned <= dial.ends[1] if isinstance(dial, Rotary) else turned in dial.choices
+
+
+def test_a_sweep_takes_in_the_presets_value_and_limits_narrow_it():
+    dial = load_preset("galton").with_values({"balls": 300_000}, "").params.dials()["balls"]
+    assert dial.value_at(1) == 300_000
+    limited = dial.limited(10, 50)
+    assert (limited.value_at(0), limited.value_at(1), limited.clicked(40, 9)) == (10, 50, 50)

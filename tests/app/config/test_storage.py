@@ -1,0 +1,58 @@
+"""Nothing that was stored is lost."""
+
+import csv
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+
+from app.config.files import replacing, write_csv
+from app.config.scores import Scores
+from tests.rig.program import ROOT
+
+
+def test_a_failed_write_leaves_the_old_file_alone(tmp_path):
+    path = tmp_path / "kept.txt"
+    path.write_text("old")
+    with pytest.raises(KeyboardInterrupt), replacing(path) as draft:
+        draft.write_text("half")
+        raise KeyboardInterrupt
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+def test_scores_killed_while_saving_are_whole(tmp_path):
+    path = tmp_path / "scores.toml"
+    script = (
+        "import sys, pathlib, itertools, time; from app.config.scores import Scores\n"
+        "path = pathlib.Path(sys.argv[1]); scores = Scores(path); first = scores.best('snake')\n"
+        "for score in itertools.count(first + 1):\n"
+        "    scores.record('snake', score); time.sleep(0.0005)\n"
+        "    if Scores(path).best('snake') > first + 20: print(flush=True)"
+    )
+    for kills in range(1, 4):
+        with subprocess.Popen([sys.executable, "-c", script, path], cwd=ROOT, stdout=subprocess.PIPE) as game:
+            game.stdout.readline()
+            game.kill()
+        assert Scores(path).best("snake") > 20 * kills
+
+
+def test_scores_keep_the_best_five_and_one_entry_a_game(tmp_path):
+    with closing(Scores(tmp_path / "scores.toml")) as scores:
+        for score in (3, 9, 1, 7, 5, 2, 0):
+            scores.record("snake", score)
+        scores.record("snake", 10, replaces=9)
+    assert Scores(tmp_path / "scores.toml").top("snake") == [10, 7, 5, 3, 2]
+
+
+def test_unreadable_scores_are_set_aside(tmp_path):
+    (tmp_path / "scores.toml").write_text("best = oops")
+    with closing(Scores(tmp_path / "scores.toml")) as scores:
+        scores.record("pong", 1)
+    assert [file.read_text() for file in tmp_path.glob("scores-unreadable-*")] == ["best = oops"]
+
+
+def test_text_in_a_csv_stays_text(tmp_path):
+    write_csv(tmp_path / "table.csv", [["=1+1", 'a,"b"\nc', -3]])
+    with (tmp_path / "table.csv").open(newline="") as file:
+        assert list(csv.reader(file)) == [["'=1+1", 'a,"b"\nc', "-3"]]

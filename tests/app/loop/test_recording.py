@@ -1,0 +1,76 @@
+import json
+import re
+from contextlib import closing
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from app.config.presets import load_preset
+from app.errors import UserError
+from app.export.render import Outputs, render, start
+from app.loop.controls import VALUES
+from app.loop.recording import Recorder, read_recording
+from app.loop.session import Session
+
+GOOD = '{"step": 30, "control": "next", "value": 1}\n{"step": 5, "control": "touch", "value": [0.5, 1]}\n'
+
+
+def read(tmp_path, text):
+    (tmp_path / "events.jsonl").write_bytes(text.encode(errors="replace"))
+    return read_recording(tmp_path / "events.jsonl")
+
+
+@pytest.mark.parametrize("text", [GOOD, "\ufeff" + GOOD.replace("\n", "\r\n"), f"\n{GOOD}\n \n", GOOD.rstrip()])
+def test_events_come_in_order_of_step(tmp_path, text):
+    assert [event[:3] for event in read(tmp_path, text).events] == [(5, "touch", (0.5, 1)), (30, "next", 1)]
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ('{"step": 1, "control": "knob3", "value": 1}', "unknown control 'knob3'. Did you mean knob"),
+        ('{"step": 1, "control": "knob1", "value": 127}', "knob1 takes a number from 0 to 1, not 127"),
+        ('{"step": 1, "control": "knob1", "value": NaN}', "knob1 takes a number"),
+        ('{"step": -1, "control": "mode", "value": 1}', "step: -1 is not a whole number from 0"),
+        ('{"step": 1, "control": "mode"}', "value: is missing"),
+        ('{"step": 1, "control": "mo', "is not one JSON object"),
+        ("[" * 5000, "is not one JSON object"),
+    ],
+    ids=range(7),
+)
+def test_a_bad_line_is_named(tmp_path, line, message):
+    with pytest.raises(UserError, match=rf"events\.jsonl, line 3: .*{re.escape(message)}"):
+        read(tmp_path, GOOD + line)
+
+
+JSON = st.recursive(st.none() | st.booleans() | st.floats() | st.integers() | st.text(), st.lists, max_leaves=4)
+LINES = st.fixed_dictionaries(
+    {"step": st.integers(0, 3) | JSON, "control": st.sampled_from(list(VALUES)), "value": JSON}
+)
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=200)
+@given(st.text() | LINES.map(json.dumps))
+def test_any_line_plays_or_gets_a_message(play, tmp_path, text):
+    session = play("galton")
+    try:
+        render(session, 4, Outputs(), read(tmp_path, text))
+    except UserError as error:
+        assert "events.jsonl, line" in str(error)
+    else:
+        assert session.step == 4
+
+
+def test_a_recording_replays_without_the_show_or_the_presets_that_made_it(gpu, tmp_path):
+    first = load_preset("galton").with_values({"rows": 4}, "")
+    played = Session(gpu, first, 77, [first, load_preset("galton-ideal").with_values({"p": 0.2}, "")])
+    with closing(Recorder(tmp_path / "played.jsonl", first, 77)) as played.recorder:
+        for control, value in [("knob2", 0.6), ("next", 1), ("next", 0), ("command", "rows=6"), ("fit", 900)]:
+            played.advance(50, shown=True)
+            played.apply(control, value)
+        played.advance(300, shown=True)
+    replayed, recording = start(gpu, load_preset("galton"), {}, events=tmp_path / "played.jsonl")
+    render(replayed, played.step, Outputs(), recording)
+    assert replayed.report() == played.report()
+    assert replayed.report()["readout"]["landed"] > 500

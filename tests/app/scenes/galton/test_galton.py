@@ -1,0 +1,131 @@
+"""The board's controls and picture."""
+
+import numpy as np
+import pytest
+
+from app.display.canvas import circle_mask
+from app.scenes.base import Frame
+from app.scenes.galton.histogram import short
+from compute.fix15 import ONE
+from tests.rig.pictures import assert_picture, pixels
+
+
+def press(session, button, times=1):
+    for _ in range(times):
+        session.apply(button, 1)
+        session.apply(button, 0)
+
+
+def landed(session):
+    return session.report()["readout"]["landed"]
+
+
+@pytest.fixture
+def filled(play):
+    session = play("galton", balls=1000)
+    session.advance(400, shown=False)
+    assert landed(session) > 0
+    return session
+
+
+@pytest.mark.parametrize(
+    ("presses", "name", "clicked", "ends"),
+    [(1, "balls", 1200, (1, 20_000)), (2, "bounciness", 0.4, (0, 1)), (3, "gravity", 0.47, (0.05, 2))],
+)
+def test_mode_chooses_what_the_knob_and_encoder_adjust(filled, presses, name, clicked, ends):
+    before = filled.report()["params"]
+    press(filled, "mode", presses)
+    assert landed(filled) > 0
+    filled.apply("encoder", 2)
+    assert filled.report()["params"] == before | {name: clicked}
+    assert landed(filled) == 0
+    for position, end in enumerate(ends):
+        filled.apply("knob1", position)
+        assert filled.report()["params"][name] == end
+    filled.advance(300, shown=False)
+    press(filled, "mode", 4 - presses)
+    assert filled.report()["params"] == before
+    assert landed(filled) == 0
+
+
+def test_a_knob_turned_at_reset_moves_on_to_the_balls(filled):
+    filled.apply("encoder", -1)
+    assert (filled.scene.selected, filled.scene.params.balls) == ("balls", 900)
+
+
+def test_clicks_shrink_with_the_count(filled):
+    counts = []
+    for _ in range(30):
+        filled.apply("encoder", -1)
+        counts.append(filled.scene.params.balls)
+    assert counts[7:12] == [200, 100, 90, 80, 70]
+    assert counts[-4:] == [1, 1, 1, 1]
+    filled.apply("encoder", 20)
+    assert filled.scene.params.balls == 300
+
+
+def test_only_a_real_change_or_action_clears_the_histogram(filled):
+    for control, value in [("set.gravity", 0.37), ("encoder", 0), ("set.curves", False), ("fit", 500), ("action", 0)]:
+        filled.apply(control, value)
+        assert landed(filled) > 0
+    press(filled, "action")
+    assert landed(filled) == 0
+
+
+def test_a_preset_that_sizes_itself_knows_its_number(play):
+    assert play("galton-million").report()["params"]["balls"] >= 5000
+
+
+@pytest.mark.parametrize(
+    ("name", "preset", "values"),
+    [
+        ("galton", "galton", {}),
+        ("galton-rp2040", "galton-rp2040", {}),
+        ("galton-rp2350", "galton-rp2350", {}),
+        ("galton-ideal", "galton-ideal", {"p": 0.3}),
+        ("galton-32-rows", "galton", {"rows": 32, "balls": 400}),
+        ("galton-1-row", "galton", {"rows": 1}),
+        ("galton-density", "galton-million", {"balls": 20_000}),
+    ],
+)
+def test_pictures(play, name, preset, values):
+    session = play(preset, **values)
+    session.advance(1000, shown=True)
+    assert_picture(session, name, slack=20 if name == "galton-density" else 0)
+
+
+@pytest.mark.parametrize("x", [29, 31, 32, 35, 637])
+def test_a_ball_is_a_midpoint_ring_wherever_words_divide(play, x):
+    session = play("galton", balls=1, trace=False)
+    session.scene.balls.banks.write(np.array([[x * ONE, 200 * ONE, 0, 0]], np.int32), np.zeros(1, np.int32))
+    ring = (pixels(session)[150:250] == (0, 255, 255)).all(axis=2)
+    expected = np.zeros((100, 650), bool)
+    expected[46:55, x - 4 : x + 5] = circle_mask(4, filled=False)
+    np.testing.assert_array_equal(ring, expected[:, :640])
+
+
+def test_the_readout_holds_still_long_enough_to_read_and_shows_a_missed_frame(filled):
+    seen = set()
+    for _ in range(60):
+        filled.advance(1, shown=True)
+        filled.scene.draw(Frame(spare_us=1000 + filled.step))
+        seen.add(filled.scene.screen.canvas.image.tobytes())
+    assert 3 <= len(seen) <= 6
+    lamp = filled.scene.screen.canvas.image.getpixel((7, 105))
+    filled.scene.draw(Frame(spare_us=-50, missed=True))
+    assert (lamp, filled.scene.screen.canvas.image.getpixel((7, 105))) == (1, 8)
+
+
+@pytest.mark.parametrize(
+    ("count", "letters", "text"),
+    [
+        (0, 5, "0"),
+        (99_999, 5, "99999"),
+        (123_456, 5, "123k"),
+        (2**32, 5, "4295M"),
+        (1234, 3, "1k"),
+        (123_456, 3, ".1M"),
+    ],
+)
+def test_counts_fit_beneath_their_bars(count, letters, text):
+    assert short(count, letters) == text
