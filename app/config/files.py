@@ -56,6 +56,8 @@ def _advice(line: str) -> str:
         return "\nWrite a number with a decimal point and no commas: 0.5, 1000."
     if re.search(r"=\s*[\u201c\u201e\u2018\u00ab]", line):
         return '\nUse straight quotes: "text".'
+    if "\u00a0" in line:
+        return "\nThis line has a no-break space, as text copied from a web page often does. Type its spaces again."
     if "\\" in line:
         return "\nWrite a Windows path with forward slashes, or between single quotes."
     return ""

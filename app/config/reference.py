@@ -4,8 +4,9 @@ import tomlkit
 from pydantic.fields import FieldInfo
 
 from app.config.model import number_range
-from app.config.params import choices
+from app.config.params import Params, choices
 from app.config.presets import Preset
+from app.scenes import SCENES, scene_class
 
 
 def allowed(field: FieldInfo) -> str:
@@ -15,11 +16,38 @@ def allowed(field: FieldInfo) -> str:
 def template(preset: Preset) -> str:
     """A preset file that extends `preset`, with each parameter's present value ready to uncomment."""
     lines = [tomlkit.dumps({"extends": preset.name, "title": preset.title}), "[params]"]
-    values = preset.params.model_dump(mode="json", exclude_none=True)
     for name, field in type(preset.params).model_fields.items():
         limits = f" ({text})" if (text := allowed(field)) else ""
-        holder = tomlkit.inline_table()
-        holder.update({name: values[name]} if name in values else {})
-        value = holder.as_string().strip("{}") or f"{name} is unset"
+        value = f"{name} = {text}" if (text := _as_toml(preset.params, name)) else f"{name} is unset"
         lines += [f"## {field.description}{limits}", f"# {value}", ""]
     return "\n".join(lines)
+
+
+def page() -> str:
+    """The text of docs/parameters.md."""
+    lines = [
+        "# Parameters",
+        "",
+        "Set these in a preset's `[params]`, with `--set name=value`, or by typing that at the running program.",
+        "One with a knob label can also be turned by `param.NAME` and by a MIDI controller's bank of knobs.",
+        "`scripts/docs` writes this page from the declarations.",
+    ]
+    for scene in SCENES:
+        defaults = scene_class(scene).declared()
+        lines += ["", f"## {scene}", ""]
+        if not (fields := type(defaults).model_fields):
+            lines.append("None.")
+            continue
+        lines += ["| Name | Default | Allowed | Knob label | Meaning |", "|---|---|---|---|---|"]
+        dials = defaults.dials()
+        for name, field in fields.items():
+            default = f"`{text}`" if (text := _as_toml(defaults, name)) else "unset"
+            label = dials[name].label if name in dials else ""
+            lines.append(f"| `{name}` | {default} | {allowed(field)} | {label} | {field.description} |")
+    return "\n".join(lines) + "\n"
+
+
+def _as_toml(params: Params, name: str) -> str:
+    holder = tomlkit.inline_table()
+    holder.update(params.model_dump(mode="json", include={name}, exclude_none=True))
+    return holder.as_string()[1:-1].partition("=")[2].strip()

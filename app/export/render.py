@@ -49,9 +49,9 @@ def start(
     header = resume or (recording.header if recording else None)
     if header:
         where = load if resume else events
-        if header.scene != preset.scene:
-            raise UserError(f"{where}: it is of the preset {header.preset}, a different scene from {preset.name}.")
-        preset = header.resolve(where)
+        if (stored := header.resolve(where)).scene != preset.scene:
+            raise UserError(f"{where}: it is of the preset {stored.name}, a different scene from {preset.name}.")
+        preset = stored
     if not resume:
         preset = preset.with_values(values, "--set")
     if seed is None:

@@ -10,7 +10,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from app.config.files import naming
 from app.config.model import VERSION, Model, brief
-from app.config.presets import Preset, StoredPreset, Visitors
+from app.config.presets import Preset, StoredPreset, Visitors, load_preset
 from app.errors import UserError, unknown
 from app.loop.controls import VALUES
 
@@ -23,7 +23,7 @@ class Header(Model):
     preset: str
     seed: int = Field(0, ge=0, le=2**63)
     params: dict[str, Any] = Field(default_factory=dict)
-    scene: str
+    scene: str | None = None
     title: str = ""
     caption: str = ""
     visitors: Visitors | None = None
@@ -34,6 +34,9 @@ class Header(Model):
         return {"version": VERSION, "preset": stored.pop("name"), "seed": seed, **stored}
 
     def resolve(self, where: object) -> Preset:
+        """A header that someone wrote without a `scene` lays its `params` over the preset that it names."""
+        if self.scene is None:
+            return load_preset(self.preset, where=where).with_values(self.params, where)
         kept = self.model_dump(include=set(StoredPreset.model_fields))
         return StoredPreset.parse(kept | {"name": self.preset}, where).resolve(where)
 

@@ -54,6 +54,7 @@ def test_another_encoding_is_named(load, encoding):
     ("old", "new", "message"),
     [
         ("0.5", "0,5", "line 5, column 12): gravity = 0,5\nWrite a number with a decimal point"),
+        (" 0.5", "\u00a00.5", "no-break space"),
         ("0.5", "5", "params.gravity: 5 is not a number from 0.05 to 2"),
         ("0.5", "nan", "params.gravity: nan is not"),
         ("0.5", "true", "params.gravity: True is not"),

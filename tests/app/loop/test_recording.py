@@ -44,6 +44,12 @@ def test_a_bad_line_is_named(tmp_path, line, message):
         read(tmp_path, GOOD + line)
 
 
+def test_a_written_header_may_name_a_preset_and_only_its_changes(gpu, tmp_path):
+    recording = read(tmp_path, '{"preset": "galton-ideal", "seed": 6, "params": {"rows": 3}}')
+    session, _ = start(gpu, load_preset("galton"), {}, events=recording.path)
+    assert (session.seed, session.scene.params.rule, session.scene.params.rows) == (6, "ideal", 3)
+
+
 JSON = st.recursive(st.none() | st.booleans() | st.floats() | st.integers() | st.text(), st.lists, max_leaves=4)
 LINES = st.fixed_dictionaries(
     {"step": st.integers(0, 3) | JSON, "control": st.sampled_from(list(VALUES)), "value": JSON}
