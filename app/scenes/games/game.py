@@ -1,0 +1,106 @@
+"""A scene whose whole state is one dataclass, with a score."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from typing import Annotated, Any, ClassVar, Generic, TypeVar
+
+from pydantic import Field
+
+from app.scenes.base import P, Scene, Stage
+from app.scenes.saved import Saved, as_json
+from compute.hashing import pick
+
+Count = Annotated[int, Field(ge=0, le=10**18)]
+
+
+@dataclass
+class GameState:
+    """Give every field that you add a default, and bounds that a damaged snapshot would break."""
+
+    phase: str = "playing"
+    """One of the game's `phases`."""
+    age: Count = 0
+    """Steps since the phase began."""
+    score: Count = 0
+    demo: bool = False
+    """Whether the demo player has had a hand in this game, whose score then counts for nothing."""
+
+
+S = TypeVar("S", bound=GameState)
+
+
+class Game(Scene[P], Generic[P, S]):
+    name: str
+    """What its best scores are kept under."""
+    phases: ClassVar[tuple[str, ...]]
+    state: S
+
+    def __init__(self, stage: Stage, params: P) -> None:
+        super().__init__(stage, params)
+        self.state = self.new_state(None)
+        self._recorded: int | None = None
+
+    @abstractmethod
+    def new_state(self, old: S | None) -> S:
+        """A new game. It takes over from `old` what outlasts a game, such as where the knobs stand."""
+
+    @abstractmethod
+    def update(self) -> None:
+        """One step."""
+
+    def flaw(self, state: S) -> str | None:
+        """What is wrong with a loaded state, beyond its fields' own bounds."""
+        return None
+
+    def restart(self) -> None:
+        self.state, self._recorded = self.new_state(self.state), None
+
+    def enter(self, phase: str) -> None:
+        self.state.phase, self.state.age = phase, 0
+
+    def roll(self, choices: int, *keys: int) -> int:
+        """One of 0 to `choices - 1`, at random for this step and these keys."""
+        return pick(choices, self.stage.seed, self.step, *keys)
+
+    def award(self, points: int) -> None:
+        """The score is recorded as it grows, because a visitor may walk away or the power may fail."""
+        state = self.state
+        state.score += points
+        if not (self.attract or state.demo):
+            self.stage.scores.record(self.name, state.score, self._recorded)
+            self._recorded = state.score
+
+    @property
+    def best(self) -> int:
+        """For the picture only: it differs between machines, so it must not reach the state."""
+        return self.stage.scores.best(self.name)
+
+    def handle(self, control: str, value: Any) -> None:
+        super().handle(control, value)
+        if control == "attract" and not value and self.state.demo:
+            self.restart()
+
+    def reset(self) -> None:
+        super().reset()
+        self.restart()
+
+    def advance(self, steps: int, shown: bool) -> None:
+        for _ in range(steps):
+            self.state.demo |= self.attract
+            self.state.age += 1
+            self.update()
+            self.step += 1
+
+    def readout(self) -> dict[str, Any]:
+        return {"score": self.state.score, "state": self.state.phase}
+
+    def save(self) -> Saved:
+        return Saved(state=as_json(self.state))
+
+    def load(self, saved: Saved) -> None:
+        state = saved.state_as(type(self.state))
+        if state.phase not in self.phases:
+            raise saved.fault(f"state.phase must be one of: {', '.join(self.phases)}.")
+        if flaw := self.flaw(state):
+            raise saved.fault(flaw)
+        self.state, self._recorded = state, None
