@@ -1,1 +1,6 @@
 """Serial and MIDI devices, reduced to controls."""
+
+from pathlib import Path
+
+FIRMWARE = Path(__file__).with_name("firmware")
+PROFILES = Path(__file__).with_name("midi") / "profiles"

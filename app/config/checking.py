@@ -7,10 +7,18 @@ from app.config.files import read_toml
 from app.config.presets import load_preset
 from app.config.settings import load_settings
 from app.config.show import load_show
+from app.devices.profiles import load_profile
+
+
+def _check_settings(path: Path) -> None:
+    for profile in load_settings(path).devices.profiles:
+        load_profile(profile)
+
 
 _KINDS: dict[str, tuple[set[str], Callable[[Path], object]]] = {
     "show": ({"presets"}, load_show),
-    "settings file": ({"display", "devices"}, load_settings),
+    "settings file": ({"display", "devices"}, _check_settings),
+    "MIDI profile": ({"ports", "bindings"}, load_profile),
 }
 
 

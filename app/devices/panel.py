@@ -1,26 +1,109 @@
 """Every attached device, as one source of controls."""
 
+import logging
+import time
+import weakref
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Any
 
+from app.devices.knobs import Knobs, target
+from app.devices.profiles import Profiles
 from app.devices.settings import DeviceSettings
-from app.loop.controls import Input
+from app.loop.controls import BUTTONS, Input
 from app.scenes.base import Scene
+from hw_bridge.hubs import Event, MidiHub, SerialHub, State
+
+STALE_SECONDS = 10.0
+"""Whoever pressed a button longer ago than this has stopped expecting anything of it."""
+_LAMP_SECONDS = 0.05
+_TURNING_POINTS = ("next", "previous", "program", "mode", "menu")
+"""After one of these, a knob may stand for something else."""
+log = logging.getLogger(__name__)
 
 
 class Devices:
     def __init__(self, settings: DeviceSettings, serial: Sequence[str], midi: Sequence[str]) -> None:
-        pass
+        self.profiles = Profiles(settings.profiles)
+        for fault in self.profiles.faults:
+            log.warning("%s", fault)
+        self.serial = SerialHub(serial or settings.serial, settings.serial_format, settings.tilt_axis)
+        self.midi = MidiHub(midi or settings.midi, self.profiles.for_port)
+        self._knobs = Knobs(settings.pickup)
+        self._scene: weakref.ref[Scene[Any]] | None = None
+        self._waiting: list[Event] = []
+        self._lamps_due = 0.0
 
     def poll(self, scene: Scene[Any]) -> list[Input]:
         """What has arrived since the last call. Never blocks."""
-        return []
+        switched, self._scene = self._scene is not None and self._scene() is not scene, weakref.ref(scene)
+        events, self._waiting = [*self._waiting, *self.serial.poll(), *self.midi.poll()], []
+        self._knobs.settle(scene, switched, set(self.midi.states))
+        oldest, turned = time.monotonic() - STALE_SECONDS, False
+        batch = _Batch()
+        clicks: Counter[tuple[str, str]] = Counter()
+        for event in events:
+            control, value, kind = event.reading
+            if event.time < oldest and not (control in BUTTONS and not value):
+                continue
+            if kind == "plain":
+                batch.add(control, value)
+            elif turned:
+                self._waiting.append(event)
+            elif kind == "clicks":
+                clicks[event.port, control] += int(value)
+            elif name := target(scene, control):
+                batch.add(name, self._knobs.moved(scene, (event.port, control), name, value))
+            if control in _TURNING_POINTS and (value or control == "program"):
+                turned = True
+        turns = [
+            Input(name, self._knobs.clicked(scene, key, name, count))
+            for key, count in clicks.items()
+            if count and (name := target(scene, key[1]))
+        ]
+        return turns + batch.inputs
 
     def reflect(self, scene: Scene[Any], missed: bool) -> None:
         """Once a frame: show the scene's state on lamps and rings."""
+        self.serial.light(missed)
+        if time.monotonic() >= self._lamps_due:
+            self._lamps_due = time.monotonic() + _LAMP_SECONDS
+            self.midi.light(lambda control: _level(scene, control))
 
     def status(self) -> list[dict[str, Any]]:
-        return []
+        hubs = (self.serial, self.midi)
+        states = [state for hub in hubs for state in hub.states.values()]
+        return [asdict(state) for state in states + [State(hub.kind, "", fault=hub.fault) for hub in hubs if hub.fault]]
 
     def close(self) -> None:
-        pass
+        self.serial.close()
+        self.midi.close()
+
+
+class _Batch:
+    """One frame's inputs. Between two presses only a knob's last position matters, and the sum of the clicks."""
+
+    def __init__(self) -> None:
+        self.inputs: list[Input] = []
+        self._places: dict[str, int] = {}
+
+    def add(self, control: str, value: float | None) -> None:
+        if value is None:
+            return
+        if control in (*BUTTONS, "program", "flick"):
+            self._places.clear()
+        elif (place := self._places.setdefault(control, len(self.inputs))) < len(self.inputs):
+            total = value + self.inputs[place].value if control == "encoder" else value
+            self.inputs[place] = Input(control, max(min(total, 10**6), -(10**6)))
+            return
+        self.inputs.append(Input(control, value))
+
+
+def _level(scene: Scene[Any], control: str) -> float | None:
+    """A ring shows its parameter, and a button is lit while it does something."""
+    if control == "encoder":
+        control = "knob1"
+    if (name := target(scene, control)) and (position := scene.position(name)) is not None:
+        return position
+    return 1.0 if control in ("next", "previous", "program") or control in scene.hints else None

@@ -1,0 +1,81 @@
+"""MIDI knobs against the scene: which parameter each stands for, pickup, and clicks as positions."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from app.config.dials import clamp
+from app.scenes.base import Scene
+
+_NEAR = 3 / 128
+_CLICK = 1 / 64
+
+
+def target(scene: Scene[Any], control: str) -> str | None:
+    """The control as this scene knows it, if it does."""
+    kind, _, name = control.partition(".")
+    if kind == "bank":
+        name = next(iter(list(scene.dials)[int(name) :]), "")
+    return control if kind not in ("bank", "param") else f"param.{name}" if name in scene.dials else None
+
+
+@dataclass
+class _Knob:
+    at: float | None = None
+    left: float | None = None
+    """Where its parameter stood after it last acted. If that has changed, something else has moved it."""
+    holding: bool = False
+
+
+class Knobs:
+    def __init__(self, pickup: bool) -> None:
+        self._pickup = pickup
+        self._knobs: dict[tuple[str, str], _Knob] = {}
+        self._fresh: dict[str, bool] = {}
+        """For each port, whether it was plugged in since the preset last changed."""
+        self._acted: dict[str, _Knob] = {}
+
+    def settle(self, scene: Scene[Any], switched: bool, ports: set[str]) -> None:
+        """Before each batch: note what the last one did, and what has come and gone."""
+        for control, knob in self._acted.items():
+            knob.left = scene.position(control)
+        self._acted.clear()
+        if ports != self._fresh.keys():
+            self._fresh = {port: self._fresh.get(port, True) for port in ports}
+            self._knobs = {key: knob for key, knob in self._knobs.items() if key[0] in ports}
+        if switched:
+            self._fresh = dict.fromkeys(ports, False)
+            for knob in self._knobs.values():
+                knob.holding = False
+
+    def moved(self, scene: Scene[Any], key: tuple[str, str], control: str, position: float) -> float | None:
+        """The position, unless the knob has yet to come near its parameter or cross it."""
+        knob, stands = self._knob(scene, key, control)
+        before, knob.at = position if knob.at is None else knob.at, position
+        reached = stands is None or min(before, position) - _NEAR <= stands <= max(before, position) + _NEAR
+        if self._pickup and not (knob.holding or reached):
+            return None
+        self._hold(knob, control, stands)
+        return position
+
+    def clicked(self, scene: Scene[Any], key: tuple[str, str], control: str, clicks: int) -> float:
+        knob, stands = self._knob(scene, key, control)
+        if dial := scene.dials.get(name := control.removeprefix("param.")):
+            return dial.position_of(dial.clicked(getattr(scene.params, name), clicks))
+        start = knob.at if knob.at is not None and (knob.holding or stands is None) else stands
+        turned = (0.5 if start is None else start) + clicks * _CLICK
+        knob.at = round(
+            turned % 1 if scene.endless and stands is None and control != "tilt" else clamp(turned, 0, 1), 5
+        )
+        self._hold(knob, control, stands)
+        return 2 * knob.at - 1 if control == "tilt" else knob.at
+
+    def _knob(self, scene: Scene[Any], key: tuple[str, str], control: str) -> tuple[_Knob, float | None]:
+        stands = scene.position(control)
+        if not (knob := self._knobs.get(key)):
+            knob = self._knobs[key] = _Knob(left=stands, holding=self._fresh.get(key[0], True))
+        knob.holding &= knob.left == stands
+        return knob, stands
+
+    def _hold(self, knob: _Knob, control: str, stands: float | None) -> None:
+        knob.holding, knob.left = True, stands
+        self._acted[control] = knob

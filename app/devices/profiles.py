@@ -1,0 +1,45 @@
+"""MIDI profiles on disk: those that the settings name, the user's own, and the built-in ones."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from app.config.files import folders, read_toml
+from app.config.model import explain
+from app.errors import UserError
+from hw_bridge import PROFILES
+from hw_bridge.midi.names import mentions
+from hw_bridge.midi.profile import Profile
+
+
+def profiles_folder() -> Path:
+    return folders().user_config_path / "profiles"
+
+
+def load_profile(path: Path) -> Profile:
+    try:
+        return Profile.model_validate({"title": path.stem} | read_toml(path))
+    except ValidationError as error:
+        raise UserError(explain(error, path)) from None
+
+
+class Profiles:
+    """A broken file in the user's folder is passed over, so that it cannot keep an exhibit from starting."""
+
+    def __init__(self, named: Sequence[Path]) -> None:
+        self.faults: list[str] = []
+        self._chosen = [load_profile(path) for path in named]
+        own = [path for path in profiles_folder().glob("[!.]*.toml") if path.is_file()]
+        for path in sorted(own, key=lambda path: (path.stat().st_mtime_ns, path.stem), reverse=True):
+            try:
+                self._chosen += [profile] if (profile := load_profile(path)).automatic else []
+            except UserError as error:
+                self.faults.append(str(error))
+        self._built_in = [load_profile(path) for path in sorted(PROFILES.glob("*.toml"))]
+
+    def for_port(self, port: str) -> list[Profile]:
+        def matching(profiles: list[Profile]) -> list[Profile]:
+            return [profile for profile in profiles if any(mentions(port, words) for words in profile.ports)]
+
+        return matching(self._chosen)[:1] or [profile for profile in matching(self._built_in) if profile.automatic]

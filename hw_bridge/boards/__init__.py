@@ -1,0 +1,1 @@
+"""Control panels on serial ports."""

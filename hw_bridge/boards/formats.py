@@ -1,0 +1,147 @@
+"""What boards say, as readings. Nothing here does any I/O."""
+
+import math
+import re
+from collections.abc import Callable
+from functools import reduce
+from operator import xor
+
+from hw_bridge.boards.signals import POT_TOP, Flick, Pot, Tilt
+from hw_bridge.readings import BUTTONS, Buttons, Reading
+
+PROTOCOL = 1
+_LONGEST_LINE = 96
+_MOST_CLICKS = 100_000
+_FAR_FROM_ZERO = 16
+_MOST_MILLI_G = 32_767
+
+
+class Format:
+    baud = 115_200
+    heartbeat = False
+    """Whether the board has said hello, so that silence means that it has gone."""
+
+    def __init__(self, tilt_axis: str = "y") -> None:
+        self.messages = self.skipped = 0
+        self.fault = ""
+        self._axis = "xyz".index(tilt_axis[-1])
+        self._sign = -1 if tilt_axis.startswith("-") else 1
+        self._buttons = Buttons()
+        self.forget()
+
+    def feed(self, data: bytes, now: float) -> list[Reading]:
+        raise NotImplementedError
+
+    def forget(self) -> list[Reading]:
+        """The board was out of touch, so nothing known of it holds. Returns the releases of its buttons."""
+        return self._buttons.release()
+
+
+class OneByte(Format):
+    """Treasure Dive's controller: `action`, `mode`, a bit for right, and five bits of tilt."""
+
+    baud = 9_600
+
+    def forget(self) -> list[Reading]:
+        self._tilt: int | None = None
+        self._direction = 0
+        return super().forget()
+
+    def feed(self, data: bytes, now: float) -> list[Reading]:
+        readings = []
+        self.messages += len(data)
+        for byte in data:
+            tilt = (byte & 31) * (1 if byte & 32 else -1)
+            # At rest on the line between two steps it sends each in turn, so one step back is not yet a movement.
+            if self._tilt is None or tilt - self._tilt not in (0, -self._direction):
+                self._direction = 0 if self._tilt is None else 1 if tilt > self._tilt else -1
+                self._tilt = tilt
+                readings.append(Reading("tilt", round(tilt / 31, 4)))
+            readings += self._buttons.set("action", byte >= 128) + self._buttons.set("mode", bool(byte & 64))
+        return readings
+
+
+class Lines(Format):
+    """The text protocol."""
+
+    _checksummed = False
+
+    def forget(self) -> list[Reading]:
+        self._fragment = b""
+        self._pots = {b"1": Pot(), b"2": Pot()}
+        self._tilt, self._flick = Tilt(), Flick()
+        self._count: int | None = None
+        self._greeted = False
+        """No count has come since the last hello."""
+        return super().forget()
+
+    def feed(self, data: bytes, now: float) -> list[Reading]:
+        *lines, fragment = re.split(rb"[\r\n]", self._fragment + data)
+        readings: list[Reading] = []
+        for line in filter(None, lines):
+            understood = self._understand(line, now) if len(line) <= _LONGEST_LINE else None
+            self.messages += understood is not None
+            self.skipped += understood is None
+            readings += understood or ()
+        self._fragment = fragment[: _LONGEST_LINE + 1]
+        return readings
+
+    def _understand(self, line: bytes, now: float) -> list[Reading] | None:
+        text, star, checksum = line.partition(b"*")
+        if star and checksum.strip().upper() != b"%02X" % reduce(xor, text, 0):
+            return None
+        text = b" ".join(text.split())
+        if self._checksummed and not star:
+            return None
+        for pattern, act in _GRAMMAR:
+            if found := pattern.fullmatch(text):
+                self._checksummed |= bool(star) and act is Lines._hello
+                return None if self.fault and act is not Lines._hello else act(self, now, *found.groups())
+        return None
+
+    def _hello(self, _now: float, version: bytes) -> list[Reading]:
+        self.heartbeat = self._greeted = True
+        advice = f"It speaks protocol {int(version)}, and this Pegpond speaks {PROTOCOL}. Run: pegpond firmware"
+        self.fault = "" if int(version) == PROTOCOL else advice
+        return []
+
+    def _boot(self, _now: float) -> list[Reading]:
+        return self.forget()
+
+    def _pot(self, now: float, number: bytes, raw: bytes) -> list[Reading] | None:
+        if int(raw) > POT_TOP:
+            return None
+        position = self._pots[number].feed(int(raw), now)
+        return [] if position is None else [Reading(f"knob{int(number)}", position)]
+
+    def _encoder(self, _now: float, text: bytes) -> list[Reading]:
+        before, count, greeted = self._count, int(text), self._greeted
+        self._count, self._greeted = count, False
+        if before is None or not 0 < abs(count - before) <= _MOST_CLICKS:
+            return []
+        # Not every board says `boot`. No hand leaps to zero, so a count that does has started again.
+        restarted = (greeted and count == 0 and abs(before) > 1) or (abs(count) <= 1 and abs(before) > _FAR_FROM_ZERO)
+        return [] if restarted else [Reading("encoder", count - before)]
+
+    def _button(self, _now: float, name: bytes, down: bytes) -> list[Reading]:
+        return self._buttons.set(name.decode(), down == b"1")
+
+    def _motion(self, now: float, *milli_g: bytes) -> list[Reading] | None:
+        if max(abs(int(part)) for part in milli_g) > _MOST_MILLI_G:
+            return None
+        forces = [int(part) / 1000 for part in milli_g]
+        total = math.hypot(*forces)
+        tilt = self._tilt.feed(self._sign * forces[self._axis], total, now)
+        found = (("tilt", tilt), ("flick", self._flick.feed(total, now)))
+        return [Reading(control, value) for control, value in found if value is not None]
+
+
+_GRAMMAR: list[tuple[re.Pattern[bytes], Callable[..., list[Reading] | None]]] = [
+    (re.compile(rb"imu (-?\d+) (-?\d+) (-?\d+)(?: -?\d+(?:\.\d+)?){3}"), Lines._motion),
+    (re.compile(rb"pot ([12]) (\d+)"), Lines._pot),
+    (re.compile(rb"enc (-?\d+)"), Lines._encoder),
+    (re.compile(rb"btn (%b) ([01])" % "|".join(BUTTONS).encode()), Lines._button),
+    (re.compile(rb"hello pegpond (\d{1,4})"), Lines._hello),
+    (re.compile(rb"boot"), Lines._boot),
+]
+FORMATS: dict[str, type[Format]] = {"lines": Lines, "one-byte": OneByte}

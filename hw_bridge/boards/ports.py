@@ -1,0 +1,197 @@
+"""The serial worker: finds boards, keeps each one open in a thread, and reports what they say."""
+
+import errno
+import os
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+import serial
+from serial.tools.list_ports import comports
+
+from hw_bridge import worker
+from hw_bridge.boards.formats import FORMATS, Format
+from hw_bridge.readings import Reading
+
+if sys.platform == "win32":
+    PORT_ERRORS: tuple[type[Exception], ...] = (OSError, ValueError)
+else:
+    import termios
+
+    PORT_ERRORS = (OSError, ValueError, termios.error)
+
+MICROPYTHON_USB_ID = (0x2E8A, 0x0005)
+SILENCE_SECONDS = 3.0
+_SCAN_SECONDS = 0.5
+_STRANGER_SECONDS = 15.0
+"""A Pico that runs something else is left alone for this long between tries."""
+
+Report = Callable[..., None]
+
+
+def explain(error: Exception, path: str) -> str:
+    """A port's fault, and how to mend it."""
+    code = getattr(error, "errno", None)
+    if code == errno.EACCES:
+        return "Permission denied. Join the dialout group (sudo usermod -aG dialout $USER), then log in again."
+    if code in (errno.EBUSY, errno.EAGAIN) or "PermissionError" in str(error):
+        return (
+            f"The port is busy. Close the other Pegpond, Thonny or terminal that has it (fuser -v {path} names it). "
+            "If that is ModemManager, install the rule that `pegpond firmware --udev` prints."
+        )
+    if code == errno.ENOENT or "FileNotFoundError" in str(error):
+        return "There is no such port. Plug the board in with a cable that carries data, and check the port's name."
+    return f"The port failed ({error}). Check that it is a serial port, and its cable."
+
+
+class Board:
+    """One port. Unless it was `named`, it counts for nothing, and is never written to, until it says hello."""
+
+    def __init__(self, path: str, named: bool, make_format: Callable[[], Format], report: Report) -> None:
+        self.name = self.path = path
+        self.named = named
+        self.usb_serial: str | None = None
+        self.lamp = False
+        self.stop = threading.Event()
+        self._make_format = make_format
+        self._report = report
+        self._told: tuple[object, ...] = ()
+        self.thread = threading.Thread(target=self._keep_open, name=path, daemon=True)
+        self.thread.start()
+
+    def _keep_open(self) -> None:
+        while not self.stop.is_set():
+            board, pause = self._make_format(), _SCAN_SECONDS
+            try:
+                with serial.Serial(self.path, board.baud, timeout=0.1, write_timeout=0.05, exclusive=True) as port:
+                    self._listen(port, board)
+                fault, pause = (
+                    "This Pico does not say hello. To make it a panel, run: pegpond firmware",
+                    _STRANGER_SECONDS,
+                )
+            except PORT_ERRORS as error:
+                fault = explain(error, self.path)
+            self._pass_on(board.forget(), board)
+            if not self.stop.is_set():
+                self._tell(board, False, fault)
+            self.stop.wait(pause)
+        self._report("gone", self.name)
+
+    def _listen(self, port: serial.Serial, board: Format) -> None:
+        heard = looked = time.monotonic()
+        told = 0.0
+        lit: bool | None = None
+        while not self.stop.is_set():
+            data = port.read(port.in_waiting or 1)
+            data += port.read(port.in_waiting)
+            now, messages = time.monotonic(), board.messages
+            if now - looked > SILENCE_SECONDS:  # it was the host that stopped, and what has piled up is stale
+                port.reset_input_buffer()
+                self._pass_on(board.forget(), board)
+                data, heard = b"", now
+            looked = now
+            self._pass_on(board.feed(data, now), board)
+            if board.messages != messages:
+                heard = now
+            silent = board.heartbeat and now - heard > SILENCE_SECONDS
+            if silent:
+                self._pass_on(board.forget(), board)
+                lit = None
+            elif board.heartbeat and lit != self.lamp:
+                lit = self.lamp
+                with suppress(serial.SerialTimeoutException):  # a board need not read
+                    port.write(b"\nled %d\n" % lit)
+            if not (self.named or board.heartbeat):
+                told = told or now
+                if now - told > SILENCE_SECONDS:
+                    return
+            else:
+                fault = "The board has fallen silent. Unplug it and plug it in again." if silent else board.fault
+                told = now if self._tell(board, not fault, fault, counts=now - told > 0.25) else told
+
+    def _pass_on(self, readings: Iterable[Reading], board: Format) -> None:
+        for control, value, _ in readings if self.named or board.heartbeat else ():
+            self._report("reading", self.name, control, value)
+
+    def _tell(self, board: Format, connected: bool, fault: str, counts: bool = False) -> bool:
+        """Report a change of state at once, and a change in the `counts` if asked to."""
+        state = (connected, fault, board.messages, board.skipped)
+        if news := state[:2] != self._told[:2] or (counts and state != self._told):
+            self._told = state
+            self._report("state", self.name, *state)
+        return news
+
+
+class Boards:
+    """The named ports, or else every MicroPython Pico. No other port is ever opened."""
+
+    def __init__(
+        self, named: Sequence[str], format: str, tilt_axis: str, report: Report, listing: Callable[[], Any] = comports
+    ) -> None:
+        self._named = bool(named)
+        self._listing = listing
+        self._make_format = partial(FORMATS[format if named else "lines"], tilt_axis)
+        self._report = report
+        self._boards = {path: self._make(path) for path in dict.fromkeys(named)}
+        self._lamp = False
+
+    def scan(self) -> None:
+        ports = self._listing()
+        if self._named:
+            for board in self._boards.values():
+                self._follow(board, {port.device: port.serial_number for port in ports})
+            return
+        picos = {port.device for port in ports if (port.vid, port.pid) == MICROPYTHON_USB_ID}
+        for path in self._boards.keys() - picos:
+            self._drop(path)
+        self._boards = self._boards | {path: self._make(path) for path in picos - self._boards.keys()}
+        self.light(self._lamp)
+
+    def light(self, lamp: bool) -> None:
+        self._lamp = lamp
+        for board in list(self._boards.values()):
+            board.lamp = lamp
+
+    def close(self) -> None:
+        for path in list(self._boards):
+            self._drop(path)
+
+    def _make(self, path: str) -> Board:
+        return Board(path, self._named, self._make_format, self._report)
+
+    def _drop(self, path: str) -> None:
+        board = self._boards.pop(path)
+        board.stop.set()
+        board.thread.join()
+
+    @staticmethod
+    def _follow(board: Board, usb_serials: dict[str, str | None]) -> None:
+        """A board that comes back as ttyACM1 is still the one that was named as ttyACM0."""
+        moved = [path for path, number in usb_serials.items() if number and number == board.usb_serial]
+        here = board.name if board.name in usb_serials else os.path.realpath(board.name)
+        board.path = moved[0] if moved and here not in moved else board.name
+        if not moved:
+            board.usb_serial = usb_serials.get(here) or board.usb_serial
+
+
+def _serve() -> None:
+    boards = Boards(**worker.begin(), report=worker.report)
+
+    def keep_scanning() -> None:
+        while True:
+            with suppress(OSError, TypeError, ValueError):  # pyserial trips over a device that goes as it is listed
+                boards.scan()
+            time.sleep(2 * _SCAN_SECONDS)
+
+    threading.Thread(target=keep_scanning, daemon=True).start()
+    for _, lamp in worker.orders():
+        boards.light(lamp)
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    _serve()

@@ -1,0 +1,174 @@
+"""Every device of one kind, as the program sees them. No call but `close` waits."""
+
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from hw_bridge.midi import names
+from hw_bridge.midi.controller import Controller, Level
+from hw_bridge.midi.decoding import Message
+from hw_bridge.midi.guessing import Guesses
+from hw_bridge.midi.profile import Profile
+from hw_bridge.readings import BUTTONS, Buttons, Reading
+from hw_bridge.worker import Worker
+
+log = logging.getLogger(__name__)
+
+
+class Event(NamedTuple):
+    time: float
+    """When it joined the queue, by `time.monotonic`."""
+    port: str
+    reading: Reading
+
+
+@dataclass
+class State:
+    kind: str
+    port: str
+    connected: bool = False
+    fault: str = ""
+    """What is wrong, and how to mend it."""
+    profile: str | None = None
+    messages: int = 0
+    skipped: int = 0
+
+
+class Hub:
+    kind: str
+
+    def __init__(self, module: str, options: object) -> None:
+        self.states: dict[str, State] = {}
+        self.fault = ""
+        """What keeps every device of this kind from working."""
+        self._worker = Worker(module, options)
+
+    def poll(self) -> list[Event]:
+        events = []
+        for time, topic, *facts in self._worker.reports():
+            if topic == "crashed":
+                if self.fault != (fault := f"The {self.kind} driver failed, and is started again: {facts[0]}"):
+                    log.warning("%s", fault)
+                self.fault = fault
+            elif topic == "ended":
+                events += [Event(time, port, reading) for port in list(self.states) for reading in self._remove(port)]
+            else:
+                events += [Event(time, port, reading) for port, reading in self._hear(time, topic, facts)]
+        return events
+
+    def close(self) -> None:
+        self._worker.close()
+
+    def _hear(self, time: float, topic: str, facts: list[Any]) -> Iterator[tuple[str, Reading]]:
+        raise NotImplementedError
+
+    def _remove(self, port: str) -> list[Reading]:
+        """Forget a device. Returns the releases of its buttons."""
+        raise NotImplementedError
+
+    def _set_state(self, port: str, connected: bool, fault: str) -> State:
+        state = self.states.setdefault(port, State(self.kind, port))
+        if fault and fault != state.fault:
+            log.warning("%s: %s", port, fault)
+        elif connected and state.fault:
+            log.info("%s is back.", port)
+        state.connected, state.fault = connected, fault
+        return state
+
+
+class SerialHub(Hub):
+    kind = "serial"
+
+    def __init__(self, named: Sequence[str], format: str = "lines", tilt_axis: str = "y") -> None:
+        super().__init__("hw_bridge.boards.ports", {"named": list(named), "format": format, "tilt_axis": tilt_axis})
+        self._buttons: dict[str, Buttons] = {}
+        self._lamp = False
+
+    def light(self, lamp: bool) -> None:
+        if lamp != self._lamp and self.states:
+            self._lamp = lamp
+            self._worker.order("lamp", lamp)
+
+    def _hear(self, time: float, topic: str, facts: list[Any]) -> Iterator[tuple[str, Reading]]:
+        port, *rest = facts
+        if topic == "reading":
+            if rest[0] in BUTTONS:
+                self._buttons.setdefault(port, Buttons()).set(rest[0], bool(rest[1]))
+            yield port, Reading(*rest)
+        elif topic == "state":
+            self.fault = ""
+            state = self._set_state(port, *rest[:2])
+            state.messages, state.skipped = rest[2:]
+        else:
+            self._remove(port)
+
+    def _remove(self, port: str) -> list[Reading]:
+        self.states.pop(port, None)
+        return self._buttons.pop(port, Buttons()).release()
+
+
+class MidiHub(Hub):
+    """Opens every input, or those that `only` selects. `profiles_for` gives a port's profiles."""
+
+    kind = "midi"
+
+    def __init__(
+        self, only: Sequence[str], profiles_for: Callable[[str], Sequence[Profile]], scan_seconds: float = 0.125
+    ) -> None:
+        super().__init__("hw_bridge.midi.ports", scan_seconds)
+        self.inputs: list[str] | None = None
+        """Every input that there is, once that is known."""
+        self.overhear: Callable[[str, Message, float], None] | None = None
+        self._only = only
+        self._profiles_for = profiles_for
+        self._guesses = lru_cache(32)(lambda device: Guesses())  # by device, so that they outlast a replug
+        self._controllers: dict[str, Controller] = {}
+        self._outputs: dict[str, str] = {}
+
+    def light(self, level: Level) -> None:
+        for port, output in self._outputs.items():
+            for message in self._controllers[port].lamps(level):
+                self._worker.order("send", output, message)
+
+    def _hear(self, time: float, topic: str, facts: list[Any]) -> Iterator[tuple[str, Reading]]:
+        if topic == "absent":
+            self.inputs, self.fault = [], facts[0]
+        elif topic == "ports":
+            yield from self._list(*facts)
+        elif controller := self._controllers.get(port := facts[0]):
+            state = self.states[port]
+            if topic == "message":
+                message = Message(*facts[1:])
+                if self.overhear:
+                    self.overhear(port, message, time)
+                yield from ((port, reading) for reading in controller.feed(message, time))
+                state.messages, state.skipped = controller.messages, controller.skipped
+                state.profile = controller.title
+            elif topic == "state":
+                self._set_state(port, facts[1], "" if facts[1] else "The port is busy. Close the program that has it.")
+            elif port in self._outputs:  # awake after a quiet spell, in which it may have been replugged
+                self._worker.order("reconnect", self._outputs[port])
+                controller.darken()
+
+    def _list(self, inputs: list[str], outputs: list[str]) -> Iterator[tuple[str, Reading]]:
+        self.inputs, self.fault = inputs, ""
+        wanted = [port for words in self._only for port in names.select(inputs, words)] if self._only else inputs
+        for port in self._controllers.keys() - inputs:
+            yield from ((port, reading) for reading in self._remove(port))
+        for port in wanted:
+            if port not in self._controllers:
+                controller = Controller(self._profiles_for(port), self._guesses(names.device(port)))
+                self._controllers[port] = controller
+                self.states[port] = State(self.kind, port, profile=controller.title)
+                self._worker.order("listen", port)
+        before = self._outputs
+        self._outputs = {port: found for port in self._controllers if (found := names.partner(port, inputs, outputs))}
+        for port, _ in self._outputs.items() - before.items():
+            self._controllers[port].darken()
+
+    def _remove(self, port: str) -> list[Reading]:
+        del self.states[port]
+        self._outputs.pop(port, None)
+        return self._controllers.pop(port).release()

@@ -1,0 +1,79 @@
+"""One MIDI input: which profile it answers to, and what its lamps show."""
+
+from collections.abc import Callable, Sequence
+
+from hw_bridge.midi.decoding import Element, Layout, Message
+from hw_bridge.midi.guessing import Guesses
+from hw_bridge.midi.profile import Lamp, Profile
+from hw_bridge.readings import Reading
+
+Level = Callable[[str], float | None]
+"""For a control: where it stands from 0 to 1, or None if it does nothing now."""
+
+
+class Controller:
+    """Several `profiles` are modes or models that share a port name. The messages show which it is."""
+
+    def __init__(self, profiles: Sequence[Profile], guesses: Guesses) -> None:
+        self.messages = self.skipped = 0
+        self._guesses = None if profiles else guesses
+        self._layouts = [Layout(profile) for profile in profiles or [Profile(ports=("any",), bindings=())]]
+        self._layout = self._layouts[0] if len(self._layouts) == 1 else None
+        self._channel = 1
+        self._shown: dict[int, int] = {}
+        if self._guesses:
+            for binding in guesses.bindings.values():
+                self._layouts[0].add(binding)
+
+    @property
+    def title(self) -> str | None:
+        layouts = [self._layout] if self._layout else self._layouts
+        return None if self._guesses else " or ".join(layout.profile.title for layout in layouts)
+
+    def feed(self, message: Message, now: float) -> list[Reading]:
+        if message.kind == "program":
+            self.messages += 1
+            return [Reading("program", message.value)]
+        if self._guesses and (binding := self._guesses.consider(message, now)):
+            known = self._layouts[0].find(message)
+            if not known or known.binding is not binding:
+                self._layouts[0].add(binding)
+        for layout in (self._layout, *self._layouts):
+            if layout and (element := layout.find(message)):
+                released = self.release() if layout is not self._layout else []
+                if (layout, message.channel) != (self._layout, self._channel):
+                    self._layout, self._channel = layout, message.channel
+                    self.darken()
+                self._shown.pop(id(element), None)  # a device lights its own lamp as it is touched
+                self.messages += 1
+                return released + element.read(message, now)
+        self.skipped += 1
+        return []
+
+    def release(self) -> list[Reading]:
+        return self._layout.release() if self._layout else []
+
+    def darken(self) -> None:
+        """The device may have forgotten its lamps."""
+        self._shown.clear()
+
+    def lamps(self, level: Level) -> list[list[int]]:
+        """The messages for those lamps that are out of date."""
+        messages = []
+        for element in self._layout.elements if self._layout else ():
+            if lamp := element.binding.lamp:
+                place = level(element.control)
+                value = lamp.off if place is None else lamp.levels[round(place * (len(lamp.levels) - 1))]
+                if self._shown.get(id(element)) != value:
+                    self._shown[id(element)] = value
+                    messages.append(self._message(element, lamp, value))
+        return messages
+
+    def _message(self, element: Element, lamp: Lamp, value: int) -> list[int]:
+        assert self._layout
+        profile = self._layout.profile
+        channel = (lamp.channel or element.binding.channel or profile.channel or self._channel) - 1
+        if not lamp.index:
+            return [(0xB0 if lamp.cc else 0x90) | channel, (lamp.cc or lamp.note)[element.place], value]
+        words = {"channel": channel, "index": lamp.index[element.place], "level": value}
+        return [words[word] if word in words else int(word, 16) for word in profile.sysex.split()]

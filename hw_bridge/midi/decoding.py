@@ -1,0 +1,125 @@
+"""MIDI messages, as readings. Nothing here does any I/O."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from hw_bridge.midi.profile import PADS, Binding, Profile
+from hw_bridge.readings import BUTTONS, Reading
+
+CLICKS: dict[str, Callable[[int], int]] = {
+    "twos-complement": lambda byte: byte - 128 * (byte >= 64),
+    "offset": lambda byte: byte - 64,
+    "sign-bit": lambda byte: 64 - byte if byte >= 64 else byte,
+}
+_SOFTEST_FLICK_G, _HARDEST_FLICK_G = 2.0, 4.0
+_REPEAT_SECONDS = 0.5
+
+
+class Message(NamedTuple):
+    kind: str
+    """cc, note, bend, program or other."""
+    channel: int
+    number: int
+    value: int
+
+    def __str__(self) -> str:
+        number = f" {self.number}" * (self.kind in ("cc", "note"))
+        return f"{self.kind}{number} = {self.value} on channel {self.channel}"
+
+
+@dataclass
+class Element:
+    """One knob or button, and what it last sent."""
+
+    binding: Binding
+    place: int
+    """Among its binding's numbers."""
+    slot: int
+    """Among the bank's knobs, or the buttons that choose presets."""
+    value: int | None = None
+    direction: int = 0
+    coarse: int | None = None
+    paired: bool = False
+    heard_at: float = 0.0
+
+    @property
+    def control(self) -> str:
+        return f"bank.{self.slot}" if self.binding.control == "bank" else self.binding.control
+
+    def read(self, message: Message, now: float) -> list[Reading]:
+        binding = self.binding
+        if binding.control in PADS:
+            return self._press(message.value, now)
+        if decode := CLICKS.get(binding.encoding):
+            return self._click(decode(message.value))
+        if binding.encoding != "14-bit":
+            return self._move(message.value, binding.top or (16_383 if binding.bend else 127))
+        if message.number < 32:
+            # Reading the new coarse half with the old fine one would jump. Some devices leave the fine half out.
+            waits, self.coarse, self.paired = self.paired or self.coarse is None, message.value, False
+            return [] if waits else self._move(message.value * 129, binding.top or 16_383)
+        self.paired = True
+        return [] if self.coarse is None else self._move(self.coarse << 7 | message.value, binding.top or 16_383)
+
+    def _press(self, value: int, now: float) -> list[Reading]:
+        down, held = bool(value) != self.binding.invert, bool(self.value)
+        again = down and held and now - self.heard_at > _REPEAT_SECONDS  # some pads never send a release
+        self.value, self.heard_at = int(down), now
+        if down == held and not again:
+            return []
+        if self.control in BUTTONS:
+            return [Reading(self.control, 0)] * again + [Reading(self.control, int(down))]
+        force = _SOFTEST_FLICK_G + (_HARDEST_FLICK_G - _SOFTEST_FLICK_G) * value / 127
+        return [Reading(self.control, round(force, 2) if self.control == "flick" else self.slot)] * down
+
+    def _click(self, clicks: int) -> list[Reading]:
+        clicks = -clicks if self.binding.invert else clicks
+        return [Reading(self.control, clicks, "plain" if self.control == "encoder" else "clicks")] if clicks else []
+
+    def _move(self, value: int, top: int) -> list[Reading]:
+        value, before = min(value, top), self.value
+        if before is not None:
+            # A worn knob at rest flickers between two neighbours, so the smallest step back is not yet a movement.
+            if value == before or 0 < (before - value) * self.direction <= max(top // 127, 1):
+                return []
+            self.direction = 1 if value > before else -1
+        self.value = value
+        if self.control == "encoder":
+            return [] if before is None else self._click(value * 127 // top - before * 127 // top)
+        position = round(1 - value / top if self.binding.invert else value / top, 5)
+        if self.control == "tilt":
+            return [Reading("tilt", round(2 * position - 1, 3))]
+        return [Reading(self.control, position, "position")]
+
+
+class Layout:
+    """One controller's knobs and buttons, under a profile."""
+
+    def __init__(self, profile: Profile) -> None:
+        self.profile = profile
+        self.elements: list[Element] = []
+        self._by_message: dict[tuple[str, int | None, int], Element] = {}
+        self._slots: Counter[str] = Counter()
+        for binding in profile.bindings:
+            self.add(binding)
+
+    def add(self, binding: Binding) -> None:
+        channel = binding.channel or self.profile.channel
+        for place, number in enumerate(binding.numbers):
+            element = Element(binding, place, self._slots[binding.control])
+            self._slots[binding.control] += 1
+            self.elements.append(element)
+            for each in (number, number + 32) if binding.encoding == "14-bit" else (number,):
+                self._by_message[binding.kind, channel, each] = element
+
+    def find(self, message: Message) -> Element | None:
+        kind, channel, number, _ = message
+        return self._by_message.get((kind, channel, number)) or self._by_message.get((kind, None, number))
+
+    def release(self) -> list[Reading]:
+        held = [element for element in self.elements if element.control in BUTTONS and element.value]
+        for element in held:
+            element.value = 0
+        return [Reading(element.control, 0) for element in held]

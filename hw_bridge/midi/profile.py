@@ -1,0 +1,136 @@
+"""A profile says what each of a controller's messages means, and how to light its lamps."""
+
+import re
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictInt, field_validator, model_validator
+
+from hw_bridge.readings import BUTTONS
+
+VERSION = 1
+PADS = (*BUTTONS, "flick", "program")
+"""Controls that are pressed. The rest are turned."""
+KNOBS = ("knob1", "knob2", "encoder", "tilt", "bank")
+Encoding = Literal["absolute", "14-bit", "twos-complement", "offset", "sign-bit"]
+
+
+def _within(low: int, high: int) -> BeforeValidator:
+    def check(value: object) -> object:
+        if type(value) is not int or not low <= value <= high:
+            raise ValueError(f"{value!r:.60} is not a whole number from {low} to {high}")
+        return value
+
+    return BeforeValidator(check)
+
+
+_Listed = BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value])
+_Byte = Annotated[int, _within(0, 127)]
+_Bytes = Annotated[tuple[_Byte, ...], _Listed]
+_Channel = Annotated[int, _within(1, 16)] | None
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, data: Any) -> Any:
+        if isinstance(data, dict):
+            if isinstance(found := data.get("version"), int) and found > VERSION:
+                raise ValueError(f"version {found} is from a newer Pegpond. This one reads version {VERSION}.")
+            if strangers := [key for key in data if key not in cls.model_fields]:
+                raise ValueError(f"unknown key {strangers[0]!r}. Allowed: {', '.join(cls.model_fields)}.")
+        return data
+
+
+class Lamp(_Table):
+    """A lamp or ring for each of a binding's numbers."""
+
+    cc: _Bytes = ()
+    note: _Bytes = ()
+    index: _Bytes = ()
+    """Numbers for the profile's `sysex`."""
+    channel: _Channel = None
+    levels: Annotated[_Bytes, Field(min_length=1)] = (127,)
+    """From a knob's lowest place to its highest. A button's lamp takes the last."""
+    off: _Byte = 0
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        if sum(map(bool, (self.cc, self.note, self.index))) != 1:
+            raise ValueError("give one of cc, note and index.")
+        return self
+
+
+class Binding(_Table):
+    control: str
+    cc: _Bytes = ()
+    note: _Bytes = ()
+    bend: bool = False
+    channel: _Channel = None
+    encoding: Encoding = "absolute"
+    top: Annotated[int, _within(1, 16_383)] | None = None
+    """The highest value that it sends."""
+    invert: bool = False
+    lamp: Lamp | None = None
+
+    @property
+    def kind(self) -> str:
+        return "bend" if self.bend else "cc" if self.cc else "note"
+
+    @property
+    def numbers(self) -> tuple[int, ...]:
+        return self.cc or self.note or (0,)
+
+    @field_validator("control")
+    @classmethod
+    def _known_control(cls, control: str) -> str:
+        if control not in (*KNOBS, *PADS) and not re.fullmatch(r"param\.\w+", control):
+            raise ValueError(f"unknown control {control!r:.60}. Allowed: {', '.join((*KNOBS, *PADS))}, param.NAME.")
+        return control
+
+    @model_validator(mode="after")
+    def _sensible(self) -> Self:
+        pressed, lamp = self.control in PADS, self.lamp
+        for wrong, advice in (
+            (sum(map(bool, (self.cc, self.note, self.bend))) != 1, "give one of cc, note and bend = true."),
+            (pressed and self.bend, f"bend: {self.control} is pressed, so it needs a cc or a note."),
+            (not pressed and self.note, f"note: {self.control} is turned, so it needs a cc or bend = true."),
+            (self.encoding != "absolute" and (pressed or self.bend), "encoding: only a knob's cc has one."),
+            (self.encoding == "14-bit" and max(self.numbers) > 31, "cc: a 14-bit pair goes by its first, 0 to 31."),
+            (lamp and len(lamp.cc or lamp.note or lamp.index) != len(self.numbers), "lamp: give one for each input."),
+        ):
+            if wrong:
+                raise ValueError(advice)
+        return self
+
+
+class Profile(_Table):
+    version: Annotated[StrictInt, Field(ge=1)] = VERSION
+    title: str = ""
+    ports: Annotated[tuple[Annotated[str, Field(pattern=r"\S", max_length=200)], ...], _Listed, Field(min_length=1)]
+    automatic: bool = True
+    """Whether a port's name is enough to choose it. If not, the settings must name it."""
+    channel: _Channel = None
+    sysex: str = ""
+    bindings: Annotated[tuple[Binding, ...], Field(max_length=512)]
+
+    @field_validator("sysex")
+    @classmethod
+    def _whole_message(cls, sysex: str) -> str:
+        if not re.fullmatch(r"F0( ([0-7][0-9A-F]|channel|index|level)){1,64} F7", sysex, re.IGNORECASE):
+            raise ValueError("write F0, then bytes from 00 to 7F or the words channel, index and level, then F7.")
+        return sysex.lower()
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        taken: dict[tuple[str, int], set[int | None]] = {}
+        for place, binding in enumerate(self.bindings, 1):
+            if binding.lamp and binding.lamp.index and not self.sysex:
+                raise ValueError(f"bindings[{place}].lamp.index: the profile needs a sysex for this.")
+            channel = binding.channel or self.channel
+            for number in (*binding.numbers, *(cc + 32 for cc in binding.cc if binding.encoding == "14-bit")):
+                if channel in (channels := taken.setdefault((binding.kind, number), set())):
+                    raise ValueError(f"bindings[{place}].{binding.kind}: {number} is bound already. Use each once.")
+                channels.add(channel)
+        return self

@@ -1,0 +1,28 @@
+"""What every device is reduced to."""
+
+from typing import Literal, NamedTuple
+
+BUTTONS = ("next", "previous", "mode", "action", "menu")
+
+
+class Reading(NamedTuple):
+    control: str
+    value: float
+    kind: Literal["plain", "position", "clicks"] = "plain"
+    """A plain one is ready for the scene. A MIDI knob's position or clicks first need to know where things stand."""
+
+
+class Buttons:
+    """One device's buttons, so that only changes count and none is left down when the device goes."""
+
+    def __init__(self) -> None:
+        self._held: set[str] = set()
+
+    def set(self, name: str, down: bool) -> list[Reading]:
+        if down == (name in self._held):
+            return []
+        self._held ^= {name}
+        return [Reading(name, int(down))]
+
+    def release(self) -> list[Reading]:
+        return [reading for name in sorted(self._held) for reading in self.set(name, False)]

@@ -1,0 +1,139 @@
+"""Drivers run in processes of their own, which report in JSON lines.
+
+A thread would not do. MIDI drivers hold Python's lock while they wait, and can crash; and OpenGL calls hold the lock
+for most of a frame, which would keep a thread from its port.
+"""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from queue import Empty, Full, Queue
+from typing import Any
+
+_MOST_BYTES = 1 << 16
+_RESTART_SECONDS = 0.5, 30.0
+_speaking = threading.Lock()
+
+
+class Worker:
+    """Keeps `python -m module` running. No method but `close` waits for it.
+
+    Each report is `[time.monotonic(), topic, ...]`. The topic "ended" says that the process is gone, with its devices.
+    """
+
+    def __init__(self, module: str, options: object = None) -> None:
+        self._command = [sys.executable, "-P", "-m", module, json.dumps(options)]
+        self._orders: Queue[object] = Queue(1024)
+        self._started: Queue[subprocess.Popen[bytes]] = Queue(1)
+        self._process: subprocess.Popen[bytes] | None = None
+        self._fragment = b""
+        self._closing = threading.Event()
+        self._thread = threading.Thread(target=self._supervise, name=module, daemon=True)
+        self._thread.start()
+
+    def reports(self) -> list[list[Any]]:
+        if not self._process:
+            if self._started.empty():
+                return []
+            self._process = self._started.get()
+        assert self._process.stdout
+        data = _read_ready(self._process.stdout.fileno())
+        if data == b"":
+            self._process.stdout.close()
+            self._process, self._fragment = None, b""
+            return [[time.monotonic(), "ended"]]
+        whole, _, self._fragment = (self._fragment + (data or b"")).rpartition(b"\n")
+        reports: list[list[Any]] = json.loads(b"[%b]" % whole.replace(b"\n", b",")) if whole else []
+        return reports
+
+    def order(self, *words: object) -> None:
+        with suppress(Full):
+            self._orders.put_nowait(words)
+
+    def close(self) -> None:
+        self._closing.set()
+        self.order()
+        self._thread.join(3)
+        for process in (self._process, *self._started.queue):
+            if process and process.stdout:
+                process.stdout.close()
+
+    def _supervise(self) -> None:
+        pause, longest = _RESTART_SECONDS
+        while not self._closing.is_set():
+            began = time.monotonic()
+            if self._started.empty():
+                with suppress(OSError):
+                    self._run_once()
+            pause = min(2 * pause, longest) if time.monotonic() - began < 1 else _RESTART_SECONDS[0]
+            self._closing.wait(pause)
+
+    def _run_once(self) -> None:
+        path = os.pathsep.join(filter(None, (str(Path(__file__).parents[1]), os.environ.get("PYTHONPATH"))))
+        pipe, env = subprocess.PIPE, os.environ | {"PYTHONPATH": path}
+        process = subprocess.Popen(self._command, 0, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=env)
+        assert process.stdin
+        self._started.put(process)
+        try:
+            while process.poll() is None and not self._closing.is_set():
+                with suppress(Empty):
+                    if words := self._orders.get(timeout=0.25):
+                        process.stdin.write(json.dumps(words).encode() + b"\n")
+        finally:
+            process.stdin.close()
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(1)
+            process.kill()
+            process.wait()
+
+
+def _read_ready(pipe: int) -> bytes | None:
+    """None if nothing is waiting, and no bytes once the far end has closed."""
+    if sys.platform == "win32":
+        import _winapi
+        import msvcrt
+
+        try:
+            ready = _winapi.PeekNamedPipe(msvcrt.get_osfhandle(pipe))[0]
+        except BrokenPipeError:
+            return b""
+        return os.read(pipe, _MOST_BYTES) if ready else None
+    os.set_blocking(pipe, False)
+    try:
+        return os.read(pipe, _MOST_BYTES)
+    except BlockingIOError:
+        return None
+
+
+def begin() -> Any:
+    """In the worker: its options. Ctrl-C is the parent's to handle, and a crash in any thread is reported."""
+
+    def crashed(_kind: object, error: BaseException | None, _traceback: object) -> None:
+        with suppress(OSError):
+            report("crashed", repr(error))
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    sys.excepthook = crashed
+    threading.excepthook = lambda failure: crashed(*failure[:3])
+    return json.loads(sys.argv[1])
+
+
+def orders() -> Iterator[list[Any]]:
+    """In the worker: what the parent asks, until it closes or dies."""
+    return map(json.loads, sys.stdin.buffer)
+
+
+def report(topic: str, *facts: object) -> None:
+    """In the worker. This waits while the pipe is full, and the devices' own buffers take up the slack."""
+    line = json.dumps([time.monotonic(), topic, *facts]).encode() + b"\n"
+    with _speaking:
+        sys.stdout.buffer.write(line)
+        sys.stdout.buffer.flush()

@@ -1,0 +1,57 @@
+"""The board's end of a serial port: a pty, under a name that lasts through unplugging."""
+
+import os
+import select
+import tty
+from functools import reduce
+from operator import xor
+
+
+def checksummed(line):
+    return f"{line}*{reduce(xor, line.encode(), 0):02X}"
+
+
+class SerialPort:
+    """Opening a port empties it, so wait for `connected` in the status before writing."""
+
+    def __init__(self, path):
+        self.path = path
+        self.fd = None
+        self.plug()
+
+    def plug(self):
+        self.fd, self._host_end = os.openpty()
+        tty.setraw(self._host_end)
+        self.device = os.ttyname(self._host_end)
+        self.path.symlink_to(self.device)
+
+    def unplug(self):
+        if self.fd is not None:
+            self.path.unlink()
+            os.close(self.fd)
+            os.close(self._host_end)
+            self.fd = None
+
+    def write(self, data):
+        os.write(self.fd, data)
+
+    def say(self, *lines):
+        self.write("".join(f"{line}\r\n" for line in lines).encode())
+
+    def press(self, button):
+        self.say(f"btn {button} 1", f"btn {button} 0")
+
+    def read(self):
+        """What the host has written since the last call."""
+        return os.read(self.fd, 4096) if select.select([self.fd], [], [], 0)[0] else b""
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.unplug()
+
+
+def connected(status, kind=None):
+    """The ports that work, in a status from `pegpond run`."""
+    return [each["port"] for each in status["devices"] if each["connected"] and kind in (None, each["kind"])]
