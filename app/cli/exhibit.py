@@ -1,5 +1,48 @@
 """Commands for the technician."""
 
+from enum import StrEnum
+from typing import Annotated
+
 import typer
 
+from app.cli.run import Midi, Monitor, Rotation, Serial, Settings, Show, Status
+
 commands = typer.Typer()
+
+
+class _Action(StrEnum):
+    install = "install"
+    remove = "remove"
+    status = "status"
+
+
+@commands.command()
+def autostart(
+    action: Annotated[_Action, typer.Argument(help="What to do.")] = _Action.install,
+    show: Show = None,
+    serial: Serial = None,
+    midi: Midi = None,
+    status: Status = None,
+    settings: Settings = None,
+    monitor: Monitor = None,
+    rotation: Rotation = None,
+) -> None:
+    """Start the exhibit at login, with these options, or stop doing so."""
+    from app.config.settings import load_settings
+    from app.config.show import load_show
+    from app.exhibit import autostart as login
+
+    if action == _Action.remove:
+        print("The exhibit no longer starts at login." if login.remove() else "Nothing was installed.")
+        return
+    if action == _Action.install:
+        load_settings(settings)
+        if show:
+            load_show(show)
+        files = {"show": show, "status": status, "settings": settings}
+        given: list[tuple[str, object]] = [(name, path.absolute()) for name, path in files.items() if path]
+        given += [("monitor", monitor), ("rotation", rotation)]
+        given += [*(("serial", port) for port in serial or ()), *(("midi", name) for name in midi or ())]
+        login.install([f"--{name}={value}" for name, value in given if value is not None])
+    path = login.installed()
+    print(f"The exhibit starts at login, from {path}" if path else "The exhibit does not start at login.")

@@ -9,49 +9,85 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from app.cli.options import Seed, SizeText, Values, parse_size
+from app.errors import UserError
+from app.live.options import Options
 
 if TYPE_CHECKING:
     from app.config.presets import Preset
-    from app.live.launch import Options
 
 commands = typer.Typer()
 _PREVIEW_SECONDS = 8
+
+Show = Annotated[Path | None, typer.Option(metavar="FILE", help="The presets to walk through.")]
+Serial = Annotated[list[str] | None, typer.Option(metavar="PORT", help="A serial port to use. Repeatable.")]
+Midi = Annotated[list[str] | None, typer.Option(metavar="NAME", help="Use only this MIDI input. Repeatable.")]
+Status = Annotated[Path | None, typer.Option(metavar="FILE", help="Keep a JSON status here.")]
+Settings = Annotated[Path | None, typer.Option(metavar="FILE", help="Use these settings, not the user's.")]
+Monitor = Annotated[str | None, typer.Option(metavar="NAME", help="For fullscreen: a name, or a number from 1.")]
+
+
+def _quarter_turn(degrees: int | None) -> int | None:
+    if degrees not in (None, 0, 90, 180, 270):
+        raise UserError(f"--rotation {degrees}: give 0, 90, 180 or 270.")
+    return degrees
+
+
+Rotation = Annotated[
+    int | None, typer.Option(metavar="DEGREES", callback=_quarter_turn, help="Turn the picture clockwise.")
+]
 
 
 @commands.command()
 def run(
     preset: Annotated[str | None, typer.Argument(help="A built-in name or a file. Default: the show's first.")] = None,
-    show: Annotated[Path | None, typer.Option(metavar="FILE", help="The presets to walk through.")] = None,
-    serial: Annotated[list[str] | None, typer.Option(metavar="PORT", help="A serial port to use. Repeatable.")] = None,
-    midi: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="Use only this MIDI input. Repeatable.")
-    ] = None,
+    exhibit: Annotated[bool, typer.Option("--exhibit", help="Unattended. Ctrl+Alt+Shift+Q ends it.")] = False,
+    show: Show = None,
+    serial: Serial = None,
+    midi: Midi = None,
     record: Annotated[Path | None, typer.Option(metavar="FILE", help="Record events, for render --input.")] = None,
-    status: Annotated[Path | None, typer.Option(metavar="FILE", help="Keep a JSON status here.")] = None,
-    settings: Annotated[Path | None, typer.Option(metavar="FILE", help="Use these settings, not the user's.")] = None,
+    status: Status = None,
+    settings: Settings = None,
     seconds: Annotated[float | None, typer.Option(min=0, metavar="N", help="Stop after this long.")] = None,
+    monitor: Monitor = None,
+    rotation: Rotation = None,
     size: SizeText = None,
     seed: Seed = None,
     values: Values = None,
 ) -> None:
-    """Play in a window."""
-    from app.config.params import assignments
-    from app.config.presets import load_preset
-    from app.config.show import DEFAULT_SHOW, load_show
-    from app.live.launch import Options, launch
+    """Play in a window, or fullscreen as an exhibit."""
+    options = Options(
+        random.getrandbits(32) if seed is None else seed,
+        preset,
+        values or (),
+        show,
+        parse_size(size),
+        seconds,
+        serial or (),
+        midi or (),
+        record,
+        status,
+        settings,
+        monitor,
+        rotation,
+    )
+    if exhibit:
+        from app.exhibit.supervisor import supervise
+
+        supervise(options)
+        return
+
+    from app.live.launch import run_at_desk
+    from app.live.programme import load_programme
     from app.live.window import has_display
 
-    playlist = load_show(show or DEFAULT_SHOW)
-    first = (load_preset(preset) if preset else playlist.presets[0]).with_values(assignments(values or ()), "--set")
-    seed = random.getrandbits(32) if seed is None else seed
-    options = Options(seed, parse_size(size), seconds, serial or (), midi or (), record, status, settings)
+    programme = load_programme(options)
     if has_display():
-        launch(first, playlist, options)
+        run_at_desk(programme, options)
     else:
-        _preview(first, options)
+        _preview(programme.show.presets[programme.first], options)
 
 
-def _preview(preset: "Preset", options: "Options") -> None:
+def _preview(preset: "Preset", options: Options) -> None:
     from app.cli.render import progress_bar
     from app.export.render import Outputs, render
     from app.loop.session import Session

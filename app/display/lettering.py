@@ -1,20 +1,76 @@
 """Panels of text at the display's own resolution."""
 
+import io
+import unicodedata
+from bisect import bisect
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
-from app.display.fonts import LARGE, SMALL, text_mask
+from app.config.files import naming
+from app.display.fonts import LARGE, SMALL, pixel_font, text_mask
 from app.display.palettes import Colour
 from app.errors import UserError
 
 PLAIN: Colour = (235, 240, 245)
 ACCENT: Colour = (255, 214, 90)
+QUIET: Colour = (130, 200, 255)
 _BACKING = (8, 12, 22)
+_NO_CHARACTER = "\uffff"
 
 Line = Sequence[tuple[str, Colour]]
 """Pieces of text, side by side."""
+
+
+def check_letters(text: str, font: Path | None, where: object) -> None:
+    """Refuse text that would be drawn as empty boxes, or with its letters unjoined or backwards."""
+    face = _face(font, 16) if font else pixel_font(LARGE)
+    letters = [letter for letter in dict.fromkeys(_tidy(text)) if not letter.isspace() and not _invisible(letter)]
+    shaped = [letter for letter in letters if _needs_shaping(letter)]
+    lacking = [letter for letter in letters if _outline(face, letter) == _outline(face, _NO_CHARACTER)]
+    if lacking := lacking or ([] if font else shaped):
+        raise UserError(
+            f"{where}: {font.name if font else 'the built-in font'} cannot draw {' '.join(lacking[:8])}. "
+            'Name a TrueType font that can, at the top of the show: font = "FILE.ttf"'
+        )
+    if shaped and face.layout_engine != ImageFont.Layout.RAQM:
+        raise UserError(f"{where}: this script needs the FriBiDi library. On Debian, install libfribidi0.")
+
+
+def _tidy(text: str) -> str:
+    """Some editors save an accent apart from its letter."""
+    return unicodedata.normalize("NFC", text).replace("\t", " ")
+
+
+def _invisible(letter: str) -> bool:
+    return unicodedata.category(letter) == "Cf"
+
+
+def _needs_shaping(letter: str) -> bool:
+    return unicodedata.bidirectional(letter) in ("R", "AL", "NSM")
+
+
+@lru_cache(2048)
+def _outline(face: ImageFont.FreeTypeFont, letter: str) -> bytes:
+    return bytes(face.getmask(letter))
+
+
+@lru_cache(8)
+def _face(font: Path, size: float) -> ImageFont.FreeTypeFont:
+    try:
+        return ImageFont.truetype(io.BytesIO(_font_bytes(font)), size)
+    except OSError:
+        _font_bytes.cache_clear()
+        raise UserError(f"{font}: this is not a TrueType or OpenType font.") from None
+
+
+@lru_cache(2)
+def _font_bytes(font: Path) -> bytes:
+    """Kept in memory: FreeType maps a file, and would crash if that were overwritten or its drive pulled out."""
+    with naming(font):
+        return font.read_bytes()
 
 
 class Lettering:
@@ -23,10 +79,7 @@ class Lettering:
     def __init__(self, height: int, font: Path | None = None) -> None:
         self.height = height
         self._cell = LARGE if height > 14 else SMALL
-        try:
-            self._font = ImageFont.truetype(font, height * 0.8) if font else None
-        except OSError:
-            raise UserError(f"{font}: this is not a TrueType or OpenType font that can be read.") from None
+        self._font = _face(font, height * 0.76) if font else None
 
     def width(self, text: str) -> int:
         if self._font:
@@ -34,16 +87,24 @@ class Lettering:
         return round(len(text) * self._cell[0] * self.height / self._cell[1])
 
     def wrap(self, text: str, width: int) -> list[str]:
-        """Break at spaces, or anywhere in a script that has none."""
+        """Into lines of about equal length, if that takes no more of them."""
+        text = _tidy(text) if self._font else "".join(letter for letter in _tidy(text) if not _invisible(letter))
         lines = []
-        for rest in text.splitlines():
-            while len(rest) > 1 and self.width(rest) > width:
-                fits = next(count for count in range(1, len(rest)) if self.width(rest[: count + 1]) > width)
-                cut = space if (space := rest.rfind(" ", 0, fits + 1)) > 0 else fits
-                lines.append(rest[:cut])
-                rest = rest[cut:].lstrip()
-            lines.append(rest)
+        for paragraph in text.strip().splitlines():
+            full = self._broken(paragraph.strip(), width)
+            even = self._broken(paragraph.strip(), min(self.width(paragraph) // len(full) + 4 * self.height, width))
+            lines += even if len(even) == len(full) else full
         return lines
+
+    def _broken(self, rest: str, width: int) -> list[str]:
+        """At spaces, or anywhere in a script that has none."""
+        lines = []
+        while len(rest) > 1 and self.width(rest) > width:
+            fits = max(bisect(range(1, len(rest)), width, key=lambda count: self.width(rest[:count])), 1)
+            cut = space if (space := rest.rfind(" ", 0, fits + 1)) > 0 else fits
+            lines.append(rest[:cut])
+            rest = rest[cut:].lstrip()
+        return [*lines, rest]
 
     def panel(self, lines: Sequence[Line], width: int | None = None, opacity: int = 235) -> Image.Image:
         """With a `width`, lines are centred in it. Otherwise they start at the left, and the panel fits them."""

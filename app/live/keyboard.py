@@ -1,5 +1,7 @@
 """Keys and the mouse, as controls and as orders to the window."""
 
+import math
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -37,6 +39,7 @@ _ORDERS = {
     glfw.KEY_F12: "screenshot",
     glfw.KEY_ESCAPE: "quit",
 }
+_STAFF_KEY, _STAFF_MODIFIERS = glfw.KEY_Q, glfw.MOD_CONTROL | glfw.MOD_ALT | glfw.MOD_SHIFT
 _ENTER = (glfw.KEY_ENTER, glfw.KEY_KP_ENTER)
 _FLICK_G, _HARD_FLICK_G = 2.5, 4.0
 _SWEEPS_A_SECOND, _TAP = 0.8, 0.02
@@ -68,11 +71,15 @@ class Keyboard:
     def __init__(self, handle: Any, touched: Callable[[], tuple[float, float] | None]) -> None:
         self.typed: str | None = None
         """The command line so far, while it is open."""
+        self.prompts = True
+        """Whether Enter opens the command line."""
+        self.stuck_after = math.inf
+        """Seconds after which a key that is still down stops turning its knob."""
         self._handle = handle
         self._touched = touched
         self._inputs: list[Input] = []
         self._orders: list[str] = []
-        self._held: set[int] = set()
+        self._held: dict[int, float] = {}
         self._tapped: list[int] = []
         self._positions = {"knob1": 0.5, "knob2": 0.5, "tilt": 0.5}
         self._last_touch: tuple[float, float] | None = None
@@ -98,7 +105,8 @@ class Keyboard:
         for key in self._tapped:
             if (now := scene.position(_SLIDES[key][0])) is not None:
                 self._positions[_SLIDES[key][0]] = now
-        held = [(key, _SWEEPS_A_SECOND / scene.rate) for key in self._held & _SLIDES.keys() if key not in self._tapped]
+        turning = [key for key in self._held if key in _SLIDES and key not in self._tapped and not self._stuck(key)]
+        held = [(key, _SWEEPS_A_SECOND / scene.rate) for key in turning]
         for key, distance in [(key, _TAP) for key in self._tapped] + held:
             control, direction = _SLIDES[key]
             moved = self._positions[control] + direction * distance
@@ -106,6 +114,9 @@ class Keyboard:
             self._positions[control] = position
             self._inputs.append(Input(control, round(2 * position - 1, 4) if control == "tilt" else position))
         self._tapped = []
+
+    def _stuck(self, key: int) -> bool:
+        return time.monotonic() - self._held.get(key, math.inf) > self.stuck_after
 
     def _drag(self) -> None:
         down = self._clicked or glfw.get_mouse_button(self._handle, glfw.MOUSE_BUTTON_LEFT) == glfw.PRESS
@@ -118,19 +129,23 @@ class Keyboard:
         if action == glfw.RELEASE:
             if key in self._held and key in _BUTTONS:
                 self._inputs.append(Input(_BUTTONS[key], 0))
-            self._held.discard(key)
+            self._held.pop(key, None)
         elif self.typed is not None:
             self._edit(self.typed, key)
-        elif key in _CLICKS:
-            self._inputs.append(Input("encoder", _CLICKS[key]))
         elif action == glfw.PRESS:
             self._press(key, modifiers)
+        elif key in _CLICKS and not self._stuck(key):
+            self._inputs.append(Input("encoder", _CLICKS[key]))
         elif key == glfw.KEY_PERIOD:
             self._orders.append("step")
 
     def _press(self, key: int, modifiers: int) -> None:
-        self._held.add(key)
-        if key in _BUTTONS:
+        self._held[key] = time.monotonic()
+        if key == _STAFF_KEY and modifiers & _STAFF_MODIFIERS == _STAFF_MODIFIERS:
+            self._orders.append("staff quit")
+        elif key in _CLICKS:
+            self._inputs.append(Input("encoder", _CLICKS[key]))
+        elif key in _BUTTONS:
             self._inputs.append(Input(_BUTTONS[key], 1))
         elif key in _SLIDES:
             self._tapped.append(key)
@@ -138,7 +153,7 @@ class Keyboard:
             self._orders.append(_ORDERS[key])
         elif key == glfw.KEY_F:
             self._inputs.append(Input("flick", _HARD_FLICK_G if modifiers & glfw.MOD_SHIFT else _FLICK_G))
-        elif key in _ENTER:
+        elif key in _ENTER and self.prompts:
             self.typed = ""
 
     def _edit(self, line: str, key: int) -> None:

@@ -1,50 +1,78 @@
 """Opens everything that a window needs, plays, and closes it again."""
 
 import gc
-import signal
-from collections.abc import Sequence
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
-from pathlib import Path
 
 from app.config.presets import Preset
 from app.config.scores import Scores, scores_path
-from app.config.settings import load_settings
-from app.config.show import Show
+from app.config.settings import Settings, load_settings
 from app.devices.panel import Devices
-from app.display.presenter import Size
-from app.live.player import Player
+from app.live.desk import DeskPlayer
+from app.live.options import Options
+from app.live.player import Parts, Player
+from app.live.programme import Programme
+from app.live.reload import Reloader
+from app.live.signals import on_stop_signals
+from app.live.status import StatusFile, check_writable
+from app.live.view import View
 from app.live.window import Window
+from app.loop.fitting import Fitter
 from app.loop.recording import Recorder
 from app.loop.session import Session
 from app.sound.speaker import Speaker
 
 
-@dataclass(frozen=True)
-class Options:
-    seed: int
-    size: Size | None = None
-    seconds: float | None = None
-    serial: Sequence[str] = ()
-    midi: Sequence[str] = ()
-    record: Path | None = None
-    status: Path | None = None
-    settings: Path | None = None
+def _with_options(settings: Settings, options: Options) -> Settings:
+    given = {key: value for key in ("monitor", "rotation") if (value := getattr(options, key)) is not None}
+    return settings.model_copy(update={"display": settings.display.model_copy(update=given)})
 
 
-def launch(preset: Preset, show: Show, options: Options) -> None:
+class Launch(ExitStack):
+    """The window comes first, and then whatever a session brings with it."""
+
+    def __init__(self, options: Options, settings: Settings, kiosk: bool = False) -> None:
+        super().__init__()
+        self._options = options
+        self._settings = settings = _with_options(settings, options)
+        self._window = self.enter_context(closing(Window(options.size, settings.display.monitor, kiosk)))
+        self._view = View(self._window, settings.display)
+        self._fitter = Fitter(self._window.gpu, self._view.presenting_seconds)
+        self._scores = self.enter_context(closing(Scores(scores_path())))
+
+    def session(self, preset: Preset) -> Session:
+        gpu, seed = self._window.gpu, self._options.seed
+        session = Session(gpu, preset, seed, (), self._scores, live=True, fitter=self._fitter)
+        self.callback(lambda: session.scene.leave())
+        return session
+
+    def record(self, session: Session) -> None:
+        if path := self._options.record:
+            session.recorder = self.enter_context(closing(Recorder(path, session.preset, session.seed)))
+
+    def parts(self, session: Session, programme: Programme, loaded: Programme) -> Parts:
+        """`programme` is what plays, which may be less than what was `loaded`."""
+        options = self._options
+        session.show, session.place = list(programme.show.presets), programme.first
+        session.mixer.volume = 0  # until a frame has applied the show's cap
+        reloader = self.enter_context(closing(Reloader(options, loaded)))
+        devices = self.enter_context(closing(Devices(self._settings.devices, options.serial, options.midi)))
+        speaker = self.enter_context(closing(Speaker(session.mixer)))
+        return Parts(self._window, self._view, session, programme, reloader, devices, speaker)
+
+
+def play(player: Player, seconds: float | None = None) -> None:
+    on_stop_signals(lambda: setattr(player, "stopping", True))
+    gc.freeze()  # a full collection of everything imported would cost a frame
+    player.play(seconds)
+
+
+def run_at_desk(programme: Programme, options: Options) -> None:
     settings = load_settings(options.settings)
-    with ExitStack() as stack:
-        window = stack.enter_context(closing(Window(options.size)))
-        scores = stack.enter_context(closing(Scores(scores_path())))
-        session = Session(window.gpu, preset, options.seed, show.presets, scores, live=True)
-        stack.callback(lambda: session.scene.leave())
-        if options.record:
-            session.recorder = stack.enter_context(closing(Recorder(options.record, session.preset, options.seed)))
-        devices = stack.enter_context(closing(Devices(settings.devices, options.serial, options.midi)))
-        speaker = stack.enter_context(closing(Speaker(session.mixer)))
-        player = Player(window, session, devices, speaker, settings.display, options.status)
-        for stop in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(stop, lambda *_: setattr(player, "stopping", True))
-        gc.freeze()  # a full collection of everything imported would cost a frame
-        player.play(options.seconds)
+    if path := options.status:
+        check_writable(path)
+    with Launch(options, settings) as launch:
+        status = launch.enter_context(closing(StatusFile(path))) if path else None
+        session = launch.session(programme.show.presets[programme.first])
+        launch.record(session)
+        parts = launch.parts(session, programme, programme)
+        play(DeskPlayer(parts, status.post if status else lambda report: None), options.seconds)

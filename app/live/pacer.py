@@ -4,24 +4,38 @@ import time
 from collections import deque
 from collections.abc import Callable
 
+from app.config.dials import clamp
 from app.scenes.base import Frame
 
 _LAMP_SECONDS = 0.5
 _MOST_STEPS_A_FRAME = 4
+_FAST_FORWARD, _LONGEST_HURRIED_FRAME = 8, 0.1
+_HELD_SECONDS, _MOST_PULL = 0.001, 0.02
 
 
 class Pacer:
-    """Frames come at the scene's rate, or the display's if that is lower. After a stall, time is dropped."""
+    """Frames come at the scene's rate, or the display's if that is lower. After a stall, time is dropped.
+
+    Each frame calls `steps`, then `note_work`, then `wait`.
+    """
 
     def __init__(
         self, clock: Callable[[], float] = time.perf_counter, sleep: Callable[[float], None] = time.sleep
     ) -> None:
         self.frames = 0
         self.late_frames = 0
+        self.display_rate = 0.0
+        """A display that does not know its rate gives 0, and one of 59.94 Hz may give 59."""
+        self.period = 1 / 60
+        self.work = 0.0
+        """Seconds that the last frame took, without its waiting."""
+        self.elapsed = 0.0
+        """Seconds that it took in all."""
         self._clock = clock
         self._sleep = sleep
         self._began = self._due = clock()
         self._owed = 0.0
+        self._hurry = 1
         self._lamp_until = 0.0
         self._spare: deque[float] = deque([0.0], 30)
         self._ends: deque[float] = deque([self._began], 120)
@@ -35,32 +49,45 @@ class Pacer:
     def frame(self) -> Frame:
         return Frame(round(1e6 * sum(self._spare) / len(self._spare)), self._clock() < self._lamp_until)
 
-    def steps(self, rate: int, display_rate: float) -> int:
-        """How many steps this frame takes."""
-        self._owed += min(rate / self._frame_rate(rate, display_rate), _MOST_STEPS_A_FRAME)
-        steps, self._owed = divmod(self._owed, 1)
-        return int(steps)
+    def steps(self, rate: int, fast_forward: bool = False) -> int:
+        """How many steps this frame takes. Fast-forward takes only as many as leave the window responsive."""
+        frame_rate = self.display_rate if 0 < self.display_rate < rate - 1 else rate
+        self.period = 1 / frame_rate
+        quick = self.elapsed < _LONGEST_HURRIED_FRAME
+        self._hurry = min(self._hurry + 1 if quick else max(self._hurry // 2, 1), _FAST_FORWARD) if fast_forward else 1
+        steps, self._owed = divmod(self._owed + min(rate / frame_rate, _MOST_STEPS_A_FRAME), 1)
+        return int(steps) * self._hurry
 
-    def note_work(self, rate: int, display_rate: float) -> None:
+    def note_work(self) -> None:
         """The frame is ready, and only the wait for the display remains."""
-        self._spare.append(1 / self._frame_rate(rate, display_rate) - (self._clock() - self._began))
+        self.work = self._clock() - self._began
+        self._spare.append(self.period - self.work)
 
-    def wait(self, rate: int, display_rate: float, excused: bool = False) -> None:
-        """End the frame. It is late if the next one cannot start within half a frame of its time."""
-        period, now = 1 / self._frame_rate(rate, display_rate), self._clock()
+    def wait(self, excused: bool = False) -> bool:
+        """End the frame. It is late, and this is true, if the next cannot start within half a frame of its time."""
+        period, now = self.period, self._clock()
         self._due += period
-        if now > self._due + period / 2:
+        behind = now - self._due
+        held = now - self._began - self.work > _HELD_SECONDS
+        if held and abs(self.display_rate - 1 / period) < 1.5 and abs(behind) < period / 2:
+            # The display's own clock is pacing the frames. Follow it, or the two would beat against each other.
+            self._due += clamp(behind, -_MOST_PULL * period, _MOST_PULL * period)
+        late = behind > period / 2 and not excused
+        if late:
+            self.late_frames += 1
+            self._lamp_until = now + _LAMP_SECONDS
+        if behind > period / 2:
             self._due = now
-            if not excused:
-                self.late_frames += 1
-                self._lamp_until = now + _LAMP_SECONDS
         elif now < self._due:
             self._sleep(self._due - now)
-        self._began = self._clock()
+        began, self._began = self._began, self._clock()
+        self.elapsed = self._began - began
         self._ends.append(self._began)
         self.frames += 1
+        return late
 
-    @staticmethod
-    def _frame_rate(rate: int, display_rate: float) -> float:
-        """A display that does not know its rate gives 0, and one of 59.94 Hz gives 59."""
-        return display_rate if 0 < display_rate < rate - 1 else rate
+    def rest(self, seconds: float) -> None:
+        """A slow frame on purpose, with no steps."""
+        self.period = seconds
+        self.note_work()
+        self.wait(excused=True)

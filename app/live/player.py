@@ -1,140 +1,190 @@
 """The live loop: take events, step, draw, wait."""
 
-import json
 import logging
+import math
 import os
 import time
-from collections.abc import Iterable
-from pathlib import Path
-from typing import Any
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
-from app.config.files import write_text
+from app.config.presets import Preset
 from app.devices.panel import Devices
-from app.errors import MISTAKES
+from app.display.layout import Label
+from app.display.presenter import Panel
+from app.live.awake import reset_idle_timer
+from app.live.governor import Governor
 from app.live.keyboard import Keyboard
-from app.live.overlays import Overlays
 from app.live.pacer import Pacer
-from app.live.settings import DisplaySettings
-from app.live.terminal import Terminal
+from app.live.programme import Programme
+from app.live.reload import Reloader
+from app.live.status import Status
+from app.live.switcher import Switcher
 from app.live.view import View
 from app.live.window import Window
 from app.loop.controls import Input
 from app.loop.session import Session
 from app.sound.speaker import Speaker
 
-_FAST_FORWARD = 8
-_STATUS_SECONDS = 0.25
+_CHORES_SECONDS = 0.25
+_FRAMES_A_LOAD = 8
 log = logging.getLogger(__name__)
 
 
-class Player:
-    def __init__(
-        self,
-        window: Window,
-        session: Session,
-        devices: Devices,
-        speaker: Speaker,
-        display: DisplaySettings,
-        status: Path | None,
-    ) -> None:
+@dataclass(frozen=True)
+class Parts:
+    window: Window
+    view: View
+    session: Session
+    programme: Programme
+    reloader: Reloader
+    devices: Devices
+    speaker: Speaker
+
+
+class Player(ABC):
+    """What a desk's window and an exhibit share. Each says what is done with input, and what lies over the picture."""
+
+    def __init__(self, parts: Parts, publish: Callable[[Status], None]) -> None:
         self.stopping = False
-        self._window = window
-        self._session = session
-        self._devices = devices
-        self._speaker = speaker
-        self._status = status
-        self._view = View(window, session, display)
-        self._keyboard = Keyboard(window.handle, self._view.touched)
-        self._terminal = Terminal()
-        self._overlays = Overlays()
+        self._parts = parts
+        self._window, self._view, self._session = parts.window, parts.view, parts.session
+        self._publish = publish
+        self._show = parts.programme.show
+        self._keyboard = Keyboard(parts.window.handle, parts.view.touched)
+        self._switcher = Switcher(parts.session, self._complain)
         self._pacer = Pacer()
-        self._paused = False
-        self._single_steps = 0
+        self._governor: Governor | None = None
+        self._excused = False
+        """This frame has had other work than its own, so it may be late."""
         self._switches = 0
-        self._status_due = 0.0
+        self._switch_seconds = 0.0
+        self._used = False
+        self._chores_due = 0.0
 
-    def play(self, seconds: float | None) -> None:
-        self._overlays.notify("Press H for help")
+    def play(self, seconds: float | None = None) -> None:
         self._frame()
-        end = time.monotonic() + (seconds if seconds is not None else float("inf"))
-        while not (self.stopping or self._window.closing) and time.monotonic() < end:
-            if time.monotonic() >= self._status_due:
-                self._write_status()
+        end = time.monotonic() + (math.inf if seconds is None else seconds)
+        while not self.stopping and time.monotonic() < end:
+            if time.monotonic() >= self._chores_due:
+                self._chores_due = time.monotonic() + _CHORES_SECONDS
+                self._chores()
+                self._publish(self._report())
             self._frame()
-        self._write_status()
+        self._publish(self._report())
 
-    def _frame(self) -> None:
-        session, pacer, keyboard = self._session, self._pacer, self._keyboard
-        inputs, orders = keyboard.poll(session.scene)
-        self._apply([*inputs, *self._devices.poll(session.scene), *self._terminal.poll()])
-        switched, self._switches = session.switches != self._switches, session.switches
-        if switched:
-            self._window.set_title(session.preset.title)
-        for order in orders:
-            self._obey(order)
+    @abstractmethod
+    def _take(self, inputs: list[Input], orders: list[str]) -> None:
+        """Act on this frame's controls, and on its orders from the keyboard."""
 
-        scene = session.scene
-        steps = pacer.steps(scene.rate, 0) * (_FAST_FORWARD if keyboard.fast_forward else 1)
-        session.advance(self._single_steps if self._paused else steps, shown=True)
-        self._single_steps = 0
-        frame = pacer.frame
-        if all(self._window.size):
-            _, top, _, height = self._view.layout.area
-            display = self._view.surface.upright
-            self._view.draw(frame, self._overlays.panels(display, top + height, scene, keyboard.typed, self._paused))
-        pacer.note_work(scene.rate, 0)
-        self._window.show()
-        self._devices.reflect(scene, frame.missed)
-        session.gpu.collect()
-        pacer.wait(scene.rate, 0, excused=switched or keyboard.fast_forward)
-
-    def _apply(self, inputs: Iterable[Input]) -> None:
-        for control, value in inputs:
-            try:
-                self._session.apply(control, value)
-            except MISTAKES as error:
-                self._complain(error)
-
-    def _obey(self, order: str) -> None:
-        match order:
-            case "quit" if self._overlays.help:
-                self._overlays.help = False
-            case "quit":
-                self.stopping = True
-            case "help":
-                self._overlays.help = not self._overlays.help
-            case "pause":
-                self._paused = not self._paused
-            case "step":
-                self._paused = True
-                self._single_steps += 1
-            case "crt":
-                self._view.presenter.crt = not self._view.presenter.crt
-            case "fullscreen":
-                self._window.toggle_fullscreen()
-            case "screenshot":
-                try:
-                    self._overlays.notify(f"Saved {self._view.screenshot()}")
-                except MISTAKES as error:
-                    self._complain(error)
+    @abstractmethod
+    def _overlays(self) -> Sequence[Panel]: ...
 
     def _complain(self, error: Exception) -> None:
-        log.warning("%s", error)
-        self._overlays.notify(str(error))
+        self._notify(str(error))
 
-    def _write_status(self) -> None:
-        self._status_due = time.monotonic() + _STATUS_SECONDS
-        if self._status:
-            write_text(self._status, json.dumps(self._report()) + "\n", durable=False)
+    def _notify(self, text: str) -> None:
+        """For whoever looks after it. Visitors are not shown these."""
+        log.warning("%s", text)
 
-    def _report(self) -> dict[str, Any]:
+    def _steps(self) -> int:
+        return self._pacer.steps(self._session.scene.rate)
+
+    def _label(self, preset: Preset) -> Label | None:
+        return Label(preset.title, preset.caption, self._show.font) if preset.caption else None
+
+    def _poll(self) -> None:
+        scene = self._session.scene
+        inputs, orders = self._keyboard.poll(scene)
+        inputs += self._parts.devices.poll(scene)
+        self._used |= bool(inputs)
+        self._take(inputs, orders)
+
+    def _frame(self) -> None:
+        session, pacer, switcher, window = self._session, self._pacer, self._switcher, self._window
+        self._poll()
+        was_leaving = switcher.leaving
+        switcher.elapse(pacer.elapsed)
+        if switched := session.switches != self._switches:
+            self._entered()
+        switching = switched or was_leaving != switcher.leaving
+        session.mixer.volume = self._show.volume * switcher.brightness
+
+        session.advance(self._steps(), shown=True)
+        frame = pacer.frame
+        if not switcher.leaving:
+            self._view.take(session.scene, self._label(session.preset), frame)
+        self._view.present(self._overlays(), switcher.brightness)
+        # A card works behind the program's back, so its share of a frame shows only by waiting for it.
+        timed = not window.vsync or (session.self_sized and pacer.frames % _FRAMES_A_LOAD == 0)
+        if window.vsync:
+            if timed:
+                session.gpu.ctx.finish()
+            pacer.note_work()
+        window.show()
+        self._parts.devices.reflect(session.scene, frame.missed)
+        session.gpu.collect()
+        if not window.vsync:
+            pacer.note_work()
+
+        if switching:
+            self._switch_seconds += pacer.work
+        excused, self._excused = self._excused or switching, False
+        late = pacer.wait(excused)
+        if not excused and switcher.settled:
+            self._govern(late, pacer.work / pacer.period if timed else None)
+
+    def _entered(self) -> None:
+        self._switches, self._switch_seconds, self._chores_due = self._session.switches, 0.0, 0.0
+        self._governor = Governor(fit) if (fit := self._session.fit) else None
+        self._window.set_title(self._session.preset.title)
+
+    def _govern(self, late: bool, load: float | None) -> None:
+        session, governor = self._session, self._governor
+        if not (governor and session.self_sized):
+            return
+        name = governor.fit.sizing.name
+        governor.note(self._pacer.elapsed, late, load)
+        if size := governor.verdict(getattr(session.scene.params, name)):
+            self._switcher.apply("fit", size)
+            governor.fit.size = getattr(session.scene.home, name)
+            self._excused = True
+            if governor.fit.size != size:  # refused, for want of memory
+                self._governor = None
+
+    def _chores(self) -> None:
+        self._window.keep_fullscreen()
+        self._pacer.display_rate = self._window.refresh_rate()
+        if self._used:
+            reset_idle_timer()
+            self._used = False
+        if self._switcher.settled or self._switcher.dark:
+            self._parts.reloader.offer(self._adopt, self._notify)
+
+    def _adopt(self, programme: Programme) -> None:
+        """The scene starts afresh only if its own preset has changed."""
+        session, show = self._session, programme.show
+        place = programme.nearest(session.preset.name, session.place)
+        self._excused = True
+        if show.presets[place] != session.show[session.place]:
+            self._switcher.entering(show.presets[place].name)
+            session.switch(show.presets[place])
+        session.show, session.place = list(show.presets), place
+        self._show = show
+
+    def _report(self) -> Status:
+        pacer, speaker = self._pacer, self._parts.speaker
         return self._session.report() | {
-            "fps": round(self._pacer.fps, 1),
-            "frames": self._pacer.frames,
-            "late_frames": self._pacer.late_frames,
-            "spare_us": self._pacer.frame.spare_us,
-            "paused": self._paused,
-            "sound": {"playing": bool(self._speaker.playing), "underruns": self._speaker.underruns},
-            "devices": self._devices.status(),
+            "place": self._session.place,
+            "fps": round(pacer.fps, 1),
+            "frames": pacer.frames,
+            "late_frames": pacer.late_frames,
+            "spare_us": pacer.frame.spare_us,
+            "switches": self._session.switches - 1,
+            "switch_ms": round(1000 * self._switch_seconds, 1),
+            "fading": not self._switcher.settled,
+            "sound": {"playing": bool(speaker.playing), "underruns": speaker.underruns},
+            "devices": self._parts.devices.status(),
+            "problems": [*self._parts.reloader.problems, *filter(None, [self._window.problem])],
             "pid": os.getpid(),
         }

@@ -1,28 +1,36 @@
-"""What the window shows: the scene's picture, its caption and the overlays."""
+"""What the window shows: a scene's picture, its caption and the overlays."""
 
 import time
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from app.config.files import replacing
-from app.display.layout import Layout, arrange
+from app.display.layout import Label, Layout, arrange
+from app.display.palettes import vga16
 from app.display.presenter import Panel, Presenter, Surface, read_picture
-from app.export.camera import label_of
+from app.display.screen import Screen
 from app.live.settings import DisplaySettings
 from app.live.window import Window
-from app.loop.session import Session
-from app.scenes.base import Frame
+from app.loop.fitting import quickest
+from app.scenes.base import Frame, Scene
 
 _COVER_SECONDS = 5
 
 
 class View:
-    def __init__(self, window: Window, session: Session, settings: DisplaySettings) -> None:
+    """It keeps the last picture that it took, which can fade out after its scene has gone."""
+
+    def __init__(self, window: Window, settings: DisplaySettings) -> None:
         self.presenter = Presenter(window.gpu, window.direct)
         self.presenter.crt = settings.crt
         self._window = window
-        self._session = session
         self._rotation = settings.rotation
+        self._screen = Screen(window.gpu, (640, 480), vga16())
+        self._screen.picture.write(bytes(4 * 640 * 480))
+        self._label: Label | None = None
+        self._fresh = True
+        self._dressing: tuple[Sequence[Panel], float] = ((), 1.0)
 
     @property
     def surface(self) -> Surface:
@@ -31,7 +39,7 @@ class View:
 
     @property
     def layout(self) -> Layout:
-        return arrange(self._session.scene.screen.size, self.surface.upright, label_of(self._session.preset))
+        return arrange(self._screen.size, self.surface.upright, self._label)
 
     def touched(self) -> tuple[float, float] | None:
         """The pointer's place on the picture, if it is on it."""
@@ -40,20 +48,49 @@ class View:
         place = (round((x - left) / width, 4), round((y - top) / height, 4))
         return place if all(0 <= part <= 1 for part in place) else None
 
-    def draw(self, frame: Frame, overlays: Sequence[Panel], brightness: float = 1.0) -> None:
-        scene = self._session.scene
+    def take(self, scene: Scene[Any], label: Label | None, frame: Frame) -> None:
         scene.draw(frame)
         scene.screen.compose()
-        layout = self.layout
-        panels = [*self._band(layout), *overlays]
-        self._window.prepare(self.presenter.draw(scene.screen, self.surface, layout.area, panels, brightness))
+        self._screen, self._label = scene.screen, label
+        self._fresh = scene.step <= _COVER_SECONDS * scene.rate
+
+    def present(self, overlays: Sequence[Panel] = (), brightness: float = 1.0) -> None:
+        self._dressing = overlays, brightness
+        if all(self._window.size):
+            layout = self.layout
+            panels = [*self._band(layout), *overlays]
+            self._window.prepare(self.presenter.draw(self._screen, self.surface, layout.area, panels, brightness))
+
+    def blank(self) -> None:
+        self._dressing = (), 0
+        self._window.clear()
+
+    def rehearse(self, scene: Scene[Any], label: Label | None) -> None:
+        """Draw a scene without showing it, so that its shaders and its caption are ready."""
+        kept = self._screen, self._label, self._fresh
+        try:
+            self.take(scene, label, Frame())
+            self.present(*self._dressing)
+            self._window.gpu.ctx.finish()
+        finally:
+            self._screen, self._label, self._fresh = kept
+
+    def presenting_seconds(self) -> float:
+        """At the window's present size. Without vsync the swap is a copy, and part of the cost."""
+
+        def frame() -> None:
+            self.present(*self._dressing)
+            if not self._window.vsync:
+                self._window.show()
+
+        return quickest(self._window.gpu, frame)
 
     def screenshot(self) -> Path:
         """Save the picture as it is shown, without overlays, under a new name in the current folder."""
         presenter, layout = Presenter(self._window.gpu), self.layout
         presenter.crt = self.presenter.crt
-        screen, upright = self._session.scene.screen, Surface(self.surface.upright)
-        picture = read_picture(presenter.draw(screen, upright, layout.area, self._band(layout)))
+        upright = Surface(self.surface.upright)
+        picture = read_picture(presenter.draw(self._screen, upright, layout.area, self._band(layout)))
         stem = f"pegpond-{time.strftime('%Y%m%d-%H%M%S')}"
         path = Path(f"{stem}-{len(list(Path().glob(f'{stem}-*.png'))) + 1}.png").resolve()
         with replacing(path, durable=False) as draft:
@@ -61,6 +98,4 @@ class View:
         return path
 
     def _band(self, layout: Layout) -> list[Panel]:
-        scene = self._session.scene
-        hidden = layout.covers and scene.step > _COVER_SECONDS * scene.rate
-        return [layout.band] if layout.band and not hidden else []
+        return [layout.band] if layout.band and (self._fresh or not layout.covers) else []

@@ -1,5 +1,6 @@
 """The GLFW window, its OpenGL context, and how a picture reaches it."""
 
+import logging
 import warnings
 from typing import Any
 
@@ -8,7 +9,10 @@ import moderngl
 
 from app.display.presenter import Size
 from app.live.blit import Blitter
+from app.live.fullscreen import Fullscreen, choose_monitor, monitor_box, window_box
 from compute.gpu import Gpu, unsupported
+
+log = logging.getLogger(__name__)
 
 
 def has_display() -> bool:
@@ -17,7 +21,9 @@ def has_display() -> bool:
 
 
 class Window:
-    def __init__(self, size: Size | None) -> None:
+    """A `kiosk` is fullscreen for good, in front, and without a cursor."""
+
+    def __init__(self, size: Size | None, monitor: str = "", kiosk: bool = False) -> None:
         for hint, value in (
             (glfw.CONTEXT_VERSION_MAJOR, 4),
             (glfw.CONTEXT_VERSION_MINOR, 3),
@@ -25,17 +31,29 @@ class Window:
             (glfw.DEPTH_BITS, 0),
             (glfw.STENCIL_BITS, 0),
             (glfw.AUTO_ICONIFY, False),
+            (glfw.FLOATING, kiosk),
         ):
             glfw.window_hint(hint, value)
+        if kiosk and (chosen := choose_monitor(monitor)[0]):
+            size = monitor_box(chosen)[2:]
         with warnings.catch_warnings(record=True, action="always") as complaints:
             self.handle: Any = glfw.create_window(*(size or _comfortable_size()), "Pegpond", None, None)
         if not self.handle:
             raise unsupported("; ".join(str(complaint.message) for complaint in complaints or ()))
+        # A monitor can go between two calls, and Wayland refuses to say where a window is. Neither matters.
+        glfw.set_error_callback(lambda _code, text: log.debug("GLFW: %s", text))
         glfw.make_context_current(self.handle)
         self.gpu = Gpu(moderngl.create_context(require=430))
-        glfw.swap_interval(0 if self.gpu.software else 1)
+        self.vsync = not self.gpu.software
+        glfw.swap_interval(int(self.vsync))
         self._blitter = Blitter(self.gpu) if self.gpu.software else None
-        self._windowed = (*glfw.get_window_pos(self.handle), *glfw.get_window_size(self.handle))
+        self._monitor = monitor
+        self._kiosk = kiosk
+        self._windowed = window_box(self.handle)
+        self._fullscreen: Fullscreen | None = None
+        if kiosk:
+            glfw.set_input_mode(self.handle, glfw.CURSOR, glfw.CURSOR_HIDDEN)
+            self.toggle_fullscreen()
 
     @property
     def direct(self) -> bool:
@@ -52,6 +70,19 @@ class Window:
     def closing(self) -> bool:
         return bool(glfw.window_should_close(self.handle))
 
+    @property
+    def problem(self) -> str | None:
+        return self._fullscreen.problem if self._fullscreen else None
+
+    def refresh_rate(self) -> int:
+        """Of the monitor under the window's centre, or 0 if that is not known."""
+        left, top, width, height = window_box(self.handle)
+        for monitor in glfw.get_monitors():
+            x, y, across, down = monitor_box(monitor)
+            if 0 <= left + width // 2 - x < across and 0 <= top + height // 2 - y < down:
+                return int(mode.refresh_rate) if (mode := glfw.get_video_mode(monitor)) else 0
+        return 0
+
     def pointer(self) -> tuple[float, float]:
         (x, y), (width, height) = glfw.get_cursor_pos(self.handle), glfw.get_window_size(self.handle)
         return x * self.size[0] / max(width, 1), y * self.size[1] / max(height, 1)
@@ -60,15 +91,26 @@ class Window:
         glfw.set_window_title(self.handle, f"Pegpond: {title}" if title else "Pegpond")
 
     def toggle_fullscreen(self) -> None:
-        if glfw.get_window_monitor(self.handle):
+        if self._fullscreen:
+            self._fullscreen = None
             glfw.set_window_monitor(self.handle, None, *self._windowed, glfw.DONT_CARE)  # type: ignore[arg-type]
-        elif monitor := glfw.get_primary_monitor():
-            self._windowed = (*glfw.get_window_pos(self.handle), *glfw.get_window_size(self.handle))
-            glfw.set_window_monitor(self.handle, monitor, 0, 0, *glfw.get_video_mode(monitor).size, glfw.DONT_CARE)
+        else:
+            self._windowed = window_box(self.handle)
+            self._fullscreen = Fullscreen(self.handle, self._monitor)
+            self.keep_fullscreen()
+
+    def keep_fullscreen(self) -> None:
+        if self._fullscreen:
+            self._fullscreen.keep(in_front=self._kiosk)
 
     def prepare(self, drawn: moderngl.Framebuffer) -> None:
         if self._blitter:
             self._blitter.copy(drawn)
+
+    def clear(self) -> None:
+        screen = self.gpu.ctx.screen
+        screen.use()
+        screen.clear(alpha=1, viewport=(0, 0, *self.size))
 
     def show(self) -> None:
         glfw.swap_buffers(self.handle)

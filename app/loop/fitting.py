@@ -1,60 +1,129 @@
-"""How large a preset that sizes itself can be on this machine, found by timing a throwaway copy of it."""
+"""How large a preset that sizes itself can be on this machine, found by timing throwaway copies of it."""
 
 import time
-from functools import lru_cache
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
+from app.config.dials import clamp
 from app.config.params import Params
 from app.config.scores import Scores
-from app.scenes.base import Frame, Scene, Stage
+from app.scenes.base import Frame, Scene, Sizing, Stage
 from app.sound.mixer import Mixer
 from compute.gpu import Gpu, GpuError
 
-SHARE = 0.55
-"""Of a frame, for stepping and composing. The rest is for the display, the sound and the devices."""
-_found: dict[tuple[str, str], int] = {}
+TARGET = 0.75
+"""Of a frame, for stepping, drawing and presenting. The rest absorbs the sound, the devices and chance."""
+_USUAL_PRESENTING = 0.002
+_MOST_GROWTH, _MOST_TRIES, _FRAMES = 8, 10, 5
 
 
-def fitted_size(gpu: Gpu, kind: type[Scene[Any]], params: Params) -> int:
-    key = (kind.__name__, params.model_dump_json())
-    if key not in _found:
-        _found[key] = _measure(gpu, kind, params)
-    return _found[key]
+@dataclass(frozen=True)
+class Cost:
+    """A frame takes `base` seconds at the least size, and `slope` more for each unit of work beyond that."""
+
+    rate: int
+    base: float
+    slope: float
+    most: int
+    """The size that memory allows."""
 
 
-def _measure(gpu: Gpu, kind: type[Scene[Any]], params: Params) -> int:
-    sizing = kind.sizing
-    assert sizing
+@dataclass
+class Fit:
+    """One preset's size. It outlasts the scene, so that the preset comes back at the size that held."""
 
-    @lru_cache
-    def load(size: int) -> float:
-        """The share of a frame that this size takes."""
-        scene = kind(Stage(gpu, 0, Mixer(), Scores()), params.changed({sizing.name: size}, sizing.name))
-        scene.advance(sizing.warm_up, shown=False)
-        seconds = []
-        for _ in range(4):
-            start = time.perf_counter()
+    sizing: Sizing
+    cost: Cost
+    size: int = 0
+
+    def scaled(self, size: int, factor: float) -> int:
+        """The size that is `factor` times the work."""
+        return self._size_of(size**self.sizing.power * factor)
+
+    def filling(self, size: int, seconds: float) -> int:
+        """The size whose frames take `seconds` longer."""
+        return self._size_of(size**self.sizing.power + max(seconds, 0) / self.cost.slope)
+
+    def _size_of(self, work: float) -> int:
+        return int(clamp(float(f"{work ** (1 / self.sizing.power):.2g}"), self.sizing.least, self.cost.most))
+
+
+_costs: dict[tuple[str, str], Cost] = {}
+
+
+class Fitter:
+    """`presenting` gives the seconds that it takes to put a finished picture on the display."""
+
+    def __init__(self, gpu: Gpu, presenting: Callable[[], float] = lambda: _USUAL_PRESENTING) -> None:
+        self._gpu = gpu
+        self._presenting = presenting
+        self._fits: dict[tuple[str, str], Fit] = {}
+
+    def fit(self, kind: type[Scene[Any]], params: Params) -> Fit | None:
+        """None unless the preset leaves its size open."""
+        sizing = kind.sizing
+        if not sizing or getattr(params, sizing.name) is not None:
+            return None
+        key = (kind.__name__, params.model_dump_json())
+        if key not in self._fits:
+            presenting = self._presenting()
+            if key not in _costs:
+                _costs[key] = measure(sizing, lambda size: self._time(kind, params, size), presenting)
+            fit = Fit(sizing, cost := _costs[key])
+            fit.size = fit.filling(sizing.least, TARGET / cost.rate - presenting - cost.base)
+            self._fits[key] = fit
+        return self._fits[key]
+
+    def _time(self, kind: type[Scene[Any]], params: Params, size: int) -> tuple[float, int]:
+        assert kind.sizing
+        self._gpu.collect()
+        stage = Stage(self._gpu, 0, Mixer(), Scores(), live=True)
+        scene = kind(stage, params.changed({kind.sizing.name: size}, kind.sizing.name))
+        scene.advance(kind.sizing.warm_up, shown=False)
+
+        def frame() -> None:
             scene.advance(1, shown=True)
             scene.draw(Frame())
             scene.screen.compose()
-            gpu.ctx.finish()
-            seconds.append(time.perf_counter() - start)
-        return min(seconds) * scene.rate
 
-    # The cost is a fixed part and a part that grows. Grow until the second can be told from the first.
-    size, fixed = sizing.least, load(sizing.least)
-    try:
-        while size < sizing.most and load(size) - fixed < (SHARE - fixed) / 5:
-            larger = min(round(size * 3 ** (1 / sizing.power)), sizing.most)
-            load(larger)
-            size = larger
-            gpu.collect()
-    except GpuError:
-        return size
-    finally:
-        gpu.collect()
-    if load(size) <= fixed:
-        return size
-    work = max(SHARE - fixed, 0) / (load(size) - fixed) * (size**sizing.power - sizing.least**sizing.power)
-    fits = float(f"{(work + sizing.least**sizing.power) ** (1 / sizing.power):.2g}")
-    return min(max(int(fits), sizing.least), sizing.most)
+        return quickest(self._gpu, frame), scene.rate
+
+
+def quickest(gpu: Gpu, frame: Callable[[], None]) -> float:
+    """Seconds for the best of a few frames. Compiling, page faults and other programs only ever add time."""
+    seconds = []
+    for _ in range(_FRAMES):
+        start = time.perf_counter()
+        frame()
+        gpu.ctx.finish()
+        seconds.append(time.perf_counter() - start)
+    return min(seconds)
+
+
+def measure(sizing: Sizing, timed: Callable[[int], tuple[float, int]], presenting: float) -> Cost:
+    """Grow until a frame is nearly full. Caches make small sizes cheap, so a slope taken there would overshoot.
+
+    `timed` gives a size's seconds a frame, and its frames a second.
+    """
+    least = sizing.least**sizing.power
+    base, rate = timed(sizing.least)
+    size, slope, most = sizing.least, base / least, sizing.most
+    for _ in range(_MOST_TRIES):
+        # Where even the least size is too slow, a slope is still needed for when the machine is less busy.
+        room = max(TARGET / rate - presenting - base, 0.25 / rate)
+        work = size**sizing.power
+        wanted = clamp(least + room / slope, 2 * work, _MOST_GROWTH * work)
+        larger = min(round(wanted ** (1 / sizing.power)), most)
+        if larger <= size:
+            break
+        try:
+            seconds, _ = timed(larger)
+        except GpuError:
+            most = size
+            break
+        size, base = larger, min(base, seconds)
+        slope = max(seconds - base, 0.01 / rate) / (size**sizing.power - least)
+        if seconds - base > 0.6 * room:
+            break
+    return Cost(rate, base, slope, most)

@@ -1,5 +1,6 @@
 """One run: the scene that is showing, the step count, and the single door through which events change them."""
 
+import logging
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -9,14 +10,16 @@ from app.config.params import typed_value
 from app.config.presets import Preset
 from app.config.scores import Scores
 from app.errors import UserError
-from app.loop.fitting import fitted_size
+from app.loop.fitting import Fit, Fitter
 from app.loop.recording import Recorder
 from app.scenes import scene_class
 from app.scenes.base import Scene, Stage
 from app.sound.mixer import Mixer
 from compute.gpu import Gpu
 
+SWITCHES = ("next", "previous", "program")
 _ASSIGNMENT = re.compile(r"(?:set\s+)?(\w+)(?:\s*=\s*|\s+)(.+)")
+log = logging.getLogger(__name__)
 
 
 class Session:
@@ -31,29 +34,34 @@ class Session:
         scores: Scores | None = None,
         live: bool = False,
         step: int = 0,
+        fitter: Fitter | None = None,
     ) -> None:
         self.gpu = gpu
         self.seed = seed
         self.step = step
+        self.fitter = fitter or Fitter(gpu)
         self.mixer = Mixer()
         self.recorder: Recorder | None = None
-        self.show, self.place = _placed(preset, show)
+        self.show, self.place = placed(preset, show)
         self.switches = 0
         """Goes up whenever a scene starts."""
         self._stage = Stage(gpu, seed, self.mixer, scores or Scores(), live)
         self.preset: Preset
         self.scene: Scene[Any]
-        self.self_sized = False
+        self.fit: Fit | None = None
+        """Set while the preset sizes itself."""
         self._enter(preset)
+
+    @property
+    def self_sized(self) -> bool:
+        return self.fit is not None
 
     def apply(self, control: str, value: Any) -> None:
         """Act on an event before the coming step. One that raises has changed nothing and is not recorded."""
-        if control in ("next", "previous", "program"):
-            self._record(control, value)
-            if control == "program" and value < len(self.show):
-                self.go_to(value)
-            elif control != "program" and value and self.show:
-                self.go_to((self.place + (1 if control == "next" else -1)) % len(self.show))
+        if control in SWITCHES:
+            self.record(control, value)
+            if (place := self.destination(control, value, self.place)) is not None:
+                self.go_to(place)
             return
         if control == "preset":
             self._enter(value.resolve("preset"))
@@ -63,7 +71,13 @@ class Session:
             self.set_values({control.removeprefix("set."): value}, control)
         else:
             self.scene.handle(control, value)
-        self._record(control, value)
+        self.record(control, value)
+
+    def destination(self, control: str, value: int, start: int) -> int | None:
+        """The place in the show to which one of `SWITCHES` leads from `start`."""
+        if control == "program":
+            return value if value < len(self.show) else None
+        return (start + (1 if control == "next" else -1)) % len(self.show) if value and self.show else None
 
     def go_to(self, place: int) -> None:
         """The place moves even if its preset cannot start, so that the next press gets past it."""
@@ -72,19 +86,20 @@ class Session:
 
     def switch(self, preset: Preset) -> None:
         self._enter(preset)
-        self._record("preset", self.preset.stored())
+        self.record("preset", self.preset.stored())
 
     def set_values(self, values: Mapping[str, Any], where: object) -> None:
         """As staff do: past any limits for visitors, starting the scene afresh if a value needs that."""
         params = self.scene.params.changed(values, where)
-        if sizing := self.scene.sizing:
-            if getattr(params, sizing.name) is None:
-                raise UserError(f"{where}: {sizing.name} needs a number.")
-            self.self_sized &= sizing.name not in values
+        sizing = self.scene.sizing
+        if sizing and getattr(params, sizing.name) is None:
+            raise UserError(f"{where}: {sizing.name} needs a number.")
         if any(getattr(params, name) != getattr(self.scene.params, name) for name in self.scene.fixed):
             self._enter(replace(self.preset, params=params))
         else:
             self.scene.tune(values, where)
+        if sizing and sizing.name in values:
+            self.fit = None
 
     def advance(self, steps: int, shown: bool) -> None:
         """`shown` says that the scene may be drawn after these steps."""
@@ -109,10 +124,8 @@ class Session:
 
     def _enter(self, preset: Preset) -> None:
         kind = scene_class(preset.scene)
-        self_sized = bool(kind.sizing and getattr(preset.params, kind.sizing.name) is None)
-        if kind.sizing and self_sized:
-            size = fitted_size(self.gpu, kind, preset.params)
-            preset = replace(preset, params=preset.params.changed({kind.sizing.name: size}, preset.name))
+        if fit := self.fitter.fit(kind, preset.params):
+            preset = replace(preset, params=preset.params.changed({fit.sizing.name: fit.size}, preset.name))
         playing, self.mixer.music = self.mixer.music, None
         try:
             scene = kind(replace(self._stage, seed=self.seed + self.step, visitors=preset.visitors), preset.params)
@@ -122,7 +135,7 @@ class Session:
         if self.switches:
             scene.attract = self.scene.attract
             self.scene.leave()
-        self.preset, self.scene, self.self_sized = preset, scene, self_sized
+        self.preset, self.scene, self.fit = preset, scene, fit
         self.switches += 1
         self.gpu.collect()
 
@@ -134,12 +147,17 @@ class Session:
         elif line:
             self.scene.command(*line.split())
 
-    def _record(self, control: str, value: object) -> None:
-        if self.recorder:
-            self.recorder.add(self.step, control, value)
+    def record(self, control: str, value: object) -> None:
+        """A full disk ends the recording, not the run."""
+        try:
+            if self.recorder:
+                self.recorder.add(self.step, control, value)
+        except UserError as error:
+            self.recorder = None
+            log.warning("The recording stops here. %s", error)
 
 
-def _placed(preset: Preset, show: Sequence[Preset]) -> tuple[list[Preset], int]:
+def placed(preset: Preset, show: Sequence[Preset]) -> tuple[list[Preset], int]:
     """The show with `preset` in it: where it stands already, else in place of its namesake, else at the front."""
     presets, names = list(show), [other.name for other in show]
     if preset in presets or not presets:

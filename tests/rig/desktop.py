@@ -46,6 +46,21 @@ class Desktop:
         left, top = int(facts["Absolute upper-left X"]), int(facts["Absolute upper-left Y"])
         return left, top, left + int(facts["Width"]), top + int(facts["Height"])
 
+    def set_mode(self, width, height, hertz=60):
+        """Change the monitor's mode, within the size that the server started with."""
+        name = f"{width}x{height}at{hertz}"
+        clock = (width + 30) * (height + 30) * hertz / 1e6
+        timings = [side + more for side in (width, height) for more in (0, 10, 20, 30)]
+        self.call("xrandr", "--newmode", name, clock, *timings)
+        self.call("xrandr", "--addmode", "screen", name)
+        self.call("xrandr", "--output", "screen", "--mode", name)
+
+    def unplug(self):
+        self.call("xrandr", "--output", "screen", "--off")
+
+    def replug(self):
+        self.call("xrandr", "--output", "screen", "--mode", "{}x{}".format(*self.size))
+
     def grab(self, box=None):
         return ImageGrab.grab(box, xdisplay=self.display)
 

@@ -1,0 +1,1 @@
+"""Running unattended: attract mode, the supervisor, and what staff are left to read."""

@@ -1,0 +1,47 @@
+"""Whether anyone is at the exhibit, and what it does when nobody is."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from app.loop.controls import BUTTONS, Input
+
+_GESTURE_SECONDS = 1.0
+
+
+def is_use(control: str, value: object) -> bool:
+    """Letting go of a button is not: that also happens when a panel is unplugged."""
+    return bool(value) or control not in BUTTONS
+
+
+class Attract:
+    """Turns a frame's inputs into the events to apply. It begins by playing itself."""
+
+    def __init__(self, now: float) -> None:
+        self.active = True
+        self.visits: Counter[str] = Counter()
+        """For each preset, how often a visitor took over from attract mode."""
+        self.interactions: Counter[str] = Counter()
+        """For each preset, presses and gestures. One turn of a knob is one, however many messages it sends."""
+        self._since = now
+        self._moved: dict[str, float] = {}
+
+    def events(self, inputs: Sequence[Input], preset: str, now: float, idle: float, dwell: float) -> list[Input]:
+        if used := [control for control, value in inputs if is_use(control, value)]:
+            for control in used:
+                pressed = control in (*BUTTONS, "flick", "program")
+                self.interactions[preset] += pressed or now - self._moved.get(control, -1e9) > _GESTURE_SECONDS
+                self._moved[control] = now
+            self.visits[preset] += self.active
+            handing_over, self.active, self._since = self.active, False, now
+            return [Input("attract", 0), *inputs] if handing_over else list(inputs)
+        if not self.active and now - self._since >= idle:
+            return [*inputs, *self.begin(now)]
+        if self.active and now - self._since >= dwell:
+            self._since = now
+            return [Input("next", 1)]
+        return [] if self.active else list(inputs)
+
+    def begin(self, now: float) -> list[Input]:
+        """A button that is stuck down is let go, so that it cannot hold up the demonstration."""
+        self.active, self._since = True, now
+        return [*(Input(button, 0) for button in ("mode", "action", "menu")), Input("attract", 1)]

@@ -1,0 +1,110 @@
+"""Starting the exhibit at login: a systemd user unit, or a script in Windows's Startup folder."""
+
+import logging
+import os
+import re
+import subprocess
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import platformdirs
+
+from app.config.files import naming, write_text
+from app.errors import UserError
+from app.exhibit.child import python_with
+
+_UNIT = "pegpond.service"
+log = logging.getLogger(__name__)
+
+
+def _quoted_for_systemd(word: str) -> str:
+    """systemd expands % anywhere, and undoes C's escapes between quotes."""
+    escaped = re.sub(r'[\\"\x00-\x1f\x7f]', lambda found: f"\\x{ord(found[0]):02x}", word)
+    return f'"{escaped.replace("%", "%%")}"'
+
+
+def unit_text(command: Sequence[str], environment: Mapping[str, str]) -> str:
+    program, *arguments = command
+    words = [program, *(argument.replace("$", "$$") for argument in arguments)]
+    return f"""\
+# Written by pegpond autostart.
+[Unit]
+Description=Pegpond exhibit
+After=graphical-session.target
+StartLimitIntervalSec=0
+
+[Service]
+Environment={" ".join(_quoted_for_systemd(f"{name}={value}") for name, value in environment.items())}
+ExecStart={" ".join(map(_quoted_for_systemd, words))}
+Restart=on-failure
+RestartSec=3
+KillMode=mixed
+TimeoutStopSec=15
+
+[Install]
+WantedBy=default.target
+"""
+
+
+def script_text(command: Sequence[str], environment: Mapping[str, str]) -> str:
+    """Between quotes, cmd treats only % and the quote itself as special."""
+
+    def quoted(word: str) -> str:
+        if re.search(r'["\x00-\x1f]', word):
+            raise UserError(f"{word!r}: a Windows start-up script cannot hold a quote or a line break.")
+        return '"' + re.sub(r"(\\+)$", r"\1\1", word).replace("%", "%%") + '"'
+
+    lines = ["@echo off", "rem Written by pegpond autostart.", "chcp 65001 >nul", "setlocal DisableDelayedExpansion"]
+    lines += [f"set {quoted(f'{name}={value}')}" for name, value in environment.items()]
+    return "\n".join([*lines, f'start "Pegpond" /min {" ".join(map(quoted, command))}', ""])
+
+
+def _files() -> list[Path]:
+    """The start-up file, and then the link that enables it."""
+    if sys.platform == "win32":
+        return [Path(os.environ["APPDATA"], "Microsoft/Windows/Start Menu/Programs/Startup/pegpond.cmd")]
+    folder = platformdirs.user_config_path() / "systemd" / "user"
+    return [folder / _UNIT, folder / "default.target.wants" / _UNIT]
+
+
+def installed() -> Path | None:
+    return _files()[0] if all(path.exists() for path in _files()) else None
+
+
+def install(arguments: Sequence[str]) -> Path:
+    """`default.target`, because small window managers never reach `graphical-session.target`.
+
+    It can come before the display does. The unit then fails, and is restarted until the session has told systemd
+    where its display is.
+    """
+    python, environment = python_with("app")
+    command = [*python, "run", "--exhibit", *arguments]
+    path, *links = _files()
+    write_text(path, (script_text if sys.platform == "win32" else unit_text)(command, environment))
+    for link in links:
+        with naming(link):
+            link.parent.mkdir(exist_ok=True)
+            link.unlink(missing_ok=True)
+            link.symlink_to(path)
+    _reload_units()
+    return path
+
+
+def remove() -> bool:
+    """Whether there was anything to remove."""
+    found = [path for path in _files() if path.is_symlink() or path.exists()]
+    for path in found:
+        with naming(path):
+            path.unlink()
+    _reload_units()
+    return bool(found)
+
+
+def _reload_units() -> None:
+    """Where systemd is not running for this user, it reads the files at the next login."""
+    try:
+        subprocess.run(["systemctl", "--user", "daemon-reload"], capture_output=True, timeout=20)
+    except (OSError, subprocess.TimeoutExpired):
+        if sys.platform != "win32":
+            log.warning("systemctl did not run. Without systemd, add the command to your desktop's own autostart.")

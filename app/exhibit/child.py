@@ -1,0 +1,97 @@
+"""The supervisor's hold on one drawing process."""
+
+import json
+import logging
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from typing import IO
+
+from app.exhibit.orders import Orders
+from app.live.status import Status
+
+_ROOT = Path(__file__).parents[2]
+_LONGEST_LINE = 1 << 20
+_STOP_SECONDS = 4
+log = logging.getLogger(__name__)
+
+
+def python_with(module: str) -> tuple[list[str], dict[str, str]]:
+    """The command, and the environment, that run a module of this very copy of Pegpond from any folder."""
+    path = os.pathsep.join(filter(None, [str(_ROOT), os.environ.get("PYTHONPATH")]))
+    return [sys.executable, "-P", "-m", module], {"PYTHONPATH": path, "PYTHONIOENCODING": "utf-8:replace"}
+
+
+class Child:
+    def __init__(self, orders: Orders) -> None:
+        self.last_words = ""
+        """The last line that it logged."""
+        command, environment = python_with("app.exhibit.drawing")
+        pipe = subprocess.PIPE
+        self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, env=os.environ | environment)
+        assert self._process.stdin
+        self._stdin = self._process.stdin
+        self._messages: SimpleQueue[Status | None] = SimpleQueue()
+        self._readers = [
+            threading.Thread(target=read, args=[stream], daemon=True)
+            for read, stream in ((self._read_messages, self._process.stdout), (self._read_log, self._process.stderr))
+        ]
+        for reader in self._readers:
+            reader.start()
+        with suppress(OSError):
+            pickle.dump(orders, self._stdin)
+            self._stdin.flush()
+
+    def listen(self, seconds: float) -> Status | None:
+        """Its next message, which is empty if none comes in time, or None once it has ended."""
+        try:
+            return self._messages.get(timeout=seconds)
+        except Empty:
+            return {} if self._process.poll() is None else None
+
+    def unheard(self) -> list[Status]:
+        return [message for _ in range(self._messages.qsize()) if (message := self._messages.get())]
+
+    def stop(self, hung: bool = False) -> str:
+        """End it, by force if need be, and say how it ended. One that has `hung` first logs where."""
+        with suppress(OSError):
+            self._stdin.close()
+        if hung and sys.platform != "win32":
+            self._process.send_signal(signal.SIGUSR1)
+        for seconds in (0.3 if hung else _STOP_SECONDS, 2):  # a process stuck in a driver may outlive even a kill
+            with suppress(subprocess.TimeoutExpired):
+                self._process.wait(seconds)
+            self._process.kill()
+        for reader in self._readers:
+            reader.join(0.5)
+        code = self._process.returncode or 0
+        return "hung" if hung else f"ended on signal {-code}" if code < 0 else f"ended with status {code}"
+
+    def _read_messages(self, stream: IO[bytes]) -> None:
+        with stream:
+            while line := stream.readline(_LONGEST_LINE):
+                try:
+                    message = json.loads(line)
+                except ValueError:
+                    message = None
+                if isinstance(message, dict):
+                    self._messages.put(message)
+                else:
+                    self._log(line)  # a driver has printed something
+        self._messages.put(None)
+
+    def _read_log(self, stream: IO[bytes]) -> None:
+        with stream:
+            while line := stream.readline(2000):
+                self._log(line)
+
+    def _log(self, line: bytes) -> None:
+        if text := line[:2000].decode(errors="replace").rstrip():
+            self.last_words = text
+            log.info("%s", text)

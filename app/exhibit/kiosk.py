@@ -1,0 +1,143 @@
+"""The window in a gallery: nothing for a visitor to break, and something to watch when there is no visitor."""
+
+import logging
+import time
+from collections.abc import Callable, Sequence
+from datetime import datetime
+
+from app.config.presets import Preset
+from app.display.layout import Label
+from app.display.presenter import Panel
+from app.errors import MISTAKES
+from app.exhibit.attract import Attract
+from app.exhibit.hints import hint_panel, hints_for
+from app.live.player import Parts, Player
+from app.live.programme import Programme
+from app.live.status import Status
+from app.loop.controls import Input
+from app.loop.session import Session
+
+_HINT_SECONDS = 8.0
+_CLOSED_FRAME_SECONDS = 0.25
+_MOST_PROBLEMS = 20
+log = logging.getLogger(__name__)
+
+
+class KioskPlayer(Player):
+    """`trying` is told of each preset before it is started or rehearsed, so that a crash can be laid at its door."""
+
+    def __init__(
+        self,
+        parts: Parts,
+        publish: Callable[[Status], None],
+        trying: Callable[[str], None],
+        skipped: Sequence[str],
+        problems: Sequence[str],
+    ) -> None:
+        super().__init__(parts, publish)
+        self.dismissed = False
+        """Staff have ended it."""
+        self._keyboard.prompts = False
+        self._switcher.entering = trying
+        self._skipped = list(skipped)
+        self._problems = list(problems)
+        self._attract = Attract(time.monotonic())
+        self._hint_until = 0.0
+        self._unrehearsed = list(self._show.presets)
+        self._apply(self._attract.begin(time.monotonic()))
+        if not self._show.hours.open_at(datetime.now()):
+            self._switcher.dark, self._switcher.brightness = True, 0
+
+    def _apply(self, events: Sequence[Input]) -> None:
+        for control, value in events:
+            self._switcher.apply(control, value)
+
+    def _take(self, inputs: list[Input], orders: list[str]) -> None:
+        if "staff quit" in orders:
+            self.stopping = self.dismissed = True
+        if self._switcher.dark:
+            return
+        show, attract, now = self._show, self._attract, time.monotonic()
+        self._keyboard.stuck_after = show.idle
+        was_playing_itself = attract.active
+        dwell = show.entries[self._session.place].dwell
+        self._apply(attract.events(inputs, self._session.preset.name, now, show.idle, dwell))
+        if "help" in orders or (was_playing_itself and not attract.active):
+            self._hint_until = now + _HINT_SECONDS
+        elif attract.active and not was_playing_itself:
+            self._hint_until = 0
+
+    def _entered(self) -> None:
+        super()._entered()
+        if not self._attract.active:
+            self._hint_until = time.monotonic() + _HINT_SECONDS
+
+    def _label(self, preset: Preset) -> Label | None:
+        invitation = self._show.invitation if self._attract.active else ""
+        label = Label(preset.title, preset.caption, self._show.font, invitation)
+        return label if preset.title or preset.caption else None
+
+    def _overlays(self) -> Sequence[Panel]:
+        if time.monotonic() >= self._hint_until or self._switcher.leaving:
+            return ()
+        hints = hints_for(self._session.scene, self._show.entries[self._session.place], self._show)
+        band_height = band.image.height if (band := self._view.layout.band) else 0
+        return [hint_panel(hints, self._view.surface.upright, band_height, self._show.font)] if hints else ()
+
+    def _frame(self) -> None:
+        if self._unrehearsed and self._pacer.frames:
+            self._rehearse(self._unrehearsed.pop(0))
+        if not (self._switcher.dark and self._switcher.brightness == 0):
+            super()._frame()
+            return
+        self._session.mixer.volume = 0
+        self._poll()
+        self._view.blank()
+        self._window.show()
+        self._session.gpu.collect()
+        self._pacer.rest(_CLOSED_FRAME_SECONDS)
+
+    def _rehearse(self, preset: Preset) -> None:
+        """Compile a preset's shaders, make its art and find its size now, so that switching to it is quick."""
+        self._switcher.entering(preset.name)
+        self._excused = True
+        try:
+            trial = Session(self._session.gpu, preset, live=True, fitter=self._session.fitter)
+            trial.apply("attract", 1)
+            trial.advance(2, shown=True)
+            self._view.rehearse(trial.scene, self._label(preset))
+            trial.scene.leave()
+        except MISTAKES as error:
+            self._complain(error)
+        self._chores_due = 0
+
+    def _chores(self) -> None:
+        self._used = True  # nothing blanks, or locks, an exhibit's screen
+        super()._chores()
+        if (closed := not self._show.hours.open_at(datetime.now())) != self._switcher.dark:
+            log.info("Closed." if closed else "Open.")
+            self._switcher.dark, self._hint_until = closed, 0
+            self._apply(self._attract.begin(time.monotonic()))
+
+    def _adopt(self, programme: Programme) -> None:
+        """An edit gives every preset another chance."""
+        before = self._show.presets
+        super()._adopt(programme)
+        self._unrehearsed += [preset for preset in programme.show.presets if preset not in before]
+        self._skipped, self._problems = [], []
+
+    def _complain(self, error: Exception) -> None:
+        super()._complain(error)
+        if str(error) not in self._problems:
+            self._problems = [*self._problems, str(error)][-_MOST_PROBLEMS:]
+
+    def _report(self) -> Status:
+        report, attract = super()._report(), self._attract
+        return report | {
+            "state": "closed" if self._switcher.dark else "attract" if attract.active else "visitor",
+            "ready": not self._unrehearsed,
+            "skipped": self._skipped,
+            "problems": [*report["problems"], *self._problems],
+            "visits": dict(attract.visits),
+            "interactions": dict(attract.interactions),
+        }

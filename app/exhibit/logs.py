@@ -1,0 +1,61 @@
+"""The exhibit's log, which never grows past a few megabytes and never stops the exhibit."""
+
+import logging
+import time
+from collections import OrderedDict
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+
+MOST_BYTES, OLD_FILES = 1 << 20, 4
+_REPEATS, _REPEATS_SECONDS, _REMEMBERED = 5, 600, 500
+
+
+class _LogFile(RotatingFileHandler):
+    """Opened for each line, so that it comes back after its folder is deleted or its disk was full."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        with suppress(OSError):
+            Path(self.baseFilename).parent.mkdir(parents=True, exist_ok=True)
+            super().emit(record)
+        with suppress(OSError):
+            self.close()
+
+    def handleError(self, record: logging.LogRecord) -> None:
+        """The terminal, or the journal, still has the line."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        missed = getattr(record, "missed", 0)
+        return f"{super().format(record)}{f' (and {missed} more times)' if missed else ''}"
+
+
+class Repeats(logging.Filter):
+    """A line that keeps coming is counted instead, or it would push everything else out of the log."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._seen: OrderedDict[str, tuple[float, int]] = OrderedDict()
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        text, now = record.getMessage(), time.monotonic()
+        since, count = self._seen.pop(text, (now, 0))
+        if now - since > _REPEATS_SECONDS:
+            record.missed = max(count - _REPEATS, 0)
+            since, count = now, 0
+        self._seen[text] = since, count + 1
+        if len(self._seen) > _REMEMBERED:
+            self._seen.popitem(last=False)
+        return count < _REPEATS
+
+
+@contextmanager
+def logging_to(path: Path) -> Iterator[None]:
+    handler = _LogFile(path, maxBytes=MOST_BYTES, backupCount=OLD_FILES, encoding="utf-8", delay=True, errors="replace")
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
+    handler.addFilter(Repeats())
+    logging.getLogger().addHandler(handler)
+    try:
+        yield
+    finally:
+        logging.getLogger().removeHandler(handler)

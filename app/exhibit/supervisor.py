@@ -1,0 +1,151 @@
+"""Keeps a picture on the screen: restarts the process that draws, and writes what staff read."""
+
+import logging
+import math
+import os
+import sys
+import time
+from contextlib import closing
+from dataclasses import replace
+from datetime import date, datetime
+from pathlib import Path
+
+from app.config.files import folders
+from app.errors import UserError
+from app.exhibit.child import Child
+from app.exhibit.crashes import Crashes
+from app.exhibit.logs import logging_to
+from app.exhibit.orders import Orders
+from app.exhibit.usage import Usage
+from app.live.options import Options
+from app.live.signals import on_stop_signals
+from app.live.status import Status, StatusFile
+
+_TICK = 0.25
+_HANG_SECONDS, _START_SECONDS = 10, 30
+_OWN_STATUS_SECONDS = 5  # months of faster writes would wear a flash drive
+log = logging.getLogger(__name__)
+
+
+def staff_folder() -> Path:
+    return folders().user_state_path
+
+
+def supervise(options: Options) -> None:
+    if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+        raise UserError("--exhibit needs a display, and DISPLAY is not set. Start it from a desktop session.")
+    folder = staff_folder()
+    with (
+        logging_to(folder / "exhibit.log"),
+        closing(StatusFile(options.status or folder / "status.json")) as status,
+        closing(Usage(folder / "usage")) as usage,
+    ):
+        log.info("The exhibit starts. Ctrl+Alt+Shift+Q ends it. Its log and counts are in %s", folder)
+        Supervisor(options, status, usage).run()
+        log.info("The exhibit has stopped.")
+
+
+class Supervisor:
+    def __init__(self, options: Options, status: StatusFile, usage: Usage) -> None:
+        self._options = options
+        self._file = status
+        self._usage = usage
+        self._crashes = Crashes()
+        self._status: Status = {}
+        self._skipped: list[str] = []
+        self._last_crash: str | None = None
+        self._end = math.inf
+        self._file_due = 0.0
+        self._trying: str | None = None
+        self._first_frame: float | None = None
+
+    def run(self) -> None:
+        on_stop_signals(self._stop)
+        while not self._stopping:
+            self._trying, self._first_frame = None, None
+            self._usage.start_afresh()
+            try:
+                child = Child(self._orders())
+            except OSError as error:
+                self._recover("could not start", str(error))
+                continue
+            hung = False
+            try:
+                hung = self._watch(child)
+            finally:
+                ending = child.stop(hung)
+            for message in child.unheard():
+                self._hear(message)
+            if not self._stopping:
+                self._recover(ending, child.last_words if self._first_frame is None else "")
+        self._post("stopped")
+
+    @property
+    def _stopping(self) -> bool:
+        return time.monotonic() >= self._end
+
+    def _stop(self) -> None:
+        self._end = -math.inf
+
+    def _orders(self) -> Orders:
+        options, restarts = self._options, self._crashes.count
+        if options.record and restarts:
+            options = replace(options, record=options.record.with_stem(f"{options.record.stem}-{restarts + 1}"))
+        resume = (self._status["preset"], self._status["place"]) if self._status else None
+        return Orders(replace(options, seed=options.seed + restarts), resume, self._skipped)
+
+    def _watch(self, child: Child) -> bool:
+        """Until it ends or should, or else hangs, which gives True.
+
+        Silence is counted in ticks rather than by the clock, so that a machine that was suspended has not hung.
+        """
+        silence = 0.0
+        while not self._stopping and (message := child.listen(_TICK)) is not None:
+            silence = 0 if message else silence + _TICK
+            if silence >= (_START_SECONDS if self._first_frame is None else _HANG_SECONDS):
+                return True
+            self._hear(message)
+            if silence >= 2 * _TICK and self._status:
+                self._post("restarting" if self._first_frame is None else "stalled" if silence > 2 else None)
+        return False
+
+    def _hear(self, message: Status) -> None:
+        if "trying" in message:
+            self._trying = message["trying"]
+        elif "dismissed" in message:
+            self._stop()
+        elif "pid" in message:
+            now = time.monotonic()
+            if self._first_frame is None:
+                self._first_frame, self._file_due = now, 0
+                if self._options.seconds is not None:
+                    self._end = min(self._end, now + self._options.seconds)
+            self._status, self._trying, self._skipped = message, message["preset"], message["skipped"]
+            self._usage.note(message, date.today(), now)
+            self._post()
+
+    def _recover(self, ending: str, cause: str) -> None:
+        now, preset = time.monotonic(), self._trying
+        delay = self._crashes.delay(None if self._first_frame is None else now - self._first_frame)
+        crash = f"The drawing process {ending}{f' on {preset}' if preset else ''}. {cause}".strip()
+        log.error("%s It starts again in %g s.", crash, delay)
+        self._last_crash = f"{datetime.now():%Y-%m-%d %H:%M:%S} {crash}"
+        if preset and self._crashes.blame(preset, now) and preset not in self._skipped:
+            self._skipped = [*self._skipped, preset]
+            log.error("%s keeps crashing, and is skipped until the show is edited or started again.", preset)
+        while not self._stopping and time.monotonic() < now + delay:
+            self._post("restarting")
+            time.sleep(_TICK)
+
+    def _post(self, state: str | None = None) -> None:
+        """`state` is for when nothing is being drawn."""
+        if self._options.status or state == "stopped" or time.monotonic() >= self._file_due:
+            self._file_due = time.monotonic() + _OWN_STATUS_SECONDS
+            own = {
+                "time": datetime.now().astimezone().isoformat(timespec="seconds"),
+                "restarts": self._crashes.count,
+                "last_crash": self._last_crash,
+                "skipped": self._skipped,
+                "supervisor_pid": os.getpid(),
+            }
+            self._file.post(self._status | own | ({"state": state, "fps": 0} if state else {}))

@@ -1,0 +1,69 @@
+"""The window at a desk: help, pause, screenshots and typed commands."""
+
+from collections.abc import Callable, Sequence
+
+from app.display.presenter import Panel
+from app.errors import MISTAKES
+from app.live.overlays import Overlays
+from app.live.player import Parts, Player
+from app.live.status import Status
+from app.live.terminal import Terminal
+from app.loop.controls import Input
+
+
+class DeskPlayer(Player):
+    def __init__(self, parts: Parts, publish: Callable[[Status], None]) -> None:
+        super().__init__(parts, publish)
+        self._terminal = Terminal()
+        self._words = Overlays()
+        self._words.notify("Press H for help")
+        self._paused = False
+        self._single_steps = 0
+
+    def _take(self, inputs: list[Input], orders: list[str]) -> None:
+        for control, value in [*inputs, *self._terminal.poll()]:
+            self._switcher.apply(control, value)
+        for order in orders:
+            self._obey(order)
+        self.stopping |= self._window.closing
+
+    def _obey(self, order: str) -> None:
+        match order:
+            case "quit" if self._words.help:
+                self._words.help = False
+            case "quit" | "staff quit":
+                self.stopping = True
+            case "help":
+                self._words.help = not self._words.help
+            case "pause":
+                self._paused = not self._paused
+            case "step":
+                self._paused = True
+                self._single_steps += 1
+            case "crt":
+                self._view.presenter.crt = not self._view.presenter.crt
+            case "fullscreen":
+                self._window.toggle_fullscreen()
+            case "screenshot":
+                try:
+                    self._words.notify(f"Saved {self._view.screenshot()}")
+                except MISTAKES as error:
+                    self._complain(error)
+
+    def _steps(self) -> int:
+        steps = self._pacer.steps(self._session.scene.rate, self._keyboard.fast_forward)
+        single, self._single_steps = self._single_steps, 0
+        self._excused |= self._paused or self._keyboard.fast_forward
+        return single if self._paused else steps
+
+    def _overlays(self) -> Sequence[Panel]:
+        _, top, _, height = self._view.layout.area
+        display = self._view.surface.upright
+        return self._words.panels(display, top + height, self._session.scene, self._keyboard.typed, self._paused)
+
+    def _notify(self, text: str) -> None:
+        super()._notify(text)
+        self._words.notify(text)
+
+    def _report(self) -> Status:
+        return super()._report() | {"paused": self._paused}

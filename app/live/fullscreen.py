@@ -1,0 +1,66 @@
+"""Holds a window fullscreen. GLFW lets go when a monitor is unplugged, and follows no change of mode."""
+
+import logging
+import os
+from typing import Any
+
+import glfw
+
+log = logging.getLogger(__name__)
+
+
+def monitor_name(monitor: Any) -> str:
+    return os.fsdecode(glfw.get_monitor_name(monitor) or "")
+
+
+def choose_monitor(wanted: str) -> tuple[Any, str | None]:
+    """The monitor with this name or number, else the primary one, else None; and what is amiss."""
+    monitors = sorted(glfw.get_monitors(), key=glfw.get_monitor_pos)
+    if not monitors:
+        return None, "No monitor is connected."
+    for number, monitor in enumerate(monitors, 1):
+        if wanted.lower() in (str(number), monitor_name(monitor).lower()):
+            return monitor, None
+    names = ", ".join(map(monitor_name, monitors))
+    return glfw.get_primary_monitor(), f"Monitor {wanted} is not connected. Connected: {names}." if wanted else None
+
+
+def monitor_box(monitor: Any) -> tuple[int, int, int, int]:
+    """Left, top, width and height."""
+    (left, top), mode = glfw.get_monitor_pos(monitor), glfw.get_video_mode(monitor)
+    width, height = mode.size if mode else (0, 0)
+    return left, top, width, height
+
+
+def window_box(handle: Any) -> tuple[int, int, int, int]:
+    (left, top), (width, height) = glfw.get_window_pos(handle), glfw.get_window_size(handle)
+    return left, top, width, height
+
+
+class Fullscreen:
+    def __init__(self, handle: Any, monitor: str) -> None:
+        self.problem: str | None = None
+        self._handle = handle
+        self._wanted = monitor
+
+    def keep(self, in_front: bool) -> None:
+        """Mend whatever has changed. `in_front` also takes the window back from other programs."""
+        handle = self._handle
+        monitor, problem = choose_monitor(self._wanted)
+        if problem != self.problem:
+            log.warning("%s", problem or f"Monitor {monitor_name(monitor)} is back.")
+            self.problem = problem
+        if not monitor or not all((box := monitor_box(monitor))[2:]):
+            return
+        if in_front and glfw.get_window_attrib(handle, glfw.ICONIFIED):
+            glfw.restore_window(handle)
+        if glfw.get_window_attrib(handle, glfw.ICONIFIED):
+            return
+        if not glfw.get_window_monitor(handle) or window_box(handle) != box:
+            # A window manager ignores a request for the state that it believes the window to be in.
+            glfw.set_window_monitor(handle, None, *box, glfw.DONT_CARE)  # type: ignore[arg-type]
+            rate = glfw.get_video_mode(monitor).refresh_rate or glfw.DONT_CARE
+            glfw.set_window_monitor(handle, monitor, *box, rate)
+        # With a second monitor, staff may be typing on it.
+        if in_front and not glfw.get_window_attrib(handle, glfw.FOCUSED) and len(glfw.get_monitors()) == 1:
+            glfw.focus_window(handle)

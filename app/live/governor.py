@@ -1,0 +1,68 @@
+"""Keeps the frame rate of a preset that sizes itself: sheds work while frames run late, and takes it back after."""
+
+from statistics import median
+
+from app.loop.fitting import TARGET, Fit
+
+_LATE_SHARE = 0.05
+_LATE_SECONDS = 2
+_LEAST_PATIENCE, _MOST_PATIENCE = 5, 600
+_LEAST_CUT, _MOST_CUT = 0.85, 0.3
+_WORTH_GROWING, _MOST_GROWTH = 1.2, 4
+
+
+class Governor:
+    """It judges a second at a time, so one stall, however long, sheds nothing."""
+
+    def __init__(self, fit: Fit) -> None:
+        self.fit = fit
+        self._patience = _LEAST_PATIENCE
+        """Calm seconds before it grows. This doubles whenever growing proves a mistake."""
+        self._since_growth: int | None = None
+        self._late_seconds = 0
+        self._calm_loads: list[float] = []
+        self._start_second()
+
+    def note(self, seconds: float, late: bool, load: float | None) -> None:
+        """A frame's whole time, and the share of its period that it worked for, if that was measured."""
+        self._seconds += seconds
+        self._lates.append(late)
+        if load is not None:
+            self._loads.append(load)
+
+    def verdict(self, size: int) -> int | None:
+        """A new size in place of `size`, if one is due. A size that a visitor chose is never raised."""
+        if self._seconds < 1 or not self._loads:
+            return None
+        load, late = median(self._loads), sum(self._lates) / len(self._lates) > _LATE_SHARE
+        self._start_second()
+        self._late_seconds = self._late_seconds + 1 if late else 0
+        self._calm_loads = [] if late else [*self._calm_loads, load][-self._patience :]
+        if self._since_growth is not None:
+            self._since_growth += 1
+        if self._late_seconds >= _LATE_SECONDS:
+            return self._shed(size, load)
+        if len(self._calm_loads) >= self._patience and size == self.fit.size:
+            return self._grow(size, max(self._calm_loads))
+        return None
+
+    def _shed(self, size: int, load: float) -> int | None:
+        if self._since_growth is not None:
+            mistaken = self._since_growth < 2 * self._patience
+            self._patience = min(2 * self._patience, _MOST_PATIENCE) if mistaken else _LEAST_PATIENCE
+        self._since_growth, self._late_seconds = None, 0
+        smaller = self.fit.scaled(size, max(min(TARGET / load, _LEAST_CUT), _MOST_CUT))
+        return smaller if smaller < size else None
+
+    def _grow(self, size: int, load: float) -> int | None:
+        fit = self.fit
+        larger = min(fit.filling(size, (TARGET - load) / fit.cost.rate), fit.scaled(size, _MOST_GROWTH))
+        if larger <= fit.scaled(size, _WORTH_GROWING):
+            return None
+        self._since_growth, self._calm_loads = 0, []
+        return larger
+
+    def _start_second(self) -> None:
+        self._seconds = 0.0
+        self._lates: list[bool] = []
+        self._loads: list[float] = []

@@ -1,0 +1,55 @@
+"""The status file."""
+
+import json
+import logging
+import tempfile
+import threading
+from pathlib import Path
+from queue import SimpleQueue
+from typing import Any
+
+from app.config.files import naming, write_text
+from app.errors import UserError
+
+Status = dict[str, Any]
+log = logging.getLogger(__name__)
+
+
+def check_writable(path: Path) -> None:
+    if path.is_dir():
+        raise UserError(f"{path}: this is a folder, and a file name is needed.")
+    if not path.exists():
+        with naming(path):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=path.parent).close()
+
+
+class StatusFile:
+    """Written on a thread, so that a slow disk costs no frame. A disk that fails is reported once and tried again."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._latest: Status | None = None
+        self._posted: SimpleQueue[bool] = SimpleQueue()
+        self._thread = threading.Thread(target=self._keep_writing, name="status", daemon=True)
+        self._thread.start()
+
+    def post(self, status: Status) -> None:
+        self._latest = status
+        if self._posted.empty():
+            self._posted.put(True)
+
+    def close(self) -> None:
+        self._posted.put(False)
+        self._thread.join(2)
+
+    def _keep_writing(self) -> None:
+        failing = False
+        while self._posted.get():
+            try:
+                write_text(self._path, json.dumps(self._latest) + "\n", durable=False)
+                failing = False
+            except UserError as error:
+                if not failing:
+                    log.warning("The status is not being written. %s", error)
+                failing = True
