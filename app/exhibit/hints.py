@@ -18,6 +18,7 @@ _GAP = "    "
 
 def hints_for(scene: Scene[Any], entry: Entry, show: Show) -> Hints:
     """The panel's name for each control that it has and that does something here, and what that is."""
+    names = {str(control): name for control, name in show.controls.items()}
     does = dict(scene.hints)
     if scene.second and scene.second not in scene.dials:
         does.pop("knob2", None)
@@ -28,7 +29,7 @@ def hints_for(scene: Scene[Any], entry: Entry, show: Show) -> Hints:
     if len(show.entries) == 1:
         does.pop("next", None)
         does.pop("previous", None)
-    return tuple((name, does[control]) for control, name in show.controls.items() if name and does.get(control))
+    return tuple((names[control], text) for control, text in does.items() if text and names.get(control))
 
 
 @lru_cache(2)
