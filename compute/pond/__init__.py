@@ -1,0 +1,1 @@
+"""The wave equation on a grid of fix15 heights."""

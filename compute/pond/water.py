@@ -1,0 +1,166 @@
+"""A grid of heights on the GPU: updating it, striking it and reading it back."""
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, get_args
+
+import moderngl
+import numpy as np
+from numpy.typing import NDArray
+
+from compute.fix15 import ONE, fix
+from compute.gpu import Gpu, GpuError, groups, read_image
+from compute.loader import Define
+from compute.pond.medium import Medium
+
+Rule = Literal["stable", "rp2040"]
+Shape = Literal["pyramid", "round", "ring", "crater"]
+Heights = NDArray[np.int32]
+
+UNIT: dict[Rule, int] = {"stable": ONE * 1024, "rp2040": ONE}
+"""A height of 1."""
+HIGHEST = (1 << 27) - 1
+INTENSITY_UNIT = 1 << 24
+BYTES_PER_CELL = 24
+WIDEST_STRIKE = 1024
+_LONGEST_SIDE = 32_768  # past this a strike's offsets overflow
+_HERE = Path(__file__).parent
+
+
+@dataclass(frozen=True)
+class Blocking:
+    """How `update.comp` divides the work. Every choice gives the same heights."""
+
+    depth: int
+    """Updates for each trip to memory: a power of 2."""
+    span: int
+    """Texels of four cells for each thread."""
+    group: int
+    sharing: bool
+    rows: int
+    """The tallest strip."""
+    busy: int
+    """The strips that it takes to keep the device busy."""
+
+    def strips(self, size: tuple[int, int], depth: int) -> tuple[int, int]:
+        """How many strips lie side by side, and the rows in each."""
+        kept = self.span * (self.group if self.sharing else 1) - 2 * groups(depth, 4)
+        across = groups(size[0], 4 * kept)
+        down = max(groups(size[1], self.rows), groups(self.busy, across))
+        return across, max(groups(size[1], down), 2 * depth)
+
+
+SOFTWARE = Blocking(depth=4, span=6, group=8, sharing=False, rows=64, busy=64)
+CARD = Blocking(depth=8, span=1, group=128, sharing=True, rows=128, busy=512)
+
+
+class Water:
+    """It is all dry until `set_medium`."""
+
+    def __init__(self, gpu: Gpu, size: tuple[int, int], rule: Rule = "stable", blocking: Blocking | None = None):
+        longest = min(gpu.max_side, _LONGEST_SIDE)
+        if max(size) > longest:
+            raise GpuError(f"width x height = {size[0]}x{size[1]} is past this GPU's limit of {longest:,} a side.")
+        gpu.check_fits(size[0] * size[1] * BYTES_PER_CELL, f"width x height = {size[0]}x{size[1]}")
+        self.size = size
+        self.rule = rule
+        self.blocking = blocking or (SOFTWARE if gpu.software else CARD)
+        self._gpu = gpu
+        self._texels = (groups(size[0], 4), size[1])
+        self.now, self.before, self._medium, self.intensity = (gpu.image(self._texels, 4, "i4") for _ in range(4))
+        self._spare = tuple(gpu.image(self._texels, 4, "i4", zeroed=False) for _ in range(2))
+
+    def set_medium(self, medium: Medium) -> None:
+        self.write(self._medium, medium)
+        self.drain()
+
+    def update(self, updates: int) -> None:
+        how, depth = self.blocking, self.blocking.depth
+        while updates:
+            while depth > updates:
+                depth //= 2
+            kernel = self._gpu.kernel(
+                _HERE / "update.comp",
+                RULE=_HERE / f"{self.rule}.glsl",
+                DEPTH=depth,
+                SPAN=how.span,
+                GROUP=how.group,
+                SHARING=how.sharing,
+            )
+            across, rows = how.strips(self.size, depth)
+            strips = across * groups(self.size[1], rows)
+            self._bind(*self._spare)
+            kernel.run(strips if how.sharing else groups(strips, how.group), strips_across=across, rows=rows)
+            (self.now, self.before), self._spare = self._spare, (self.now, self.before)
+            updates -= depth
+
+    def strike(self, x: float, y: float, strength: float, radius: float = 5, shape: Shape = "pyramid") -> None:
+        """Lift the water and let it go. `rp2040` has one shape and size."""
+        if self.rule == "stable":
+            self._stamp((x, y), (x, y), strength, radius, shape, pushes=False)
+            return
+        # The original keeps the strength and each terrace's height in a float32.
+        terraces = [float(np.float32(level / 5 * float(np.float32(strength)))) * ONE for level in range(5, -1, -1)]
+        parts = [(math.floor(terrace), int(terrace % 1 > 0)) for terrace in terraces]
+        area = (x - 5, y - 5, x + 5, y + 5)
+        self._patch("strike_rp2040.comp", area, {}, centre=(round(x), round(y)), terraces=parts)
+
+    def push(self, start: tuple[float, float], end: tuple[float, float], strength: float, radius: float) -> None:
+        """Add to the water's velocity along a line, as a dipper does."""
+        self._stamp(start, end, strength, radius, "round", pushes=True)
+
+    def average(self, updates_a_radian: float) -> None:
+        """Bring `intensity` a sixteenth of the way up to date, for waves of this period."""
+        self._patch("average.comp", (0, 0, *self.size), {}, updates_a_radian=fix(updates_a_radian / 64))
+
+    def drain(self) -> None:
+        self._patch("drain.comp", (0, 0, *self.size), {})
+
+    def flatten(self) -> None:
+        for image in (self.now, self.before, self.intensity):
+            image.write(bytes(16 * image.width * image.height))
+
+    def read(self, image: moderngl.Texture) -> Heights:
+        """`now`, `before` or `intensity`, as `[y, x]`."""
+        return np.ascontiguousarray(read_image(image).reshape(self.size[1], -1)[:, : self.size[0]])
+
+    def write(self, image: moderngl.Texture, cells: Heights) -> None:
+        padding = -self.size[0] % 4
+        image.write(np.ascontiguousarray(np.pad(cells, ((0, 0), (0, padding))) if padding else cells, np.int32))
+
+    def _stamp(
+        self,
+        start: tuple[float, float],
+        end: tuple[float, float],
+        strength: float,
+        radius: float,
+        shape: Shape,
+        pushes: bool,
+    ) -> None:
+        (x0, y0), (x1, y1), radius = start, end, min(max(radius, 1), WIDEST_STRIKE)
+        length = math.sqrt((x1 - x0) * (x1 - x0) + (y1 - y0) * (y1 - y0))
+        self._patch(
+            "strike.comp",
+            (min(x0, x1) - radius, min(y0, y1) - radius, max(x0, x1) + radius, max(y0, y1) + radius),
+            {"SHAPE": get_args(Shape).index(shape)},
+            centre=(round((x0 + x1) * 8), round((y0 + y1) * 8)),
+            direction=(round((x1 - x0) / length * 4096), round((y1 - y0) / length * 4096)) if length else (4096, 0),
+            half_length=round(length * 8),
+            radius=round(radius * 16),
+            strength=round(min(max(strength * UNIT["stable"], -HIGHEST), HIGHEST)),
+            pushes=pushes,
+        )
+
+    def _patch(self, name: str, area: tuple[float, ...], defines: dict[str, Define], **uniforms: object) -> None:
+        """`area` is the left, top, right and bottom cells, which may lie off the grid."""
+        left, top = max(math.floor(area[0]), 0) // 4, max(math.floor(area[1]), 0)
+        right, bottom = min(math.ceil(area[2]), self.size[0] - 1) // 4, min(math.ceil(area[3]), self.size[1] - 1)
+        if left <= right and top <= bottom:
+            self._bind(self.intensity)
+            kernel = self._gpu.kernel(_HERE / name, **defines)
+            kernel.run(groups(right + 1 - left, 8), groups(bottom + 1 - top, 8), corner=(left, top), **uniforms)
+
+    def _bind(self, *more: moderngl.Texture) -> None:
+        for binding, image in enumerate((self.now, self.before, self._medium, *more)):
+            image.bind_to_image(binding)

@@ -1,0 +1,139 @@
+from dataclasses import replace
+from typing import get_args
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from compute.gpu import GpuError
+from compute.pond.medium import BEACH, FASTEST, MOST_DAMPING, medium, open_water
+from compute.pond.water import CARD, HIGHEST, SOFTWARE, UNIT, Shape, Water
+from tests.compute.pond import model
+
+ONE = UNIT["stable"]
+
+
+def pool(gpu, size, heights=None, **how):
+    water = Water(gpu, size)
+    if heights is not None:
+        for image in (water.now, water.before):
+            water.write(image, np.broadcast_to(np.rint(heights * ONE), size[::-1]))
+    water.set_medium(open_water(size, **how))
+    return water
+
+
+@pytest.mark.parametrize(
+    "blocking", [SOFTWARE, CARD, replace(CARD, depth=4, span=2, group=8, rows=9)], ids=["software", "card", "odd"]
+)
+@pytest.mark.parametrize("size", [(1043, 150), (53, 61)])
+def test_every_blocking_equals_the_model_with_walls_shallows_beaches_strikes_and_sources(gpu, blocking, size):
+    dice = np.random.default_rng(1)
+    ground = dice.integers(0, 4, (size[1] // 5 + 1, size[0] // 5 + 1), np.uint8).repeat(5, 0).repeat(5, 1)
+    words = medium(ground[: size[1], : size[0]], np.array([0, 0.2, 0.5, 0.7]), 0.003, beaches=True)
+    water = Water(gpu, size, blocking=blocking)
+    for image in (water.now, water.before):
+        water.write(image, dice.integers(-HIGHEST, HIGHEST, size[::-1]) >> dice.integers(0, 27, size[::-1]))
+    water.set_medium(words)
+    for updates, shape in zip((1, 8, 15, 22), get_args(Shape), strict=True):
+        water.strike(*dice.uniform(0, size), 0.9, 12, shape)
+        water.push(dice.uniform(0, size), dice.uniform(0, size), -0.1, 4)
+        expected = model.in_integers(water.read(water.now), water.read(water.before), words, updates)
+        water.update(updates)
+        np.testing.assert_array_equal([water.read(water.now), water.read(water.before)], expected)
+        assert not expected[0][words == 0].any()
+
+
+@given(st.integers(-HIGHEST, HIGHEST), st.integers(-HIGHEST, HIGHEST), st.floats(0.01, 0.707), st.floats(0, 0.999))
+def test_the_roughest_water_is_exact_and_mirrors_in_sign(gpu, height, earlier, speed, damping):
+    words, chequers = open_water((6, 6), speed, damping), np.indices((6, 6)).sum(axis=0) % 2 * 2 - 1
+    results = []
+    for pattern in (chequers * (words > 0), -chequers * (words > 0)):
+        water = Water(gpu, (6, 6))
+        water.set_medium(words)
+        water.write(water.now, pattern * height)
+        water.write(water.before, pattern * earlier)
+        water.update(4)
+        results.append(water.read(water.now))
+    np.testing.assert_array_equal(results[1], model.in_integers(pattern * height, pattern * earlier, words, 4)[0])
+    np.testing.assert_array_equal(results[0], -results[1])
+
+
+@pytest.mark.parametrize("shape", get_args(Shape))
+def test_it_is_within_one_percent_of_float64_after_1000_updates(gpu, shape):
+    water = pool(gpu, (200, 160))
+    water.strike(70, 90, 0.3, 5, shape)
+    expected = model.in_floats(water.read(water.now), 1 / 8, 2**-9, 1000)
+    water.update(1000)
+    assert np.abs(water.read(water.now) - expected).max() < 0.01 * np.abs(expected).max()
+
+
+@pytest.mark.parametrize("beaches", [False, True])
+def test_left_alone_it_settles_and_stays_settled(gpu, beaches):
+    water = pool(gpu, (320, 320), beaches=beaches)
+    water.strike(130, 170, 0.3)
+    for updates in (6000, 2000):
+        water.update(updates)
+        assert np.abs(water.read(water.now)).max() < 0.3 * ONE / 1000
+
+
+@pytest.mark.parametrize("speed", [0.2, FASTEST])
+@pytest.mark.parametrize("beaches", [False, True])
+def test_a_storm_at_the_limits_neither_overflows_nor_lingers(gpu, speed, beaches):
+    water, dice = pool(gpu, (64, 64), speed=speed, beaches=beaches, damping=0), np.random.default_rng(2)
+    for _ in range(300):
+        water.strike(*dice.uniform(0, 64, 2), dice.choice([-9, 9]), dice.uniform(1, 40), dice.choice(get_args(Shape)))
+        water.update(1)
+    assert np.abs(water.read(water.now)).max() <= HIGHEST
+    water.set_medium(open_water((64, 64), speed, MOST_DAMPING, beaches))
+    water.update(3000)
+    assert np.ptp(water.read(water.now) - water.read(water.before)) < ONE / 500
+
+
+@pytest.mark.parametrize("speed", [0.2, 0.35356, 0.7])
+def test_a_ring_spreads_at_the_speed_that_was_set(gpu, speed):
+    water = pool(gpu, (500, 500), speed=speed)
+    water.strike(250, 250, 1, 14, "round")
+    crests = []
+    for _ in range(2):
+        water.update(round(110 / speed))
+        heights = water.read(water.now)
+        crests.append([heights[250, 250:].argmax(), heights.diagonal()[250:].argmax() * 2**0.5])
+    assert np.subtract(crests[1], crests[0]) / round(110 / speed) == pytest.approx([speed] * 2, rel=0.02)
+
+
+@pytest.mark.parametrize(
+    ("speed", "wavelength", "spread"), [(0.7, 8, 16), (0.35356, 16, 20), (0.5, 48, 30), (0.35356, np.inf, 4)]
+)
+def test_a_beach_returns_under_two_percent_of_a_head_on_wave(gpu, speed, wavelength, spread):
+    """Half of a ridge runs at the left edge. The same ridge, far from any edge, shows what is not an echo."""
+    seen = []
+    for start in (130, 430):
+        x = np.arange(start + 330) - start
+        ridge = np.cos(2 * np.pi * x / wavelength) * np.exp(-((x / spread) ** 2) / 2)
+        water = pool(gpu, (len(x), 640), ridge, speed=speed, damping=0, beaches=True)
+        water.update(round(290 / speed))
+        seen.append(water.read(water.now)[320, start - 130 + BEACH + 1 : start + 170] / ONE)
+    assert np.abs(seen[0] - seen[1]).max() < 0.02 * 0.5
+
+
+def test_each_shape_of_strike(gpu):
+    slices, volumes = {}, {}
+    for shape in get_args(Shape):
+        water = pool(gpu, (41, 41))
+        water.strike(20, 20, 1, 10, shape)
+        heights = water.read(water.now) / ONE
+        np.testing.assert_array_equal(heights, heights.T)
+        slices[shape], volumes[shape] = heights[20, 20:31], heights.sum()
+    r = np.linspace(0, 1, 11)
+    assert slices["pyramid"] == pytest.approx(1 - r, abs=1e-3)
+    assert slices["round"] == pytest.approx((1 - r**2) ** 3, abs=1e-3)
+    assert slices["ring"] == pytest.approx((4 * r**2 * (1 - r**2)) ** 2, abs=1e-3)
+    assert abs(volumes["crater"]) < volumes["round"] / 100
+
+
+@pytest.mark.parametrize(("size", "cause"), [((100_000, 8), "a side"), ((16_384, 16_384), "MiB")])
+def test_a_grid_past_the_limit_is_refused(gpu, monkeypatch, size, cause):
+    monkeypatch.setattr(gpu, "memory", 1 << 30)
+    with pytest.raises(GpuError, match=f"width x height.*{cause}"):
+        Water(gpu, size)
