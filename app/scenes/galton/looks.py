@@ -7,7 +7,8 @@ import numpy as np
 
 from app.display import palettes
 from app.display.canvas import circle_mask
-from app.display.palettes import BLUE, CYAN, GREEN, ORANGE, WHITE
+from app.display.palettes import BLUE, CYAN, GREEN, ORANGE, RED, WHITE
+from app.scenes.galton.params import GaltonParams
 from compute.fix15 import ONE
 from compute.galton.board import CENTRE_X, PEG_PITCH, Board, Rule
 
@@ -22,6 +23,8 @@ GLOW_START = 32
 class Look:
     about: str
     ball: int
+    crowd: int
+    """A dimmer colour, mixed in on a crowded board."""
     radius: int
     hollow: bool
     bars: int
@@ -30,10 +33,19 @@ class Look:
 
 
 LOOKS: dict[Rule, Look] = {
-    "rp2040": Look("RP2040 bounces", BLUE, 1, False, WHITE, from_lowest=True),
-    "rp2350": Look("RP2350 bounces", CYAN, 4, True, GREEN),
-    "ideal": Look("ideal coin tosses", ORANGE, 4, False, BLUE),
+    "rp2040": Look("RP2040 bounces", BLUE, BLUE, 1, False, WHITE, from_lowest=True),
+    "rp2350": Look("RP2350 bounces", CYAN, BLUE, 4, True, GREEN),
+    "ideal": Look("ideal coin tosses", ORANGE, RED, 4, False, BLUE),
 }
+
+
+def dimmed(params: GaltonParams) -> int:
+    """How many quarters of a ball take the dimmer colour.
+
+    Bright balls break the flash rule when they are many enough to fill the board, unless they cover it steadily.
+    """
+    balls, calm = params.balls or 0, params.bounciness < 0.35 and params.gravity < 0.6
+    return 0 if balls <= 100 else 2 if calm and not 400 <= balls < 9000 else 4
 
 
 def palette() -> palettes.Palette:

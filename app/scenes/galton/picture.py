@@ -22,7 +22,7 @@ class Picture:
         self.screen.palette[_DIM_PEG] = (98, 106, 131)
         self._gpu = gpu
         self._balls = balls
-        self._shape: object = None
+        self._rows = 0
         self._figures: object = None
         self.retune(params)
 
@@ -30,13 +30,11 @@ class Picture:
         self._params = params
         self._geometry = geometry = Geometry(params.board)
         self._plotted = False
-        if self._shape == (shape := (params.rows, params.curves)):
+        if self._rows == params.rows:
             return
-        self._shape = shape
-        # The original's balls fall on through its histogram, where they would hide the curves.
-        self._bottom = geometry.floor if params.curves or params.view == "density" else BASE - 4
+        self._rows = params.rows
         kind = Glow if params.view == "density" else Sprites
-        self._marks: Glow | Sprites = kind(self._gpu, geometry, LOOKS[params.rule], self._bottom)
+        self._marks: Glow | Sprites = kind(self._gpu, geometry, LOOKS[params.rule])
         self._figures = None
         canvas = self.screen.canvas
         canvas.clear()
@@ -77,7 +75,7 @@ class Picture:
             self.screen.canvas.image.paste(self._pegs)
             histogram.annotate(self.screen.canvas)
             readout.draw(self.screen.canvas, bins)
-        self.screen.layer = self._marks.layer()
+        self.screen.layer = self._marks.layer(self._params)
         if self._params.trace:
             self._draw_path()
 
@@ -86,4 +84,4 @@ class Picture:
         self._balls.path.bind_to_storage_buffer(1)
         next(iter(self._balls.banks)).bind()
         kernel = self._gpu.kernel(SHADERS / "galton" / "path.comp", PATH_LENGTH=PATH_LENGTH)
-        kernel.run(PATH_LENGTH // 64, zoom=self._geometry.zoom, plot_bottom=self._bottom, colour=YELLOW)
+        kernel.run(PATH_LENGTH // 64, zoom=self._geometry.zoom, plot_bottom=self._geometry.floor, colour=YELLOW)

@@ -7,6 +7,7 @@ from app.display.canvas import circle_mask
 from app.scenes.base import Frame
 from app.scenes.galton.histogram import short
 from compute.fix15 import ONE
+from tests.rig.flashes import MOST_AREA, flashing_area
 from tests.rig.pictures import assert_picture, pixels
 
 
@@ -92,6 +93,15 @@ def test_pictures(play, name, preset, values):
     session = play(preset, **values)
     session.advance(1000, shown=True)
     assert_picture(session, name, slack=20 if name == "galton-density" else 0)
+
+
+@pytest.mark.parametrize("preset", ["galton", "galton-ideal"])
+@pytest.mark.parametrize("balls", [100, 399, 1500, 9000])
+@pytest.mark.parametrize(("gravity", "bounciness"), [(0.59, 0.34), (2, 0.6), (1, 1)])
+def test_no_resting_place_of_the_knobs_flashes(play, preset, balls, gravity, bounciness):
+    session = play(preset, balls=balls, gravity=gravity, bounciness=bounciness)
+    session.advance(400, shown=False)
+    assert flashing_area(session, 1.1) <= MOST_AREA
 
 
 @pytest.mark.parametrize("x", [29, 31, 32, 35, 637])
