@@ -1,0 +1,205 @@
+"""The rules of Treasure Dive, from the title to victory or defeat."""
+
+import zlib
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from app.scenes.base import Frame, Stage
+from app.scenes.dive import demo
+from app.scenes.dive.levels import AIR, BRICKS, TREASURE
+from app.scenes.dive.params import MOST_LIVES, TUNE, DiveParams, levels_at
+from app.scenes.dive.picture import Picture
+from app.scenes.dive.sounds import effects, shatter
+from app.scenes.dive.sprites import SIZE, read_sprites
+from app.scenes.dive.state import (
+    BURST_STEPS,
+    CLIMB_STEPS,
+    COURT,
+    LAUNCHES,
+    LEVEL_POINTS,
+    LIFE_POINTS,
+    LOST_STEPS,
+    Burst,
+    DiveState,
+    glide,
+    notch,
+)
+from app.scenes.games.court import Ball
+from app.scenes.games.flight import Hit, fly
+from app.scenes.games.game import Game
+from app.sound.tracker import open_tune
+from compute.fix15 import ONE
+
+_IN_PLAY = ("ready", "playing", "lost", "climbing")
+_SETTLING_STEPS = 45
+"""A screen that hammered buttons could bring round again stays this long, so that nothing strobes."""
+_MARGIN = COURT.travel()[0] / ONE / SIZE[0]
+_RULES = ("levels", "lives", "speed", "first_level")
+
+
+class TreasureDive(Game[DiveParams, DiveState]):
+    declared = DiveParams
+    name = "treasure-dive"
+    phases = ("title", "story", *_IN_PLAY, "victory", "defeat")
+    fixed = (*_RULES, "sprites", "music")
+
+    def __init__(self, stage: Stage, params: DiveParams) -> None:
+        self.levels = levels_at(params.levels)
+        super().__init__(stage, params)
+        self.hints = {
+            "tilt": "swim left and right",
+            "knob1": "swim left and right",
+            "action": "start, and launch the pearl",
+            "mode": "pause",
+            "menu": "back to the title",
+        }
+        if params.model_dump(include=set(_RULES)) != DiveParams().model_dump(include=set(_RULES)):
+            rules = ([level.rows for level in self.levels], params.lives, params.speed, params.first_level)
+            self.name += f"-{zlib.crc32(repr(rules).encode()):08x}"
+        self._picture = Picture(stage.gpu, read_sprites(params.sprites), self.levels)
+        self.screen = self._picture.screen
+        stage.mixer.music = self._tune = open_tune(params.music or TUNE)
+        self.retune(params)
+
+    def retune(self, old: DiveParams) -> None:
+        if self._tune:
+            self._tune.gain = self.params.music_volume
+
+    def new_state(self, old: DiveState | None) -> DiveState:
+        level = self.params.first_level - 1
+        state = DiveState("title", level=level, lives=self.params.lives, cells=self.levels[level].cells())
+        return replace(state, steering=old.steering, paddle=old.paddle) if old else state
+
+    def flaw(self, state: DiveState) -> str | None:
+        if state.level >= len(self.levels):
+            return f"state.level must be from 0 to {len(self.levels) - 1}."
+        whole = self.levels[state.level].cells()
+        fits = list(map(len, whole)) == list(map(len, state.cells)) and all(
+            left == full or 0 <= left < full
+            for rows in zip(state.cells, whole, strict=True)
+            for left, full in zip(*rows, strict=True)
+        )
+        if not fits or any(burst.row >= len(whole) or not whole[burst.row][burst.column] for burst in state.bursts):
+            return f"its bricks are not those of level {state.level + 1}. Has the level's file changed?"
+        return "state.lives must be at least 1 in a game." if state.phase != "defeat" and not state.lives else None
+
+    def handle(self, control: str, value: Any) -> None:
+        state = self.state
+        settled = state.age >= _SETTLING_STEPS or state.paused
+        if state.steering.take(control, value, _MARGIN):
+            # A touch screen has no buttons: a touch turns a page, or launches if it is above the diver.
+            if control == "touch" and settled and (state.phase not in _IN_PLAY or value[1] < 0.6):
+                self._act()
+        elif control == "action" and value:
+            self._act()
+        elif control == "mode" and value and state.phase in _IN_PLAY:
+            state.paused = not state.paused
+            self._sound("page")
+        elif control == "menu" and value and settled and state.phase != "title":
+            self.restart()
+        else:
+            super().handle(control, value)
+
+    def position(self, control: str) -> float | None:
+        return self.state.steering.standing if control in ("knob1", "knob2", "tilt") else super().position(control)
+
+    def demo(self) -> Iterable[tuple[str, Any]]:
+        return demo.play(self.state, self.params.speed * ONE, self.roll(1 << 16))
+
+    def _act(self) -> None:
+        state = self.state
+        if state.paused:
+            state.paused = False
+        elif state.phase in ("title", "story"):
+            self.enter("story" if state.phase == "title" else "ready")
+            self._hold_ball()
+            self._sound("page")
+        elif state.phase == "ready":
+            across, down = LAUNCHES[self.roll(len(LAUNCHES))]
+            state.ball.vx, state.ball.vy = (part * self.params.speed * ONE // 5 for part in (across, down))
+            self.enter("playing")
+            self._sound("launch", state.ball.x // ONE)
+        elif state.phase in ("victory", "defeat") and state.age >= 2 * _SETTLING_STEPS:
+            self.restart()
+
+    def update(self) -> None:
+        state = self.state
+        if state.paused:
+            state.age = max(state.age - 1, 0)
+            return
+        state.bursts = [replace(burst, age=burst.age + 1) for burst in state.bursts if burst.age < BURST_STEPS]
+        glide(state.paddle, notch(state.steering.position))
+        if abs(moved := state.paddle.x - state.paddle.was) > 3 * ONE:
+            state.leftwards = moved < 0
+        if state.phase == "playing":
+            for hit in fly(COURT, state.ball, [state.paddle], self.params.speed * ONE, state.cells):
+                self._react(hit)
+        elif state.phase == "lost" and state.age >= LOST_STEPS:
+            self.enter("ready")
+        elif state.phase == "climbing" and state.age >= CLIMB_STEPS:
+            self._arrive()
+        if state.phase == "ready":
+            self._hold_ball()
+
+    def _hold_ball(self) -> None:
+        self.state.ball = Ball(self.state.paddle.x, COURT.contact())
+
+    def _react(self, hit: Hit) -> None:
+        state = self.state
+        if hit.what == "break":
+            self._break(*hit.cell, hit.x)
+        elif hit.what == "top":
+            self.award(LEVEL_POINTS * (state.level + 1))
+            self._announce("climbing")
+        elif hit.what == "bottom":
+            state.lives -= 1
+            self._announce("lost" if state.lives else "defeat")
+        else:
+            self._sound(hit.what, hit.x)
+
+    def _break(self, row: int, column: int, x: int) -> None:
+        state = self.state
+        letter = self.levels[state.level].rows[row][column]
+        state.bursts.append(Burst(row, column))
+        self.award(BRICKS[letter].points)
+        self.stage.mixer.play(shatter(row), pan=_pan(x))
+        if letter == AIR:
+            state.lives = min(state.lives + 1, MOST_LIVES)
+        if letter in (AIR, TREASURE):
+            self._sound("air" if letter == AIR else "treasure", x)
+
+    def _arrive(self) -> None:
+        state = self.state
+        if state.level + 1 < len(self.levels):
+            state.level += 1
+            state.cells, state.bursts = self.levels[state.level].cells(), []
+            self.enter("ready")
+        else:
+            self.award(LIFE_POINTS * state.lives)
+            self._announce("victory")
+
+    def _announce(self, phase: str) -> None:
+        self.enter(phase)
+        self._sound(phase)
+
+    def _sound(self, name: str, x: int = SIZE[0] // 2) -> None:
+        self.stage.mixer.play(effects()[name], pan=_pan(x))
+
+    def draw(self, frame: Frame) -> None:
+        self._picture.draw(self.state, self.step, self.stage.scores.top(self.name))
+
+    def readout(self) -> dict[str, Any]:
+        state = self.state
+        return super().readout() | {
+            **({"state": "paused"} if state.paused else {}),
+            "level": state.level + 1,
+            "lives": state.lives,
+            "bricks": sum(hits > 0 for row in state.cells for hits in row),
+            "paddle": state.paddle.x // ONE,
+            "ball": [state.ball.x // ONE, state.ball.y // ONE],
+        }
+
+
+def _pan(x: int) -> float:
+    return 1.2 * (x / SIZE[0] - 0.5)
