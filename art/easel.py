@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -53,7 +54,7 @@ def limbs(strokes: Iterable[Sequence[tuple[float, float, float]]]) -> Shape:
     outlines = []
     for stroke in strokes:
         outlines += [_ring(x, y, radius, radius) for x, y, radius in stroke]
-        for (x0, y0, r0), (x1, y1, r1) in zip(stroke, stroke[1:], strict=False):
+        for (x0, y0, r0), (x1, y1, r1) in pairwise(stroke):
             across, down = np.array([y0 - y1, x1 - x0]) / np.hypot(x1 - x0, y1 - y0)
             sides = ((x0, y0, r0), (x1, y1, r1), (x1, y1, -r1), (x0, y0, -r0))
             outlines.append([(x + across * reach, y + down * reach) for x, y, reach in sides])

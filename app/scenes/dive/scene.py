@@ -86,7 +86,7 @@ class TreasureDive(Game[DiveParams, DiveState]):
 
     def handle(self, control: str, value: Any) -> None:
         state = self.state
-        settled = state.age >= _SETTLING_STEPS or state.paused
+        settled = state.age >= _SETTLING_STEPS
         if state.steering.take(control, value, _MARGIN):
             # A touch screen has no buttons: a touch turns a page, or launches if it is above the diver.
             if control == "touch" and settled and (state.phase not in _IN_PLAY or value[1] < 0.6):

@@ -155,7 +155,7 @@ def _indexed(picture: NDArray[np.int32], spare: Palette) -> Pixels:
     steady = np.r_[1:GLINT, SPARE:256]
     colours = np.concatenate([swatches(), spare])[steady].astype(np.int32)
     coarse, coarse_places = np.unique(_packed(to_555(_unpacked(codes))), return_inverse=True)
-    distances = (colours**2).sum(1) - 2 * _unpacked(coarse) @ colours.T
+    distances = (colours**2).sum(1) - _unpacked(coarse) @ (2 * colours.T)
     indices = steady[distances.argmin(1)][coarse_places]
     _, found, exact = np.intersect1d(codes, _packed(swatches()), return_indices=True)
     indices[found] = exact

@@ -1,0 +1,72 @@
+import numpy as np
+import pytest
+
+from app.errors import UserError
+from app.sound import tracker
+from app.sound.mixer import RATE
+from app.sound.tracker import open_tune
+from tests.rig.modules import MODULES, PITCH, write_module
+from tests.rig.sound_server import pitch
+from tests.rig.waiting import eventually
+
+
+@pytest.mark.parametrize("kind", MODULES)
+def test_each_format_plays_at_its_pitch_and_repeats_without_a_gap(tmp_path, kind):
+    tune = open_tune(write_module(tmp_path, kind))
+    blocks = np.array([tune(1024)[:, 0] for _ in range(round(2.5 * tune.seconds * RATE / 1024))])
+    assert pitch(blocks[-40:].ravel(), RATE) == pytest.approx(PITCH, rel=0.012)
+    assert blocks.reshape(-1, 128).std(axis=1).min() > 0.01
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "not a tracker module"),
+        (b"ID3" + bytes(5000), "not a tracker module"),
+        (MODULES["xm"]()[:340], "cut short"),
+        (None, "No such file"),
+    ],
+    ids=["empty", "mp3", "cut", "missing"],
+)
+def test_a_bad_module_is_named_with_the_cause(tmp_path, capfd, data, cause):
+    if data is not None:
+        (tmp_path / "bad.xm").write_bytes(data)
+    with pytest.raises(UserError, match=rf"bad\.xm: .*{cause}"):
+        open_tune(tmp_path / "bad.xm")
+    assert capfd.readouterr().err == ""
+
+
+def test_a_huge_file_is_refused(tmp_path):
+    with (tmp_path / "film.it").open("wb") as file:
+        file.truncate(tracker.MOST_BYTES + 1)
+    with pytest.raises(UserError, match=r"film\.it: .*32 MiB"):
+        open_tune(tmp_path / "film.it")
+
+
+def test_without_the_library_there_is_one_line_and_effects_only(play, monkeypatch, caplog):
+    monkeypatch.setattr(tracker, "LIBRARY", "libopenmpt-absent.so")
+    play("treasure-dive")
+    session = play("treasure-dive")
+    assert [message.split(":")[0] for message in caplog.messages] == ["No music, only effects"]
+    assert not session.mixer.pull(4410).any()
+    session.apply("action", 1)
+    assert session.mixer.pull(4410).any()
+
+
+def test_effects_sound_over_the_music_which_ends_with_the_scene(play):
+    quiet, busy = play("treasure-dive"), play("treasure-dive")
+    alone = play("treasure-dive", music_volume=0)
+    for session in (busy, alone):
+        session.apply("action", 1)
+    music, both, effect = (session.mixer.pull(RATE // 2).astype(int) for session in (quiet, busy, alone))
+    assert min(music.std(), effect.std()) > 500
+    assert np.abs(both - music - effect).max() <= 2
+    quiet.switch(play("galton").preset)
+    assert not quiet.mixer.pull(4410).any()
+
+
+def test_music_from_a_real_sound_server_has_the_modules_pitch(sound_server, run, tmp_path):
+    game = run("treasure-dive", "--set", f"music={write_module(tmp_path, 'it')}")
+    game.until(lambda status: status["sound"]["playing"])
+    heard = eventually(lambda: (samples := sound_server.record(1)).std() > 0.01 and [samples], "the music")[0]
+    assert pitch(heard) == pytest.approx(PITCH, rel=0.005)
