@@ -68,13 +68,13 @@ class Hub:
         """Forget a device. Returns the releases of its buttons."""
         raise NotImplementedError
 
-    def _set_state(self, port: str, connected: bool, fault: str) -> State:
+    def _set_state(self, port: str, fault: str) -> State:
         state = self.states.setdefault(port, State(self.kind, port))
         if fault and fault != state.fault:
             log.warning("%s: %s", port, fault)
-        elif connected and state.fault:
+        elif not fault and state.fault:
             log.info("%s is back.", port)
-        state.connected, state.fault = connected, fault
+        state.connected, state.fault = not fault, fault
         return state
 
 
@@ -99,8 +99,8 @@ class SerialHub(Hub):
             yield port, Reading(*rest)
         elif topic == "state":
             self.fault = ""
-            state = self._set_state(port, *rest[:2])
-            state.messages, state.skipped = rest[2:]
+            state = self._set_state(port, rest[0])
+            state.messages, state.skipped = rest[1:]
         else:
             self._remove(port)
 
@@ -127,6 +127,12 @@ class MidiHub(Hub):
         self._controllers: dict[str, Controller] = {}
         self._outputs: dict[str, str] = {}
 
+    @property
+    def settled(self) -> bool:
+        """Whether the first listing is in, and each port has opened or failed to."""
+        tried = all(state.connected or state.fault for state in self.states.values())
+        return bool(self.fault) or (self.inputs is not None and tried)
+
     def light(self, level: Level) -> None:
         for port, output in self._outputs.items():
             for message in self._controllers[port].lamps(level):
@@ -147,7 +153,7 @@ class MidiHub(Hub):
                 state.messages, state.skipped = controller.messages, controller.skipped
                 state.profile = controller.title
             elif topic == "state":
-                self._set_state(port, facts[1], "" if facts[1] else "The port is busy. Close the program that has it.")
+                self._set_state(port, "" if facts[1] else "The port is busy. Close the program that has it.")
             elif port in self._outputs:  # awake after a quiet spell, in which it may have been replugged
                 self._worker.order("reconnect", self._outputs[port])
                 controller.darken()

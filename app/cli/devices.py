@@ -1,5 +1,61 @@
 """Commands for control panels and MIDI controllers."""
 
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
 commands = typer.Typer()
+_Midi = Annotated[list[str] | None, typer.Option(metavar="NAME", help="Use only this MIDI input. Repeatable.")]
+
+
+@commands.command()
+def doctor(
+    serial: Annotated[list[str] | None, typer.Option(metavar="PORT", help="A serial port to use. Repeatable.")] = None,
+    midi: _Midi = None,
+    settings: Annotated[Path | None, typer.Option(metavar="FILE", help="Use these settings, not the user's.")] = None,
+    seconds: Annotated[
+        float | None, typer.Option(min=0, metavar="N", help="Show the controls for this long. Default: until Ctrl-C.")
+    ] = None,
+) -> None:
+    """Check GL, display, sound, MIDI and serial, and show every control live. Exits 1 on a fault."""
+    from app.config.settings import load_settings
+    from app.devices.doctor import examine
+
+    if not examine(load_settings(settings).devices, serial or (), midi or (), seconds):
+        raise typer.Exit(1)
+
+
+@commands.command()
+def learn(
+    midi: _Midi = None,
+    output: Annotated[Path | None, typer.Option(metavar="FILE", help="Save here, not with the user's own.")] = None,
+    param: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Also ask for a knob for this parameter. Repeatable.")
+    ] = None,
+) -> None:
+    """Make a profile for a MIDI controller, one control at a time."""
+    from app.devices.learning import learn
+
+    path = learn(midi or (), output, param or ())
+    print(
+        f"Saved {path}. {'Name it under [devices] profiles in the settings.' if output else 'It is used from now on.'}"
+    )
+
+
+@commands.command()
+def firmware(
+    port: Annotated[str | None, typer.Argument(help="The board's port. Default: the only Pico plugged in.")] = None,
+    pins: Annotated[Path | None, typer.Option(metavar="FILE", help="Your own copy of pins.py.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace the board's own main.py and pins.py.")] = False,
+    udev: Annotated[bool, typer.Option("--udev", help="Only print the udev rule for Linux.")] = False,
+) -> None:
+    """Copy the control panel's firmware to a Pico that runs MicroPython."""
+    from app.config.files import read_text
+    from app.devices.flashing import copy_firmware
+    from hw_bridge import UDEV_RULE
+
+    if udev:
+        print(read_text(UDEV_RULE), end="")
+    else:
+        print(f"The firmware is on {copy_firmware(port, pins, force)}. Try it with: pegpond doctor")

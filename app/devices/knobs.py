@@ -18,6 +18,12 @@ def target(scene: Scene[Any], control: str) -> str | None:
     return control if kind not in ("bank", "param") else f"param.{name}" if name in scene.dials else None
 
 
+def _adjusts(scene: Scene[Any], control: str) -> bool:
+    """Whether it stands for a parameter. A game's paddle should follow a knob at once."""
+    position = Scene.position(scene, control)
+    return position is not None and position == scene.position(control)
+
+
 @dataclass
 class _Knob:
     at: float | None = None
@@ -52,7 +58,7 @@ class Knobs:
         knob, stands = self._knob(scene, key, control)
         before, knob.at = position if knob.at is None else knob.at, position
         reached = stands is None or min(before, position) - _NEAR <= stands <= max(before, position) + _NEAR
-        if self._pickup and not (knob.holding or reached):
+        if self._pickup and not (knob.holding or reached) and _adjusts(scene, control):
             return None
         self._hold(knob, control, stands)
         return position
@@ -63,9 +69,8 @@ class Knobs:
             return dial.position_of(dial.clicked(getattr(scene.params, name), clicks))
         start = knob.at if knob.at is not None and (knob.holding or stands is None) else stands
         turned = (0.5 if start is None else start) + clicks * _CLICK
-        knob.at = round(
-            turned % 1 if scene.endless and stands is None and control != "tilt" else clamp(turned, 0, 1), 5
-        )
+        wraps = scene.endless and control != "tilt" and not _adjusts(scene, control)
+        knob.at = round(turned % 1 if wraps else clamp(turned, 0, 1), 5)
         self._hold(knob, control, stands)
         return 2 * knob.at - 1 if control == "tilt" else knob.at
 

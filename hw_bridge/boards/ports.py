@@ -29,6 +29,9 @@ SILENCE_SECONDS = 3.0
 _SCAN_SECONDS = 0.5
 _STRANGER_SECONDS = 15.0
 """A Pico that runs something else is left alone for this long between tries."""
+_COUNTS_SECONDS = 0.25
+_STRANGER = "This Pico does not say hello. To make it a panel, run: pegpond firmware"
+_SILENT = "The board has fallen silent. Unplug it and plug it in again."
 
 Report = Callable[..., None]
 
@@ -60,6 +63,7 @@ class Board:
         self._make_format = make_format
         self._report = report
         self._told: tuple[object, ...] = ()
+        self._told_at = 0.0
         self.thread = threading.Thread(target=self._keep_open, name=path, daemon=True)
         self.thread.start()
 
@@ -69,22 +73,19 @@ class Board:
             try:
                 with serial.Serial(self.path, board.baud, timeout=0.1, write_timeout=0.05, exclusive=True) as port:
                     self._listen(port, board)
-                fault, pause = (
-                    "This Pico does not say hello. To make it a panel, run: pegpond firmware",
-                    _STRANGER_SECONDS,
-                )
+                fault, pause = _STRANGER, _STRANGER_SECONDS
             except PORT_ERRORS as error:
                 fault = explain(error, self.path)
             self._pass_on(board.forget(), board)
             if not self.stop.is_set():
-                self._tell(board, False, fault)
+                self._tell(board, fault)
             self.stop.wait(pause)
         self._report("gone", self.name)
 
     def _listen(self, port: serial.Serial, board: Format) -> None:
-        heard = looked = time.monotonic()
-        told = 0.0
-        lit: bool | None = None
+        """Returns if this is not a panel."""
+        opened = heard = looked = time.monotonic()
+        silent, lit = False, None
         while not self.stop.is_set():
             data = port.read(port.in_waiting or 1)
             data += port.read(port.in_waiting)
@@ -92,38 +93,33 @@ class Board:
             if now - looked > SILENCE_SECONDS:  # it was the host that stopped, and what has piled up is stale
                 port.reset_input_buffer()
                 self._pass_on(board.forget(), board)
-                data, heard = b"", now
+                data, opened, heard = b"", now, now
             looked = now
             self._pass_on(board.feed(data, now), board)
             if board.messages != messages:
-                heard = now
-            silent = board.heartbeat and now - heard > SILENCE_SECONDS
-            if silent:
+                heard, silent = now, False
+            elif board.heartbeat and not silent and now - heard > SILENCE_SECONDS:
                 self._pass_on(board.forget(), board)
-                lit = None
-            elif board.heartbeat and lit != self.lamp:
+                silent, lit = True, None
+            if board.heartbeat and not silent and lit != self.lamp:
                 lit = self.lamp
                 with suppress(serial.SerialTimeoutException):  # a board need not read
                     port.write(b"\nled %d\n" % lit)
-            if not (self.named or board.heartbeat):
-                told = told or now
-                if now - told > SILENCE_SECONDS:
-                    return
-            else:
-                fault = "The board has fallen silent. Unplug it and plug it in again." if silent else board.fault
-                told = now if self._tell(board, not fault, fault, counts=now - told > 0.25) else told
+            if self.named or board.heartbeat:
+                self._tell(board, _SILENT if silent else board.fault)
+            elif now - opened > SILENCE_SECONDS:
+                return
 
     def _pass_on(self, readings: Iterable[Reading], board: Format) -> None:
         for control, value, _ in readings if self.named or board.heartbeat else ():
             self._report("reading", self.name, control, value)
 
-    def _tell(self, board: Format, connected: bool, fault: str, counts: bool = False) -> bool:
-        """Report a change of state at once, and a change in the `counts` if asked to."""
-        state = (connected, fault, board.messages, board.skipped)
-        if news := state[:2] != self._told[:2] or (counts and state != self._told):
-            self._told = state
+    def _tell(self, board: Format, fault: str) -> None:
+        """Report a change of state at once, and a change in the counts now and then."""
+        state, now = (fault, board.messages, board.skipped), time.monotonic()
+        if state[:1] != self._told[:1] or (state != self._told and now - self._told_at > _COUNTS_SECONDS):
+            self._told, self._told_at = state, now
             self._report("state", self.name, *state)
-        return news
 
 
 class Boards:

@@ -112,13 +112,21 @@ class Ports:
         self._listed: tuple[list[str], ...] = ()
         self._listeners: dict[str, Listener] = {}
         self._senders: dict[str, Any] = {}
-        self.scans = 0
+        if self._api == rtmidi.API_UNIX_JACK:
+            self._outputs.open_virtual_port("witness")
 
     def serve(self, orders: deque[list[Any]]) -> None:
-        due = 0.0
+        """Returns if the system has stopped."""
+        due = checked = 0.0
         while True:
             if time.monotonic() >= due:
                 faulthandler.dump_traceback_later(_HUNG_SECONDS, exit=True)
+                if self._api == rtmidi.API_UNIX_JACK and due >= checked + 1:
+                    # A stopped server goes on listing its ports. Only opening one shows that it has gone.
+                    if not any(_open(self._inputs, name) for name in self._inputs.get_ports() if OWN_CLIENT in name):
+                        return
+                    self._inputs.close_port()
+                    checked = due
                 self._scan()
                 due = time.monotonic() + self._scan_seconds
             for listener in self._listeners.values():
@@ -129,11 +137,6 @@ class Ports:
                 time.sleep(_POLL_SECONDS if self._listeners else min(_IDLE_SECONDS, self._scan_seconds))
 
     def _scan(self) -> None:
-        if self._api == rtmidi.API_UNIX_JACK and self.scans % 8 == 0:
-            # A stopped server still lists its last ports. This raises then, and a new worker finds the next server.
-            self._inputs.open_virtual_port("check")
-            self._inputs.close_port()
-        self.scans += 1
         listed = tuple(
             [name for name in numbered(client.get_ports()) if not name.startswith(OWN_CLIENT)]
             for client in (self._inputs, self._outputs)
@@ -174,16 +177,16 @@ def _serve() -> None:
 
     threading.Thread(target=take_orders, daemon=True).start()
     api = getattr(rtmidi, f"API_{mido.backend.api or 'UNSPECIFIED'}")
-    for attempt in range(1000):  # each failure leaks a little, so a new worker takes over in time
+    for attempt in range(1000):  # each failure can leak a little, so a new worker takes over in time
         try:
             ports = Ports(api, scan_seconds)
-            ports.serve(orders)
         except rtmidi.RtMidiError as error:
             if not attempt:
                 worker.report("absent", _NO_SYSTEM.get(api, str(error)) if os.name == "posix" else str(error))
-            if "ports" in locals() and ports.scans:
-                break
             time.sleep(1)
+        else:
+            ports.serve(orders)
+            break
     os._exit(0)  # closing a client of a dead server can crash or hang
 
 

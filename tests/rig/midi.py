@@ -2,12 +2,12 @@
 
 import os
 import subprocess
-import time
 import uuid
+from pathlib import Path
 
 import rtmidi
 
-from tests.rig.waiting import eventually, stop
+from tests.rig.waiting import stop
 
 
 class MidiServer:
@@ -41,6 +41,8 @@ class MidiServer:
 
     def __exit__(self, *_):
         self.stop()
+        for leftover in Path("/dev/shm").glob(f"jack*{self._name}*"):
+            leftover.unlink(missing_ok=True)
         for name, value in self._before.items():
             os.environ.pop(name) if value is None else os.environ.update({name: value})
 
@@ -49,22 +51,24 @@ class MidiDevice:
     """A controller whose input is named `client:port`. With `lamps` it has an output too."""
 
     def __init__(self, client="Knobs", port="MIDI 1", lamps=False):
-        self._port = port
-        self._out = rtmidi.MidiOut(rtmidi.API_UNIX_JACK, client)
-        self._in = rtmidi.MidiIn(rtmidi.API_UNIX_JACK, client) if lamps else None
-        self._heard = []
+        self.client, self.port = client, port
+        self._lamps = lamps
         self.plug()
 
     def plug(self):
-        self._out.open_virtual_port(self._port)
+        self._heard = []
+        self._out = rtmidi.MidiOut(rtmidi.API_UNIX_JACK, self.client)
+        self._in = rtmidi.MidiIn(rtmidi.API_UNIX_JACK, self.client) if self._lamps else None
         if self._in:
             self._in.ignore_types(sysex=False)
-            self._in.open_virtual_port(self._port)
+            self._in.open_virtual_port(self.port)
+        self._out.open_virtual_port(self.port)
 
     def unplug(self):
-        self._out.close_port()
-        if self._in:
-            self._in.close_port()
+        for client in filter(None, (self._out, self._in)):
+            client.close_port()
+            client.delete()
+        self._out = self._in = None
 
     def send(self, *data):
         self._out.send_message(data)
@@ -78,20 +82,12 @@ class MidiDevice:
         self.send(0x90 + channel - 1, note, 0)
 
     def heard(self):
-        """Everything that its lamps have been sent."""
+        """Everything that its lamps have been sent since it was plugged in."""
         self._heard += [event[0] for event in iter(self._in.get_message, None)]
         return self._heard
-
-    def keep_trying(self, act, check, what="an answer"):
-        """Repeats `act` until `check` holds, and returns how long that took."""
-        began = time.monotonic()
-        eventually(lambda: check() or act(), what)
-        return time.monotonic() - began
 
     def __enter__(self):
         return self
 
     def __exit__(self, *_):
         self.unplug()
-        for client in filter(None, (self._out, self._in)):
-            client.delete()

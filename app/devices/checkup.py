@@ -1,0 +1,108 @@
+"""What `pegpond doctor` checks. Each finding says how to mend what is wrong."""
+
+import ctypes.util
+import os
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from typing import Literal, NamedTuple
+
+import glfw
+import pyaudio
+from serial.tools.list_ports import comports
+
+from app.devices.panel import Devices
+from app.live.window import has_display
+from app.sound.mixer import RATE
+from app.sound.speaker import hush_sound_libraries
+from compute.gpu import Gpu, GpuError
+from hw_bridge.boards.ports import MICROPYTHON_USB_ID
+from hw_bridge.midi.names import select
+
+
+class Finding(NamedTuple):
+    part: str
+    verdict: Literal["ok", "note", "fault"]
+    """A note is something that Pegpond can run without."""
+    text: str
+
+
+def machine() -> Iterator[Finding]:
+    yield _graphics()
+    yield _display()
+    yield _sound()
+
+
+def _graphics() -> Finding:
+    try:
+        gpu = Gpu.headless()
+    except GpuError as error:
+        return Finding("GL", "fault", str(error))
+    name = f"{gpu.name}, OpenGL {gpu.ctx.version_code / 100:.1f}"
+    gpu.ctx.release()
+    if gpu.software:
+        advice = (
+            "This draws on the processor. If there is a graphics card, install its driver and join the render group."
+        )
+        return Finding("GL", "note", f"{name}. {advice}")
+    return Finding("GL", "ok", name)
+
+
+def _display() -> Finding:
+    if not has_display():
+        advice = "Run this from the desktop, or set DISPLAY (often :0). `pegpond render` needs none."
+        return Finding("Display", "note", f"There is no display. {advice}")
+    with warnings.catch_warnings(action="ignore", category=glfw.GLFWError):
+        monitors = [
+            "{} {}x{}".format(os.fsdecode(glfw.get_monitor_name(monitor)), *mode.size)
+            for monitor in glfw.get_monitors()
+            if (mode := glfw.get_video_mode(monitor))
+        ]
+    glfw.terminate()
+    if not monitors:
+        return Finding("Display", "note", "No monitor is on. Check its power and its cable.")
+    return Finding("Display", "ok", ", ".join(monitors))
+
+
+def _sound() -> Finding:
+    hush_sound_libraries()
+    audio = pyaudio.PyAudio()
+    try:
+        with closing(audio.open(RATE, 2, pyaudio.paInt16, output=True)):
+            name = str(audio.get_default_output_device_info()["name"])
+    except OSError:
+        advice = "Start PipeWire or PulseAudio and choose an output, or join the audio group."
+        return Finding("Sound", "note", f"No sound device, so Pegpond runs silent. {advice}")
+    finally:
+        audio.terminate()
+    if not ctypes.util.find_library("openmpt"):
+        return Finding("Sound", "note", f"{name}. There will be no music until libopenmpt is installed.")
+    return Finding("Sound", "ok", name)
+
+
+def devices(found: Devices, midi: Sequence[str]) -> Iterator[Finding]:
+    for fault in found.profiles.faults:
+        yield Finding("Profile", "fault", fault)
+    for state in found.midi.states.values():
+        profile = (
+            state.profile or "no profile, so the first knobs and buttons touched take the controls (pegpond learn)"
+        )
+        yield Finding("MIDI", "fault" if state.fault else "ok", f"{state.port}: {state.fault or profile}")
+    inputs = found.midi.inputs or []
+    for words in midi:
+        if not select(inputs, words):
+            yield Finding("MIDI", "fault", f"No input is called {words}. Inputs: {', '.join(inputs) or 'none'}.")
+    if found.midi.fault or not (inputs or midi):
+        yield Finding("MIDI", "note", found.midi.fault or "No controller. Plug one in at any time.")
+    for state in found.serial.states.values():
+        yield Finding("Serial", "fault" if state.fault else "ok", f"{state.port}: {state.fault or 'open'}")
+    if found.serial.fault:
+        yield Finding("Serial", "fault", found.serial.fault)
+    elif not found.serial.states:
+        others = ", ".join(f"{port.device} ({port.description})" for port in comports() if port.vid)
+        advice = f"Name any other board with --serial: {others}." if others else "Its cable must carry data."
+        yield Finding("Serial", "note", f"No Pico with MicroPython is plugged in. {advice}")
+
+
+def boards_expected(named: Sequence[str]) -> int:
+    return len(set(named)) or sum((port.vid, port.pid) == MICROPYTHON_USB_ID for port in comports())

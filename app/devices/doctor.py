@@ -1,0 +1,123 @@
+"""`pegpond doctor`: the findings, and then every control as it moves."""
+
+import logging
+import math
+import time
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from contextlib import closing, suppress
+
+from rich.console import Console, Group
+from rich.live import Live
+from rich.table import Table
+from rich.text import Text
+
+from app.devices import checkup
+from app.devices.checkup import Finding
+from app.devices.panel import Devices
+from app.devices.settings import DeviceSettings
+from hw_bridge.hubs import Event
+from hw_bridge.midi.decoding import Message
+from hw_bridge.readings import BUTTONS
+
+_COLOURS = {"ok": "green", "note": "yellow", "fault": "bold red"}
+_BAR = 24
+_PATIENCE_SECONDS = 15
+
+
+def examine(settings: DeviceSettings, serial: Sequence[str], midi: Sequence[str], seconds: float | None) -> bool:
+    """Returns whether nothing is at fault. With no `seconds`, a terminal is watched until Ctrl-C."""
+    logging.disable(logging.WARNING)  # the findings say the same
+    console = Console(markup=False, highlight=False)
+    with closing(Devices(settings, serial, midi)) as devices:
+        findings = list(checkup.machine())
+        boards, deadline = checkup.boards_expected(serial or settings.serial), time.monotonic() + _PATIENCE_SECONDS
+        while not (devices.midi.settled and len(devices.serial.states) >= boards) and time.monotonic() < deadline:
+            _events(devices)
+        watch = _Watch(console, devices, midi or settings.midi)
+        watch.say(findings)
+        with suppress(KeyboardInterrupt):
+            watch.run(seconds if seconds is not None else math.inf if console.is_terminal else 0)
+    return all(finding.verdict != "fault" for finding in (*findings, *watch.findings))
+
+
+def _events(devices: Devices) -> list[Event]:
+    time.sleep(0.02)
+    return devices.serial.poll() + devices.midi.poll()
+
+
+class _Watch:
+    """On a terminal, gauges. Into a pipe or a file, a line for each event."""
+
+    def __init__(self, console: Console, devices: Devices, midi: Sequence[str]) -> None:
+        self.findings: list[Finding] = []
+        self._console = console
+        self._devices = devices
+        self._midi = midi
+        self._gauges = {name: Text("-", "dim") for name in ("knob1", "knob2", "encoder", "tilt", "flick", *BUTTONS)}
+        self._totals: Counter[str] = Counter()
+        self._last_midi = ""
+        devices.midi.overhear = self._overhear
+
+    def say(self, findings: Iterable[Finding]) -> None:
+        for part, verdict, text in findings:
+            row = Table.grid(padding=(0, 1))
+            row.add_row(f"{part:7}", Text(f"{verdict:5}", _COLOURS[verdict]), Text(text, overflow="fold"))
+            self._console.print(row) if self._console.is_terminal else print(f"{part:7} {verdict:5} {text}", flush=True)
+
+    def run(self, seconds: float) -> None:
+        self._review()
+        if not seconds:
+            return
+        print("\nWork each control. A panel's missed-frame lamp blinks. Ctrl-C ends this.", flush=True)
+        began = reviewed = time.monotonic()
+        with Live(console=self._console, auto_refresh=False, redirect_stdout=False) as live:
+            while (now := time.monotonic()) < began + seconds:
+                for event in _events(self._devices):
+                    self._show(event)
+                self._devices.serial.light(now % 2 < 1)
+                if now - reviewed > 0.1:
+                    reviewed = now
+                    self._review()
+                    if self._console.is_terminal:
+                        live.update(self._table(), refresh=True)
+
+    def _review(self) -> None:
+        findings = list(checkup.devices(self._devices, self._midi))
+        self.say(finding for finding in findings if finding not in self.findings)
+        self.findings = findings
+
+    def _overhear(self, _port: str, message: Message, _time: float) -> None:
+        if message.kind != "other":
+            self._last_midi = str(message)
+
+    def _show(self, event: Event) -> None:
+        control, value, kind = event.reading
+        if control.startswith("bank."):
+            control = f"bank {int(control.removeprefix('bank.')) + 1}"
+        if control in BUTTONS:
+            self._totals[control] += int(value)
+            gauge = Text(f"{'down' if value else 'up':4} ({self._totals[control]} so far)", "reverse" * int(value))
+        elif control == "encoder" or kind == "clicks":
+            self._totals[control] += int(value)
+            gauge = Text(f"{value:+} ({self._totals[control]} in all)")
+        elif control in ("flick", "program"):
+            gauge = Text(f"{value} g" if control == "flick" else f"preset {value + 1}")
+        else:
+            filled = round(_BAR * ((value + 1) / 2 if control == "tilt" else value))
+            gauge = Text(f"[{'#' * filled:.<{_BAR}}] {value:.3f}")
+        self._gauges[control] = gauge
+        if not self._console.is_terminal:
+            print(f"{event.port}: {control} {gauge.plain}", flush=True)
+
+    def _table(self) -> Group:
+        table = Table.grid(padding=(0, 2))
+        for control, gauge in self._gauges.items():
+            table.add_row(Text(control), gauge)
+        states = self._devices.status()
+        counts = [
+            f"{each['port']}: {each['messages']:,} read, {each['skipped']:,} skipped" for each in states if each["port"]
+        ]
+        return Group(
+            table, Text("\n".join([*counts, *[f"Last MIDI: {self._last_midi}"] * bool(self._last_midi)]), "dim")
+        )

@@ -1,0 +1,91 @@
+"""Copying the firmware to a Pico."""
+
+import ast
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import serial
+from serial.tools.list_ports import comports
+
+from app.config.files import read_text
+from app.errors import UserError
+from hw_bridge import FIRMWARE
+from hw_bridge.boards.ports import MICROPYTHON_USB_ID, PORT_ERRORS, explain
+
+_RESET_SECONDS, _PATIENCE_SECONDS = 1.0, 15.0
+
+
+def copy_firmware(port: str | None, pins: Path | None, force: bool) -> str:
+    """Returns the port that it was copied to. Someone's own main.py is replaced only by `force`."""
+    with tempfile.TemporaryDirectory() as folder:
+        files = [Path(shutil.copy(path, folder)) for path in sorted(FIRMWARE.glob("*.py"))]
+        files.sort(key=lambda path: path.name == "main.py")  # last, so that a copy cut short starts nothing
+        if pins:
+            Path(folder, "pins.py").write_text(_checked_pins(pins), encoding="utf-8")
+        port = _reach_repl(port)
+        on_board = _mpremote(port, "exec", "import os; print(*os.listdir())").split()
+        ours = {path.name for path in files}
+        if not force and (clash := ours & set(on_board)) and not {"panel.py", "link.py"} <= clash:
+            names = ", ".join(sorted(clash))
+            raise UserError(f"{port}: the board has its own {names}. Keep a copy, then add --force to replace that.")
+        if not (pins or force) and "pins.py" in on_board:
+            files = [path for path in files if path.name != "pins.py"]  # its wiring has not changed
+        _mpremote(port, "cp", *map(str, files), ":", "+", "reset")
+    return port
+
+
+def _checked_pins(path: Path) -> str:
+    def names(text: str) -> set[str]:
+        return {node.id for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Name)}
+
+    try:
+        missing = names(read_text(FIRMWARE / "pins.py")) - names(text := read_text(path))
+    except (SyntaxError, ValueError) as error:
+        raise UserError(f"{path}: {error}") from None
+    if missing:
+        raise UserError(f"{path}: {', '.join(sorted(missing))} must be set. Start from {FIRMWARE / 'pins.py'}.")
+    return text
+
+
+def _only_pico() -> str:
+    picos = [port.device for port in comports() if (port.vid, port.pid) == MICROPYTHON_USB_ID]
+    if len(picos) > 1:
+        raise UserError(f"There are several Picos. Name one: {', '.join(picos)}.")
+    if not picos:
+        raise UserError(
+            "No Pico with MicroPython is plugged in. Hold BOOTSEL while you plug it in, and copy MicroPython's "
+            ".uf2 file for your board onto the drive that appears. Or name its port."
+        )
+    return picos[0]
+
+
+def _reach_repl(named: str | None) -> str:
+    """A running panel ignores Ctrl-C. Asked for the REPL, it resets, and its port goes and comes back."""
+    port = named or _only_pico()
+    try:
+        with serial.Serial(port, 115_200, write_timeout=2, exclusive=True) as link:
+            link.write(b"\r\nrepl\r\n")
+            time.sleep(_RESET_SECONDS)
+    except PORT_ERRORS as error:
+        raise UserError(f"{port}: {explain(error, port)}") from None
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while time.monotonic() < deadline:
+        with suppress(UserError, *PORT_ERRORS):
+            serial.Serial(port := named or _only_pico(), 115_200).close()
+            return port
+        time.sleep(0.2)
+    raise UserError(f"{port}: the board did not come back after its reset. Plug it in again, and repeat this.")
+
+
+def _mpremote(port: str, *words: str) -> str:
+    command = [sys.executable, "-P", "-m", "mpremote", "connect", f"port:{port}", *words]
+    result = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace")
+    if result.returncode:
+        cause = (result.stdout + result.stderr).strip().rpartition("\n")[2]
+        raise UserError(f"{port}: mpremote failed: {cause}\nCheck that the board runs MicroPython.")
+    return result.stdout

@@ -1,0 +1,157 @@
+"""`pegpond learn`: asks for each control in turn, and saves a profile."""
+
+import re
+import time
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+
+from app.config.files import write_text
+from app.config.presets import built_in_names, load_preset
+from app.devices.profiles import profiles_folder
+from app.errors import UserError, unknown
+from app.live.terminal import Terminal
+from hw_bridge.hubs import MidiHub
+from hw_bridge.midi import learning, names
+from hw_bridge.midi.decoding import Message
+from hw_bridge.midi.profile import PADS, VERSION
+
+_QUESTIONS = {
+    "knob1": "the main knob",
+    "knob2": "the second knob",
+    "encoder": "an endless knob",
+    "tilt": "steering",
+    "next": "the next preset",
+    "previous": "the previous preset",
+    "mode": "choose what knob1 changes",
+    "action": "clear, throw, launch",
+    "menu": "back to the menu",
+    "flick": "throw a stone",
+}
+_QUIET_SECONDS = 0.7
+
+
+class _Finished(Exception):
+    pass
+
+
+def learn(only: Sequence[str], output: Path | None, parameters: Sequence[str]) -> Path:
+    if output and output.exists():
+        raise UserError(f"{output}: this file exists, and learn never replaces one. Give another name.")
+    _check_parameters(parameters)
+    questions = _QUESTIONS | {f"param.{name}": "wherever a scene has it" for name in parameters}
+    with closing(MidiHub(only, lambda port: ())) as hub:
+        lesson = _Lesson(hub)
+        lesson.wait_for_ports(only)
+        print("Enter skips a control. Type done to save what there is. Ctrl-C saves nothing.", flush=True)
+        try:
+            for control, about in questions.items():
+                lesson.ask(control, f"{control} ({about})")
+            for place in count(1):
+                if not lesson.ask("bank", f"bank knob {place} (a scene's parameter {place}; Enter ends the bank)"):
+                    break
+        except _Finished:
+            pass
+    if not lesson.bindings:
+        raise UserError("Nothing was learned, so nothing is saved.")
+    return _save(names.device(lesson.port), lesson.bindings, output)
+
+
+def _check_parameters(parameters: Sequence[str]) -> None:
+    if parameters:
+        known = {dial: None for name in built_in_names() for dial in load_preset(name).params.dials()}
+        if strangers := [name for name in parameters if name not in known]:
+            raise UserError(f"--param: {unknown('parameter', strangers[0], known)}")
+
+
+class _Lesson:
+    def __init__(self, hub: MidiHub) -> None:
+        self.port = ""
+        """The first to be learned from. Others are then ignored."""
+        self.bindings: list[dict[str, Any]] = []
+        self._hub = hub
+        self._terminal = Terminal()
+        self._typed: list[str] = []
+        self._taken: dict[tuple[str, int, int], str] = {}
+        self._heard: list[Message] = []
+        self._source = ""
+        self._heard_at = 0.0
+        self._told_taken = False
+        hub.overhear = self._overhear
+
+    def wait_for_ports(self, only: Sequence[str]) -> None:
+        hub = self._hub
+        while not hub.settled:
+            self._wait()
+        if hub.fault:
+            raise UserError(hub.fault)
+        if not any(state.connected for state in hub.states.values()):
+            wanted = f"--midi {only[0]}: no input has this name" if only else "No MIDI input is free"
+            raise UserError(f"{wanted}. Plug the controller in. Inputs: {', '.join(hub.inputs or ()) or 'none'}.")
+
+    def ask(self, control: str, title: str) -> bool:
+        pressed = control in PADS
+        print(f"{title}: {'press it' if pressed else 'turn it well up, then down, and let go'}.", flush=True)
+        self._heard, self._told_taken = [], False
+        if not (keys := self._listen(learning.pressed if pressed else learning.turned)):
+            return False
+        kind = next(kind for kind in ("cc", "note", "bend") if kind in keys)
+        number, channel = 0 if kind == "bend" else keys[kind], keys["channel"]
+        self.port = self._source
+        self._taken[kind, channel, number] = control
+        if kind == "cc" and not pressed and learning.has_fine_half(self._heard, channel, number):
+            print(f"  It also sends cc {number + 32}. Are the two a 14-bit pair? (y/n)", flush=True)
+            self._taken[kind, channel, number + 32] = control
+            while (answer := self._line()) is None:
+                self._wait()
+            keys |= {"encoding": "14-bit"} if answer.startswith("y") else {}
+        self.bindings.append({"control": control} | keys)
+        print(f"  {', '.join(f'{key} {value}'.lower() for key, value in keys.items())}", flush=True)
+        return True
+
+    def _listen(self, recognise: Callable[[Sequence[Message]], dict[str, Any] | None]) -> dict[str, Any] | None:
+        while True:
+            self._wait()
+            line = self._line()
+            quiet = time.monotonic() - self._heard_at > _QUIET_SECONDS or recognise is learning.pressed
+            if line in ("done", "q"):
+                raise _Finished
+            if (quiet or line is not None) and ((keys := recognise(self._heard)) or line is not None):
+                return keys
+
+    def _wait(self) -> None:
+        time.sleep(0.01)
+        self._hub.poll()
+
+    def _line(self) -> str | None:
+        self._typed += [typed.value.lower() for typed in self._terminal.poll()]
+        return self._typed.pop(0) if self._typed else None
+
+    def _overhear(self, port: str, message: Message, _time: float) -> None:
+        if message.kind not in ("cc", "note", "bend") or names.device(self.port or port) != names.device(port):
+            return
+        if control := self._taken.get(message[:3]):
+            if message.value and not self._told_taken:
+                print(f"  That one is {control} already.", flush=True)
+                self._told_taken = True
+            return
+        if port != self._source:
+            self._source, self._heard = port, []
+        self._heard.append(message)
+        self._heard_at = time.monotonic()
+
+
+def _save(device: str, bindings: list[dict[str, Any]], output: Path | None) -> Path:
+    rows = tomlkit.array().multiline(True)
+    rows.extend(bindings)
+    text = tomlkit.dumps({"version": VERSION, "title": device, "ports": [device], "bindings": rows})
+    stem = "-".join(re.findall(r"[^\W_]+", device.lower()))[:60] or "controller"
+    first = output or profiles_folder() / f"{stem}.toml"
+    paths = (first.with_stem(f"{first.stem}{f'-{number}' * (number > 1)}") for number in count(1))
+    path = next(path for path in paths if not path.exists())
+    write_text(path, text)
+    return path
