@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from pydantic import Field
 
-from app.config.files import naming, read_text
+from app.config.files import read_text
 from app.config.model import VERSION, Model
 from app.errors import UserError
+from app.scenes.dive.own_files import files_in
 from app.scenes.games.court import SOLID, Cells
 
 COLUMNS, MOST_ROWS, MOST_LEVELS, BACKDROPS = 16, 13, 99, 6
@@ -46,13 +47,6 @@ class Level:
 
     def cells(self) -> Cells:
         return [[BRICKS[letter].hits if letter in BRICKS else 0 for letter in row] for row in self.rows]
-
-
-def files_in(folder: Path, suffix: str) -> list[Path]:
-    """In the order that people number them: 2 before 10. Hidden files, which some systems add, are left out."""
-    with naming(folder):
-        found = [path for path in folder.iterdir() if path.suffix.lower() == suffix and path.name[0] != "."]
-    return sorted(found, key=lambda path: re.sub(r"\d+", lambda digits: digits[0].zfill(20), path.name.lower()))
 
 
 def read_levels(path: Path) -> tuple[Level, ...]:

@@ -10,25 +10,27 @@ from app.config.model import UserPath
 from app.config.params import Params, param
 from app.errors import UserError
 from app.scenes.dive.levels import MOST_LEVELS, Level, read_levels
-from app.scenes.dive.sprites import read_sprites
+from app.scenes.dive.own_files import remembered
+from app.scenes.dive.sprites import Sprites, read_sprites
 from app.sound.tracker import open_tune
 
 LEVELS, TUNE = Path(__file__).parent / "levels", Path(__file__).parent / "ascent.xm"
 MOST_LIVES = 9
+_levels, _sprites = remembered(read_levels, ".txt"), remembered(read_sprites, ".png")
 _READERS: dict[str | None, Callable[[Path], object]] = {
-    "levels": read_levels,
-    "sprites": read_sprites,
-    "music": open_tune,
+    "levels": _levels,
+    "sprites": _sprites,
+    "music": remembered(lambda path: bool(open_tune(path)), ""),
 }
-
-
-@cache
-def _built_in_levels() -> tuple[Level, ...]:
-    return read_levels(LEVELS)
+_built_in_sprites = cache(Sprites)
 
 
 def levels_at(path: Path | None) -> tuple[Level, ...]:
-    return read_levels(path) if path else _built_in_levels()
+    return _levels(path or LEVELS)
+
+
+def sprites_at(folder: Path | None) -> Sprites:
+    return _sprites(folder) if folder else _built_in_sprites()
 
 
 class DiveParams(Params):

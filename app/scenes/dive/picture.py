@@ -17,7 +17,7 @@ from compute.hashing import mix
 
 WIDTH, HEIGHT = SIZE
 _KINDS = list(BRICKS)
-_FISH, _BUBBLES, _SHARDS = 4, 9, 12
+_FISH, _BUBBLES, _SHARDS, _COINS = 4, 9, 12, 14
 WATERLINE = 380
 """On the `surface` picture."""
 
@@ -51,7 +51,17 @@ class Picture:
         self._backdrop("surface", 0)
         if state.phase == "victory":
             self._put("chest", 630, WATERLINE - 72)
+            self._coins(630, WATERLINE - 80, step)
         self._diver(step % (WIDTH + 200) - 100, WATERLINE + 74 + _bob(step), step, False)
+
+    def _coins(self, x: int, y: int, step: int) -> None:
+        """A fountain of them."""
+        for coin in range(_COINS):
+            throw, age = divmod(step + coin * 90 // _COINS, 90)
+            luck = mix(throw, coin)
+            across, down = x + (luck % 241 - 120) * age // 90, y - age * (84 - age) * (60 + (luck >> 8) % 50) // 1000
+            for radius, shade in ((5, 1), (4, 4), (2, 6)):
+                self.screen.canvas.circle(across, down, radius, GOLD + shade)
 
     def _sea(self, backdrop: int, top: int, step: int) -> None:
         self._backdrop(f"backdrop-{backdrop}", top)

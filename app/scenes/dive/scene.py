@@ -8,10 +8,10 @@ from typing import Any
 from app.scenes.base import Frame, Stage
 from app.scenes.dive import demo
 from app.scenes.dive.levels import AIR, BRICKS, TREASURE
-from app.scenes.dive.params import MOST_LIVES, TUNE, DiveParams, levels_at
+from app.scenes.dive.params import MOST_LIVES, TUNE, DiveParams, levels_at, sprites_at
 from app.scenes.dive.picture import Picture
 from app.scenes.dive.sounds import effects, shatter
-from app.scenes.dive.sprites import SIZE, read_sprites
+from app.scenes.dive.sprites import SIZE
 from app.scenes.dive.state import (
     BURST_STEPS,
     CLIMB_STEPS,
@@ -57,8 +57,9 @@ class TreasureDive(Game[DiveParams, DiveState]):
         if params.model_dump(include=set(_RULES)) != DiveParams().model_dump(include=set(_RULES)):
             rules = ([level.rows for level in self.levels], params.lives, params.speed, params.first_level)
             self.name += f"-{zlib.crc32(repr(rules).encode()):08x}"
-        self._picture = Picture(stage.gpu, read_sprites(params.sprites), self.levels)
+        self._picture = Picture(stage.gpu, sprites_at(params.sprites), self.levels)
         self.screen = self._picture.screen
+        self._effects = effects()
         stage.mixer.music = self._tune = open_tune(params.music or TUNE)
         self.retune(params)
 
@@ -67,7 +68,7 @@ class TreasureDive(Game[DiveParams, DiveState]):
             self._tune.gain = self.params.music_volume
 
     def new_state(self, old: DiveState | None) -> DiveState:
-        level = self.params.first_level - 1
+        level = min(self.params.first_level, len(self.levels)) - 1  # a level's file may have gone since it was checked
         state = DiveState("title", level=level, lives=self.params.lives, cells=self.levels[level].cells())
         return replace(state, steering=old.steering, paddle=old.paddle) if old else state
 
@@ -184,7 +185,7 @@ class TreasureDive(Game[DiveParams, DiveState]):
         self._sound(phase)
 
     def _sound(self, name: str, x: int = SIZE[0] // 2) -> None:
-        self.stage.mixer.play(effects()[name], pan=_pan(x))
+        self.stage.mixer.play(self._effects[name], pan=_pan(x))
 
     def draw(self, frame: Frame) -> None:
         self._picture.draw(self.state, self.step, self.stage.scores.top(self.name))

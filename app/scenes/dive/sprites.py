@@ -1,8 +1,9 @@
 """Sprites, which are PNG files. Pixels are matched to the palette by colour, however they were saved."""
 
 import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +15,8 @@ from app.config.files import naming
 from app.display.palettes import Palette, to_555
 from app.errors import UserError, unknown
 from app.scenes.dive.colours import CLEAR, GLINT, SPARE, swatches
-from app.scenes.dive.levels import BACKDROPS, BRICKS, files_in
+from app.scenes.dive.levels import BACKDROPS, BRICKS
+from app.scenes.dive.own_files import files_in
 
 BUILT_IN = Path(__file__).parent / "sprites"
 SIZE = (800, 600)
@@ -65,7 +67,7 @@ class Sprite:
 class Sprites:
     """The built-in sheets, but for those that `files` replace. Their colours get the palette's spare entries."""
 
-    def __init__(self, files: tuple[Path, ...] = ()) -> None:
+    def __init__(self, files: Sequence[Path] = ()) -> None:
         pictures = {path.stem.lower(): _read(path) for path in files}
         self.spare = _spare_colours(list(pictures.values()))
         self._own = {name: _indexed(picture, self.spare) for name, picture in pictures.items()}
@@ -82,18 +84,10 @@ class Sprites:
         return self._frames[key]
 
 
-def read_sprites(folder: Path | None) -> Sprites:
-    if folder is None:
-        return _unchanged(())
+def read_sprites(folder: Path) -> Sprites:
     if not (files := files_in(folder, ".png")):
         raise UserError(f"{folder}: the folder has no .png files. Give any of: {', '.join(SHEETS)}.")
-    with naming(folder):
-        return _unchanged(tuple((path, path.stat().st_mtime_ns, path.stat().st_size) for path in files))
-
-
-@lru_cache(4)
-def _unchanged(stamps: tuple[tuple[Path, int, int], ...]) -> Sprites:
-    return Sprites(tuple(path for path, *_ in stamps))
+    return Sprites(files)
 
 
 @cache

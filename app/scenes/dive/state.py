@@ -19,7 +19,8 @@ LAUNCHES = ((4, -2), (-4, -2), (2, -4), (-2, -4), (1, -5), (-1, -5))
 POSITIONS = 63
 CLIMB_STEPS, LOST_STEPS, BURST_STEPS = 150, 60, 40
 LEVEL_POINTS, LIFE_POINTS = 500, 1000
-_FASTEST, _SLOWEST, _EASE = 18 * ONE, ONE // 2, 4
+_FASTEST, _SLOWEST, _EASE = 14 * ONE, ONE // 2, 4
+"""Any faster, and a diver who is shaken from side to side would break the rule against flashes."""
 
 
 @dataclass

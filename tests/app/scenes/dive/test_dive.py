@@ -134,7 +134,7 @@ def test_the_paddle_glides_and_does_not_slow_near_a_wall(wall, pace):
         tipped = min(round((len(speeds) + 1) * pace), 31)
         glide(paddle, 31 + (tipped if wall else -tipped))
         speeds.append((tipped, abs(paddle.x - paddle.was) / ONE))
-    assert max(speed for _, speed in speeds) <= 18
+    assert max(speed for _, speed in speeds) <= 14
     last = [speed for tipped, speed in speeds[:-1] if tipped == 31]
     assert last == sorted(last)
     assert last[0] > 2.5
@@ -203,6 +203,14 @@ def test_the_climb_does_not_flash(ready, level):
     assert flashing_area(session, 2.7, swept("tilt")) <= MOST_AREA
 
 
+@pytest.mark.parametrize("hertz", [2, 3.5, 5])
+def test_shaking_the_diver_does_not_flash(ready, hertz):
+    def shaken(step, rate):
+        return [("tilt", 1.0 if int(2 * hertz * step / rate) % 2 else -1.0)]
+
+    assert flashing_area(ready(), 2, shaken) <= MOST_AREA
+
+
 def test_every_button_at_once_does_not_strobe(play):
     assert flashing_area(play("treasure-dive"), 2.5, hammered("action", "mode", "menu")) <= MOST_AREA
 
@@ -225,6 +233,24 @@ def test_one_byte_frames_move_the_paddle_and_launch_the_ball(run, tmp_path):
         port.write(bytes([0x80, 0]))
         game.until(lambda status: status["readout"]["ball"][1] < resting[1])
         send([0x40, 0], state="paused")
+
+
+def test_tipping_an_mpu6050_moves_the_paddle(run, tmp_path):
+    with SerialPort(tmp_path / "pico") as port:
+        game = run("treasure-dive", "--serial", port.path)
+
+        def tip(milli_g):
+            def reached(status):
+                port.say("hello pegpond 1", *[f"imu 0 {milli_g} 430 0 0 0"] * 6)
+                return status["readout"]["paddle"] in walls
+
+            walls.remove(game.until(reached)["readout"]["paddle"])
+
+        walls = {72, 728}
+        game.until(lambda status: status["devices"])
+        tip(900)
+        tip(-900)
+        assert not walls
 
 
 def test_the_keyboard_and_mouse_play(run, desktop):

@@ -13,7 +13,7 @@ from app.config.checking import check_file
 from app.errors import UserError
 from app.scenes.dive.levels import parse_level, read_levels
 from app.scenes.dive.params import LEVELS
-from app.scenes.dive.sprites import BUILT_IN, read_sprites
+from app.scenes.dive.sprites import BUILT_IN, Sprites, read_sprites
 from tests.rig.pictures import pixels
 from tests.rig.program import refusal
 
@@ -75,6 +75,12 @@ def test_a_bad_level_is_named_with_the_cause(tmp_path, text, cause):
         check_file(preset(tmp_path, "levels", "cave.txt"))
 
 
+def test_an_edited_level_is_read_again(play, tmp_path):
+    for rows in (1, 2):
+        (tmp_path / "cave.txt").write_text(ROW * rows)
+        assert play("treasure-dive", levels=tmp_path).scene.readout()["bricks"] == 8 * rows
+
+
 @given(st.lists(st.text(".#r2$", min_size=16, max_size=16) | st.text(max_size=18), max_size=5))
 def test_any_text_is_a_level_or_a_message(lines):
     try:
@@ -101,13 +107,13 @@ def test_sprites_as_people_save_them_read_the_same(tmp_path, save):
     for name in ("diver", "bricks", "backdrop-6"):
         with Image.open(BUILT_IN / f"{name}.png") as image:
             save(image).save(tmp_path / f"{name.title()}.PNG", "PNG")
-        np.testing.assert_array_equal(read_sprites(tmp_path).indices(name), read_sprites(None).indices(name))
+        np.testing.assert_array_equal(read_sprites(tmp_path).indices(name), Sprites().indices(name))
 
 
 def test_a_flattened_sprite_loses_its_background(tmp_path):
     with Image.open(BUILT_IN / "diver.png") as image:
         on_white(image).save(tmp_path / "diver.png")
-    assert (read_sprites(tmp_path).indices("diver") != read_sprites(None).indices("diver")).mean() < 0.005
+    assert (read_sprites(tmp_path).indices("diver") != Sprites().indices("diver")).mean() < 0.005
 
 
 def test_a_sprite_keeps_colours_that_the_game_lacks(play, tmp_path):
