@@ -32,7 +32,8 @@ log = logging.getLogger(__name__)
 @cache
 def _library(name: str) -> ctypes.CDLL | None:
     try:
-        library = ctypes.CDLL(name)
+        # Its calls are brief. If they let go of the GIL, the speaker's thread would wait for a frame to get it back.
+        library = ctypes.PyDLL(name)
     except OSError:
         log.warning("No music, only effects: %s is not installed (on Debian and Ubuntu it is libopenmpt0).", name)
         return None

@@ -1,6 +1,7 @@
 """Levels, which are text files: a few `key: value` lines, and the bricks drawn in letters."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from pydantic import Field
 
 from app.config.files import read_text
 from app.config.model import VERSION, Model
+from app.display.lettering import check_letters
 from app.errors import UserError
 from app.scenes.dive.own_files import files_in
 from app.scenes.games.court import SOLID, Cells
@@ -78,7 +80,16 @@ def parse_level(text: str, path: Path, backdrop: int = 1) -> Level:
         raise UserError(f"{path}: there are no bricks. Draw 1 to {MOST_ROWS} rows of {COLUMNS} letters.")
     if not _has_passage(rows):
         raise UserError(f"{path}: rock (#) seals off the top, so the ball could never leave. Leave a passage.")
-    return Level(heading.name, heading.backdrop, tuple(rows))
+    return Level(_drawable(heading.name, path), heading.backdrop, tuple(rows))
+
+
+def _drawable(name: str, path: Path) -> str:
+    name = " ".join(unicodedata.normalize("NFC", name).split())
+    try:
+        check_letters(name, None, path)
+    except UserError:
+        raise UserError(f"{path}: name: the game cannot draw {name!r}. Use Latin, Greek or Cyrillic letters.") from None
+    return name
 
 
 def _row(line: str, where: str) -> str:

@@ -239,18 +239,16 @@ def test_tipping_an_mpu6050_moves_the_paddle(run, tmp_path):
     with SerialPort(tmp_path / "pico") as port:
         game = run("treasure-dive", "--serial", port.path)
 
-        def tip(milli_g):
+        def tip(y, z, paddle):
             def reached(status):
-                port.say("hello pegpond 1", *[f"imu 0 {milli_g} 430 0 0 0"] * 6)
-                return status["readout"]["paddle"] in walls
+                port.say("hello pegpond 1", *[f"imu 0 {y} {z} 0 0 0"] * 6)
+                return connected(status) and status["readout"]["paddle"] == paddle
 
-            walls.remove(game.until(reached)["readout"]["paddle"])
+            game.until(reached)
 
-        walls = {72, 728}
-        game.until(lambda status: status["devices"])
-        tip(900)
-        tip(-900)
-        assert not walls
+        tip(0, 1000, 400)
+        tip(900, 430, 728)
+        tip(-900, 430, 72)
 
 
 def test_the_keyboard_and_mouse_play(run, desktop):

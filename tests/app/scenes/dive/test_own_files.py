@@ -66,11 +66,12 @@ def test_a_level_as_people_save_it_reads_the_same(tmp_path, save):
         ("name: A\nname: B\n" + ROW, "line 2: name is given twice"),
         ("backdrop: 7\n" + ROW, "backdrop: '7' is not a whole number from 1 to 6"),
         ("version: 2\n" + ROW, "version"),
-        ("name: Caf\xe9\n" + ROW, "not UTF-8"),
+        ("name: Caf\udce9\n" + ROW, "not UTF-8"),
+        ("name: \u6d77\n" + ROW, "name: the game cannot draw"),
     ],
 )
 def test_a_bad_level_is_named_with_the_cause(tmp_path, text, cause):
-    (tmp_path / "cave.txt").write_bytes(text.encode("latin-1"))
+    (tmp_path / "cave.txt").write_bytes(text.encode(errors="surrogateescape"))
     with pytest.raises(UserError, match=rf"mine\.toml: params\.levels: .*cave\.txt.*{cause}"):
         check_file(preset(tmp_path, "levels", "cave.txt"))
 
