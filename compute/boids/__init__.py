@@ -1,0 +1,1 @@
+"""Flocking in fix15 on a uniform grid."""

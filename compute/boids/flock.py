@@ -1,0 +1,125 @@
+"""A flock on the GPU. Every boid reads the last step's state, so thread order changes nothing."""
+
+from collections.abc import Sequence
+from itertools import count as counting
+
+import moderngl
+import numpy as np
+from numpy.typing import NDArray
+
+from compute.boids.grid import HERE, ROW, Grid, layout, over, rows
+from compute.boids.rules import MOST_SPEED, Obstacles, Rules, Threat
+from compute.fix15 import ONE
+from compute.gpu import Gpu, GpuError, groups, read_image
+from compute.hashing import mix
+
+MOST_BOIDS = ROW * 16_384  # every OpenGL 4.3 driver allows this height
+MOST_THREATS = 16
+_BYTES_PER_BOID = 40
+_CHUNK, _SOFTWARE_RATION = 256, 200
+
+
+class Flock:
+    """Drawing shaders read `image`, which `resize` and `write` replace; `rows.glsl` says how.
+
+    `ration` is the chunks of neighbours that one dispatch may take, with 0 for all; it does not change the result.
+    """
+
+    def __init__(self, gpu: Gpu, rules: Rules, count: int, seed: int = 0, ration: int | None = None) -> None:
+        self.rules = rules
+        self.count = 0
+        self.image = rows(gpu, 0, 4)
+        self._gpu = gpu
+        self._ration = _SOFTWARE_RATION * gpu.software if ration is None else ration
+        self._unfinished = gpu.ctx.buffer(bytes(4), dynamic=True)
+        self._grid = Grid(gpu, rules)
+        self.resize(count, seed)
+
+    @property
+    def groups(self) -> tuple[int, int]:
+        """For a kernel that includes `boids/thread.glsl`."""
+        return over(self.count)
+
+    def resize(self, count: int, seed: int, keep: bool = True) -> None:
+        """New boids are scattered by `seed`. On failure nothing has changed."""
+        old, kept = self.image, self.count * keep
+        self._allocate(count)
+        self.image.bind_to_image(0)
+        old.bind_to_image(1)
+        self._gpu.kernel(HERE / "spawn.comp").run(
+            *self.groups, count=count, kept=kept, key=mix(seed), world=self._world, fastest=self.rules.fastest
+        )
+        self._gpu.collect()
+
+    def read(self) -> NDArray[np.int32]:
+        """Rows of x, y, vx, vy. This waits for the GPU."""
+        return read_image(self.image).reshape(-1, 4)[: self.count]
+
+    def write(self, boids: NDArray[np.int32]) -> None:
+        """Places outside the world, and speeds that no rules allow, are brought to the limit."""
+        self._allocate(len(boids))
+        most = [*(side * ONE - 1 for side in self._world), MOST_SPEED + ONE, MOST_SPEED + ONE]
+        padded = np.zeros((self.image.height * ROW, 4), np.int32)
+        padded[: self.count] = boids.clip([0, 0, -most[2], -most[3]], most)
+        self.image.write(padded)
+
+    def step(self, threats: Sequence[Threat] = (), obstacles: Obstacles | None = None) -> None:
+        """Only the last `MOST_THREATS` count."""
+        if not self.count:
+            return
+        if layout(self.rules) != (self._grid.side, self._grid.cells):
+            self._grid = Grid(self._gpu, self.rules)
+        grid = self._grid
+        shared = {"count": self.count, "cells": grid.cells, "cell_side": grid.side}
+        for binding, image in enumerate((self.image, self._sorted, self._owners, grid.counts, self._ranks)):
+            image.bind_to_image(binding)
+        self._gpu.kernel(HERE / "sort.comp", PLACING=False).run(*self.groups, **shared)
+        grid.scan()
+        grid.starts.bind_to_image(3)
+        self._gpu.kernel(HERE / "sort.comp", PLACING=True).run(*self.groups, **shared)
+        self._steer(shared, list(threats)[-MOST_THREATS:], obstacles)
+
+    def _steer(self, shared: dict[str, object], threats: list[Threat], obstacles: Obstacles | None) -> None:
+        uniforms = shared | {name: value for name, value in vars(self.rules).items() if name not in ("width", "height")}
+        unused = [Threat(0, 0)] * (MOST_THREATS - len(threats))
+        uniforms |= {"world": self._world, "threat_count": len(threats), "threats": [*map(tuple, threats + unused)]}
+        if obstacles:
+            obstacles.image.use(1)
+            uniforms |= {
+                "obstacle_scale": obstacles.scale,
+                "obstacle_look": obstacles.look * ONE,
+                "obstacle_turn": obstacles.turn,
+            }
+        kernel = self._gpu.kernel(
+            HERE / "steer.comp",
+            CHUNK=_CHUNK,
+            MOST_THREATS=MOST_THREATS,
+            RATION=self._ration if self._carried else 0,
+            OBSTACLES={"u": 1, "i": 2}.get(obstacles.image.dtype[0], 3) if obstacles else 0,
+        )
+        if not self._carried:
+            kernel.run(*self.groups, **uniforms)
+            return
+        self._carried.bind_to_image(4)
+        self._unfinished.bind_to_storage_buffer(0)
+        for first_chunk in counting(0, self._ration):
+            self._unfinished.write(bytes(4))
+            kernel.run(*self.groups, first_chunk=first_chunk, **uniforms)
+            if not any(self._unfinished.read()):
+                return
+
+    def _allocate(self, count: int) -> None:
+        gpu = self._gpu
+        if count > (most := min(MOST_BOIDS, gpu.memory // _BYTES_PER_BOID)):
+            raise GpuError(f"{count:,} boids are more than this machine holds: at most {most:,}.")
+        lists = [rows(gpu, count, components) for components in (4, 4, 1, 1)]
+        may_overrun = 0 < self._ration < groups(count, _CHUNK) + 2  # three runs may each end in a part chunk
+        self._carried: moderngl.Texture | None = (
+            gpu.image((4 * ROW, lists[0].height), 4, "i4", zeroed=False) if may_overrun else None
+        )
+        self.image, self._sorted, self._owners, self._ranks = lists
+        self.count = count
+
+    @property
+    def _world(self) -> tuple[int, int]:
+        return self.rules.width, self.rules.height

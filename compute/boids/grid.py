@@ -1,0 +1,50 @@
+"""Where each cell's boids start in the sorted list: a parallel prefix sum of the cells' counts."""
+
+from pathlib import Path
+
+import moderngl
+
+from compute.boids.rules import Rules
+from compute.gpu import Gpu, groups
+
+HERE = Path(__file__).parent
+ROW = 1024
+_GROUP, _FAN, _MOST_CELLS_A_SIDE = 64, 16, 4000
+
+
+def rows(gpu: Gpu, count: int, components: int) -> moderngl.Texture:
+    """A list, as `rows.glsl` reads it."""
+    return gpu.image((ROW, groups(max(count, 1), ROW)), components, "i4")
+
+
+def over(count: int) -> tuple[int, int]:
+    """The groups that give each item of a list a thread."""
+    return groups(min(count, ROW), _GROUP), groups(count, ROW)
+
+
+def layout(rules: Rules) -> tuple[int, tuple[int, int]]:
+    """A cell's side, and the cells across and down."""
+    side = max(rules.visual_range, groups(max(rules.width, rules.height), _MOST_CELLS_A_SIDE))
+    return side, (groups(rules.width, side), groups(rules.height, side))
+
+
+class Grid:
+    def __init__(self, gpu: Gpu, rules: Rules) -> None:
+        self.side, self.cells = layout(rules)
+        self._gpu = gpu
+        self._lengths = [self.cells[0] * self.cells[1] + 1]  # the extra entry is where the last cell ends
+        while self._lengths[-1] > 1:
+            self._lengths.append(groups(self._lengths[-1], _FAN))
+        self._counts, self._starts = ([rows(gpu, length, 1) for length in self._lengths] for _ in range(2))
+        self.counts, self.starts = self._counts[0], self._starts[0]
+
+    def scan(self) -> None:
+        """Fill `starts` from `counts`, and zero those."""
+        levels = range(len(self._lengths) - 1)
+        for down, order in ((False, levels[:-1]), (True, levels[::-1])):
+            kernel = self._gpu.kernel(HERE / "scan.comp", FAN=_FAN, DOWN=down)
+            for level in order:
+                self._counts[level].bind_to_image(5)
+                self._starts[level].bind_to_image(6)
+                (self._starts if down else self._counts)[level + 1].bind_to_image(7)
+                kernel.run(*over(self._lengths[level + 1]), count=self._lengths[level + 1])
