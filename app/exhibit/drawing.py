@@ -15,7 +15,6 @@ from app.errors import MISTAKES, UserError
 from app.exhibit.kiosk import KioskPlayer
 from app.exhibit.orders import Orders
 from app.live.launch import Launch, play
-from app.live.options import Options
 from app.live.programme import WHOLE_SHOW, Programme, load_programme
 from app.live.status import Status
 from app.live.window import has_display
@@ -44,8 +43,8 @@ def _first_that_starts(launch: Launch, programme: Programme, problems: list[str]
             return launch.session(presets[place]), replace(programme, first=place)
         except MISTAKES as error:
             problems.append(str(error))
-    default = load_programme(Options()).show
-    return launch.session(default.presets[0]), Programme(replace(programme.show, entries=default.entries), 0)
+    spare = programme.without([preset.name for preset in presets])
+    return launch.session(spare.show.presets[0]), spare
 
 
 def _stop_with_supervisor(player: KioskPlayer) -> None:

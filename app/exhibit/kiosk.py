@@ -1,6 +1,7 @@
 """The window in a gallery: nothing for a visitor to break, and something to watch when there is no visitor."""
 
 import logging
+import math
 import time
 from collections.abc import Callable, Sequence
 from datetime import datetime
@@ -60,7 +61,7 @@ class KioskPlayer(Player):
         show, attract, now = self._show, self._attract, time.monotonic()
         self._keyboard.stuck_after = show.idle
         was_playing_itself = attract.active
-        dwell = show.entries[self._session.place].dwell
+        dwell = show.entries[self._session.place].dwell if len(show.entries) > 1 else math.inf
         self._apply(attract.events(inputs, self._session.preset.name, now, show.idle, dwell))
         if "help" in orders or (was_playing_itself and not attract.active):
             self._hint_until = now + _HINT_SECONDS

@@ -22,10 +22,12 @@ class Programme:
     """The place to start at."""
 
     def without(self, names: Collection[str]) -> "Programme":
-        """Leave these presets out, unless none would remain."""
+        """Leave these presets out. If none would remain, the default show's presets stand in."""
         places = [place for place, preset in enumerate(self.show.presets) if preset.name not in names]
         if not places:
-            return self
+            spare = load_show().entries
+            entries = tuple(entry for entry in spare if entry.preset.name not in names) or spare
+            return Programme(replace(self.show, entries=entries), 0)
         show = replace(self.show, entries=tuple(self.show.entries[place] for place in places))
         return Programme(show, sum(place < self.first for place in places) % len(places))
 

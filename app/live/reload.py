@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -25,7 +26,9 @@ class Reloader:
         self.problems = list(programme.show.faults.values())
         self._options = options
         self._edited: list[Programme] = []
-        self._loaded = self._stamps()
+        # A file saved in the last few seconds may be newer than what was loaded from it.
+        stamps, recently = self._stamps(), time.time_ns() - 30 * 10**9
+        self._loaded = {path: stamp for path, stamp in stamps.items() if not stamp or stamp[0] < recently}
         self._stop = threading.Event()
         threading.Thread(target=self._watch, name="reload", daemon=True).start()
 
@@ -39,7 +42,7 @@ class Reloader:
         refused = [cause for name, cause in faults.items() if name not in known and WHOLE_SHOW not in known]
         if WHOLE_SHOW in faults:
             refused = [faults[WHOLE_SHOW]]
-        self.problems = list(faults.values())
+        told, self.problems = self.problems, list(faults.values())
         if not refused and edited != self.programme:
             try:
                 adopt(edited)
@@ -49,7 +52,8 @@ class Reloader:
                 refused = [str(error)]
                 self.problems += refused
         for cause in refused:
-            complain(f"{cause}\nThe last good version stays.")
+            if cause not in told:
+                complain(f"{cause}\nThe last good version stays.")
 
     def close(self) -> None:
         self._stop.set()

@@ -1,9 +1,11 @@
 """The program, started as a user starts it."""
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
+import textwrap
 from pathlib import Path
 
 from tests.rig.waiting import eventually, stop
@@ -27,6 +29,16 @@ def render(*args, **how):
 def refusal(*args, **how):
     """The message with which a user's mistake is refused."""
     return pegpond(*args, code=2, **how).stderr
+
+
+def run_first(folder, monkeypatch, code):
+    """From now on, a process that is to draw runs `code` first.
+
+    No other may: importing glfw starts a Python, so code that imports it would start Pythons without end.
+    """
+    draws = '"app.exhibit.drawing" in sys.orig_argv or "run" in sys.orig_argv and "--exhibit" not in sys.orig_argv'
+    (folder / "sitecustomize.py").write_text(f"import sys\nif {draws}:\n{textwrap.indent(code, '    ')}")
+    monkeypatch.setenv("PYTHONPATH", f"{folder}{os.pathsep}{ROOT}")
 
 
 class Running:

@@ -1,7 +1,9 @@
 """PulseAudio with a null sink, which ALSA reaches as its default device."""
 
 import os
+import signal
 import subprocess
+from contextlib import contextmanager
 
 import numpy as np
 
@@ -39,6 +41,14 @@ class SoundServer:
 
     def stop(self):
         stop(self._process)
+
+    @contextmanager
+    def frozen(self):
+        self._process.send_signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self._process.send_signal(signal.SIGCONT)
 
     def _pactl(self, *words):
         return subprocess.run(["pactl", *words], env=self._env, capture_output=True, timeout=60).stdout

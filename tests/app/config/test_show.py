@@ -1,0 +1,123 @@
+"""A show's file, as people write and save it."""
+
+import subprocess
+from datetime import datetime
+
+import numpy as np
+import pytest
+
+from app.config.hours import parse_hours
+from app.config.show import load_show
+from app.display.layout import Label, arrange
+from app.errors import UserError
+from tests.rig.program import pegpond, refusal
+
+SHOW = """idle = 30
+dwell = 20
+volume = 0.5
+[hours]
+tue-sun = "10:00-17:00"
+[[presets]]
+preset = "galton"
+title = "Planche de Galton"
+caption = "Où tombent les billes ? Πού πέφτουν; Куда падают?"
+dwell = 90
+visitors = { gravity = [0.2, 0.6] }
+[[presets]]
+preset = "galton-ideal"
+"""
+
+
+@pytest.fixture
+def load(tmp_path):
+    def written(text, encoding="utf-8", **how):
+        (tmp_path / "show.toml").write_bytes(text.encode(encoding))
+        return load_show(tmp_path / "show.toml", **how)
+
+    return written
+
+
+def captioned(caption, keys=""):
+    return f'{keys}\n[[presets]]\npreset = "galton"\ncaption = "{caption}"'
+
+
+def test_a_byte_order_mark_and_crlf_change_nothing(load):
+    show = load(SHOW)
+    assert [entry.dwell for entry in show.entries] == [90, 20]
+    assert (show.idle, show.volume, show.presets[0].visitors) == (30, 0.5, {"gravity": (0.2, 0.6)})
+    assert load(SHOW.replace("\n", "\r\n"), "utf-8-sig") == show
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("0.5", "0,5", "decimal point"),
+        ("0.5", "50", "volume: 50 is not a number from 0 to 1"),
+        ("dwell = 90", "dwel = 90", r"presets\[1\]: unknown key 'dwel'. Did you mean dwell"),
+        ("[0.2, 0.6]", "[0.2, 6]", r"visitors.gravity: give \[lowest, highest\]"),
+        ("10:00-17:00", "10am-5pm", "hours.tue-sun: '10am-5pm' is not"),
+        ("tue-sun", "weekdays", "hours.weekdays: the key is daily"),
+        ('"galton-ideal"', '"galton-idael"', "Did you mean galton-ideal"),
+        ("[hours]", '[controls]\nknob3 = "x"\n[hours]', "knob1"),
+        ("[hours]", 'font = "none.ttf"\n[hours]', "none.ttf: No such file"),
+        ("[hours]", 'font = "show.toml"\n[hours]', "not a TrueType"),
+    ],
+)
+def test_a_mistake_is_named(load, old, new, cause):
+    with pytest.raises(UserError, match=cause):
+        load(SHOW.replace(old, new))
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_another_encoding_is_named(load, encoding):
+    with pytest.raises(UserError, match="not UTF-8"):
+        load(captioned("Où"), encoding)
+
+
+def test_letters_that_the_font_lacks_ask_for_a_font(load, tmp_path):
+    with pytest.raises(UserError, match=r"presets\[1\].caption: the built-in font cannot draw 球.*font = "):
+        load(captioned("球"))
+    assert "font = " in refusal("check", tmp_path / "show.toml")
+    forgiven = load(captioned("球"), forgiving=True)
+    assert (forgiven.presets[0].caption, list(forgiven.faults)) == ("", ["galton"])
+
+    font = subprocess.run(["fc-match", "-f", "%{file}", "DejaVu Sans"], capture_output=True, text=True).stdout
+    with pytest.raises(UserError, match="font = "):
+        load(captioned("כדורים"))
+    show = load(captioned("כדורים", f'font = "{font}"'))
+    assert "valid show" in pegpond("check", tmp_path / "show.toml").stdout
+    band = arrange((640, 480), (1280, 720), Label("", show.presets[0].caption, show.font)).band
+    assert (np.asarray(band.image)[..., 0] > 128).sum() > 50
+    with pytest.raises(UserError, match=r"DejaVuSans\.ttf cannot draw 球"):
+        load(captioned("球", f'font = "{font}"'))
+
+
+def test_an_accent_saved_apart_from_its_letter_looks_the_same():
+    one, other = (arrange((640, 480), (640, 520), Label("", text)).band.image for text in ("caf\u00e9", "cafe\u0301"))
+    assert one == other
+
+
+@pytest.mark.parametrize(
+    ("moment", "is_open"),
+    [
+        ("2027-01-04 12:00", False),
+        ("2027-01-05 09:29", False),
+        ("2027-01-05 09:30", True),
+        ("2027-01-05 17:00", False),
+        ("2027-01-06 12:00", False),
+        ("2027-01-08 13:30", False),
+        ("2027-01-08 23:00", True),
+        ("2027-01-09 01:59", True),
+        ("2027-01-09 02:00", False),
+    ],
+)
+def test_opening_hours(moment, is_open):
+    table = {"Friday": ["10:00-13:00", "20:00-02:00"], "daily": "9.30 \u2013 17.00", "mon": "Closed"}
+    assert parse_hours(table | {"2027-01-06": "closed"}, "show").open_at(datetime.fromisoformat(moment)) == is_open
+
+
+def test_days_that_are_not_listed_are_closed_unless_only_dates_are():
+    monday = datetime(2027, 1, 4, 23, 59)
+    assert not parse_hours({"sat-sun": "00:00-24:00"}, "show").open_at(monday)
+    assert parse_hours({"sat-tue": "00:00-24:00"}, "show").open_at(monday)
+    assert parse_hours({"2027-12-25": "closed"}, "show").open_at(monday)

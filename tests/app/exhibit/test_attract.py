@@ -1,0 +1,45 @@
+"""Attract mode and its hints, against a clock that the test turns."""
+
+from dataclasses import replace
+
+import pytest
+
+from app.config.show import load_show
+from app.exhibit.attract import Attract
+from app.exhibit.hints import hint_panel, hints_for
+from app.loop.controls import Input
+from app.loop.session import Session
+
+FIFTY_DAYS = 50 * 24 * 3600
+
+
+@pytest.mark.parametrize("start", [0, FIFTY_DAYS])
+def test_idle_then_dwell_then_a_hand_over(start):
+    attract = Attract(start)
+
+    def at(second, *inputs):
+        return attract.events([Input(*each) for each in inputs], "pond", start + second, idle=60, dwell=20)
+
+    assert at(1, ("action", 0)) == []
+    assert at(2, ("knob1", 0.0)) == [("attract", 0), ("knob1", 0.0)]
+    assert at(2.1, ("knob1", 0.1), ("action", 1)) == [("knob1", 0.1), ("action", 1)]
+    assert at(62) == []
+    assert at(62.2)[-1] == ("attract", 1)
+    assert at(82) == []
+    assert at(82.3) == [("next", 1)]
+    assert at(83) == []
+    assert at(84, ("knob1", 0.2)) == [("attract", 0), ("knob1", 0.2)]
+    assert (attract.visits, attract.interactions) == ({"pond": 2}, {"pond": 3})
+
+
+def test_hints_name_only_controls_that_the_panel_has_and_that_do_something(gpu, show):
+    keys = '[controls]\nknob1 = "Links"\nknob2 = "Rechts"\naction = "Knopf"\nnext = "Weiter"\n[hints]\nnext = "mehr"'
+    entries = '[[presets]]\npreset = "galton"\nvisitors = { balls = true }\nhints = { action = "löschen" }\n' * 2
+    loaded = load_show(show(keys, entries))
+    scene = Session(gpu, loaded.presets[0]).scene
+    hints = hints_for(scene, loaded.entries[0], loaded)
+    assert hints == (("Links", scene.hints["knob1"]), ("Knopf", "löschen"), ("Weiter", "mehr"))
+    assert hints_for(scene, loaded.entries[0], replace(loaded, entries=loaded.entries[:1])) == hints[:2]
+    for display in ((1920, 1080), (720, 1280), (200, 150)):
+        panel = hint_panel(hints, display, 40, None)
+        assert (panel.image.width, panel.at[1] + panel.image.height) == display

@@ -1,0 +1,100 @@
+"""The log, the usage counts and starting at login."""
+
+import csv
+import logging
+import shlex
+import subprocess
+from datetime import date
+
+import pytest
+
+from app.errors import UserError
+from app.exhibit import logs
+from app.exhibit.autostart import script_text
+from app.exhibit.usage import Usage
+from tests.rig.program import pegpond, refusal
+
+
+def test_the_log_is_bounded_and_a_repeated_line_is_counted(tmp_path, monkeypatch):
+    log = logging.getLogger("app.test")
+    with logs.logging_to(tmp_path / "exhibit.log"):
+        for number in range(4000):
+            log.warning("%d %s", number, "x" * 1900)
+        for _ in range(100):
+            log.warning("the same again")
+        monkeypatch.setattr(logs, "_REPEATS_SECONDS", 0)
+        log.warning("the same again")
+    sizes = [path.stat().st_size for path in tmp_path.iterdir()]
+    assert len(sizes) == logs.OLD_FILES + 1 and max(sizes) <= logs.MOST_BYTES
+    text = "".join(path.read_text() for path in tmp_path.iterdir())
+    assert text.count("the same again") == 6
+    assert "the same again (and 95 more times)" in text
+
+
+def status(preset, state, presses):
+    return {"preset": preset, "state": state, "visits": {preset: 1}, "interactions": {preset: presses}}
+
+
+def rows(path):
+    return list(csv.reader(path.read_text(encoding="utf-8").splitlines()))[1:]
+
+
+@pytest.mark.parametrize(("name", "cell"), [("pond", "pond"), ("=1+1", "'=1+1"), ('é, "x"', 'é, "x"')])
+def test_counts_add_up_across_restarts_and_split_at_midnight(tmp_path, name, cell):
+    for _ in range(2):
+        usage = Usage(tmp_path)
+        usage.note(status(name, "visitor", 2), date(2027, 1, 31), 0)
+        usage.note(status(name, "attract", 5), date(2027, 1, 31), 1.5)
+        usage.note(status(name, "closed", 6), date(2027, 2, 1), 2)
+        usage.note(status(name, "closed", 6), date(2027, 2, 1), 3)
+        usage.close()
+    assert rows(tmp_path / "2027-01.csv") == [["2027-01-31", cell, "2", "10", "3.0", "0.0"]]
+    assert rows(tmp_path / "2027-02.csv") == [["2027-02-01", cell, "0", "2", "0.0", "1.0"]]
+
+
+def test_counts_wait_out_a_failing_disk_and_keep_an_edited_file(tmp_path):
+    folder = tmp_path / "usage"
+    folder.write_text("in the way")
+    usage = Usage(folder)
+    usage.note(status("pond", "visitor", 7), date(2027, 1, 4), 0)
+    folder.unlink()
+    folder.mkdir()
+    (folder / "2027-01.csv").write_text(edited := "date;preset;visits\n03.01.2027;pond;4\n")
+    usage.close()
+    assert rows(folder / "2027-01.csv") == [["2027-01-04", "pond", "1", "7", "0.0", "0.0"]]
+    assert [path.read_text() for path in folder.glob("*edited*")] == [edited]
+
+
+def test_autostart_installs_a_valid_unit_and_removes_it(home, tmp_path, show):
+    path = show().rename(tmp_path / '100% "our" $HOME \\show\nExecStartPre=x.toml')
+    assert "does not start" in pegpond("autostart", "status").stdout
+    pegpond("autostart", "--show", path.name, "--rotation", 90, "--midi", "Knobs; 1", cwd=tmp_path)
+    unit = home / ".config/systemd/user/pegpond.service"
+    assert (unit.parent / "default.target.wants" / unit.name).resolve() == unit
+    checked = subprocess.run(["systemd-analyze", "verify", "--user", unit], capture_output=True, text=True)
+    assert (checked.returncode, "pegpond.service" in checked.stderr) == (0, False), checked.stderr
+
+    (line,) = [line for line in unit.read_text().splitlines() if line.startswith("ExecStart")]
+    words = shlex.split(line.removeprefix("ExecStart=").replace("%%", "%").replace("$$", "$"))
+    words = [word.encode().decode("unicode_escape") for word in words]
+    assert words[-5:] == ["run", "--exhibit", f"--show={path}", "--rotation=90", "--midi=Knobs; 1"]
+    environment = next(line for line in unit.read_text().splitlines() if line.startswith("Environment="))
+    given = dict(word.split("=", 1) for word in shlex.split(environment.removeprefix("Environment=")))
+    started = subprocess.run(words, env=given, cwd=home, capture_output=True, text=True)
+    assert "--exhibit needs a display" in started.stderr
+
+    assert "no longer" in pegpond("autostart", "remove").stdout
+    assert not [path for path in unit.parent.rglob("*") if not path.is_dir()]
+
+
+def test_autostart_refuses_a_broken_show(home, show):
+    assert "dwel" in refusal("autostart", "--show", show("dwel = 3"))
+    assert not (home / ".config").exists()
+
+
+def test_a_windows_script_keeps_text_as_text():
+    text = script_text(["C:\\Py 3\\python.exe", "--show=C:\\R&D 100%\\é.toml", "C:\\"], {"PYTHONPATH": "C:\\a b"})
+    assert 'set "PYTHONPATH=C:\\a b"' in text
+    assert '/min "C:\\Py 3\\python.exe" "--show=C:\\R&D 100%%\\é.toml" "C:\\\\"' in text
+    with pytest.raises(UserError, match="quote"):
+        script_text(['a" & calc'], {})

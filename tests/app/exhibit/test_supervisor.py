@@ -1,0 +1,141 @@
+"""Crashes, hangs, broken files and failing disks."""
+
+import json
+import shutil
+import signal
+import subprocess
+
+import numpy as np
+import psutil
+import pytest
+
+from app.exhibit.crashes import Crashes
+from tests.rig.program import PEGPOND, pegpond, refusal, run_first
+from tests.rig.waiting import eventually, stop
+
+
+def picture_moves(desktop):
+    first = eventually(lambda: (np.asarray(shot := desktop.grab()) == 255).sum() > 5000 and shot, "a picture")
+    eventually(lambda: desktop.grab() != first, "the picture to move")
+
+
+@pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGTERM, signal.SIGSEGV, signal.SIGSTOP])
+def test_the_picture_comes_back_on_the_preset_that_was_showing(exhibit, desktop, staff, blow):
+    app = exhibit()
+    desktop.keys("n")
+    drawing = psutil.Process(app.until(lambda status: status["preset"] == "galton-ideal")["pid"])
+    assert drawing.ppid() == app.process.pid
+    drawing.send_signal(blow)
+    back = app.until(lambda status: status["pid"] != drawing.pid)
+    assert (back["preset"], back["restarts"]) == ("galton-ideal", 1)
+    assert not drawing.is_running()
+    picture_moves(desktop)
+    log = (staff / "exhibit.log").read_text()
+    assert ("hung on galton-ideal" in log) == ("hung" in back["last_crash"]) == (blow == signal.SIGSTOP)
+    assert ("Segmentation fault" in log) == (blow == signal.SIGSEGV)
+
+
+def test_a_preset_that_keeps_crashing_is_skipped_until_an_edit(run, show, desktop, tmp_path, monkeypatch):
+    code = """import os
+from app.scenes.galton.scene import Galton
+advance = Galton.advance
+Galton.advance = lambda scene, *args: os._exit(9) if scene.params.rule == "ideal" else advance(scene, *args)
+"""
+    run_first(tmp_path, monkeypatch, code)
+    app = run("--exhibit", "--show", show())
+    status = app.until(lambda status: status.get("ready"))
+    assert (status["preset"], status["restarts"], status["skipped"]) == ("galton", 3, ["galton-ideal"])
+    desktop.keys("n")
+    app.until(lambda status: status["preset"] == "galton-rp2040")
+    show(presets='presets = ["galton", "galton-rp2040"]')
+    assert app.until(lambda status: not status["skipped"])["restarts"] == 3
+
+
+def test_waits_grow_and_a_healthy_run_forgives():
+    crashes = Crashes()
+    assert [crashes.delay(1) for _ in range(5)] == [0.25, 0.5, 1, 2, 2]
+    assert [crashes.delay(None) for _ in range(2000)][-1] == 15
+    assert crashes.delay(3600) == 0.25
+    assert [crashes.blame("pond", hour * 3600) for hour in range(5)] == [False] * 5
+    assert [crashes.blame("snake", second) for second in range(3)] == [False, False, True]
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_ending_the_supervisor_ends_everything(exhibit, how):
+    app = exhibit()
+    family = psutil.Process(app.process.pid).children(recursive=True)
+    app.process.send_signal(how)
+    assert app.process.wait(30) == (-9 if how == signal.SIGKILL else 0)
+
+    def alive(process):
+        try:
+            return process.status() != psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return False
+
+    eventually(lambda: not any(map(alive, family)), "its processes to end")
+
+
+def test_at_boot_a_broken_preset_is_skipped_and_joins_once_mended(exhibit, tmp_path, staff):
+    (tmp_path / "mine.toml").write_text('extends = "galton"\n[params]\ngravty = 1')
+    app = exhibit("dwell = 1", presets='presets = ["mine.toml", "galton-ideal"]')
+    assert app.status["preset"] == "galton-ideal"
+    assert "gravty" in app.status["problems"][0]
+    assert "gravty" in (staff / "exhibit.log").read_text()
+    (tmp_path / "mine.toml").write_text('extends = "galton"\n[params]\ngravity = 1')
+    assert not app.until(lambda status: status["preset"] == "mine")["problems"]
+
+
+def test_at_boot_a_broken_show_and_broken_settings_give_way_to_the_defaults(run, show, tmp_path, staff):
+    (tmp_path / "settings.toml").write_text("[display]\nrotation = 45")
+    path = show("volume = 0,5")
+    assert "decimal point" in refusal("run", "--show", path)
+    app = run("--exhibit", "--show", path, "--settings", tmp_path / "settings.toml")
+    assert app.status["preset"] == "galton"
+    for cause in ("decimal point", "display.rotation"):
+        assert cause in "".join(app.status["problems"])
+        eventually(lambda: cause in (staff / "exhibit.log").read_text(), "the log")  # noqa: B023
+    show(presets='presets = ["galton-ideal"]')
+    assert app.until(lambda status: status["preset"] == "galton-ideal")["restarts"] == 0
+
+
+def test_folders_that_vanish_come_back(exhibit, staff):
+    app = exhibit()
+    drawing = psutil.Process(app.status["pid"])
+    for folder in (staff, app.folder):
+        shutil.move(folder, f"{folder}-gone")
+    drawing.kill()
+    app.until(lambda status: status["restarts"] == 1 and status["pid"] != drawing.pid)
+    assert "signal 9" in (staff / "exhibit.log").read_text()
+    shutil.copy(f"{app.folder}-gone/stderr.txt", app.folder)
+
+
+def test_a_full_disk_does_not_stop_it(desktop, show, staff):
+    staff.mkdir(parents=True)
+    (staff / "exhibit.log").symlink_to("/dev/full")
+    (staff / "usage").write_text("a file where a folder should be")
+    command = [*PEGPOND, "run", "--exhibit", "--show", show(), "--status", "/dev/full", "--record", "/dev/full"]
+    process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
+    try:
+        picture_moves(desktop)
+    finally:
+        stop(process)
+    said = process.communicate()[1]
+    assert process.returncode == 0
+    assert said.count("The status is not being written") == 1
+    assert "Traceback" not in said and "starts again" not in said
+
+
+def test_it_waits_for_a_display_and_says_why(home, staff, monkeypatch, desktop, show):
+    pegpond("run", "--exhibit", "--show", show(), "--seconds", 0)
+    assert json.loads((staff / "status.json").read_text())["frames"] > 0
+    desktop.__exit__()
+    process = subprocess.Popen([*PEGPOND, "run", "--exhibit", "--status", home / "s.json"], stderr=subprocess.DEVNULL)
+    try:
+        eventually(lambda: (home / "s.json").exists(), "a status")
+        assert "The display cannot be opened" in json.loads((home / "s.json").read_text())["last_crash"]
+    finally:
+        stop(process)
+    assert process.returncode == 0
+    monkeypatch.delenv("DISPLAY")
+    assert "DISPLAY is not set" in refusal("run", "--exhibit")
