@@ -31,14 +31,18 @@ def refusal(*args, **how):
     return pegpond(*args, code=2, **how).stderr
 
 
-def run_first(folder, monkeypatch, code):
-    """From now on, a process that is to draw runs `code` first.
+def running_first(folder, code):
+    """The environment in which a process that is to draw runs `code` first.
 
     No other may: importing glfw starts a Python, so code that imports it would start Pythons without end.
     """
     draws = '"app.exhibit.drawing" in sys.orig_argv or "run" in sys.orig_argv and "--exhibit" not in sys.orig_argv'
     (folder / "sitecustomize.py").write_text(f"import sys\nif {draws}:\n{textwrap.indent(code, '    ')}")
-    monkeypatch.setenv("PYTHONPATH", f"{folder}{os.pathsep}{ROOT}")
+    return {"PYTHONPATH": f"{folder}{os.pathsep}{ROOT}"}
+
+
+def run_first(folder, monkeypatch, code):
+    monkeypatch.setenv("PYTHONPATH", running_first(folder, code)["PYTHONPATH"])
 
 
 class Running:

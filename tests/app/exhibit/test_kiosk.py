@@ -170,7 +170,7 @@ def test_midi_alone_keeps_a_window_awake(run, desktop):
         app.until(lambda status: connected(status, "midi"))
         desktop.call("xset", "s", 1, 1)
         eventually(lambda: screen_saver(desktop)[0], "the screen saver, with no input")
-        knobs.keep_trying(lambda: knobs.cc(1, 0, 40, 80, 127), lambda: not screen_saver(desktop)[0], "waking")
+        eventually(lambda: knobs.cc(1, 0, 40, 80, 127) or not screen_saver(desktop)[0], "the screen to wake")
         app.stop()
 
 

@@ -1,0 +1,184 @@
+"""Runs the default show as a real exhibit, with random input, preset switches and devices that come and go.
+
+    python -m benchmarks.soak [--minutes 30] [--switches 2000]
+
+Ten times it comes back to the first preset with every device plugged in, and takes stock of all the exhibit's processes.
+The first two rounds are the warm-up. It needs the test packages, and exits 1 if anything crashed or grew.
+"""
+
+import argparse
+import json
+import os
+import random
+import signal
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from importlib import import_module
+from pathlib import Path
+from statistics import median, quantiles
+from typing import Any, NamedTuple
+
+import psutil
+import tomlkit
+
+from app.config.show import DEFAULT_SHOW
+
+_ROUNDS, _WARM_ROUNDS = 10, 2
+_MOST_GROWTH = 0.05
+_IDLE = 3
+_KEYS = ("Left", "Right", "Up", "Down", "a", "d", "q", "e", "f", "space", "m", "BackSpace", "Escape", "Return", "h")
+
+# The rig has no annotations.
+rig: dict[str, Any] = {
+    name: import_module(f"tests.rig.{name}")
+    for name in ("desktop", "midi", "program", "serial_port", "sound_server", "waiting")
+}
+
+
+class Stock(NamedTuple):
+    switches: int
+    megabytes: float
+    gl_objects: int
+    descriptors: int
+    threads: int
+
+
+class Gallery:
+    """An exhibit, its devices, and the visitors who use them."""
+
+    def __init__(self, stack: ExitStack, folder: Path) -> None:
+        self.switch_ms: dict[int, float] = {}
+        self.replugs = 0
+        self._dice = random.Random(1)
+        self._census = folder / "census.json"
+        self._unplugged: dict[str, float] = {}
+        self._desktop = stack.enter_context(rig["desktop"].Desktop())
+        sound = stack.enter_context(rig["sound_server"].SoundServer(folder))
+        stack.enter_context(rig["midi"].MidiServer())
+        self._knobs = stack.enter_context(rig["midi"].MidiDevice())
+        self._panel = stack.enter_context(rig["serial_port"].SerialPort(folder / "panel"))
+        self._plugs: dict[str, tuple[Callable[[], None], Callable[[], None]]] = {
+            "midi": (self._knobs.unplug, self._knobs.plug),
+            "panel": (self._panel.unplug, self._panel.plug),
+            "sound": (sound.stop, sound.start),
+            "monitor": (self._desktop.unplug, self._desktop.replug),
+        }
+        show = tomlkit.parse(DEFAULT_SHOW.read_text(encoding="utf-8"))
+        show["idle"] = _IDLE
+        (folder / "show.toml").write_text(tomlkit.dumps(show), encoding="utf-8")
+        census = f"import benchmarks.gl_census as census\ncensus.install({str(self._census)!r})\n"
+        os.environ.update(rig["program"].running_first(folder, census))
+        os.environ.update(DISPLAY=self._desktop.display, PULSE_SERVER=sound.address)
+        arguments = ["--exhibit", "--show", folder / "show.toml", "--serial", self._panel.path]
+        self.app = stack.enter_context(rig["program"].Running(folder, *arguments))
+        self.app.until(lambda status: status.get("ready"))
+
+    def visit(self, seconds: float, switches: int) -> None:
+        """Until the time is up and the exhibit has switched this often since it started."""
+        began, first = time.monotonic(), self.app.status["switches"]
+        while (status := self.app.status)["switches"] < switches or time.monotonic() < began + seconds:
+            if status["restarts"]:
+                return
+            if not status["fading"] and status["switches"]:
+                self.switch_ms[status["switches"]] = status["switch_ms"]
+            due = first + (switches - first) * (time.monotonic() - began) / seconds
+            if status["switches"] < due and not status["fading"]:
+                self._desktop.xdotool("key", self._dice.choice("nnb"))
+            self._fiddle()
+            self._replug(lambda name: time.monotonic() > self._unplugged[name])
+            time.sleep(0.1)
+
+    def _fiddle(self) -> None:
+        dice = self._dice
+        self._desktop.xdotool(
+            *("mousemove", dice.randrange(1280), dice.randrange(720), "click", "--delay", 0, dice.randint(1, 5)),
+            *("key", "--delay", 0, *dice.sample(_KEYS, 2)),
+        )
+        if "midi" not in self._unplugged:
+            self._knobs.cc(dice.randint(1, 4), *(dice.randrange(128) for _ in range(5)))
+        if "panel" not in self._unplugged:
+            self._panel.read()
+            self._panel.say("hello pegpond 1", f"pot {dice.randint(1, 2)} {dice.randrange(4096)}", "noise")
+            self._panel.say(f"btn {dice.choice(['action', 'mode'])} {dice.randint(0, 1)}")
+        if dice.random() < 0.04 and (name := dice.choice(list(self._plugs))) not in self._unplugged:
+            self._plugs[name][0]()
+            self._unplugged[name] = time.monotonic() + dice.uniform(0, 4)
+
+    def _replug(self, due: Callable[[str], bool]) -> None:
+        for name in list(filter(due, self._unplugged)):
+            self._plugs[name][1]()
+            del self._unplugged[name]
+            self.replugs += 1
+
+    def take_stock(self) -> Stock:
+        self._replug(lambda name: True)
+        app = self.app
+        while (status := app.until(lambda status: status["state"] == "attract"))["place"]:
+            self._desktop.xdotool("key", "--delay", 0, *"b" * status["place"])
+            app.until(lambda status: status["state"] == "visitor")
+
+        def plugged_in(status: dict[str, Any]) -> bool:
+            self._panel.say("hello pegpond 1")
+            return len(rig["serial_port"].connected(status)) == 2 and status["sound"]["playing"]
+
+        status = app.until(plugged_in)
+        self._census.unlink(missing_ok=True)
+        os.kill(status["pid"], signal.SIGUSR2)
+        rig["waiting"].eventually(self._census.exists, "the count of GL objects")
+        supervisor = psutil.Process(app.process.pid)
+        family = [supervisor, *supervisor.children(recursive=True)]
+        samples = []
+        for _ in range(5):  # the least, because a file is open for a moment whenever the status is written
+            samples.append((sum(each.num_fds() for each in family), sum(each.num_threads() for each in family)))
+            time.sleep(0.03)
+        megabytes = sum(each.memory_info().rss for each in family) / 2**20
+        return Stock(status["switches"], megabytes, json.loads(self._census.read_text()), *min(samples))
+
+
+def faults(stocks: list[Stock], status: dict[str, Any]) -> list[str]:
+    if status["restarts"]:
+        return [f"It crashed: {status['last_crash']}"]
+    warm, last = stocks[_WARM_ROUNDS - 1], stocks[-1]
+    growth = last.megabytes / warm.megabytes - 1
+    print(f"Memory after warm-up: {growth:+.1%}")
+    found = [f"Memory grew by {growth:.1%}."] * (growth >= _MOST_GROWTH)
+    counts = ("gl_objects", "descriptors", "threads")
+    return found + [f"{name} grew." for name in counts if getattr(last, name) > getattr(warm, name)]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--minutes", type=float, default=30)
+    parser.add_argument("--switches", type=int, help="Default: 2,000 in 30 minutes.")
+    given = parser.parse_args()
+    switches = given.switches or round(2000 * given.minutes / 30)
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        for name in [name for name in os.environ if name.startswith(("XDG_", "WAYLAND_", "DBUS_"))]:
+            del os.environ[name]
+        os.environ.update(HOME=str(folder), XDG_RUNTIME_DIR=str(folder))
+        gallery, stocks, began = Gallery(stack, folder), list[Stock](), time.monotonic()
+        print("minutes", *(f"{name:>11}" for name in Stock._fields))
+        for done in range(1, _ROUNDS + 1):
+            left = began + 60 * given.minutes * done / _ROUNDS - time.monotonic()
+            gallery.visit(max(left, 1), switches * done // _ROUNDS)
+            if gallery.app.status["restarts"]:
+                print(gallery.app.stderr)
+                break
+            stocks.append(stock := gallery.take_stock())
+            print(f"{(time.monotonic() - began) / 60:7.1f}", *(f"{figure:11.0f}" for figure in stock), flush=True)
+        status, times = gallery.app.status, list(gallery.switch_ms.values())
+        print(f"{status['switches']} switches, {gallery.replugs} replugs, {status['restarts']} restarts")
+        if len(times) > 1:
+            high = quantiles(times, n=100, method="inclusive")[-1]
+            print(f"A switch: median {median(times):.0f} ms, 99th centile {high:.0f} ms, longest {max(times):.0f} ms")
+        found = faults(stocks, status)
+    print("\n".join(found) or "Nothing crashed, and nothing grew.")
+    sys.exit(bool(found))
+
+
+if __name__ == "__main__":
+    main()
