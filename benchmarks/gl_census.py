@@ -13,7 +13,8 @@ _MARGIN = 2048
 
 
 def _gl(name: str, result: Any, *arguments: Any) -> Any:
-    return CFUNCTYPE(result, *arguments)(glfw.get_proc_address(name))
+    prototype: Any = CFUNCTYPE(result, *arguments)
+    return prototype(glfw.get_proc_address(name))
 
 
 def _count(kind: str) -> int:

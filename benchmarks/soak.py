@@ -2,7 +2,7 @@
 
     python -m benchmarks.soak [--minutes 30] [--switches 2000]
 
-Ten times it comes back to the first preset with every device plugged in, and takes stock of all the exhibit's processes.
+Ten times it comes back to the first preset with every device plugged in, and takes stock of every process.
 The first two rounds are the warm-up. It needs the test packages, and exits 1 if anything crashed or grew.
 """
 
