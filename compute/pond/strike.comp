@@ -14,10 +14,10 @@ int weight_at(ivec2 cell) {
     int squared = fix_ratio(min(apart.x * apart.x + apart.y * apart.y, radius * radius), radius * radius);
     int inside = ONE - squared, dome = fix_scale(inside, inside), hoop = 4 * fix_scale(inside, squared);
     int weights[] = {
-        ONE - fix_ratio(max(apart.x, apart.y), radius),  // pyramid
-        fix_scale(dome, inside),                         // round
-        fix_scale(hoop, hoop),                           // ring
-        fix_scale(ONE - 4 * squared, dome),              // crater: its rim holds what its middle lost
+        ONE - fix_ratio(max(apart.x, apart.y), radius),       // pyramid
+        fix_scale(dome, inside),                              // round
+        fix_scale(hoop, hoop),                                // ring
+        fix_scale(ONE - 6 * squared, fix_scale(dome, dome)),  // crater: its rim holds what its middle lost
     };
     return weights[SHAPE];
 }

@@ -1,0 +1,164 @@
+"""What can be set on a pond."""
+
+import math
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, Field, field_validator, model_validator
+
+from app.config.model import Model, UserPath
+from app.config.params import Params, param
+from app.scenes.pond.mask import read_mask
+from compute.pond.medium import BEACH, FASTEST, MOST_DAMPING
+from compute.pond.water import Rule, Shape
+
+ORIGINAL_SIDE = 85
+USUAL_SIZE = (640, 312)
+"""With the slice beneath it, this makes a 16:9 picture."""
+_LEAST_WITH_BEACHES = 2 * BEACH + 4
+
+
+def _on_the_grid(place: tuple[float, float]) -> tuple[float, float]:
+    if not all(0 <= share <= 1 for share in place):
+        raise ValueError(f"{list(place)} is off the grid. Give [x, y] as shares of its width and height, from 0 to 1.")
+    return place
+
+
+Place = Annotated[tuple[float, float], AfterValidator(_on_the_grid)]
+_Extent = Annotated[float, Field(gt=0, le=2)]
+Knob = Literal[
+    "cursor", "rain", "fish", "speed", "damping", "index", "wavelength", "spacing", "gap", "focus", "mach", "phase"
+]
+
+
+class Outline(Model):
+    """One of `shapes`."""
+
+    form: Literal["boulder", "ellipse", "box", "lens", "mirror", "slits", "polygon"]
+    fill: Literal["rock", "land", "shallows", "water"] = "rock"
+    at: Place = (0.5, 0.5)
+    size: tuple[_Extent, _Extent] = (0.1, 0.2)
+    angle: float = Field(0, ge=-360, le=360)
+    outside: bool = False
+    soft: float = Field(0, ge=0, le=0.5)
+    count: int = Field(1, ge=1, le=64)
+    corners: tuple[Place, ...] = Field((), max_length=256)
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if len(self.corners) < 3 if self.form == "polygon" else self.corners:
+            raise ValueError("a polygon needs three or more corners, and no other form takes any.")
+        if self.soft and self.fill in ("rock", "land"):
+            raise ValueError(f"only shallows and water can be soft, not {self.fill}.")
+        return self
+
+
+class Source(Model):
+    """One of `sources`: a point, or with `to` a line."""
+
+    at: Place
+    to: Place | None = None
+    count: int = Field(1, ge=1, le=64)
+    strength: float = Field(1, ge=-10, le=10)
+    moving: bool = False
+
+
+def _side(known: Mapping[str, Any], usual: int) -> int | None:
+    return ORIGINAL_SIDE if known["rule"] == "rp2040" else None if known["fit"] else usual
+
+
+class PondParams(Params):
+    rule: Rule = param("stable", "`rp2040` is the original, on which only `cursor` and `substeps` act.")
+    view: Literal["water", "waves", "intensity"] = param(
+        "water", "Sunlit water, height as colour, or the time-averaged square of the height.", label="View"
+    )
+    fit: bool = param(False, "Make an unset `width` as large as the machine holds, and `height` match it.")
+    width: int | None = param(lambda known: _side(known, USUAL_SIZE[0]), "Cells across.", 8, 1_000_000)
+    height: int | None = param(lambda known: _side(known, USUAL_SIZE[1]), "Cells down.", 8, 1_000_000)
+    substeps: int | None = param(
+        None, "Grid updates in each step. Unset, it keeps the speed on screen: 2 at the usual size.", 1, 1024
+    )
+    cursor: int | None = param(
+        None, "The row that the slice shows. Unset, it follows `slice`.", 0, 999_999, label="Row"
+    )
+    slice: float = param(0.5, "Where the cursor starts, as a share of the height.", 0, 1)
+    rain: float = param(0, "Drops a second, while nobody plays.", 0, 600, label="Rain", step=0.5, sweep=(0, 20))
+    dent: Shape = param("crater", "The shape of a stone's or a finger's strike.", label="Dent")
+    fish: int = param(0, "Fish, which show in the water view.", 0, 2000, label="Fish", step=2, sweep=(0, 80))
+    speed: float = param(
+        0.35356,
+        "Cells an update, in deep water. Its square is rho.",
+        0.02,
+        FASTEST,
+        label="Speed",
+        step=0.02,
+        sweep=(0.1, 0.5),
+    )
+    damping: float = param(
+        2**-9, "The share of its velocity that water loses each update.", 0, MOST_DAMPING, label="Damping", step=0.0005
+    )
+    edges: Literal["reflect", "absorb"] = param("reflect", f"`absorb` makes beaches of the outer {BEACH} cells.")
+    mask: UserPath | None = param(None, "A picture of the ground: black is land, mid-grey shallows, white deep water.")
+    shapes: tuple[Outline, ...] = param((), "Rocks, shores, shallows and barriers, laid over the mask in order.")
+    sources: tuple[Source, ...] = param((), "Points and lines that oscillate.")
+    index: float = param(1.5, "How many times slower waves are in the shallows.", 1, 2.5, label="Index", step=0.05)
+    wavelength: float = param(18, "Of the sources' waves, in cells.", 6, 400, label="Wavelength", sweep=(16, 40))
+    spacing: float = param(
+        72, "Cells between the slits, or the sources, in a row.", 1, 4000, label="Spacing", step=2, sweep=(20, 160)
+    )
+    gap: float = param(14, "Each slit's width, in cells.", 1, 4000, label="Gap", step=2, sweep=(6, 140))
+    focus: float = param(110, "A mirror's focal length, in cells.", 10, 8000, label="Focus", step=5, sweep=(60, 200))
+    mach: float = param(0.4, "A moving source's speed, over the waves'.", 0, 2, label="Mach", step=0.05, sweep=(0, 1.5))
+    phase: float = param(
+        0, "Degrees by which each source in a row lags the one before.", -180, 180, label="Phase", step=5
+    )
+    gain: float = param(1, "How strongly heights show in the picture and the slice.", 0.05, 20)
+    first_knob: Knob = param("cursor", "What `knob1` and `encoder` adjust.")
+    second_knob: Knob = param("rain", "What `knob2` adjusts.")
+
+    @field_validator("speed", mode="before")
+    @classmethod
+    def _stable(cls, speed: object) -> object:
+        if isinstance(speed, int | float) and speed > FASTEST:
+            raise ValueError(f"{speed} is unstable: the most is {FASTEST} cells an update. Raise substeps instead.")
+        return speed
+
+    @field_validator("shapes", "sources")
+    @classmethod
+    def _few_enough(cls, items: tuple[Outline | Source, ...]) -> tuple[Outline | Source, ...]:
+        if sum(item.count for item in items) > 256:
+            raise ValueError("there are more than the limit of 256.")
+        return items
+
+    @model_validator(mode="after")
+    def _sound(self) -> Self:
+        if self.rule == "rp2040" and (self.width, self.height) != (ORIGINAL_SIDE, ORIGINAL_SIDE):
+            raise ValueError("rule rp2040 needs width = 85 and height = 85: it blows up on large grids. Use stable.")
+        if self.edges == "absorb" and self.rule == "stable" and min(self.size) < _LEAST_WITH_BEACHES:
+            raise ValueError(f'edges = "absorb" needs a width and a height of {_LEAST_WITH_BEACHES} or more.')
+        if self.mask:
+            read_mask(self.mask)
+        return self
+
+    @property
+    def size(self) -> tuple[int, int]:
+        width = self.width or USUAL_SIZE[0]
+        return width, self.height or max(width * USUAL_SIZE[1] // USUAL_SIZE[0], 8)
+
+    @property
+    def fineness(self) -> float:
+        """How many times the usual grid's cells span the same share of the pond."""
+        return max(math.sqrt(math.prod(self.size) / math.prod(USUAL_SIZE)), 0.6)
+
+    @property
+    def updates(self) -> int:
+        return self.substeps or (1 if self.rule == "rp2040" else round(2 * self.fineness))
+
+    @property
+    def row(self) -> int:
+        return round(self.slice * (self.size[1] - 1)) if self.cursor is None else self.cursor
+
+    @property
+    def averaged(self) -> bool:
+        """Whether the intensity is kept. That takes time, so a pond with no use for it goes without."""
+        return self.rule == "stable" and (bool(self.sources) or self.view != "water")

@@ -1,0 +1,114 @@
+"""Each ripple tank shows what its caption says."""
+
+import numpy as np
+import pytest
+from scipy.optimize import brentq
+from scipy.signal import find_peaks
+
+from app.config.presets import built_in_names
+from app.scenes.pond.tank import AMPLITUDE
+from tests.rig.flashes import MOST_AREA, flashing_area
+from tests.rig.pictures import assert_picture
+
+MIDDLE = 319.5
+
+
+def steady(session, steps=560):
+    """The slice's intensity, as `--csv` gives it."""
+    session.advance(steps, shown=False)
+    header, *rows = session.scene.table()
+    return np.array(rows)[:, header.index("intensity")]
+
+
+def extremes(intensity):
+    """From the middle outward to the right."""
+    peaks = find_peaks(intensity, prominence=np.ptp(intensity) / 50)[0]
+    return peaks[peaks > MIDDLE + 5] - MIDDLE
+
+
+@pytest.mark.parametrize(
+    ("name", "row", "spacing", "wavelength"),
+    [("ripple-double-slit", 71, 72, 18), ("ripple-double-slit", 71, 130, 24), ("ripple-two-sources", 93, 90, 18)],
+)
+def test_dark_fringes_lie_where_the_paths_differ_by_half_a_wave(play, name, row, spacing, wavelength):
+    session = play(name, spacing=spacing, wavelength=wavelength)
+    dark, distance = extremes(-steady(session))[:2], session.scene.params.row - row
+
+    def difference(x, waves):
+        return np.hypot(x + spacing / 2, distance) - np.hypot(x - spacing / 2, distance) - waves * wavelength
+
+    first, second = (brentq(difference, 0, 320, (waves,)) for waves in (0.5, 1.5))
+    assert dark[1] + dark[0] == pytest.approx(second + first, rel=0.03)
+    assert dark[1] - dark[0] == pytest.approx(second - first, rel=0.03)
+
+
+def test_a_line_source_has_the_wavelength_and_intensity_that_it_should(play):
+    session = play("ripple-lens", shapes=[], damping=0, wavelength=24, sources=[{"at": [0, 0.1], "to": [1, 0.1]}])
+    assert steady(session)[200:440].mean() == pytest.approx(AMPLITUDE**2 / 2, rel=0.15)
+    crests = find_peaks(session.scene.save().arrays["height"][50:280, 320], distance=12)[0]
+    assert np.diff(crests).mean() == pytest.approx(24, rel=0.02)
+
+
+def test_a_narrower_gap_spreads_wider(play):
+    beams = [steady(play("ripple-single-slit", gap=gap)) for gap in (24, 60)]
+    narrow, wide = ((beam > beam.max() / 2).sum() for beam in beams)
+    assert narrow > 1.8 * wide
+
+
+@pytest.mark.parametrize("name", ["ripple-lens", "ripple-mirror"])
+def test_the_slice_passes_through_a_focus(play, name):
+    session = play(name)
+    intensity = steady(session, 760)
+    incident = (session.scene.params.sources[0].strength * AMPLITUDE) ** 2 / 2
+    assert intensity.argmax() == pytest.approx(MIDDLE, abs=1)
+    assert intensity.max() > 4 * incident
+
+
+def test_a_moving_source_crowds_its_waves_ahead(play):
+    session = play("ripple-doppler", mach=0.4, wavelength=30)
+    session.advance(420, shown=False)
+    crests = find_peaks(session.scene.save().arrays["height"][156], distance=10, prominence=1e6)[0]
+    source = 160 + 0.4 * 0.35356 * 840
+    behind, ahead = crests[(crests > 40) & (crests < source - 10)], crests[crests > source + 10][:6]
+    assert (np.diff(behind).mean(), np.diff(ahead).mean()) == pytest.approx((42, 18), rel=0.04)
+
+
+@pytest.mark.parametrize("phase", [-40, 70])
+def test_the_phase_steers_the_beam(play, phase):
+    session = play("ripple-phased-array", phase=phase)
+    across, down = steady(session).argmax() - MIDDLE, session.scene.params.row - 37
+    assert across / np.hypot(across, down) == pytest.approx(phase / 360 * 20 / 9, abs=0.035)
+
+
+@pytest.mark.parametrize("name", [name for name in built_in_names() if name.startswith("ripple-")])
+def test_each_has_a_caption_a_knob_that_acts_and_both_views(play, name):
+    turned, left = play(name), play(name)
+    turned.apply("knob1", 0.9)
+    turned.apply("action", 1)
+    for session in (turned, left):
+        session.advance(400 if name == "ripple-mirror" else 100, shown=False)
+    assert (turned.scene.save().arrays["height"] != left.scene.save().arrays["height"]).any()
+    assert (turned.scene.params.view, left.scene.params.view) == ("intensity", "waves")
+    assert turned.preset.caption.count(".") == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("ripple-two-sources", {"wavelength": 10}),
+        ("ripple-double-slit", {"wavelength": 16}),
+        ("ripple-doppler", {"wavelength": 16, "mach": 0.5}),
+        ("ripple-doppler", {"mach": 0.75}),
+    ],
+)
+def test_fast_waves_do_not_flash(play, name, values):
+    session = play(name, **values)
+    session.advance(400, shown=False)
+    assert flashing_area(session, 1.5) <= MOST_AREA
+
+
+@pytest.mark.parametrize(("name", "view"), [("ripple-lens", "waves"), ("ripple-double-slit", "intensity")])
+def test_its_picture(play, name, view):
+    session = play(name, view=view)
+    session.advance(500, shown=True)
+    assert_picture(session, name, slack=24)
