@@ -76,7 +76,7 @@ class PondParams(Params):
     width: int | None = param(lambda known: _side(known, USUAL_SIZE[0]), "Cells across.", 8, 1_000_000)
     height: int | None = param(lambda known: _side(known, USUAL_SIZE[1]), "Cells down.", 8, 1_000_000)
     substeps: int | None = param(
-        None, "Grid updates in each step. Unset, it keeps the speed on screen: 2 at the usual size.", 1, 1024
+        None, "Grid updates in each step. Unset: 2, and more as a pond with no sources grows.", 1, 1024
     )
     cursor: int | None = param(
         None, "The row that the slice shows. Unset, it follows `slice`.", 0, 999_999, label="Row"
@@ -152,7 +152,8 @@ class PondParams(Params):
 
     @property
     def updates(self) -> int:
-        return self.substeps or (1 if self.rule == "rp2040" else round(2 * self.fineness))
+        """A tank's lengths are in cells, so a larger one has more room and not a finer grid."""
+        return self.substeps or (1 if self.rule == "rp2040" else 2 if self.sources else round(2 * self.fineness))
 
     @property
     def row(self) -> int:

@@ -58,7 +58,7 @@ def run(water: Water, params: PondParams, clock: Clock, updates: int) -> None:
     while updates:
         if clock.updates % _AVERAGE_EVERY == 0:
             water.average(params.wavelength / params.speed / math.tau)
-        if clock.updates % _PUSH_EVERY == 0:
+        if params.sources and clock.updates % _PUSH_EVERY == 0:
             _push(water, params, clock)
         stretch = min(updates, every - clock.updates % every)
         water.update(stretch)
