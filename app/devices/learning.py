@@ -1,9 +1,12 @@
 """`pegpond learn`: asks for each control in turn, and saves a profile."""
 
+import io
 import re
+import threading
 import time
+from collections import deque
 from collections.abc import Callable, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -14,7 +17,6 @@ from app.config.files import write_text
 from app.config.presets import built_in_names, load_preset
 from app.devices.profiles import profiles_folder
 from app.errors import UserError, unknown
-from app.live.terminal import Terminal
 from hw_bridge.hubs import MidiHub
 from hw_bridge.midi import learning, names
 from hw_bridge.midi.decoding import Message
@@ -74,14 +76,14 @@ class _Lesson:
         """The first to be learned from. Others are then ignored."""
         self.bindings: list[dict[str, Any]] = []
         self._hub = hub
-        self._terminal = Terminal()
-        self._typed: list[str] = []
+        self._typed: deque[str] = deque()
         self._taken: dict[tuple[str, int, int], str] = {}
         self._heard: list[Message] = []
         self._source = ""
         self._heard_at = 0.0
         self._told_taken = False
         hub.overhear = self._overhear
+        threading.Thread(target=self._read_answers, daemon=True).start()
 
     def wait_for_ports(self, only: Sequence[str]) -> None:
         hub = self._hub
@@ -128,8 +130,12 @@ class _Lesson:
         self._hub.poll()
 
     def _line(self) -> str | None:
-        self._typed += [typed.value.lower() for typed in self._terminal.poll()]
-        return self._typed.pop(0) if self._typed else None
+        return self._typed.popleft() if self._typed else None
+
+    def _read_answers(self) -> None:
+        with suppress(OSError):  # below sys.stdin's buffer, whose lock a daemon thread must not hold at exit
+            self._typed.extend(line.decode(errors="replace").strip().lower() for line in io.FileIO(0, closefd=False))
+        self._typed.extend(["done"] * 2)
 
     def _overhear(self, port: str, message: Message, _time: float) -> None:
         if message.kind not in ("cc", "note", "bend") or names.device(self.port or port) != names.device(port):

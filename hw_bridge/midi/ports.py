@@ -56,7 +56,7 @@ class Listener:
             if self._renewed:
                 self._renewed = False
                 worker.report("awake", self._name)
-            worker.report("message", self._name, *_reduce(event[0]))
+            worker.report("message", self._name, *reduce(event[0]))
 
     def tend(self) -> None:
         self.drain()
@@ -85,7 +85,7 @@ class Listener:
             client.delete()
 
 
-def _reduce(data: list[int]) -> tuple[str, int, int, int]:
+def reduce(data: list[int]) -> tuple[str, int, int, int]:
     """Kind, channel from 1, number and value."""
     try:
         message = mido.Message.from_bytes(data)

@@ -6,6 +6,8 @@ import tty
 from functools import reduce
 from operator import xor
 
+import psutil
+
 
 def checksummed(line):
     return f"{line}*{reduce(xor, line.encode(), 0):02X}"
@@ -55,3 +57,9 @@ class SerialPort:
 def connected(status, kind=None):
     """The ports that work, in a status from `pegpond run`."""
     return [each["port"] for each in status["devices"] if each["connected"] and kind in (None, each["kind"])]
+
+
+def worker_process(module):
+    """The driver that this test's own devices have started."""
+    children = [child for child in psutil.Process().children() if child.status() != psutil.STATUS_ZOMBIE]
+    return next(child for child in children if module in child.cmdline())

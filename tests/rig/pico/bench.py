@@ -6,6 +6,7 @@ microseconds to wait, and is answered when it ends.
 
 import json
 import math
+import os
 import random
 import struct
 import sys
@@ -82,6 +83,20 @@ class select:
             return wire.waiting() if self._event == select.POLLIN else wire.backlog() < _USB_BUFFER
 
 
+class files:
+    """`os`, with a board's number for a missing file. mpremote does not know WebAssembly's."""
+
+    def __getattr__(self, name):
+        return getattr(os, name)
+
+    def stat(self, path):
+        try:
+            return os.stat(path)
+        except OSError:
+            pass
+        raise OSError(2)
+
+
 def _serve(request):
     global _task, _wake
     result = eval(request, globals())
@@ -106,6 +121,7 @@ def power_up():
         pass
     _task, watchdog_ms = False, None
     del sys.modules["time"], sys.modules["select"]
+    sys.modules["os"] = files()
 
 
 def put(**values):
@@ -180,6 +196,12 @@ class Sensor:
         scale = 16384 >> (self.registers[0x1C] >> 3)
         counts = [min(max(int((g + random.uniform(-0.012, 0.012)) * scale), -32768), 32767) for g in self.force]
         return struct.pack(">7h", *(counts + [1000, 131, -262, 0]))
+
+
+class Hung(Sensor):
+    def read(self, register, length):
+        while True:
+            time.sleep_us(1000)
 
 
 def sensor_at(address):

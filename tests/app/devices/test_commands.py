@@ -1,0 +1,127 @@
+"""`doctor`, `learn` and `check`."""
+
+import subprocess
+
+import pytest
+import serial
+
+from app.config.checking import check_file
+from app.devices.profiles import Profiles, load_profile, profiles_folder
+from app.errors import UserError
+from hw_bridge import PROFILES
+from tests.rig.program import PEGPOND, pegpond, refusal
+from tests.rig.serial_port import SerialPort
+from tests.rig.waiting import stop
+
+
+class Dialogue:
+    def __init__(self, *args):
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        self.process = subprocess.Popen([*PEGPOND, *map(str, args)], text=True, **pipes)
+
+    def expect(self, words):
+        return next(line for line in self.process.stdout if words in line)
+
+    def type(self, line=""):
+        print(line, file=self.process.stdin, flush=True)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        stop(self.process)
+        self.process.__exit__(None, None, None)
+
+
+def test_learn_asks_for_each_control_and_keeps_the_old_profile(plug):
+    old = profiles_folder() / "my-knobs.toml"
+    old.parent.mkdir(parents=True)
+    old.write_text(text := 'ports = "My Knobs"\nbindings = []\n')
+    knobs = plug("My Knobs", "MIDI 1")
+    with Dialogue("learn") as learn:
+        learn.expect("knob1")
+        knobs.send(0xF8)
+        knobs.cc(20, *range(0, 128, 9))
+        learn.expect("knob2")
+        knobs.cc(20, 5)
+        learn.expect("knob1 already")
+        for value in range(0, 16_000, 999):
+            knobs.cc(2, value >> 7)
+            knobs.cc(34, value & 127)
+        learn.expect("14-bit")
+        learn.type("y")
+        learn.expect("encoder")
+        knobs.cc(9, *[65] * 5, *[63] * 5, channel=3)
+        learn.expect("tilt")
+        learn.type()
+        learn.expect("next")
+        knobs.press(40)
+        learn.expect("previous")
+        learn.type("done")
+        assert "my-knobs-2.toml" in learn.expect("Saved")
+    assert old.read_text() == text
+    (profile,) = Profiles(()).for_port("My Knobs:My Knobs _ CTRL 24:0")
+    assert [(each.control, each.numbers, each.channel, each.encoding) for each in profile.bindings] == [
+        ("knob1", (20,), 1, "absolute"),
+        ("knob2", (2,), 1, "14-bit"),
+        ("encoder", (9,), 3, "offset"),
+        ("next", (40,), 1, "absolute"),
+    ]
+    assert "never replaces" in refusal("learn", "--output", old)
+    assert "Inputs: My Knobs:MIDI 1" in refusal("learn", "--midi", "Other")
+    assert "Nothing was learned" in refusal("learn", stdin=subprocess.DEVNULL)
+
+
+def test_doctor_shows_every_control_live(desktop, sound_server, plug, tmp_path):
+    lpd = plug("LPD8")
+    with SerialPort(tmp_path / "tty") as port, Dialogue("doctor", "--serial", port.path, "--seconds", 300) as doctor:
+        for finding in ("OpenGL 4", "Display ok", "Sound   ok", "Akai LPD8", "Serial  ok", "Work each control"):
+            doctor.expect(finding)
+        port.say("pot 1 0", "pot 1 4095")
+        assert "1.000" in doctor.expect("knob1")
+        lpd.press(37)
+        assert "down" in doctor.expect("next")
+
+
+def test_doctor_says_how_to_mend_each_fault(tmp_path, monkeypatch):
+    monkeypatch.setenv("MIDO_BACKEND", "mido.backends.rtmidi/UNIX_JACK")
+    monkeypatch.setenv("JACK_DEFAULT_SERVER", tmp_path.name)
+    with SerialPort(tmp_path / "tty") as port, serial.Serial(str(port.path), exclusive=True):
+        said = pegpond("doctor", "--serial", port.path, "--serial", tmp_path / "gone", code=1).stdout
+    for advice in ("set DISPLAY", "no JACK server", "The port is busy", "no such port"):
+        assert advice in said
+
+
+@pytest.mark.parametrize(
+    ("bindings", "message"),
+    [
+        ('{ control = "nob1", cc = 1 }', "bindings[1].control: unknown control 'nob1'. Allowed: knob1"),
+        ('{ control = "knob1", cc = 128 }', "bindings[1].cc[1]: 128 is not a whole number from 0 to 127"),
+        ('{ control = "knob1", cc = 1, chanel = 2 }', "bindings[1]: unknown key 'chanel'. Allowed: control"),
+        ('{ control = "knob1", cc = 1, encoding = "relative" }', "bindings[1].encoding: should be 'absolute'"),
+        ('{ control = "knob1", note = 1 }', "bindings[1]: note: knob1 is turned"),
+        ('{ control = "next" }', "bindings[1]: give one of cc, note and bend"),
+        ('{ control = "next", cc = 1, lamp = { index = 1 } }', "bindings[1].lamp.index: the profile needs a sysex"),
+        ('{ control = "next", cc = 1 }, { control = "mode", cc = 1 }', "bindings[2].cc: 1 is bound already"),
+    ],
+)
+def test_a_broken_profile_names_the_file_and_key(bindings, message):
+    path = profiles_folder() / "mine.toml"
+    path.parent.mkdir(parents=True)
+    path.write_text(f'ports = ["LPD8"]\nbindings = [{bindings}]\n')
+    with pytest.raises(UserError) as fault:
+        check_file(path)
+    assert f"{path}: {message}" in str(fault.value)
+    profiles = Profiles(())
+    assert (profiles.faults, profiles.for_port("LPD8")[0].channel) == ([str(fault.value)], 1)
+
+
+def test_a_profile_as_windows_saves_it_and_settings_that_name_profiles(tmp_path):
+    copy, settings = tmp_path / "lpd8.toml", tmp_path / "settings.toml"
+    copy.write_text((PROFILES / "lpd8.toml").read_text(), encoding="utf-8-sig", newline="\r\n")
+    assert load_profile(copy) == load_profile(PROFILES / "lpd8.toml")
+    assert "a valid MIDI profile" in pegpond("check", copy).stdout
+    settings.write_text('[devices]\nprofiles = ["lpd8.toml", "beatstep-relative"]\n')
+    assert check_file(settings) == "settings file"
+    settings.write_text('[devices]\nprofiles = "beatstep-rel"\n')
+    assert "devices.profiles: unknown profile 'beatstep-rel'. Did you mean" in refusal("check", settings)

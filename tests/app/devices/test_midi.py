@@ -1,0 +1,144 @@
+"""Controllers on real MIDI ports, played from outside the worker's process."""
+
+import time
+from contextlib import closing
+
+import pytest
+
+from app.config.presets import load_preset
+from hw_bridge.hubs import MidiHub
+from tests.rig.midi import MidiDevice
+from tests.rig.serial_port import worker_process
+from tests.rig.waiting import eventually
+
+
+def test_control_resumes_after_every_replug_and_guesses_hold(plug, loop):
+    app = loop()
+    app.until(lambda: app.devices.midi.settled)
+    knobs = plug("Knobs", "Knobs MIDI 1")
+    app.connect()
+    knobs.send(0x90, 1, 100)
+    knobs.send(0x90, 2, 100)
+    app.read(2)
+    knobs.unplug()
+    app.until(lambda: ("action", 0) in app.inputs)
+    knobs.port = "Knobs _ CTRL"
+    knobs.plug()
+    app.connect()
+    app.inputs.clear()
+    knobs.press(2)
+    app.until(lambda: app.inputs == [("action", 1), ("action", 0)])
+
+
+def test_a_replug_between_two_scans_restores_control_and_lamps(plug, loop):
+    nano, app = plug("nanoKONTROL2", lamps=True), loop()
+    app.until(lambda: [0xB0, 41, 127] in nano.heard())
+
+    def replug_unseen():
+        app.connect()
+        state = next(iter(app.devices.midi.states.values()))
+        app.inputs.clear()
+        nano.unplug()
+        nano.plug()
+        app.until(lambda: nano.cc(41, 127, 0) or ("action", 1) in app.inputs)
+        app.until(lambda: [0xB0, 44, 127] in nano.heard())
+        return any(state is each for each in app.devices.midi.states.values())
+
+    eventually(replug_unseen)
+
+
+def test_renewing_a_quiet_port_loses_and_repeats_nothing_and_leaks_nothing(plug):
+    knobs, events = plug(), []
+    with closing(MidiHub((), lambda port: (), scan_seconds=0.002)) as hub:
+
+        def wait(check):
+            while events.extend(hub.poll()) or not check():
+                time.sleep(0.002)
+
+        wait(lambda: hub.settled and hub.states)
+        worker, sizes = worker_process("hw_bridge.midi.ports"), []
+        for replug in range(200):
+            with MidiDevice(f"Visitor {replug}"):
+                wait(lambda: len(hub.states) == 2 and hub.settled)
+                knobs.press(1)
+            wait(lambda: len(hub.states) == 1)
+            sizes.append((worker.num_fds(), worker.num_threads(), worker.memory_info().rss))
+        eventually(lambda: events.extend(hub.poll()) or len(events) >= 400)
+    assert [event.reading.value for event in events] == [1, 0] * 200
+    early, late = (min(part) for part in (sizes[10:30], sizes[-20:]))
+    assert late[:2] == early[:2]
+    assert late[2] - early[2] < 2 << 20
+
+
+def test_a_restarted_server_is_found_again(midi_server, loop):
+    app = loop()
+    with MidiDevice():
+        app.connect()
+    midi_server.stop()
+    app.until(lambda: "JACK" in app.devices.midi.fault)
+    midi_server.start()
+    with MidiDevice():
+        app.connect()
+    assert not app.devices.midi.fault
+
+
+def test_two_controllers_with_one_name_both_work_and_midi_selects_whole_words(plug, loop):
+    twins, other = [plug("LPD8", "Port 1"), plug("LPD8", "Port 1")], plug("Hub", "Port 10")
+    app = loop(midi=["Port 1"])
+    app.connect(2)
+    other.press(1)
+    for twin, pad in zip(twins, (38, 39), strict=True):
+        twin.press(pad)
+    app.read(4)
+    assert sorted(app.inputs) == [("action", 0), ("action", 1), ("mode", 0), ("mode", 1)]
+
+
+@pytest.mark.parametrize("pickup", [True, False])
+def test_pickup_after_a_preset_change(plug, loop, pickup):
+    lpd, app = plug("LPD8"), loop(pickup=pickup)
+    app.connect()
+    lpd.cc(2, 120)
+    app.until(lambda: app.params.gravity > 1.8)
+    app.session.switch(load_preset("galton-rp2350"))
+    lpd.cc(2, 119, 60)
+    app.read(3)
+    assert (app.params.gravity == 0.37) == pickup
+    for count, value in enumerate((5, 90, 10), 4):
+        lpd.cc(2, value)
+        app.read(count)
+        assert app.params.gravity == pytest.approx(0.05 + 1.95 * value / 127, abs=0.01)
+
+
+def test_a_bank_turns_the_scenes_parameters_and_rings_show_them(plug, loop):
+    touch, app = plug("X-TOUCH MINI", lamps=True), loop()
+    app.connect()
+    touch.cc(19, 1, 1, 1, 65)
+    touch.cc(21, *[65] * 15)
+    touch.cc(17, *[2] * 40)
+    app.read(59)
+    assert (app.params.bounciness, app.params.rows, app.params.gravity) == (0.4, 1, 2)
+    app.until(lambda: all(ring in touch.heard() for ring in ([0xB0, 51, 37], [0xB0, 53, 33], [0xB0, 49, 43])))
+
+
+def test_clock_and_active_sensing_are_not_input_and_teach_nothing(plug, loop):
+    knobs, app = plug(), loop()
+    app.connect()
+    for _ in range(100):
+        for status in (0xF8, 0xFE, 0xFA):
+            knobs.send(status)
+    knobs.cc(7, 50)
+    app.until(lambda: app.inputs)
+    assert [control for control, _ in app.inputs] == ["knob1"]
+
+
+def test_a_flood_loses_no_press(plug, loop):
+    lpd, app = plug("LPD8"), loop()
+    app.connect()
+    for burst in range(100):
+        lpd.cc(2, *range(burst % 50, burst % 50 + 48))
+        lpd.press(39)
+        time.sleep(0.01)
+        if burst % 10 == 9:
+            app.read(50 * (burst + 1))
+    assert app.inputs.count(("action", 1)) == 100
+    assert len(app.inputs) < 1500
