@@ -89,7 +89,7 @@ class Worker:
         finally:
             process.stdin.close()
             with suppress(subprocess.TimeoutExpired):
-                process.wait(1)
+                process.wait(2)
             process.kill()
             process.wait()
 
@@ -113,14 +113,15 @@ def _read_ready(pipe: int) -> bytes | None:
 
 
 def begin() -> Any:
-    """In the worker: its options. Ctrl-C is the parent's to handle, and a crash in any thread is reported."""
+    """In the worker: its options. Stopping is the parent's to order, and a crash in any thread is reported."""
 
     def crashed(_kind: object, error: BaseException | None, _traceback: object) -> None:
         with suppress(OSError):
             report("crashed", repr(error))
         os._exit(1)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.SIG_IGN)
     sys.excepthook = crashed
     threading.excepthook = lambda failure: crashed(*failure[:3])
     return json.loads(sys.argv[1])

@@ -35,7 +35,7 @@ def copy_firmware(port: str | None, pins: Path | None, force: bool) -> str:
             raise UserError(f"{port}: the board has its own {names}. Keep a copy, then add --force to replace that.")
         if not (pins or force) and "pins.py" in on_board:
             files = [path for path in files if path.name != "pins.py"]  # its wiring has not changed
-        _mpremote(port, "cp", *map(str, files), ":", "+", "reset")
+        _mpremote(port, "cp", "--force", *map(str, files), ":", "+", "reset")
     return port
 
 

@@ -153,7 +153,13 @@ class Ports:
             listener.tend()
 
     def _obey(self, verb: str, name: str, data: list[int] | None = None) -> None:
-        if verb == "listen" and name in self._listed[0] and name not in self._listeners:
+        if verb == "quit":  # a client that just vanishes holds up a JACK server, and all its other clients
+            for listener in self._listeners.values():
+                listener.close()
+            for client in (*self._senders.values(), self._inputs, self._outputs):
+                client.delete()
+            os._exit(0)
+        elif verb == "listen" and name in self._listed[0] and name not in self._listeners:
             self._listeners[name] = Listener(name, self._api, 6 * self._scan_seconds)
         elif verb == "reconnect" and (sender := self._senders.pop(name, None)):
             sender.close_port()
@@ -173,9 +179,10 @@ def _serve() -> None:
     def take_orders() -> None:
         for order in worker.orders():
             orders.append(order)
-        os._exit(0)
+        orders.append(["quit", ""])
 
-    threading.Thread(target=take_orders, daemon=True).start()
+    listening = threading.Thread(target=take_orders, daemon=True)
+    listening.start()
     api = getattr(rtmidi, f"API_{mido.backend.api or 'UNSPECIFIED'}")
     for attempt in range(1000):  # each failure can leak a little, so a new worker takes over in time
         try:
@@ -183,7 +190,9 @@ def _serve() -> None:
         except rtmidi.RtMidiError as error:
             if not attempt:
                 worker.report("absent", _NO_SYSTEM.get(api, str(error)) if os.name == "posix" else str(error))
-            time.sleep(1)
+            listening.join(1)
+            if not listening.is_alive():
+                break
         else:
             ports.serve(orders)
             break

@@ -1,20 +1,35 @@
 """A JACK server, and controllers that play through its MIDI ports from outside the program."""
 
+import fcntl
 import os
 import subprocess
-import uuid
+import tempfile
 from pathlib import Path
 
 import rtmidi
 
-from tests.rig.waiting import stop
+from tests.rig.waiting import eventually, stop
+
+
+def _free_name():
+    """JACK has room for eight names, and only a server of the same name frees that of one that was killed."""
+    for number in range(6):
+        name = f"pegpond-rig-{number}"
+        claim = Path(tempfile.gettempdir(), f"{name}-{os.getuid()}.lock").open("w")
+        try:
+            fcntl.flock(claim, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            claim.close()
+        else:
+            return name, claim
+    return None
 
 
 class MidiServer:
     """While it is entered, this process and its children reach MIDI through it. Leave its controllers first."""
 
     def __init__(self, period=1024):
-        self._name = f"rig-{uuid.uuid4().hex[:8]}"
+        self._name, self._claim = eventually(_free_name, "a JACK server's name")
         self._period = period
         self._env = {
             "JACK_DEFAULT_SERVER": self._name,
@@ -25,10 +40,20 @@ class MidiServer:
 
     def start(self):
         # Synchronous, with a long timeout: otherwise a busy machine skips clients, and their messages are lost.
-        command = ["jackd", "-n", self._name, "-r", "-S", "-t", "2000", "-d", "dummy", "-r", "48000"]
+        command = ["jackd", "-n", self._name, "-r", "-S", "-t", "200", "-d", "dummy", "-r", "48000"]
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        self._process = subprocess.Popen([*command, "-p", str(self._period)], **quiet)
-        subprocess.run(["jack_wait", "-w", "-t", "60"], check=True, **quiet)
+
+        def started():
+            """Servers share files, and one can fail as another starts or stops."""
+            self._process = subprocess.Popen(
+                [*command, "-p", str(self._period)], pass_fds=[self._claim.fileno()], **quiet
+            )
+            while self._process.poll() is None:
+                if subprocess.run(["jack_wait", "-c"], capture_output=True, text=True).stdout.strip() == "running":
+                    return True
+            return False
+
+        eventually(started, "jackd")
 
     def stop(self):
         stop(self._process)
@@ -43,6 +68,7 @@ class MidiServer:
         self.stop()
         for leftover in Path("/dev/shm").glob(f"jack*{self._name}*"):
             leftover.unlink(missing_ok=True)
+        self._claim.close()
         for name, value in self._before.items():
             os.environ.pop(name) if value is None else os.environ.update({name: value})
 

@@ -84,17 +84,17 @@ class select:
 
 
 class files:
-    """`os`, with a board's number for a missing file. mpremote does not know WebAssembly's."""
+    """`os`, with a board's name for the present folder and its word for a missing file."""
 
     def __getattr__(self, name):
         return getattr(os, name)
 
     def stat(self, path):
         try:
-            return os.stat(path)
+            return os.stat(path or ".")
         except OSError:
             pass
-        raise OSError(2)
+        raise OSError("ENOENT")
 
 
 def _serve(request):

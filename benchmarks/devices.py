@@ -1,0 +1,126 @@
+"""Serial and MIDI input while a scene is drawn at its full rate: latency, and a flood of 5,000 messages a second.
+
+A second process sends numbered messages. Serial latency runs from its write to the queue. JACK holds a message for up
+to two of its cycles first, so for MIDI the time from the send is given, and beside it the time from the moment that
+the same message reaches a listener that does nothing else.
+"""
+
+import multiprocessing
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import closing
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+import numpy as np
+import rtmidi
+import typer
+
+from app.config.presets import load_preset
+from app.devices.panel import Devices
+from app.devices.settings import DeviceSettings
+from app.export.camera import Camera
+from app.live.pacer import Pacer
+from app.loop.session import Session
+from compute.gpu import Gpu
+from hw_bridge.hubs import Event, Hub
+from tests.rig.midi import MidiDevice, MidiServer
+from tests.rig.serial_port import SerialPort
+
+_PRESS_EVERY = 50
+
+
+def _controller(kind: str, path: Path, rate: int, seconds: float, pipe: Connection) -> None:
+    """Sends a knob's movements with presses among them, and answers with when each press was sent and arrived."""
+    sent: list[float] = []
+    arrived: list[float] = []
+    with SerialPort(path) if kind == "serial" else MidiDevice("LPD8") as device:
+        if kind == "midi":
+            witness = rtmidi.MidiIn(rtmidi.API_UNIX_JACK)
+            witness.open_port(witness.get_ports().index("LPD8:MIDI 1"))
+            witness.set_callback(lambda event, _: event[0] == [0x90, 39, 100] and arrived.append(time.monotonic()))
+        pipe.recv()
+        began = time.monotonic()
+        for number in range(round(rate * seconds)):
+            time.sleep(max(began + number / rate - time.monotonic(), 0))
+            if rate < 1000 or number % _PRESS_EVERY == 0:
+                sent.append(time.monotonic())
+                device.press(39) if isinstance(device, MidiDevice) else device.press("action")
+            elif isinstance(device, MidiDevice):
+                device.cc(2, abs(number % 200 - 100))
+            else:
+                device.say(f"pot 2 {40 * abs(number % 200 - 100)}")
+        time.sleep(0.3)
+        pipe.send((sent, arrived or sent))
+        pipe.recv()
+        if kind == "midi":
+            witness.delete()
+
+
+def _tapped(hub: Hub, heard: list[Event]) -> Callable[[], list[Event]]:
+    poll = hub.poll
+
+    def tapped() -> list[Event]:
+        heard.extend(events := poll())
+        return events
+
+    return tapped
+
+
+def _measure(session: Session, kind: str, rate: int, seconds: float) -> None:
+    context, heard = multiprocessing.get_context("spawn"), list[Event]()
+    pipe, far_end = context.Pipe()
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "tty")
+        sender = context.Process(target=_controller, args=(kind, path, rate, seconds, far_end))
+        sender.start()
+        while kind == "serial" and not path.exists():
+            time.sleep(0.01)
+        with closing(Devices(DeviceSettings(), [str(path)] * (kind == "serial"), ["LPD8"])) as devices:
+            hub = devices.serial if kind == "serial" else devices.midi
+            hub.poll = _tapped(hub, heard)  # type: ignore[method-assign]
+            while not any(state.connected for state in hub.states.values()):
+                devices.poll(session.scene)
+                time.sleep(0.01)
+            camera, costs, polls, acted = Camera(session, None), [], [], []
+            camera.shoot()
+            time.sleep(0.3)
+            pipe.send("go")
+            pacer = Pacer()
+            while not pipe.poll():
+                polls.append(time.monotonic())
+                inputs = devices.poll(session.scene)
+                devices.reflect(session.scene, False)
+                costs.append(time.monotonic() - polls[-1])
+                acted += [len(polls) - 1] * inputs.count(("action", 1))
+                for each in inputs:
+                    session.apply(*each)
+                session.advance(1, shown=True)
+                camera.shoot()
+                pacer.wait(session.scene.rate, 0)
+        sent, arrived = pipe.recv()
+        pipe.send("end")
+        sender.join()
+
+    queued = np.array([event.time for event in heard if event.reading[:2] == ("action", 1)])
+    print(f"{kind}, {rate:,} a second: {len(acted)} of {len(sent)} presses acted")
+    print(f"  late frames: {pacer.late_frames} of {pacer.frames}")
+    print(f"  poll and reflect: median {1e3 * np.median(costs):.2f} ms, longest {1e3 * max(costs):.2f} ms")
+    if len(queued) == len(sent) == len(arrived):
+        print(f"  in the first step after joining the queue: {(acted <= np.searchsorted(polls, queued)).mean():.1%}")
+        for name, times in [("arrival", arrived), *[("send", sent)] * (kind == "midi")]:
+            median, worst = 1e3 * np.percentile(queued - times, (50, 99))
+            print(f"  {name} to queue: median {median:.2f} ms, 99th percentile {worst:.2f} ms")
+
+
+def main(preset: str = "galton", seconds: float = 4) -> None:
+    session = Session(Gpu.headless(), load_preset(preset), live=True)
+    with MidiServer(period=256):
+        for kind in ("serial", "midi"):
+            for rate in (97, 5000):
+                _measure(session, kind, rate, seconds)
+
+
+if __name__ == "__main__":
+    typer.run(main)
