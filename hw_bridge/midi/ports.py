@@ -28,10 +28,20 @@ _NO_SYSTEM = {
 }
 
 
+def _names(client: Any) -> list[str]:
+    while True:
+        with suppress(rtmidi.InvalidPortError):  # one went as they were listed
+            return numbered(client.get_ports())
+
+
 def _open(client: Any, name: str) -> bool:
-    with suppress(ValueError, rtmidi.RtMidiError):
-        client.open_port(numbered(client.get_ports()).index(name))
-        return True
+    """Ports open by their place in the list. If that shifts meanwhile, this may be another device's."""
+    for _ in range(3):
+        with suppress(ValueError, rtmidi.RtMidiError):
+            client.open_port(place := _names(client).index(name))
+            if _names(client)[place : place + 1] == [name]:
+                return True
+        client.close_port()
     return False
 
 
@@ -123,7 +133,7 @@ class Ports:
                 faulthandler.dump_traceback_later(_HUNG_SECONDS, exit=True)
                 if self._api == rtmidi.API_UNIX_JACK and due >= checked + 1:
                     # A stopped server goes on listing its ports. Only opening one shows that it has gone.
-                    if not any(_open(self._inputs, name) for name in self._inputs.get_ports() if OWN_CLIENT in name):
+                    if not any(_open(self._inputs, name) for name in _names(self._inputs) if OWN_CLIENT in name):
                         return
                     self._inputs.close_port()
                     checked = due
@@ -138,7 +148,7 @@ class Ports:
 
     def _scan(self) -> None:
         listed = tuple(
-            [name for name in numbered(client.get_ports()) if not name.startswith(OWN_CLIENT)]
+            [name for name in _names(client) if not name.startswith(OWN_CLIENT)]
             for client in (self._inputs, self._outputs)
         )
         if listed != self._listed:

@@ -15,11 +15,11 @@ def _free_name():
     """JACK has room for eight names, and only a server of the same name frees that of one that was killed."""
     for number in range(6):
         name = f"pegpond-rig-{number}"
-        claim = Path(tempfile.gettempdir(), f"{name}-{os.getuid()}.lock").open("w")
+        claim = os.open(Path(tempfile.gettempdir(), f"{name}-{os.getuid()}.lock"), os.O_CREAT | os.O_RDWR)
         try:
             fcntl.flock(claim, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            claim.close()
+            os.close(claim)
         else:
             return name, claim
     return None
@@ -45,9 +45,7 @@ class MidiServer:
 
         def started():
             """Servers share files, and one can fail as another starts or stops."""
-            self._process = subprocess.Popen(
-                [*command, "-p", str(self._period)], pass_fds=[self._claim.fileno()], **quiet
-            )
+            self._process = subprocess.Popen([*command, "-p", str(self._period)], pass_fds=[self._claim], **quiet)
             while self._process.poll() is None:
                 if subprocess.run(["jack_wait", "-c"], capture_output=True, text=True).stdout.strip() == "running":
                     return True
@@ -68,7 +66,7 @@ class MidiServer:
         self.stop()
         for leftover in Path("/dev/shm").glob(f"jack*{self._name}*"):
             leftover.unlink(missing_ok=True)
-        self._claim.close()
+        os.close(self._claim)
         for name, value in self._before.items():
             os.environ.pop(name) if value is None else os.environ.update({name: value})
 
