@@ -57,8 +57,9 @@ class Gallery:
         self._unplugged: dict[str, float] = {}
         self._desktop = stack.enter_context(rig["desktop"].Desktop())
         sound = stack.enter_context(rig["sound_server"].SoundServer(folder))
-        stack.enter_context(rig["midi"].MidiServer())
-        self._knobs = stack.enter_context(rig["midi"].MidiDevice())
+        midi = stack.enter_context(ExitStack())
+        midi.enter_context(rig["midi"].MidiServer())
+        self._knobs = midi.enter_context(rig["midi"].MidiDevice())
         self._panel = stack.enter_context(rig["serial_port"].SerialPort(folder / "panel"))
         self._plugs: dict[str, tuple[Callable[[], None], Callable[[], None]]] = {
             "midi": (self._knobs.unplug, self._knobs.plug),
@@ -74,6 +75,7 @@ class Gallery:
         os.environ.update(DISPLAY=self._desktop.display, PULSE_SERVER=sound.address)
         arguments = ["--exhibit", "--show", folder / "show.toml", "--serial", self._panel.path]
         self.app = stack.enter_context(rig["program"].Running(folder, *arguments))
+        stack.callback(midi.close)  # first, because JACK stalls once a client has vanished
         self.app.until(lambda status: status.get("ready"))
 
     def visit(self, seconds: float, switches: int) -> None:

@@ -5,7 +5,9 @@ import logging
 import threading
 from contextlib import suppress
 
+import numpy as np
 import pyaudio
+from numpy.typing import NDArray
 
 from app.sound.mixer import RATE, Mixer
 
@@ -23,6 +25,26 @@ def hush_sound_libraries() -> None:
     ):
         with suppress(OSError):
             getattr(ctypes.CDLL(library), setter)(_DISCARD)
+
+
+class Resampler:
+    """The mix at a device's own rate. HDMI, JACK and many USB devices take nothing but 48 kHz."""
+
+    def __init__(self, mixer: Mixer, rate: int) -> None:
+        self._mixer = mixer
+        self._rate = rate
+        self._kept = np.zeros((1, 2), np.int16)
+        self._phase = 0
+        """How far into `_kept` the next frame lies, in `rate`ths of a frame."""
+
+    def pull(self, frames: int) -> NDArray[np.int16]:
+        if self._rate == RATE:
+            return self._mixer.pull(frames)
+        whole, part = np.divmod(self._phase + RATE * np.arange(frames + 1), self._rate)
+        mix = np.concatenate([self._kept, self._mixer.pull(int(whole[-1]) + 2 - len(self._kept))])
+        self._kept, self._phase = mix[whole[-1] :], int(part[-1])
+        share = part[:-1, None] / self._rate
+        return np.asarray(mix[whole[:-1]] * (1 - share) + mix[whole[:-1] + 1] * share, np.int16)
 
 
 class Speaker:
@@ -55,8 +77,10 @@ class Speaker:
         audio = pyaudio.PyAudio()  # a new one, because only that sees new devices
         try:
             self._mixer.drop_effects()
+            rate = int(audio.get_default_output_device_info()["defaultSampleRate"])
+            self._source = Resampler(self._mixer, rate)
             stream = audio.open(
-                RATE, 2, pyaudio.paInt16, output=True, frames_per_buffer=_BLOCK, stream_callback=self._fill
+                rate, 2, pyaudio.paInt16, output=True, frames_per_buffer=_BLOCK, stream_callback=self._fill
             )
             if self.playing is False:
                 log.info("Sound is back.")
@@ -68,4 +92,4 @@ class Speaker:
 
     def _fill(self, _recorded: bytes | None, frames: int, _times: object, flags: int) -> tuple[bytes, int]:
         self.underruns += bool(flags & pyaudio.paOutputUnderflow)
-        return self._mixer.pull(frames).tobytes(), pyaudio.paContinue
+        return self._source.pull(frames).tobytes(), pyaudio.paContinue

@@ -164,14 +164,13 @@ def test_the_screen_never_blanks(exhibit, desktop):
     eventually(lambda: screen_saver(desktop)[1] < 500, "the idle timer to be reset")
 
 
-def test_midi_alone_keeps_a_window_awake(run, desktop):
-    with MidiServer(), MidiDevice() as knobs:
+def test_midi_alone_keeps_a_window_awake(sound_server, run, desktop):
+    with MidiServer(period=256), MidiDevice() as knobs:
         app = run("galton", "--size", "320x240")
         app.until(lambda status: connected(status, "midi"))
         desktop.call("xset", "s", 1, 1)
         eventually(lambda: screen_saver(desktop)[0], "the screen saver, with no input")
         eventually(lambda: knobs.cc(1, 0, 40, 80, 127) or not screen_saver(desktop)[0], "the screen to wake")
-        app.stop()
 
 
 def test_outside_its_hours_it_is_dark_silent_and_idle(sound_server, exhibit, desktop, show):
