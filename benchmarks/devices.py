@@ -22,6 +22,7 @@ from app.devices.panel import Devices
 from app.devices.settings import DeviceSettings
 from app.export.camera import Camera
 from app.live.pacer import Pacer
+from app.loop.controls import Input
 from app.loop.session import Session
 from compute.gpu import Gpu
 from hw_bridge.hubs import Event, Hub
@@ -39,7 +40,7 @@ def _controller(kind: str, path: Path, rate: int, seconds: float, pipe: Connecti
         if kind == "midi":
             witness = rtmidi.MidiIn(rtmidi.API_UNIX_JACK)
             witness.open_port(witness.get_ports().index("LPD8:MIDI 1"))
-            witness.set_callback(lambda event, _: event[0] == [0x90, 39, 100] and arrived.append(time.monotonic()))
+            witness.set_callback(lambda event, _: arrived.extend([time.monotonic()] * (event[0] == [0x90, 39, 100])))
         pipe.recv()
         began = time.monotonic()
         for number in range(round(rate * seconds)):
@@ -93,12 +94,12 @@ def _measure(session: Session, kind: str, rate: int, seconds: float) -> None:
                 inputs = devices.poll(session.scene)
                 devices.reflect(session.scene, False)
                 costs.append(time.monotonic() - polls[-1])
-                acted += [len(polls) - 1] * inputs.count(("action", 1))
+                acted += [len(polls) - 1] * inputs.count(Input("action", 1))
                 for each in inputs:
                     session.apply(*each)
-                session.advance(1, shown=True)
+                session.advance(pacer.steps(session.scene.rate), shown=True)
                 camera.shoot()
-                pacer.wait(session.scene.rate, 0)
+                pacer.wait()
         sent, arrived = pipe.recv()
         pipe.send("end")
         sender.join()

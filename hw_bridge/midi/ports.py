@@ -42,7 +42,13 @@ def _open(client: Any, name: str) -> bool:
             if _names(client)[place : place + 1] == [name]:
                 return True
         client.close_port()
+        _discard(client)
     return False
+
+
+def _discard(client: Any) -> None:
+    while isinstance(client, rtmidi.MidiIn) and client.get_message():
+        pass
 
 
 class Listener:
@@ -58,11 +64,13 @@ class Listener:
         self._ear, self._spare = (rtmidi.MidiIn(api, OWN_CLIENT, _QUEUE) for _ in range(2))
         self._due = 0.0
         self._renewed = False
+        self._heard = False
+        """Since the spare was opened."""
         self._state: bool | None = None
 
     def drain(self) -> None:
         while event := self._ear.get_message():
-            self._due = time.monotonic() + self._quiet_seconds
+            self._due, self._heard = time.monotonic() + self._quiet_seconds, True
             if self._renewed:
                 self._renewed = False
                 worker.report("awake", self._name)
@@ -72,13 +80,13 @@ class Listener:
         self.drain()
         now = time.monotonic()
         if self._spare.is_port_open():
-            if now >= self._due:
+            if not self._heard:
                 self._ear, self._spare = self._spare, self._ear
                 self._due, self._renewed = now + self._quiet_seconds, True
             self._spare.close_port()
         elif now >= self._due:
-            while self._spare.get_message():
-                pass
+            _discard(self._spare)
+            self._heard = False
             if self._ear.is_port_open():
                 if not _open(self._spare, self._name):  # Windows gives a working port to one listener only
                     self._due = now + self._quiet_seconds
