@@ -1,0 +1,158 @@
+"""Knock down the wall. The ball quickens as the bricks go."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from app.config.params import param
+from app.display.canvas import Canvas
+from app.scenes.arcade import looks
+from app.scenes.arcade.looks import GREY, HEIGHT, WIDTH, banner, shade
+from app.scenes.arcade.machine import READY_STEPS, ArcadeParams, Machine, Moves
+from app.scenes.arcade.menu import Host
+from app.scenes.arcade.rally import PADDLE_SPEED, paint_ball, paint_paddle, steer
+from app.scenes.games.court import Ball, Cells, Court, Grid, Paddle, Rail, within
+from app.scenes.games.flight import Hit, fly
+from app.scenes.games.game import Count, GameState
+from app.scenes.games.steering import Steering
+from compute.fix15 import ONE, fix
+from compute.hashing import pick
+
+COLUMNS, MOST_ROWS = 10, 12
+GRID = Grid(0, 40, WIDTH // COLUMNS, 11)
+COURT = Court(0, 0, WIDTH, HEIGHT, 3, (Rail(296, 48, 6, grip=ONE // 8, curve=ONE),), GRID)
+_HUES = (looks.RED, looks.ORANGE, looks.YELLOW, looks.GREEN, looks.CYAN, looks.VIOLET)
+_CRUMBLE_STEPS, _SPARE_BALL = 24, 50
+
+
+class BricksParams(ArcadeParams):
+    rows: int = param(6, "Rows of bricks in a new game.", 1, MOST_ROWS)
+    balls: int = param(3, "Balls in a game. The original has one.", 1, 9)
+    speed: float = param(
+        2.4, "The ball's first speed, in pixels a step. It grows by two thirds.", 1, 8, label="Speed", step=0.2
+    )
+
+
+@dataclass
+class BricksState(GameState):
+    phase: str = "ready"
+    cells: Annotated[Cells, Field(min_length=1, max_length=MOST_ROWS)] = field(default_factory=list)
+    balls: Annotated[int, Field(ge=0, le=9)] = 0
+    ball: Ball = field(default_factory=Ball)
+    paddle: Paddle = field(default_factory=COURT.paddle)
+    steering: Steering = field(default_factory=Steering)
+    run: Count = 0
+    """Bricks broken since the ball left the paddle. Each is worth more than the last."""
+    crumbling: list[tuple[Count, Count, Count]] = field(default_factory=list)
+    """Row, column and steps since it broke."""
+
+
+class BricksGame(Machine[BricksParams, BricksState]):
+    declared = BricksParams
+    name, hue = "bricks", looks.YELLOW
+    about = "The paddle's ends send the ball wide. Get it behind the wall: each brick in a run scores more."
+    phases = ("ready", "playing", "over", "won")
+    endings: Mapping[str, str] = {"over": "GAME OVER", "won": "YOU WIN!"}
+    hints: Mapping[str, str] = {"knob1": "move the paddle", "action": "serve, restart", "menu": "other games"}
+
+    def new_state(self, old: BricksState | None) -> BricksState:
+        state = BricksState(cells=[[1] * COLUMNS for _ in range(self.params.rows)], balls=self.params.balls)
+        if old:
+            state.paddle, state.steering = old.paddle, old.steering
+        state.ball = Ball(state.paddle.x, COURT.contact())
+        return state
+
+    def flaw(self, state: BricksState) -> str | None:
+        return None if all(len(row) == COLUMNS for row in state.cells) else f"state.cells needs rows of {COLUMNS}."
+
+    def take(self, control: str, value: Any) -> None:
+        steer(self.state.steering, COURT, self.cabinet, control, value)
+
+    def position(self, control: str) -> float | None:
+        return self.state.steering.standing
+
+    @property
+    def _left(self) -> int:
+        return sum(cell > 0 for row in self.state.cells for cell in row)
+
+    @property
+    def _speed(self) -> int:
+        whole = COLUMNS * len(self.state.cells)
+        return fix(self.params.speed) * (5 * whole - 2 * self._left) // (3 * whole)
+
+    def update(self) -> None:
+        state = self.state
+        state.paddle.move(COURT.place(state.steering.position), PADDLE_SPEED)
+        state.crumbling = [(row, column, age + 1) for row, column, age in state.crumbling if age < _CRUMBLE_STEPS]
+        if state.phase == "ready":
+            state.ball = Ball(state.paddle.x, COURT.contact())
+            if state.age >= READY_STEPS:
+                state.ball.head((2 + self.roll(4)) * (1 if state.paddle.x <= WIDTH * ONE // 2 else -1), -5, self._speed)
+                self.enter("playing")
+                self.play("paddle")
+        elif state.phase == "playing":
+            for hit in fly(COURT, state.ball, [state.paddle], self._speed, state.cells):
+                if state.phase == "playing":
+                    self._meet(hit)
+
+    def _meet(self, hit: Hit) -> None:
+        state = self.state
+        if hit.what == "break":
+            self.play("score", state.run, hit.x)
+            state.run += 1
+            state.crumbling.append((*hit.cell, 0))
+            self.award(5 * min(state.run, 8))
+            if not self._left:
+                self.award(_SPARE_BALL * state.balls)
+                self.end("won")
+        elif hit.what == "bottom":
+            state.balls, state.run = max(state.balls - 1, 0), 0
+            if state.balls:
+                self.enter("ready")
+                self.play("miss")
+            else:
+                self.end("over")
+        elif hit.what == "paddle":
+            state.run = 0
+            self.play("paddle", x=hit.x)
+        else:
+            self.play("wall", x=hit.x)
+
+    def autoplay(self) -> Moves:
+        state = self.state
+        x, _ = COURT.arrival(state.ball)
+        aside = (pick(37, self.stage.seed, state.score, self.step // 240) - 18) * ONE
+        wanted = COURT.position(x + aside if state.ball.vy > 0 else state.ball.x)
+        now = state.steering.position
+        return [("knob1", within(wanted, now - ONE // 40, now + ONE // 40) / ONE)]
+
+    def paint(self, field: Canvas) -> None:
+        state = self.state
+        for row, cells in enumerate(state.cells):
+            hue = _HUES[row % len(_HUES)]
+            for x, y in (GRID.corner(row, column) for column, cell in enumerate(cells) if cell):
+                field.box(x + 1, y + 1, GRID.width - 2, GRID.height - 2, shade(hue))
+                field.box(x + 1, y + 1, GRID.width - 2, 1, shade(hue, 4))
+                field.box(x + 1, y + GRID.height - 3, GRID.width - 2, 2, shade(hue, 2))
+        for row, column, age in state.crumbling:
+            x, y = GRID.corner(row, column)
+            colour = shade(_HUES[row % len(_HUES)], 3 - min(age // 9, 2))
+            for crumb in range(6):
+                fall = age * age // 14 - age * pick(4, row, column, crumb) // 3
+                field.box(x + 2 + 4 * crumb + (2 * crumb - 5) * age // 8, y + 4 + fall, 2, 2, colour)
+        for spare in range(state.balls - 1):
+            field.circle(9 + 10 * spare, HEIGHT - 8, 2, GREY)
+        paint_paddle(field, COURT, state.paddle, looks.CYAN)
+        if state.phase not in self.endings:
+            paint_ball(field, COURT, state.ball)
+        if state.phase == "ready":
+            banner(field, "GET READY", f"{state.balls} ball{'s' * (state.balls > 1)} to play", self.hue)
+
+    def readout(self) -> dict[str, Any]:
+        return super().readout() | {"bricks": self._left, "balls": self.state.balls}
+
+
+class Bricks(Host[BricksParams]):
+    declared, first = BricksParams, "bricks"

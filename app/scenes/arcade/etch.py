@@ -1,0 +1,176 @@
+"""Two knobs draw. A knob's travel spans the sheet, so an endless one carries the pen round the edges."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+import numpy as np
+from PIL import Image
+
+from app.config.params import param
+from app.display.canvas import Canvas
+from app.scenes.arcade import looks
+from app.scenes.arcade.looks import GREY, HEIGHT, WHITE, WIDTH, shade
+from app.scenes.arcade.machine import ArcadeParams, Machine, Moves
+from app.scenes.arcade.menu import Host
+from app.scenes.base import Stage
+from app.scenes.games.game import Count, GameState
+from app.scenes.games.steering import Position
+from app.scenes.saved import Saved
+from compute.fix15 import ONE
+from compute.hashing import pick
+
+_CLICK, _LEAP = ONE // 80, ONE // 4
+_WIPE_STEPS, _DEMO_STEPS = 32, 1200
+_FIGURES = ((3, 2), (3, 4), (5, 4), (1, 2), (5, 6), (5, 3))
+
+
+class EtchParams(ArcadeParams):
+    nib: int = param(2, "The pen's radius in pixels. The original's is 4.", 0, 8, label="Nib")
+    rainbow: bool = param(True, "The ink changes colour along the line. Otherwise it is white.", label="Rainbow")
+
+
+@dataclass
+class Axis:
+    pen: Position = ONE // 2
+    target: Position = ONE // 2
+
+    def gap(self, to: int) -> int:
+        """The short way round."""
+        return (to - self.pen + ONE // 2) % ONE - ONE // 2
+
+    def aim(self, position: int) -> None:
+        """A leap, such as a pot's first reading, lifts the pen."""
+        self.target = position % ONE
+        if abs(self.gap(self.target)) > _LEAP:
+            self.pen = self.target
+
+
+@dataclass
+class EtchState(GameState):
+    phase: str = "drawing"
+    x: Axis = field(default_factory=Axis)
+    y: Axis = field(default_factory=Axis)
+    encoder: Literal["x", "y"] = "y"
+    inked: Count = 0
+    """The length of the line so far."""
+    touched: Count = 0
+    """The step of the last touch."""
+
+
+def _swing(phase: int) -> int:
+    """A smooth wave between -ONE and ONE, of period ONE, from parabolas."""
+    within_half = phase % (ONE // 2)
+    return 16 * within_half * (ONE // 2 - within_half) // ONE * (1 if phase % ONE < ONE // 2 else -1)
+
+
+class EtchGame(Machine[EtchParams, EtchState]):
+    declared = EtchParams
+    name, hue, scored = "etch", looks.ORANGE, False
+    about = "One knob draws across and the other up and down. Can you make a circle?"
+    phases = ("drawing", "erasing")
+    hints: Mapping[str, str] = {
+        "knob1": "left and right",
+        "knob2": "up and down",
+        "action": "erase",
+        "flick": "erase",
+        "mode": "encoder's axis",
+        "menu": "other games",
+    }
+    endless = True
+
+    def __init__(self, stage: Stage, params: EtchParams) -> None:
+        super().__init__(stage, params)
+        self._sheet = Canvas((WIDTH, HEIGHT))
+
+    def new_state(self, old: EtchState | None) -> EtchState:
+        return EtchState("erasing", x=old.x, y=old.y, encoder=old.encoder) if old else EtchState()
+
+    def press(self) -> None:
+        if self.state.phase == "drawing":
+            self.restart()
+            self.play("swish")
+
+    def take(self, control: str, value: Any) -> None:
+        state = self.state
+        if control in ("knob1", "knob2"):
+            (state.x if control == "knob1" else state.y).aim(min(round(value * ONE), ONE - 1))
+        elif control == "encoder":
+            axis, way = (state.x, 1) if state.encoder == "x" else (state.y, -1)
+            axis.aim(axis.target + way * value * _CLICK)
+        elif control == "mode" and value:
+            state.encoder = "x" if state.encoder == "y" else "y"
+        elif control == "flick":
+            self.press()
+        elif control == "touch":
+            self._touch(*self.cabinet.on_field(value))
+
+    def _touch(self, x: int, y: int) -> None:
+        state = self.state
+        if 0 <= x < WIDTH and 0 <= y < HEIGHT:
+            state.x.target, state.y.target = x * ONE // WIDTH, y * ONE // HEIGHT
+            if not state.touched or self.step - state.touched > 12:
+                state.x.pen, state.y.pen = state.x.target, state.y.target
+            state.touched = self.step
+
+    def position(self, control: str) -> float | None:
+        return (self.state.x if control == "knob1" else self.state.y).target / ONE
+
+    def update(self) -> None:
+        """The pen glides after the knobs, which rounds off the stairs that a knob of few positions would draw."""
+        state = self.state
+        gaps = [axis.gap(axis.target) for axis in (state.x, state.y)]
+        across, down = (gap if abs(gap) < 64 else gap // 2 for gap in gaps)
+        dots = -(-max(abs(across), abs(down)) * HEIGHT // ONE)
+        for dot in range(1, dots + 1):
+            x, y = self._pixel(state.x.pen + across * dot // dots, state.y.pen + down * dot // dots)
+            self._sheet.circle(x, y, self.params.nib, shade(state.inked // 48) if self.params.rainbow else WHITE)
+            state.inked += 1
+        state.x.pen, state.y.pen = (state.x.pen + across) % ONE, (state.y.pen + down) % ONE
+        if dots and not self.attract:
+            self.play("scratch", x=state.x.pen * WIDTH // ONE)
+        if state.phase == "erasing":
+            self._sheet.box(0, 0, WIDTH, min(state.age, _WIPE_STEPS) * HEIGHT // _WIPE_STEPS, 0)
+            if state.age >= _WIPE_STEPS:
+                state.inked = 0
+                self.enter("drawing")
+
+    @staticmethod
+    def _pixel(x: int, y: int) -> tuple[int, int]:
+        return x % ONE * WIDTH // ONE, y % ONE * HEIGHT // ONE
+
+    def autoplay(self) -> Moves:
+        """A Lissajous figure that dies away, as a harmonograph draws."""
+        age = self.state.age if self.state.phase == "drawing" else 0
+        if age > _DEMO_STEPS:
+            return [("action", 1), ("action", 0)] if age > _DEMO_STEPS + 120 else ()
+        beats = _FIGURES[pick(len(_FIGURES), self.stage.seed, self.step - age)]
+        size = 0.45 * (1 - age / (1.3 * _DEMO_STEPS))
+        return [
+            (knob, 0.5 + size * _swing(age * beat * 80) / ONE)
+            for knob, beat in zip(("knob1", "knob2"), beats, strict=True)
+        ]
+
+    def paint(self, field: Canvas) -> None:
+        state = self.state
+        field.image.paste(self._sheet.image)
+        if state.phase == "erasing":
+            field.box(0, state.age * HEIGHT // _WIPE_STEPS, WIDTH, 2, shade(self.hue, 2))
+        elif not state.inked:
+            field.text(WIDTH // 2, 196, "Turn a knob to draw", GREY, "centre")
+        field.circle(*self._pixel(state.x.pen, state.y.pen), self.params.nib + 3, WHITE, filled=False)
+
+    def readout(self) -> dict[str, Any]:
+        return super().readout() | {"pen": list(self._pixel(self.state.x.pen, self.state.y.pen))}
+
+    def save(self) -> Saved:
+        return replace(super().save(), arrays={"sheet": np.asarray(self._sheet.image)})
+
+    def load(self, saved: Saved) -> None:
+        sheet = saved.integers("sheet", (HEIGHT, WIDTH), 256).astype(np.uint8)
+        super().load(saved)
+        self._sheet.image.paste(Image.frombytes("P", (WIDTH, HEIGHT), sheet.tobytes()))
+
+
+class Etch(Host[EtchParams]):
+    declared, first = EtchParams, "etch"

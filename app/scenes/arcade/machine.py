@@ -1,0 +1,98 @@
+"""A game that stands in the cabinet."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Mapping
+from typing import Any, ClassVar, Literal, TypeVar
+
+from app.config.params import Params, param
+from app.display.canvas import Canvas
+from app.display.screen import Screen
+from app.scenes.arcade.looks import LAYOUTS, WIDTH, Panels, banner, palette
+from app.scenes.arcade.sounds import sound
+from app.scenes.base import Frame, Stage
+from app.scenes.games.game import Game, S
+
+READY_STEPS = 90
+_DEMO_PAUSE = 150
+Moves = Iterable[tuple[str, Any]]
+
+
+class ArcadeParams(Params):
+    layout: Literal["cabinet", "upright"] = param(
+        "cabinet", "`cabinet` has side panels, for a landscape display; `upright` is for a portrait one."
+    )
+
+
+A = TypeVar("A", bound=ArcadeParams)
+
+
+class Machine(Game[A, S]):
+    about: ClassVar[str]
+    hue: ClassVar[int]
+    scored: ClassVar[bool] = True
+    endings: Mapping[str, str] = {}
+    """The phases that end the game, and the banner of each."""
+
+    def __init__(self, stage: Stage, params: A) -> None:
+        self.cabinet = LAYOUTS[params.layout]
+        self.screen = Screen(stage.gpu, self.cabinet.size, palette())
+        self._field = Canvas(self.cabinet.field)
+        self._panels: Panels | None = None
+        super().__init__(stage, params)
+
+    @abstractmethod
+    def paint(self, field: Canvas) -> None:
+        """Draw the game on a cleared field."""
+
+    @abstractmethod
+    def take(self, control: str, value: Any) -> None:
+        """Act on a control, if it is one of this game's."""
+
+    def autoplay(self) -> Moves:
+        return ()
+
+    def figures(self) -> dict[str, int]:
+        return {"SCORE": self.state.score, "BEST": self.best} if self.scored else {}
+
+    def press(self) -> None:
+        """`action` cuts the wait short, or else starts again."""
+        if self.state.phase == "ready":
+            self.state.age = READY_STEPS
+        else:
+            self.restart()
+            self.play("start")
+
+    def end(self, phase: str) -> None:
+        self.enter(phase)
+        self.play("over" if phase == "over" else "won")
+
+    def handle(self, control: str, value: Any) -> None:
+        if control == "action" and value:
+            self.press()
+        else:
+            self.take(control, value)
+            super().handle(control, value)
+
+    def demo(self) -> Moves:
+        if self.state.phase in self.endings:
+            return [("action", 1), ("action", 0)] if self.state.age > _DEMO_PAUSE else ()
+        return self.autoplay()
+
+    def play(self, effect: str, pitch: int = 0, x: int = WIDTH // 2) -> None:
+        self.stage.mixer.play(sound(effect, min(pitch, 7)), pan=max(-0.6, min(x / WIDTH - 0.5, 0.6)))
+
+    def draw(self, frame: Frame) -> None:
+        self.draw_panels()
+        field = self._field
+        field.clear()
+        self.paint(field)
+        if title := self.endings.get(self.state.phase):
+            banner(field, title, "Press ACTION to play again", self.hue)
+        self.screen.canvas.image.paste(field.image, self.cabinet.corner)
+
+    def draw_panels(self) -> None:
+        about = "Demonstration. Touch any control to play." if self.attract else self.about
+        panels = Panels(self.name.upper(), about, self.hue, self.figures(), self.hints)
+        if panels != self._panels:
+            self._panels = panels
+            self.cabinet.paint(self.screen.canvas, panels)

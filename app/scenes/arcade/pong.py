@@ -1,0 +1,167 @@
+"""Two paddles, a knob each. The computer plays a paddle that nobody moves."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from app.config.params import param
+from app.display.canvas import Canvas
+from app.display.fonts import LARGE
+from app.scenes.arcade import looks
+from app.scenes.arcade.looks import GREY, HEIGHT, TRIM, WIDTH, shade
+from app.scenes.arcade.machine import READY_STEPS, ArcadeParams, Machine
+from app.scenes.arcade.menu import Host
+from app.scenes.arcade.rally import PADDLE_SPEED, paint_ball, paint_paddle, steer
+from app.scenes.games.court import Ball, Court, Paddle, Rail
+from app.scenes.games.flight import Hit, fly
+from app.scenes.games.game import Count, GameState
+from app.scenes.games.steering import Steering
+from compute.fix15 import ONE, fix
+from compute.hashing import pick
+
+COURT = Court(
+    0,
+    0,
+    WIDTH,
+    HEIGHT,
+    3,
+    tuple(Rail(face, 44, 6, facing, grip=ONE // 8, curve=ONE) for face, facing in ((300, -1), (20, 1))),
+    open_top=True,
+)
+PATIENCE = 600
+"""Steps for which a paddle stays a person's after they last moved it."""
+_RED, _GREEN = 0, 1
+_HUES = (looks.RED, looks.GREEN)
+_COMPUTER_SPEED, _LONGEST_RAMP = 3 * ONE, 20
+
+
+class PongParams(ArcadeParams):
+    points: int = param(5, "Points that win a game. The original plays one.", 1, 21)
+    speed: float = param(
+        2.6, "A serve's speed, in pixels a step. It doubles over a long rally.", 1, 8, label="Speed", step=0.2
+    )
+    skill: int = param(5, "How well the computer aims.", 1, 10, label="Skill")
+
+
+@dataclass
+class Side:
+    paddle: Paddle = field(default_factory=COURT.paddle)
+    steering: Steering = field(default_factory=Steering)
+    held: Count = 0
+    """Steps until the computer takes over."""
+    points: Count = 0
+
+
+def _centred() -> Ball:
+    return Ball(WIDTH * ONE // 2, HEIGHT * ONE // 2)
+
+
+@dataclass
+class PongState(GameState):
+    phase: str = "ready"
+    sides: tuple[Side, Side] = field(default_factory=lambda: (Side(), Side()))
+    ball: Ball = field(default_factory=_centred)
+    rally: Count = 0
+
+
+class PongGame(Machine[PongParams, PongState]):
+    declared = PongParams
+    name, hue = "pong", looks.CYAN
+    about = "Turn a knob to take a paddle from the computer. A return scores 1 and a point 10."
+    phases = ("ready", "playing", "red won", "green won")
+    endings: Mapping[str, str] = {"red won": "RED WINS!", "green won": "GREEN WINS!"}
+    hints: Mapping[str, str] = {
+        "knob1": "red paddle",
+        "knob2": "green paddle",
+        "action": "serve, restart",
+        "menu": "other games",
+    }
+
+    def new_state(self, old: PongState | None) -> PongState:
+        if not old:
+            return PongState()
+        red, green = (Side(side.paddle, side.steering, side.held) for side in old.sides)
+        return PongState(sides=(red, green))
+
+    def take(self, control: str, value: Any) -> None:
+        upper = control == "knob2" or (control == "touch" and self.cabinet.on_field(value)[1] < HEIGHT // 2)
+        side = self.state.sides[upper]
+        if steer(side.steering, COURT, self.cabinet, control, value):
+            side.held = PATIENCE
+
+    def position(self, control: str) -> float | None:
+        return self.state.sides[control == "knob2"].steering.standing
+
+    @property
+    def _speed(self) -> int:
+        return fix(self.params.speed) * (_LONGEST_RAMP + min(self.state.rally, _LONGEST_RAMP)) // _LONGEST_RAMP
+
+    def update(self) -> None:
+        state = self.state
+        for index, side in enumerate(state.sides):
+            if side.held:
+                side.held -= 1
+                side.paddle.move(COURT.place(side.steering.position, index), PADDLE_SPEED)
+            else:
+                side.paddle.move(COURT.place(self._computer_aim(index), index), _COMPUTER_SPEED)
+                side.steering.put(COURT.position(side.paddle.x, index))
+        if state.phase == "ready" and state.age >= READY_STEPS:
+            towards = -1 if sum(side.points for side in state.sides) % 2 else 1
+            state.ball.head(self.roll(9) - 4, 6 * towards, self._speed)
+            self.enter("playing")
+        elif state.phase == "playing":
+            for hit in fly(COURT, state.ball, [side.paddle for side in state.sides], self._speed):
+                self._meet(hit)
+
+    def _computer_aim(self, index: int) -> int:
+        """Its error is fixed for each shot and grows through a rally, so it can always be outlasted."""
+        state = self.state
+        if state.ball.vy * COURT.rails[index].facing >= 0:
+            return ONE // 2
+        spread = 16 + (11 - self.params.skill) * (4 + state.rally) // 3
+        error = pick(2 * spread + 1, self.stage.seed, self.step - state.age, state.rally) - spread
+        return COURT.position(COURT.arrival(state.ball, index)[0] + error * ONE, index)
+
+    def _meet(self, hit: Hit) -> None:
+        state = self.state
+        if hit.what == "paddle":
+            state.rally += 1
+            self.play("paddle", state.rally // 3, hit.x)
+            if state.sides[hit.rail].held:
+                self.award(1)
+        elif hit.what in ("top", "bottom"):
+            winner = state.sides[_RED if hit.what == "top" else _GREEN]
+            winner.points += 1
+            state.ball, state.rally = _centred(), 0
+            if winner.held:
+                self.award(10)
+            if winner.points >= self.params.points:
+                self.end("red won" if hit.what == "top" else "green won")
+            else:
+                self.enter("ready")
+                self.play("score" if winner.held else "miss")
+        else:
+            self.play("wall", x=hit.x)
+
+    def paint(self, field: Canvas) -> None:
+        state = self.state
+        for x in range(4, WIDTH, 16):
+            field.box(x, HEIGHT // 2 - 1, 8, 2, TRIM)
+        for index, (side, hue) in enumerate(zip(state.sides, _HUES, strict=True)):
+            field.text(WIDTH // 2, (230, 50)[index], str(side.points), shade(hue, 2), "centre", LARGE, 2)
+            who = f"PLAYER {index + 1}" if side.held else f"COMPUTER: turn knob {index + 1} to play"
+            field.text(WIDTH // 2, (HEIGHT - 12, 2)[index], who, shade(hue, 4) if side.held else GREY, "centre")
+            paint_paddle(field, COURT, side.paddle, hue, index)
+        if state.phase == "ready":
+            field.circle(WIDTH // 2, HEIGHT // 2, 5 + max(READY_STEPS - state.age, 0) // 3, GREY, filled=False)
+        if state.phase not in self.endings:
+            paint_ball(field, COURT, state.ball)
+
+    def readout(self) -> dict[str, Any]:
+        sides = self.state.sides
+        players = ["person" if side.held else "computer" for side in sides]
+        return super().readout() | {"points": [side.points for side in sides], "players": players}
+
+
+class Pong(Host[PongParams]):
+    declared, first = PongParams, "pong"

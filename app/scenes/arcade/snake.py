@@ -1,0 +1,168 @@
+"""A twist of the knob turns the snake."""
+
+from collections import deque
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from app.config.params import param
+from app.display.canvas import Canvas
+from app.scenes.arcade import looks
+from app.scenes.arcade.looks import BLACK, FAINT, HEIGHT, WIDTH, banner, shade
+from app.scenes.arcade.machine import READY_STEPS, ArcadeParams, Machine, Moves
+from app.scenes.arcade.menu import Host
+from app.scenes.arcade.twist import Twists
+from app.scenes.games.court import sign
+from app.scenes.games.game import Count, GameState
+
+CELL = 10
+COLUMNS, ROWS = WIDTH // CELL, HEIGHT // CELL
+WAYS = ((0, -1), (1, 0), (0, 1), (-1, 0))
+"""Clockwise from up."""
+_QUICKEST = 7
+
+Cell = tuple[Annotated[int, Field(ge=0, lt=COLUMNS)], Annotated[int, Field(ge=0, lt=ROWS)]]
+_CELLS = [(x, y) for y in range(ROWS) for x in range(COLUMNS)]
+_NEXT = {(x, y): [(x + across, y + down) for across, down in WAYS] for x, y in _CELLS}
+
+
+class SnakeParams(ArcadeParams):
+    pace: int = param(15, "Steps, at 60 a second, between the snake's moves.", 2, 60, label="Pace", sweep=(5, 30))
+    quicken: bool = param(True, "Every fourth meal takes a step off the pace, down to 7.", label="Quicken")
+
+
+@dataclass
+class SnakeState(GameState):
+    phase: str = "ready"
+    body: Annotated[list[Cell], Field(min_length=2)] = field(default_factory=lambda: [(12, 5), (12, 4), (12, 3)])
+    """Head first."""
+    way: Annotated[int, Field(ge=0, le=3)] = 2
+    food: Cell = (0, 0)
+    turns: list[int] = field(default_factory=list)
+    """One is taken at each move, so two quick twists make a U-turn."""
+    waited: Count = 0
+    twists: Twists = field(default_factory=Twists)
+
+
+class SnakeGame(Machine[SnakeParams, SnakeState]):
+    declared = SnakeParams
+    name, hue = "snake", looks.GREEN
+    about = "Each quick twist turns the snake to its left or right. Turn slowly to wind the knob back."
+    phases = ("ready", "playing", "over", "won")
+    endings: Mapping[str, str] = {"over": "GAME OVER", "won": "YOU WIN!"}
+    hints: Mapping[str, str] = {"knob1": "twist to turn", "action": "start again", "menu": "other games"}
+    endless = True
+
+    def new_state(self, old: SnakeState | None) -> SnakeState:
+        state = SnakeState(twists=old.twists if old else Twists())
+        self._drop_food(state)
+        return state
+
+    def _drop_food(self, state: SnakeState) -> None:
+        taken = set(state.body)
+        free = [cell for cell in _CELLS if cell not in taken]
+        state.food = free[self.roll(len(free))]
+
+    def take(self, control: str, value: Any) -> None:
+        state, turn = self.state, 0
+        if control == "knob1":
+            turn = state.twists.turn(value)
+        elif control == "encoder" and value:
+            turn = sign(value)
+        elif control == "touch" and not state.turns:
+            x, y = self.cabinet.on_field(value)
+            across, down = WAYS[(state.way + 1) % 4]
+            aside = (x // CELL - state.body[0][0]) * across + (y // CELL - state.body[0][1]) * down
+            turn = sign(aside) if aside else 0
+        if turn and len(state.turns) < 2 and state.phase not in self.endings:
+            state.turns.append(turn)
+
+    def position(self, control: str) -> float | None:
+        return self.state.twists.knob.standing if control == "knob1" else None
+
+    @property
+    def _pace(self) -> int:
+        pace = self.params.pace
+        return max(pace - self.state.score // 4 * self.params.quicken, min(pace, _QUICKEST))
+
+    def update(self) -> None:
+        state = self.state
+        state.twists.rest()
+        if state.phase == "ready" and state.age >= READY_STEPS:
+            self.enter("playing")
+        elif state.phase == "playing":
+            state.waited += 1
+            if state.waited >= self._pace:
+                state.waited = 0
+                self._move(state)
+
+    def _move(self, state: SnakeState) -> None:
+        if state.turns:
+            state.way = (state.way + state.turns.pop(0)) % 4
+            self.play("tick", state.way)
+        head = _NEXT[state.body[0]][state.way]
+        if head not in _NEXT or head in state.body[:-1]:
+            self.end("over")
+            return
+        state.body.insert(0, head)
+        if head != state.food:
+            state.body.pop()
+            return
+        self.award(1)
+        self.play("score", state.score % 5, head[0] * CELL)
+        if len(state.body) >= len(_CELLS):
+            self.end("won")
+        else:
+            self._drop_food(state)
+
+    def autoplay(self) -> Moves:
+        """The shortest way to the food, or failing that any way that is open."""
+        state = self.state
+        if state.phase != "playing" or state.waited != self._pace - 1:
+            return ()
+        seen, ahead = set(state.body[:-1]), _NEXT[state.body[0]]
+        queue = deque((ahead[(state.way + turn) % 4], turn) for turn in (0, 1, -1))
+        best = 0
+        while queue:
+            cell, turn = queue.popleft()
+            if cell in _NEXT and cell not in seen:
+                best = turn
+                if cell == state.food:
+                    break
+                seen.add(cell)
+                queue.extend([(beside, turn) for beside in _NEXT[cell] if beside not in seen])
+        return [("encoder", best)] if best else ()
+
+    def paint(self, field: Canvas) -> None:
+        state = self.state
+        for line in range(CELL, HEIGHT, CELL):
+            field.box(0, line, WIDTH, 1, FAINT)
+            field.box(line, 0, 1, HEIGHT, FAINT)
+        x, y = (CELL * part + 5 for part in state.food)
+        field.circle(x, y, 4, shade(looks.RED))
+        field.box(x - 2, y - 2, 2, 2, shade(looks.RED, 4))
+        field.box(x, y - 5, 3, 2, shade(looks.GREEN))
+        light = 1 if state.phase == "over" else 3
+        for place, (one, other) in enumerate(pairwise(state.body)):
+            (left, top), (right, bottom) = sorted((one, other))
+            corners = (left * CELL + 2, top * CELL + 2, right * CELL + 8, bottom * CELL + 8)
+            field.pen.rectangle(corners, shade(self.hue + abs((place // 3 + 4) % 8 - 4), light))
+        x, y = (CELL * part + 5 for part in state.body[0])
+        field.circle(x, y, 5, shade(looks.RED if state.phase == "over" else self.hue, 4))
+        across, down = WAYS[(state.way + sum(state.turns[:1])) % 4]  # it looks where it is about to go
+        for side in (-2, 2):
+            field.circle(x + 2 * across + side * down, y + 2 * down + side * across, 1, BLACK)
+        field.pen.line((x + 6 * across, y + 6 * down, x + 8 * across, y + 8 * down), shade(looks.RED))
+        if state.phase == "ready":
+            banner(field, "GET READY", "Twist the knob to turn", self.hue)
+
+    def readout(self) -> dict[str, Any]:
+        state = self.state
+        return super().readout() | {"length": len(state.body), "head": list(state.body[0]), "food": list(state.food)}
+
+
+class Snake(Host[SnakeParams]):
+    declared, first = SnakeParams, "snake"

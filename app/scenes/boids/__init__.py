@@ -1,0 +1,1 @@
+"""A flock, and a predator for the player to steer."""

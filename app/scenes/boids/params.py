@@ -1,0 +1,71 @@
+"""The flock's parameters, and the world that follows from them."""
+
+from math import isqrt
+from typing import Literal
+
+from app.config.params import param
+from app.scenes.arcade.looks import LAYOUTS
+from app.scenes.arcade.machine import ArcadeParams
+from compute.boids.rules import MOST_RANGE, MOST_SIDE, Rules
+from compute.fix15 import fix
+
+MOST_BOIDS = 4_000_000
+_ROOM = {False: 14, True: 150}
+"""The square pixels that each boid has at least, in the cabinet and on a wide screen."""
+
+
+class BoidsParams(ArcadeParams):
+    layout: Literal["cabinet", "upright", "wide"] = param(  # type: ignore[assignment]
+        "cabinet", "`cabinet` is for a landscape display and `upright` for a portrait one. `wide` fills the screen."
+    )
+    boids: int | None = param(
+        lambda given: None if given.get("layout") == "wide" else 400,
+        "How many boids. In the wide layout, as many as the machine holds unless it is set.",
+        1,
+        MOST_BOIDS,
+        label="Boids",
+        step=50,
+        sweep=(20, 5000),
+        log=True,
+    )
+    visual_range: int = param(20, "How far a boid sees, in pixels.", 2, MOST_RANGE, label="Sight", sweep=(5, 60))
+    protected_range: int = param(2, "It backs away from any boid this close.", 1, 40, label="Space", sweep=(1, 12))
+    centring: float = param(
+        0.0005, "The pull to the middle of those it sees.", 0, 0.02, label="Centring", step=0.0001, sweep=(0, 0.005)
+    )
+    avoidance: float = param(0.05, "The push from those too close.", 0, 0.5, label="Avoidance", step=0.01)
+    matching: float = param(0.05, "How quickly it takes their velocity.", 0, 0.5, label="Matching", step=0.01)
+    min_speed: float = param(2.0, "In pixels a step, and no more than `max_speed`.", 0, 16)
+    max_speed: float = param(3.0, "In pixels a step.", 0.5, 16)
+    margin: int = param(50, "Boids turn back this far from an edge.", 0, 200)
+    turn: float = param(0.2, "How sharply they turn back.", 0, 4)
+    predator_range: int = param(50, "Boids flee from the predator within this distance.", 0, 255)
+    predator_turn: float = param(0.4, "How sharply they flee.", 0, 4, label="Fear", step=0.1, sweep=(0, 1.5))
+
+    @property
+    def view(self) -> tuple[int, int]:
+        return LAYOUTS[self.layout].field
+
+    @property
+    def zoom(self) -> int:
+        """Quarters of a world pixel for each pixel of the view. A larger flock gets a larger world, so that each boid
+        has about as many neighbours and the cost stays in proportion."""
+        width, height = self.view
+        wanted = isqrt(16 * (self.boids or 1) * _ROOM[self.layout == "wide"] // (width * height))
+        return max(4, min(wanted, 4 * MOST_SIDE // max(width, height)))
+
+    def rules(self) -> Rules:
+        width, height = (side * self.zoom // 4 for side in self.view)
+        return Rules(
+            width,
+            height,
+            self.visual_range,
+            min(self.protected_range, self.visual_range),
+            fix(self.centring),
+            fix(self.avoidance),
+            fix(self.matching),
+            fix(min(self.min_speed, self.max_speed)),
+            fix(self.max_speed),
+            self.margin,
+            fix(self.turn),
+        )
