@@ -38,6 +38,11 @@ rig: dict[str, Any] = {
 }
 
 
+def _threads(process: psutil.Process) -> int:
+    """Without the writers of Mesa's shader cache, of which it starts up to four as it sees fit."""
+    return sum("disk$" not in name.read_text() for name in Path(f"/proc/{process.pid}/task").glob("*/comm"))
+
+
 class Stock(NamedTuple):
     switches: int
     megabytes: float
@@ -134,7 +139,7 @@ class Gallery:
         family = [supervisor, *supervisor.children(recursive=True)]
         samples = []
         for _ in range(5):  # the least, because a file is open for a moment whenever the status is written
-            samples.append((sum(each.num_fds() for each in family), sum(each.num_threads() for each in family)))
+            samples.append((sum(each.num_fds() for each in family), sum(map(_threads, family))))
             time.sleep(0.03)
         megabytes = sum(each.memory_info().rss for each in family) / 2**20
         return Stock(status["switches"], megabytes, json.loads(self._census.read_text()), *min(samples))
@@ -151,6 +156,14 @@ def faults(stocks: list[Stock], status: dict[str, Any]) -> list[str]:
     return found + [f"{name} grew." for name in counts if getattr(last, name) > getattr(warm, name)]
 
 
+def alone_in(folder: Path) -> None:
+    """Keep clear of the user's own files, display and sound server, but not of the compiled shaders."""
+    os.environ.setdefault("MESA_SHADER_CACHE_DIR", str(Path(__file__).parents[1] / ".shader_cache"))
+    for name in [name for name in os.environ if name.startswith(("XDG_", "WAYLAND_", "DBUS_", "PULSE_"))]:
+        del os.environ[name]
+    os.environ.update(HOME=str(folder), XDG_RUNTIME_DIR=str(folder))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--minutes", type=float, default=30)
@@ -159,9 +172,7 @@ def main() -> None:
     switches = given.switches or round(2000 * given.minutes / 30)
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        for name in [name for name in os.environ if name.startswith(("XDG_", "WAYLAND_", "DBUS_"))]:
-            del os.environ[name]
-        os.environ.update(HOME=str(folder), XDG_RUNTIME_DIR=str(folder))
+        alone_in(folder)
         gallery, stocks, began = Gallery(stack, folder), list[Stock](), time.monotonic()
         print("minutes", *(f"{name:>11}" for name in Stock._fields))
         for done in range(1, _ROUNDS + 1):
