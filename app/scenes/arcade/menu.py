@@ -12,7 +12,9 @@ from app.scenes.arcade.looks import FAINT, GREY, TRIM, WHITE, WIDTH, shade
 from app.scenes.arcade.machine import A, ArcadeParams, Machine, Moves
 from app.scenes.base import Frame, Scene, Stage
 from app.scenes.games.game import Count, GameState
+from app.scenes.games.steering import Position
 from app.scenes.saved import Saved, as_json
+from compute.fix15 import ONE
 
 Name = Literal["menu", "etch", "snake", "boids", "bricks", "pong"]
 GAMES: dict[Name, tuple[str, str]] = {
@@ -39,6 +41,8 @@ def machine_class(name: Name) -> type[Machine[Any, Any]]:
 class MenuState(GameState):
     phase: str = "menu"
     chosen: int = 0
+    knob: Position = 0
+    """Its last reading, so that taps of a key add up."""
 
 
 class Menu(Machine[ArcadeParams, MenuState]):
@@ -59,9 +63,10 @@ class Menu(Machine[ArcadeParams, MenuState]):
 
     def take(self, control: str, value: Any) -> None:
         chosen = self.state.chosen
-        # A knob that rests on the line between two games must not flicker between them.
-        if control in ("knob1", "knob2") and abs(value * len(GAMES) - chosen - 0.5) > 0.55:
-            chosen = min(int(value * len(GAMES)), len(GAMES) - 1)
+        if control in ("knob1", "knob2"):
+            self.state.knob = round(value * ONE)
+            if not self._points_at_chosen(value):
+                chosen = min(int(value * len(GAMES)), len(GAMES) - 1)
         elif control == "encoder":
             chosen = (chosen - value) % len(GAMES)
         elif control == "touch" and (row := self.row_at(value)) is not None:
@@ -75,7 +80,12 @@ class Menu(Machine[ArcadeParams, MenuState]):
         return (y - _TOP) // _PITCH if 0 <= x < WIDTH and _TOP <= y < _TOP + _PITCH * len(GAMES) else None
 
     def position(self, control: str) -> float | None:
-        return (self.state.chosen + 0.5) / len(GAMES)
+        last = self.state.knob / ONE
+        return last if self._points_at_chosen(last) else (self.state.chosen + 0.5) / len(GAMES)
+
+    def _points_at_chosen(self, position: float) -> bool:
+        """With some overlap, so that a knob which rests between two games does not flicker."""
+        return abs(position * len(GAMES) - self.state.chosen - 0.5) <= 0.55
 
     def autoplay(self) -> Moves:
         return {45: [("encoder", -1)], 120: [("action", 1), ("action", 0)]}.get(self.state.age % 121, [])

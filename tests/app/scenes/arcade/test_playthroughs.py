@@ -1,0 +1,214 @@
+"""Each game, played through its controls to each of its endings."""
+
+import json
+
+import numpy as np
+import pytest
+
+from app.config.presets import load_preset
+from app.config.scores import Scores
+from app.errors import UserError
+from app.export.render import start
+from app.loop.recording import Recorder
+from app.loop.session import Session
+from app.scenes.arcade import pong, snake
+from app.scenes.arcade.menu import GAMES
+from app.scenes.saved import Saved
+from tests.rig.pictures import assert_picture
+from tests.rig.program import render
+
+
+def readout(session):
+    return session.scene.readout()
+
+
+def press(session, button):
+    session.apply(button, 1)
+    session.apply(button, 0)
+
+
+def until(session, done, player=lambda: (), most=40_000):
+    for _ in range(most):
+        if done(readout(session)):
+            return
+        for control, value in player():
+            session.apply(control, value)
+        session.advance(1, shown=True)
+    raise AssertionError(readout(session))
+
+
+def ended(figures):
+    return figures["state"] not in ("ready", "playing")
+
+
+def is_loud(session):
+    return np.abs(session.mixer.pull(2000)).max() > 500
+
+
+def test_the_menu_opens_each_game_and_gets_it_back(play):
+    session = play("arcade")
+    for place, name in enumerate(GAMES):
+        session.apply("knob1", (place + 0.5) / 5)
+        press(session, "action")
+        session.advance(20, shown=True)
+        assert readout(session)["game"] == name
+        assert readout(session)["state"] != "menu"
+        press(session, "menu")
+        session.advance(20, shown=True)
+        assert readout(session) == {"game": name, "state": "menu", "score": 0}
+    assert_picture(session, "arcade-menu")
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_menu_works_from_a_games_own_preset(play, name):
+    session = play(name)
+    press(session, "menu")
+    assert readout(session) == {"game": name, "state": "menu", "score": 0}
+
+
+def test_the_demo_visits_every_game_and_sets_no_best(play):
+    session = play("arcade")
+    session.apply("attract", 1)
+    seen = set()
+    for _ in range(145):
+        session.advance(60, shown=False)
+        seen.add((readout(session)["game"], readout(session)["state"] == "menu"))
+    assert {name for name, in_menu in seen if not in_menu} == set(GAMES)
+    assert not any(session.scene.stage.scores.best(name) for name in GAMES)
+    session.apply("attract", 0)
+    assert readout(session)["state"] == "menu"
+
+
+@pytest.mark.parametrize("eraser", [("action", 1), ("flick", 2.5)])
+def test_etch_draws_round_the_edge_and_erases(play, eraser):
+    session = play("etch")
+    for step in range(90):
+        session.apply("knob1", (0.5 + step / 100) % 1)
+        session.apply("knob2", 0.5 - step / 250)
+        session.advance(1, shown=True)
+    sheet = session.scene.save().arrays["sheet"]
+    assert sheet[:, 0].any() and sheet[:, -1].any() and not sheet[:, 100:110].any()
+    assert_picture(session, "etch-drawn")
+    session.advance(20, shown=True)
+    session.apply(*eraser)
+    session.advance(40, shown=True)
+    assert not session.scene.save().arrays["sheet"].any()
+
+
+def test_snake_moves_every_quarter_second_until_the_wall(play):
+    session = play("snake")
+    until(session, lambda figures: figures["state"] == "playing")
+    session.advance(60, shown=True)
+    assert readout(session)["head"] == [12, 9]
+    until(session, ended)
+    assert (readout(session)["state"], readout(session)["head"]) == ("over", [12, 31])
+    assert_picture(session, "snake-wall")
+    press(session, "action")
+    assert readout(session)["state"] == "ready"
+
+
+def test_snake_grows_and_bites_itself_and_its_best_is_kept(gpu, tmp_path):
+    scores = Scores(tmp_path / "scores.toml")
+    session = Session(gpu, load_preset("snake"), scores=scores)
+    until(session, lambda figures: figures["score"] == 6, session.scene.demo)
+    assert readout(session)["length"] == 9
+    assert is_loud(session)
+    until(session, ended, lambda: [("encoder", 1)])
+    state = session.scene.machine.state
+    assert snake._NEXT[state.body[0]][state.way] in state.body
+    assert_picture(session, "snake-bitten")
+    scores.close()
+    assert Scores(tmp_path / "scores.toml").best("snake") == 6
+
+
+def test_snake_fills_the_field_and_food_never_lands_on_it(play):
+    """The player follows a closed tour of every cell, from a snake that lies along most of it."""
+    tour = [(x if y % 2 == 0 else 24 - x, y) for y in range(32) for x in range(1, 24)]
+    tour += [(0, y) for y in reversed(range(32))]
+    following = dict(zip(tour, tour[1:] + tour[:1], strict=True))
+    session = play("snake", pace=2)
+    stored = session.scene.save().state
+    stored["machine"] |= {"body": tour[:740][::-1], "way": 0, "food": tour[745]}
+    session.scene.load(Saved(state=stored))
+    state = session.scene.machine.state
+
+    def player():
+        assert state.food not in state.body
+        turn = (snake._NEXT[state.body[0]].index(following[state.body[0]]) - state.way + 1) % 4 - 1
+        return [("encoder", turn)] if turn and not state.turns else []
+
+    until(session, ended, player)
+    assert (readout(session)["state"], readout(session)["length"]) == ("won", 768)
+    assert_picture(session, "snake-won")
+
+
+def test_bricks_is_won_by_clearing_the_wall(play):
+    session = play("bricks")
+    until(session, ended, session.scene.demo)
+    assert (readout(session)["state"], readout(session)["bricks"]) == ("won", 0)
+    assert is_loud(session)
+    assert_picture(session, "bricks-won")
+
+
+def test_bricks_is_lost_with_the_last_ball(play):
+    session = play("bricks", layout="upright")
+    until(session, ended, lambda: [("knob1", 0.0)])
+    assert (readout(session)["state"], readout(session)["balls"]) == ("over", 0)
+    assert_picture(session, "bricks-over")
+
+
+@pytest.mark.parametrize(("winner", "side"), [("red", 0), ("green", 1)])
+def test_a_good_player_beats_the_computer_at_pong(play, winner, side):
+    session = play("pong")
+
+    def player():
+        x, _ = pong.COURT.arrival(session.scene.machine.state.ball, side)
+        now = session.scene.position(knob := f"knob{side + 1}")
+        return [(knob, now + float(np.clip(pong.COURT.position(x) / 32768 - now, -0.03, 0.03)))]
+
+    until(session, ended, player)
+    assert readout(session)["state"] == f"{winner} won"
+    assert readout(session)["players"][1 - side] == "computer"
+    assert session.scene.stage.scores.best("pong") == readout(session)["score"] > 50
+    assert_picture(session, f"pong-{winner}")
+
+
+def test_the_computer_takes_a_paddle_that_is_left_alone(play):
+    session = play("pong")
+    session.apply("knob1", 0.1)
+    session.apply("knob2", 0.9)
+    session.advance(pong.PATIENCE - 1, shown=False)
+    assert readout(session)["players"] == ["person", "person"]
+    session.apply("knob2", 0.8)
+    session.advance(2, shown=False)
+    assert readout(session)["players"] == ["computer", "person"]
+
+
+@pytest.mark.parametrize("name", ["arcade", *GAMES])
+def test_a_recording_replays_to_the_same_state(gpu, play, tmp_path, name):
+    session = play(name, seed=4)
+    session.recorder = Recorder(tmp_path / "game.jsonl", session.preset, 4)
+    dice = np.random.default_rng(1)
+    for turn in range(40):
+        session.apply(f"knob{turn % 2 + 1}", float(dice.random()))
+        if turn in (3, 20, 25):
+            press(session, "menu" if turn == 20 else "action")
+        session.advance(7, shown=True)
+    session.recorder.close()
+    replayed = render(name, "--steps", 280, "--input", tmp_path / "game.jsonl", "--save", tmp_path / "end.npz")
+    assert replayed == json.loads(json.dumps(session.report()))
+    loaded, _ = start(gpu, load_preset(name), {}, load=tmp_path / "end.npz")
+    assert loaded.scene.save().state == session.scene.save().state
+    np.testing.assert_equal(loaded.scene.save().arrays, session.scene.save().arrays)
+
+
+@pytest.mark.parametrize(
+    ("name", "damage"),
+    [("snake", {"body": [[99, 0], [1, 1]]}), ("bricks", {"cells": [[1]]}), ("arcade", {"chosen": 5})],
+)
+def test_a_damaged_snapshot_is_refused(play, name, damage):
+    scene = play(name).scene
+    stored = scene.save().state
+    stored["machine"] |= damage
+    with pytest.raises(UserError, match=next(iter(damage))):
+        scene.load(Saved(state=stored))

@@ -1,0 +1,52 @@
+import numpy as np
+import pytest
+
+from app.config.presets import load_preset
+from app.scenes.boids.params import MOST_BOIDS
+from tests.rig.pictures import assert_picture
+
+
+@pytest.mark.parametrize(("name", "boids"), [("boids", 400), ("boids-swarm", 3000)])
+def test_it_looks_as_it_did(play, name, boids):
+    session = play(name, boids=boids)
+    session.apply("touch", (0.45, 0.7))
+    session.advance(150, shown=True)
+    assert_picture(session, name)
+
+
+def test_boids_keep_clear_of_the_predator(play):
+    def close_calls(**values):
+        session, close = play("boids", **values), 0
+        for _ in range(30):
+            session.advance(10, shown=False)
+            gaps = (session.scene.save().arrays["boids"][:, :2] >> 15) - session.scene.readout()["predator"]
+            close += (np.hypot(*gaps.T) < 25).sum()
+        return close
+
+    assert close_calls() < close_calls(predator_turn=0) / 2
+
+
+def test_more_boids_join_the_flock_and_action_replaces_it(play):
+    session = play("boids")
+    session.advance(20, shown=False)
+    before = session.scene.save().arrays["boids"]
+    session.apply("set.boids", 900)
+    np.testing.assert_array_equal(session.scene.save().arrays["boids"][:400], before)
+    session.apply("action", 1)
+    after = session.scene.save().arrays["boids"]
+    assert len(after) == 900
+    assert not (after[:400] == before).all(axis=1).any()
+
+
+@pytest.mark.parametrize("name", ["boids", "boids-swarm"])
+def test_the_world_grows_with_the_flock(name):
+    for boids in (20_000, 300_000, MOST_BOIDS):
+        rules = load_preset(name).with_values({"boids": boids}, "test").params.rules()
+        assert 10 < rules.width * rules.height / boids <= 150
+
+
+def test_the_swarm_sizes_itself(play):
+    session = play("boids-swarm")
+    assert session.self_sized
+    session.apply("fit", 2000)
+    assert session.scene.readout()["boids"] == 2000
