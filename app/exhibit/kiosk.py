@@ -93,6 +93,7 @@ class KioskPlayer(Player):
             return
         self._session.mixer.volume = 0
         self._poll()
+        self._parts.devices.reflect(self._session.scene, False)
         self._view.blank()
         self._window.show()
         self._session.gpu.collect()

@@ -61,7 +61,6 @@ class Pacer:
     def note_work(self) -> None:
         """The frame is ready, and only the wait for the display remains."""
         self.work = self._clock() - self._began
-        self._spare.append(self.period - self.work)
 
     def wait(self, excused: bool = False) -> bool:
         """End the frame. It is late, and this is true, if the next cannot start within half a frame of its time."""
@@ -72,6 +71,8 @@ class Pacer:
         if held and abs(self.display_rate - 1 / period) < 1.5 and abs(behind) < period / 2:
             # The display's own clock is pacing the frames. Follow it, or the two would beat against each other.
             self._due += clamp(behind, -_MOST_PULL * period, _MOST_PULL * period)
+        if not excused:
+            self._spare.append(period - self.work)
         late = behind > period / 2 and not excused
         if late:
             self.late_frames += 1

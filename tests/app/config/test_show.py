@@ -10,7 +10,7 @@ from app.config.hours import parse_hours
 from app.config.show import load_show
 from app.display.layout import Label, arrange
 from app.errors import UserError
-from tests.rig.program import pegpond, refusal
+from tests.rig.program import ROOT, pegpond, refusal
 
 SHOW = """idle = 30
 dwell = 20
@@ -39,6 +39,18 @@ def load(tmp_path):
 
 def captioned(caption, keys=""):
     return f'{keys}\n[[presets]]\npreset = "galton"\ncaption = "{caption}"'
+
+
+def test_the_default_show_has_words_for_every_kind_of_scene():
+    presets = load_show().presets
+    assert presets[0].name == "galton"
+    assert {preset.scene for preset in presets} >= {"galton", "pond", "boids", "arcade", "treasure-dive"}
+    assert all(preset.title and preset.caption for preset in presets)
+
+
+def test_the_manuals_example_loads(load):
+    example = (ROOT / "docs" / "shows.md").read_text(encoding="utf-8").split("```toml")[1].split("```")[0]
+    assert load(example).controls["next"] == "Flèche"
 
 
 def test_a_byte_order_mark_and_crlf_change_nothing(load):
