@@ -115,12 +115,29 @@ def _measure(session: Session, kind: str, rate: int, seconds: float) -> None:
             print(f"  {name} to queue: median {median:.2f} ms, 99th percentile {worst:.2f} ms")
 
 
-def main(preset: str = "galton", seconds: float = 4) -> None:
+def _replug(session: Session, times: int = 6) -> None:
+    waits = []
+    with MidiDevice("LPD8") as device, closing(Devices(DeviceSettings(), (), ())) as devices:
+        for _ in range(times + 1):
+            began = time.monotonic()
+            while not devices.poll(session.scene):
+                device.press(39)
+                time.sleep(0.01)
+            waits.append(time.monotonic() - began)
+            time.sleep(0.05)
+            devices.poll(session.scene)
+            device.unplug()
+            device.plug()
+    print(f"midi, replugged at once: control resumes within {max(waits[1:]):.2f} s")
+
+
+def main(preset: str = "galton", seconds: float = 3) -> None:
     session = Session(Gpu.headless(), load_preset(preset), live=True)
     with MidiServer(period=256):
         for kind in ("serial", "midi"):
             for rate in (97, 5000):
                 _measure(session, kind, rate, seconds)
+        _replug(session)
 
 
 if __name__ == "__main__":

@@ -39,12 +39,14 @@ class Knobs:
         self._fresh: dict[str, bool] = {}
         """For each port, whether it was plugged in since the preset last changed."""
         self._acted: dict[str, _Knob] = {}
+        self._stands: dict[str, float | None] = {}
 
     def settle(self, scene: Scene[Any], switched: bool, ports: set[str]) -> None:
         """Before each batch: note what the last one did, and what has come and gone."""
         for control, knob in self._acted.items():
             knob.left = scene.position(control)
         self._acted.clear()
+        self._stands.clear()
         if ports != self._fresh.keys():
             self._fresh = {port: self._fresh.get(port, True) for port in ports}
             self._knobs = {key: knob for key, knob in self._knobs.items() if key[0] in ports}
@@ -58,7 +60,8 @@ class Knobs:
         knob, stands = self._knob(scene, key, control)
         before, knob.at = position if knob.at is None else knob.at, position
         reached = stands is None or min(before, position) - _NEAR <= stands <= max(before, position) + _NEAR
-        if self._pickup and not (knob.holding or reached) and _adjusts(scene, control):
+        # While the exhibit plays by itself, whoever turns a knob is a visitor, and must get an answer.
+        if self._pickup and not (knob.holding or reached or scene.attract) and _adjusts(scene, control):
             return None
         self._hold(knob, control, stands)
         return position
@@ -75,7 +78,9 @@ class Knobs:
         return 2 * knob.at - 1 if control == "tilt" else knob.at
 
     def _knob(self, scene: Scene[Any], key: tuple[str, str], control: str) -> tuple[_Knob, float | None]:
-        stands = scene.position(control)
+        if control not in self._stands:
+            self._stands[control] = scene.position(control)
+        stands = self._stands[control]
         if not (knob := self._knobs.get(key)):
             knob = self._knobs[key] = _Knob(left=stands, holding=self._fresh.get(key[0], True))
         knob.holding &= knob.left == stands

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import sys
 import threading
 import time
@@ -46,7 +47,7 @@ def explain(error: Exception, path: str) -> str:
             f"The port is busy. Close the other Pegpond, Thonny or terminal that has it (fuser -v {path} names it). "
             "If that is ModemManager, install the rule that `pegpond firmware --udev` prints."
         )
-    if code == errno.ENOENT or "FileNotFoundError" in str(error):
+    if code in (errno.ENOENT, errno.EIO) or re.search("FileNotFoundError|device disconnected", str(error)):
         return "There is no such port. Plug the board in with a cable that carries data, and check the port's name."
     return f"The port failed ({error}). Check that it is a serial port, and its cable."
 

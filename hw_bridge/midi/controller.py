@@ -19,16 +19,12 @@ class Controller:
         self._guesses = None if profiles else guesses
         self._layouts = [Layout(profile) for profile in profiles or [Profile(ports=("any",), bindings=())]]
         self._layout = self._layouts[0] if len(self._layouts) == 1 else None
+        self.title = " or ".join(profile.title for profile in profiles) or None
         self._channel = 1
         self._shown: dict[int, int] = {}
         if self._guesses:
             for binding in guesses.bindings.values():
                 self._layouts[0].add(binding)
-
-    @property
-    def title(self) -> str | None:
-        layouts = [self._layout] if self._layout else self._layouts
-        return None if self._guesses else " or ".join(layout.profile.title for layout in layouts)
 
     def feed(self, message: Message, now: float) -> list[Reading]:
         if message.kind == "program":
@@ -40,9 +36,12 @@ class Controller:
                 self._layouts[0].add(binding)
         for layout in (self._layout, *self._layouts):
             if layout and (element := layout.find(message)):
-                released = self.release() if layout is not self._layout else []
-                if (layout, message.channel) != (self._layout, self._channel):
-                    self._layout, self._channel = layout, message.channel
+                released = []
+                if layout is not self._layout:
+                    released, self._layout, self.title = self.release(), layout, layout.profile.title
+                    self.darken()
+                if message.channel != self._channel and not (element.binding.channel or layout.profile.channel):
+                    self._channel = message.channel  # another template, with lamps of its own
                     self.darken()
                 self._shown.pop(id(element), None)  # a device lights its own lamp as it is touched
                 self.messages += 1

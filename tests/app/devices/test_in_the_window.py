@@ -12,7 +12,16 @@ from tests.rig.serial_port import connected
 @pytest.fixture
 def options(tmp_path):
     (tmp_path / "show.toml").write_text('presets = ["galton", "pond-rp2040"]\n')
-    return "--show", tmp_path / "show.toml", "--size", "320x240", "--record", tmp_path / "played.jsonl"
+    return (
+        "--show",
+        tmp_path / "show.toml",
+        "--size",
+        "320x240",
+        "--set",
+        "balls=100",
+        "--record",
+        tmp_path / "played.jsonl",
+    )
 
 
 def recorded(tmp_path, control):

@@ -93,16 +93,17 @@ def test_two_controllers_with_one_name_both_work_and_midi_selects_whole_words(pl
     assert sorted(app.inputs) == [("action", 0), ("action", 1), ("mode", 0), ("mode", 1)]
 
 
-@pytest.mark.parametrize("pickup", [True, False])
-def test_pickup_after_a_preset_change(plug, loop, pickup):
+@pytest.mark.parametrize(("pickup", "attract"), [(True, 0), (False, 0), (True, 1)])
+def test_pickup_after_a_preset_change(plug, loop, pickup, attract):
     lpd, app = plug("LPD8"), loop(pickup=pickup)
     app.connect()
     lpd.cc(2, 120)
     app.until(lambda: app.params.gravity > 1.8)
     app.session.switch(load_preset("galton-rp2350"))
+    app.session.apply("attract", attract)
     lpd.cc(2, 119, 60)
     app.read(3)
-    assert (app.params.gravity == 0.37) == pickup
+    assert (app.params.gravity == 0.37) == (pickup and not attract)
     for count, value in enumerate((5, 90, 10), 4):
         lpd.cc(2, value)
         app.read(count)
@@ -142,3 +143,13 @@ def test_a_flood_loses_no_press(plug, loop):
             app.read(50 * (burst + 1))
     assert app.inputs.count(("action", 1)) == 100
     assert len(app.inputs) < 1500
+
+
+def test_a_knob_steers_a_game_at_once_after_a_preset_change(plug, loop):
+    lpd, app = plug("LPD8"), loop()
+    app.connect()
+    app.session.switch(load_preset("treasure-dive"))
+    lpd.cc(1, 127)
+    lpd.cc(8, 5)
+    app.read(2)
+    assert app.inputs[0] == ("knob1", 1)
