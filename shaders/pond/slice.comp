@@ -12,7 +12,7 @@ uniform float gain;
 uniform bool waves, envelope;  // Without `waves` it plots the intensity.
 
 // Shares of the band's height, from its top.
-const float LEVEL = 0.6, SWING = 0.37, FLOOR = 0.98;
+const float LEVEL = 0.62, SWING = 0.35, FLOOR = 0.98;
 
 float crest_at(int x) { return gain * amplitude(CELL(intensity, ivec2(x / ZOOM * STRIDE, cursor))); }
 
@@ -30,7 +30,7 @@ void main() {
         float y = float(row) + 0.5;
         int colour = y < here ? SKY.x : shade_of(SKY, 0.9 - (y - here) / band + 0.1 * dither(ivec2(x, row)));
         if (waves && envelope && abs(y - crest) <= line && (x & 1) == 0) colour = AMBER;
-        if (y >= min(here, last) - line && y <= max(here, last) + line) colour = waves ? WHITE : AMBER;
+        if (y >= min(here, last) - line && y <= max(here, last) + line) colour = waves ? WATERLINE : AMBER;
         imageStore(cover, ivec2(x, top + row), uvec4(row == 0 ? SKY.x + 5 : colour));
     }
 }

@@ -21,7 +21,6 @@ GREYS = {"land": 0, "rock": 1, "shallows": 128, "water": 255}
 WET = 32
 """The darkest grey that is water."""
 _CORNERS, _FINE = 120, 16
-_MEDIUM_PARAMS = ("speed", "damping", "edges", "index")
 
 
 def ground_key(params: PondParams) -> tuple[Any, ...]:
@@ -30,7 +29,7 @@ def ground_key(params: PondParams) -> tuple[Any, ...]:
 
 
 def medium_key(params: PondParams) -> tuple[Any, ...]:
-    return *ground_key(params), *(getattr(params, name) for name in _MEDIUM_PARAMS)
+    return *ground_key(params), params.speed, params.drag, params.edges, params.index
 
 
 def ground_of(params: PondParams) -> Ground:
@@ -49,7 +48,7 @@ def medium_of(ground: Ground, params: PondParams) -> Medium:
     greys = np.arange(256)
     slowness = 1 + (params.index - 1) * (GREYS["water"] - greys) / (GREYS["water"] - GREYS["shallows"])
     beaches = params.edges == "absorb" and params.rule == "stable"
-    return medium(ground, np.where(greys < WET, 0, params.speed / slowness), params.damping, beaches)
+    return medium(ground, np.where(greys < WET, 0, params.speed / slowness), params.drag, beaches)
 
 
 def _polygons(shape: Outline, params: PondParams) -> list[_Polygon]:

@@ -4,12 +4,14 @@ import math
 
 from app.display.canvas import Canvas
 from app.scenes.pond.looks import AMBER, RED, ROCK, ROCK_SHADES, SHADES, SHADOW, TEXT, WHITE
-from app.scenes.pond.params import PondParams
+from app.scenes.pond.params import USUAL_SIZE, PondParams
 from app.scenes.pond.sight import Sight
 from app.scenes.pond.stones import Hop
 from compute.hashing import mix
 
 _SPRAY_STEPS, _SINK_STEPS, _DROPLETS = 22, 56, 12
+_MOST_BRIGHT = 4
+"""A hail of pale stones and spray would flash."""
 
 
 class Marks:
@@ -18,7 +20,7 @@ class Marks:
     def __init__(self, canvas: Canvas, top: tuple[int, int], scale: float) -> None:
         self.scale = scale
         self._canvas, self._top = canvas, top
-        self._size = max(min(top[0] // 600, top[1] // 290), 1)
+        self._size = max(round(min(top[0] / USUAL_SIZE[0], top[1] / USUAL_SIZE[1])), 1)
         self._drawn: object = None
 
     def draw(self, sight: Sight) -> None:
@@ -34,12 +36,11 @@ class Marks:
                 canvas.circle(*point, 3 * size, SHADOW)
                 canvas.circle(*point, 2 * size, AMBER)
         self._cursor(params)
-        for hop in hops:
-            if step > hop.end:
-                self._landed(hop, step - hop.end, params.view == "water")
-        for hop in hops:
-            if hop.start < step <= hop.end:
-                self._flying(hop, (step - hop.start) / (hop.end - hop.start))
+        flying = [hop for hop in hops if hop.start < step <= hop.end]
+        for hop in sorted((hop for hop in hops if step > hop.end), key=lambda hop: hop.end)[-_MOST_BRIGHT:]:
+            self._landed(hop, step - hop.end, params.view == "water")
+        for hop in flying:
+            self._flying(hop, (step - hop.start) / (hop.end - hop.start), bright=len(flying) <= _MOST_BRIGHT)
         y, what = self._top[1] + 2 * size, "Intensity" if params.view == "intensity" else "Height"
         canvas.text(4 * size, y, f"{what} along row {params.row}", TEXT, scale=size)
         if self._top[0] >= 300:
@@ -55,13 +56,13 @@ class Marks:
         for x, point in ((0, 7 * size), (right, right - 7 * size)):
             self._canvas.pen.polygon([(x, y - 4 * size), (point, y), (x, y + 4 * size)], RED)
 
-    def _flying(self, hop: Hop, share: float) -> None:
+    def _flying(self, hop: Hop, share: float, bright: bool) -> None:
         x, y = self._pixel(*(start + (end - start) * share for start, end in zip(hop.origin, hop.target, strict=True)))
         lift = round(math.dist(hop.origin, hop.target) * self.scale * 0.8 * share * (1 - share))
         self._oval(x + lift // 3, y, 4, 2, SHADOW)
         self._oval(x, y - lift, 6, 4, ROCK + 2)
-        self._oval(x, y - lift - self._size, 5, 3, ROCK + 13)
-        self._oval(x - self._size, y - lift - 2 * self._size, 3, 1, ROCK + ROCK_SHADES - 1)
+        self._oval(x, y - lift - self._size, 5, 3, ROCK + (13 if bright else 8))
+        self._oval(x - self._size, y - lift - 2 * self._size, 3, 1, ROCK + (ROCK_SHADES - 1 if bright else 11))
 
     def _landed(self, hop: Hop, age: int, sunlit: bool) -> None:
         x, y = self._pixel(*hop.target)

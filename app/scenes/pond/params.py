@@ -76,7 +76,7 @@ class PondParams(Params):
     width: int | None = param(lambda known: _side(known, USUAL_SIZE[0]), "Cells across.", 8, 1_000_000)
     height: int | None = param(lambda known: _side(known, USUAL_SIZE[1]), "Cells down.", 8, 1_000_000)
     substeps: int | None = param(
-        None, "Grid updates in each step. Unset: 2, and more as a pond with no sources grows.", 1, 1024
+        None, "Grid updates in each step. Unset: 2, or in a larger pond more, which share the damping of 2.", 1, 1024
     )
     cursor: int | None = param(
         None, "The row that the slice shows. Unset, it follows `slice`.", 0, 999_999, label="Row"
@@ -153,7 +153,12 @@ class PondParams(Params):
     @property
     def updates(self) -> int:
         """A tank's lengths are in cells, so a larger one has more room and not a finer grid."""
-        return self.substeps or (1 if self.rule == "rp2040" else 2 if self.sources else round(2 * self.fineness))
+        return self.substeps or (1 if self.rule == "rp2040" else 2 if self.sources else int(2 * self.fineness + 0.2))
+
+    @property
+    def drag(self) -> float:
+        """Where a finer grid takes more updates by itself, they share the damping, so that rings last as long."""
+        return self.damping if self.substeps else self.damping * min(2 / self.updates, 1)
 
     @property
     def row(self) -> int:

@@ -8,7 +8,6 @@ from app.display.screen import Layer, Screen
 from app.scenes.pond.ground import GREYS, WET, Ground
 from app.scenes.pond.looks import palette
 from app.scenes.pond.marks import Marks
-from app.scenes.pond.params import PondParams
 from app.scenes.pond.sight import Sight
 from app.scenes.pond.tank import AMPLITUDE
 from compute.gpu import Gpu, groups
@@ -31,7 +30,7 @@ class Picture:
         self._scaling = {"ZOOM": zoom, "STRIDE": stride}
         self._samples = (groups(water.size[0], stride), groups(water.size[1], stride))
         self._top = width, height = (self._samples[0] * zoom, self._samples[1] * zoom)
-        self._band = max(round(min(width * 0.075, height * 0.3)), 32)
+        self._band = max(round(min(width * 0.075, height * 0.16)), 32)
         self.screen = Screen(gpu, (width, height + self._band), palette("water"))
         self._marks = Marks(self.screen.canvas, self._top, zoom / stride)
         self._cover = gpu.image(self.screen.size, 1, "u1", zeroed=False)
@@ -67,7 +66,7 @@ class Picture:
             images = [self._cover, self._bed, water.intensity if averaged else water.now]
             uniforms = {"gain": gain, "averaged": averaged}
             self.screen.layer = Layer(_SHADERS / "plain.glsl", images, uniforms, self._scaling)
-        self.screen.palette = palette("gentle" if params.view == "waves" and _flickers(params) else params.view)
+        self.screen.palette = palette("gentle" if params.view == "waves" and _flickers(sight) else params.view)
         self._marks.draw(sight)
 
     def _sunlit(self, sight: Sight, fineness: float, gain: float) -> Layer:
@@ -104,6 +103,8 @@ class Picture:
         kernel.run(groups(self._top[0], 8), groups(self._top[1], 8), fineness=fineness)
 
 
-def _flickers(params: PondParams) -> bool:
-    """Whether the sources' waves would pass a point fast enough to count as flashing."""
-    return bool(params.sources) and 60 * params.updates * params.speed / params.wavelength > _SAFE_HERTZ
+def _flickers(sight: Sight) -> bool:
+    """Whether waves would pass a point fast enough to count as flashing. A shaken tank makes waves of every period."""
+    params = sight.params
+    hertz = 60 * params.updates * params.speed / params.wavelength if params.sources else 0
+    return sight.shaken or hertz > _SAFE_HERTZ

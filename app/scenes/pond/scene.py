@@ -29,7 +29,8 @@ _BUTTON_G = 3.2
 _DRY_SECONDS, _DEMO_SECONDS = 4, 7
 _STEPS_BETWEEN_TOUCHES = 5
 _MOST_HOPS = 200
-_CALMING = 0.995
+_CALMING, _STEADYING = 0.995, 0.95
+_WILD_SWING, _SHAKEN_SECONDS = 1.05, 2
 _LINGER = 60
 """Steps for which a hop is kept after it lands, for its spray and its sinking."""
 
@@ -43,6 +44,9 @@ class _State:
     frights: list[Strike] = field(default_factory=list)
     """The recent splashes of stones and fingers."""
     stir: Annotated[float, Field(ge=0, le=1e9)] = 0
+    swing: Annotated[float, Field(ge=0, le=1e9)] = 0
+    """How far the knobs have lately travelled."""
+    shaken: Step = -(2**31)
     played: Step = -(2**31)
     touched: Step = -(2**31)
     switched: Step = -(2**31)
@@ -129,6 +133,13 @@ class Pond(Scene[PondParams]):
 
     def retune(self, old: PondParams) -> None:
         self._build(old)
+        for name, dial in self.dials.items():
+            if isinstance(dial, Rotary) and name != "cursor":
+                self.state.swing += abs(
+                    dial.position_of(getattr(self.params, name)) - dial.position_of(getattr(old, name))
+                )
+        if self.state.swing > _WILD_SWING:
+            self.state.shaken = self.step
 
     def handle(self, control: str, value: Any) -> None:
         rows = self.params.size[1]
@@ -252,6 +263,7 @@ class Pond(Scene[PondParams]):
             for drop in stones.rain(self.stage.seed, step, self.rate, params, self.ground):
                 self._splash(*drop, "crater")
         state.stir *= _CALMING
+        state.swing *= _STEADYING
         for hop in state.hops:
             if hop.end == step:
                 self._sound(hop.ending, hop.target[0], min(0.4 + hop.strength, 1))
@@ -269,9 +281,10 @@ class Pond(Scene[PondParams]):
     def draw(self, frame: Frame) -> None:
         knobs = [name for name in dict.fromkeys((self.selected, self.second)) if name in self.dials]
         figures = [f"{self.dials[name].label} {getattr(self.params, name):g}" for name in knobs if name != "cursor"]
+        shaken = self.step - self.state.shaken < _SHAKEN_SECONDS * self.rate
         dippers, flock = list(tank.dippers(self.params, self.state.clock)), self.school.flock if self.school else None
         self._picture.draw(
-            Sight(self.params, self.step, self.ground, self.state.hops, dippers, flock, "   ".join(figures))
+            Sight(self.params, self.step, self.ground, self.state.hops, dippers, flock, shaken, "   ".join(figures))
         )
 
     def readout(self) -> dict[str, Any]:

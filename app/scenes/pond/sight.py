@@ -18,5 +18,7 @@ class Sight:
     hops: Sequence[Hop]
     dippers: Sequence[Dipper]
     flock: Flock | None
+    shaken: bool
+    """The knobs have just been swung to and fro."""
     figures: str
     """What the knobs are set to."""

@@ -1,6 +1,5 @@
 """Thrown stones and rain. A throw is worked out whole as it leaves the hand, as a list of hops."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
@@ -67,7 +66,7 @@ def _flight(aim: int, step: int, power: float, ground: Ground) -> list[Hop]:
     landings, reach = 3 + round(7 * power), 0.48 + 0.38 * power
     lengths = [1.0]
     while len(lengths) < landings:
-        lengths.append(lengths[-1] * (0.68 + 0.14 * power))
+        lengths.append(lengths[-1] * (0.58 + 0.12 * power + 0.22 * _share(aim, 2)))
     marks = [0.0]
     for length in lengths:
         marks.append(marks[-1] + length)
@@ -96,7 +95,7 @@ def splash(
     """
     radius = (12 + 12 * strength) * params.fineness
     steps_apart = max(radius * 0.62 / (params.speed * params.updates), 1)
-    strength /= math.sqrt(1 + 4 * stir + stir * stir)
+    strength /= 1 + 2 * stir
     bobs = [-1, 0.9, -0.7, 0.4]
     return [
         Strike(step + round(bob * steps_apart), x, y, strength * size, radius, "crater" if bob else shape)
