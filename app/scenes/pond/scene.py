@@ -191,6 +191,8 @@ class Pond(Scene[PondParams]):
             hops = stones.original_throw(seed, state.throws, self.step)
         else:
             hops = stones.throw(seed, state.throws, self.step, peak_g, self.ground)
+        # Stones in the air count already, or the first of a hail would all land at full strength.
+        state.stir = max(state.stir, 0.7 * sum(hop.start <= self.step < hop.end for hop in state.hops))
         state.hops = [*state.hops, *hops][-_MOST_HOPS:]
         state.throws += 1
         state.played = self.step
