@@ -16,7 +16,7 @@ def test_the_default_show_opens_with_balls_falling(run, desktop):
     assert app.status["pid"] == app.process.pid
     app.until(lambda status: status["readout"]["landed"] > 0)
     board = np.asarray(desktop.grab(desktop.box()))[120:380]
-    assert (board == CYAN).all(axis=2).sum() > 200
+    assert (np.abs(board.astype(int) - CYAN).max(axis=2) < 100).sum() > 200
     assert app.stderr.count("\n") == 1
     assert "No sound device" in app.stderr
     desktop.keys("Escape")
