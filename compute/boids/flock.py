@@ -40,14 +40,22 @@ class Flock:
         """For a kernel that includes `boids/thread.glsl`."""
         return over(self.count)
 
-    def resize(self, count: int, seed: int, keep: bool = True) -> None:
-        """New boids are scattered by `seed`. On failure nothing has changed."""
+    def resize(self, count: int, seed: int, keep: bool = True, scale: int = ONE, spread: int = ONE) -> None:
+        """Kept boids have their places multiplied by `scale`, for a world that has changed size. New ones are scattered
+        by `seed` over `spread` of each side. On failure nothing has changed."""
         old, kept = self.image, self.count * keep
         self._allocate(count)
         self.image.bind_to_image(0)
         old.bind_to_image(1)
         self._gpu.kernel(HERE / "spawn.comp").run(
-            *self.groups, count=count, kept=kept, key=mix(seed), world=self._world, fastest=self.rules.fastest
+            *self.groups,
+            count=count,
+            kept=kept,
+            key=mix(seed),
+            world=self._world,
+            fastest=self.rules.fastest,
+            scale=scale,
+            spread=spread,
         )
         self._gpu.collect()
 

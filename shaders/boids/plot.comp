@@ -19,6 +19,6 @@ void main() {
     int longer = max(max(abs(boid.z), abs(boid.w)), 1);
     ivec2 heading = ivec2(fix_ratio(boid.z, longer), fix_ratio(boid.w, longer));
     for (int back = 0; back < 4; back++) {
-        imageAtomicMax(marks, (place - back * heading) >> 15, uint(FIRST_HUE + 16 * (4 - back) + hue_of(heading)));
+        imageAtomicMax(marks, (place - back * heading) >> 15, uint(FIRST_STREAK + 16 * (3 - back) + hue_of(heading)));
     }
 }

@@ -8,10 +8,11 @@ from typing import Any
 from app.display.canvas import Canvas
 from app.display.screen import Layer
 from app.scenes.arcade import looks
-from app.scenes.arcade.looks import FIRST_HUE, WHITE, shade
+from app.scenes.arcade.looks import WHITE, shade
 from app.scenes.arcade.machine import Machine, Moves
 from app.scenes.arcade.menu import Host
 from app.scenes.base import Frame, Sizing, Stage
+from app.scenes.boids.colours import FIRST_STREAK, flock_palette
 from app.scenes.boids.params import MOST_BOIDS, BoidsParams
 from app.scenes.games.court import Ball, Place, within
 from app.scenes.games.game import GameState
@@ -25,6 +26,8 @@ from shaders import SHADERS
 
 _PUSH = 40
 """Pixels a step that a whole turn of a knob adds to the predator's velocity."""
+_SPREAD = 5 * ONE // 8
+"""A new flock is about as crowded as a settled one, so that timing its first steps tells what the machine holds."""
 _SLOWEST, _FASTEST, _MARGIN, _TURN = 2 * ONE, 4 * ONE, 24 * ONE, ONE // 2
 _COS, _SIN = 30274, 12540  # a sixteenth of a turn, for each click of an encoder
 
@@ -49,7 +52,8 @@ class BoidsGame(Machine[BoidsParams, BoidsState]):
 
     def __init__(self, stage: Stage, params: BoidsParams) -> None:
         super().__init__(stage, params)
-        self.flock = Flock(stage.gpu, params.rules(), params.boids or 1, stage.seed)
+        self.flock = Flock(stage.gpu, params.rules(), 0)
+        self._scatter(keep=False)
         self._marks = stage.gpu.image(params.view, 1, "u4")
         self._blank = bytes(4 * params.view[0] * params.view[1])
         self.screen.layer = Layer(SHADERS / "boids" / "marks.glsl", [self._marks], {"corner": self.cabinet.corner})
@@ -65,16 +69,16 @@ class BoidsGame(Machine[BoidsParams, BoidsState]):
         """A new flock changes the whole picture, so a hammered button gets only two a second."""
         if self.state.age >= self.rate // 2:
             super().press()
-            self._scatter(self.flock.count, keep=False)
+            self._scatter(keep=False)
 
-    def _scatter(self, count: int, keep: bool) -> None:
-        self.flock.resize(count, self.roll(1 << 32), keep)
+    def _scatter(self, keep: bool, scale: int = ONE) -> None:
+        self.flock.resize(self.params.boids or 1, self.roll(1 << 32), keep, scale, _SPREAD)
 
     def retune(self, old: BoidsParams) -> None:
         before, self.flock.rules = self.flock.rules, self.params.rules()
         try:
             if self.params.boids != old.boids:
-                self._scatter(self.params.boids or 1, keep=self.params.zoom == old.zoom)
+                self._scatter(keep=True, scale=self.params.zoom * ONE // old.zoom)
         except Exception:
             self.flock.rules = before
             raise
@@ -142,10 +146,11 @@ class BoidsGame(Machine[BoidsParams, BoidsState]):
 
     def draw(self, frame: Frame) -> None:
         super().draw(frame)
+        self.screen.palette = flock_palette(self.flock.count / (self._marks.width * self._marks.height))
         self._marks.write(self._blank)
         self.flock.image.bind_to_image(0)
         self._marks.bind_to_image(1)
-        kernel = self.stage.gpu.kernel(SHADERS / "boids" / "plot.comp", FIRST_HUE=FIRST_HUE)
+        kernel = self.stage.gpu.kernel(SHADERS / "boids" / "plot.comp", FIRST_STREAK=FIRST_STREAK)
         kernel.run(*self.flock.groups, count=self.flock.count, shrink=4 * ONE // self.params.zoom)
 
     def paint(self, field: Canvas) -> None:

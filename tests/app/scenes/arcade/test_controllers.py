@@ -111,3 +111,14 @@ def test_the_predator_turns_round(play, kind):
     assert hawk.vx > 0
     hand.turn(-0.5 if kind == "encoder" else -0.25)
     assert hawk.vx < 0
+
+
+def test_real_keys_play_the_arcade_in_a_window(run, desktop):
+    running = run("arcade")
+    for key, expected in [
+        ("Down", {"game": "snake", "state": "menu"}),
+        ("space", {"game": "snake", "state": "over"}),
+        ("BackSpace", {"game": "snake", "state": "menu"}),
+    ]:
+        desktop.keys(key)
+        running.until(lambda status, expected=expected: expected.items() <= status["readout"].items())

@@ -3,6 +3,7 @@ import pytest
 
 from app.config.presets import load_preset
 from app.scenes.boids.params import MOST_BOIDS
+from tests.rig.flashes import MOST_AREA, flashing_area, hammered
 from tests.rig.pictures import assert_picture
 
 
@@ -48,5 +49,14 @@ def test_the_world_grows_with_the_flock(name):
 def test_the_swarm_sizes_itself(play):
     session = play("boids-swarm")
     assert session.self_sized
-    session.apply("fit", 2000)
-    assert session.scene.readout()["boids"] == 2000
+    places = []
+    for boids in (20_000, 9000):
+        session.apply("fit", boids)
+        assert session.scene.readout()["boids"] == boids
+        places.append(session.scene.save().arrays["boids"][:9000, :2] / 32768 * 4 / session.scene.params.zoom)
+    np.testing.assert_allclose(*places, atol=0.1, err_msg="the boids that stay must not move on the screen")
+
+
+@pytest.mark.parametrize(("name", "boids"), [("boids", 5000), ("boids-swarm", 12_000), ("boids-swarm", 30_000)])
+def test_a_dense_flock_does_not_flash(play, name, boids):
+    assert flashing_area(play(name, boids=boids), 1.5, hammered("action")) <= MOST_AREA
