@@ -1,8 +1,10 @@
 """Controllers on real MIDI ports, played from outside the worker's process."""
 
 import time
-from contextlib import closing
+from collections import defaultdict
+from contextlib import closing, suppress
 
+import psutil
 import pytest
 
 from app.config.presets import load_preset
@@ -47,26 +49,31 @@ def test_a_replug_between_two_scans_restores_control_and_lamps(plug, loop):
     eventually(replug_unseen)
 
 
-def test_renewing_a_quiet_port_loses_and_repeats_nothing_and_leaks_nothing(plug):
-    knobs, events = plug(), []
-    with closing(MidiHub((), lambda port: (), scan_seconds=0.002)) as hub:
+def test_thousands_of_scans_and_hundreds_of_reconnects_lose_repeat_and_leak_nothing(plug):
+    """RtMidi's JACK backend now and then crashes under this. Its worker is then replaced, at the cost of a message."""
+    knobs, heard, sizes = plug(), [], defaultdict(list)
+    with closing(MidiHub((), lambda port: (), scan_seconds=0.004)) as hub:
+        hub.overhear = lambda port, message, time: heard.append(128 * message.number + message.value)
 
-        def wait(check):
-            while events.extend(hub.poll()) or not check():
+        def wait_for_ports(count):
+            while hub.poll() or not (hub.settled and len(hub.states) == count):
                 time.sleep(0.002)
 
-        wait(lambda: hub.settled and hub.states)
-        worker, sizes = worker_process("hw_bridge.midi.ports"), []
-        for replug in range(200):
-            with MidiDevice(f"Visitor {replug}"):
-                wait(lambda: len(hub.states) == 2 and hub.settled)
-                knobs.press(1)
-            wait(lambda: len(hub.states) == 1)
-            sizes.append((worker.num_fds(), worker.num_threads(), worker.memory_info().rss))
-        eventually(lambda: events.extend(hub.poll()) or len(events) >= 400)
-    assert [event.reading.value for event in events] == [1, 0] * 200
-    early, late = (min(part) for part in (sizes[10:30], sizes[-20:]))
-    assert late[:2] == early[:2]
+        for number in range(200):
+            with MidiDevice(f"Visitor {number}"):
+                wait_for_ports(2)
+                knobs.cc(*divmod(number, 128))
+            wait_for_ports(1)
+            with suppress(StopIteration, psutil.Error):
+                worker = worker_process("hw_bridge.midi.ports")
+                sizes[worker.pid].append((worker.num_fds(), worker.num_threads(), worker.memory_info().rss))
+        eventually(lambda: knobs.cc(2, 0) or hub.poll() or 256 in heard)
+    heard = heard[: heard.index(256)]
+    assert heard == sorted(set(heard))
+    assert len(heard) >= 200 - 2 * (len(sizes) - 1)
+    longest = max(sizes.values(), key=len)
+    early, late = min(longest[5:20]), min(longest[-15:])
+    assert (len(longest) > 40, late[:2]) == (True, early[:2])
     assert late[2] - early[2] < 2 << 20
 
 

@@ -20,7 +20,7 @@ now = (_TICKS - 1500) * 1000  # microseconds; the ticks wrap soon after power-up
 levels, pulls, interrupts, pots = {}, {}, {}, {}
 sensor = watchdog_ms = fed_at = None
 resetting = False
-hurry = False  # run ahead of the wall clock
+hurry = False  # run ahead of the wall clock, in long strides
 _task = None
 _wake = _looked = 0
 _origin = None
@@ -45,7 +45,7 @@ class time:
     @staticmethod
     def sleep_us(span):
         global now, _task, _wake, _looked, _origin
-        end = now + span
+        end = now + span * (20 if hurry else 1)
         while _task and _wake <= end:
             now = max(now, _wake)
             try:
