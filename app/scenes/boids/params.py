@@ -10,7 +10,7 @@ from compute.boids.rules import MOST_RANGE, MOST_SIDE, Rules
 from compute.fix15 import fix
 
 MOST_BOIDS = 4_000_000
-_ROOM = {False: 14, True: 150}
+_ROOM = {False: 50, True: 150}
 """The square pixels that each boid has at least, in the cabinet and on a wide screen."""
 
 
