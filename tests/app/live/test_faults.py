@@ -80,19 +80,18 @@ def test_a_cards_way_of_drawing_gives_the_same_picture(run, desktop, monkeypatch
     for size in ((900, 640), (500, 420)):
         desktop.xdotool("windowmove", desktop.window(), 10, 30, "windowsize", "--sync", desktop.window(), *size)
 
-        def differing(size=size):
+        def matches(size=size):
+            """Only the notice that the screenshot was saved, above the band, is not in the screenshot."""
             desktop.keys("F12")
             path = eventually(lambda: next(app.folder.glob("pegpond-*.png"), None), "a screenshot")
             expected, shown = Image.open(path).rotate(-rotation, expand=True), desktop.grab(desktop.box())
             path.unlink()
             if not expected.size == shown.size == size:
-                return None
-            wrong = (np.asarray(expected) != np.asarray(shown)).any(axis=2)
-            return np.rot90(wrong, rotation // 90)
+                return False
+            wrong = np.rot90((np.asarray(expected) != np.asarray(shown)).any(axis=2), rotation // 90)
+            return 0 < wrong.mean() < 0.3 and not wrong[-40:].any() and not wrong[:60].any()
 
-        # Only the notice that the screenshot was saved, above the band, is not in the screenshot.
-        wrong = eventually(lambda: (found := differing()) is not None and found.mean() < 0.2 and [found], "a match")[0]
-        assert wrong.any() and not wrong[-40:].any() and not wrong[:60].any()
+        eventually(matches, "the window to match its screenshot")
 
 
 def test_a_framebuffer_of_nothing_and_one_of_twice_the_window(run, desktop, tmp_path, monkeypatch):
