@@ -25,10 +25,18 @@ def choose_monitor(wanted: str) -> tuple[Any, str | None]:
     return glfw.get_primary_monitor(), f"Monitor {wanted} is not connected. Connected: {names}." if wanted else None
 
 
+def monitor_mode(monitor: Any) -> tuple[int, int, int]:
+    """Width, height and rate. All are 0 for a monitor that has gone since events were last polled."""
+    try:
+        mode = glfw.get_video_mode(monitor)
+    except ValueError:
+        return 0, 0, 0
+    return mode.size.width, mode.size.height, mode.refresh_rate
+
+
 def monitor_box(monitor: Any) -> tuple[int, int, int, int]:
     """Left, top, width and height."""
-    (left, top), mode = glfw.get_monitor_pos(monitor), glfw.get_video_mode(monitor)
-    width, height = mode.size if mode else (0, 0)
+    (left, top), (width, height, _) = glfw.get_monitor_pos(monitor), monitor_mode(monitor)
     return left, top, width, height
 
 
@@ -59,8 +67,9 @@ class Fullscreen:
         if not glfw.get_window_monitor(handle) or window_box(handle) != box:
             # A window manager ignores a request for the state that it believes the window to be in.
             glfw.set_window_monitor(handle, None, *box, glfw.DONT_CARE)  # type: ignore[arg-type]
-            rate = glfw.get_video_mode(monitor).refresh_rate or glfw.DONT_CARE
-            glfw.set_window_monitor(handle, monitor, *box, rate)
+            width, height, rate = monitor_mode(monitor)
+            if width:
+                glfw.set_window_monitor(handle, monitor, 0, 0, width, height, rate or glfw.DONT_CARE)
         # With a second monitor, staff may be typing on it.
         if in_front and not glfw.get_window_attrib(handle, glfw.FOCUSED) and len(glfw.get_monitors()) == 1:
             glfw.focus_window(handle)

@@ -9,7 +9,7 @@ import moderngl
 
 from app.display.presenter import Size
 from app.live.blit import Blitter
-from app.live.fullscreen import Fullscreen, choose_monitor, monitor_box, window_box
+from app.live.fullscreen import Fullscreen, choose_monitor, monitor_box, monitor_mode, window_box
 from compute.gpu import Gpu, unsupported
 
 log = logging.getLogger(__name__)
@@ -34,8 +34,8 @@ class Window:
             (glfw.FLOATING, kiosk),
         ):
             glfw.window_hint(hint, value)
-        if kiosk and (chosen := choose_monitor(monitor)[0]):
-            size = monitor_box(chosen)[2:]
+        if kiosk and (chosen := choose_monitor(monitor)[0]) and all(whole := monitor_mode(chosen)[:2]):
+            size = whole
         with warnings.catch_warnings(record=True, action="always") as complaints:
             self.handle: Any = glfw.create_window(*(size or _comfortable_size()), "Pegpond", None, None)
         if not self.handle:
@@ -80,7 +80,7 @@ class Window:
         for monitor in glfw.get_monitors():
             x, y, across, down = monitor_box(monitor)
             if 0 <= left + width // 2 - x < across and 0 <= top + height // 2 - y < down:
-                return int(mode.refresh_rate) if (mode := glfw.get_video_mode(monitor)) else 0
+                return monitor_mode(monitor)[2]
         return 0
 
     def pointer(self) -> tuple[float, float]:

@@ -9,7 +9,7 @@ import psutil
 
 from app.display.lettering import ACCENT, QUIET
 from tests.rig.midi import MidiDevice, MidiServer
-from tests.rig.program import render
+from tests.rig.program import render, run_first
 from tests.rig.serial_port import SerialPort, connected
 from tests.rig.waiting import eventually, stop
 
@@ -146,6 +146,23 @@ def test_it_follows_the_monitor(exhibit, desktop):
     desktop.replug()
     fills(desktop, *desktop.size)
     assert app.until(lambda status: not status["problems"])["restarts"] == 0
+
+
+def test_a_monitor_that_goes_in_the_middle_of_a_frame(exhibit, desktop, tmp_path, monkeypatch):
+    code = """import subprocess, glfw
+mode, calls = glfw.get_video_mode, iter(range(10**9))
+def get_video_mode(monitor):
+    if next(calls) == 8:
+        subprocess.run(["xrandr", "--output", "screen", "--off"], capture_output=True)
+    return mode(monitor)
+glfw.get_video_mode = get_video_mode
+"""
+    run_first(tmp_path, monkeypatch, code)
+    app = exhibit()
+    app.until(lambda status: status["problems"])
+    desktop.replug()
+    fills(desktop, *desktop.size)
+    assert app.status["restarts"] == 0
 
 
 def test_a_missing_monitor_gives_way_to_the_primary_and_portrait_turns_the_picture(exhibit, desktop):
