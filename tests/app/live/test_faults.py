@@ -144,7 +144,8 @@ def test_fifty_days_on_every_preset_still_plays(gpu, name):
         session.apply("attract", 1)
         session.advance(30, shown=True)
     assert (pixels(young) == pixels(old)).all()
-    old.scene.step += 60 * FIFTY_DAYS
+    for scene in filter(None, [old.scene, getattr(old.scene, "machine", None)]):  # the arcade has a scene inside it
+        scene.step += scene.rate * FIFTY_DAYS
     pictures = set()
     for _ in range(4):
         old.advance(45, shown=True)
