@@ -5,10 +5,10 @@ import sys
 
 import typer
 
-from app.cli import devices, exhibit, files, render, run
+from app.cli import bench, devices, exhibit, files, render, run
 
 cli = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for group in (run, render, files, devices, exhibit):
+for group in (run, render, files, devices, exhibit, bench):
     cli.add_typer(group.commands)
 
 

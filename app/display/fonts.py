@@ -8,6 +8,8 @@ from PIL import Image, ImageDraw, ImageFont
 SMALL, LARGE = (6, 10), (10, 20)
 """Each font's cell."""
 Cell = tuple[int, int]
+_DOTS = {".": (6,), ":": (2, 6)}
+"""The small font draws each dot as a cross, which reads as a comma or a plus. These are the rows of square ones."""
 
 
 @cache
@@ -19,7 +21,12 @@ def pixel_font(cell: Cell) -> ImageFont.FreeTypeFont:
 @lru_cache(2048)
 def _glyph(character: str, cell: Cell) -> Image.Image:
     mask = Image.new("1", cell)
-    ImageDraw.Draw(mask).text((0, 0), character, 1, pixel_font(cell))
+    pen = ImageDraw.Draw(mask)
+    if cell == SMALL and character in _DOTS:
+        for row in _DOTS[character]:
+            pen.rectangle((2, row, 3, row + 1), 1)
+    else:
+        pen.text((0, 0), character, 1, pixel_font(cell))
     return mask
 
 

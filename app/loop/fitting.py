@@ -123,7 +123,7 @@ def measure(sizing: Sizing, timed: Callable[[int], tuple[float, int]], presentin
             most = size
             break
         size, base = larger, min(base, seconds)
-        slope = max(seconds - base, 0.01 / rate) / (size**sizing.power - least)
-        if seconds - base > 0.6 * room:
+        slope = sizing.later * max(seconds - base, 0.01 / rate) / (size**sizing.power - least)
+        if sizing.later * (seconds - base) > 0.6 * room:
             break
     return Cost(rate, base, slope, most)

@@ -144,6 +144,8 @@ class Session:
         name = found[1] if found else ""
         if found and (name in type(self.scene.params).model_fields or line.startswith("set ") or "=" in line):
             self.set_values({name: typed_value(found[2])}, line)
+        elif line == "demo":
+            self.scene.handle("attract", not self.scene.attract)
         elif line:
             self.scene.command(*line.split())
 

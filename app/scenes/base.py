@@ -47,7 +47,9 @@ class Sizing:
     most: int
     power: int = 1
     warm_up: int = 0
-    """Steps until the cost of a step is typical."""
+    """Steps to take before a step is timed."""
+    later: float = 1
+    """How many times dearer the work becomes after that, where waiting for it would take too long."""
 
 
 class Scene(ABC, Generic[P]):
@@ -114,7 +116,7 @@ class Scene(ABC, Generic[P]):
 
     def command(self, verb: str, *words: str) -> None:
         verbs = [usage.split()[0] for usage in self.commands]
-        raise UserError(unknown("command", verb, [*verbs, *type(self.params).model_fields]))
+        raise UserError(unknown("command", verb, [*verbs, "demo", *type(self.params).model_fields]))
 
     def leave(self) -> None:
         """Another scene has taken over."""

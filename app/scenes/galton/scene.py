@@ -33,7 +33,7 @@ class Galton(Scene[GaltonParams]):
     cycle = (RESET, "balls", "bounciness", "gravity")
     second = "gravity"
     fixed = ("rule", "view")
-    sizing = Sizing("balls", 5_000, 200_000_000)
+    sizing = Sizing("balls", 5_000, 200_000_000, later=1.5)  # at first most balls only wait their turn
 
     def __init__(self, stage: Stage, params: GaltonParams) -> None:
         super().__init__(stage, params)

@@ -1,0 +1,1 @@
+"""`pegpond bench`: what this machine holds."""

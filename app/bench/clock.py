@@ -1,0 +1,34 @@
+"""Timing work on the GPU by the wall clock, since llvmpipe's timer queries mean nothing."""
+
+import statistics
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from compute.gpu import Gpu
+
+_LEAST_SAMPLES, _SHORTEST_SAMPLE = 3, 0.002
+
+
+@dataclass(frozen=True)
+class Clock:
+    gpu: Gpu
+    budget: float
+    """Seconds to spend on each figure."""
+
+    def once(self, work: Callable[[], object], times: int = 1) -> float:
+        self.gpu.ctx.finish()
+        start = time.perf_counter()
+        for _ in range(times):
+            work()
+        self.gpu.ctx.finish()
+        return (time.perf_counter() - start) / times
+
+    def typical(self, work: Callable[[], object]) -> float:
+        """The median. The first call only compiles, and short work is repeated to hide the wait for the GPU."""
+        work()
+        times = max(int(_SHORTEST_SAMPLE / self.once(work)), 1)
+        samples: list[float] = []
+        while len(samples) < _LEAST_SAMPLES or sum(samples) * times < self.budget:
+            samples.append(self.once(work, times))
+        return statistics.median(samples)

@@ -1,0 +1,121 @@
+"""Whole frames, as a window makes them: step, draw, palette pass and scaling."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from app.bench.clock import Clock
+from app.config.dials import clamp
+from app.config.presets import Preset, load_preset
+from app.display.layout import arrange
+from app.display.presenter import Presenter, Size, Surface
+from app.errors import MISTAKES
+from app.export.camera import label_of
+from app.loop.session import Session
+from app.scenes.base import Frame
+from compute.gpu import Gpu
+
+SMALL, LARGE = (640, 480), (1920, 1080)
+_WARM_UP_SECONDS = 5
+_TRIES = 8
+
+
+class _Playing:
+    """A preset that has been playing itself for a while."""
+
+    def __init__(self, gpu: Gpu, preset: Preset, warm_up: int | None = None) -> None:
+        self.session = Session(gpu, preset, live=True)
+        self._presenter = Presenter(gpu)
+        self.session.apply("attract", 1)
+        self.session.advance(_WARM_UP_SECONDS * self.session.scene.rate if warm_up is None else warm_up, shown=False)
+
+    def frame(self, size: Size) -> None:
+        session, screen = self.session, self.session.scene.screen
+        session.advance(1, shown=True)
+        session.scene.draw(Frame())
+        screen.compose()
+        layout = arrange(screen.size, size, label_of(session.preset))
+        panels = [layout.band] if layout.band and not layout.covers else []
+        self._presenter.draw(screen, Surface(size), layout.area, panels)
+        session.gpu.collect()
+
+
+@dataclass(frozen=True)
+class PresetTimes:
+    preset: str
+    rate: int
+    frame_ms_640x480: float
+    frame_ms_1920x1080: float
+    switch_ms: float
+    """To start it afresh and finish its first frame, with its shaders compiled."""
+
+
+def preset_times(clock: Clock, name: str) -> PresetTimes:
+    playing = _Playing(clock.gpu, load_preset(name))
+    small, large = (1e3 * clock.typical(partial(playing.frame, size)) for size in (SMALL, LARGE))
+
+    def switch() -> None:
+        playing.session.switch(playing.session.preset)
+        playing.frame(SMALL)
+
+    return PresetTimes(name, playing.session.scene.rate, small, large, 1e3 * clock.typical(switch))
+
+
+@dataclass(frozen=True)
+class Record:
+    """What an original held, and the preset that follows it."""
+
+    what: str
+    original: int
+    original_fps: int
+    preset: str
+    values: Callable[[int], dict[str, Any]]
+    warm_up: int
+
+
+def _grid(cells: int) -> dict[str, Any]:
+    height = round(math.sqrt(cells * 3 / 4))
+    return {"width": cells // height, "height": height, "substeps": 1}
+
+
+RECORDS = (
+    Record("rp2040 balls", 5_050, 30, "galton-rp2040", lambda balls: {"balls": balls}, 140),
+    Record("rp2350 balls", 16_900, 60, "galton-rp2350", lambda balls: {"balls": balls}, 280),
+    Record("pond cells", 85 * 85, 30, "pond", _grid, 10),
+)
+
+
+@dataclass(frozen=True)
+class Capacity:
+    what: str
+    at_60_fps: int
+    original: int
+    original_fps: int
+
+
+def capacity(clock: Clock, record: Record) -> Capacity:
+    """The largest size that was seen to take under a sixtieth of a second a frame, at 640x480."""
+    preset, held, size = load_preset(record.preset), 0, record.original
+    before = (0, 0.0)
+    for _ in range(_TRIES):
+        try:
+            load = 60 * _frame_seconds(clock, preset.with_values(record.values(size), "bench"), record.warm_up)
+        except MISTAKES:
+            break
+        finally:
+            clock.gpu.collect()
+        held = max(held, size) if load < 1 else held
+        if 0.95 < load < 1:
+            break
+        slope = max((load - before[1]) / (size - before[0]), 0.1 * load / size)
+        before, size = (size, load), int(float(f"{clamp(size + (0.975 - load) / slope, size / 4, size * 20):.3g}"))
+        if size == before[0]:
+            break
+    return Capacity(record.what, held, record.original, record.original_fps)
+
+
+def _frame_seconds(clock: Clock, preset: Preset, warm_up: int) -> float:
+    playing = _Playing(clock.gpu, preset, warm_up)
+    return clock.typical(lambda: playing.frame(SMALL))

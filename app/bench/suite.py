@@ -1,0 +1,36 @@
+"""The parts of the benchmark, gathered into one object of JSON."""
+
+import os
+from collections.abc import Callable, Collection
+from dataclasses import asdict
+from typing import Any
+
+from app.bench.clock import Clock
+from app.bench.frames import RECORDS, capacity, preset_times
+from app.bench.kernels import copy_bandwidth, kernel_rates
+from app.bench.program import exports, start_up
+from app.bench.workloads import KINDS
+from app.config.presets import built_in_names
+
+
+def measure(clock: Clock, parts: Collection[str], starting: Callable[[str], None]) -> dict[str, Any]:
+    """`starting` hears of each thing as its timing begins."""
+    results: dict[str, Any] = {"gpu": clock.gpu.name, "cores": os.cpu_count()}
+    if "kernels" in parts:
+        results["copy_bytes_per_second"] = bandwidth = copy_bandwidth(clock)
+        for kind in KINDS:
+            starting(kind.name)
+            results.setdefault("kernels", []).extend(map(asdict, kernel_rates(clock, kind, bandwidth)))
+    if "capacity" in parts:
+        for record in RECORDS:
+            starting(f"the most {record.what}")
+            results.setdefault("capacity", []).append(asdict(capacity(clock, record)))
+    if "presets" in parts:
+        for name in built_in_names():
+            starting(name)
+            results.setdefault("presets", []).append(asdict(preset_times(clock, name)))
+    if "program" in parts:
+        starting("video export and start-up")
+        results["exports"] = [asdict(export) for export in exports(clock)]
+        results["start_up"] = asdict(start_up(tries=3))
+    return results

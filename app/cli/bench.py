@@ -1,0 +1,43 @@
+"""`pegpond bench`."""
+
+import json
+import sys
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+commands = typer.Typer()
+
+
+class Part(StrEnum):
+    KERNELS = "kernels"
+    CAPACITY = "capacity"
+    PRESETS = "presets"
+    PROGRAM = "program"
+
+
+@commands.command()
+def bench(
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object instead of tables.")] = False,
+    quick: Annotated[bool, typer.Option("--quick", help="Smaller sizes and rougher figures.")] = False,
+    only: Annotated[list[Part] | None, typer.Option(help="Run just this part. Repeatable.")] = None,
+) -> None:
+    """Measure what this machine holds. Exits 1 if a timed result is wrong."""
+    from rich.console import Console
+
+    from app.bench.clock import Clock
+    from app.bench.suite import measure
+    from app.bench.tables import print_results
+    from compute.gpu import Gpu
+
+    clock = Clock(Gpu.headless(), budget=0.03 if quick else 0.3)
+    with Console(stderr=True).status("Timing", refresh_per_second=2) as status:
+        results = measure(clock, only or list(Part), lambda name: status.update(f"Timing {name}"))
+    if as_json:
+        print(json.dumps(results))
+    else:
+        print_results(results)
+    if wrong := {row["kernel"] for row in results.get("kernels", ()) if not row["correct"]}:
+        print(f"This driver gives wrong results for: {', '.join(sorted(wrong))}.", file=sys.stderr)
+        raise typer.Exit(1)

@@ -1,0 +1,40 @@
+"""Every built-in preset playing itself in a real 1280x720 window under Xvfb, then 250,000 balls at 640x480."""
+
+import os
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from app.config.presets import built_in_names
+from tests.rig.desktop import Desktop
+from tests.rig.program import Running
+
+_SETTLE_SECONDS, _SECONDS = 5, 6
+
+
+def watch(folder: Path, preset: str, size: str, *more: str) -> None:
+    with Running(folder, preset, "--size", size, *more) as app:
+        app.type("demo")
+        time.sleep(_SETTLE_SECONDS)
+        first = app.status
+        time.sleep(_SECONDS)
+        last = app.status
+    late = (last["late_frames"] - first["late_frames"]) / (last["frames"] - first["frames"])
+    print(
+        f"{preset:22}{size:>9}{last['fps']:7.1f}{late:8.1%}{last['spare_us'] / 1e3:10.1f}  {' '.join(more)}", flush=True
+    )
+
+
+def main() -> None:
+    print(f"{'':22}{'window':>9}{'fps':>7}{'late':>8}{'spare ms':>10}")
+    with Desktop((1400, 900)) as desktop, tempfile.TemporaryDirectory() as folder:
+        os.environ |= {"DISPLAY": desktop.display, "XDG_CONFIG_HOME": folder, "XDG_DATA_HOME": folder}
+        for name in sys.argv[1:] or built_in_names():
+            watch(Path(folder), name, "1280x720")
+        if not sys.argv[1:]:
+            watch(Path(folder), "galton-rp2350", "640x480", "--set=balls=250000")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,37 @@
+"""The benchmark reports every figure and notices a wrong result. No test here depends on how fast the machine is."""
+
+import json
+
+import pytest
+
+from app.bench.tables import print_results
+from app.bench.workloads import KINDS
+from app.config.presets import built_in_names
+from compute.boids.flock import Flock
+from compute.galton.balls import Balls
+from compute.pond.water import Water
+from tests.rig.program import pegpond
+
+
+def test_every_figure_is_there_as_json_and_as_a_table(capsys):
+    results = json.loads(pegpond("bench", "--quick", "--json").stdout)
+    assert {row["kernel"] for row in results["kernels"]} == {kind.name for kind in KINDS}
+    assert all(row["correct"] and row["per_second"] > 0 for row in results["kernels"])
+    assert [row["original"] for row in results["capacity"]] == [5050, 16_900, 7225]
+    assert [row["preset"] for row in results["presets"]] == built_in_names()
+    assert {row["format"] for row in results["exports"]} == {"gif", "mp4"}
+    assert results["start_up"]["seconds"] > 0 < results["copy_bytes_per_second"]
+    print_results(results)
+    table = capsys.readouterr().out
+    assert all(words in table for words in ("16,900 at 60 fps", "wave cells", "treasure-dive", "GB/s"))
+
+
+@pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.name)
+def test_a_kernel_that_skips_work_is_caught(gpu, monkeypatch, kind):
+    workload = kind.build(gpu, kind.sizes[1])
+    workload.advance(10)
+    advance, update, step = Balls.advance, Water.update, Flock.step
+    monkeypatch.setattr(Balls, "advance", lambda self, first, steps: advance(self, first, steps - (steps > 1)))
+    monkeypatch.setattr(Water, "update", lambda self, steps: update(self, steps - (self.blocking.depth > 1)))
+    monkeypatch.setattr(Flock, "step", lambda self: self.count == kind.sizes[1] or step(self))
+    assert not workload.check(5)
