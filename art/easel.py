@@ -30,7 +30,7 @@ def _drawn(outlines: Sequence[Sequence[Point]]) -> Shape:
     image = Image.new("L", tuple((np.ceil(points.max(0)).astype(int) + _BORDER - corner) * _FINE))
     for outline in outlines:
         ImageDraw.Draw(image).polygon(np.rint((outline - corner) * _FINE - 0.01).ravel().tolist(), 255)
-    return Shape(*corner, np.asarray(image.reduce(_FINE)) > 127)
+    return Shape(corner[0], corner[1], np.asarray(image.reduce(_FINE)) > 127)
 
 
 def _ring(x: float, y: float, across: float, down: float) -> list[Point]:
@@ -68,7 +68,7 @@ def limb(*stroke: tuple[float, float, float]) -> Shape:
 def noise(shape: tuple[int, ...], grain: float | tuple[float, float], seed: int) -> Field:
     """Smooth, with a spread of 1, and it tiles."""
     field = ndimage.gaussian_filter(np.random.RandomState(seed).standard_normal(shape), grain, mode="wrap")
-    return field / field.std()
+    return np.asarray(field / field.std(), float)
 
 
 class Easel:
@@ -86,7 +86,7 @@ class Easel:
         count = {ROCK: ROCK_SHADES, WATER: TONES}.get(ramp, SHADES)
         dither = self.dither[area] if ramp == WATER else 0.25 + self.dither[area] / 2
         level = np.clip(np.asarray(shade) * (count - 1) + dither, ramp == GREY, count - 1).astype(int)
-        return (ramp + (level * PHASES + self.phase[area] if ramp == WATER else level)).astype(np.uint8)
+        return np.asarray(ramp + (level * PHASES + self.phase[area] if ramp == WATER else level)).astype(np.uint8)
 
     def fill(
         self,

@@ -1,5 +1,7 @@
 """One tall picture from the sky to the sea floor, cut into screens, so that the climb has no seams."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.random import RandomState
 
@@ -38,7 +40,7 @@ def _water(easel: Easel) -> Field:
     ripples[: 2 * HEIGHT] = noise((2 * HEIGHT, WIDTH), (5, 26), 2)
     phase = fan / 130 + 0.12 * shafts + ripples * np.interp(y, [WATERLINE, 2 * HEIGHT], [0.4, 0])
     easel.phase = np.floor(phase * c.PHASES + easel.dither[::-1]).astype(int) % c.PHASES
-    return tone
+    return np.asarray(tone, float)
 
 
 def _cliffs(easel: Easel, dice: RandomState, tone: Field) -> None:
@@ -157,7 +159,7 @@ def _shallows(easel: Easel, dice: RandomState, tone: Field) -> None:
     _shelf(easel, tone, 500, 0.8, 26)
     _shoal(easel, dice, tone, 560, 380)
     flippers = [[(270, 350, 7), (262, 326, 7), (232, 312, 1.5)], [(272, 366, 7), (266, 392, 7), (238, 404, 1.5)]]
-    turtle = [
+    turtle: list[Sequence[tuple[float, float, float]]] = [
         *flippers,
         [(232, 360, 15), (264, 358, 18)],
         [(280, 356, 6), (300, 353, 8)],

@@ -61,7 +61,7 @@ def _pitched(partials: Sequence[float], cycles: int, decay: float = 0, rise: flo
         level * np.sin(2 * np.pi * order * time) * np.exp(-decay * time * order**0.7)
         for order, level in enumerate(partials, 1)
     )
-    return wave * np.minimum(time / rise, 1) * (np.minimum((cycles - time) / 8, 1) if decay else 1)
+    return np.asarray(wave * np.minimum(time / rise, 1) * (np.minimum((cycles - time) / 8, 1) if decay else 1), float)
 
 
 def _instruments() -> list[Instrument]:
@@ -99,7 +99,8 @@ def notes(melody: str) -> Iterator[tuple[int, int, int]]:
 
 
 def _pattern(phrase: tuple[str, str], soloist: int, drive: int) -> Pattern:
-    lead, echo, bass, harp, harp_again, low_pad, high_pad, drums, hats, double = parts = [{} for _ in range(10)]
+    parts: list[dict[int, Note]] = [{} for _ in range(10)]
+    lead, echo, bass, harp, harp_again, low_pad, high_pad, drums, hats, double = parts
     for row, key, _ in notes(phrase[1]):
         rest = Note(KEY_OFF) if key == KEY_OFF else None
         lead[row] = rest or Note(key, soloist, 46)

@@ -67,4 +67,6 @@ def _instrument(instrument: Instrument) -> bytes:
     head += struct.pack("<14BH22x", 3, 0, 1, 0, 0, 0, 0, 0, 3, 0, *vibrato, 0)
     pan = round(128 + 127 * instrument.pan)
     looping = (len(data) - 2 * loop, 2 * loop)
-    return head + struct.pack("<3IBbBBbx22s", len(data), *looping, 64, 3, 0x10 | bool(loop), pan, 24, name) + data
+    return (
+        head + struct.pack("<3IBbBBbx22s", len(data), *looping, 64, 3, 0x10 | bool(loop), pan, 24, name) + bytes(data)
+    )

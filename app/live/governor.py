@@ -4,7 +4,7 @@ from statistics import median
 
 from app.loop.fitting import TARGET, Fit
 
-_LATE_SHARE = 0.05
+_LATE_SHARE, _NEARLY_LATE = 0.05, 0.85
 _LATE_SECONDS = 2
 _LEAST_PATIENCE, _MOST_PATIENCE = 5, 600
 _LEAST_CUT, _MOST_CUT = 0.85, 0.3
@@ -34,7 +34,8 @@ class Governor:
         """A new size in place of `size`, if one is due. A size that a visitor chose is never raised."""
         if self._seconds < 1 or not self._loads:
             return None
-        load, late = median(self._loads), sum(self._lates) / len(self._lates) > _LATE_SHARE
+        load = median(self._loads)
+        late = sum(self._lates) / len(self._lates) > _LATE_SHARE or load > _NEARLY_LATE
         self._start_second()
         self._late_seconds = self._late_seconds + 1 if late else 0
         self._calm_loads = [] if late else [*self._calm_loads, load][-self._patience :]

@@ -82,6 +82,7 @@ class Keyboard:
         self._held: dict[int, float] = {}
         self._tapped: list[int] = []
         self._positions = {"knob1": 0.5, "knob2": 0.5, "tilt": 0.5}
+        self._tapped_at: dict[str, float] = {}
         self._last_touch: tuple[float, float] | None = None
         self._clicked = False
         glfw.set_key_callback(handle, self._on_key)
@@ -101,10 +102,13 @@ class Keyboard:
         return taken
 
     def _slide(self, scene: Scene[Any]) -> None:
-        """A held key turns a knob from wherever its parameter stands."""
-        for key in self._tapped:
-            if (now := scene.position(_SLIDES[key][0])) is not None:
-                self._positions[_SLIDES[key][0]] = now
+        """A key turns a knob from wherever its parameter stands. Taps too small to move the parameter add up."""
+        tapped = {_SLIDES[key][0] for key in self._tapped}
+        for control in self._positions:
+            if (now := scene.position(control)) != self._tapped_at.get(control):
+                self._tapped_at.pop(control, None)
+            if now is not None and control in tapped and control not in self._tapped_at:
+                self._positions[control] = self._tapped_at[control] = now
         turning = [key for key in self._held if key in _SLIDES and key not in self._tapped and not self._stuck(key)]
         held = [(key, _SWEEPS_A_SECOND / scene.rate) for key in turning]
         for key, distance in [(key, _TAP) for key in self._tapped] + held:

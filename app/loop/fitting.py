@@ -12,8 +12,8 @@ from app.scenes.base import Frame, Scene, Sizing, Stage
 from app.sound.mixer import Mixer
 from compute.gpu import Gpu, GpuError
 
-TARGET = 0.75
-"""Of a frame, for stepping, drawing and presenting. The rest absorbs the sound, the devices and chance."""
+TARGET = 0.65
+"""Of a frame, for stepping, drawing and presenting. The rest absorbs the sound, the devices, cold caches and chance."""
 _USUAL_PRESENTING = 0.002
 _MOST_GROWTH, _MOST_TRIES, _FRAMES = 8, 10, 5
 
