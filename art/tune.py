@@ -99,7 +99,7 @@ def notes(melody: str) -> Iterator[tuple[int, int, int]]:
 
 
 def _pattern(phrase: tuple[str, str], soloist: int, drive: int) -> Pattern:
-    parts: list[dict[int, Note]] = [{} for _ in range(10)]
+    parts: list[dict[int, Note | None]] = [{} for _ in range(10)]
     lead, echo, bass, harp, harp_again, low_pad, high_pad, drums, hats, double = parts
     for row, key, _ in notes(phrase[1]):
         rest = Note(KEY_OFF) if key == KEY_OFF else None

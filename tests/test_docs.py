@@ -1,0 +1,40 @@
+"""The manual says what the program does."""
+
+import re
+import tomllib
+
+import pytest
+
+from app.config.checking import check_file
+from app.config.presets import built_in_names
+from app.config.reference import page
+from tests.rig.program import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+each_page = pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+
+
+def test_the_parameter_reference_is_current():
+    assert (ROOT / "docs" / "parameters.md").read_text(encoding="utf-8") == page(), "Run scripts/docs"
+
+
+def test_the_readme_leads_to_every_page_and_the_gallery_has_every_preset():
+    readme, gallery = (path.read_text(encoding="utf-8") for path in (PAGES[0], ROOT / "docs" / "gallery.md"))
+    assert [path.name for path in PAGES[1:] if f"docs/{path.name}" not in readme] == []
+    assert [name for name in built_in_names() if f"`{name}`" not in gallery] == []
+
+
+@each_page
+def test_links_lead_somewhere(path):
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", path.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (path.parent / target).exists()] == []
+
+
+@each_page
+def test_examples_are_valid(path, tmp_path):
+    for example in re.findall(r"(?s)```toml\n(.*?)```", path.read_text(encoding="utf-8")):
+        keys = tomllib.loads(example)
+        names_other_files = re.search(r'\.(toml|png|ttf|ttc|otf|txt|mod|xm)"|/', re.sub("#.*", "", example))
+        if keys.keys() & {"scene", "extends", "presets", "display", "devices"} and not names_other_files:
+            (tmp_path / "example.toml").write_text(example, encoding="utf-8")
+            assert check_file(tmp_path / "example.toml")
