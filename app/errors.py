@@ -1,7 +1,10 @@
 """Mistakes that a user can mend."""
 
 import difflib
-from collections.abc import Iterable
+import logging
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from compute.gpu import GpuError
 
@@ -11,6 +14,19 @@ class UserError(Exception):
 
 
 MISTAKES = (UserError, GpuError)
+
+
+@contextmanager
+def explaining() -> Iterator[None]:
+    """Around a whole process: its log goes to stderr, and a mistake ends it with a message and no traceback."""
+    logging.basicConfig(format="%(message)s")
+    for package in ("app", "hw_bridge"):
+        logging.getLogger(package).setLevel(logging.INFO)
+    try:
+        yield
+    except MISTAKES as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)
 
 
 def unknown(kind: str, name: object, known: Iterable[str]) -> str:

@@ -1,7 +1,6 @@
 """The command line. Each command imports what it needs when it runs, to keep start-up short."""
 
-import logging
-import sys
+from typing import Annotated
 
 import typer
 
@@ -13,20 +12,21 @@ for group in (run, render, files, devices, exhibit, bench):
 
 
 @cli.callback(invoke_without_command=True)
-def _default(context: typer.Context) -> None:
+def _default(
+    context: typer.Context, version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False
+) -> None:
     """Physics exhibits on the GPU. With no command, runs the default show in a window."""
+    if version:
+        from importlib import metadata
+
+        print(f"pegpond {metadata.version('pegpond')}")
+        raise typer.Exit
     if context.invoked_subcommand is None:
         run.run()
 
 
 def main() -> None:
-    from app.errors import MISTAKES
+    from app.errors import explaining
 
-    logging.basicConfig(format="%(message)s")
-    for package in ("app", "hw_bridge"):
-        logging.getLogger(package).setLevel(logging.INFO)
-    try:
+    with explaining():
         cli(prog_name="pegpond")
-    except MISTAKES as error:
-        print(error, file=sys.stderr)
-        sys.exit(2)

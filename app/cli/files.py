@@ -19,7 +19,7 @@ def presets(
     from app.config.reference import template
 
     if preset:
-        print(template(load_preset(preset)), end="")
+        print(template(preset), end="")
         return
     names = built_in_names()
     for name in names:

@@ -78,7 +78,9 @@ def load_preset(name: str, folder: Path | None = None, where: object = None, _se
     path = _locate(name, folder or Path(), where)
     if path.resolve() in _seen:
         raise UserError(f"{where}: extends: {name} goes round in a circle.")
-    file = _PresetFile.parse(read_toml(path), path)
+    if "presets" in (table := read_toml(path)):
+        raise UserError(f"{path}: this is a show, not a preset. Play it with: pegpond run --show FILE")
+    file = _PresetFile.parse(table, path)
     if file.extends is not None and file.scene is None:
         base = load_preset(file.extends, path.parent, path, (*_seen, path.resolve()))
     elif file.scene is not None and file.extends is None:

@@ -5,7 +5,7 @@ from pydantic.fields import FieldInfo
 
 from app.config.model import number_range
 from app.config.params import Params, choices
-from app.config.presets import Preset
+from app.config.presets import load_preset
 from app.scenes import SCENES, scene_class
 
 
@@ -13,9 +13,10 @@ def allowed(field: FieldInfo) -> str:
     return number_range(field) or ", ".join(tomlkit.item(choice).as_string() for choice in choices(field))
 
 
-def template(preset: Preset) -> str:
-    """A preset file that extends `preset`, with each parameter's present value ready to uncomment."""
-    lines = [tomlkit.dumps({"extends": preset.name, "title": preset.title}), "[params]"]
+def template(source: str) -> str:
+    """A preset file that extends `source`, with each parameter's present value ready to uncomment."""
+    preset = load_preset(source)
+    lines = [tomlkit.dumps({"extends": source, "title": preset.title}), "[params]"]
     for name, field in type(preset.params).model_fields.items():
         limits = f" ({text})" if (text := allowed(field)) else ""
         value = f"{name} = {text}" if (text := _as_toml(preset.params, name)) else f"{name} is unset"

@@ -107,4 +107,6 @@ def _reload_units() -> None:
         subprocess.run(["systemctl", "--user", "daemon-reload"], capture_output=True, timeout=20)
     except (OSError, subprocess.TimeoutExpired):
         if sys.platform != "win32":
-            log.warning("systemctl did not run. Without systemd, add the command to your desktop's own autostart.")
+            log.warning(
+                "systemctl did not run. Only systemd reads this file: without it, use your desktop's autostart."
+            )

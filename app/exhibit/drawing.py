@@ -11,7 +11,7 @@ import threading
 from dataclasses import replace
 
 from app.config.settings import Settings, load_settings
-from app.errors import MISTAKES, UserError
+from app.errors import MISTAKES, UserError, explaining
 from app.exhibit.kiosk import KioskPlayer
 from app.exhibit.orders import Orders
 from app.live.launch import Launch, play
@@ -87,14 +87,8 @@ def main() -> None:
     faulthandler.enable()
     if sys.platform != "win32":
         faulthandler.register(signal.SIGUSR1)
-    logging.basicConfig(format="%(message)s")
-    for package in ("app", "hw_bridge"):
-        logging.getLogger(package).setLevel(logging.INFO)
-    try:
+    with explaining():
         draw(pickle.load(sys.stdin.buffer))
-    except MISTAKES as error:
-        log.error("%s", error)
-        sys.exit(2)
 
 
 if __name__ == "__main__":

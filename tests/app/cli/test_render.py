@@ -148,6 +148,7 @@ def test_a_long_render_shows_progress_on_stderr_only(monkeypatch, capsys):
 
 
 def test_presets_lists_and_check_tells_files_apart():
+    assert pegpond("--version").stdout.startswith("pegpond 0.")
     listed = pegpond("presets").stdout
     assert all(name in listed and load_preset(name).title in listed for name in built_in_names())
     for kind, text in [

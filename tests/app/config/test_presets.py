@@ -65,6 +65,7 @@ def test_another_encoding_is_named(load, encoding):
         ("galton-rp2040", "galton-2040", "Did you mean galton-rp2040?"),
         ("galton-rp2040", "mine.toml", "goes round in a circle"),
         ("title", 'scene = "galton"\ntitle', "give either scene"),
+        ("extends =", "presets =", "this is a show, not a preset"),
         ("extends", "scene", "unknown scene 'galton-rp2040'"),
         ("title", "version = 2\ntitle", "version 2 is from a newer Pegpond"),
         ("title", "visitors.gravity = [0, 9]\ntitle", "visitors.gravity: give [lowest, highest] within 0.05 to 2"),
@@ -79,7 +80,7 @@ def test_a_mistake_names_the_file_and_the_cause(load, old, new, message):
 
 @pytest.mark.parametrize("name", built_in_names())
 def test_a_template_loads_as_printed_and_with_every_line_uncommented(load, name):
-    text = template(load_preset(name))
+    text = template(name)
     for version in (text, re.sub(r"(?m)^# (?=\w+ = )", "", text)):
         assert load(version).params.values() == load_preset(name).params.values()
 
