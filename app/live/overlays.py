@@ -27,10 +27,13 @@ class Overlays:
         panels = []
         if self.help:
             controls = {CONTROL_KEYS[control]: hint for control, hint in scene.hints.items()}
-            rows = (*controls.items(), ("", ""), *WINDOW_KEYS.items(), *scene.commands.items())
+            commands = {**scene.commands, "demo": "let it play itself"}
+            rows = (*controls.items(), ("", ""), *WINDOW_KEYS.items(), ("", ""), *commands.items())
             panels.append(_table(rows, display))
         if typed is not None:
             panels.append(_strip(f"> {typed}_", display, bottom))
+        elif self.help:
+            return panels
         elif time.monotonic() < self._notice_until:
             panels.append(_strip(self._notice, display, bottom))
         elif paused:

@@ -77,6 +77,12 @@ def test_a_mistyped_command_is_explained_and_changes_nothing(run):
     assert "gravity: 9 is not a number from 0.05 to 2" in app.stderr
 
 
+def test_demo_lets_a_game_play_itself(run):
+    app = run("bricks")
+    app.type("demo")
+    assert app.until(lambda status: status["readout"]["score"] > 0)["readout"]["balls"] == 3
+
+
 def test_the_thunk_reaches_a_sound_server_at_800_hertz(sound_server, run):
     app = run("galton", "--set", "balls=2")
     app.until(lambda status: status["sound"]["playing"])
