@@ -9,12 +9,10 @@ from typing import Any
 from app.bench.clock import Clock
 from app.config.dials import clamp
 from app.config.presets import Preset, load_preset
-from app.display.layout import arrange
-from app.display.presenter import Presenter, Size, Surface
+from app.display.presenter import Size
 from app.errors import MISTAKES
-from app.export.camera import label_of
+from app.export.camera import Camera
 from app.loop.session import Session
-from app.scenes.base import Frame
 from compute.gpu import Gpu
 
 SMALL, LARGE = (640, 480), (1920, 1080)
@@ -27,19 +25,14 @@ class _Playing:
 
     def __init__(self, gpu: Gpu, preset: Preset, warm_up: int | None = None) -> None:
         self.session = Session(gpu, preset, live=True)
-        self._presenter = Presenter(gpu)
+        self._camera = Camera(self.session)
         self.session.apply("attract", 1)
         self.session.advance(_WARM_UP_SECONDS * self.session.scene.rate if warm_up is None else warm_up, shown=False)
 
     def frame(self, size: Size) -> None:
-        session, screen = self.session, self.session.scene.screen
-        session.advance(1, shown=True)
-        session.scene.draw(Frame())
-        screen.compose()
-        layout = arrange(screen.size, size, label_of(session.preset))
-        panels = [layout.band] if layout.band and not layout.covers else []
-        self._presenter.draw(screen, Surface(size), layout.area, panels)
-        session.gpu.collect()
+        self.session.advance(1, shown=True)
+        self._camera.expose(size)
+        self.session.gpu.collect()
 
 
 @dataclass(frozen=True)

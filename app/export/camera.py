@@ -1,5 +1,8 @@
 """Pictures of a session, without a window."""
 
+from pathlib import Path
+
+import moderngl
 from PIL import Image
 
 from app.config.presets import Preset
@@ -9,8 +12,8 @@ from app.loop.session import Session
 from app.scenes.base import Frame
 
 
-def label_of(preset: Preset) -> Label | None:
-    return Label(preset.title, preset.caption) if preset.caption else None
+def label_of(preset: Preset, font: Path | None = None) -> Label | None:
+    return Label(preset.title, preset.caption, font) if preset.caption else None
 
 
 class Camera:
@@ -24,13 +27,16 @@ class Camera:
     def natural_size(self) -> Size:
         return natural_size(self._session.scene.screen.size, label_of(self._session.preset))
 
-    def shoot(self) -> Image.Image:
+    def expose(self, size: Size) -> moderngl.Framebuffer:
+        """Draw the picture, and leave it on the GPU."""
         scene = self._session.scene
         scene.draw(Frame())
         scene.screen.compose()
-        size = self.size or self.natural_size()
         layout = arrange(scene.screen.size, size, label_of(self._session.preset))
         panels = [layout.band] if layout.band and not layout.covers else []
-        picture = read_picture(self._presenter.draw(scene.screen, Surface(size), layout.area, panels))
+        return self._presenter.draw(scene.screen, Surface(size), layout.area, panels)
+
+    def shoot(self) -> Image.Image:
+        picture = read_picture(self.expose(self.size or self.natural_size()))
         self._session.gpu.collect()
         return picture

@@ -12,6 +12,7 @@ from app.config.presets import Preset
 from app.devices.panel import Devices
 from app.display.layout import Label
 from app.display.presenter import Panel
+from app.export.camera import label_of
 from app.live.awake import reset_idle_timer
 from app.live.governor import Governor
 from app.live.keyboard import Keyboard
@@ -91,7 +92,7 @@ class Player(ABC):
         return self._pacer.steps(self._session.scene.rate)
 
     def _label(self, preset: Preset) -> Label | None:
-        return Label(preset.title, preset.caption, self._show.font) if preset.caption else None
+        return label_of(preset, self._show.font)
 
     def _poll(self) -> None:
         scene = self._session.scene
