@@ -3,6 +3,7 @@
 import time
 
 from app.config.presets import load_preset
+from app.graphics.choice import Graphics
 from app.loop.session import Session
 from app.scenes.base import Frame
 from compute.gpu import Gpu
@@ -26,7 +27,7 @@ def frame_times(gpu: Gpu, preset: str, frames: int, warm_up: int, **values: obje
 
 
 def main() -> None:
-    gpu = Gpu.headless()
+    gpu = Graphics().gpu
     print(f"{gpu.name}\n{'ms a frame':<10} {'Python':>8} {'99%':>8} {'whole':>8}")
     for preset, warm_up in (("arcade", 0), ("etch", 300), ("snake", 5000), ("bricks", 100), ("pong", 100)):
         python, whole = frame_times(gpu, preset, 400, warm_up)

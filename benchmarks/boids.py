@@ -2,6 +2,7 @@
 
 import time
 
+from app.graphics.choice import Graphics
 from benchmarks.arcade import frame_times
 from compute.boids.flock import Flock
 from compute.boids.rules import Rules
@@ -23,7 +24,7 @@ def step_seconds(gpu: Gpu, boids: int) -> float:
 
 
 def main() -> None:
-    gpu = Gpu.headless()
+    gpu = Graphics().gpu
     print(gpu.name)
     for boids in (5_000, 50_000, 500_000, *(() if gpu.software else (5_000_000,))):
         seconds = step_seconds(gpu, boids)

@@ -21,10 +21,10 @@ from app.config.presets import load_preset
 from app.devices.panel import Devices
 from app.devices.settings import DeviceSettings
 from app.export.camera import Camera
+from app.graphics.choice import Graphics
 from app.live.pacer import Pacer
 from app.loop.controls import Input
 from app.loop.session import Session
-from compute.gpu import Gpu
 from hw_bridge.hubs import Event, Hub
 from tests.rig.midi import MidiDevice, MidiServer
 from tests.rig.serial_port import SerialPort
@@ -132,7 +132,7 @@ def _replug(session: Session, times: int = 6) -> None:
 
 
 def main(preset: str = "galton", seconds: float = 3) -> None:
-    session = Session(Gpu.headless(), load_preset(preset), live=True)
+    session = Session(Graphics().gpu, load_preset(preset), live=True)
     with MidiServer(period=256):
         for kind in ("serial", "midi"):
             for rate in (97, 5000):

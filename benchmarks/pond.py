@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from app.config.presets import built_in_names, load_preset
+from app.graphics.choice import Graphics
 from app.loop.session import Session
 from app.scenes.base import Frame
 from compute.gpu import Gpu
@@ -60,7 +61,7 @@ def frames(gpu: Gpu, name: str) -> None:
 
 
 def main() -> None:
-    gpu = Gpu.headless()
+    gpu = Graphics().gpu
     print(gpu.name)
     for size in [(301, 203), (1000, 700), (2048, 2048), *([] if gpu.software else [(8192, 8192)])]:
         cells(gpu, size)

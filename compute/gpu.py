@@ -1,6 +1,8 @@
 """The OpenGL context, its limits, and the shaders compiled for it."""
 
-import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -10,6 +12,7 @@ import psutil
 from numpy.typing import NDArray
 
 from compute.loader import Define, load
+from compute.plan import CARD_CANDIDATES, SOFTWARE_CANDIDATES, first_plan, groups
 from compute.programs import Kernel, Pass
 
 _Program = TypeVar("_Program", Kernel, Pass)
@@ -19,19 +22,6 @@ class GpuError(Exception):
     """This machine's graphics cannot do what was asked."""
 
 
-def unsupported(detail: str) -> GpuError:
-    if sys.platform == "darwin":
-        return GpuError("macOS has no OpenGL compute shaders. Pegpond runs on Linux and Windows.")
-    return GpuError(
-        f"Pegpond needs desktop OpenGL 4.3, which this driver does not offer ({detail}). Update the graphics driver. "
-        "OpenGL ES, as on the Raspberry Pi, is not enough. On Linux, LIBGL_ALWAYS_SOFTWARE=1 runs it on the processor."
-    )
-
-
-def groups(items: int, per_group: int) -> int:
-    return -(-items // per_group)
-
-
 class Gpu:
     """GL objects are freed by `collect` once nothing refers to them, so their owners need no `close`."""
 
@@ -39,19 +29,16 @@ class Gpu:
         self.ctx = ctx
         ctx.gc_mode = "context_gc"
         self.name: str = ctx.info["GL_RENDERER"]
+        self.driver: str = ctx.info["GL_VERSION"]
         self.software = "llvmpipe" in self.name
+        self.candidates = SOFTWARE_CANDIDATES if self.software else CARD_CANDIDATES
+        self.plan = first_plan(self.candidates)
+        """Kernels read it at each dispatch, so it may change at any time."""
         self.max_side: int = ctx.info["GL_MAX_TEXTURE_SIZE"]
         # Core OpenGL cannot ask for a card's memory, and drivers spill into the system's before they refuse.
         self.memory = psutil.virtual_memory().total // 2
         self.programs: dict[object, Any] = {}
-
-    @classmethod
-    def headless(cls) -> "Gpu":
-        backend: dict[str, Any] = {"backend": "egl"} if sys.platform == "linux" else {}
-        try:
-            return cls(moderngl.create_context(require=430, standalone=True, **backend))
-        except Exception as error:  # glcontext raises the bare class
-            raise unsupported(str(error)) from error
+        self._queued = 0.0
 
     def kernel(self, path: Path, **defines: Define) -> Kernel:
         return self._compiled(Kernel, path, defines)
@@ -83,6 +70,32 @@ class Gpu:
             raise GpuError(
                 f"{what} needs {length >> 20:,} MiB; the limit on this machine is {self.memory >> 20:,} MiB."
             )
+
+    @contextmanager
+    def planned(self, **changes: Any) -> Iterator[None]:
+        """Another plan, for a while."""
+        plan = self.plan
+        self.plan = replace(plan, **changes)
+        try:
+            yield
+        finally:
+            self.plan = plan
+
+    def slices(self, items: int, work_each: int, most_work: int) -> Iterator[tuple[int, int]]:
+        """The first item and the count for each dispatch, so that none does more than `most_work`, or else one item.
+
+        A driver times a batch of dispatches as one job, so this also waits whenever that much work is queued.
+        """
+        most_items = max(most_work // max(work_each, 1), 1)
+        even = groups(items, max(groups(items, most_items), 1))
+        for first in range(0, items, max(even, 1)):
+            count = min(even, items - first)
+            share = count * work_each / most_work
+            if self._queued + share > 1:
+                self.ctx.finish()
+                self._queued = 0
+            self._queued += share
+            yield first, count
 
     def collect(self) -> None:
         self.ctx.gc()

@@ -12,19 +12,27 @@ class Tally:
     """Each round of dispatches gets zeroed counters, which reach `totals` `lag` rounds later.
 
     Work groups spread over `stripes` copies of the counters, so that their atomics do not queue on one address.
+    The processor only ever maps copies: NVIDIA's driver moves a buffer that is mapped to the host's memory, and every
+    atomic then crosses the bus.
     """
 
-    def __init__(self, gpu: Gpu, counters: int, stripes: int, lag: int) -> None:
+    def __init__(self, gpu: Gpu, counters: int, stripes: int = 1, lag: int = 0) -> None:
         self.totals = [0] * counters
-        self._zeros = bytes(4 * counters * stripes)
-        self._idle = deque(gpu.ctx.buffer(self._zeros, dynamic=True) for _ in range(lag + 1))
+        self._ctx = gpu.ctx
+        zeros = bytes(4 * counters * stripes)
+        self._counters = gpu.ctx.buffer(zeros)
+        self._zeros = gpu.ctx.buffer(zeros)
+        self._idle = deque(gpu.ctx.buffer(zeros, dynamic=True) for _ in range(lag + 1))
         self._busy: deque[moderngl.Buffer] = deque()
 
     def begin(self, binding: int) -> None:
-        self._busy.append(self._idle.popleft())
-        self._busy[-1].bind_to_storage_buffer(binding)
+        self._counters.bind_to_storage_buffer(binding)
 
     def end(self) -> None:
+        staging = self._idle.popleft()
+        self._ctx.copy_buffer(staging, self._counters)
+        self._ctx.copy_buffer(self._counters, self._zeros)
+        self._busy.append(staging)
         if not self._idle:
             self._collect()
 
@@ -33,9 +41,14 @@ class Tally:
         while self._busy:
             self._collect()
 
+    def take(self, counter: int) -> int:
+        """A total, which starts again from 0."""
+        total = self.totals[counter]
+        self.totals[counter] = 0
+        return total
+
     def _collect(self) -> None:
-        buffer = self._busy.popleft()
-        added = np.frombuffer(buffer.read(), np.uint32).reshape(-1, len(self.totals)).sum(axis=0, dtype=np.uint64)
+        staging = self._busy.popleft()
+        added = np.frombuffer(staging.read(), np.uint32).reshape(-1, len(self.totals)).sum(axis=0, dtype=np.uint64)
         self.totals = [total + more for total, more in zip(self.totals, added.tolist(), strict=True)]
-        buffer.write(self._zeros)
-        self._idle.append(buffer)
+        self._idle.append(staging)

@@ -3,14 +3,16 @@
 import os
 import subprocess
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 from app.config.presets import load_preset
+from app.graphics.contexts import Context
+from app.graphics.routes import routes
 from app.loop.session import Session
-from compute.gpu import Gpu
 from tests.rig.desktop import Desktop
 from tests.rig.program import Running
 from tests.rig.sound_server import SoundServer
@@ -39,7 +41,7 @@ def home(tmp_path_factory, monkeypatch):
 @pytest.fixture(scope="session")
 def gpu():
     """llvmpipe accepts OpenGL 4.5, so each shader that the tests compile is also checked as 4.3 at the end."""
-    gpu = Gpu.headless()
+    gpu = Context(routes(windowed=False)[0]).gpu
     yield gpu
     for program in gpu.programs.values():
         command = ["glslangValidator", "--stdin", "-S", program.stage]
@@ -77,3 +79,9 @@ def run(desktop, tmp_path):
     """Starts `pegpond run ARGS` in a window, and waits for its first status."""
     with ExitStack() as stack:
         yield lambda *args: stack.enter_context(Running(tmp_path, *args))
+
+
+@pytest.fixture
+def replan(gpu, monkeypatch):
+    """Changes how the kernels divide their work, for one test."""
+    return lambda **changes: monkeypatch.setattr(gpu, "plan", replace(gpu.plan, **changes))

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from app.bench.clock import Clock
 from app.config.dials import clamp
 from app.config.presets import Preset, load_preset
 from app.display.presenter import Size
@@ -14,6 +13,7 @@ from app.errors import MISTAKES
 from app.export.camera import Camera
 from app.loop.session import Session
 from compute.gpu import Gpu
+from compute.timing.clock import Clock
 
 SMALL, LARGE = (640, 480), (1920, 1080)
 _WARM_UP_SECONDS = 5

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from app.bench.clock import Clock
-from app.bench.workloads import Kind
 from compute.gpu import GpuError
+from compute.timing.clock import Clock
+from compute.timing.workloads import Kind
 
 _COPY_BYTES = 256 << 20  # well past any cache
 

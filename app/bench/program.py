@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
-from app.bench.clock import Clock
 from app.config.presets import load_preset
-from app.exhibit.child import python_with
 from app.export.render import Outputs, render
-from app.live.window import has_display
+from app.graphics.desktop import has_display
 from app.loop.session import Session
+from app.processes import python_with
+from compute.timing.clock import Clock
 
 
 @dataclass(frozen=True)

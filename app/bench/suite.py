@@ -5,17 +5,22 @@ from collections.abc import Callable, Collection
 from dataclasses import asdict
 from typing import Any
 
-from app.bench.clock import Clock
 from app.bench.frames import RECORDS, capacity, preset_times
 from app.bench.kernels import copy_bandwidth, kernel_rates
 from app.bench.program import exports, start_up
-from app.bench.workloads import KINDS
 from app.config.presets import built_in_names
+from app.graphics.tuning import Tuning
+from compute.timing.clock import Clock
+from compute.timing.workloads import KINDS
 
 
-def measure(clock: Clock, parts: Collection[str], starting: Callable[[str], None]) -> dict[str, Any]:
+def measure(clock: Clock, tuning: Tuning, parts: Collection[str], starting: Callable[[str], None]) -> dict[str, Any]:
     """`starting` hears of each thing as its timing begins."""
     results: dict[str, Any] = {"gpu": clock.gpu.name, "cores": os.cpu_count()}
+    if "tuning" in parts or tuning.due:
+        starting("each division of work")
+        tuning.now()
+    results["tuning"] = [asdict(trial) for trial in tuning.trials]
     if "kernels" in parts:
         results["copy_bytes_per_second"] = bandwidth = copy_bandwidth(clock)
         for kind in KINDS:

@@ -29,6 +29,11 @@ def _kernel(row: dict[str, Any]) -> list[str]:
     ]
 
 
+def _trial(row: dict[str, Any]) -> list[str]:
+    outcome = "chosen" if row["chosen"] else "WRONG" if row["passed"] is False else ""
+    return [row["kernels"], row["division"], f"{row['size']:,}", f"{row['per_second'] / 1e6:,.1f}", outcome]
+
+
 def _capacity(row: dict[str, Any]) -> list[str]:
     record = f"{row['original']:,} at {row['original_fps']} fps"
     return [row["what"], f"{row['at_60_fps']:,}", record, f"{row['at_60_fps'] / row['original']:,.0f}"]
@@ -44,6 +49,7 @@ def _export(row: dict[str, Any]) -> list[str]:
 
 
 _TABLES = {
+    "tuning": ("Divisions of work", ("", "Division", "Size", "Million a second", ""), _trial),
     "kernels": ("Kernels", ("", "Size", "Steps at once", "Million a second", "Of copy limit", "Check"), _kernel),
     "capacity": ("The most at 60 fps, drawn at 640x480", ("", "Here", "The original", "Times as many"), _capacity),
     "presets": ("Presets, in milliseconds", ("", "Has", "At 640x480", "At 1920x1080", "Switch"), _preset),
@@ -60,5 +66,5 @@ def print_results(results: dict[str, Any]) -> None:
         console.print(f"Start-up to {start['to']}: {start['seconds']:.2f} s")
     console.print()
     for key, (title, heads, cells) in _TABLES.items():
-        if key in results:
+        if results.get(key):
             console.print(_table(title, heads, map(cells, results[key])))

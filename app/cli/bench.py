@@ -7,10 +7,13 @@ from typing import Annotated
 
 import typer
 
+from app.cli.options import GpuName
+
 commands = typer.Typer()
 
 
 class Part(StrEnum):
+    TUNING = "tuning"
     KERNELS = "kernels"
     CAPACITY = "capacity"
     PRESETS = "presets"
@@ -22,18 +25,20 @@ def bench(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object instead of tables.")] = False,
     quick: Annotated[bool, typer.Option("--quick", help="Smaller sizes and rougher figures.")] = False,
     only: Annotated[list[Part] | None, typer.Option(help="Run just this part. Repeatable.")] = None,
+    gpu: GpuName = None,
 ) -> None:
     """Measure what this machine holds. Exits 1 if a timed result is wrong."""
     from rich.console import Console
 
-    from app.bench.clock import Clock
     from app.bench.suite import measure
     from app.bench.tables import print_results
-    from compute.gpu import Gpu
+    from app.graphics.choice import Graphics
+    from compute.timing.clock import Clock
 
-    clock = Clock(Gpu.headless(), budget=0.03 if quick else 0.3)
+    graphics = Graphics(wanted=gpu)
+    clock = Clock(graphics.gpu, budget=0.03 if quick else 0.3)
     with Console(stderr=True).status("Timing", refresh_per_second=2) as status:
-        results = measure(clock, only or list(Part), lambda name: status.update(f"Timing {name}"))
+        results = measure(clock, graphics.tuning, only or list(Part), lambda name: status.update(f"Timing {name}"))
     if as_json:
         print(json.dumps(results))
     else:

@@ -11,6 +11,9 @@ _LEAST_SIDE, _MOST_SIDE = 16, 16_384
 
 Seed = Annotated[int | None, typer.Option(min=0, max=2**63, metavar="N", help="Fixes everything that is random.")]
 Values = Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Set a parameter. Repeatable.")]
+GpuName = Annotated[
+    str | None, typer.Option("--gpu", metavar="NAME", help="Use the renderer with this in its name, or `software`.")
+]
 SizeText = Annotated[str | None, typer.Option("--size", metavar="WxH", help="Size in pixels, such as 1280x720.")]
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.cli.options import Seed, SizeText, Values, parse_size
+from app.cli.options import GpuName, Seed, SizeText, Values, parse_size
 from app.errors import UserError
 from app.live.options import Options
 
@@ -40,7 +40,7 @@ Rotation = Annotated[
 @commands.command()
 def run(
     preset: Annotated[str | None, typer.Argument(help="A built-in name or a file. Default: the show's first.")] = None,
-    exhibit: Annotated[bool, typer.Option("--exhibit", help="Unattended. Ctrl+Alt+Shift+Q ends it.")] = False,
+    exhibit: Annotated[bool, typer.Option("--exhibit", help="Unattended. Hold Ctrl+Alt+Shift+Q to end it.")] = False,
     show: Show = None,
     serial: Serial = None,
     midi: Midi = None,
@@ -53,6 +53,7 @@ def run(
     size: SizeText = None,
     seed: Seed = None,
     values: Values = None,
+    gpu: GpuName = None,
 ) -> None:
     """Play in a window, or fullscreen as an exhibit."""
     options = Options(
@@ -69,6 +70,7 @@ def run(
         settings,
         monitor,
         rotation,
+        gpu,
     )
     if exhibit:
         from app.exhibit.supervisor import supervise
@@ -76,9 +78,9 @@ def run(
         supervise(options)
         return
 
+    from app.graphics.desktop import has_display
     from app.live.launch import run_at_desk
     from app.live.programme import load_programme
-    from app.live.window import has_display
 
     programme = load_programme(options)
     if has_display():
@@ -90,13 +92,13 @@ def run(
 def _preview(preset: "Preset", options: Options) -> None:
     from app.cli.render import progress_bar
     from app.export.render import Outputs, render
+    from app.graphics.choice import Graphics
     from app.loop.session import Session
-    from compute.gpu import Gpu
 
     names = (Path(f"pegpond-preview{f'-{number}' * (number > 1)}.gif") for number in count(1))
     path = next(name for name in names if not name.exists())
     print(f"There is no display, so a preview of {preset.name} goes to {path} instead.", file=sys.stderr)
-    session = Session(Gpu.headless(), preset, options.seed)
+    session = Session(Graphics(wanted=options.gpu).gpu, preset, options.seed)
     session.apply("attract", 1)
     steps = max(round(min(options.seconds or _PREVIEW_SECONDS, _PREVIEW_SECONDS) * session.scene.rate), 1)
     with progress_bar(steps) as progress:

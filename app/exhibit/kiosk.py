@@ -95,7 +95,7 @@ class KioskPlayer(Player):
         self._poll()
         self._parts.devices.reflect(self._session.scene, False)
         self._view.blank()
-        self._window.show()
+        self._window.chain.swap()
         self._session.gpu.collect()
         self._pacer.rest(_CLOSED_FRAME_SECONDS)
 
@@ -112,6 +112,10 @@ class KioskPlayer(Player):
         except MISTAKES as error:
             self._complain(error)
         self._chores_due = 0
+
+    @property
+    def _prepared(self) -> bool:
+        return super()._prepared and not self._unrehearsed
 
     def _chores(self) -> None:
         self._used = True  # nothing blanks, or locks, an exhibit's screen

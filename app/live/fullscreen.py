@@ -2,10 +2,14 @@
 
 import logging
 import os
+import time
 from typing import Any
 
 import glfw
 
+from app.graphics.desktop import on_wayland
+
+_RETRY_SECONDS = 3
 log = logging.getLogger(__name__)
 
 
@@ -50,6 +54,9 @@ class Fullscreen:
         self.problem: str | None = None
         self._handle = handle
         self._wanted = monitor
+        self._entered: object = None
+        """The monitor and its box, when fullscreen was last asked for."""
+        self._retry_at = 0.0
 
     def keep(self, in_front: bool) -> None:
         """Mend whatever has changed. `in_front` also takes the window back from other programs."""
@@ -58,18 +65,30 @@ class Fullscreen:
         if problem != self.problem:
             log.warning("%s", problem or f"Monitor {monitor_name(monitor)} is back.")
             self.problem = problem
-        if not monitor or not all((box := monitor_box(monitor))[2:]):
+        box = monitor_box(monitor) if monitor else (0, 0, 0, 0)
+        if not all(box[2:]):
+            self._entered = None
             return
         if in_front and glfw.get_window_attrib(handle, glfw.ICONIFIED):
             glfw.restore_window(handle)
         if glfw.get_window_attrib(handle, glfw.ICONIFIED):
             return
-        if not glfw.get_window_monitor(handle) or window_box(handle) != box:
-            # A window manager ignores a request for the state that it believes the window to be in.
-            glfw.set_window_monitor(handle, None, *box, glfw.DONT_CARE)  # type: ignore[arg-type]
-            width, height, rate = monitor_mode(monitor)
-            if width:
-                glfw.set_window_monitor(handle, monitor, 0, 0, width, height, rate or glfw.DONT_CARE)
+        target = (monitor_name(monitor), box)
+        # Wayland does not say where a window is, and its compositor keeps a fullscreen one in shape.
+        astray = not glfw.get_window_monitor(handle) or not (on_wayland() or window_box(handle) == box)
+        if target != self._entered or (astray and time.monotonic() >= self._retry_at):
+            self._entered = target
+            self._retry_at = time.monotonic() + _RETRY_SECONDS
+            self._enter(monitor, box)
         # With a second monitor, staff may be typing on it.
-        if in_front and not glfw.get_window_attrib(handle, glfw.FOCUSED) and len(glfw.get_monitors()) == 1:
+        alone = len(glfw.get_monitors()) == 1
+        if in_front and alone and not on_wayland() and not glfw.get_window_attrib(handle, glfw.FOCUSED):
             glfw.focus_window(handle)
+
+    def _enter(self, monitor: Any, box: tuple[int, int, int, int]) -> None:
+        if not on_wayland():
+            # A window manager ignores a request for the state that it believes the window to be in.
+            glfw.set_window_monitor(self._handle, None, *box, glfw.DONT_CARE)  # type: ignore[arg-type]
+        width, height, rate = monitor_mode(monitor)
+        if width:
+            glfw.set_window_monitor(self._handle, monitor, 0, 0, width, height, rate or glfw.DONT_CARE)

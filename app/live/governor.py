@@ -2,7 +2,9 @@
 
 from statistics import median
 
+from app.live.pacer import Pacer
 from app.loop.fitting import TARGET, Fit
+from app.loop.rates import most_steps
 
 _LATE_SHARE, _NEARLY_LATE = 0.05, 0.85
 _LATE_SECONDS = 2
@@ -19,16 +21,18 @@ class Governor:
         self._patience = _LEAST_PATIENCE
         """Calm seconds before it grows. This doubles whenever growing proves a mistake."""
         self._since_growth: int | None = None
+        self._step_seconds = 1 / fit.cost.rate
         self._late_seconds = 0
         self._calm_loads: list[float] = []
         self._start_second()
 
-    def note(self, seconds: float, late: bool, load: float | None) -> None:
-        """A frame's whole time, and the share of its period that it worked for, if that was measured."""
-        self._seconds += seconds
+    def note(self, pacer: Pacer, late: bool) -> None:
+        """The frame that has just ended."""
+        self._seconds += pacer.elapsed
         self._lates.append(late)
-        if load is not None:
-            self._loads.append(load)
+        self._step_seconds = pacer.period / most_steps(self.fit.cost.rate, pacer.display_rate)
+        if pacer.load is not None:
+            self._loads.append(pacer.load)
 
     def verdict(self, size: int) -> int | None:
         """A new size in place of `size`, if one is due. A size that a visitor chose is never raised."""
@@ -57,7 +61,7 @@ class Governor:
 
     def _grow(self, size: int, load: float) -> int | None:
         fit = self.fit
-        larger = min(fit.filling(size, (TARGET - load) / fit.cost.rate), fit.scaled(size, _MOST_GROWTH))
+        larger = min(fit.filling(size, (TARGET - load) * self._step_seconds), fit.scaled(size, _MOST_GROWTH))
         if larger <= fit.scaled(size, _WORTH_GROWING):
             return None
         self._since_growth, self._calm_loads = 0, []

@@ -8,6 +8,7 @@ from typing import Any
 import glfw
 
 from app.config.dials import clamp
+from app.live.keys import CHORD_KEYS, CHORD_SECONDS, as_labelled, is_chord
 from app.loop.controls import Input
 from app.scenes.base import Scene
 
@@ -33,13 +34,11 @@ _ORDERS = {
     glfw.KEY_H: "help",
     glfw.KEY_F1: "help",
     glfw.KEY_P: "pause",
-    glfw.KEY_PERIOD: "step",
     glfw.KEY_C: "crt",
     glfw.KEY_F11: "fullscreen",
     glfw.KEY_F12: "screenshot",
     glfw.KEY_ESCAPE: "quit",
 }
-_STAFF_KEY, _STAFF_MODIFIERS = glfw.KEY_Q, glfw.MOD_CONTROL | glfw.MOD_ALT | glfw.MOD_SHIFT
 _ENTER = (glfw.KEY_ENTER, glfw.KEY_KP_ENTER)
 _FLICK_G, _HARD_FLICK_G = 2.5, 4.0
 _SWEEPS_A_SECOND, _TAP = 0.8, 0.02
@@ -80,6 +79,9 @@ class Keyboard:
         self._inputs: list[Input] = []
         self._orders: list[str] = []
         self._held: dict[int, float] = {}
+        self._labels: dict[int, int] = {}
+        """For each scan code that is down, the key that it was when pressed. The layout may have changed since."""
+        self._last_change = 0.0
         self._tapped: list[int] = []
         self._positions = {"knob1": 0.5, "knob2": 0.5, "tilt": 0.5}
         self._tapped_at: dict[str, float] = {}
@@ -98,8 +100,18 @@ class Keyboard:
         glfw.poll_events()
         self._slide(scene)
         self._drag()
-        taken, self._inputs, self._orders = (self._inputs, self._orders), [], []
+        if self._chord_is_held():
+            self._orders.append("staff quit")
+        taken = self._inputs, self._orders
+        self._inputs = []
+        self._orders = []
         return taken
+
+    def _chord_is_held(self) -> bool:
+        """Arcade encoders send the chord's keys as buttons, so it counts only alone and for a while. A key that has
+        stuck does not lock staff out."""
+        down = {key for key in self._held if key in CHORD_KEYS or not self._stuck(key)}
+        return is_chord(down) and time.monotonic() - self._last_change >= CHORD_SECONDS
 
     def _slide(self, scene: Scene[Any]) -> None:
         """A key turns a knob from wherever its parameter stands. Taps too small to move the parameter add up."""
@@ -129,7 +141,12 @@ class Keyboard:
             self._inputs.append(Input("touch", touch))
         self._last_touch, self._clicked = touch, False
 
-    def _on_key(self, _window: object, key: int, _scancode: int, action: int, modifiers: int) -> None:
+    def _on_key(self, _window: object, place: int, scancode: int, action: int, modifiers: int) -> None:
+        if action == glfw.PRESS:
+            self._labels[scancode] = as_labelled(place, scancode)
+        key = self._labels.get(scancode, place)
+        if action != glfw.REPEAT:
+            self._last_change = time.monotonic()
         if action == glfw.RELEASE:
             if key in self._held and key in _BUTTONS:
                 self._inputs.append(Input(_BUTTONS[key], 0))
@@ -140,14 +157,10 @@ class Keyboard:
             self._press(key, modifiers)
         elif key in _CLICKS and not self._stuck(key):
             self._inputs.append(Input("encoder", _CLICKS[key]))
-        elif key == glfw.KEY_PERIOD:
-            self._orders.append("step")
 
     def _press(self, key: int, modifiers: int) -> None:
         self._held[key] = time.monotonic()
-        if key == _STAFF_KEY and modifiers & _STAFF_MODIFIERS == _STAFF_MODIFIERS:
-            self._orders.append("staff quit")
-        elif key in _CLICKS:
+        if key in _CLICKS:
             self._inputs.append(Input("encoder", _CLICKS[key]))
         elif key in _BUTTONS:
             self._inputs.append(Input(_BUTTONS[key], 1))
@@ -171,6 +184,8 @@ class Keyboard:
     def _on_character(self, _window: object, code: int) -> None:
         if self.typed is not None:
             self.typed = (self.typed + chr(code))[:_LONGEST_LINE]
+        elif chr(code) == ".":  # some layouts need Shift for it
+            self._orders.append("step")
 
     def _on_scroll(self, _window: object, _across: float, up: float) -> None:
         if up:

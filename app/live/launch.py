@@ -1,12 +1,14 @@
 """Opens everything that a window needs, plays, and closes it again."""
 
 import gc
+from collections.abc import Callable
 from contextlib import ExitStack, closing
 
 from app.config.presets import Preset
 from app.config.scores import Scores, scores_path
 from app.config.settings import Settings, load_settings
 from app.devices.panel import Devices
+from app.graphics.choice import Graphics
 from app.live.desk import DeskPlayer
 from app.live.options import Options
 from app.live.player import Parts, Player
@@ -30,13 +32,17 @@ def _with_options(settings: Settings, options: Options) -> Settings:
 class Launch(ExitStack):
     """The window comes first, and then whatever a session brings with it."""
 
-    def __init__(self, options: Options, settings: Settings, kiosk: bool = False) -> None:
+    def __init__(
+        self, options: Options, settings: Settings, kiosk: bool = False, waiting: Callable[[], None] = lambda: None
+    ) -> None:
+        """`waiting` is called every second while a GPU is being checked."""
         super().__init__()
         self._options = options
         self._settings = settings = _with_options(settings, options)
-        self._window = self.enter_context(closing(Window(options.size, settings.display.monitor, kiosk)))
+        graphics = self.enter_context(closing(Graphics(windowed=True, wanted=options.gpu, waiting=waiting)))
+        self._window = Window(graphics, options.size, settings.display.monitor, kiosk)
         self._view = View(self._window, settings.display)
-        self._fitter = Fitter(self._window.gpu, self._view.presenting_seconds)
+        self._fitter = Fitter(self._window.gpu, self._view.presenting_seconds, self._window.refresh_rate)
         self._scores = self.enter_context(closing(Scores(scores_path())))
 
     def session(self, preset: Preset) -> Session:

@@ -20,3 +20,4 @@ class Options:
     settings: Path | None = None
     monitor: str | None = None
     rotation: int | None = None
+    gpu: str | None = None

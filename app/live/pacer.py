@@ -5,12 +5,16 @@ from collections import deque
 from collections.abc import Callable
 
 from app.config.dials import clamp
+from app.loop.rates import MOST_STEPS_A_FRAME, frame_rate, most_steps
 from app.scenes.base import Frame
 
 _LAMP_SECONDS = 0.5
-_MOST_STEPS_A_FRAME = 4
-_FAST_FORWARD, _LONGEST_HURRIED_FRAME = 8, 0.1
-_HELD_SECONDS, _MOST_PULL = 0.001, 0.02
+_FAST_FORWARD = 8
+_LONGEST_HURRIED_FRAME = 0.1
+_HELD_SECONDS = 0.001
+_MOST_PULL = 0.02
+_ASLEEP_SECONDS = 0.09
+"""A display that holds a frame for this long is off, or the window is hidden."""
 
 
 class Pacer:
@@ -25,7 +29,7 @@ class Pacer:
         self.frames = 0
         self.late_frames = 0
         self.display_rate = 0.0
-        """A display that does not know its rate gives 0, and one of 59.94 Hz may give 59."""
+        """0 if the display does not say."""
         self.period = 1 / 60
         self.work = 0.0
         """Seconds that the last frame took, without its waiting."""
@@ -36,6 +40,7 @@ class Pacer:
         self._began = self._due = clock()
         self._owed = 0.0
         self._hurry = 1
+        self._fullest = True
         self._lamp_until = 0.0
         self._spare: deque[float] = deque([0.0], 30)
         self._ends: deque[float] = deque([self._began], 120)
@@ -49,13 +54,18 @@ class Pacer:
     def frame(self) -> Frame:
         return Frame(round(1e6 * sum(self._spare) / len(self._spare)), self._clock() < self._lamp_until)
 
+    @property
+    def load(self) -> float | None:
+        """The share of its period that the last frame worked for, unless other frames take more steps than it did."""
+        return self.work / self.period if self._fullest else None
+
     def steps(self, rate: int, fast_forward: bool = False) -> int:
         """How many steps this frame takes. Fast-forward takes only as many as leave the window responsive."""
-        frame_rate = self.display_rate if 0 < self.display_rate < rate - 1 else rate
-        self.period = 1 / frame_rate
+        self.period = 1 / frame_rate(rate, self.display_rate)
         quick = self.elapsed < _LONGEST_HURRIED_FRAME
         self._hurry = min(self._hurry + 1 if quick else max(self._hurry // 2, 1), _FAST_FORWARD) if fast_forward else 1
-        steps, self._owed = divmod(self._owed + min(rate / frame_rate, _MOST_STEPS_A_FRAME), 1)
+        steps, self._owed = divmod(self._owed + min(rate / frame_rate(rate, self.display_rate), MOST_STEPS_A_FRAME), 1)
+        self._fullest = steps == most_steps(rate, self.display_rate)
         return int(steps) * self._hurry
 
     def note_work(self) -> None:
@@ -63,21 +73,24 @@ class Pacer:
         self.work = self._clock() - self._began
 
     def wait(self, excused: bool = False) -> bool:
-        """End the frame. It is late, and this is true, if the next cannot start within half a frame of its time."""
+        """End the frame, and say whether it was late: whether the next cannot start near enough to its time."""
         period, now = self.period, self._clock()
         self._due += period
         behind = now - self._due
-        held = now - self._began - self.work > _HELD_SECONDS
-        if held and abs(self.display_rate - 1 / period) < 1.5 and abs(behind) < period / 2:
+        held = now - self._began - self.work
+        slack = period / 2
+        if self.display_rate > 1 / period + 1.5:
+            slack += 1 / self.display_rate  # a frame may just miss a refresh, and the next will make up for it
+        elif held > _HELD_SECONDS and abs(behind) < slack:
             # The display's own clock is pacing the frames. Follow it, or the two would beat against each other.
             self._due += clamp(behind, -_MOST_PULL * period, _MOST_PULL * period)
         if not excused:
             self._spare.append(period - self.work)
-        late = behind > period / 2 and not excused
+        late = behind > slack and not excused and held < _ASLEEP_SECONDS
         if late:
             self.late_frames += 1
             self._lamp_until = now + _LAMP_SECONDS
-        if behind > period / 2:
+        if behind > slack:
             self._due = now
         elif now < self._due:
             self._sleep(self._due - now)

@@ -28,7 +28,7 @@ from app.loop.session import Session
 from app.sound.speaker import Speaker
 
 _CHORES_SECONDS = 0.25
-_FRAMES_A_LOAD = 8
+_FRAMES_BEFORE_TUNING = 60
 log = logging.getLogger(__name__)
 
 
@@ -116,36 +116,28 @@ class Player(ABC):
         if not switcher.leaving:
             self._view.take(session.scene, self._label(session.preset), frame)
         self._view.present(self._overlays(), switcher.brightness)
-        # A card works behind the program's back, so its share of a frame shows only by waiting for it.
-        timed = not window.vsync or (session.self_sized and pacer.frames % _FRAMES_A_LOAD == 0)
-        if window.vsync:
-            if timed:
-                session.gpu.ctx.finish()
-            pacer.note_work()
-        window.show()
         self._parts.devices.reflect(session.scene, frame.missed)
         session.gpu.collect()
-        if not window.vsync:
-            pacer.note_work()
+        window.chain.show(pacer.note_work)
 
         if switching:
             self._switch_seconds += pacer.work
         excused, self._excused = self._excused or switching, False
         late = pacer.wait(excused)
         if not excused and switcher.settled:
-            self._govern(late, pacer.work / pacer.period if timed else None)
+            self._govern(late)
 
     def _entered(self) -> None:
         self._switches, self._switch_seconds, self._chores_due = self._session.switches, 0.0, 0.0
         self._governor = Governor(fit) if (fit := self._session.fit) else None
         self._window.set_title(self._session.preset.title)
 
-    def _govern(self, late: bool, load: float | None) -> None:
+    def _govern(self, late: bool) -> None:
         session, governor = self._session, self._governor
         if not (governor and session.self_sized):
             return
         name = governor.fit.sizing.name
-        governor.note(self._pacer.elapsed, late, load)
+        governor.note(self._pacer, late)
         if size := governor.verdict(getattr(session.scene.params, name)):
             self._switcher.apply("fit", size)
             governor.fit.size = getattr(session.scene.home, name)
@@ -153,9 +145,16 @@ class Player(ABC):
             if governor.fit.size != size:  # refused, for want of memory
                 self._governor = None
 
+    @property
+    def _prepared(self) -> bool:
+        """Whether the work of starting up is over."""
+        return self._pacer.frames > _FRAMES_BEFORE_TUNING
+
     def _chores(self) -> None:
         self._window.keep_fullscreen()
         self._pacer.display_rate = self._window.refresh_rate()
+        if self._prepared:
+            self._window.graphics.tuning.meanwhile()
         if self._used:
             reset_idle_timer()
             self._used = False
@@ -175,6 +174,7 @@ class Player(ABC):
 
     def _report(self) -> Status:
         pacer, speaker = self._pacer, self._parts.speaker
+        graphics = self._window.graphics
         return self._session.report() | {
             "place": self._session.place,
             "fps": round(pacer.fps, 1),
@@ -186,6 +186,7 @@ class Player(ABC):
             "fading": not self._switcher.settled,
             "sound": {"playing": bool(speaker.playing), "underruns": speaker.underruns},
             "devices": self._parts.devices.status(),
-            "problems": [*self._parts.reloader.problems, *filter(None, [self._window.problem])],
+            "gpu": {"renderer": graphics.gpu.name, "tuned": bool(graphics.tuning.trials)},
+            "problems": [*self._parts.reloader.problems, *filter(None, [graphics.problem, self._window.problem])],
             "pid": os.getpid(),
         }

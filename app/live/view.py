@@ -12,8 +12,8 @@ from app.display.presenter import Panel, Presenter, Surface, read_picture
 from app.display.screen import Screen
 from app.live.settings import DisplaySettings
 from app.live.window import Window
-from app.loop.fitting import quickest
 from app.scenes.base import Frame, Scene
+from compute.timing.clock import Clock
 
 _COVER_SECONDS = 5
 
@@ -80,10 +80,10 @@ class View:
 
         def frame() -> None:
             self.present(*self._dressing)
-            if not self._window.vsync:
-                self._window.show()
+            if not self._window.chain.vsync:
+                self._window.chain.swap()
 
-        return quickest(self._window.gpu, frame)
+        return Clock(self._window.gpu).quickest(frame)
 
     def screenshot(self) -> Path:
         """Save the picture as it is shown, without overlays, under a new name in the current folder."""

@@ -1,56 +1,43 @@
-"""The GLFW window, its OpenGL context, and how a picture reaches it."""
+"""The GLFW window, and how a picture reaches it."""
 
-import logging
-import warnings
+from functools import partial
 from typing import Any
 
 import glfw
 import moderngl
 
 from app.display.presenter import Size
+from app.graphics.choice import Graphics
+from app.graphics.desktop import on_wayland
 from app.live.blit import Blitter
 from app.live.fullscreen import Fullscreen, choose_monitor, monitor_box, monitor_mode, window_box
-from compute.gpu import Gpu, unsupported
-
-log = logging.getLogger(__name__)
-
-
-def has_display() -> bool:
-    with warnings.catch_warnings(action="ignore", category=glfw.GLFWError):
-        return bool(glfw.init())
+from app.live.swapchain import SwapChain
+from app.live.wayland import FrameCallbacks
+from shaders import SHADERS
 
 
 class Window:
-    """A `kiosk` is fullscreen for good, in front, and without a cursor."""
+    """Shows the window that `graphics` has opened. A `kiosk` is fullscreen for good, in front, and without a cursor."""
 
-    def __init__(self, size: Size | None, monitor: str = "", kiosk: bool = False) -> None:
-        for hint, value in (
-            (glfw.CONTEXT_VERSION_MAJOR, 4),
-            (glfw.CONTEXT_VERSION_MINOR, 3),
-            (glfw.OPENGL_PROFILE, glfw.OPENGL_CORE_PROFILE),
-            (glfw.DEPTH_BITS, 0),
-            (glfw.STENCIL_BITS, 0),
-            (glfw.AUTO_ICONIFY, False),
-            (glfw.FLOATING, kiosk),
-        ):
-            glfw.window_hint(hint, value)
-        if kiosk and (chosen := choose_monitor(monitor)[0]) and all(whole := monitor_mode(chosen)[:2]):
-            size = whole
-        with warnings.catch_warnings(record=True, action="always") as complaints:
-            self.handle: Any = glfw.create_window(*(size or _comfortable_size()), "Pegpond", None, None)
-        if not self.handle:
-            raise unsupported("; ".join(str(complaint.message) for complaint in complaints or ()))
-        # A monitor can go between two calls, and Wayland refuses to say where a window is. Neither matters.
-        glfw.set_error_callback(lambda _code, text: log.debug("GLFW: %s", text))
-        glfw.make_context_current(self.handle)
-        self.gpu = Gpu(moderngl.create_context(require=430))
-        self.vsync = not self.gpu.software
-        glfw.swap_interval(int(self.vsync))
+    def __init__(self, graphics: Graphics, size: Size | None, monitor: str = "", kiosk: bool = False) -> None:
+        self.graphics = graphics
+        self.gpu = graphics.gpu
+        self.handle: Any = graphics.window
+        vsync = not self.gpu.software
+        glfw.swap_interval(int(vsync and not on_wayland()))
+        swap = FrameCallbacks(self.handle).swap if vsync and on_wayland() else partial(glfw.swap_buffers, self.handle)
+        self.chain = SwapChain(vsync, swap, partial(self._blacken, (1, 1)), self.gpu.ctx.finish)
         self._blitter = Blitter(self.gpu) if self.gpu.software else None
         self._monitor = monitor
         self._kiosk = kiosk
-        self._windowed = window_box(self.handle)
         self._fullscreen: Fullscreen | None = None
+        chosen, _ = choose_monitor(monitor)
+        if kiosk and chosen and all(monitor_mode(chosen)[:2]):
+            size = monitor_mode(chosen)[:2]
+        glfw.set_window_size(self.handle, *(size or _comfortable_size()))
+        glfw.set_window_attrib(self.handle, glfw.FLOATING, kiosk)
+        glfw.show_window(self.handle)
+        self._windowed = window_box(self.handle)
         if kiosk:
             glfw.set_input_mode(self.handle, glfw.CURSOR, glfw.CURSOR_HIDDEN)
             self.toggle_fullscreen()
@@ -76,6 +63,9 @@ class Window:
 
     def refresh_rate(self) -> int:
         """Of the monitor under the window's centre, or 0 if that is not known."""
+        if on_wayland():  # which does not say where a window is
+            monitor, _ = choose_monitor(self._monitor)
+            return monitor_mode(monitor)[2] if monitor else 0
         left, top, width, height = window_box(self.handle)
         for monitor in glfw.get_monitors():
             x, y, across, down = monitor_box(monitor)
@@ -108,15 +98,12 @@ class Window:
             self._blitter.copy(drawn)
 
     def clear(self) -> None:
+        self._blacken(self.size)
+
+    def _blacken(self, size: Size) -> None:
         screen = self.gpu.ctx.screen
-        screen.use()
-        screen.clear(alpha=1, viewport=(0, 0, *self.size))
-
-    def show(self) -> None:
-        glfw.swap_buffers(self.handle)
-
-    def close(self) -> None:
-        glfw.terminate()
+        screen.scissor = (0, 0, *size)
+        self.gpu.fragment_pass(SHADERS / "black.frag").draw(screen, (0, 0, *size))
 
 
 def _comfortable_size() -> Size:

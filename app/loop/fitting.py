@@ -1,6 +1,5 @@
 """How large a preset that sizes itself can be on this machine, found by timing throwaway copies of it."""
 
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -8,14 +7,17 @@ from typing import Any
 from app.config.dials import clamp
 from app.config.params import Params
 from app.config.scores import Scores
+from app.loop.rates import frame_rate, most_steps
 from app.scenes.base import Frame, Scene, Sizing, Stage
 from app.sound.mixer import Mixer
 from compute.gpu import Gpu, GpuError
+from compute.timing.clock import Clock
 
 TARGET = 0.65
 """Of a frame, for stepping, drawing and presenting. The rest absorbs the sound, the devices, cold caches and chance."""
 _USUAL_PRESENTING = 0.002
-_MOST_GROWTH, _MOST_TRIES, _FRAMES = 8, 10, 5
+_MOST_GROWTH = 8
+_MOST_TRIES = 10
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,14 @@ class Fit:
     cost: Cost
     size: int = 0
 
+    @classmethod
+    def of(cls, sizing: Sizing, cost: Cost, presenting: float, display_rate: float) -> "Fit":
+        """The size at which the frames with the most steps take `TARGET` of their time."""
+        fit = cls(sizing, cost)
+        room = TARGET / frame_rate(cost.rate, display_rate) - presenting
+        fit.size = fit.filling(sizing.least, room / most_steps(cost.rate, display_rate) - cost.base)
+        return fit
+
     def scaled(self, size: int, factor: float) -> int:
         """The size that is `factor` times the work."""
         return self._size_of(size**self.sizing.power * factor)
@@ -55,7 +65,13 @@ _costs: dict[tuple[str, str], Cost] = {}
 class Fitter:
     """`presenting` gives the seconds that it takes to put a finished picture on the display."""
 
-    def __init__(self, gpu: Gpu, presenting: Callable[[], float] = lambda: _USUAL_PRESENTING) -> None:
+    def __init__(
+        self,
+        gpu: Gpu,
+        presenting: Callable[[], float] = lambda: _USUAL_PRESENTING,
+        display_rate: Callable[[], float] = lambda: 0,
+    ) -> None:
+        self._display_rate = display_rate
         self._gpu = gpu
         self._presenting = presenting
         self._fits: dict[tuple[str, str], Fit] = {}
@@ -70,9 +86,7 @@ class Fitter:
             presenting = self._presenting()
             if key not in _costs:
                 _costs[key] = measure(sizing, lambda size: self._time(kind, params, size), presenting)
-            fit = Fit(sizing, cost := _costs[key])
-            fit.size = fit.filling(sizing.least, TARGET / cost.rate - presenting - cost.base)
-            self._fits[key] = fit
+            self._fits[key] = Fit.of(sizing, _costs[key], presenting, self._display_rate())
         return self._fits[key]
 
     def _time(self, kind: type[Scene[Any]], params: Params, size: int) -> tuple[float, int]:
@@ -87,18 +101,7 @@ class Fitter:
             scene.draw(Frame())
             scene.screen.compose()
 
-        return quickest(self._gpu, frame), scene.rate
-
-
-def quickest(gpu: Gpu, frame: Callable[[], None]) -> float:
-    """Seconds for the best of a few frames. Compiling, page faults and other programs only ever add time."""
-    seconds = []
-    for _ in range(_FRAMES):
-        start = time.perf_counter()
-        frame()
-        gpu.ctx.finish()
-        seconds.append(time.perf_counter() - start)
-    return min(seconds)
+        return Clock(self._gpu).quickest(frame), scene.rate
 
 
 def measure(sizing: Sizing, timed: Callable[[int], tuple[float, int]], presenting: float) -> Cost:

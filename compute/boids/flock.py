@@ -1,7 +1,6 @@
 """A flock on the GPU. Every boid reads the last step's state, so thread order changes nothing."""
 
 from collections.abc import Sequence
-from itertools import count as counting
 
 import moderngl
 import numpy as np
@@ -10,28 +9,28 @@ from numpy.typing import NDArray
 from compute.boids.grid import HERE, ROW, Grid, layout, over, rows
 from compute.boids.rules import MOST_SPEED, Obstacles, Rules, Threat
 from compute.fix15 import ONE
-from compute.gpu import Gpu, GpuError, groups, read_image
+from compute.gpu import Gpu, GpuError, read_image
 from compute.hashing import mix
+from compute.plan import groups
+from compute.tally import Tally
 
 MOST_BOIDS = ROW * 16_384  # every OpenGL 4.3 driver allows this height
 MOST_THREATS = 16
-_BYTES_PER_BOID = 40
-_CHUNK, _SOFTWARE_RATION = 256, 200
+_BYTES_PER_BOID = 104  # 64 of them carry sums between dispatches
+_CHUNK = 256
+_LEAST_RATION = 6
+_MOST_RATION = 200  # llvmpipe cuts loops off at 65,535 turns
 
 
 class Flock:
-    """Drawing shaders read `image`, which `resize` and `write` replace; `rows.glsl` says how.
+    """Drawing shaders read `image`, which `resize` and `write` replace; `rows.glsl` says how."""
 
-    `ration` is the chunks of neighbours that one dispatch may take, with 0 for all; it does not change the result.
-    """
-
-    def __init__(self, gpu: Gpu, rules: Rules, count: int, seed: int = 0, ration: int | None = None) -> None:
+    def __init__(self, gpu: Gpu, rules: Rules, count: int, seed: int = 0) -> None:
         self.rules = rules
         self.count = 0
         self.image = rows(gpu, 0, 4)
         self._gpu = gpu
-        self._ration = _SOFTWARE_RATION * gpu.software if ration is None else ration
-        self._unfinished = gpu.ctx.buffer(bytes(4), dynamic=True)
+        self._unfinished = Tally(gpu, 1)
         self._grid = Grid(gpu, rules)
         self.resize(count, seed)
 
@@ -98,22 +97,34 @@ class Flock:
                 "obstacle_look": obstacles.look * ONE,
                 "obstacle_turn": obstacles.turn,
             }
-        kernel = self._gpu.kernel(
+        gpu, plan = self._gpu, self._gpu.plan
+        most_chunks = groups(self.count, _CHUNK) + 2  # three runs may each end in a part chunk
+        ration = min(max(plan.most_neighbours // (self.count * _CHUNK), _LEAST_RATION), _MOST_RATION, most_chunks)
+        rationed = ration < most_chunks
+        kernel = gpu.kernel(
             HERE / "steer.comp",
+            GROUP=plan.boids.group,
             CHUNK=_CHUNK,
             MOST_THREATS=MOST_THREATS,
-            RATION=self._ration if self._carried else 0,
+            RATIONED=rationed,
             OBSTACLES={"u": 1, "i": 2}.get(obstacles.image.dtype[0], 3) if obstacles else 0,
         )
-        if not self._carried:
-            kernel.run(*self.groups, **uniforms)
+        across, down = over(self.count, plan.boids.group)
+
+        def visit(first_chunk: int) -> None:
+            for first, count in gpu.slices(down, min(self.count, ROW) * ration * _CHUNK, plan.most_neighbours):
+                kernel.run(across, count, first_row=first, first_chunk=first_chunk, ration=ration, **uniforms)
+
+        if not rationed:
+            visit(0)
             return
+        self._carried = self._carried or gpu.image((4 * ROW, down), 4, "i4", zeroed=False)
         self._carried.bind_to_image(4)
-        self._unfinished.bind_to_storage_buffer(0)
-        for first_chunk in counting(0, self._ration):
-            self._unfinished.write(bytes(4))
-            kernel.run(*self.groups, first_chunk=first_chunk, **uniforms)
-            if not any(self._unfinished.read()):
+        for first_chunk in range(0, most_chunks, ration):
+            self._unfinished.begin(0)
+            visit(first_chunk)
+            self._unfinished.end()
+            if not self._unfinished.take(0):
                 return
 
     def _allocate(self, count: int) -> None:
@@ -121,10 +132,7 @@ class Flock:
         if count > (most := min(MOST_BOIDS, gpu.memory // _BYTES_PER_BOID)):
             raise GpuError(f"{count:,} boids are more than this machine holds: at most {most:,}.")
         lists = [rows(gpu, count, components) for components in (4, 4, 1, 1)]
-        may_overrun = 0 < self._ration < groups(count, _CHUNK) + 2  # three runs may each end in a part chunk
-        self._carried: moderngl.Texture | None = (
-            gpu.image((4 * ROW, lists[0].height), 4, "i4", zeroed=False) if may_overrun else None
-        )
+        self._carried: moderngl.Texture | None = None
         self.image, self._sorted, self._owners, self._ranks = lists
         self.count = count
 

@@ -5,7 +5,8 @@ from pathlib import Path
 import moderngl
 
 from compute.boids.rules import Rules
-from compute.gpu import Gpu, groups
+from compute.gpu import Gpu
+from compute.plan import groups
 
 HERE = Path(__file__).parent
 ROW = 1024
@@ -17,9 +18,9 @@ def rows(gpu: Gpu, count: int, components: int) -> moderngl.Texture:
     return gpu.image((ROW, groups(max(count, 1), ROW)), components, "i4")
 
 
-def over(count: int) -> tuple[int, int]:
+def over(count: int, group: int = _GROUP) -> tuple[int, int]:
     """The groups that give each item of a list a thread."""
-    return groups(min(count, ROW), _GROUP), groups(count, ROW)
+    return groups(min(count, ROW), group), groups(count, ROW)
 
 
 def layout(rules: Rules) -> tuple[int, tuple[int, int]]:

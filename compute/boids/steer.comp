@@ -1,8 +1,8 @@
 // Moves each boid by what its neighbours did in the last step. They lie in three runs of the sorted list, one for each
 // row of cells, and are summed in chunks small enough for 32 bits.
 //
-// llvmpipe silently ends loops after 65,535 turns. With a RATION, a dispatch takes only that many chunks; a boid with
-// more keeps its sums in `carried` and asks for another dispatch.
+// In a crowd that could be more work than a dispatch may do. Where it is RATIONED, a dispatch takes only so many chunks;
+// a boid with more keeps its sums in `carried` and asks for another dispatch.
 #include "thread.glsl"
 #include "fix15.glsl"
 #include "grid.glsl"
@@ -15,14 +15,15 @@ layout(rgba32i, binding = 0) uniform restrict writeonly iimage2D boids;
 layout(rgba32i, binding = 1) uniform restrict readonly iimage2D sorted;
 layout(r32i, binding = 2) uniform restrict readonly iimage2D owners;
 layout(r32i, binding = 3) uniform restrict readonly iimage2D starts;
-#if RATION
+#if RATIONED
 layout(rgba32i, binding = 4) uniform restrict iimage2D carried;
 layout(std430, binding = 0) restrict writeonly buffer Unfinished { int unfinished; };
-uniform int first_chunk;
+uniform int first_chunk, ration;
 #else
 const int first_chunk = 0;
 #endif
 
+uniform int first_row;
 uniform ivec2 world;
 uniform int visual_range, protected_range, margin;  // pixels
 uniform int centring, avoidance, matching, turn, slowest, fastest;
@@ -86,7 +87,7 @@ ivec4 moved(ivec2 place, ivec2 velocity) {
 }
 
 void main() {
-    int slot = thread();
+    int slot = first_row * ROW + thread();
     if (slot >= count) return;
     ivec4 boid = imageLoad(sorted, texel_of(slot));
     ivec2 cell = cell_at(boid.xy);
@@ -96,9 +97,9 @@ void main() {
 
     Sum seen = Sum(ivec4(0), ivec4(0));  // of places and velocities, less this boid's
     Sum near = seen;                     // of gaps to those too close; z counts those seen
-#if RATION
+#if RATIONED
     if (first_chunk >= chunks) return;
-    until = min(chunks, first_chunk + RATION);
+    until = min(chunks, first_chunk + ration);
     ivec2 store = texel_of(slot) * ivec2(4, 1);
     if (first_chunk > 0) {
         seen = Sum(imageLoad(carried, store), imageLoad(carried, store + ivec2(1, 0)));
@@ -121,7 +122,7 @@ void main() {
         add(seen, seen_part);
         add(near, near_part);
     }
-#if RATION
+#if RATIONED
     if (until < chunks) {
         imageStore(carried, store, seen.high);
         imageStore(carried, store + ivec2(1, 0), seen.low);

@@ -7,6 +7,7 @@
 
 const int BANK_WIDTH = 256;
 const int NOT_LANDED = 1 << 31;
+const int COUNTED = 1 << 15;  // in a note: this fall adds to no further bin
 
 layout(rgba32i, binding = 0) uniform restrict iimage2D motions;
 layout(r32i, binding = 1) uniform restrict iimage2D notes;
@@ -37,7 +38,9 @@ int over_38(int pixels) { return (pixels * 1725) >> 16; }
 
 int column_near(int x, int row) { return over_38((x >> 15) - 301 + 19 * row); }
 ivec2 peg_at(int row, int column) { return ivec2(320 - 19 * row + 38 * column, top_peg_y + 19 * row) << 15; }
-int bin_at(int x) { return clamp(column_near(x, rows), 0, rows); }
+
+// A bin's counter. The first and the last are for balls that land beyond the outer bins.
+int counter_at(int x) { return clamp(column_near(x, rows), -1, rows + 1) + 1; }
 
 ivec2 scaled(ivec2 v, int unit) { return ivec2(fix_scale(v.x, unit), fix_scale(v.y, unit)); }
 ivec2 along(ivec2 normal, int size) { return ivec2(fix_scale(size, normal.x), fix_scale(size, normal.y)); }

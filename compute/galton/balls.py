@@ -8,29 +8,19 @@ import moderngl
 
 from compute.galton.banks import BALLS_PER_BANK, WIDTH, Banks
 from compute.galton.board import Board
-from compute.gpu import Gpu, groups
+from compute.gpu import Gpu
 from compute.hashing import MASK, mix
+from compute.plan import groups
 from compute.tally import Tally
 
 HERE = Path(__file__).parent
 PATH_LENGTH = 1024
-_COUNTERS, _THUNKS, _STRIPES = 64, 63, 32
-# Bounds a dispatch: Windows resets a driver that is busy for 2 s, and llvmpipe cuts loops off at 65,535 turns.
+# The counters are the bins, with one more on either side for the balls that miss them, and last the thunks.
+_COUNTERS = 64
+_THUNKS = 63
+_STRIPES = 32
+# llvmpipe cuts loops off at 65,535 turns.
 _MOST_STEPS = 64
-
-
-@dataclass(frozen=True)
-class Shape:
-    """How `step.comp` divides a bank among threads. Every shape gives the same result."""
-
-    group_x: int
-    group_y: int
-    run: int
-    paired: bool
-
-
-CARD_SHAPE = Shape(16, 16, run=1, paired=False)
-SOFTWARE_SHAPE = Shape(64, 1, run=16, paired=True)
 
 
 @dataclass(frozen=True)
@@ -45,40 +35,34 @@ class Plot:
 
 
 class Balls:
-    def __init__(
-        self,
-        gpu: Gpu,
-        board: Board,
-        seed: int,
-        lag: int = 0,
-        shape: Shape | None = None,
-        per_bank: int = BALLS_PER_BANK,
-    ) -> None:
+    def __init__(self, gpu: Gpu, board: Board, seed: int, lag: int = 0, per_bank: int = BALLS_PER_BANK) -> None:
         self.board = board
         self.banks = Banks(gpu, per_bank)
         self.path = gpu.ctx.buffer(bytes(8 * PATH_LENGTH))
         self._gpu = gpu
         self._seed = mix(seed)
-        self._shape = shape or (SOFTWARE_SHAPE if gpu.software else CARD_SHAPE)
         self._tally = Tally(gpu, _COUNTERS, _STRIPES, lag)
 
     @property
-    def bins(self) -> list[int]:
-        """Landings in each bin, up to `lag` dispatches ago."""
-        return self._tally.totals[: self.board.rows + 1]
+    def landings(self) -> list[int]:
+        """Left of the bins, in each bin, and right of them, up to `lag` dispatches ago."""
+        return self._tally.totals[: self.board.rows + 3]
 
-    @bins.setter
-    def bins(self, counts: list[int]) -> None:
+    @landings.setter
+    def landings(self, counts: list[int]) -> None:
         self.settle()
         self._tally.totals[:_THUNKS] = counts + [0] * (_THUNKS - len(counts))
+
+    @property
+    def bins(self) -> list[int]:
+        return self.landings[1:-1]
 
     def settle(self) -> None:
         self._tally.settle()
 
     def take_thunk(self) -> bool:
         """Whether a ball has struck a peg since the last call."""
-        struck, self._tally.totals[_THUNKS] = self._tally.totals[_THUNKS], 0
-        return struck > 0
+        return self._tally.take(_THUNKS) > 0
 
     def resize(self, count: int, step: int) -> None:
         kept = self.banks.count
@@ -96,6 +80,11 @@ class Balls:
                     1, height, first_new=first_new, spread=self.board.fall_steps, **bank.bind(), **self._uniforms(step)
                 )
 
+    def discount(self) -> None:
+        """The balls in flight fall on, but will not be counted."""
+        for bank in self.banks:
+            self._gpu.kernel(HERE / "discount.comp").run(1, bank.motions.height, **bank.bind())
+
     def advance(self, step: int, steps: int, plot: Plot | None = None, traced: bool = False) -> None:
         """Take `steps` from step number `step`. With none, only plot."""
         for done in range(0, max(steps, 1), _MOST_STEPS):
@@ -103,27 +92,31 @@ class Balls:
             uniforms = self._uniforms(step + done) | {"steps": batch}
             if traced:
                 self._trace(uniforms)
-            self._dispatch(uniforms, plot if done + batch == steps else None)
+            self._dispatch(batch, uniforms, plot if done + batch == steps else None)
 
-    def _dispatch(self, uniforms: dict[str, object], plot: Plot | None) -> None:
-        shape = self._shape
+    def _dispatch(self, steps: int, uniforms: dict[str, object], plot: Plot | None) -> None:
+        plan = self._gpu.plan
+        division = plan.balls
         kernel = self._gpu.kernel(
             HERE / "step.comp",
             RULE=self._rule,
             PLOT=(None, "centres", "density").index(plot and plot.kind),
-            GROUP_X=shape.group_x,
-            GROUP_Y=shape.group_y,
-            RUN=shape.run,
-            PAIRED=shape.paired,
+            GROUP_X=division.group_x,
+            GROUP_Y=division.group_y,
+            RUN=division.run,
+            PAIRED=division.paired,
             STRIPES=_STRIPES,
         )
         if plot:
             plot.image.bind_to_image(2)
             uniforms = uniforms | {"zoom": plot.zoom, "plot_bottom": plot.bottom, "weight": plot.weight}
-        across = WIDTH // shape.group_x // (2 if shape.paired else 1)
+        across = WIDTH // division.group_x // (2 if division.paired else 1)
+        band = division.group_y * division.run
         self._tally.begin(0)
         for bank in self.banks:
-            kernel.run(across, groups(bank.motions.height, shape.group_y * shape.run), **bank.bind(), **uniforms)
+            bands = groups(bank.motions.height, band)
+            for first, count in self._gpu.slices(bands, band * WIDTH * max(steps, 1), plan.most_ball_steps):
+                kernel.run(across, count, first_row=first * band, **bank.bind(), **uniforms)
         self._tally.end()
 
     def _trace(self, uniforms: dict[str, object]) -> None:

@@ -10,7 +10,8 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
-from compute.gpu import Gpu, GpuError, groups, read_image
+from compute.gpu import Gpu, GpuError, read_image
+from compute.plan import groups
 
 WIDTH = 256
 BYTES_PER_BALL = 20

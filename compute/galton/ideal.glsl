@@ -3,8 +3,6 @@
 // The note is COUNTED | coins << 6 | rights. It alone decides the bin, so turning a knob in mid-hop biases nothing.
 #include "ball.glsl"
 
-const int COUNTED = 1 << 15;
-
 uniform uint bias;  // p * 2^31
 uniform ivec2 hop;  // the velocity of a hop to the right
 

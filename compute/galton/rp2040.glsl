@@ -29,7 +29,7 @@ void collide(inout Ball ball) {
 bool move(inout Ball ball, uint random) {
     collide(ball);
     bool landed = ball.at.y > floor_y;
-    if (landed) ball.landed_x = ball.at.x;
+    if (landed && ball.note != COUNTED) ball.landed_x = ball.at.x;
 
     int overhang = 19 * ONE * max(rows - 16, 0);
     int nudge = ball.at.x > 640 * ONE + overhang ? -5 * ONE : ball.at.x < -overhang ? 5 * ONE : 0;

@@ -5,8 +5,6 @@
 // The note is the last peg's number, from 1, and the COUNTED bit.
 #include "ball.glsl"
 
-const int COUNTED = 1 << 15;
-
 struct Contact {
     ivec2 offset;
     int square;

@@ -13,12 +13,12 @@ const int COUNTERS = 64, THUNKS = 63;
 const int STEPS_PER_COUNT = 8;
 
 layout(std430, binding = 0) restrict buffer Tally { uint counters[]; };
-uniform int steps;
+uniform int steps, first_row;
 
 int stripe() { return int((gl_WorkGroupID.x + gl_WorkGroupID.y * 7u) % uint(STRIPES)) * COUNTERS; }
 
 void count(inout Ball ball, bool real) {
-    if (real && ball.landed_x != NOT_LANDED) atomicAdd(counters[stripe() + bin_at(ball.landed_x)], 1u);
+    if (real && ball.landed_x != NOT_LANDED) atomicAdd(counters[stripe() + counter_at(ball.landed_x)], 1u);
     ball.landed_x = NOT_LANDED;
 }
 
@@ -33,7 +33,7 @@ bool finish(ivec2 texel, Ball ball, bool real) {
 void main() {
     bool struck = false;
     for (int turn = 0; turn < RUN; turn++) {
-        ivec2 here = ivec2(gl_GlobalInvocationID.x, gl_GlobalInvocationID.y * RUN + turn);
+        ivec2 here = ivec2(gl_GlobalInvocationID.x, first_row + int(gl_GlobalInvocationID.y) * RUN + turn);
         if (place_of(here) >= bank_count) break;
         Ball ball = load(here);
 #if PAIRED

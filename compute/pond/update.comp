@@ -14,7 +14,7 @@ layout(rgba32i, binding = 1) uniform restrict readonly iimage2D before;
 layout(rgba32i, binding = 2) uniform restrict readonly iimage2D medium;
 layout(rgba32i, binding = 3) uniform restrict writeonly iimage2D new_now;
 layout(rgba32i, binding = 4) uniform restrict writeonly iimage2D new_before;
-uniform int strips_across, rows;
+uniform int first_strip, strips_across, rows;
 
 const int TEAM = SHARING != 0 ? GROUP : 1;
 const int OVERLAP = (DEPTH + 3) / 4;
@@ -26,7 +26,7 @@ shared int firsts[2][DEPTH][GROUP], lasts[2][DEPTH][GROUP];
 #endif
 
 void main() {
-    int strip = int(gl_GlobalInvocationID.x) / TEAM, member = int(gl_GlobalInvocationID.x) % TEAM;
+    int strip = first_strip + int(gl_GlobalInvocationID.x) / TEAM, member = int(gl_GlobalInvocationID.x) % TEAM;
     int left = strip % strips_across * KEPT - OVERLAP + member * SPAN, top = strip / strips_across * rows;
 
     // For each update, the two rows that wait for the row below them.

@@ -1,7 +1,6 @@
 """A grid of heights on the GPU: updating it, striking it and reading it back."""
 
 import math
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, get_args
 
@@ -10,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from compute.fix15 import ONE, fix
-from compute.gpu import Gpu, GpuError, groups, read_image
+from compute.gpu import Gpu, GpuError, read_image
 from compute.loader import Define
+from compute.plan import groups
 from compute.pond.medium import Medium
 
 Rule = Literal["stable", "rp2040"]
@@ -28,44 +28,16 @@ _LONGEST_SIDE = 32_768  # past this a strike's offsets overflow
 _HERE = Path(__file__).parent
 
 
-@dataclass(frozen=True)
-class Blocking:
-    """How `update.comp` divides the work. Every choice gives the same heights."""
-
-    depth: int
-    """Updates for each trip to memory: a power of 2."""
-    span: int
-    """Texels of four cells for each thread."""
-    group: int
-    sharing: bool
-    rows: int
-    """The tallest strip."""
-    busy: int
-    """The strips that it takes to keep the device busy."""
-
-    def strips(self, size: tuple[int, int], depth: int) -> tuple[int, int]:
-        """How many strips lie side by side, and the rows in each."""
-        kept = self.span * (self.group if self.sharing else 1) - 2 * groups(depth, 4)
-        across = groups(size[0], 4 * kept)
-        down = max(groups(size[1], self.rows), groups(self.busy, across))
-        return across, max(groups(size[1], down), 2 * depth)
-
-
-SOFTWARE = Blocking(depth=4, span=6, group=8, sharing=False, rows=64, busy=64)
-CARD = Blocking(depth=8, span=1, group=128, sharing=True, rows=128, busy=512)
-
-
 class Water:
     """It is all dry until `set_medium`."""
 
-    def __init__(self, gpu: Gpu, size: tuple[int, int], rule: Rule = "stable", blocking: Blocking | None = None):
+    def __init__(self, gpu: Gpu, size: tuple[int, int], rule: Rule = "stable") -> None:
         longest = min(gpu.max_side, _LONGEST_SIDE)
         if max(size) > longest:
             raise GpuError(f"width x height = {size[0]}x{size[1]} is past this GPU's limit of {longest:,} a side.")
         gpu.check_fits(size[0] * size[1] * BYTES_PER_CELL, f"width x height = {size[0]}x{size[1]}")
         self.size = size
         self.rule = rule
-        self.blocking = blocking or (SOFTWARE if gpu.software else CARD)
         self._gpu = gpu
         self._texels = (groups(size[0], 4), size[1])
         self.now, self.before, self._medium, self.intensity = (gpu.image(self._texels, 4, "i4") for _ in range(4))
@@ -76,7 +48,9 @@ class Water:
         self.drain()
 
     def update(self, updates: int) -> None:
-        how, depth = self.blocking, self.blocking.depth
+        plan = self._gpu.plan
+        division = plan.waves
+        depth = division.depth
         while updates:
             while depth > updates:
                 depth //= 2
@@ -84,14 +58,17 @@ class Water:
                 _HERE / "update.comp",
                 RULE=_HERE / f"{self.rule}.glsl",
                 DEPTH=depth,
-                SPAN=how.span,
-                GROUP=how.group,
-                SHARING=how.sharing,
+                SPAN=division.span,
+                GROUP=division.group,
+                SHARING=division.sharing,
             )
-            across, rows = how.strips(self.size, depth)
-            strips = across * groups(self.size[1], rows)
+            across, rows = division.strips(self.size, depth)
+            strips_a_group = 1 if division.sharing else division.group
+            work_groups = groups(across * groups(self.size[1], rows), strips_a_group)
+            work_each = 4 * division.span * division.group * (rows + 2 * depth) * depth
             self._bind(*self._spare)
-            kernel.run(strips if how.sharing else groups(strips, how.group), strips_across=across, rows=rows)
+            for first, count in self._gpu.slices(work_groups, work_each, plan.most_cell_updates):
+                kernel.run(count, first_strip=first * strips_a_group, strips_across=across, rows=rows)
             (self.now, self.before), self._spare = self._spare, (self.now, self.before)
             updates -= depth
 
@@ -159,7 +136,10 @@ class Water:
         if left <= right and top <= bottom:
             self._bind(self.intensity)
             kernel = self._gpu.kernel(_HERE / name, **defines)
-            kernel.run(groups(right + 1 - left, 8), groups(bottom + 1 - top, 8), corner=(left, top), **uniforms)
+            across = groups(right + 1 - left, 8)
+            bands = groups(bottom + 1 - top, 8)
+            for first, count in self._gpu.slices(bands, across * 4 * 8 * 8, self._gpu.plan.most_cell_updates):
+                kernel.run(across, count, corner=(left, top + 8 * first), **uniforms)
 
     def _bind(self, *more: moderngl.Texture) -> None:
         for binding, image in enumerate((self.now, self.before, self._medium, *more)):

@@ -12,12 +12,18 @@ BINOMIAL, NORMAL = RED, PINK
 _GROWTH_STEPS = 120
 
 
+_LETTER = 6
+_LEAST_LETTERS = 4
+
+
 def short(count: int, letters: int) -> str:
-    """A count in at most `letters`, with a metric suffix if it needs one."""
+    """A count in at most `letters`, which is 4 or more: rounded to nearest, with a metric suffix if it needs one."""
     for power, suffix in enumerate(["", *"kMGTPEZYRQ"]):
-        scaled = count / 1000**power
-        for text in (f"{scaled:.1f}{suffix}", f"{scaled:.0f}{suffix}") if power else (str(count),):
-            if len(text := text.removeprefix("0") if power else text) <= letters:
+        unit = 1000**power
+        tenths = (20 * count + unit) // (2 * unit)
+        whole = (2 * count + unit) // (2 * unit)
+        for text in (f"{tenths // 10}.{tenths % 10}{suffix}", f"{whole}{suffix}") if power else (str(count),):
+            if len(text) <= letters:
                 return text
     return ""
 
@@ -46,14 +52,11 @@ class Histogram:
     def annotate(self, canvas: Canvas) -> None:
         geometry, board, landed = self._geometry, self._geometry.board, sum(self._bins)
         canvas.box(geometry.bin_x(-0.5), BASE, geometry.bin_x(board.rows + 0.5) - geometry.bin_x(-0.5), 1, WHITE)
-        for place, count in enumerate(self._bins):
-            canvas.text(
-                geometry.bin_x(place) + 1,
-                BASE + 2,
-                short(count, (self._pitch - 1) // 6 - (self._pitch > 30)),
-                WHITE,
-                "centre",
-            )
+        # Where the bins are too narrow for a count and a gap, every other one is labelled, from the middle out.
+        every = 1 if self._pitch >= _LETTER * (_LEAST_LETTERS + 1) else 2
+        letters = (every * self._pitch - 1) // _LETTER - (every * self._pitch > 30)
+        for place in range(board.rows // 2 % every, board.rows + 1, every):
+            canvas.text(geometry.bin_x(place) + 1, BASE + 2, short(self._bins[place], letters), WHITE, "centre")
         if not self._curves:
             return
         places = [eighths / 8 - 0.5 for eighths in range(8 * board.rows + 9)]

@@ -6,7 +6,8 @@ from app.display.screen import Layer
 from app.scenes.galton.looks import GLOW_START, SIZE, Geometry, Look, dimmed
 from app.scenes.galton.params import GaltonParams
 from compute.galton.balls import Plot
-from compute.gpu import Gpu, groups
+from compute.gpu import Gpu
+from compute.plan import groups
 from shaders import SHADERS
 
 _HERE = SHADERS / "galton"
@@ -28,7 +29,7 @@ class Sprites:
         self._look = look
 
     def plot(self, balls: int) -> Plot:
-        self._eraser.clear()
+        self._eraser.clear(viewport=(0, 0, *SIZE))  # or it would keep the scissor of the last framebuffer used
         return self._plot
 
     def layer(self, params: GaltonParams) -> Layer:

@@ -39,8 +39,12 @@ class GaltonParams(Params):
     )
     rows: int = param(16, "Rows of pegs.", 1, MAX_ROWS, label="Rows")
     p: float = param(0.5, "Under `ideal`, the chance of going right at a peg.", 0, 1, label="Chance p", step=0.05)
+    firmware_bins: bool = param(False, "As the originals do, put balls that miss the outer bins into them.")
     curves: bool = param(True, "Draw the binomial and normal curves over the histogram.", label="Curves")
     trace: bool = param(False, "Trace one ball's path.", label="Trace")
+
+    def unused(self) -> dict[str, str]:
+        return {} if self.rule == "ideal" else {"p": f'rule {self.rule} bounces, and only rule = "ideal" tosses a coin'}
 
     @property
     def board(self) -> Board:

@@ -61,10 +61,9 @@ class Picture:
         if not self._plotted:
             self._balls.advance(readout.step, 0, self._marks.plot(self._balls.banks.count))
             self._plotted = True
-        bins = self._balls.bins
-        histogram = Histogram(
-            bins, self._geometry, LOOKS[self._params.rule], self._params.curves, self._balls.banks.count
-        )
+        bins = readout.counts.bins
+        curves = self._params.curves and readout.counts.theory_applies
+        histogram = Histogram(bins, self._geometry, LOOKS[self._params.rule], curves, self._balls.banks.count)
         self.screen.set_bars(histogram.bars(), BASE, LOOKS[self._params.rule].bars)
 
         # Digits that change on every frame cannot be read.
@@ -74,7 +73,7 @@ class Picture:
             self._figures = figures
             self.screen.canvas.image.paste(self._pegs)
             histogram.annotate(self.screen.canvas)
-            readout.draw(self.screen.canvas, bins)
+            readout.draw(self.screen.canvas)
         self.screen.layer = self._marks.layer(self._params)
         if self._params.trace:
             self._draw_path()

@@ -1,6 +1,6 @@
 """The figures in the two top corners of the board."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from app.config.dials import Dial
@@ -11,7 +11,7 @@ from app.scenes.base import RESET, Frame
 from app.scenes.galton.histogram import NORMAL, mark_binomial
 from app.scenes.galton.looks import LOOKS
 from app.scenes.galton.params import GaltonParams
-from app.scenes.galton.statistics import mean_and_sd, theory
+from app.scenes.galton.statistics import Counts, mean_and_sd, theory
 
 _LEFT, _RIGHT, _WIDTH, _LINE = 4, 452, 184, 12
 
@@ -24,10 +24,11 @@ class Readout:
     step: int
     rate: int
     frame: Frame
+    counts: Counts
 
-    def draw(self, canvas: Canvas, bins: Sequence[int]) -> None:
-        self._settings(canvas, sum(bins))
-        self._statistics(canvas, bins)
+    def draw(self, canvas: Canvas) -> None:
+        self._settings(canvas, sum(self.counts.bins))
+        self._statistics(canvas)
 
     def _settings(self, canvas: Canvas, landed: int) -> None:
         params, spare = self.params, self.frame.spare_us
@@ -39,6 +40,7 @@ class Readout:
             ("gravity", "Gravity", f"{params.gravity:.2f}"),
             *[("p", "Chance of right", f"{params.p:.2f}")] * (params.rule == "ideal"),
             ("", "Total", f"{landed:,}"),
+            *[("", "Missed the bins", f"{self.counts.missed:,}")] * bool(self.counts.missed),
             ("", "Time", f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"),
             *([] if spare is None else [("", "Spare time", f"{spare:,} µs")]),
         ]
@@ -52,15 +54,20 @@ class Readout:
         if spare is not None:
             canvas.circle(_LEFT + 3, 33 + _LINE * (len(lines) - 1), 3, RED if self.frame.missed else DARK_GREEN)
 
-    def _statistics(self, canvas: Canvas, bins: Sequence[int]) -> None:
+    def _statistics(self, canvas: Canvas) -> None:
         params = self.params
-        canvas.box(_RIGHT, 4, _WIDTH, 10 + _LINE * (6 if params.curves else 4), SOLID_BLACK)
+        applies = self.counts.theory_applies
+        canvas.box(_RIGHT, 4, _WIDTH, 10 + _LINE * (6 if params.curves or not applies else 4), SOLID_BLACK)
         canvas.text(_RIGHT + 4, 11, f"Rule: {LOOKS[params.rule].about}", WHITE)
-        measured = [f"{figure:.2f}" for figure in mean_and_sd(bins) or ()] or ["-", "-"]
+        measured = [f"{figure:.2f}" for figure in mean_and_sd(self.counts.bins) or ()] or ["-", "-"]
+        theories = [f"{figure:.2f}" if applies else "-" for figure in theory(params.board)]
         canvas.text(_RIGHT + 4, 29, f"{'':7}{'measured':>9}{'theory':>9}", CYAN)
-        for row, (name, seen, expected) in enumerate(zip(("Mean", "SD"), measured, theory(params.board), strict=True)):
-            canvas.text(_RIGHT + 4, 41 + _LINE * row, f"{name:7}{seen:>9}{expected:9.2f}", WHITE)
-        if params.curves:
+        for row, (name, seen, expected) in enumerate(zip(("Mean", "SD"), measured, theories, strict=True)):
+            canvas.text(_RIGHT + 4, 41 + _LINE * row, f"{name:7}{seen:>9}{expected:>9}", WHITE)
+        if not applies:
+            canvas.text(_RIGHT + 4, 65, "Unlike fair coin tosses, so", YELLOW)
+            canvas.text(_RIGHT + 4, 76, "the theory does not apply", YELLOW)
+        elif params.curves:
             mark_binomial(canvas, _RIGHT + 7, 75)
             canvas.text(_RIGHT + 16, 71, "binomial", WHITE)
             canvas.box(_RIGHT + 96, 75, 16, 2, NORMAL)

@@ -11,7 +11,7 @@ from app.scenes.base import RESET, Frame, Scene, Sizing, Stage
 from app.scenes.galton.params import GaltonParams
 from app.scenes.galton.picture import Picture
 from app.scenes.galton.readout import Readout
-from app.scenes.galton.statistics import binomial, mean_and_sd, normal
+from app.scenes.galton.statistics import Counts, binomial, counts_of, mean_and_sd, normal
 from app.scenes.saved import Saved, as_json
 from app.sound.mixer import Sound
 from app.sound.synth import tone
@@ -23,9 +23,14 @@ _LIVE_LAG = 2
 _FURTHEST, _FASTEST = 4000, 128  # pixels, and pixels a step: the ranges in which the kernels are exact
 
 
+_Count = Annotated[int, Field(ge=0, le=10**30)]
+
+
 @dataclass(frozen=True)
 class _State:
-    bins: list[Annotated[int, Field(ge=0, le=10**30)]]
+    bins: list[_Count]
+    beyond: tuple[_Count, _Count] = (0, 0)
+    """Balls that landed left of the bins, and right of them."""
 
 
 class Galton(Scene[GaltonParams]):
@@ -44,6 +49,7 @@ class Galton(Scene[GaltonParams]):
             "knob2": "gravity",
             "action": "clear the histogram",
         }
+        self._refitting = False
         self.balls = Balls(stage.gpu, params.board, stage.seed, lag=_LIVE_LAG if stage.live else 0)
         self.balls.resize(self._count, 0)
         self._picture = Picture(stage.gpu, self.balls, params)
@@ -57,21 +63,27 @@ class Galton(Scene[GaltonParams]):
         assert self.params.balls
         return self.params.balls
 
+    @property
+    def _counts(self) -> Counts:
+        return counts_of(self.balls.landings, self.params.board, self.params.firmware_bins)
+
     def handle(self, control: str, value: Any) -> None:
         if control == "action" and value:
-            self.balls.bins = []
+            self.balls.landings = []
         else:
             super().handle(control, value)
 
     def reset(self) -> None:
         super().reset()
-        self.balls.bins = []
+        self.balls.landings = []
 
     def refit(self, size: int) -> None:
-        self.balls.settle()
-        bins = self.balls.bins
-        super().refit(size)
-        self.balls.bins = bins
+        """The machine's choice of size begins no new experiment."""
+        self._refitting = True
+        try:
+            super().refit(size)
+        finally:
+            self._refitting = False
 
     def retune(self, old: GaltonParams) -> None:
         new = self.params
@@ -79,8 +91,9 @@ class Galton(Scene[GaltonParams]):
         self.balls.board = new.board
         if new.rows != old.rows:
             self.balls.release(0, self.step)
-        if (new.board, new.balls) != (old.board, old.balls):
-            self.balls.bins = []
+        if (new.board, new.balls) != (old.board, old.balls) and not self._refitting:
+            self.balls.discount()
+            self.balls.landings = []
         if new.trace != old.trace:
             self.balls.path.clear()
         self._picture.retune(new)
@@ -92,15 +105,23 @@ class Galton(Scene[GaltonParams]):
             self.stage.mixer.play(THUNK)
 
     def draw(self, frame: Frame) -> None:
-        self._picture.draw(Readout(self.params, self.dials, self.selected, self.step, self.rate, frame))
+        self._picture.draw(Readout(self.params, self.dials, self.selected, self.step, self.rate, frame, self._counts))
 
     def readout(self) -> dict[str, Any]:
-        bins = self.balls.bins
-        mean, sd = mean_and_sd(bins) or (None, None)
-        return {"bins": bins, "landed": sum(bins), "mean": mean, "sd": sd, "active": self._count}
+        counts = self._counts
+        mean, sd = mean_and_sd(counts.bins) or (None, None)
+        return {
+            "bins": counts.bins,
+            "landed": sum(counts.bins),
+            "missed": counts.missed,
+            "mean": mean,
+            "sd": sd,
+            "theory_applies": counts.theory_applies,
+            "active": self._count,
+        }
 
     def table(self) -> list[Sequence[object]]:
-        bins, board = self.balls.bins, self.params.board
+        bins, board = self._counts.bins, self.params.board
         return [
             ("bin", "count", "share", "binomial", "normal"),
             *(
@@ -113,7 +134,8 @@ class Galton(Scene[GaltonParams]):
         self.balls.settle()
         motions, notes = self.balls.banks.read()
         path = np.frombuffer(self.balls.path.read(), np.int32).reshape(-1, 2)
-        return Saved({"balls": motions, "notes": notes, "path": path}, as_json(_State(self.balls.bins)))
+        left, *bins, right = self.balls.landings
+        return Saved({"balls": motions, "notes": notes, "path": path}, as_json(_State(bins, (left, right))))
 
     def load(self, saved: Saved) -> None:
         # Balls that have left the board sideways can be far away and fast; a whole snapshot may hold them.
@@ -121,12 +143,15 @@ class Galton(Scene[GaltonParams]):
         if saved.state is None:
             if np.abs(motions[:, 2:]).max() > _FASTEST * ONE:
                 raise saved.fault(f"balls: a velocity is past the limit of {_FASTEST} pixels a step.")
-            notes, bins = np.zeros(len(motions), np.int32), []
+            notes = np.zeros(len(motions), np.int32)
+            landings = []
         else:
-            notes, bins = saved.integers("notes", (len(motions),)), saved.state_as(_State).bins
-            if len(bins) != self.params.rows + 1:
+            notes = saved.integers("notes", (len(motions),))
+            state = saved.state_as(_State)
+            landings = [state.beyond[0], *state.bins, state.beyond[1]]
+            if len(state.bins) != self.params.rows + 1:
                 raise saved.fault(f"state.bins must have {self.params.rows + 1} counts, one more than the rows.")
             self.balls.path.write(saved.integers("path", (PATH_LENGTH, 2)))
         self.tune({"balls": len(motions)}, saved.where)
         self.balls.banks.write(motions, notes)
-        self.balls.bins = bins
+        self.balls.landings = landings

@@ -2,8 +2,35 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from compute.galton.board import Board
+
+_MOST_STRAYS = 0.02
+_MOST_WIDENING = 0.08
+
+
+@dataclass(frozen=True)
+class Counts:
+    bins: list[int]
+    missed: int
+    theory_applies: bool
+    """Bounces are not coin tosses, and resemble them only at some settings. Only clear evidence makes this false."""
+
+
+def counts_of(landings: Sequence[int], board: Board, firmware_bins: bool) -> Counts:
+    """`landings` are left of the bins, in each bin, and right of them."""
+    left, *bins, right = landings
+    total = sum(landings)
+    applies = board.rule == "ideal" or left + right <= _MOST_STRAYS * total + math.sqrt(total)
+    if firmware_bins:
+        bins[0] += left
+        bins[-1] += right
+        return Counts(bins, 0, applies)
+    measured = mean_and_sd(bins)
+    if board.rule != "ideal" and measured:
+        applies &= abs(measured[1] / theory(board)[1] - 1) <= _MOST_WIDENING + 3 / math.sqrt(sum(bins))
+    return Counts(bins, left + right, applies)
 
 
 def mean_and_sd(bins: Sequence[int]) -> tuple[float, float] | None:

@@ -5,11 +5,11 @@ import json
 import pytest
 
 from app.bench.tables import print_results
-from app.bench.workloads import KINDS
 from app.config.presets import built_in_names
 from compute.boids.flock import Flock
 from compute.galton.balls import Balls
 from compute.pond.water import Water
+from compute.timing.workloads import KINDS
 from tests.rig.program import pegpond
 
 

@@ -9,58 +9,9 @@ from compute.boids.flock import MOST_BOIDS, Flock
 from compute.boids.rules import Obstacles, Rules, Threat
 from compute.fix15 import ONE
 from compute.gpu import GpuError
-
-COMPASS = np.array([(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, -1), (1, -1), (-1, 1)])
-
-
-def inside(gap, pixels):
-    return ((np.abs(gap) >> 8) ** 2).sum(axis=-1) < (pixels * 128) ** 2
+from tests.compute.boids.model import model
 
 
-def ratio(a, b):
-    return np.sign(a) * ((np.abs(a) << 15) // np.maximum(b, 1)[:, None])
-
-
-def model(boids, rules, threats=(), rocks=None, scale=ONE, chosen=slice(None)):
-    def blocked(place):
-        x, y = (((place >> 7) * scale) >> 23).T
-        return rocks[y.clip(0, rocks.shape[0] - 1), x.clip(0, rocks.shape[1] - 1)] != 0
-
-    everyone = boids.astype(np.int64)
-    place, v = everyone[chosen, :2].copy(), everyone[chosen, 2:].copy()
-    gaps = everyone[None] - everyone[chosen, None]
-    close = inside(gaps[..., :2], rules.protected_range)
-    seen = inside(gaps[..., :2], rules.visual_range) & ~close
-    pull = (gaps * seen[..., None]).sum(axis=1) // np.maximum(seen.sum(axis=1), 1)[:, None]
-    crowding = (-gaps[..., :2] * close[..., None]).sum(axis=1).clip(-(2**28), 2**28)
-    v += (pull[:, :2] * rules.centring >> 15) + (pull[:, 2:] * rules.matching >> 15)
-    v += crowding * rules.avoidance >> 15
-    world = np.array([rules.width, rules.height]) * ONE
-    v += rules.turn * ((place < rules.margin * ONE).astype(int) - (place > world - rules.margin * ONE))
-    for threat in threats:
-        gap = place - threat[:2]
-        v += (ratio(gap, np.abs(gap).max(axis=1)) * threat.turn >> 15) * inside(gap, threat.range)[:, None]
-    if rocks is not None:
-        start, trapped = place.copy(), blocked(place)
-        for probe in range(96):
-            spot = (start + COMPASS[probe % 8] * (2 * ONE << probe // 8)).clip(0, world - 1)
-            out = trapped & ~blocked(spot)
-            place[out], trapped = spot[out], trapped & ~out
-        v -= np.sign(sum(way * blocked(place + way * 8 * ONE)[:, None] for way in COMPASS)) * Obstacles.turn
-    v = v.clip(-127 * ONE, 127 * ONE)
-    speed = np.sqrt((v * v >> 15).sum(axis=1) << 15).astype(np.int64)
-    wanted = speed.clip(rules.slowest, rules.fastest)
-    heading = np.where((speed == 0)[:, None], [ONE, 0], ratio(v, speed))
-    v = np.where((speed == wanted)[:, None], v, heading * wanted[:, None] >> 15)
-    after = (place + v).clip(0, world - 1)
-    v = np.where(after != place + v, -v, v)
-    if rocks is not None:
-        stopped = (blocked(after) & ~blocked(place))[:, None]
-        after, v = np.where(stopped, place, after), np.where(stopped, -v, v)
-    return np.hstack([after, v])
-
-
-@pytest.mark.parametrize("ration", [0, 1])
 @pytest.mark.parametrize(
     "rules",
     [
@@ -70,8 +21,8 @@ def model(boids, rules, threats=(), rocks=None, scale=ONE, chosen=slice(None)):
         Rules(90, 70, 127, 60, ONE, ONE, ONE, 0, 32 * ONE),
     ],
 )
-def test_it_equals_the_model(gpu, rules, ration):
-    flock = Flock(gpu, rules, 500, 1, ration)
+def test_it_equals_the_model(gpu, rules):
+    flock = Flock(gpu, rules, 500, 1)
     expected = flock.read()
     for step in range(20):
         threats = [Threat(step * 5 * ONE, 60 * ONE), Threat(*map(int, expected[0, :2]), 255, ONE)][: step % 3]
@@ -95,7 +46,9 @@ def test_boids_leave_obstacles_and_stay_out(gpu, dtype):
         assert not rocks[expected[:, 1] >> 16, expected[:, 0] >> 16].any()
 
 
-def test_sums_past_32_bits_are_exact_in_any_order(gpu):
+@pytest.mark.parametrize("most_neighbours", [1 << 30, 1])
+def test_sums_past_32_bits_are_exact_in_any_order(gpu, replan, most_neighbours):
+    replan(most_neighbours=most_neighbours)
     rules = Rules(127, 127, 127, 40, centring=ONE // 64, avoidance=3, fastest=32 * ONE)
     flock = Flock(gpu, rules, 6000)
     before = flock.read()

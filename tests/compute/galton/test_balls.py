@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 
 from compute.fix15 import ONE
-from compute.galton.balls import CARD_SHAPE, Balls, Plot, Shape
+from compute.galton.balls import Balls, Plot
 from compute.galton.banks import BYTES_PER_BALL
 from compute.galton.board import Board
 from compute.gpu import GpuError, read_image
+from compute.plan import CARD_CANDIDATES, BallDivision
 
 each_rule = pytest.mark.parametrize("rule", ["rp2040", "rp2350", "ideal"])
 
@@ -22,7 +23,7 @@ def released(gpu, board, count, step=0, **how):
 
 def state(balls):
     balls.settle()
-    return balls.bins, *(array.tolist() for array in balls.banks.read())
+    return balls.landings, *(array.tolist() for array in balls.banks.read())
 
 
 @each_rule
@@ -38,8 +39,8 @@ def test_each_fall_is_counted_once(gpu, rule, gravity, bounciness, rows):
         restarts += np.count_nonzero(notes >> 16 < ages)
         ages = notes >> 16
     counted_and_still_falling = np.count_nonzero(notes & 1 << 15)
-    assert sum(balls.bins) == restarts + counted_and_still_falling
-    assert sum(balls.bins) > 0 or gravity == 0.05
+    assert sum(balls.landings) == restarts + counted_and_still_falling
+    assert sum(balls.landings) > 0 or gravity == 0.05
     assert np.abs(motions[:, :2]).max() < 20_000 * ONE
     assert state(balls) == state(batched)
 
@@ -58,16 +59,24 @@ def test_a_ball_balanced_on_a_peg_is_recycled_uncounted(gpu, rule, height):
 
 @each_rule
 @pytest.mark.parametrize(
-    "how", [{"shape": CARD_SHAPE}, {"shape": Shape(32, 2, 3, True)}, {"per_bank": 512}, {"lag": 2}], ids=str
+    ("plan", "how"),
+    [
+        ({"balls": CARD_CANDIDATES["balls"][0]}, {}),
+        ({"balls": BallDivision(32, 2, 3, True), "most_ball_steps": 1}, {}),
+        ({}, {"per_bank": 512}),
+        ({}, {"lag": 2}),
+    ],
+    ids=str,
 )
-def test_the_division_of_work_changes_nothing(gpu, rule, how):
+def test_the_division_of_work_changes_nothing(gpu, replan, rule, plan, how):
     results = []
-    for options in ({}, how):
-        balls = released(gpu, Board(rule, 8, 1.0, 0.3), 1333, **options)
+    for changes, options in (({}, {}), (plan, how)):
+        replan(**changes)
+        balls = released(gpu, Board(rule, 8, 1.0, 0.3), 2333, **options)
         plot = Plot("density", gpu.image((640, 480), 1, "u4"), ONE, 480)
         balls.advance(0, 300, plot)
         results.append((state(balls), read_image(plot.image).tobytes()))
-        assert 1200 < read_image(plot.image).sum() <= 1333
+        assert 2100 < read_image(plot.image).sum() <= 2333
     assert results[0] == results[1]
 
 
@@ -84,7 +93,7 @@ def test_changing_the_count_disturbs_no_other_ball(gpu, rule):
 def test_totals_and_steps_pass_two_to_the_32(gpu):
     start = 2**32 - 100
     balls = released(gpu, Board("ideal", 2, 1.0, 0.3), 1000, start)
-    balls.bins = [2**32 - 5] * 3
+    balls.landings = [2**32 - 5] * 5
     balls.advance(start, 400)
     added = np.array(balls.bins) - (2**32 - 5)
     assert added / added.sum() == pytest.approx([0.25, 0.5, 0.25], abs=0.03)

@@ -7,17 +7,22 @@ import pytest
 from scipy import stats
 
 from app.scenes.galton.statistics import mean_and_sd
-from compute.fix15 import ONE, fix
-from compute.galton.balls import CARD_SHAPE, SOFTWARE_SHAPE, Balls
+from compute.fix15 import ONE
+from compute.galton.balls import Balls
 from compute.galton.board import Board
-from tests.compute.galton.rp2350_model import fall
+from compute.plan import CARD_CANDIDATES, SOFTWARE_CANDIDATES
+from tests.compute.galton.model import Ball, Rp2350
 
 GOLDEN = Path(__file__).parents[2] / "golden"
-both_shapes = pytest.mark.parametrize("shape", [CARD_SHAPE, SOFTWARE_SHAPE], ids=["card", "software"])
 
 
-def placed(gpu, board, motions, shape=None):
-    balls = Balls(gpu, board, seed=0, shape=shape)
+@pytest.fixture(params=[CARD_CANDIDATES, SOFTWARE_CANDIDATES], ids=["card", "software"])
+def both_divisions(request, replan):
+    replan(balls=request.param["balls"][0])
+
+
+def placed(gpu, board, motions):
+    balls = Balls(gpu, board, seed=0)
     balls.banks.write(motions, np.zeros(len(motions), np.int32))
     return balls
 
@@ -36,39 +41,38 @@ def drop(balls, most):
     return ends, taken
 
 
-@both_shapes
-def test_rp2040_equals_the_firmware(gpu, shape):
+def test_rp2040_equals_the_firmware(gpu, both_divisions):
     golden, board = np.load(GOLDEN / "galton-rp2040.npz"), Board("rp2040", 16, 0.75, 0.5)
-    balls = placed(gpu, board, golden["start"], shape)
+    balls = placed(gpu, board, golden["start"])
     balls.advance(0, 25)
     np.testing.assert_array_equal(balls.banks.read()[0], golden["after_25"])
 
     lands = golden["steps"] < 20_000
-    ends, taken = drop(placed(gpu, board, golden["start"], shape), golden["steps"][lands].max() + 1)
+    ends, taken = drop(placed(gpu, board, golden["start"]), golden["steps"][lands].max() + 1)
     np.testing.assert_array_equal(ends[lands], golden["landed"][lands])
     np.testing.assert_array_equal(taken[lands], golden["steps"][lands])
     assert (taken[~lands] > golden["steps"][lands].max()).all()
 
 
-@both_shapes
 @pytest.mark.parametrize("case", range(4))
-def test_rp2040_equals_the_firmware_at_extreme_settings(gpu, shape, case):
+def test_rp2040_equals_the_firmware_at_extreme_settings(gpu, both_divisions, case):
     golden = np.load(GOLDEN / "galton-rp2040-extremes.npz")
     bounciness, gravity = golden["bounciness_gravity"][case]
-    ends, taken = drop(placed(gpu, Board("rp2040", 16, gravity, bounciness), golden["start"], shape), 60)
+    ends, taken = drop(placed(gpu, Board("rp2040", 16, gravity, bounciness), golden["start"]), 60)
     np.testing.assert_array_equal(ends, golden["end"][case])
     np.testing.assert_array_equal(taken, golden["steps"][case])
 
 
-@both_shapes
 @pytest.mark.parametrize(("rows", "gravity", "bounciness"), [(16, 0.37, 0.3), (32, 2, 1), (3, 0.05, 0), (16, 1, 0.7)])
-def test_rp2350_equals_its_model(gpu, shape, rows, gravity, bounciness):
+def test_rp2350_equals_its_model(gpu, both_divisions, rows, gravity, bounciness):
     scatter = np.random.default_rng(rows).uniform((220, 40, -9, -9), (420, 140, 9, 9), (300, 4))
     start = (scatter * ONE).astype(np.int32)
     steps = 25 if rows == 3 else 40
-    balls = placed(gpu, Board("rp2350", rows, gravity, bounciness), start, shape)
+    board = Board("rp2350", rows, gravity, bounciness)
+    balls = placed(gpu, board, start)
     balls.advance(0, steps)
-    expected = [fall(*ball, steps, fix(gravity), fix(bounciness), rows) for ball in start.tolist()]
+    rule, models = Rp2350(board), [Ball(*motion) for motion in start.tolist()]
+    expected = [None if any(rule.move(ball, 0) for _ in range(steps)) else ball.motion for ball in models]
     pairs = [(got, want) for got, want in zip(balls.banks.read()[0].tolist(), expected, strict=True) if want]
     assert len(pairs) > 100
     assert all(got == want for got, want in pairs)

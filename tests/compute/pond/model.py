@@ -1,7 +1,8 @@
-"""The `stable` rule in NumPy, written from its definition."""
+"""The wave rules and the strikes in NumPy, written from their definitions."""
 
 import numpy as np
 
+ONE = 2**15
 HIGHEST = 2**27 - 1
 
 
@@ -29,3 +30,40 @@ def in_floats(now, rho, drag, updates):
     for _ in range(updates):
         now, before = np.pad((now + (now - before) * (1 - drag) + rho * laplacian(now))[1:-1, 1:-1], 1), now
     return now
+
+
+def original(now, before, medium, updates):
+    now, before = now.astype(np.int64), before.astype(np.int64)
+    for _ in range(updates):
+        total = laplacian(now) // 8 + 2 * now - before + before // 4096
+        now, before = (total - total // 8192) * (medium > 0), now
+    return now, before
+
+
+def dent(size, start, end, strength, radius, shape):
+    """The heights that a strike adds round a level line of whole cells."""
+    y, x = np.indices(size[::-1], np.int64)
+    along = (np.maximum(start[0] - x, x - end[0]).clip(0, radius), np.abs(y - start[1]).clip(0, radius))
+    squared = (along[0] ** 2 + along[1] ** 2).clip(0, radius**2) * ONE // radius**2
+    inside = ONE - squared
+    dome, hoop = inside * inside // ONE, 4 * (inside * squared // ONE)
+    weight = {
+        "pyramid": ONE - np.maximum(*along) * ONE // radius,
+        "round": dome * inside // ONE,
+        "ring": hoop * hoop // ONE,
+        "crater": (ONE - 6 * squared) * (dome * dome // ONE) // ONE,
+    }[shape]
+    return round(strength * 1024 * ONE) * weight // ONE
+
+
+def original_strike(heights, centre, strength):
+    y, x = np.indices(heights.shape)
+    level = 5 - np.maximum(np.abs(x - centre[0]), np.abs(y - centre[1])).clip(0, 5)
+    return np.trunc(heights + (level / 5 * strength).astype(np.float32).astype(float) * ONE).astype(np.int64)
+
+
+def first_average(now, before, updates_a_radian):
+    """The intensity after one average, from none."""
+    height = (now + before + 2**13) // 2**14
+    later = np.minimum(np.abs((now - before + 64) // 128) * updates_a_radian // 64, 2**14)
+    return (height**2 + later**2) // 32

@@ -7,11 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from compute.gpu import GpuError
+from compute.plan import CARD_CANDIDATES, SOFTWARE_CANDIDATES
 from compute.pond.medium import BEACH, FASTEST, MOST_DAMPING, medium, open_water
-from compute.pond.water import CARD, HIGHEST, SOFTWARE, UNIT, Shape, Water
+from compute.pond.water import HIGHEST, UNIT, Shape, Water
 from tests.compute.pond import model
 
 ONE = UNIT["stable"]
+SOFTWARE, CARD = SOFTWARE_CANDIDATES["waves"][0], CARD_CANDIDATES["waves"][0]
 
 
 def pool(gpu, size, heights=None, **how):
@@ -24,14 +26,15 @@ def pool(gpu, size, heights=None, **how):
 
 
 @pytest.mark.parametrize(
-    "blocking", [SOFTWARE, CARD, replace(CARD, depth=4, span=2, group=8, rows=9)], ids=["software", "card", "odd"]
+    "division", [SOFTWARE, CARD, replace(CARD, depth=8, span=2, group=8, rows=9)], ids=["software", "card", "odd"]
 )
 @pytest.mark.parametrize("size", [(1043, 150), (53, 61)])
-def test_every_blocking_equals_the_model_with_walls_shallows_beaches_strikes_and_sources(gpu, blocking, size):
+def test_every_division_equals_the_model_with_walls_shallows_beaches_strikes_and_sources(gpu, replan, division, size):
+    replan(waves=division)
     dice = np.random.default_rng(1)
     ground = dice.integers(0, 4, (size[1] // 5 + 1, size[0] // 5 + 1), np.uint8).repeat(5, 0).repeat(5, 1)
     words = medium(ground[: size[1], : size[0]], np.array([0, 0.2, 0.5, 0.7]), 0.003, beaches=True)
-    water = Water(gpu, size, blocking=blocking)
+    water = Water(gpu, size)
     for image in (water.now, water.before):
         water.write(image, dice.integers(-HIGHEST, HIGHEST, size[::-1]) >> dice.integers(0, 27, size[::-1]))
     water.set_medium(words)

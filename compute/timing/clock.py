@@ -7,14 +7,16 @@ from dataclasses import dataclass
 
 from compute.gpu import Gpu
 
-_LEAST_SAMPLES, _SHORTEST_SAMPLE = 3, 0.002
+_LEAST_SAMPLES = 3
+_QUICKEST_OF = 5
+_SHORTEST_SAMPLE = 0.002
 
 
 @dataclass(frozen=True)
 class Clock:
     gpu: Gpu
-    budget: float
-    """Seconds to spend on each figure."""
+    budget: float = 0
+    """Seconds that `typical` spends on each figure."""
 
     def once(self, work: Callable[[], object], times: int = 1) -> float:
         self.gpu.ctx.finish()
@@ -23,6 +25,10 @@ class Clock:
             work()
         self.gpu.ctx.finish()
         return (time.perf_counter() - start) / times
+
+    def quickest(self, work: Callable[[], object]) -> float:
+        """The best of a few. Compiling, page faults and other programs only ever add time."""
+        return min(self.once(work) for _ in range(_QUICKEST_OF))
 
     def typical(self, work: Callable[[], object]) -> float:
         """The median. The first call only compiles, and short work is repeated to hide the wait for the GPU."""

@@ -3,35 +3,43 @@
 A check runs a small part of the same problem again, one step at a time and with the work divided differently.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
-from typing import Protocol
 
 import numpy as np
 
 from compute.boids.flock import Flock
 from compute.boids.rules import Rules
 from compute.fix15 import ONE
-from compute.galton.balls import Balls, Shape
+from compute.galton.balls import Balls
 from compute.galton.board import Board
 from compute.gpu import Gpu
+from compute.plan import BallDivision, WaveDivision
 from compute.pond.medium import open_water
-from compute.pond.water import SOFTWARE, Water
+from compute.pond.water import Water
 
 
-class Workload(Protocol):
+class Workload(ABC):
+    @abstractmethod
     def advance(self, steps: int) -> None: ...
+
+    def rewind(self) -> None:  # noqa: B027
+        """Undo whatever has made a step dearer since the start."""
+
+    @abstractmethod
     def check(self, steps: int) -> bool:
         """Go on for up to `steps`, and say whether the result is right."""
 
 
-class _Balls:
+class _Balls(Workload):
     _SAMPLE = 512
 
     def __init__(self, gpu: Gpu, count: int, board: Board) -> None:
         self._balls = Balls(gpu, board, seed=0, lag=2)
-        self._sample = Balls(gpu, board, seed=0, shape=Shape(32, 1, run=1, paired=False))
+        self._sample = Balls(gpu, board, seed=0)
+        self._gpu = gpu
         self._balls.resize(count, 0)
         self._sample.resize(self._SAMPLE, 0)
         self._step = 0
@@ -43,8 +51,9 @@ class _Balls:
 
     def check(self, steps: int) -> bool:
         self.advance(steps)
-        for step in range(self._step):
-            self._sample.advance(step, 1)
+        with self._gpu.planned(balls=BallDivision(32, 1, run=1, paired=False)):
+            for step in range(self._step):
+                self._sample.advance(step, 1)
         self._balls.settle()
         expected = sum(self._sample.bins) * self._balls.banks.count / self._SAMPLE
         self._balls.resize(self._SAMPLE, self._step)
@@ -52,7 +61,7 @@ class _Balls:
         return all(same) and abs(sum(self._balls.bins) - expected) < 0.25 * expected + self._SAMPLE
 
 
-class _Wave:
+class _Wave(Workload):
     _SAMPLE = 256
 
     def __init__(self, gpu: Gpu, cells: int) -> None:
@@ -70,17 +79,18 @@ class _Wave:
     def check(self, steps: int) -> bool:
         """A corner's edges are wrong by one more cell after each update, and the rest of it must match."""
         water, side = self._water, min(self._SAMPLE, self._water.size[0])
-        corner = Water(self._gpu, (side, side), blocking=replace(SOFTWARE, depth=1, span=3))
+        corner = Water(self._gpu, (side, side))
         corner.set_medium(self._medium[:side, :side])
         corner.write(corner.now, water.read(water.now)[:side, :side])
         corner.write(corner.before, water.read(water.before)[:side, :side])
-        corner.update(steps)
+        with self._gpu.planned(waves=WaveDivision(1, span=3, group=8, sharing=False, rows=64, busy=64)):
+            corner.update(steps)
         self.advance(steps)
         got, expected = (grid.read(grid.now)[: side - steps, : side - steps] for grid in (water, corner))
         return bool(got.any()) and np.array_equal(got, expected)
 
 
-class _Boids:
+class _Boids(Workload):
     _CORNER = 300 * ONE
 
     def __init__(self, gpu: Gpu, count: int) -> None:
@@ -89,11 +99,14 @@ class _Boids:
         self._scattered = self._flock.read()
         self._steps = 0
 
+    def rewind(self) -> None:
+        """Left alone they gather, and the density that is timed would no longer be the same at every size."""
+        self._flock.write(self._scattered)
+        self._steps = 0
+
     def advance(self, steps: int) -> None:
-        # Left alone they gather, and the density that is timed would no longer be the same at every size.
         if self._steps >= 32:
-            self._flock.write(self._scattered)
-            self._steps = 0
+            self.rewind()
         for _ in range(steps):
             self._flock.step()
         self._steps += steps
@@ -126,9 +139,8 @@ def _balls(board: Board) -> Kind:
     return Kind(f"{board.rule} balls", partial(_Balls, board=board), sizes, (1, 64), 32)
 
 
-KINDS = (
-    _balls(Board("rp2040", 16, 0.75, 0.5)),
-    _balls(Board("rp2350", 16, 0.37, 0.3)),
-    Kind("wave cells", _Wave, (205**2, 648**2, 2048**2, 8192**2), (1, 32), 12),
-    Kind("boids", _Boids, tuple(10**power for power in range(3, 8)), (1,), 32),
-)
+RP2040_BALLS = _balls(Board("rp2040", 16, 0.75, 0.5))
+RP2350_BALLS = _balls(Board("rp2350", 16, 0.37, 0.3))
+WAVES = Kind("wave cells", _Wave, (205**2, 648**2, 2048**2, 8192**2), (1, 32), 12)
+BOIDS = Kind("boids", _Boids, tuple(10**power for power in range(3, 8)), (1,), 32)
+KINDS = (RP2040_BALLS, RP2350_BALLS, WAVES, BOIDS)

@@ -1,0 +1,65 @@
+"""The connection to the desktop, through GLFW."""
+
+import logging
+import warnings
+from typing import Any
+
+import glfw
+
+from compute.gpu import GpuError
+
+log = logging.getLogger(__name__)
+
+
+def has_display() -> bool:
+    with warnings.catch_warnings(action="ignore", category=glfw.GLFWError):
+        return bool(glfw.init())
+
+
+def on_wayland() -> bool:
+    return bool(glfw.get_platform() == glfw.PLATFORM_WAYLAND)
+
+
+def hidden_window() -> Any:
+    """Its context is made current."""
+    if not has_display():
+        raise GpuError("The display cannot be opened.")
+    # A monitor can go between two calls, and Wayland refuses to say where a window is. Neither matters.
+    glfw.set_error_callback(lambda _code, text: log.debug("GLFW: %s", text))
+    for hint, value in (
+        (glfw.CONTEXT_VERSION_MAJOR, 4),
+        (glfw.CONTEXT_VERSION_MINOR, 3),
+        (glfw.OPENGL_PROFILE, glfw.OPENGL_CORE_PROFILE),
+        (glfw.DEPTH_BITS, 0),
+        (glfw.STENCIL_BITS, 0),
+        (glfw.AUTO_ICONIFY, False),
+        (glfw.VISIBLE, False),
+    ):
+        glfw.window_hint(hint, value)
+    glfw.window_hint_string(glfw.WAYLAND_APP_ID, "pegpond")
+    handle = glfw.create_window(640, 480, "Pegpond", None, None)
+    if not handle:
+        _, cause = glfw.get_error()
+        raise GpuError(f"The display's graphics driver has no OpenGL 4.3 ({(cause or b'').decode(errors='replace')}).")
+    glfw.make_context_current(handle)
+    return handle
+
+
+def close() -> None:
+    glfw.terminate()
+
+
+class Loader:
+    """For moderngl, whose own search for the library starts processes and can find the wrong one."""
+
+    def load_opengl_function(self, name: str) -> int:
+        return int(glfw.get_proc_address(name) or 0)
+
+    def __enter__(self) -> None:
+        """The window's context is always current."""
+
+    def __exit__(self, *_: object) -> None:
+        """It stays so."""
+
+    def release(self) -> None:
+        """GLFW owns it."""

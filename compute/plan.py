@@ -1,0 +1,119 @@
+"""How the kernels divide their work among threads and dispatches. Every division gives the same bits."""
+
+from dataclasses import dataclass
+
+
+def groups(items: int, per_group: int) -> int:
+    return -(-items // per_group)
+
+
+@dataclass(frozen=True)
+class BallDivision:
+    """For `galton/step.comp`."""
+
+    group_x: int
+    group_y: int
+    run: int
+    """Balls, or pairs, that a thread takes in turn."""
+    paired: bool
+
+    def __str__(self) -> str:
+        return f"group {self.group_x}x{self.group_y}, run {self.run}{', paired' * self.paired}"
+
+
+@dataclass(frozen=True)
+class WaveDivision:
+    """For `pond/update.comp`."""
+
+    depth: int
+    """Updates for each trip to memory: a power of 2."""
+    span: int
+    """Texels of four cells for each thread."""
+    group: int
+    sharing: bool
+    rows: int
+    """The tallest strip."""
+    busy: int
+    """The strips that it takes to keep the device busy."""
+
+    def strips(self, size: tuple[int, int], depth: int) -> tuple[int, int]:
+        """How many strips lie side by side, and the rows in each."""
+        kept = self.span * (self.group if self.sharing else 1) - 2 * groups(depth, 4)
+        across = groups(size[0], 4 * kept)
+        down = max(groups(size[1], self.rows), groups(self.busy, across))
+        return across, max(groups(size[1], down), 2 * depth)
+
+    def __str__(self) -> str:
+        return f"depth {self.depth}, span {self.span}, group {self.group}, rows {self.rows}, strips {self.busy}"
+
+
+@dataclass(frozen=True)
+class BoidDivision:
+    """For `boids/steer.comp`."""
+
+    group: int
+
+    def __str__(self) -> str:
+        return f"group {self.group}"
+
+
+Division = BallDivision | WaveDivision | BoidDivision
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Windows resets a driver that is busy for 2 s, so each `most_` bounds the work of one dispatch.
+
+    Until the GPU has been timed, they are about a third of a second for the weakest that has OpenGL 4.3.
+    """
+
+    balls: BallDivision
+    waves: WaveDivision
+    boids: BoidDivision
+    most_ball_steps: int = 1 << 24
+    most_cell_updates: int = 1 << 26
+    most_neighbours: int = 1 << 28
+
+
+Candidates = dict[str, tuple[Division, ...]]
+"""For each of a plan's divisions, those worth timing. The first serves until they have been timed."""
+
+CARD_CANDIDATES: Candidates = {
+    "balls": (
+        BallDivision(16, 16, run=1, paired=False),
+        BallDivision(32, 2, run=1, paired=False),
+        BallDivision(128, 1, run=1, paired=False),
+        BallDivision(256, 1, run=1, paired=False),
+        BallDivision(32, 4, run=4, paired=False),
+        BallDivision(32, 4, run=1, paired=True),
+    ),
+    # At depth 8 AMD's compiler takes all 256 registers, leaving none to hide memory's latency. At 4 it takes 84.
+    "waves": (
+        WaveDivision(depth=4, span=1, group=128, sharing=True, rows=64, busy=1024),
+        WaveDivision(depth=1, span=1, group=64, sharing=True, rows=16, busy=8192),
+        WaveDivision(depth=2, span=1, group=64, sharing=True, rows=32, busy=4096),
+        WaveDivision(depth=4, span=1, group=64, sharing=True, rows=64, busy=4096),
+        WaveDivision(depth=4, span=1, group=256, sharing=True, rows=128, busy=256),
+        WaveDivision(depth=8, span=1, group=64, sharing=True, rows=128, busy=2048),
+        WaveDivision(depth=8, span=1, group=128, sharing=True, rows=128, busy=512),
+    ),
+    "boids": (BoidDivision(64), BoidDivision(128), BoidDivision(256)),
+}
+
+SOFTWARE_CANDIDATES: Candidates = {
+    "balls": (
+        BallDivision(64, 1, run=16, paired=True),
+        BallDivision(64, 1, run=16, paired=False),
+        BallDivision(16, 1, run=64, paired=True),
+    ),
+    "waves": (
+        WaveDivision(depth=4, span=6, group=8, sharing=False, rows=64, busy=64),
+        WaveDivision(depth=2, span=6, group=8, sharing=False, rows=64, busy=64),
+        WaveDivision(depth=4, span=4, group=16, sharing=False, rows=128, busy=256),
+    ),
+    "boids": (BoidDivision(64), BoidDivision(256)),
+}
+
+
+def first_plan(candidates: Candidates) -> Plan:
+    return Plan(**{name: divisions[0] for name, divisions in candidates.items()})  # type: ignore[arg-type]
