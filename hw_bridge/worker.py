@@ -11,7 +11,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from queue import Empty, Full, Queue
@@ -20,6 +20,9 @@ from typing import Any
 _MOST_BYTES = 1 << 16
 _RESTART_SECONDS = 0.5, 30.0
 _speaking = threading.Lock()
+
+Report = Callable[..., None]
+"""`report`, for the parts of a worker."""
 
 
 class Worker:

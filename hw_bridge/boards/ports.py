@@ -17,6 +17,7 @@ from serial.tools.list_ports import comports
 from hw_bridge import worker
 from hw_bridge.boards.formats import FORMATS, Format
 from hw_bridge.readings import Reading
+from hw_bridge.worker import Report
 
 if sys.platform == "win32":
     PORT_ERRORS: tuple[type[Exception], ...] = (OSError, ValueError)
@@ -33,8 +34,6 @@ _STRANGER_SECONDS = 15.0
 _COUNTS_SECONDS = 0.25
 _STRANGER = "This Pico does not say hello. To make it a panel, run: pegpond firmware"
 _SILENT = "The board has fallen silent. Unplug it and plug it in again."
-
-Report = Callable[..., None]
 
 
 def explain(error: Exception, path: str) -> str:

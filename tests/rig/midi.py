@@ -71,6 +71,19 @@ class MidiServer:
             os.environ.pop(name) if value is None else os.environ.update({name: value})
 
 
+def jack_inputs():
+    lister = rtmidi.MidiOut(rtmidi.API_UNIX_JACK, "Lister")
+    try:
+        return lister.get_ports()
+    finally:
+        lister.delete()
+
+
+def wait_for_a_jack_cycle():
+    """New connections are then in effect: a client that joins and leaves waits for the server to change its graph."""
+    jack_inputs()
+
+
 class MidiDevice:
     """A controller whose input is named `client:port`. With `lamps` it has an output too."""
 

@@ -1,15 +1,15 @@
 """Controllers on real MIDI ports, played from outside the worker's process."""
 
 import time
-from collections import defaultdict
-from contextlib import closing, suppress
+from contextlib import closing
 
-import psutil
 import pytest
+from rtmidi import API_UNIX_JACK
 
 from app.config.presets import load_preset
 from hw_bridge.hubs import MidiHub
-from tests.rig.midi import MidiDevice
+from hw_bridge.midi.listeners import SpareListener
+from tests.rig.midi import MidiDevice, jack_inputs, wait_for_a_jack_cycle
 from tests.rig.serial_port import worker_process
 from tests.rig.waiting import eventually
 
@@ -50,31 +50,74 @@ def test_a_replug_between_two_scans_restores_control_and_lamps(plug, loop):
 
 
 def test_thousands_of_scans_and_hundreds_of_reconnects_lose_repeat_and_leak_nothing(plug):
-    """RtMidi's JACK backend now and then crashes under this. Its worker is then replaced, at the cost of a message."""
-    knobs, heard, sizes = plug(), [], defaultdict(list)
-    with closing(MidiHub((), lambda port: (), scan_seconds=0.004)) as hub:
+    knobs, heard, sizes = plug(), [], []
+    with closing(MidiHub((), lambda port: (), scan_seconds=0.002)) as hub:
         hub.overhear = lambda port, message, time: heard.append(128 * message.number + message.value)
 
         def wait_for_ports(count):
             while hub.poll() or not (hub.settled and len(hub.states) == count):
                 time.sleep(0.002)
 
+        wait_for_ports(1)
+        worker = worker_process("hw_bridge.midi.ports")
         for number in range(200):
             with MidiDevice(f"Visitor {number}"):
                 wait_for_ports(2)
                 knobs.cc(*divmod(number, 128))
             wait_for_ports(1)
-            with suppress(StopIteration, psutil.Error):
-                worker = worker_process("hw_bridge.midi.ports")
-                sizes[worker.pid].append((worker.num_fds(), worker.num_threads(), worker.memory_info().rss))
-        eventually(lambda: knobs.cc(2, 0) or hub.poll() or 256 in heard)
-    heard = heard[: heard.index(256)]
-    assert heard == sorted(set(heard))
-    assert len(heard) >= 200 - 2 * (len(sizes) - 1)
-    longest = max(sizes.values(), key=len)
-    early, late = min(longest[5:20]), min(longest[-15:])
-    assert (len(longest) > 40, late[:2]) == (True, early[:2])
+            assert worker.is_running()
+            sizes.append((worker.num_fds(), worker.num_threads(), worker.memory_info().rss))
+        eventually(lambda: hub.poll() or 199 in heard)
+    assert heard == list(range(200))
+    early, late = min(sizes[10:30]), min(sizes[-20:])
+    assert late[:2] == early[:2]
     assert late[2] - early[2] < 2 << 20
+
+
+def test_no_jack_input_is_registered_as_controllers_come_and_go(plug, loop):
+    """One that takes the slot of a controller that has just gone crashes libjack, about once in a thousand times."""
+    app = loop()
+    app.until(lambda: app.devices.midi.settled)
+    with MidiDevice("First"):
+        app.connect()
+        inputs = jack_inputs()
+    app.connect(0)
+    assert (len(inputs), jack_inputs()) == (1, inputs)
+    second = plug("Second")
+    app.connect()
+    second.unplug()
+    second.plug()
+    app.until(lambda: second.press(1) or app.inputs)
+    assert jack_inputs() == inputs
+
+
+def test_a_spare_connection_takes_over_from_a_deaf_one_and_repeats_nothing(plug):
+    """This is how ALSA and Windows are listened to. Only the scans are made by hand."""
+    knobs, reports = plug(), []
+
+    def values():
+        listener.drain()
+        return [facts[-1] for topic, *facts in reports if topic == "message"]
+
+    def scan():
+        listener.tend()
+        wait_for_a_jack_cycle()
+
+    with closing(SpareListener("Knobs:MIDI 1", API_UNIX_JACK, 0, lambda *report: reports.append(report))) as listener:
+        scan()  # the first connection
+        scan()  # the spare
+        knobs.cc(7, 1)
+        eventually(values)
+        scan()  # the first has heard, so the spare goes
+        knobs.unplug()
+        knobs.plug()
+        scan()
+        knobs.cc(7, 2)
+        scan()  # the first is deaf, so the spare takes over
+        knobs.cc(7, 3)
+        eventually(lambda: 3 in values())
+        assert values() == [1, 2, 3]
+    assert [topic for topic, *_ in reports] == ["message", "awake", "message", "message"]
 
 
 def test_a_restarted_server_is_found_again(midi_server, loop):

@@ -10,7 +10,7 @@ from hw_bridge.midi import learning, names
 from hw_bridge.midi.controller import Controller
 from hw_bridge.midi.decoding import Message
 from hw_bridge.midi.guessing import Guesses
-from hw_bridge.midi.ports import reduce
+from hw_bridge.midi.listeners import reduce
 from hw_bridge.midi.profile import Profile
 from hw_bridge.readings import BUTTONS
 

@@ -1,0 +1,112 @@
+"""Listening to one port, in the worker.
+
+A port that is replugged between two scans keeps its name and goes deaf, so a listener must renew its connection.
+"""
+
+import time
+from abc import ABC, abstractmethod
+from typing import Any
+
+import mido
+
+from hw_bridge.midi.clients import discard, new_input, open_named
+from hw_bridge.worker import Report
+
+
+class Listener(ABC):
+    def __init__(self, name: str, ear: Any, report: Report) -> None:
+        self._name = name
+        self._ear = ear
+        self._report = report
+        self._renewed = False
+        self._connected: bool | None = None
+
+    def drain(self) -> bool:
+        """Report what has been heard. Returns whether there was anything."""
+        heard = False
+        while event := self._ear.get_message():
+            heard = True
+            if self._renewed:
+                self._renewed = False
+                self._report("awake", self._name)
+            self._report("message", self._name, *reduce(event[0]))
+        return heard
+
+    @abstractmethod
+    def tend(self) -> None:
+        """At each scan: make the connection, or renew it."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def _tell(self, connected: bool) -> None:
+        if connected != self._connected:
+            self._connected = connected
+            self._report("state", self._name, connected)
+
+
+class SpareListener(Listener):
+    """For ALSA and Windows, where RtMidi gives no sign that a connection has gone.
+
+    While the port is quiet a spare connection is made now and then. If the old one has still heard nothing by the next
+    scan, the spare takes its place with whatever it has heard. No message is lost, and none comes twice.
+    """
+
+    def __init__(self, name: str, api: int, quiet_seconds: float, report: Report) -> None:
+        super().__init__(name, new_input(api), report)
+        self._spare = new_input(api)
+        self._quiet_seconds = quiet_seconds
+        self._due = 0.0
+        self._heard = False
+        """Since the spare was opened."""
+
+    def drain(self) -> bool:
+        heard = super().drain()
+        if heard:
+            self._heard = True
+            self._due = time.monotonic() + self._quiet_seconds
+        return heard
+
+    def tend(self) -> None:
+        self.drain()
+        now = time.monotonic()
+        if self._spare.is_port_open():
+            if not self._heard:
+                self._ear, self._spare = self._spare, self._ear
+                self._renewed = True
+                self._due = now + self._quiet_seconds
+            self._spare.close_port()
+        elif now >= self._due:
+            discard(self._spare)
+            self._heard = False
+            if self._ear.is_port_open():
+                if not open_named(self._spare, self._name):  # Windows gives a working port to one listener only
+                    self._due = now + self._quiet_seconds
+            else:
+                self._due = now + self._quiet_seconds
+                open_named(self._ear, self._name)
+        else:
+            self._tell(self._ear.is_port_open())
+
+    def close(self) -> None:
+        for client in (self._ear, self._spare):
+            client.close_port()
+            client.delete()
+
+
+def reduce(data: list[int]) -> tuple[str, int, int, int]:
+    """Kind, channel from 1, number and value."""
+    try:
+        message = mido.Message.from_bytes(data)
+    except (ValueError, IndexError, KeyError):
+        return "other", 0, 0, 0
+    match message.type:
+        case "control_change":
+            return "cc", message.channel + 1, message.control, message.value
+        case "note_on" | "note_off":
+            return "note", message.channel + 1, message.note, message.velocity * (message.type == "note_on")
+        case "pitchwheel":
+            return "bend", message.channel + 1, 0, message.pitch - mido.MIN_PITCHWHEEL
+        case "program_change":
+            return "program", message.channel + 1, 0, message.program
+    return "other", 0, 0, 0
