@@ -1,20 +1,17 @@
 """What `pegpond doctor` checks. Each finding says how to mend what is wrong."""
 
-import ctypes.util
 import os
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from typing import Literal, NamedTuple
 
 import glfw
-import pyaudio
 from serial.tools.list_ports import comports
 
 from app.devices.panel import Devices
 from app.live.window import has_display
-from app.sound.mixer import RATE
-from app.sound.speaker import hush_sound_libraries
+from app.sound import openmpt
+from app.sound.speaker import default_output
 from compute.gpu import Gpu, GpuError
 from hw_bridge.boards.ports import MICROPYTHON_USB_ID
 from hw_bridge.midi.names import select
@@ -65,18 +62,14 @@ def _display() -> Finding:
 
 
 def _sound() -> Finding:
-    hush_sound_libraries()
-    audio = pyaudio.PyAudio()
     try:
-        with closing(audio.open(RATE, 2, pyaudio.paInt16, output=True)):
-            name = str(audio.get_default_output_device_info()["name"])
+        with default_output() as output:
+            name = f"{output.name}, at {output.rate:,} Hz"
     except OSError:
         advice = "Start PipeWire or PulseAudio and choose an output, or join the audio group."
         return Finding("Sound", "note", f"No sound device, so Pegpond runs silent. {advice}")
-    finally:
-        audio.terminate()
-    if not ctypes.util.find_library("openmpt"):
-        return Finding("Sound", "note", f"{name}. There will be no music until libopenmpt is installed.")
+    if not openmpt.load_library():
+        return Finding("Sound", "note", f"{name}. There will be no music without libopenmpt. {openmpt.ADVICE}")
     return Finding("Sound", "ok", name)
 
 
@@ -95,7 +88,8 @@ def devices(found: Devices, midi: Sequence[str]) -> Iterator[Finding]:
     if found.midi.fault or not (inputs or midi):
         yield Finding("MIDI", "note", found.midi.fault or "No controller. Plug one in at any time.")
     for state in found.serial.states.values():
-        yield Finding("Serial", "fault" if state.fault else "ok", f"{state.port}: {state.fault or 'open'}")
+        heard = "open" if state.messages else "open, with no message so far"
+        yield Finding("Serial", "fault" if state.fault else "ok", f"{state.port}: {state.fault or heard}")
     if found.serial.fault:
         yield Finding("Serial", "fault", found.serial.fault)
     elif not found.serial.states:

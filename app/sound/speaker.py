@@ -3,7 +3,9 @@
 import ctypes
 import logging
 import threading
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import NamedTuple
 
 import numpy as np
 import pyaudio
@@ -17,7 +19,7 @@ _DISCARD = ctypes.CFUNCTYPE(None)(lambda: None)
 log = logging.getLogger(__name__)
 
 
-def hush_sound_libraries() -> None:
+def _hush_sound_libraries() -> None:
     """ALSA and JACK print a hundred lines about every device that is not there."""
     for library, setter in (
         ("libasound.so.2", "snd_lib_error_set_handler"),
@@ -25,6 +27,29 @@ def hush_sound_libraries() -> None:
     ):
         with suppress(OSError):
             getattr(ctypes.CDLL(library), setter)(_DISCARD)
+
+
+class Output(NamedTuple):
+    name: str
+    rate: int
+    stream: "pyaudio.Stream"
+    """Not yet started."""
+
+
+@contextmanager
+def default_output(fill: Callable[..., tuple[bytes, int]] | None = None) -> Iterator[Output]:
+    """The default device, open at its own rate. `fill` is PortAudio's callback. Raises OSError if there is none."""
+    _hush_sound_libraries()
+    audio = pyaudio.PyAudio()  # a new one, because only that sees new devices
+    try:
+        device = audio.get_default_output_device_info()
+        rate = int(device["defaultSampleRate"])
+        stream = audio.open(
+            rate, 2, pyaudio.paInt16, output=True, frames_per_buffer=_BLOCK, start=False, stream_callback=fill
+        )
+        yield Output(str(device["name"]), rate, stream)
+    finally:
+        audio.terminate()
 
 
 class Resampler:
@@ -65,7 +90,6 @@ class Speaker:
 
     def _keep_playing(self) -> None:
         while not self._stop.is_set():
-            hush_sound_libraries()
             with suppress(OSError):
                 self._play_until_lost()
             if self.playing is not False and not self._stop.is_set():
@@ -74,21 +98,15 @@ class Speaker:
             self._stop.wait(_RETRY_SECONDS)
 
     def _play_until_lost(self) -> None:
-        audio = pyaudio.PyAudio()  # a new one, because only that sees new devices
-        try:
+        with default_output(self._fill) as output:
             self._mixer.drop_effects()
-            rate = int(audio.get_default_output_device_info()["defaultSampleRate"])
-            self._source = Resampler(self._mixer, rate)
-            stream = audio.open(
-                rate, 2, pyaudio.paInt16, output=True, frames_per_buffer=_BLOCK, stream_callback=self._fill
-            )
+            self._source = Resampler(self._mixer, output.rate)
+            output.stream.start_stream()
             if self.playing is False:
                 log.info("Sound is back.")
             self.playing = True
-            while stream.is_active() and not self._stop.wait(_POLL_SECONDS):
+            while output.stream.is_active() and not self._stop.wait(_POLL_SECONDS):
                 pass
-        finally:
-            audio.terminate()
 
     def _fill(self, _recorded: bytes | None, frames: int, _times: object, flags: int) -> tuple[bytes, int]:
         self.underruns += bool(flags & pyaudio.paOutputUnderflow)

@@ -1,46 +1,19 @@
 """Tracker music (MOD, S3M, XM, IT), played by libopenmpt."""
 
 import ctypes
-import logging
-import sys
 import weakref
-from ctypes import c_char_p, c_double, c_int, c_int32, c_size_t, c_void_p
-from functools import cache
+from ctypes import c_void_p
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from app.config.files import naming
 from app.errors import UserError
 from app.sound.mixer import RATE, Samples
+from app.sound.openmpt import load_library
 
-LIBRARY = "libopenmpt.dll" if sys.platform == "win32" else "libopenmpt.so.0"
 MOST_BYTES = 32 << 20
 _FOR_EVER = -1
-_SIGNATURES: dict[str, tuple[Any, list[Any]]] = {
-    "create_from_memory2": (c_void_p, [c_char_p, c_size_t, *[c_void_p] * 7]),
-    "destroy": (None, [c_void_p]),
-    "get_duration_seconds": (c_double, [c_void_p]),
-    "get_num_samples": (c_int32, [c_void_p]),
-    "set_repeat_count": (c_int, [c_void_p, c_int32]),
-    "read_interleaved_float_stereo": (c_size_t, [c_void_p, c_int32, c_size_t, c_void_p]),
-}
-log = logging.getLogger(__name__)
-
-
-@cache
-def _library(name: str) -> ctypes.CDLL | None:
-    try:
-        # Its calls are brief. If they let go of the GIL, the speaker's thread would wait for a frame to get it back.
-        library = ctypes.PyDLL(name)
-    except OSError:
-        log.warning("No music, only effects: %s is not installed (on Debian and Ubuntu it is libopenmpt0).", name)
-        return None
-    for call, signature in _SIGNATURES.items():
-        function = getattr(library, f"openmpt_module_{call}")
-        function.restype, function.argtypes = signature
-    return library
 
 
 class Tune:
@@ -76,5 +49,5 @@ def open_tune(path: Path) -> Tune | None:
         data = file.read(MOST_BYTES + 1)
     if len(data) > MOST_BYTES:
         raise UserError(f"{path}: the module is past the limit of {MOST_BYTES >> 20} MiB.")
-    library = _library(LIBRARY)
+    library = load_library()
     return Tune(library, data, path) if library else None

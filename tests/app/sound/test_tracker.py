@@ -1,8 +1,13 @@
+import os
+from pathlib import Path
+
 import numpy as np
+import psutil
 import pytest
 
+from app.devices import checkup
 from app.errors import UserError
-from app.sound import tracker
+from app.sound import openmpt, tracker
 from app.sound.mixer import RATE
 from app.sound.tracker import open_tune
 from tests.rig.modules import MODULES, PITCH, write_module
@@ -43,8 +48,39 @@ def test_a_huge_file_is_refused(tmp_path):
         open_tune(tmp_path / "film.it")
 
 
-def test_without_the_library_there_is_one_line_and_effects_only(play, monkeypatch, caplog):
-    monkeypatch.setattr(tracker, "LIBRARY", "libopenmpt-absent.so")
+@pytest.fixture
+def uninstalled(monkeypatch):
+    """The system's library goes by no name that is sought. Gives its path."""
+    openmpt.load_library()
+    installed = next(Path(each.path) for each in psutil.Process().memory_maps() if "/libopenmpt.so" in each.path)
+    monkeypatch.setattr(openmpt, "NAMES", [name for name in openmpt.NAMES if name.endswith(".dll")])
+    openmpt.load_library.cache_clear()
+    yield installed
+    openmpt.load_library.cache_clear()
+
+
+@pytest.mark.parametrize("name", ["libopenmpt.dll", "libopenmpt-0.dll", "openmpt.dll"])
+def test_each_of_its_windows_names_is_found_on_path_after_a_broken_copy(uninstalled, tmp_path, monkeypatch, name):
+    broken, good = tmp_path / "32-bit", tmp_path / "64-bit"
+    broken.mkdir()
+    good.mkdir()
+    (broken / name).write_bytes(b"MZ")
+    (good / name).symlink_to(uninstalled)
+    monkeypatch.setenv("PATH", os.pathsep.join(map(str, (broken, good))))
+    assert open_tune(write_module(tmp_path, "xm"))(1024).any()
+
+
+def test_doctor_promises_music_exactly_when_the_player_has_it(uninstalled, sound_server, tmp_path, monkeypatch):
+    module = write_module(tmp_path, "xm")
+    assert (open_tune(module), checkup._sound().verdict) == (None, "note")
+    (tmp_path / "libopenmpt.dll").symlink_to(uninstalled)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    openmpt.load_library.cache_clear()
+    assert open_tune(module)
+    assert checkup._sound().verdict == "ok"
+
+
+def test_without_the_library_there_is_one_line_and_effects_only(play, uninstalled, caplog):
     play("treasure-dive")
     session = play("treasure-dive")
     assert [message.split(":")[0] for message in caplog.messages] == ["No music, only effects"]
