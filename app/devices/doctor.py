@@ -23,6 +23,8 @@ from hw_bridge.readings import BUTTONS
 _COLOURS = {"ok": "green", "note": "yellow", "fault": "bold red"}
 _BAR = 24
 _PATIENCE_SECONDS = 15
+_FIRST_WORDS_SECONDS = 4
+"""Opening its port resets an Arduino, which then takes two seconds to start."""
 
 
 def examine(settings: DeviceSettings, serial: Sequence[str], midi: Sequence[str], seconds: float | None) -> bool:
@@ -31,14 +33,26 @@ def examine(settings: DeviceSettings, serial: Sequence[str], midi: Sequence[str]
     console = Console(markup=False, highlight=False)
     with closing(Devices(settings, serial, midi)) as devices:
         findings = list(checkup.machine())
-        boards, deadline = checkup.boards_expected(serial or settings.serial), time.monotonic() + _PATIENCE_SECONDS
-        while not (devices.midi.settled and len(devices.serial.states) >= boards) and time.monotonic() < deadline:
-            _events(devices)
+        _wait_for_devices(devices, checkup.boards_expected(serial or settings.serial))
         watch = _Watch(console, devices, midi or settings.midi)
         watch.say(findings)
         with suppress(KeyboardInterrupt):
             watch.run(seconds if seconds is not None else math.inf if console.is_terminal else 0)
     return all(finding.verdict != "fault" for finding in (*findings, *watch.findings))
+
+
+def _wait_for_devices(devices: Devices, boards: int) -> None:
+    """Until each has opened, and each board has been understood, has failed, or has had time to speak."""
+    states = devices.serial.states
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while not (devices.midi.settled and len(states) >= boards) and time.monotonic() < deadline:
+        _events(devices)
+    silence_ends = time.monotonic() + _FIRST_WORDS_SECONDS
+    while time.monotonic() < deadline:
+        undecided = [state for state in states.values() if not (state.messages or state.fault)]
+        if not any(state.skipped or time.monotonic() < silence_ends for state in undecided):
+            return
+        _events(devices)
 
 
 def _events(devices: Devices) -> list[Event]:

@@ -14,6 +14,9 @@ _LONGEST_LINE = 96
 _MOST_CLICKS = 100_000
 _FAR_FROM_ZERO = 16
 _MOST_MILLI_G = 32_767
+_BANNER_SECONDS = 1.5
+"""A board may open with a banner, or be joined in mid-line. Its next hello comes within a second."""
+_SAMPLE_BYTES = 40
 
 
 class Format:
@@ -24,6 +27,8 @@ class Format:
     def __init__(self, tilt_axis: str = "y") -> None:
         self.messages = self.skipped = 0
         self.fault = ""
+        self.gibberish: bytes | None = None
+        """A sample of what the board says, if it has spoken and none of that has been understood."""
         self._axis = "xyz".index(tilt_axis[-1])
         self._sign = -1 if tilt_axis.startswith("-") else 1
         self._buttons = Buttons()
@@ -65,6 +70,8 @@ class Lines(Format):
     """The text protocol."""
 
     _checksummed = False
+    _first_heard: float | None = None
+    _last_line = b""
 
     def forget(self) -> list[Reading]:
         self._fragment = b""
@@ -83,8 +90,19 @@ class Lines(Format):
             self.messages += understood is not None
             self.skipped += understood is None
             readings += understood or ()
+            self._last_line = line
         self._fragment = fragment[: _LONGEST_LINE + 1]
+        self._watch_for_gibberish(data, now)
         return readings
+
+    def _watch_for_gibberish(self, data: bytes, now: float) -> None:
+        """At a wrong baud rate a line may never end."""
+        if self.messages:
+            self.gibberish = None
+        elif self._first_heard is None:
+            self._first_heard = now if data else None
+        elif self.gibberish is None and now - self._first_heard > _BANNER_SECONDS:
+            self.gibberish = (self._last_line or self._fragment)[:_SAMPLE_BYTES]
 
     def _understand(self, line: bytes, now: float) -> list[Reading] | None:
         text, star, checksum = line.partition(b"*")
@@ -134,6 +152,17 @@ class Lines(Format):
         tilt = self._tilt.feed(self._sign * forces[self._axis], total, now)
         found = (("tilt", tilt), ("flick", self._flick.feed(total, now)))
         return [Reading(control, value) for control, value in found if value is not None]
+
+
+def explain_gibberish(sample: bytes) -> str:
+    is_text = sample.isascii() and sample.decode().replace("\t", " ").isprintable()
+    shown = repr(sample).removeprefix("b")
+    cause = "" if is_text else " That is not text, so its baud rate is probably another."
+    return (
+        f"Nothing that the board says is understood, such as {shown}.{cause} Pegpond reads lines such as "
+        f"'pot 1 2048' and 'btn next 1' at {Lines.baud:,} baud, or with serial_format = \"one-byte\" in the settings, "
+        f"Treasure Dive's controller at {OneByte.baud:,} baud."
+    )
 
 
 _GRAMMAR: list[tuple[re.Pattern[bytes], Callable[..., list[Reading] | None]]] = [

@@ -15,7 +15,7 @@ import serial
 from serial.tools.list_ports import comports
 
 from hw_bridge import worker
-from hw_bridge.boards.formats import FORMATS, Format
+from hw_bridge.boards.formats import FORMATS, Format, explain_gibberish
 from hw_bridge.readings import Reading
 from hw_bridge.worker import Report
 
@@ -64,6 +64,7 @@ class Board:
         self._report = report
         self._told: tuple[object, ...] = ()
         self._told_at = 0.0
+        self._gibberish = ""
         self.thread = threading.Thread(target=self._keep_open, name=path, daemon=True)
         self.thread.start()
 
@@ -73,7 +74,8 @@ class Board:
             try:
                 with serial.Serial(self.path, board.baud, timeout=0.1, write_timeout=0.05, exclusive=True) as port:
                     self._listen(port, board)
-                fault, pause = _STRANGER, _STRANGER_SECONDS
+                fault = f"{self._complaint(board)} {_STRANGER}".lstrip()
+                pause = _STRANGER_SECONDS
             except PORT_ERRORS as error:
                 fault = explain(error, self.path)
             self._pass_on(board.forget(), board)
@@ -106,9 +108,16 @@ class Board:
                 with suppress(serial.SerialTimeoutException):  # a board need not read
                     port.write(b"\nled %d\n" % lit)
             if self.named or board.heartbeat:
-                self._tell(board, _SILENT if silent else board.fault)
+                self._tell(board, _SILENT if silent else board.fault or self._complaint(board))
             elif now - opened > SILENCE_SECONDS:
                 return
+
+    def _complaint(self, board: Format) -> str:
+        """The first sample is kept, since each change of fault is logged."""
+        if board.gibberish is None:
+            return ""
+        self._gibberish = self._gibberish or explain_gibberish(board.gibberish)
+        return self._gibberish
 
     def _pass_on(self, readings: Iterable[Reading], board: Format) -> None:
         for control, value, _ in readings if self.named or board.heartbeat else ():

@@ -49,6 +49,15 @@ def test_only_the_good_line_counts_after_noise_a_banner_and_an_endless_line():
     assert (board.messages, board.skipped, len(board._fragment) < 100) == (1, 3, True)
 
 
+def test_a_banner_is_not_gibberish_and_one_good_line_ends_the_complaint():
+    board = Board("ot 1 20", "Starting...")
+    assert board.format.gibberish is None
+    board.say("512", "513", every=1)
+    assert board.format.gibberish == b"513"
+    board.say("pot 1 513", "512", "512", every=1)
+    assert board.format.gibberish is None
+
+
 def test_a_checksummed_hello_makes_checksums_compulsory():
     board = Board()
     assert board.say("btn next 1", "btn mode 1*00", checksummed("btn next 0")) == [("next", 1), ("next", 0)]

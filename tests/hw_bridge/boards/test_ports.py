@@ -67,6 +67,13 @@ def test_picos_are_found_by_usb_id_and_hello_and_nothing_else_is_touched(usb, mo
     serial.Serial(str(stranger.path), exclusive=True).close()
 
 
+def test_a_pico_that_runs_something_else_is_quoted(usb):
+    port = usb.plug("a")
+    usb.start()
+    fault = eventually(lambda: usb.boards.scan() or port.say("21.5 C") or usb.fault(port))
+    assert all(words in fault for words in ("'21.5 C'", "115,200 baud", "pegpond firmware"))
+
+
 @pytest.mark.parametrize("named", [False, True])
 def test_a_port_dies_mid_line_with_a_button_held_and_returns_under_another_name(usb, named):
     port = usb.plug("ttyACM0", number="e66")
