@@ -47,7 +47,9 @@ def learn(
 def firmware(
     port: Annotated[str | None, typer.Argument(help="The board's port. Default: the only Pico plugged in.")] = None,
     pins: Annotated[Path | None, typer.Option(metavar="FILE", help="Your own copy of pins.py.")] = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace the board's own main.py and pins.py.")] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace the board's own or edited files, and pins.py.")
+    ] = False,
     udev: Annotated[bool, typer.Option("--udev", help="Only print the udev rule for Linux.")] = False,
 ) -> None:
     """Copy the control panel's firmware to a Pico that runs MicroPython."""

@@ -1,6 +1,7 @@
 """Copying the firmware to a Pico."""
 
 import ast
+import hashlib
 import shutil
 import subprocess
 import sys
@@ -18,28 +19,57 @@ from hw_bridge import FIRMWARE
 from hw_bridge.boards.ports import MICROPYTHON_USB_ID, PORT_ERRORS, explain
 
 _RESET_SECONDS, _PATIENCE_SECONDS = 1.0, 15.0
+RELEASED = {
+    "2b6c41d59b759bb7",  # link.py, 0.1.0
+    "d48f87d7f0f3a783",  # main.py, 0.1.0
+    "e8b175a8f07cf238",  # panel.py, 0.1.0
+    "a59a0d2ca12e3fba",  # parts.py, 0.1.0
+    "59d025866720b525",  # pins.py, 0.1.0
+}
+"""The `fingerprint` of every version of each firmware file. Any other file on a board is someone's own work."""
 
 
 def copy_firmware(port: str | None, pins: Path | None, force: bool) -> str:
-    """Returns the port that it was copied to. Someone's own main.py is replaced only by `force`."""
+    """Returns the port that it was copied to. Someone's own work is replaced only by `force`."""
     with tempfile.TemporaryDirectory() as folder:
-        files = [Path(shutil.copy(path, folder)) for path in sorted(FIRMWARE.glob("*.py"))]
+        files = [shutil.copyfile(path, Path(folder, path.name)) for path in sorted(FIRMWARE.glob("*.py"))]
         files.sort(key=lambda path: path.name == "main.py")  # last, so that a copy cut short starts nothing
         if pins:
-            Path(folder, "pins.py").write_text(_checked_pins(pins), encoding="utf-8")
+            Path(folder, "pins.py").write_text(checked_pins(pins), encoding="utf-8")
         port = _reach_repl(port)
         on_board = _mpremote(port, "exec", "import os; print(*os.listdir())").split()
-        ours = {path.name for path in files}
-        if not force and (clash := ours & set(on_board)) and not {"panel.py", "link.py"} <= clash:
-            names = ", ".join(sorted(clash))
-            raise UserError(f"{port}: the board has its own {names}. Keep a copy, then add --force to replace that.")
+        if not force:
+            _refuse_to_lose_work(port, [path.name for path in files if path.name in on_board])
         if not (pins or force) and "pins.py" in on_board:
             files = [path for path in files if path.name != "pins.py"]  # its wiring has not changed
         _mpremote(port, "cp", "--force", *map(str, files), ":", "+", "reset")
     return port
 
 
-def _checked_pins(path: Path) -> str:
+def fingerprint(code: bytes) -> str:
+    return hashlib.sha256(code.replace(b"\r\n", b"\n")).hexdigest()[:16]
+
+
+def _refuse_to_lose_work(port: str, names: list[str]) -> None:
+    """`names` are on the board and in the firmware. A panel's pins.py is there to be edited, and updates keep it."""
+    if not names:
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        _mpremote(port, "cp", *(f":{name}" for name in names), folder)
+        own = [name for name in sorted(names) if not _is_ours(name, Path(folder, name).read_bytes())]
+    is_panel = "panel.py" in names and "panel.py" not in own
+    if own and not (is_panel and own == ["pins.py"]):
+        _mpremote(port, "reset")
+        listed = ", ".join(own)
+        raise UserError(f"{port}: the board has its own {listed}. Keep a copy, then add --force to replace that.")
+
+
+def _is_ours(name: str, code: bytes) -> bool:
+    """A copy that was cut short counts."""
+    return fingerprint(code) in RELEASED or (FIRMWARE / name).read_bytes().startswith(code)
+
+
+def checked_pins(path: Path) -> str:
     def names(text: str) -> set[str]:
         return {node.id for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Name)}
 

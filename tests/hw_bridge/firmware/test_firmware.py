@@ -6,6 +6,7 @@ from contextlib import ExitStack, closing
 import pytest
 import serial
 
+from app.devices.flashing import RELEASED, fingerprint
 from hw_bridge import FIRMWARE
 from hw_bridge.hubs import SerialHub
 from tests.rig.panel import EVERYTHING, Panel
@@ -112,7 +113,18 @@ def test_one_command_installs_and_updates_it_and_spares_other_files(tmp_path):
             pegpond("firmware", panel.port.path, *options)
             assert panel.do("sys.modules['pins'].BUTTONS['next']") == 20
         assert (panel.flash / "parts.py").read_text() == (FIRMWARE / "parts.py").read_text()
+        edited = (FIRMWARE / "main.py").read_text() + "# and my own lights\n"
+        panel.power_down()
+        (panel.flash / "main.py").write_text(edited)
+        panel.power_up()
+        assert "its own main.py, pins.py" in refusal("firmware", panel.port.path)
+        assert panel.do("sys.modules['pins'].BUTTONS['next']") == 20
+        assert (panel.flash / "main.py").read_text() == edited
     pins.write_text("POTS = (26, 27)\n")
     assert "wiring.py: BUTTONS, ENCODER" in refusal("firmware", "--pins", pins)
     assert "no such port" in refusal("firmware", tmp_path / "ttyACM0")
     assert 'ENV{ID_MM_DEVICE_IGNORE}="1"' in pegpond("firmware", "--udev").stdout
+
+
+def test_the_next_update_will_know_these_files_for_its_own():
+    assert {fingerprint(path.read_bytes()) for path in FIRMWARE.glob("*.py")} <= RELEASED
