@@ -27,8 +27,16 @@ def presets(
 
 
 @commands.command()
-def check(file: Annotated[Path, typer.Argument(help="A preset, show, settings file or MIDI profile.")]) -> None:
+def check(
+    file: Annotated[
+        Path,
+        typer.Argument(help="A preset, show, settings file, MIDI profile, level, mask, event file, snapshot or other."),
+    ],
+    preset: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The preset that events or a snapshot are meant for.")
+    ] = None,
+) -> None:
     """Validate a file, and say what is wrong with it."""
     from app.config.checking import check_file
 
-    print(f"{file}: a valid {check_file(file)}.")
+    print(f"{file}: a valid {check_file(file, preset)}.")

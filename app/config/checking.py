@@ -1,33 +1,73 @@
-"""Tells the kinds of file apart by their keys, and validates each as it would be used."""
+"""Validates each kind of file with the code that would use it."""
 
 from collections.abc import Callable
 from pathlib import Path
 
 from app.config.files import read_toml
-from app.config.presets import load_preset
+from app.config.kinds import kind_of
+from app.config.presets import StoredPreset, load_preset
+from app.config.scores import _ScoreFile
 from app.config.settings import load_settings
 from app.config.show import load_show
+from app.devices.bindings import dead_bindings
+from app.devices.flashing import checked_pins
 from app.devices.profiles import load_profile
+from app.display.lettering import check_letters
+from app.errors import UserError
+from app.export.rehearsal import rehearse_events, rehearse_snapshot
+from app.scenes.dive.levels import read_levels
+from app.scenes.dive.sprites import read_sprites
+from app.sound.tracker import open_tune
+
+
+def _check_preset(path: Path) -> None:
+    preset = load_preset(str(path.absolute()))
+    check_letters(preset.title, None, f"{path}: title")
+    check_letters(preset.caption, None, f"{path}: caption")
+
+
+def _check_profile(path: Path) -> None:
+    if faults := dead_bindings(load_profile(path), path):
+        raise UserError("\n".join(faults))
 
 
 def _check_settings(path: Path) -> None:
     for profile in load_settings(path).devices.profiles:
-        load_profile(profile)
+        _check_profile(profile)
 
 
-_KINDS: dict[str, tuple[set[str], Callable[[Path], object]]] = {
-    "show": ({"presets"}, load_show),
-    "settings file": ({"display", "devices"}, _check_settings),
-    "MIDI profile": ({"ports", "bindings"}, load_profile),
+def _check_mask(path: Path) -> None:
+    StoredPreset.parse({"name": path.stem, "scene": "pond", "params": {"mask": path}}, path).resolve(path)
+
+
+def _check_tune(path: Path) -> None:
+    if not open_tune(path):
+        raise UserError(f"{path}: it cannot be checked or played until libopenmpt is installed.")
+
+
+_CHECKS: dict[str, Callable[[Path], object]] = {
+    "preset": _check_preset,
+    "show": load_show,
+    "settings file": _check_settings,
+    "MIDI profile": _check_profile,
+    "scores file": lambda path: _ScoreFile.parse(read_toml(path), path),
+    "level": read_levels,
+    "folder of levels": read_levels,
+    "folder of sprites": read_sprites,
+    "mask image": _check_mask,
+    "tracker module": _check_tune,
+    "font": lambda path: check_letters("", path, path),
+    "pins file": checked_pins,
 }
+_REHEARSALS = {"event file": rehearse_events, "snapshot": rehearse_snapshot}
 
 
-def check_file(path: Path) -> str:
-    """What kind of file this is, if it is a valid one."""
-    keys = read_toml(path).keys()
-    for kind, (marks, load) in _KINDS.items():
-        if keys & marks and not keys & {"scene", "extends"}:
-            load(path)
-            return kind
-    load_preset(str(path.absolute()))
-    return "preset"
+def check_file(path: Path, preset: str | None = None) -> str:
+    """What kind of file this is, if it is a valid one. Events or a snapshot are tried on `preset`."""
+    kind = kind_of(path)
+    if kind in _REHEARSALS:
+        return _REHEARSALS[kind](path, load_preset(preset, where="--preset") if preset else None)
+    if preset:
+        raise UserError(f"--preset is for events and snapshots, and {path} is a {kind}.")
+    _CHECKS[kind](path)
+    return kind

@@ -1,7 +1,9 @@
 """`pegpond learn`: asks for each control in turn, and saves a profile."""
 
 import io
+import os
 import re
+import tempfile
 import threading
 import time
 from collections import deque
@@ -13,10 +15,10 @@ from typing import Any
 
 import tomlkit
 
-from app.config.files import write_text
-from app.config.presets import built_in_names, load_preset
+from app.config.files import naming, write_text
+from app.devices.bindings import why_no_knob
 from app.devices.profiles import profiles_folder
-from app.errors import UserError, unknown
+from app.errors import UserError
 from hw_bridge.hubs import MidiHub
 from hw_bridge.midi import learning, names
 from hw_bridge.midi.decoding import Message
@@ -42,9 +44,10 @@ class _Finished(Exception):
 
 
 def learn(only: Sequence[str], output: Path | None, parameters: Sequence[str]) -> Path:
-    if output and output.exists():
-        raise UserError(f"{output}: this file exists, and learn never replaces one. Give another name.")
-    _check_parameters(parameters)
+    for name in parameters:
+        if cause := why_no_knob(name):
+            raise UserError(f"--param: {cause}")
+    _check_destination(output)
     questions = _QUESTIONS | {f"param.{name}": "wherever a scene has it" for name in parameters}
     with closing(MidiHub(only, lambda port: ())) as hub:
         lesson = _Lesson(hub)
@@ -63,11 +66,14 @@ def learn(only: Sequence[str], output: Path | None, parameters: Sequence[str]) -
     return _save(names.device(lesson.port), lesson.bindings, output)
 
 
-def _check_parameters(parameters: Sequence[str]) -> None:
-    if parameters:
-        known = {dial: None for name in built_in_names() for dial in load_preset(name).params.dials()}
-        if strangers := [name for name in parameters if name not in known]:
-            raise UserError(f"--param: {unknown('parameter', strangers[0], known)}")
+def _check_destination(output: Path | None) -> None:
+    """Before the lesson, whose answers would be lost."""
+    with naming(output or profiles_folder()):
+        if output and (output.is_symlink() or output.exists()):
+            raise UserError(f"{output}: this file exists, and learn never replaces one. Give another name.")
+        folder = output.parent if output else profiles_folder()
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
 
 
 class _Lesson:
@@ -158,6 +164,6 @@ def _save(device: str, bindings: list[dict[str, Any]], output: Path | None) -> P
     stem = "-".join(re.findall(r"[^\W_]+", device.lower()))[:60] or "controller"
     first = output or profiles_folder() / f"{stem}.toml"
     paths = (first.with_stem(f"{first.stem}{f'-{number}' * (number > 1)}") for number in count(1))
-    path = next(path for path in paths if not path.exists())
+    path = next(path for path in paths if not os.path.lexists(path))
     write_text(path, text)
     return path

@@ -7,6 +7,7 @@ from pydantic import ValidationError
 
 from app.config.files import folders, read_toml
 from app.config.model import explain
+from app.devices.bindings import dead_bindings
 from app.errors import UserError
 from hw_bridge import PROFILES
 from hw_bridge.midi.names import mentions
@@ -25,18 +26,30 @@ def load_profile(path: Path) -> Profile:
 
 
 class Profiles:
-    """A broken file in the user's folder is passed over, so that it cannot keep an exhibit from starting."""
+    """A broken file in the user's folder is passed over, so that it cannot keep an exhibit from starting.
+
+    So is a binding that can never act. `faults` names each.
+    """
 
     def __init__(self, named: Sequence[Path]) -> None:
         self.faults: list[str] = []
-        self._chosen = [load_profile(path) for path in named]
+        self._chosen: list[Profile] = []
+        for path in named:
+            self._choose(load_profile(path), path)
         own = [path for path in profiles_folder().glob("[!.]*.toml") if path.is_file()]
         for path in sorted(own, key=lambda path: (path.stat().st_mtime_ns, path.stem), reverse=True):
             try:
-                self._chosen += [profile] if (profile := load_profile(path)).automatic else []
+                profile = load_profile(path)
             except UserError as error:
                 self.faults.append(str(error))
+                continue
+            if profile.automatic and profile not in self._chosen:
+                self._choose(profile, path)
         self._built_in = [load_profile(path) for path in sorted(PROFILES.glob("*.toml"))]
+
+    def _choose(self, profile: Profile, path: Path) -> None:
+        self._chosen.append(profile)
+        self.faults += dead_bindings(profile, path)
 
     def for_port(self, port: str) -> list[Profile]:
         def matching(profiles: list[Profile]) -> list[Profile]:

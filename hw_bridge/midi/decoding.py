@@ -82,7 +82,8 @@ class Element:
         value, before = min(value, top), self.value
         if before is not None:
             # A worn knob at rest flickers between two neighbours, so the smallest step back is not yet a movement.
-            if value == before or 0 < (before - value) * self.direction <= max(top // 127, 1):
+            flicker = max(top // 127, 1) if top > 1 else 0  # a switch has only the one step
+            if value == before or 0 < (before - value) * self.direction <= flicker:
                 return []
             self.direction = 1 if value > before else -1
         self.value = value

@@ -1,15 +1,19 @@
 """`doctor`, `learn` and `check`."""
 
 import subprocess
+import sys
+import threading
+from contextlib import contextmanager
 
 import pytest
 import serial
 
 from app.config.checking import check_file
+from app.devices.learning import learn
 from app.devices.profiles import Profiles, load_profile, profiles_folder
 from app.errors import UserError
 from hw_bridge import PROFILES
-from tests.rig.program import PEGPOND, pegpond, refusal
+from tests.rig.program import PEGPOND, ROOT, pegpond, refusal
 from tests.rig.serial_port import SerialPort
 from tests.rig.waiting import stop
 
@@ -31,6 +35,21 @@ class Dialogue:
     def __exit__(self, *_):
         stop(self.process)
         self.process.__exit__(None, None, None)
+
+
+@contextmanager
+def repeating(port, data):
+    def repeat():
+        while not done.wait(0.1):
+            port.write(data)
+
+    done, thread = threading.Event(), threading.Thread(target=repeat)
+    thread.start()
+    try:
+        yield
+    finally:
+        done.set()
+        thread.join()
 
 
 def test_learn_asks_for_each_control_and_keeps_the_old_profile(plug):
@@ -74,7 +93,11 @@ def test_learn_asks_for_each_control_and_keeps_the_old_profile(plug):
 
 def test_doctor_shows_every_control_live(desktop, sound_server, plug, tmp_path):
     lpd = plug("LPD8")
-    with SerialPort(tmp_path / "tty") as port, Dialogue("doctor", "--serial", port.path, "--seconds", 300) as doctor:
+    with (
+        SerialPort(tmp_path / "tty") as port,
+        repeating(port, b"btn mode 0\n"),
+        Dialogue("doctor", "--serial", port.path, "--seconds", 300) as doctor,
+    ):
         for finding in ("OpenGL 4", "Display ok", "Sound   ok", "Akai LPD8", "Serial  ok", "Work each control"):
             doctor.expect(finding)
         port.say("pot 1 0", "pot 1 4095")
@@ -125,3 +148,100 @@ def test_a_profile_as_windows_saves_it_and_settings_that_name_profiles(tmp_path)
     assert check_file(settings) == "settings file"
     settings.write_text('[devices]\nprofiles = "beatstep-rel"\n')
     assert "devices.profiles: unknown profile 'beatstep-rel'. Did you mean" in refusal("check", settings)
+
+
+def test_each_dead_binding_is_named_and_the_others_still_run(tmp_path):
+    path = profiles_folder() / "mine.toml"
+    path.parent.mkdir(parents=True)
+    path.write_text("""ports = ["Knobs"]
+        bindings = [
+            { control = "param.graviti", cc = 1 },
+            { control = "param.gain", cc = 2 },
+            { control = "param.rain", cc = 3 },
+            { control = "encoder", cc = 4, top = 16383 },
+            { control = "knob1", cc = 5, top = 1023, encoding = "14-bit" },
+        ]""")
+    (tmp_path / "settings.toml").write_text(f'[devices]\nprofiles = "{path}"')
+    causes = [
+        "bindings[1].control: unknown parameter 'graviti'. Did you mean gravity?",
+        "bindings[2].control: no knob can turn gain.",
+        "bindings[4].top: one cc never reaches 16383.",
+    ]
+    for profiles in (Profiles(()), Profiles([path])):
+        assert all(f"{path}: {cause}" in fault for cause, fault in zip(causes, profiles.faults, strict=True))
+        assert len(profiles.for_port("Knobs")[0].bindings) == 5
+    for file in (path, tmp_path / "settings.toml"):
+        with pytest.raises(UserError) as fault:
+            check_file(file)
+        assert str(fault.value).splitlines() == profiles.faults
+    said = pegpond("doctor", code=1).stdout
+    assert all(f"Profile fault {fault}" in said for fault in profiles.faults)
+
+
+def test_no_built_in_profile_has_a_dead_binding():
+    assert {check_file(path) for path in PROFILES.glob("*.toml")} == {"MIDI profile"}
+
+
+def test_learn_refuses_before_the_lesson_what_it_could_not_use_or_save(tmp_path):
+    mine, link = tmp_path / "mine.toml", tmp_path / "link.toml"
+    mine.write_text("mine")
+    link.symlink_to(tmp_path / "unplugged" / "profile.toml")
+    for output, parameters, cause in [
+        (None, ["gravity", "graviti"], "--param: unknown parameter 'graviti'"),
+        (None, ["gain"], "--param: no knob can turn gain"),
+        (mine, [], "never replaces"),
+        (link, [], "never replaces"),
+        (mine / "new.toml", [], "mine.toml/new.toml: File exists"),
+        (tmp_path / ("long" * 99), [], "name too long"),
+    ]:
+        with pytest.raises(UserError, match=cause):
+            learn((), output, parameters)
+    assert mine.read_text() == "mine"
+
+
+def test_doctor_shows_what_a_board_says_if_none_of_it_is_understood(tmp_path):
+    with (
+        SerialPort(tmp_path / "text") as text,
+        SerialPort(tmp_path / "noise") as noise,
+        SerialPort(tmp_path / "good") as good,
+        repeating(text, b"Sensor = 512\r\n"),
+        repeating(noise, b"\x00\xf8\x80\x1b"),
+        repeating(good, b"Starting...\nhello pegpond 1\n"),
+    ):
+        ports = [word for port in (text, noise, good) for word in ("--serial", port.path)]
+        said = pegpond("doctor", *ports, code=1).stdout
+    found = {port: next(line for line in said.splitlines() if f"{port.path}:" in line) for port in (text, noise, good)}
+    for words in ("Serial  fault", "'Sensor = 512'", "115,200 baud", "pot 1 2048", "one-byte"):
+        assert words in found[text]
+    for words in ("Serial  fault", r"\xf8\x80\x1b", "baud rate is probably another", "115,200 baud"):
+        assert words in found[noise]
+    assert found[good].startswith("Serial  ok")
+
+
+_ONLY_48_KHZ = """pcm.!default {
+    type lfloat
+    slave.format FLOAT_LE
+    slave.pcm { type jack playback_ports { 0 system:playback_1 1 system:playback_2 } }
+}"""
+_TRY_THE_DEVICE = """
+import pyaudio, pytest
+from app.sound.mixer import Mixer
+from app.sound.speaker import Speaker
+from tests.rig.waiting import eventually
+
+audio = pyaudio.PyAudio()
+with pytest.raises(OSError, match="Invalid sample rate"):
+    audio.open(44_100, 2, pyaudio.paInt16, output=True)
+audio.terminate()
+speaker = Speaker(Mixer())
+eventually(lambda: speaker.playing is not None)
+assert speaker.playing
+speaker.close()
+"""
+
+
+def test_doctor_and_the_speaker_both_open_a_device_that_only_takes_48_khz(midi_server, home):
+    """ALSA's JACK plug-in has the server's rate and no other."""
+    (home / ".asoundrc").write_text(_ONLY_48_KHZ)
+    subprocess.run([sys.executable, "-c", _TRY_THE_DEVICE], cwd=ROOT, check=True)
+    assert "Sound   ok    default, at 48,000 Hz" in pegpond("doctor").stdout

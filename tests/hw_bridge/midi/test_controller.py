@@ -130,3 +130,10 @@ def test_any_bytes_give_readings_in_range(packets, profile):
         for _, value, kind in device.feed(Message(*reduce(list(packet))), place):
             assert 0 <= value <= 1 if kind == "position" else abs(value) <= 127
     assert device.messages + device.skipped == len(packets)
+
+
+def test_a_switch_that_sends_only_0_and_1_goes_on_acting():
+    profile = Profile.model_validate({"ports": "a", "bindings": [{"control": "knob1", "cc": 1, "top": 1}]})
+    controller = Controller([profile], Guesses())
+    sent = [0, 1, 0, 1, 0]
+    assert [each.value for value in sent for each in controller.feed(Message("cc", 1, 1, value), 0)] == sent
