@@ -4,13 +4,16 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
+from typing import NamedTuple
 
 from app.config.model import brief
 from app.errors import UserError
 
 _DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-_SPAN = re.compile(r"(\d\d?)[:.]([0-5]\d)\s*[-\u2013\u2014]\s*(\d\d?)[:.]([0-5]\d)")
+_DASH = re.compile(r"[-\u2013\u2014]")
+_TIME = re.compile(r"(\d\d?)(?:[:.]([0-5]\d))?\s*(?:([ap])\.?m\.?)?", re.IGNORECASE)
 _DAY = 24 * 60
+_LONGEST_LIKELY = 18 * 60
 
 Spans = tuple[tuple[int, int], ...]
 """Minutes from midnight. A span that runs past the next midnight ends above 1,440."""
@@ -34,7 +37,10 @@ class Hours:
 
 
 def parse_hours(table: Mapping[str, object], where: object) -> Hours:
-    """A date comes before a day, a day before a range of days, and that before `daily`."""
+    """A date comes before a day, a day before a range of days, and that before `daily`.
+
+    Days that are not listed are closed if some day's opening is listed, and open if only closings are.
+    """
     rules, dates = [], {}
     for key, value in table.items():
         here = f"{where}: hours.{key}"
@@ -43,7 +49,7 @@ def parse_hours(table: Mapping[str, object], where: object) -> Hours:
             dates[date.fromisoformat(key)] = spans
         except ValueError:
             rules.append((_weekdays(key, here), spans))
-    week: list[Spans] = [()] * 7 if rules else list(Hours.week)
+    week: list[Spans] = [()] * 7 if any(spans for _, spans in rules) else list(Hours.week)
     for days, spans in sorted(rules, key=lambda rule: -len(rule[0])):
         for day in days:
             week[day] = spans
@@ -68,9 +74,50 @@ def _spans(value: object, where: str) -> Spans:
     return tuple(_span(str(text).strip(), where) for text in texts)
 
 
+class _Time(NamedTuple):
+    minutes: int
+    marked: bool
+    """With am or pm."""
+    padded: bool
+    """With a zero, as only the 24-hour clock is."""
+
+    @property
+    def either_half(self) -> bool:
+        """Whether the twelve-hour clock could mean the morning or the afternoon by it."""
+        return not self.marked and 60 <= self.minutes < 13 * 60
+
+
+def _time(text: str) -> _Time | None:
+    found = _TIME.fullmatch(text.strip())
+    if not found:
+        return None
+    hour, minute, half = found.groups()
+    if half and 1 <= int(hour) <= 12:
+        return _Time(60 * (int(hour) % 12 + 12 * (half.lower() == "p")) + int(minute or 0), True, False)
+    if minute and not half:
+        return _Time(60 * int(hour) + int(minute), False, hour.startswith("0"))
+    return None
+
+
+def _ambiguous(start: _Time, end: _Time) -> bool:
+    """Whether the writer may well have meant the twelve-hour clock."""
+    if start.marked or end.marked:
+        return any(time.either_half and not time.padded for time in (start, end))
+    if not (start.either_half and end.either_half):
+        return False
+    if end.minutes < start.minutes:  # 9:00-5:00 and 09:00-05:00, but not a bar's 11:00-02:00
+        return not end.padded or end.minutes + _DAY - start.minutes >= _LONGEST_LIKELY
+    return not start.padded and start.minutes < 7 * 60 and end.minutes < 12 * 60  # 1:00-5:00
+
+
 def _span(text: str, where: str) -> tuple[int, int]:
-    if found := _SPAN.fullmatch(text):
-        start, end = (60 * int(found[part]) + int(found[part + 1]) for part in (1, 3))
-        if start < _DAY and end <= _DAY and start != end:
-            return start, end + _DAY * (end < start)
-    raise UserError(f'{where}: {brief(text)} is not "closed" or a span on the 24-hour clock, such as "09:30-17:00".')
+    times = [_time(part) for part in _DASH.split(text)]
+    start, end = times if len(times) == 2 else (None, None)
+    if not (start and end and start.minutes < _DAY and end.minutes <= _DAY and start.minutes != end.minutes):
+        raise UserError(f'{where}: {brief(text)} is not "closed" or a span, such as "09:30-17:00" or "9:30am-5pm".')
+    if _ambiguous(start, end):
+        raise UserError(
+            f"{where}: {brief(text)} is ambiguous. Give am or pm at both ends, such as "
+            '"9am-5pm", or use the 24-hour clock, such as "09:00-17:00" or "20:00-02:00".'
+        )
+    return start.minutes, end.minutes + _DAY * (end.minutes < start.minutes)

@@ -67,7 +67,7 @@ def test_a_byte_order_mark_and_crlf_change_nothing(load):
         ("0.5", "50", "volume: 50 is not a number from 0 to 1"),
         ("dwell = 90", "dwel = 90", r"presets\[1\]: unknown key 'dwel'. Did you mean dwell"),
         ("[0.2, 0.6]", "[0.2, 6]", r"visitors.gravity: give \[lowest, highest\]"),
-        ("10:00-17:00", "10am-5pm", "hours.tue-sun: '10am-5pm' is not"),
+        ("10:00-17:00", "10-5", "hours.tue-sun: '10-5' is not"),
         ("tue-sun", "weekdays", "hours.weekdays: the key is daily"),
         ('"galton-ideal"', '"galton-idael"', "Did you mean galton-ideal"),
         ("[hours]", '[controls]\nknob3 = "x"\n[hours]', "knob1"),
@@ -126,6 +126,51 @@ def test_an_accent_saved_apart_from_its_letter_looks_the_same():
 def test_opening_hours(moment, is_open):
     table = {"Friday": ["10:00-13:00", "20:00-02:00"], "daily": "9.30 \u2013 17.00", "mon": "Closed"}
     assert parse_hours(table | {"2027-01-06": "closed"}, "show").open_at(datetime.fromisoformat(moment)) == is_open
+
+
+@pytest.mark.parametrize(
+    "span",
+    ["9:00-5:00", "09:00-05:00", "10.30-4.30", "12:00-1:30", "9:00-12:00, 1:00-5:00", "9am-5:00", "1:00-5pm"],
+)
+def test_hours_that_may_be_on_the_twelve_hour_clock_are_refused(span):
+    with pytest.raises(UserError, match=r"show: hours\.daily: .* is ambiguous.*9am-5pm"):
+        parse_hours({"daily": span}, "show")
+
+
+@pytest.mark.parametrize(
+    ("span", "start", "end"),
+    [
+        ("9am-5pm", 9, 17),
+        ("9:30 A.M. \u2013 5.30 p.m.", 9.5, 17.5),
+        ("12pm-12am", 12, 24),
+        ("12am-12:30pm", 0, 12.5),
+        ("9am-5am", 9, 29),
+        ("9am-17:00", 9, 17),
+        ("9:00-17:00", 9, 17),
+        ("9:00-12:00", 9, 12),
+        ("01:00-05:00", 1, 5),
+        ("20:00-02:00", 20, 26),
+        ("20:00-2:00", 20, 26),
+        ("11:00-02:00", 11, 26),
+        ("10:00-0:00", 10, 24),
+    ],
+)
+def test_either_clock_may_be_used(span, start, end):
+    assert parse_hours({"daily": span}, "show").week[0] == ((60 * start, 60 * end),)
+
+
+@pytest.mark.parametrize(
+    ("table", "days"),
+    [
+        ({"mon": "closed"}, [5, 6, 7, 8, 9, 10]),
+        ({"sat-sun": "closed", "2027-01-05": "closed"}, [4, 6, 7, 8]),
+        ({"mon": "closed", "tue": "10:00-17:00"}, [5]),
+        ({"daily": "closed", "2027-01-07": "10:00-17:00"}, [7]),
+    ],
+)
+def test_closing_some_days_leaves_the_others_open(table, days):
+    hours = parse_hours(table, "show")
+    assert [day for day in range(4, 11) if hours.open_at(datetime(2027, 1, day, 12))] == days
 
 
 def test_days_that_are_not_listed_are_closed_unless_only_dates_are():
