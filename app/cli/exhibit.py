@@ -31,6 +31,7 @@ def autostart(
     from app.config.settings import load_settings
     from app.config.show import load_show
     from app.exhibit import autostart as login
+    from app.live.status import check_holds_status
 
     if action == _Action.remove:
         print("The exhibit no longer starts at login." if login.remove() else "Nothing was installed.")
@@ -39,6 +40,8 @@ def autostart(
         load_settings(settings)
         if show:
             load_show(show)
+        if status:
+            check_holds_status(status)
         files = {"show": show, "status": status, "settings": settings}
         given: list[tuple[str, object]] = [(name, path.absolute()) for name, path in files.items() if path]
         given += [("monitor", monitor), ("rotation", rotation)]

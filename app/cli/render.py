@@ -38,14 +38,20 @@ def render(
     """Run without a display, and write files."""
     from app.config.params import assignments
     from app.config.presets import load_preset
+    from app.config.sources import note_source, noting_sources
     from app.export import render as offline
     from compute.gpu import Gpu
 
-    chosen, given, pixels = load_preset(preset), assignments(values or ()), parse_size(size)
-    session, recording = offline.start(Gpu.headless(), chosen, given, seed, events, load)
     outputs = offline.Outputs(save, png, video, wav, csv)
-    with progress_bar(steps) as progress:
-        offline.render(session, steps, outputs, recording, pixels, progress)
+    with noting_sources() as sources:
+        chosen = load_preset(preset)
+        given = assignments(values or ())
+        pixels = parse_size(size)
+        if events:
+            note_source(events)
+        session, recording = offline.start(Gpu.headless(), chosen, given, seed, events, load)
+        with progress_bar(steps) as progress:
+            offline.render(session, steps, outputs, recording, pixels, progress, sources.stamps, load)
     report = session.report()
     if as_json:
         print(json.dumps(report))

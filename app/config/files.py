@@ -3,17 +3,22 @@
 import csv
 import os
 import re
+import shutil
+import time
 import tomllib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 import platformdirs
 
+from app.config.sources import note_source, noted_texts
 from app.errors import UserError
 
 MOST_TEXT_BYTES = 1 << 20
+_LOCK_SECONDS = 5
 
 
 def folders() -> platformdirs.api.PlatformDirsABC:
@@ -32,11 +37,22 @@ def naming(path: Path) -> Iterator[None]:
 
 
 def read_text(path: Path) -> str:
-    with naming(path), path.open(encoding="utf-8-sig") as file:
-        text = file.read(MOST_TEXT_BYTES + 1)
-    if len(text) > MOST_TEXT_BYTES:
-        raise UserError(f"{path}: the file is past the limit of 1 MiB.")
-    return text
+    note_source(path)
+    texts = noted_texts()
+    key = str(path.absolute())
+    if key not in texts:
+        with naming(path), path.open(encoding="utf-8-sig") as file:
+            text = file.read(MOST_TEXT_BYTES + 1)
+        if len(text) > MOST_TEXT_BYTES:
+            raise UserError(f"{path}: the file is past the limit of 1 MiB.")
+        texts[key] = text
+    return texts[key]
+
+
+def is_readable(path: Path) -> bool:
+    """Whether `read_text` would find a file."""
+    note_source(path)
+    return path.is_file() or str(path.absolute()) in noted_texts()
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -63,27 +79,66 @@ def _advice(line: str) -> str:
     return ""
 
 
+def is_stream(path: Path) -> bool:
+    """A pipe or a device. /dev/stdout is one even when the shell has led it to a file."""
+    if path.absolute().parent in (Path("/dev"), Path("/dev/fd")):
+        return path.exists()
+    return path.exists() and not path.is_file()
+
+
+def check_replaceable(path: Path) -> None:
+    """Renaming over a file asks only its folder's permission, so the file's own is asked here."""
+    with naming(path):
+        if path.is_dir():
+            raise UserError(f"{path}: this is a folder, and a file name is needed.")
+        if path.is_file() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
+            raise UserError(f"{path}: this file is read-only. Make it writable, or give another name.")
+
+
+def numbered(path: Path) -> Iterator[Path]:
+    """a.txt, a-2.txt, a-3.txt and so on."""
+    yield path
+    yield from (path.with_stem(f"{path.stem}-{number}") for number in count(2))
+
+
+def set_aside(path: Path, why: str) -> Path:
+    """Rename a file that cannot be added to, so that a new one can be begun."""
+    names = numbered(path.with_stem(f"{path.stem}-{why}-{time.strftime('%Y%m%d-%H%M%S')}"))
+    with naming(path):
+        return path.rename(next(name for name in names if not name.exists()))
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """While one process reads `path`, changes it and writes it back, the others wait."""
+    from filelock import FileLock  # slow to import, and most commands never need it
+
+    with naming(path), FileLock(path.with_suffix(".lock"), timeout=_LOCK_SECONDS):
+        yield
+
+
 @contextmanager
 def replacing(path: Path, durable: bool = True) -> Iterator[Path]:
     """Yields a file to write, which takes the place of `path` only once it is whole.
 
     `durable` waits for the disk, without which a power cut can still leave an empty file.
     """
-    if path.is_dir():
-        raise UserError(f"{path}: this is a folder, and a file name is needed.")
-    if path.exists() and not path.is_file():  # a pipe or a device, such as /dev/stdout
+    check_replaceable(path)
+    if is_stream(path):
         with naming(path):
             yield path
         return
     target = path.resolve()
     draft = target.with_name(f".{target.stem}.{os.getpid()}{target.suffix}")
     with naming(path):
-        draft.touch()
         try:
+            draft.write_bytes(b"")
             yield draft
             if durable:
                 with draft.open("rb+") as file:
                     os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
@@ -98,10 +153,11 @@ def write_text(path: Path, text: str, durable: bool = True) -> None:
 
 
 def write_csv(path: Path, rows: Iterable[Sequence[object]]) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows([_inert(cell) for cell in row] for row in rows)
+    """Into a draft or a stream. What a stream's file holds already is kept."""
+    with path.open("a", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([inert(cell) for cell in row] for row in rows)
 
 
-def _inert(cell: object) -> object:
+def inert(cell: object) -> object:
     """A spreadsheet would run text that starts like a formula."""
     return f"'{cell}" if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell

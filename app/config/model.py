@@ -16,6 +16,7 @@ from pydantic import (
 )
 from pydantic.fields import FieldInfo
 
+from app.config.sources import note_source
 from app.errors import UserError, unknown
 
 VERSION = 1
@@ -25,7 +26,9 @@ _MOST_FAULTS = 8
 
 def _beside_its_file(path: Path, info: ValidationInfo) -> Path:
     folder: Path = info.context or Path.cwd()
-    return (folder / path.expanduser()).resolve()
+    given = folder / path.expanduser()
+    note_source(given)
+    return given.resolve()
 
 
 UserPath = Annotated[Path, AfterValidator(_beside_its_file)]

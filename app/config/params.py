@@ -9,7 +9,7 @@ from pydantic import Field
 from pydantic.fields import FieldInfo
 
 from app.config.dials import Dial, Rotary, Selector
-from app.config.model import Model, bounds, is_whole
+from app.config.model import Model, UserPath, bounds, is_whole
 from app.errors import UserError
 
 
@@ -44,6 +44,19 @@ class Params(Model):
     def values(self) -> dict[str, Any]:
         return self.model_dump(mode="json")
 
+    def unused(self) -> dict[str, str]:
+        """The parameters that have no effect beside these values, each with the reason."""
+        return {}
+
+    @classmethod
+    def path_names(cls) -> list[str]:
+        """The parameters that name a file or a folder."""
+        fields = cls.model_fields.items()
+        return [name for name, field in fields if field.annotation is Path or UserPath in get_args(field.annotation)]
+
+    def paths(self) -> list[Path]:
+        return [getattr(self, name) for name in self.path_names() if getattr(self, name)]
+
     def changed(self, values: Mapping[str, Any], where: object) -> Self:
         """These values replaced, and every other kept."""
         return self.parse(self.model_dump() | dict(values), where)
@@ -76,6 +89,12 @@ def typed_value(text: str) -> Any:
         return tomllib.loads(f"value = {text}")["value"]
     except (ValueError, RecursionError):
         return text.strip()
+
+
+def unused_among(params: Params, set_at: Mapping[str, object]) -> list[str]:
+    """A line for each parameter that was set to no effect. `set_at` says where each was set."""
+    reasons = {name: why.rstrip(".") for name, why in params.unused().items()}
+    return [f"{where}: {name} has no effect: {reasons[name]}." for name, where in set_at.items() if name in reasons]
 
 
 def assignments(texts: Iterable[str]) -> dict[str, Any]:

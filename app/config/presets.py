@@ -1,16 +1,17 @@
 """A preset: a scene, values for its parameters, and the words that go with it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import Field
 
 from app.config.dials import Rotary
-from app.config.files import read_toml
+from app.config.files import is_readable, read_toml
 from app.config.model import VERSION, Model
-from app.config.params import Params
+from app.config.params import Params, unused_among
+from app.config.sources import Stamp, note_source, stamp_of
 from app.errors import UserError, unknown
 from app.scenes import SCENES, scene_class
 from presets import PRESETS
@@ -39,9 +40,14 @@ class StoredPreset(Changes):
 
     name: str
     scene: str
+    font: str | None = Field(None, exclude_if=lambda font: font is None)
 
     def resolve(self, where: object) -> "Preset":
-        return _blank(self.name, self.scene, where).overlaid(self, where, None)
+        preset = _blank(self.name, self.scene, where).overlaid(self, where, None)
+        font = Path(self.font) if self.font else None
+        if font:
+            note_source(font)
+        return replace(preset, font=font, set_at={})
 
 
 @dataclass(frozen=True)
@@ -54,19 +60,35 @@ class Preset:
     visitors: Visitors | None = None
     files: tuple[Path, ...] = ()
     """Its own file, then those that it extends."""
+    font: Path | None = None
+    """That of the show that it plays in."""
+    stamps: tuple[Stamp, ...] = ()
+    """Of the files that its parameters name, so that it is another preset once its mask is repainted."""
+    set_at: Mapping[str, object] = field(default_factory=dict, compare=False)
+    """Where the user set each parameter."""
 
     def overlaid(self, changes: Changes, where: object, folder: Path | None, within: str = "") -> "Preset":
         params = self.params.extended(changes.params, where, folder, f"{within}params")
         _check_visitors(changes.visitors or {}, params, f"{where}: {within}visitors")
         words = {key: value for key in ("title", "caption", "visitors") if (value := getattr(changes, key)) is not None}
-        return replace(self, params=params, **words)
+        place = f"{where}: {within}params"
+        return replace(self._with_params(params, dict.fromkeys(changes.params, place)), **words)
 
     def with_values(self, values: Mapping[str, Any], where: object) -> "Preset":
-        return replace(self, params=self.params.extended(values, where, None))
+        return self._with_params(self.params.extended(values, where, None), dict.fromkeys(values, where))
+
+    def _with_params(self, params: Params, set_at: Mapping[str, object]) -> "Preset":
+        stamps = tuple(map(stamp_of, params.paths()))
+        return replace(self, params=params, stamps=stamps, set_at={**self.set_at, **set_at})
 
     def stored(self) -> StoredPreset:
         words: dict[str, Any] = {key: getattr(self, key) for key in ("name", "scene", "title", "caption", "visitors")}
-        return StoredPreset(params=self.params.values(), **words)
+        return StoredPreset(params=self.params.values(), font=str(self.font) if self.font else None, **words)
+
+
+def unused_values(presets: Iterable[Preset]) -> list[str]:
+    """A line for each value that the user set in these presets, and that has no effect."""
+    return list(dict.fromkeys(line for preset in presets for line in unused_among(preset.params, preset.set_at)))
 
 
 def built_in_names() -> list[str]:
@@ -87,14 +109,15 @@ def load_preset(name: str, folder: Path | None = None, where: object = None, _se
         base = _blank(path.stem, file.scene, path)
     else:
         raise UserError(f'{path}: give either scene = "..." ({", ".join(SCENES)}) or extends = "PRESET".')
-    return replace(base.overlaid(file, path, path.parent), name=path.stem, files=(path.resolve(), *base.files))
+    preset = replace(base.overlaid(file, path, path.parent), name=path.stem, files=(path.resolve(), *base.files))
+    return replace(preset, set_at={}) if name in built_in_names() else preset
 
 
 def _locate(name: str, folder: Path, where: object) -> Path:
     if name in built_in_names():
         return PRESETS / f"{name}.toml"
     path = folder / name
-    if path.suffix or Path(name).name != name or path.is_file():
+    if path.suffix or Path(name).name != name or is_readable(path):
         return path
     raise UserError(f"{where or 'PRESET'}: {unknown('preset', name, built_in_names())} Or give a .toml file's path.")
 

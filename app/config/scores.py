@@ -1,14 +1,15 @@
-"""Best scores, kept through a power cut."""
+"""Best scores, kept through a power cut, and shared by every copy that is running."""
 
 import logging
-import time
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
 import tomlkit
 from pydantic import Field
 
-from app.config.files import folders, naming, read_toml, write_text
+from app.config.files import folders, locked, naming, read_text, read_toml, set_aside, write_text
 from app.config.model import VERSION, Model
 from app.errors import UserError
 
@@ -21,6 +22,49 @@ class _ScoreFile(Model):
     best: dict[str, list[int]] = Field(default_factory=dict)
 
 
+class _Score(NamedTuple):
+    game: str
+    points: int
+    replaces: int | None
+
+
+def _with_scores(best: dict[str, list[int]], scores: list[_Score]) -> dict[str, list[int]]:
+    merged = dict(best)
+    for game, points, replaces in scores:
+        kept = list(merged.get(game, []))
+        room = max(KEPT, len(kept))
+        if replaces is not None and replaces in kept:
+            kept.remove(replaces)
+        merged[game] = sorted([*kept, points], reverse=True)[:room]
+    return merged
+
+
+def _read(path: Path) -> dict[str, list[int]]:
+    """Keys that someone has added are passed over."""
+    with naming(path):
+        table = read_toml(path) if path.exists() else {}
+    return _ScoreFile.parse({key: table[key] for key in _ScoreFile.model_fields if key in table}, path).best
+
+
+def _merge(path: Path, scores: list[_Score]) -> dict[str, list[int]]:
+    """Add to what the file holds now, leaving the rest of it as it is written. Returns its best scores."""
+    with locked(path):
+        try:
+            before = _read(path)
+        except UserError as error:
+            log.warning(
+                "%s\nThe file is kept as %s, and scores start afresh.", error, set_aside(path, "unreadable").name
+            )
+            before = {}
+        best = _with_scores(before, scores)
+        changed = {game: top for game, top in best.items() if top != before.get(game)}
+        if changed:
+            document = tomlkit.parse(read_text(path) if path.exists() else f"version = {VERSION}\n")
+            document.setdefault("best", tomlkit.table()).update(changed)
+            write_text(path, document.as_string())
+    return best
+
+
 def scores_path() -> Path:
     return folders().user_data_path / "scores.toml"
 
@@ -31,12 +75,15 @@ class Scores:
     def __init__(self, path: Path | None = None) -> None:
         self._path = path
         self._best: dict[str, list[int]] = {}
+        self._unsaved: list[_Score] = []
+        self._changing = threading.Lock()
+        self._failing = False
         self._writer = ThreadPoolExecutor(1, "scores")  # waiting for the disk would cost a frame
-        if path and path.exists():
+        if path:
             try:
-                self._best = _ScoreFile.parse(read_toml(path), path).best
-            except UserError as error:
-                self._set_aside(path, error)
+                self._best = _read(path)
+            except UserError:
+                self._save(path)
 
     def top(self, game: str) -> list[int]:
         """Highest first."""
@@ -47,32 +94,35 @@ class Scores:
 
     def record(self, game: str, score: int, replaces: int | None = None) -> None:
         """`replaces` is an earlier score of this same game, so that a game can be recorded while it goes on."""
-        before = self.top(game)
-        kept = list(before)
-        if replaces is not None and replaces in kept:
-            kept.remove(replaces)
-        top = sorted([*kept, score], reverse=True)[:KEPT]
-        if score > 0 and top != before:
-            self._best[game] = top
+        if score <= 0:
+            return
+        new = _Score(game, score, replaces)
+        with self._changing:
+            self._best = _with_scores(self._best, [new])
             if self._path:
-                self._writer.submit(self._write, self._path, tomlkit.dumps({"version": VERSION, "best": self._best}))
+                self._unsaved.append(new)
+                self._writer.submit(self._save_new, self._path)
 
     def close(self) -> None:
         self._writer.shutdown()
+        if self._path:
+            self._save_new(self._path)
 
-    @staticmethod
-    def _write(path: Path, text: str) -> None:
+    def _save_new(self, path: Path) -> None:
+        if self._unsaved:
+            self._save(path)
+
+    def _save(self, path: Path) -> None:
+        """What cannot be saved now is tried again with the next score."""
+        scores = list(self._unsaved)
         try:
-            write_text(path, text)
+            best = _merge(path, scores)
         except UserError as error:
-            log.warning("Scores are not saved. %s", error)
-
-    def _set_aside(self, path: Path, error: UserError) -> None:
-        aside = path.with_name(f"{path.stem}-unreadable-{time.strftime('%Y%m%d-%H%M%S')}{path.suffix}")
-        try:
-            with naming(path):
-                path.rename(aside)
-            log.warning("%s\nThe file is kept as %s, and scores start afresh.", error, aside.name)
-        except UserError:
-            self._path = None
-            log.warning("%s\nScores are not saved until it is mended.", error)
+            if not self._failing:
+                log.warning("Scores are not saved. %s", error)
+            self._failing = True
+            return
+        self._failing = False
+        with self._changing:
+            del self._unsaved[: len(scores)]
+            self._best = _with_scores(best, self._unsaved)

@@ -1,6 +1,7 @@
 """A show: presets in order, the museum's words for them, and how the exhibit behaves between visitors."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -8,6 +9,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, field_validator
 
 from app.config.files import read_toml
+from app.config.font_file import FontFile
 from app.config.hours import Hours, parse_hours
 from app.config.model import VERSION, Model, UserPath
 from app.config.presets import Changes, Preset, load_preset
@@ -16,6 +18,8 @@ from app.errors import UserError
 from presets import PRESETS
 
 DEFAULT_SHOW = PRESETS / "shows" / "default.toml"
+WHOLE_SHOW = ""
+"""Among a show's faults: the show itself is broken, and the default one stands in."""
 _WEEK = 7 * 24 * 3600
 
 Control = Literal["knob1", "knob2", "encoder", "tilt", "flick", "touch", "mode", "action", "menu", "next", "previous"]
@@ -91,31 +95,97 @@ class Show:
 
 
 def load_show(path: Path = DEFAULT_SHOW, forgiving: bool = False) -> Show:
-    """`forgiving` leaves out a broken preset, and words that cannot be drawn, as long as some preset remains."""
+    """`forgiving` always gives a show, with as much as can be kept of this one, and always its hours and volume.
+
+    It leaves out a broken preset, a broken font, and words that cannot be drawn.
+    """
+    try:
+        return _load(path, _Faults(forgiving))
+    except UserError as error:
+        if not forgiving:
+            raise
+        return _default_in_place_of(path, error)
+
+
+class _Faults(dict[str, str]):
+    def __init__(self, forgiving: bool) -> None:
+        super().__init__()
+        self._forgiving = forgiving
+
+    @contextmanager
+    def of(self, name: str) -> Iterator[None]:
+        try:
+            yield
+        except UserError as error:
+            if not self._forgiving:
+                raise
+            while name in self:  # a show may have one preset twice
+                name += "'"
+            self[name] = str(error)
+
+
+def _load(path: Path, faults: _Faults) -> Show:
     file = _ShowFile.parse(read_toml(path), path, path.parent)
-    _check_words([("invitation", file.invitation), *_keyed("controls", file.controls)], file.font, f"{path}: ")
-    _check_words(_keyed("hints", file.hints), file.font, f"{path}: ")
-    hints = _HINTS | file.hints
-    entries, faults = [], {}
+    hours = parse_hours(file.hours, path)
+    font = None
+    with faults.of("[font]"):
+        font = _load_font(file.font, f"{path}: font") if file.font else None
+    shared = _ShowFile.parse({"presets": file.presets}, path)  # the usual words, until its own prove good
+    with faults.of("[words]"):
+        words = [("invitation", file.invitation), *_keyed("controls", file.controls), *_keyed("hints", file.hints)]
+        _check_words(words, font, f"{path}: ")
+        shared = file
+    hints = _HINTS | shared.hints
+    entries = []
     for number, given in enumerate(file.presets, 1):
         within = f"presets[{number}]."
-        entry = None
-        try:
+        dwell = given.dwell or file.dwell
+        with faults.of(given.preset):
             preset = load_preset(given.preset, path.parent, path).overlaid(given, path, path.parent, within)
-            entry = Entry(preset, given.dwell or file.dwell, hints | given.hints)
-            words = [("title", preset.title), ("caption", preset.caption), *_keyed("hints", given.hints)]
-            _check_words(words, file.font, f"{path}: {within}")
-            entries.append(entry)
-        except UserError as error:
-            if not forgiving:
-                raise
-            faults[given.preset] = str(error)
-            if entry:
-                entries.append(Entry(replace(entry.preset, title="", caption=""), entry.dwell, hints))
-    if not entries:
-        raise UserError("\n".join(faults.values()))
-    kept = {key: getattr(file, key) for key in ("idle", "dwell", "volume", "font", "invitation", "controls")}
-    return Show(tuple(entries), hints=hints, hours=parse_hours(file.hours, path), faults=faults, **kept)
+            preset = replace(preset, font=font)
+            entries.append(Entry(wordless(preset), dwell, hints))
+            check_preset_words(preset, f"{path}: {within}")
+            _check_words(_keyed("hints", given.hints), font, f"{path}: {within}")
+            entries[-1] = Entry(preset, dwell, hints | given.hints)
+    return Show(
+        tuple(entries) or load_show().entries,
+        file.idle,
+        file.dwell,
+        file.volume,
+        font,
+        shared.invitation,
+        shared.controls,
+        hints,
+        hours,
+        dict(faults),
+    )
+
+
+def _load_font(path: Path, where: str) -> Path:
+    try:
+        font = FontFile.load(path)
+        check_letters("", font, where)
+    except UserError as error:
+        raise UserError(f"{where}: {error}") from None
+    return font
+
+
+def _default_in_place_of(path: Path, error: UserError) -> Show:
+    show = replace(load_show(), faults={WHOLE_SHOW: str(error)})
+    for key in ("volume", "hours"):
+        with suppress(UserError, KeyError):
+            part = _ShowFile.parse({key: read_toml(path)[key], "presets": [""]}, path)
+            value: Any = part.volume if key == "volume" else parse_hours(part.hours, path)
+            show = replace(show, **{key: value})
+    return show
+
+
+def wordless(preset: Preset) -> Preset:
+    return replace(preset, title="", caption="")
+
+
+def check_preset_words(preset: Preset, where: str) -> None:
+    _check_words([("title", preset.title), ("caption", preset.caption)], preset.font, where)
 
 
 def _keyed(table: str, words: Words) -> list[tuple[str, str]]:

@@ -8,16 +8,20 @@ import signal
 import subprocess
 import sys
 import threading
+from collections import deque
 from contextlib import suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import IO
 
+import psutil
+
+from app.exhibit.blame import Ending
 from app.exhibit.orders import Orders
 from app.live.status import Status
 
 _ROOT = Path(__file__).parents[2]
-_LONGEST_LINE = 1 << 20
+_LONGEST_LINE = 1 << 26
 _STOP_SECONDS = 4
 log = logging.getLogger(__name__)
 
@@ -32,6 +36,7 @@ class Child:
     def __init__(self, orders: Orders) -> None:
         self.last_words = ""
         """The last line that it logged."""
+        self._words: deque[str] = deque(maxlen=500)
         command, environment = python_with("app.exhibit.drawing")
         pipe = subprocess.PIPE
         self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, env=os.environ | environment)
@@ -58,10 +63,13 @@ class Child:
     def unheard(self) -> list[Status]:
         return [message for _ in range(self._messages.qsize()) if (message := self._messages.get())]
 
-    def stop(self, hung: bool = False) -> str:
+    def stop(self, hung: bool = False) -> Ending:
         """End it, by force if need be, and say how it ended. One that has `hung` first logs where."""
         with suppress(OSError):
             self._stdin.close()
+        suspended = False
+        with suppress(psutil.Error):
+            suspended = hung and psutil.Process(self._process.pid).status() == psutil.STATUS_STOPPED
         if hung and sys.platform != "win32":
             self._process.send_signal(signal.SIGUSR1)
         for seconds in (0.3 if hung else _STOP_SECONDS, 2):  # a process stuck in a driver may outlive even a kill
@@ -70,8 +78,7 @@ class Child:
             self._process.kill()
         for reader in self._readers:
             reader.join(0.5)
-        code = self._process.returncode or 0
-        return "hung" if hung else f"ended on signal {-code}" if code < 0 else f"ended with status {code}"
+        return Ending(self._process.returncode or 0, hung, suspended, list(self._words))
 
     def _read_messages(self, stream: IO[bytes]) -> None:
         with stream:
@@ -94,4 +101,5 @@ class Child:
     def _log(self, line: bytes) -> None:
         if text := line[:2000].decode(errors="replace").rstrip():
             self.last_words = text
+            self._words.append(text)
             log.info("%s", text)

@@ -8,30 +8,56 @@ import pickle
 import signal
 import sys
 import threading
+import time
+from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 from app.config.settings import Settings, load_settings
+from app.config.show import WHOLE_SHOW
 from app.errors import MISTAKES, UserError, explaining
 from app.exhibit.kiosk import KioskPlayer
 from app.exhibit.orders import Orders
 from app.live.launch import Launch, play
-from app.live.programme import WHOLE_SHOW, Programme, load_programme
+from app.live.programme import Programme, load_or_last_good, point_out_unused
 from app.live.status import Status
 from app.live.window import has_display
 from app.loop.session import Session
+from presets import PRESETS
 
+_SETTINGS_SECONDS = 1
+_telling = threading.Lock()
 log = logging.getLogger("app.exhibit.drawing")
 
 
 def _tell(message: Status) -> None:
     try:
-        print(json.dumps(message), flush=True)
+        with _telling:
+            print(json.dumps(message), flush=True)
     except OSError:
         os._exit(1)  # the supervisor has gone
 
 
 def _trying(name: str) -> None:
     _tell({"trying": name})
+
+
+def _keep(programme: Programme) -> None:
+    """Built-in files are left out, so that an upgrade's are read."""
+    if WHOLE_SHOW not in programme.show.faults:
+        texts = programme.sources.texts.items()
+        _tell({"good": {path: text for path, text in texts if not Path(path).is_relative_to(PRESETS)}})
+
+
+def _load(orders: Orders) -> Programme:
+    loaded = load_or_last_good(orders.options, orders.last_good)
+    for cause in loaded.refused:
+        log.warning("%s\nThe last good version stays.", cause)
+    for name, cause in loaded.show.faults.items():
+        log.warning("%s\n%s", cause, "The default show plays instead." if name == WHOLE_SHOW else "That is left out.")
+    point_out_unused(loaded)
+    _keep(loaded)
+    return loaded
 
 
 def _first_that_starts(launch: Launch, programme: Programme, problems: list[str]) -> tuple[Session, Programme]:
@@ -52,31 +78,49 @@ def _stop_with_supervisor(player: KioskPlayer) -> None:
     player.stopping = True
 
 
+def _start_again_once_mended(settings: Path | None, player: KioskPlayer) -> None:
+    """Settings are read only at start."""
+    while not player.stopping:
+        time.sleep(_SETTINGS_SECONDS)
+        with suppress(UserError):
+            load_settings(settings)
+            log.info("The settings are mended.")
+            _tell({"again": True})
+            player.stopping = True
+
+
 def draw(orders: Orders) -> None:
-    options, problems = orders.options, []
-    loaded = load_programme(options, forgiving=True)
-    for name, cause in loaded.show.faults.items():
-        log.warning("%s\n%s", cause, "The default show plays instead." if name == WHOLE_SHOW else "That is left out.")
+    options = orders.options
+    problems: list[str] = []
+    lasting: list[str] = []  # problems that no edit of the show mends
+    loaded = _load(orders)
     programme = loaded.without(orders.skipped)
     if orders.resume:
         programme = replace(programme, first=programme.nearest(*orders.resume))
+    settings = None
     try:
         settings = load_settings(options.settings)
     except UserError as error:
-        settings = Settings()
-        problems.append(f"{error}\nThe default settings are used instead.")
+        lasting.append(f"{error}\nThe default settings are used instead.")
     if not has_display():
         raise UserError("The display cannot be opened.")
 
-    with Launch(options, settings, kiosk=True) as launch:
+    def publish(status: Status) -> None:
+        _tell(status | {"problems": [*status["problems"], *lasting]})
+
+    with Launch(options, settings or Settings(), kiosk=True) as launch:
         session, programme = _first_that_starts(launch, programme, problems)
         try:
             launch.record(session)
         except UserError as error:
-            problems.append(f"Nothing is recorded. {error}")
-        for problem in problems:
+            lasting.append(f"Nothing is recorded. {error}")
+        for problem in [*lasting, *problems]:
             log.warning("%s", problem)
-        player = KioskPlayer(launch.parts(session, programme, loaded), _tell, _trying, orders.skipped, problems)
+        parts = launch.parts(session, programme, loaded)
+        parts.reloader.adopted = _keep
+        player = KioskPlayer(parts, publish, _trying, orders.skipped, problems)
+        if settings is None:
+            threading.Thread(target=_start_again_once_mended, args=[options.settings, player], daemon=True).start()
         threading.Thread(target=_stop_with_supervisor, args=[player], name="supervisor", daemon=True).start()
         play(player)
         if player.dismissed:

@@ -1,12 +1,13 @@
 """How the supervisor and the process that draws talk.
 
 The supervisor pickles `Orders` down the drawing process's stdin, and closes that to stop it. Lines of JSON come back
-on stdout: a status, `{"trying": PRESET}` before a preset starts, or `{"dismissed": true}` once staff have ended it.
+on stdout: a status, `{"trying": PRESET}` before a preset starts, `{"good": TEXTS}` for each version of the show that
+plays, `{"again": true}` to be started afresh, or `{"dismissed": true}` once staff have ended it.
 Whatever it writes to stderr goes in the log.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from app.live.options import Options
 
@@ -17,3 +18,5 @@ class Orders:
     resume: tuple[str, int] | None = None
     """The name and place of the preset that was showing."""
     skipped: Sequence[str] = ()
+    last_good: Mapping[str, str] = field(default_factory=dict)
+    """The text of each file of the show that played last, by path."""

@@ -11,15 +11,19 @@ from datetime import date, datetime
 from pathlib import Path
 
 from app.config.files import folders
+from app.config.outputs import check_outputs
 from app.errors import UserError
+from app.exhibit.blame import preset_may_be_at_fault
 from app.exhibit.child import Child
 from app.exhibit.crashes import Crashes
+from app.exhibit.last_good import LastGood
 from app.exhibit.logs import logging_to
 from app.exhibit.orders import Orders
+from app.exhibit.sole import SoleExhibit
 from app.exhibit.usage import Usage
 from app.live.options import Options
 from app.live.signals import on_stop_signals
-from app.live.status import Status, StatusFile
+from app.live.status import Status, StatusFile, check_holds_status
 
 _TICK = 0.25
 _HANG_SECONDS, _START_SECONDS = 10, 30
@@ -35,21 +39,32 @@ def supervise(options: Options) -> None:
     if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
         raise UserError("--exhibit needs a display, and DISPLAY is not set. Start it from a desktop session.")
     folder = staff_folder()
+    named = [options.show, options.settings, Path(options.preset) if options.preset else None]
+    check_outputs({"--record": options.record, "--status": options.status}, named)
+    if options.status:
+        check_holds_status(options.status)
     with (
+        closing(SoleExhibit(folder / "exhibit.lock")) as sole,
         logging_to(folder / "exhibit.log"),
         closing(StatusFile(options.status or folder / "status.json")) as status,
         closing(Usage(folder / "usage")) as usage,
     ):
         log.info("The exhibit starts. Ctrl+Alt+Shift+Q ends it. Its log and counts are in %s", folder)
-        Supervisor(options, status, usage).run()
+        Supervisor(options, status, usage, LastGood(folder / "last-good", options), sole).run()
         log.info("The exhibit has stopped.")
 
 
 class Supervisor:
-    def __init__(self, options: Options, status: StatusFile, usage: Usage) -> None:
+    def __init__(
+        self, options: Options, status: StatusFile, usage: Usage, last_good: LastGood, sole: SoleExhibit
+    ) -> None:
         self._options = options
         self._file = status
         self._usage = usage
+        self._last_good = last_good
+        self._sole = sole
+        self._upkeep_due = 0.0
+        self._again = False
         self._crashes = Crashes()
         self._status: Status = {}
         self._skipped: list[str] = []
@@ -63,11 +78,12 @@ class Supervisor:
         on_stop_signals(self._stop)
         while not self._stopping:
             self._trying, self._first_frame = None, None
+            self._again = False
             self._usage.start_afresh()
             try:
                 child = Child(self._orders())
             except OSError as error:
-                self._recover("could not start", str(error))
+                self._recover("could not start", str(error), at_fault=False)
                 continue
             hung = False
             try:
@@ -76,8 +92,9 @@ class Supervisor:
                 ending = child.stop(hung)
             for message in child.unheard():
                 self._hear(message)
-            if not self._stopping:
-                self._recover(ending, child.last_words if self._first_frame is None else "")
+            if not (self._stopping or self._again):
+                cause = child.last_words if self._first_frame is None else ""
+                self._recover(str(ending), cause, bool(self._trying) and preset_may_be_at_fault(ending))
         self._post("stopped")
 
     @property
@@ -89,10 +106,8 @@ class Supervisor:
 
     def _orders(self) -> Orders:
         options, restarts = self._options, self._crashes.count
-        if options.record and restarts:
-            options = replace(options, record=options.record.with_stem(f"{options.record.stem}-{restarts + 1}"))
         resume = (self._status["preset"], self._status["place"]) if self._status else None
-        return Orders(replace(options, seed=options.seed + restarts), resume, self._skipped)
+        return Orders(replace(options, seed=options.seed + restarts), resume, self._skipped, self._last_good.texts)
 
     def _watch(self, child: Child) -> bool:
         """Until it ends or should, or else hangs, which gives True.
@@ -112,6 +127,10 @@ class Supervisor:
     def _hear(self, message: Status) -> None:
         if "trying" in message:
             self._trying = message["trying"]
+        elif "good" in message:
+            self._last_good.keep(message["good"])
+        elif "again" in message:
+            self._again = True
         elif "dismissed" in message:
             self._stop()
         elif "pid" in message:
@@ -123,14 +142,18 @@ class Supervisor:
             self._status, self._trying, self._skipped = message, message["preset"], message["skipped"]
             self._usage.note(message, date.today(), now)
             self._post()
+            if now >= self._upkeep_due:
+                self._upkeep_due = now + _OWN_STATUS_SECONDS
+                self._sole.renew()
+                self._last_good.save()
 
-    def _recover(self, ending: str, cause: str) -> None:
+    def _recover(self, ending: str, cause: str, at_fault: bool) -> None:
         now, preset = time.monotonic(), self._trying
         delay = self._crashes.delay(None if self._first_frame is None else now - self._first_frame)
         crash = f"The drawing process {ending}{f' on {preset}' if preset else ''}. {cause}".strip()
         log.error("%s It starts again in %g s.", crash, delay)
         self._last_crash = f"{datetime.now():%Y-%m-%d %H:%M:%S} {crash}"
-        if preset and self._crashes.blame(preset, now) and preset not in self._skipped:
+        if at_fault and preset and self._crashes.blame(preset, now) and preset not in self._skipped:
             self._skipped = [*self._skipped, preset]
             log.error("%s keeps crashing, and is skipped until the show is edited or started again.", preset)
         while not self._stopping and time.monotonic() < now + delay:

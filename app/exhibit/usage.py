@@ -1,18 +1,20 @@
 """How much each preset is used: a row for each day and preset, in a CSV file for each month."""
 
+import codecs
 import csv
 import logging
-import re
-import time
+import math
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from datetime import date
 from pathlib import Path
 
-from app.config.files import naming, read_text, replacing, write_csv
+from app.config.files import inert, locked, naming, replacing, set_aside
 from app.errors import UserError
 from app.live.status import Status
 
 FIGURES = ("visits", "interactions", "visitor_seconds", "attract_seconds")
+_COLUMNS = ("date", "preset", *FIGURES)
 _SAVE_SECONDS, _LONGEST_GAP = 60, 2
 log = logging.getLogger(__name__)
 
@@ -54,10 +56,8 @@ class Usage:
             path = self._folder / f"{month}.csv"
             keys = [key for key in self._unsaved if key[0].startswith(month)]
             try:
-                rows = _read(path)
-                for key in keys:
-                    rows[key] += self._unsaved[key]
-                _write(path, rows)
+                with locked(self._folder):
+                    _add_to_file(path, {key: self._unsaved[key] for key in keys})
             except UserError as error:
                 log.warning("The usage counts are not saved yet. %s", error)
                 continue
@@ -65,34 +65,68 @@ class Usage:
                 del self._unsaved[key]
 
 
-def _scale(figure: str) -> int:
-    """Times are added up in milliseconds."""
-    return 1000 if figure.endswith("seconds") else 1
-
-
-def _read(path: Path) -> _Rows:
-    """A file that a spreadsheet has rewritten in its own way is kept under another name."""
-    rows: _Rows = defaultdict(Counter)
-    with naming(path):
-        if not path.exists():
-            return rows
-        try:
-            for row in csv.DictReader(read_text(path).splitlines(keepends=True)):
-                key = date.fromisoformat(row["date"]).isoformat(), re.sub(r"^'(?=[=+\-@])", "", row["preset"])
-                rows[key].update({figure: round(float(row[figure]) * _scale(figure)) for figure in FIGURES})
-        except (UserError, ValueError, KeyError, TypeError, OverflowError, csv.Error):
-            aside = path.rename(path.with_stem(f"{path.stem}-edited-{time.strftime('%Y%m%d-%H%M%S')}"))
-            log.warning("%s is not as it was written. It is kept as %s, and a new one is begun.", path, aside.name)
-            rows.clear()
-    return rows
-
-
-def _write(path: Path, rows: _Rows) -> None:
-    table = [
-        (*key, *(f"{counts[name] / 1000:.1f}" if _scale(name) > 1 else counts[name] for name in FIGURES))
-        for key, counts in sorted(rows.items())
-    ]
+def _add_to_file(path: Path, counts: Mapping[tuple[str, str], Counter[str]]) -> None:
+    """Only the cells that are counted change. Columns, rows and notes that staff have added stay, in any encoding."""
     with naming(path):
         path.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(path) as draft:
-        write_csv(draft, [("date", "preset", *FIGURES), *table])
+        marked = path.exists() and path.read_bytes().startswith(codecs.BOM_UTF8)
+        rows = _read(path) if path.exists() else []
+    if rows is None or (any(rows) and not _places(rows)):
+        aside = set_aside(path, "edited")
+        log.warning("%s is not as it was written. It is kept as %s, and a new one is begun.", path, aside.name)
+    if not (rows and _places(rows)):
+        rows = [list(_COLUMNS)]
+    for (day, preset), figures in sorted(counts.items()):
+        _add_to_rows(rows, day, preset, figures)
+    encoding = "utf-8-sig" if marked else "utf-8"
+    with replacing(path) as draft, draft.open("w", encoding=encoding, errors="surrogateescape", newline="") as file:
+        csv.writer(file).writerows(rows)
+
+
+def _read(path: Path) -> list[list[str]] | None:
+    with path.open(encoding="utf-8-sig", errors="surrogateescape", newline="") as file:
+        try:
+            return list(csv.reader(file, strict=True))
+        except csv.Error:
+            return None
+
+
+def _places(rows: list[list[str]]) -> dict[str, int]:
+    """Where each column stands, by the first row that names them all."""
+    for row in rows:
+        names = [cell.strip().lower() for cell in row]
+        if set(_COLUMNS) <= set(names):
+            return {name: names.index(name) for name in _COLUMNS}
+    return {}
+
+
+def _add_to_rows(rows: list[list[str]], day: str, preset: str, figures: Counter[str]) -> None:
+    places = _places(rows)
+    name = str(inert(preset))
+
+    def is_its_row(row: list[str]) -> bool:
+        if len(row) <= max(places.values()):
+            return False
+        cells = {column: row[place].strip() for column, place in places.items()}
+        counted = all(_is_number(cells[figure] or "0") for figure in FIGURES)
+        return counted and cells["date"] == day and cells["preset"] in (name.strip(), preset.strip())
+
+    row = next(filter(is_its_row, rows), None)
+    if row is None:
+        row = [""] * max(map(len, rows))
+        row[places["date"]] = day
+        rows.append(row)
+    row[places["preset"]] = name
+    for figure in FIGURES:
+        before = float(row[places[figure]].strip() or 0)
+        if figure.endswith("seconds"):  # counted in milliseconds
+            row[places[figure]] = f"{before + figures[figure] / 1000:.1f}"
+        else:
+            row[places[figure]] = str(round(before) + figures[figure])
+
+
+def _is_number(cell: str) -> bool:
+    try:
+        return math.isfinite(float(cell))
+    except ValueError:
+        return False

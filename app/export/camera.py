@@ -1,5 +1,8 @@
 """Pictures of a session, without a window."""
 
+import logging
+from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
 
 import moderngl
@@ -7,34 +10,65 @@ from PIL import Image
 
 from app.config.presets import Preset
 from app.display.layout import Label, arrange, natural_size
-from app.display.presenter import Presenter, Size, Surface, read_picture
+from app.display.presenter import Presenter, Size, Surface, letterbox, read_picture
 from app.loop.session import Session
 from app.scenes.base import Frame
+
+COVER_SECONDS = 5
+"""For how long a new scene's caption lies over the picture, where there is no room beneath."""
+log = logging.getLogger(__name__)
 
 
 def label_of(preset: Preset, font: Path | None = None) -> Label | None:
     return Label(preset.title, preset.caption, font) if preset.caption else None
 
 
-class Camera:
-    """With no `size`, a picture has the scene's own pixels, and its caption beneath."""
+def _label(preset: Preset) -> Label | None:
+    return label_of(preset, _if_present(preset.font) if preset.font and preset.caption else None)
 
-    def __init__(self, session: Session, size: Size | None = None) -> None:
+
+@lru_cache(16)
+def _if_present(font: Path) -> Path | None:
+    """No state depends on a font, so a recording plays without it."""
+    if font.is_file():
+        return font
+    log.warning("%s: this font is missing, so captions are in the built-in one.", font)
+    return None
+
+
+class Camera:
+    """With no `size`, a picture has the scene's own pixels, and its caption beneath.
+
+    In a `replay`, a caption that has no room at that `size` is shown as a window shows it.
+    """
+
+    def __init__(self, session: Session, size: Size | None = None, replay: bool = False) -> None:
         self.size = size
+        self._size_given = size is not None
+        self._replay = replay
         self._session = session
         self._presenter = Presenter(session.gpu)
 
-    def natural_size(self) -> Size:
-        return natural_size(self._session.scene.screen.size, label_of(self._session.preset))
+    def natural_size(self, later: Iterable[Preset] = ()) -> Size:
+        """With room for the captions of `later` presets too."""
+        labels = {_label(preset) for preset in (self._session.preset, *later)}
+        return max(natural_size(self._session.scene.screen.size, label) for label in labels)
 
     def expose(self, size: Size) -> moderngl.Framebuffer:
         """Draw the picture, and leave it on the GPU."""
         scene = self._session.scene
         scene.draw(Frame())
         scene.screen.compose()
-        layout = arrange(scene.screen.size, size, label_of(self._session.preset))
-        panels = [layout.band] if layout.band and not layout.covers else []
-        return self._presenter.draw(scene.screen, Surface(size), layout.area, panels)
+        layout = arrange(scene.screen.size, size, _label(self._session.preset))
+        area = layout.area
+        panels = [layout.band] if layout.band else []
+        if layout.band and layout.covers:
+            room = size[1] - layout.band.image.height
+            if not self._size_given and room > 0:  # a film's later scene, taller than its first
+                area = letterbox(scene.screen.size, (size[0], room))
+            elif not (self._replay and scene.step <= COVER_SECONDS * scene.rate):
+                panels = []
+        return self._presenter.draw(scene.screen, Surface(size), area, panels)
 
     def shoot(self) -> Image.Image:
         picture = read_picture(self.expose(self.size or self.natural_size()))

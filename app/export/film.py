@@ -5,10 +5,9 @@ from contextlib import ExitStack, closing
 from fractions import Fraction
 from pathlib import Path
 
-from app.display.presenter import Size
 from app.errors import UserError
 from app.export.camera import Camera
-from app.export.video import Video, video_kind
+from app.export.video import VIDEO_KINDS, Video
 from app.loop.session import Session
 from app.sound.mixer import RATE
 
@@ -17,17 +16,24 @@ _LONGEST_WAV = (2**32 - 64) // 4 // RATE
 
 class Film:
     def __init__(
-        self, session: Session, steps: int, files: ExitStack, video: Path | None, wav: Path | None, size: Size | None
+        self,
+        session: Session,
+        steps: int,
+        files: ExitStack,
+        video: Path | None,
+        wav: Path | None,
+        camera: Camera | None,
     ) -> None:
         self._session = session
         self._seconds = Fraction()
         self._frames = 0
         self._video: Video | None = None
         self._wav: wave.Wave_write | None = None
-        if video:
-            self._camera = Camera(session, size)
-            self._camera.size = size = size or self._camera.natural_size()
-            self._video = files.enter_context(closing(video_kind(video)(video, size, session.scene.rate)))
+        if video and camera:
+            self._camera = camera
+            camera.size = size = camera.size or camera.natural_size()
+            kind = VIDEO_KINDS[video.suffix.lower()]
+            self._video = files.enter_context(closing(kind(video, size, session.scene.rate)))
         if wav:
             if steps / session.scene.rate > _LONGEST_WAV:
                 raise UserError(

@@ -1,21 +1,24 @@
 """`render`: the loop with no clock, its events from a file and its output to files."""
 
+import logging
 import time
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from app.config.files import replacing, write_csv
-from app.config.presets import Preset
-from app.config.show import load_show
+from app.config.outputs import check_outputs, check_suffix
+from app.config.presets import Preset, unused_values
+from app.config.show import check_preset_words, load_show
 from app.display.presenter import Size
 from app.errors import MISTAKES, UserError
 from app.export.camera import Camera
 from app.export.film import Film
-from app.export.video import video_kind
+from app.export.video import VIDEO_KINDS
+from app.live.signals import unwinding_on_stop_signals
 from app.loop.recording import Recording, read_recording
 from app.loop.session import Session
 from app.loop.snapshot import Snapshot, save_snapshot
@@ -23,6 +26,14 @@ from compute.gpu import Gpu
 
 _SECONDS_A_BATCH = 0.25
 _SHOWN_TAIL = 32
+_SUFFIXES = {
+    "--save": (".npz", ""),
+    "--png": (".png", ""),
+    "--video": tuple(VIDEO_KINDS),
+    "--wav": (".wav", ""),
+    "--csv": (".csv", ".txt", ".dat", ""),
+}
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -32,6 +43,14 @@ class Outputs:
     video: Path | None = None
     wav: Path | None = None
     csv: Path | None = None
+
+    def check(self, inputs: Collection[Path], snapshot: Path | None) -> None:
+        """The `snapshot` that was loaded is the one input that an output may replace, and only `save` may."""
+        wanted = {f"--{name}": path for name, path in vars(self).items() if path}
+        check_outputs(wanted, inputs)
+        check_outputs(wanted | {"--save": None}, [snapshot])
+        for option, path in wanted.items():
+            check_suffix(option, path, _SUFFIXES[option])
 
 
 def start(
@@ -47,13 +66,15 @@ def start(
     snapshot = Snapshot(load, gpu.memory) if load else None
     resume = snapshot.resume if snapshot else None
     header = resume or (recording.header if recording else None)
-    if header:
-        where = load if resume else events
+    where = load if resume else events
+    if header and where:
         if (stored := header.resolve(where)).scene != preset.scene:
             raise UserError(f"{where}: it is of the preset {stored.name}, a different scene from {preset.name}.")
         preset = stored
     if not resume:
         preset = preset.with_values(values, "--set")
+        for line in unused_values([preset]):
+            log.warning("%s", line)
     if seed is None:
         seed = header.seed if header else 0
 
@@ -81,23 +102,47 @@ def render(
     recording: Recording | None = None,
     size: Size | None = None,
     progress: Callable[[int], None] = lambda steps: None,
+    inputs: Collection[Path] = (),
+    snapshot: Path | None = None,
 ) -> None:
-    """Every file is claimed before the first step, and replaces what was there only after the last."""
-    if outputs.video:
-        video_kind(outputs.video)
+    """Every file is claimed before the first step, and replaces what was there only after the last.
+
+    `inputs` are the files that have been read, besides the `snapshot`. They may grow, as events name more.
+    """
+    outputs.check(inputs, snapshot)
+    if outputs.video and not steps:
+        raise UserError(f"--video {outputs.video}: a video needs --steps 1 or more. For one picture, use --png.")
+    preset = session.preset
+    if (outputs.png or outputs.video) and preset.caption and preset.files:
+        check_preset_words(preset, f"{preset.files[0]}: ")
+    end = session.step + steps
+    replay = bool(recording and recording.header)
     wanted = {name: path for name, path in vars(outputs).items() if path}
-    if len({path.resolve() for path in wanted.values()}) < len(wanted):
-        raise UserError(f"Each of {', '.join(f'--{name}' for name in wanted)} needs a file of its own.")
-    with ExitStack() as files:
+    with unwinding_on_stop_signals(), ExitStack() as files:
         drafts = replace(outputs, **{name: files.enter_context(replacing(path)) for name, path in wanted.items()})
-        film = Film(session, steps, files, drafts.video, drafts.wav, size) if drafts.video or drafts.wav else None
-        _play(session, session.step + steps, recording, film, outputs, progress)
+        camera = Camera(session, size, replay) if drafts.video else None
+        if camera and not size:
+            camera.size = camera.natural_size(_later_presets(session, end, recording))
+        film = Film(session, steps, files, drafts.video, drafts.wav, camera) if drafts.video or drafts.wav else None
+        _play(session, end, recording, film, outputs, progress)
+        outputs.check(inputs, snapshot)
         if drafts.png:
-            Camera(session, size).shoot().save(drafts.png, "PNG")
+            Camera(session, size, replay).shoot().save(drafts.png, "PNG")
         if drafts.csv:
             write_csv(drafts.csv, session.scene.table())
         if drafts.save:
             save_snapshot(session, drafts.save)
+
+
+def _later_presets(session: Session, end: int, recording: Recording | None) -> list[Preset]:
+    """Only the words of a recorded one are taken up: whatever else is wrong with it is found at its own line."""
+    events = recording.events if recording else []
+    stored = [event.value for event in events if event.control == "preset" and session.step <= event.step < end]
+    worded = [
+        replace(session.preset, title=one.title or "", caption=one.caption or "", font=one.font and Path(one.font))
+        for one in stored
+    ]
+    return [*session.show, *worded]
 
 
 def _play(
@@ -116,7 +161,7 @@ def _play(
         while recording and events and events[0].step == session.step:
             event = events.popleft()
             try:
-                session.apply(event.control, event.value)
+                session.apply(*recording.input_of(event, type(session.scene.params)))
             except MISTAKES as error:
                 raise UserError(f"{recording.path}, line {event.line}: {error}") from None
         in_tail = session.step >= tail

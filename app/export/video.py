@@ -78,8 +78,4 @@ class Mp4:
             self._file.mux(self._sound.encode())
 
 
-def video_kind(path: Path) -> type[Gif | Mp4]:
-    kinds: dict[str, type[Gif | Mp4]] = {".gif": Gif, ".mp4": Mp4}
-    if path.suffix.lower() not in kinds:
-        raise UserError(f"--video {path}: the name must end in {' or '.join(kinds)}.")
-    return kinds[path.suffix.lower()]
+VIDEO_KINDS: dict[str, type[Gif | Mp4]] = {".gif": Gif, ".mp4": Mp4}

@@ -1,18 +1,20 @@
 """What a run plays: its show, with the preset that was asked for by name in its place."""
 
-from collections.abc import Collection
-from dataclasses import dataclass, replace
-from pathlib import Path
+import logging
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 
+from app.config.outputs import check_outputs
 from app.config.params import assignments
-from app.config.presets import load_preset
-from app.config.show import DEFAULT_SHOW, Entry, Show, load_show
+from app.config.presets import load_preset, unused_values
+from app.config.settings import settings_path
+from app.config.show import DEFAULT_SHOW, WHOLE_SHOW, Entry, Show, check_preset_words, load_show, wordless
+from app.config.sources import Sources, noting_sources
 from app.errors import UserError
 from app.live.options import Options
 from app.loop.session import placed
 
-WHOLE_SHOW = ""
-"""Among a show's faults: the show itself is broken, and the default one stands in."""
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,20 @@ class Programme:
     show: Show
     first: int
     """The place to start at."""
+    sources: Sources = field(default_factory=Sources, compare=False)
+    refused: tuple[str, ...] = field(default=(), compare=False)
+    """What is wrong with the files as they are now, if this is their last good version."""
+
+    @property
+    def problems(self) -> tuple[str, ...]:
+        return self.refused or tuple(self.show.faults.values())
+
+    def broken_since(self, good: "Programme") -> list[str]:
+        """Why this must not take the place of `good`. What was broken there may stay broken."""
+        faults, known = self.show.faults, good.show.faults
+        if WHOLE_SHOW in faults:
+            return [faults[WHOLE_SHOW]]
+        return [cause for name, cause in faults.items() if name not in known and WHOLE_SHOW not in known]
 
     def without(self, names: Collection[str]) -> "Programme":
         """Leave these presets out. If none would remain, the default show's presets stand in."""
@@ -36,25 +52,53 @@ class Programme:
         namesakes = [other for other, preset in enumerate(self.show.presets) if preset.name == name]
         return min(namesakes, key=lambda other: abs(other - place), default=place % len(self.show.entries))
 
-    def files(self) -> set[Path]:
-        return {path for preset in self.show.presets for path in preset.files}
+
+def load_programme(options: Options, forgiving: bool = False, texts: Mapping[str, str] | None = None) -> Programme:
+    """`forgiving` always gives something to play, and notes in the show's `faults` what it had to leave out.
+
+    Otherwise this is the start of a run at a desk, which refuses any mistake. `texts` are read in place of their files.
+    """
+    with noting_sources(texts) as sources:
+        programme = replace(_load(options, forgiving), sources=sources)
+    if not forgiving:
+        outputs = {"--record": options.record, "--status": options.status}
+        check_outputs(outputs, [*sources.stamps, options.settings or settings_path()])
+        point_out_unused(programme)
+    return programme
 
 
-def load_programme(options: Options, forgiving: bool = False) -> Programme:
-    """`forgiving` always gives something to play, and notes in the show's `faults` what it had to leave out."""
+def load_or_last_good(options: Options, texts: Mapping[str, str]) -> Programme:
+    """What an exhibit would be playing had it never stopped. `texts` are those of the programme that played last."""
+    present = load_programme(options, forgiving=True)
+    if not (texts and present.problems):
+        return present
+    good = load_programme(options, forgiving=True, texts=texts)
+    if WHOLE_SHOW in good.show.faults or not present.broken_since(good):
+        return present
+    return replace(good, sources=replace(good.sources, stamps=present.sources.stamps), refused=present.problems)
+
+
+def point_out_unused(programme: Programme) -> None:
+    for line in unused_values(programme.show.presets):
+        log.warning("%s", line)
+
+
+def _load(options: Options, forgiving: bool) -> Programme:
+    show = load_show(options.show or DEFAULT_SHOW, forgiving)
+    preset = None
     try:
-        show = load_show(options.show or DEFAULT_SHOW, forgiving)
+        named = replace(load_preset(options.preset), font=show.font) if options.preset else show.presets[0]
+        named = named.with_values(assignments(options.values), "--set")
+        preset = wordless(named)
+        if named.caption:
+            check_preset_words(named, f"{options.preset}: ")
+        preset = named
     except UserError as error:
         if not forgiving:
             raise
-        show = replace(load_show(), faults={WHOLE_SHOW: str(error)})
-    try:
-        preset = load_preset(options.preset) if options.preset else show.presets[0]
-        preset = preset.with_values(assignments(options.values), "--set")
-    except UserError as error:
-        if not forgiving:
-            raise
-        return Programme(replace(show, faults={**show.faults, options.preset or "--set": str(error)}), 0)
+        show = replace(show, faults={**show.faults, options.preset or "--set": str(error)})
+    if preset is None:
+        return Programme(show, 0)
     presets, place = placed(preset, show.presets)
     entries = list(show.entries)
     if len(presets) > len(entries):

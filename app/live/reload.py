@@ -1,20 +1,17 @@
-"""Notices edits to the show and its presets, and loads them."""
+"""Notices edits to the show and to every file that it uses, and loads them."""
 
 import logging
 import threading
-import time
 from collections.abc import Callable
-from pathlib import Path
 
-from app.config.show import DEFAULT_SHOW
+from app.config.presets import unused_values
+from app.config.sources import stamp_of
 from app.errors import MISTAKES
 from app.live.options import Options
-from app.live.programme import WHOLE_SHOW, Programme, load_programme
+from app.live.programme import Programme, load_programme
 
 _POLL_SECONDS = 0.25
 log = logging.getLogger(__name__)
-
-_Stamps = dict[Path, tuple[int, ...] | None]
 
 
 class Reloader:
@@ -23,12 +20,12 @@ class Reloader:
     def __init__(self, options: Options, programme: Programme) -> None:
         self.programme = programme
         """The last good one."""
-        self.problems = list(programme.show.faults.values())
+        self.problems = list(programme.problems)
+        self.adopted: Callable[[Programme], None] = lambda programme: None
+        """Is told of each edit that is taken up."""
         self._options = options
         self._edited: list[Programme] = []
-        # A file saved in the last few seconds may be newer than what was loaded from it.
-        stamps, recently = self._stamps(), time.time_ns() - 30 * 10**9
-        self._loaded = {path: stamp for path, stamp in stamps.items() if not stamp or stamp[0] < recently}
+        self._loaded = programme.sources.stamps
         self._stop = threading.Event()
         threading.Thread(target=self._watch, name="reload", daemon=True).start()
 
@@ -36,18 +33,14 @@ class Reloader:
         """Hand a good edit to `adopt`, which may yet refuse it by raising. A bad one goes to `complain`."""
         if not self._edited:
             return
-        edited, known = self._edited.pop(0), self.programme.show.faults
-        faults = edited.show.faults
-        # What was broken at boot may stay broken; anything else that breaks would lose a good version.
-        refused = [cause for name, cause in faults.items() if name not in known and WHOLE_SHOW not in known]
-        if WHOLE_SHOW in faults:
-            refused = [faults[WHOLE_SHOW]]
-        told, self.problems = self.problems, list(faults.values())
-        if not refused and edited != self.programme:
+        edited = self._edited.pop(0)
+        refused = edited.broken_since(self.programme)
+        told = self.problems
+        self.problems = list(edited.problems)
+        if not refused and (edited != self.programme or told != self.problems):
             try:
                 adopt(edited)
-                self.programme = edited
-                log.info("%s", "\n".join(["Reloaded.", *self.problems]))
+                self._take_up(edited)
             except MISTAKES as error:
                 refused = [str(error)]
                 self.problems += refused
@@ -58,34 +51,19 @@ class Reloader:
     def close(self) -> None:
         self._stop.set()
 
+    def _take_up(self, edited: Programme) -> None:
+        known = unused_values(self.programme.show.presets)
+        unused = [line for line in unused_values(edited.show.presets) if line not in known]
+        self.programme = edited
+        self.adopted(edited)
+        log.info("%s", "\n".join(["Reloaded.", *self.problems, *unused]))
+
     def _watch(self) -> None:
         seen = self._loaded
         while not self._stop.wait(_POLL_SECONDS):
-            before, seen = seen, self._stamps()
+            before = seen
+            seen = {path: stamp_of(path) for path in self._loaded}
             if seen == before != self._loaded:  # an editor may save in several writes
-                self._loaded = seen
-                self._edited.append(load_programme(self._options, forgiving=True))
-
-    def _stamps(self) -> _Stamps:
-        options = self._options
-        given = [Path(path) for path in (options.show or DEFAULT_SHOW, options.preset) if path]
-        paths = {*given, *self.programme.files()}
-        if self.problems:  # a file that is missing or broken is in no programme
-            for path in given:
-                paths |= set(_neighbours(path))
-        return {path: _stamp(path) for path in paths}
-
-
-def _neighbours(path: Path) -> list[Path]:
-    try:
-        return [other for pattern in ("*.toml", "*/*.toml", "*.[ot]tf") for other in path.parent.glob(pattern)]
-    except OSError:
-        return []
-
-
-def _stamp(path: Path) -> tuple[int, ...] | None:
-    try:
-        facts = path.stat()
-    except OSError:
-        return None
-    return facts.st_mtime_ns, facts.st_size, facts.st_ino
+                edited = load_programme(self._options, forgiving=True)
+                self._loaded = edited.sources.stamps
+                self._edited.append(edited)

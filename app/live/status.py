@@ -8,16 +8,32 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import Any
 
-from app.config.files import naming, write_text
+from app.config.files import check_replaceable, is_stream, naming, write_text
 from app.errors import UserError
 
 Status = dict[str, Any]
+_MOST_BYTES = 1 << 22
 log = logging.getLogger(__name__)
 
 
+def check_holds_status(path: Path) -> None:
+    """A file that is there already must be an older status, or blank, as a power cut can leave one."""
+    with naming(path):
+        if not path.exists() or is_stream(path):
+            return
+        with path.open("rb") as file:
+            data = file.read(_MOST_BYTES).strip(b"\0 \r\n")
+    try:
+        found = json.loads(data or "{}")
+    except (ValueError, RecursionError):
+        found = None
+    if not isinstance(found, dict) or (found and found.keys().isdisjoint({"pid", "supervisor_pid"})):
+        raise UserError(f"--status {path}: this file holds something other than a status. Give another name.")
+
+
 def check_writable(path: Path) -> None:
-    if path.is_dir():
-        raise UserError(f"{path}: this is a folder, and a file name is needed.")
+    check_replaceable(path)
+    check_holds_status(path)
     if not path.exists():
         with naming(path):
             path.parent.mkdir(parents=True, exist_ok=True)

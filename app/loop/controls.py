@@ -1,13 +1,16 @@
 """The controls that every device is reduced to, and the other things that can change a scene."""
 
+import re
 from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field
 
+from app.config.params import Params, typed_value
 from app.config.presets import StoredPreset
 
 _Position = Annotated[float, Field(ge=0, le=1)]
 _Button = Literal[0, 1]
+_ASSIGNMENT = re.compile(r"(?:set\s+)?(\w+)(?:\s*=\s*|\s+)(.+)")
 
 BUTTONS = ("next", "previous", "mode", "action", "menu")
 VALUES: dict[str, tuple[Any, str]] = {
@@ -32,3 +35,14 @@ VALUES: dict[str, tuple[Any, str]] = {
 class Input(NamedTuple):
     control: str
     value: Any
+
+
+def assigned(control: str, value: Any, declared: type[Params]) -> dict[str, Any]:
+    """The parameter and value that a `set.NAME` or a `command` gives, if it gives one."""
+    if control.startswith("set."):
+        return {control.removeprefix("set."): value}
+    line = value.strip() if control == "command" else ""
+    found = _ASSIGNMENT.fullmatch(line)
+    if found and (found[1] in declared.model_fields or line.startswith("set ") or "=" in line):
+        return {found[1]: typed_value(found[2])}
+    return {}

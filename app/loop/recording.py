@@ -1,21 +1,28 @@
 """Events as JSON Lines: what `--record` writes and `--input` reads."""
 
 import json
+import logging
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TextIO
 
 from pydantic import Field, TypeAdapter, ValidationError
+from pydantic_core import from_json
 
-from app.config.files import naming
+from app.config.files import is_stream, naming, numbered
 from app.config.model import VERSION, Model, brief
-from app.config.presets import Preset, StoredPreset, Visitors, load_preset
+from app.config.params import Params
+from app.config.presets import Preset, StoredPreset, Visitors, built_in_names, load_preset
 from app.errors import UserError, unknown
-from app.loop.controls import VALUES
+from app.loop.controls import VALUES, Input, assigned
+from app.loop.origin import Origin
+from app.scenes import SCENES, scene_class
 
 MOST_STEPS = 2**53
 _LONGEST_LINE = 1 << 20
+log = logging.getLogger(__name__)
 
 
 class Header(Model):
@@ -27,18 +34,33 @@ class Header(Model):
     title: str = ""
     caption: str = ""
     visitors: Visitors | None = None
+    font: str | None = None
+    folder: str | None = None
+    """Where the file was written, from which the files that it names are found once they have moved together."""
 
     @classmethod
-    def describing(cls, preset: Preset, seed: int) -> dict[str, Any]:
+    def describing(cls, preset: Preset, seed: int, file: Path | None) -> dict[str, Any]:
         stored = preset.stored().model_dump(mode="json")
-        return {"version": VERSION, "preset": stored.pop("name"), "seed": seed, **stored}
+        folder = {"folder": str(file.resolve().parent)} if file else {}
+        return {"version": VERSION, "preset": stored.pop("name"), "seed": seed, **stored, **folder}
 
-    def resolve(self, where: object) -> Preset:
+    def resolve(self, file: Path) -> Preset:
         """A header that someone wrote without a `scene` lays its `params` over the preset that it names."""
+        origin = Origin(file, self.folder)
         if self.scene is None:
-            return load_preset(self.preset, where=where).with_values(self.params, where)
+            named = load_preset(
+                self.preset if self.preset in built_in_names() else origin.find(self.preset), where=file
+            )
+            return named.with_values(origin.with_files_found(self.params, type(named.params)), file)
         kept = self.model_dump(include=set(StoredPreset.model_fields))
-        return StoredPreset.parse(kept | {"name": self.preset}, where).resolve(where)
+        return _with_files_found(StoredPreset.parse(kept | {"name": self.preset}, file), origin).resolve(file)
+
+
+def _with_files_found(stored: StoredPreset, origin: Origin) -> StoredPreset:
+    if stored.scene not in SCENES:
+        return stored
+    params = origin.with_files_found(stored.params, scene_class(stored.scene).declared)
+    return stored.model_copy(update={"params": params, "font": stored.font and origin.find(stored.font)})
 
 
 class _Line(Model):
@@ -61,6 +83,18 @@ class Recording:
     events: list[Event]
     """In order of step."""
 
+    def input_of(self, event: Event, declared: type[Params]) -> Input:
+        """What to apply to a scene with these parameters. A file that the event sets is sought where it is now."""
+        values = assigned(event.control, event.value, declared)
+        for name, value in _origin(self.path, self.header).with_files_found(values, declared).items():
+            if name in declared.path_names():
+                return Input(f"set.{name}", value)
+        return Input(event.control, event.value)
+
+
+def _origin(path: Path, header: Header | None) -> Origin:
+    return Origin(path, header.folder if header else None)
+
 
 @cache
 def _adapter(kind: str) -> TypeAdapter[Any]:
@@ -80,6 +114,18 @@ def _event(data: object, path: Path, number: int) -> Event:
         raise UserError(f"{where}: {line.control} takes {VALUES[kind][1]}, not {brief(line.value)}") from None
 
 
+def _cut_short(text: str) -> bool:
+    """Whether this is the file's end, and the start of a good line. After a power cut, zeros may stand for the rest."""
+    if text.endswith("\n") or (len(text) == _LONGEST_LINE and not text.endswith("\0")):
+        return False
+    start = text.rstrip("\0").strip()
+    try:
+        from_json(start)
+    except ValueError as error:
+        return start[:1] in ("", "{") and str(error).startswith("EOF")
+    return start.startswith("{")
+
+
 def read_recording(path: Path) -> Recording:
     header = None
     events: list[Event] = []
@@ -91,6 +137,9 @@ def read_recording(path: Path) -> Recording:
                 data = json.loads(text.strip())
             except (ValueError, RecursionError):
                 data = None
+            if data is None and (header or events) and _cut_short(text):
+                log.warning("%s, line %d: the file is cut short here. The lines before it play.", path, number)
+                break
             if not isinstance(data, dict):
                 raise UserError(
                     f"{path}, line {number}: {brief(text.strip())} is not one JSON object, "
@@ -100,17 +149,33 @@ def read_recording(path: Path) -> Recording:
                 header = Header.parse(data, f"{path}, line {number}")
             else:
                 events.append(_event(data, path, number))
+    origin = _origin(path, header)
+    for place, event in enumerate(events):
+        if event.control == "preset":
+            events[place] = event._replace(value=_with_files_found(event.value, origin))
     return Recording(path, header, sorted(events, key=lambda event: event.step))
 
 
+def _begin(path: Path) -> TextIO:
+    """Under the first numbered name that holds nothing yet."""
+    if is_stream(path) or (path.is_file() and not path.stat().st_size):
+        return path.open("a", encoding="utf-8", buffering=1)
+    names = numbered(path)
+    while True:
+        with suppress(FileExistsError):
+            return next(names).open("x", encoding="utf-8", buffering=1)
+
+
 class Recorder:
-    """Each line is flushed, so a crash loses nothing before it."""
+    """Each line is flushed, so a crash loses nothing before it. An older file is never written over."""
 
     def __init__(self, path: Path, preset: Preset, seed: int) -> None:
-        self._path = path
         with naming(path):
-            self._file = path.open("w", encoding="utf-8", buffering=1)
-        self._write(Header.describing(preset, seed))
+            self._file = _begin(path)
+        self._path = Path(self._file.name)
+        if self._path != path:
+            log.warning("%s exists and is kept. This recording goes to %s.", path, self._path)
+        self._write(Header.describing(preset, seed, self._path))
 
     def add(self, step: int, control: str, value: object) -> None:
         self._write({"step": step, "control": control, "value": value})

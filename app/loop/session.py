@@ -1,15 +1,15 @@
 """One run: the scene that is showing, the step count, and the single door through which events change them."""
 
 import logging
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from app.config.params import typed_value
+from app.config.params import unused_among
 from app.config.presets import Preset
 from app.config.scores import Scores
 from app.errors import UserError
+from app.loop.controls import assigned
 from app.loop.fitting import Fit, Fitter
 from app.loop.recording import Recorder
 from app.scenes import scene_class
@@ -18,7 +18,6 @@ from app.sound.mixer import Mixer
 from compute.gpu import Gpu
 
 SWITCHES = ("next", "previous", "program")
-_ASSIGNMENT = re.compile(r"(?:set\s+)?(\w+)(?:\s*=\s*|\s+)(.+)")
 log = logging.getLogger(__name__)
 
 
@@ -42,6 +41,8 @@ class Session:
         self.fitter = fitter or Fitter(gpu)
         self.mixer = Mixer()
         self.recorder: Recorder | None = None
+        self.point_out: Callable[[str], None] = log.warning
+        """Is told of a value that was set to no effect."""
         self.show, self.place = placed(preset, show)
         self.switches = 0
         """Goes up whenever a scene starts."""
@@ -63,12 +64,16 @@ class Session:
             if (place := self.destination(control, value, self.place)) is not None:
                 self.go_to(place)
             return
-        if control == "preset":
+        values = assigned(control, value, type(self.scene.params))
+        if values:
+            self.set_values(values, value.strip() if control == "command" else control)
+            (name,) = values
+            if name in self.scene.params.path_names():  # as typed, it would depend on the current folder
+                control, value = f"set.{name}", self.scene.params.values()[name]
+        elif control == "preset":
             self._enter(value.resolve("preset"))
         elif control == "command":
             self._obey(value.strip())
-        elif control.startswith("set."):
-            self.set_values({control.removeprefix("set."): value}, control)
         else:
             self.scene.handle(control, value)
         self.record(control, value)
@@ -100,14 +105,15 @@ class Session:
             self.scene.tune(values, where)
         if sizing and sizing.name in values:
             self.fit = None
+        for line in unused_among(self.scene.params, dict.fromkeys(values, where)):
+            self.point_out(line)
 
     def advance(self, steps: int, shown: bool) -> None:
         """`shown` says that the scene may be drawn after these steps."""
         while steps:
             scene = self.scene
             if scene.attract:
-                for control, value in scene.demo():
-                    scene.handle(control, value)
+                self._demonstrate()
             batch = 1 if scene.attract else steps
             scene.advance(batch, shown)
             self.step += batch
@@ -121,6 +127,15 @@ class Session:
             "params": scene.params.values(),
             "readout": scene.readout(),
         }
+
+    def _demonstrate(self) -> None:
+        """A mask that is deleted under a window's scene fails every change of parameter. The reloader reports that."""
+        for control, value in self.scene.demo():
+            try:
+                self.scene.handle(control, value)
+            except UserError:
+                if not self._stage.live:
+                    raise
 
     def _enter(self, preset: Preset) -> None:
         kind = scene_class(preset.scene)
@@ -140,11 +155,7 @@ class Session:
         self.gpu.collect()
 
     def _obey(self, line: str) -> None:
-        found = _ASSIGNMENT.fullmatch(line)
-        name = found[1] if found else ""
-        if found and (name in type(self.scene.params).model_fields or line.startswith("set ") or "=" in line):
-            self.set_values({name: typed_value(found[2])}, line)
-        elif line == "demo":
+        if line == "demo":
             self.scene.handle("attract", not self.scene.attract)
         elif line:
             self.scene.command(*line.split())

@@ -11,6 +11,7 @@ from pydantic import Field
 
 from app.config.files import naming
 from app.errors import UserError
+from app.loop.origin import Origin
 from app.loop.recording import MOST_STEPS, Header
 from app.loop.session import Session
 from app.scenes.saved import Saved
@@ -30,7 +31,8 @@ class _Resume(Header):
 def save_snapshot(session: Session, path: Path) -> None:
     scene = session.scene
     saved = scene.save()
-    resume = Header.describing(session.preset, session.seed) | {
+    names_files = session.preset.font or scene.home.paths() or scene.params.paths()
+    resume = Header.describing(session.preset, session.seed, path if names_files else None) | {
         "params": scene.home.values(),
         "step": session.step,
         "entered": session.step - scene.step,
@@ -74,7 +76,9 @@ class Snapshot:
         if resume := self.resume:
             if resume.entered > resume.step:
                 raise UserError(f"{self.path}: entered is later than step.")
-            if (values := scene.params.changed(resume.values, self.path)) != scene.params:
+            stored = Origin(self.path, resume.folder).with_files_found(resume.values, type(scene.params))
+            values = scene.params.changed(stored, self.path)
+            if values != scene.params:
                 scene.tune(values.model_dump(), self.path)
             session.step, scene.step = resume.step, resume.step - resume.entered
             scene.attract = resume.attract

@@ -9,12 +9,13 @@ from tests.rig.waiting import eventually, stop
 
 
 class Desktop:
-    def __init__(self, size=(1280, 720)):
+    def __init__(self, size=(1280, 720), display=None):
         self.size = size
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         reader, writer = os.pipe()
         screen = f"{size[0]}x{size[1]}x24"
         command = ["Xvfb", "-displayfd", str(writer), "-screen", "0", screen, "-nolisten", "tcp", "-noreset"]
+        command += [display] if display else []
         self._server = subprocess.Popen(command, pass_fds=[writer], **quiet)
         os.close(writer)
         with os.fdopen(reader) as number:

@@ -45,6 +45,29 @@ def test_scores_keep_the_best_five_and_one_entry_a_game(tmp_path):
     assert Scores(tmp_path / "scores.toml").top("snake") == [10, 7, 5, 3, 2]
 
 
+def test_copies_that_score_at_once_keep_each_others_scores_and_a_persons_notes(tmp_path):
+    path = tmp_path / "scores.toml"
+    with closing(Scores(path)) as one, closing(Scores(path)) as other:
+        path.write_text('# Ours\nchampion = "Ada"\n[best]\npong = [4] # in May\n')
+        for points in range(1, 31):
+            one.record("snake", points, replaces=points - 1)
+            other.record("snake", 2 * points, replaces=2 * points - 2)
+            other.record(f"game{points}", 1)
+    after = Scores(path)
+    assert (after.top("snake"), after.top("pong")) == ([60, 30], [4])
+    assert all(after.top(f"game{points}") == [1] for points in range(1, 31))
+    assert path.read_text().startswith('# Ours\nchampion = "Ada"\n[best]\npong = [4] # in May\n')
+
+
+def test_a_score_waits_out_a_failing_disk(tmp_path):
+    (tmp_path / "data").write_text("in the way")
+    with closing(Scores(tmp_path / "data" / "scores.toml")) as scores:
+        scores.record("snake", 3)
+        scores.close()
+        (tmp_path / "data").unlink()
+    assert Scores(tmp_path / "data" / "scores.toml").top("snake") == [3]
+
+
 def test_unreadable_scores_are_set_aside(tmp_path):
     (tmp_path / "scores.toml").write_text("best = oops")
     with closing(Scores(tmp_path / "scores.toml")) as scores:

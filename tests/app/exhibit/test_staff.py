@@ -4,6 +4,7 @@ import csv
 import logging
 import shlex
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 
 import pytest
@@ -63,6 +64,33 @@ def test_counts_wait_out_a_failing_disk_and_keep_an_edited_file(tmp_path):
     usage.close()
     assert rows(folder / "2027-01.csv") == [["2027-01-04", "pond", "1", "7", "0.0", "0.0"]]
     assert [path.read_text() for path in folder.glob("*edited*")] == [edited]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252"])
+def test_what_staff_add_to_the_counts_is_kept(tmp_path, encoding):
+    text = (
+        "Gallery 2\r\n"
+        "notes,Date,preset,visits,interactions,visitor_seconds,attract_seconds,sum\r\n"
+        '"École,\nall day",2027-01-04,pond,40,900,3000.0,9000.0,=D3+E3\r\n'
+        "\r\n"
+        "Total,,,=SUM(D3:D4)\r\n"
+    )
+    (tmp_path / "2027-01.csv").write_bytes(text.encode(encoding))
+    usage = Usage(tmp_path)
+    usage.note(status("pond", "visitor", 7), date(2027, 1, 4), 0)
+    usage.note(status("snake", "visitor", 2), date(2027, 1, 4), 1.5)
+    usage.close()
+    expected = text.replace("40,900,3000.0", "41,907,3001.5") + ",2027-01-04,snake,1,2,0.0,0.0,\r\n"
+    assert (tmp_path / "2027-01.csv").read_bytes() == expected.encode(encoding)
+
+
+def test_counts_that_are_saved_at_once_all_add_up(tmp_path):
+    def count(_):
+        Usage(tmp_path).note(status("pond", "visitor", 2), date(2027, 1, 4), 0)
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(count, range(20)))
+    assert rows(tmp_path / "2027-01.csv") == [["2027-01-04", "pond", "20", "40", "0.0", "0.0"]]
 
 
 def test_autostart_installs_a_valid_unit_and_removes_it(home, tmp_path, show):

@@ -1,15 +1,22 @@
 """Crashes, hangs, broken files and failing disks."""
 
 import json
+import os
 import shutil
 import signal
 import subprocess
+from datetime import date, timedelta
 
 import numpy as np
 import psutil
 import pytest
 
+from app.errors import UserError
+from app.exhibit.blame import Ending, preset_may_be_at_fault
 from app.exhibit.crashes import Crashes
+from app.exhibit.sole import SoleExhibit
+from app.loop.recording import read_recording
+from tests.rig.desktop import Desktop
 from tests.rig.program import PEGPOND, pegpond, refusal, run_first
 from tests.rig.waiting import eventually, stop
 
@@ -49,6 +56,78 @@ Galton.advance = lambda scene, *args: os._exit(9) if scene.params.rule == "ideal
     app.until(lambda status: status["preset"] == "galton-rp2040")
     show(presets='presets = ["galton", "galton-rp2040"]')
     assert app.until(lambda status: not status["skipped"])["restarts"] == 3
+
+
+def test_a_lost_display_is_not_the_presets_doing(exhibit, desktop, monkeypatch):
+    display = f":{1000 + os.getpid() % 1000}"  # a low number could be taken by another server while this one is down
+
+    def restart_server():
+        desktop.__exit__()
+        Desktop.__init__(desktop, display=display)
+
+    restart_server()
+    monkeypatch.setenv("DISPLAY", display)
+    app = exhibit()
+    for restarts in range(3):
+        before = app.status["pid"]
+        restart_server()
+        back = app.until(lambda status: status["pid"] != before and status["ready"])  # noqa: B023
+        assert (back["preset"], back["skipped"]) == ("galton", [])
+        assert back["restarts"] > restarts
+
+
+def test_only_a_presets_own_crashes_count(desktop):
+    for own in (Ending(-signal.SIGSEGV), Ending(1, words=["ZeroDivisionError"]), Ending(-9, hung=True)):
+        assert preset_may_be_at_fault(own)
+    for other in (
+        Ending(0),
+        Ending(-signal.SIGKILL),
+        Ending(-signal.SIGTERM),
+        Ending(-9, hung=True, suspended=True),
+        Ending(1, words=["X connection to :0 broken (explicit kill or server shutdown)."]),
+        Ending(-signal.SIGABRT, words=["amdgpu: The CS has been cancelled because the context is lost."]),
+    ):
+        assert not preset_may_be_at_fault(other)
+    desktop.__exit__()
+    assert not preset_may_be_at_fault(Ending(-signal.SIGSEGV))
+
+
+def test_the_last_good_show_and_every_recording_outlast_kills_and_reboots(exhibit, run, show, tmp_path):
+    closed = "[hours]\n" + "\n".join(f'{date.today() + timedelta(days)} = "closed"' for days in (0, 1))
+    mine, presets = tmp_path / "mine.toml", '[[presets]]\npreset = "mine.toml"'
+    mine.write_text('extends = "galton"')
+    app = exhibit("", "--record", tmp_path / "day.jsonl", presets=presets)
+    show(closed, presets)
+    app.until(lambda status: status["state"] == "closed")
+    path = show("volume = 0,5")
+    for _ in range(3):
+        drawing = psutil.Process(app.status["pid"])
+        drawing.kill()
+        back = app.until(lambda status: status["pid"] != drawing.pid)  # noqa: B023
+        assert (back["state"], back["preset"], back["skipped"]) == ("closed", "mine", [])
+        assert "decimal point" in back["problems"][0]
+    assert "already running" in refusal("run", "--exhibit", "--show", path)
+
+    app.process.kill()
+    app.process.wait()
+    path.unlink()
+    mine.unlink()
+    app = run("--exhibit", "--show", path, "--record", tmp_path / "day.jsonl")
+    assert (app.status["state"], app.status["preset"]) == ("closed", "mine")
+    assert "No such file" in app.status["problems"][0]
+    assert len({read_recording(day).header.seed for day in tmp_path.glob("day*.jsonl")}) == 5
+    show()
+    assert not app.until(lambda status: status["state"] == "attract")["problems"]
+
+
+def test_the_lock_comes_back_with_its_folder(tmp_path):
+    path = tmp_path / "staff" / "exhibit.lock"
+    first = SoleExhibit(path)
+    shutil.rmtree(path.parent)
+    first.renew()
+    with pytest.raises(UserError, match="already running"):
+        SoleExhibit(path)
+    first.close()
 
 
 def test_waits_grow_and_a_healthy_run_forgives():
@@ -96,7 +175,11 @@ def test_at_boot_a_broken_show_and_broken_settings_give_way_to_the_defaults(run,
         assert cause in "".join(app.status["problems"])
         eventually(lambda: cause in (staff / "exhibit.log").read_text(), "the log")  # noqa: B023
     show(presets='presets = ["galton-ideal"]')
-    assert app.until(lambda status: status["preset"] == "galton-ideal")["restarts"] == 0
+    mended = app.until(lambda status: status["preset"] == "galton-ideal")
+    assert mended["restarts"] == 0
+    assert ["display.rotation" in problem for problem in mended["problems"]] == [True]
+    (tmp_path / "settings.toml").write_text("[display]\nrotation = 90")
+    assert app.until(lambda status: not status["problems"])["restarts"] == 0
 
 
 def test_folders_that_vanish_come_back(exhibit, staff):

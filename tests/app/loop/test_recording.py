@@ -34,14 +34,36 @@ def test_events_come_in_order_of_step(tmp_path, text):
         ('{"step": 1, "control": "knob1", "value": NaN}', "knob1 takes a number"),
         ('{"step": -1, "control": "mode", "value": 1}', "step: -1 is not a whole number from 0"),
         ('{"step": 1, "control": "mode"}', "value: is missing"),
-        ('{"step": 1, "control": "mo', "is not one JSON object"),
+        ('{"step": 1, "control": "mo\n', "is not one JSON object"),
+        ('{"step": 1, control: "mode", "value": 1}', "is not one JSON object"),
         ("[" * 5000, "is not one JSON object"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_bad_line_is_named(tmp_path, line, message):
     with pytest.raises(UserError, match=rf"events\.jsonl, line 3: .*{re.escape(message)}"):
         read(tmp_path, GOOD + line)
+
+
+@pytest.mark.parametrize("zeros", ["", "\0" * 300])
+def test_a_file_cut_anywhere_plays_its_whole_lines_and_says_so_once(tmp_path, caplog, zeros):
+    last = json.dumps({"step": 40, "control": "set.x", "value": [-0.5, 1e-07, True, None, "é🌊"]})
+    for length in range(not zeros, len(last)):
+        caplog.clear()
+        assert [event.step for event in read(tmp_path, GOOD + last[:length] + zeros).events] == [5, 30]
+        (said,) = caplog.messages
+        assert "events.jsonl, line 3: the file is cut short" in said
+
+
+def test_older_recordings_survive_under_any_name(tmp_path, caplog):
+    (tmp_path / "old.jsonl").write_text(GOOD)
+    (tmp_path / "r.jsonl").symlink_to("old.jsonl")
+    (tmp_path / "r-2.jsonl").hardlink_to(tmp_path / "old.jsonl")
+    for seed in (3, 4):
+        Recorder(tmp_path / "r.jsonl", load_preset("snake"), seed).close()
+        assert f"r-{seed}.jsonl" in caplog.messages[-1]
+    assert (tmp_path / "old.jsonl").read_text() == GOOD
+    assert [read_recording(tmp_path / f"r-{seed}.jsonl").header.seed for seed in (3, 4)] == [3, 4]
 
 
 def test_a_written_header_may_name_a_preset_and_only_its_changes(gpu, tmp_path):

@@ -1,0 +1,39 @@
+"""A show's font, as it was when the show was loaded."""
+
+import sys
+from pathlib import Path
+
+from app.config.files import naming
+from app.config.sources import Stamp, stamp_of
+
+if sys.platform == "win32":
+    from pathlib import WindowsPath as _LocalPath
+else:
+    from pathlib import PosixPath as _LocalPath
+
+
+class FontFile(_LocalPath):
+    """Lettering is cached by its font's path, so a font that was replaced must not equal the one before.
+
+    It holds its bytes, so that the last good show can still be lettered once the file is broken or gone.
+    """
+
+    _stamp: Stamp = None
+    _data = b""
+
+    @classmethod
+    def load(cls, path: Path) -> "FontFile":
+        font = cls(path)
+        font._stamp = stamp_of(path)
+        with naming(path):
+            font._data = path.read_bytes()
+        return font
+
+    def read_bytes(self) -> bytes:
+        return self._data
+
+    def __eq__(self, other: object) -> bool:
+        return super().__eq__(other) is True and self._stamp == getattr(other, "_stamp", self._stamp)
+
+    def __hash__(self) -> int:
+        return super().__hash__()

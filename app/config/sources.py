@@ -1,0 +1,61 @@
+"""Which files a piece of work has read, or tried to. They are watched for edits, and no output may replace one."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from pathlib import Path
+
+_READ_FROM_FOLDERS = (".txt", ".png")
+"""Levels and sprites. Anything else in their folder, such as a status file, is no part of a scene."""
+
+Stamp = tuple[object, ...] | None
+"""Differs once a file has been edited. A missing file has none."""
+
+
+@dataclass(frozen=True)
+class Sources:
+    stamps: dict[Path, Stamp] = field(default_factory=dict)
+    """Each was taken before its file was read, so that no edit goes unnoticed."""
+    texts: dict[str, str] = field(default_factory=dict)
+    """Of presets, shows and settings, by path. One that is here already is read in place of its file."""
+
+
+_noting: ContextVar[Sources | None] = ContextVar("sources", default=None)
+
+
+@contextmanager
+def noting_sources(texts: Mapping[str, str] | None = None) -> Iterator[Sources]:
+    """Collects every `UserPath` that this thread validates, and every text that it reads."""
+    sources = Sources(texts=dict(texts or {}))
+    token = _noting.set(sources)
+    try:
+        yield sources
+    finally:
+        _noting.reset(token)
+
+
+def note_source(path: Path) -> None:
+    sources = _noting.get()
+    if sources and path.absolute() not in sources.stamps:
+        sources.stamps[path.absolute()] = stamp_of(path)
+
+
+def noted_texts() -> dict[str, str]:
+    sources = _noting.get()
+    return sources.texts if sources else {}
+
+
+def files_at(path: Path) -> list[Path]:
+    """The file itself, or those that a scene would read from this folder."""
+    if not path.is_dir():
+        return [path]
+    return sorted(file for file in path.iterdir() if file.suffix.lower() in _READ_FROM_FOLDERS and file.name[0] != ".")
+
+
+def stamp_of(path: Path) -> Stamp:
+    try:
+        found = [(file.name, file.stat()) for file in files_at(path)]
+    except (OSError, ValueError):
+        return None
+    return tuple((name, facts.st_mtime_ns, facts.st_size, facts.st_ino, facts.st_mode) for name, facts in found)

@@ -1,0 +1,48 @@
+"""Whether the end of a drawing process may be its preset's doing."""
+
+import re
+import subprocess
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+_FROM_OUTSIDE = (0, -1, -2, -3, -9, -15, 0xC000013A)
+"""A clean exit, as on being asked to stop; SIGHUP, SIGINT, SIGQUIT, SIGKILL and SIGTERM; Ctrl+C on Windows."""
+_MACHINE_FAULTS = re.compile(
+    r"X connection to .* broken|XIO: +fatal IO error|connection to the (X server|compositor)"
+    r"|GPU (reset|hang)|(context|device)[ _](is |was )?lost|failed to submit batchbuffer"
+    r"|CS has been (cancelled|rejected)|kernel rejected pushbuf|kernel exception that is not recoverable",
+    re.IGNORECASE,
+)
+"""What Xlib and the graphics drivers print as they give up."""
+_DISPLAY_SECONDS = 3
+
+
+@dataclass(frozen=True)
+class Ending:
+    code: int
+    """The exit status, or minus a signal's number."""
+    hung: bool = False
+    suspended: bool = False
+    """It seemed to hang because another process had stopped it."""
+    words: Iterable[str] = ()
+    """The last lines that it logged."""
+
+    def __str__(self) -> str:
+        if self.hung:
+            return "hung"
+        return f"ended on signal {-self.code}" if self.code < 0 else f"ended with status {self.code}"
+
+
+def preset_may_be_at_fault(ending: Ending) -> bool:
+    from_outside = ending.suspended if ending.hung else ending.code in _FROM_OUTSIDE
+    return not from_outside and not any(map(_MACHINE_FAULTS.search, ending.words)) and _display_answers()
+
+
+def _display_answers() -> bool:
+    """Asked by another process, because a display that has frozen takes its caller with it."""
+    command = [sys.executable, "-P", "-c", "import glfw, sys; sys.exit(not glfw.init())"]
+    try:
+        return subprocess.run(command, capture_output=True, timeout=_DISPLAY_SECONDS).returncode == 0
+    except (OSError, subprocess.TimeoutExpired):
+        return False
