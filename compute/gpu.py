@@ -22,6 +22,10 @@ class GpuError(Exception):
     """This machine's graphics cannot do what was asked."""
 
 
+def is_software(renderer: str) -> bool:
+    return "llvmpipe" in renderer
+
+
 class Gpu:
     """GL objects are freed by `collect` once nothing refers to them, so their owners need no `close`."""
 
@@ -30,7 +34,7 @@ class Gpu:
         ctx.gc_mode = "context_gc"
         self.name: str = ctx.info["GL_RENDERER"]
         self.driver: str = ctx.info["GL_VERSION"]
-        self.software = "llvmpipe" in self.name
+        self.software = is_software(self.name)
         self.candidates = SOFTWARE_CANDIDATES if self.software else CARD_CANDIDATES
         self.plan = first_plan(self.candidates)
         """Kernels read it at each dispatch, so it may change at any time."""

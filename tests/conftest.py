@@ -4,7 +4,6 @@ import os
 import subprocess
 from contextlib import ExitStack
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -14,7 +13,7 @@ from app.graphics.contexts import Context
 from app.graphics.routes import routes
 from app.loop.session import Session
 from tests.rig.desktop import Desktop
-from tests.rig.program import Running
+from tests.rig.program import ROOT, Running, pegpond
 from tests.rig.sound_server import SoundServer
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -22,18 +21,20 @@ settings.load_profile("seeded")
 
 # Pictures are compared on one renderer. Its cache of compiled shaders stays in place when HOME moves.
 os.environ["LIBGL_ALWAYS_SOFTWARE"] = "1"
-os.environ.setdefault("MESA_SHADER_CACHE_DIR", str(Path(__file__).parents[1] / ".shader_cache"))
+CACHE = ROOT / ".shader_cache"
+os.environ.setdefault("MESA_SHADER_CACHE_DIR", str(CACHE))
 
 
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
-    """No test meets the user's own files, display or sound server."""
+    """No test meets the user's own files, display or sound server. They share the GPU's verdict."""
     folder = tmp_path_factory.mktemp("home")
     for name in list(os.environ):
         if name.startswith(("XDG_", "PULSE_", "DBUS_")) or name in ("DISPLAY", "WAYLAND_DISPLAY"):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(folder))
     monkeypatch.setenv("XDG_RUNTIME_DIR", str(folder))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(CACHE))
     monkeypatch.setenv("JACK_NO_START_SERVER", "1")
     return folder
 
@@ -60,8 +61,14 @@ def play(gpu):
     gpu.collect()
 
 
+@pytest.fixture(scope="session")
+def tuned():
+    """Or every window would start a tuner, and end before it did."""
+    pegpond("bench", "--only", "tuning", env=os.environ | {"XDG_CACHE_HOME": str(CACHE)})
+
+
 @pytest.fixture
-def desktop(home, monkeypatch):
+def desktop(home, monkeypatch, tuned):
     with Desktop() as desktop:
         monkeypatch.setenv("DISPLAY", desktop.display)
         yield desktop

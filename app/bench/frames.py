@@ -11,6 +11,7 @@ from app.config.presets import Preset, load_preset
 from app.display.presenter import Size
 from app.errors import MISTAKES
 from app.export.camera import Camera
+from app.loop.fitting import Fitter
 from app.loop.session import Session
 from compute.gpu import Gpu
 from compute.timing.clock import Clock
@@ -24,7 +25,7 @@ class _Playing:
     """A preset that has been playing itself for a while."""
 
     def __init__(self, gpu: Gpu, preset: Preset, warm_up: int | None = None) -> None:
-        self.session = Session(gpu, preset, live=True)
+        self.session = Session(gpu, preset, live=True, fitter=Fitter(gpu))
         self._camera = Camera(self.session)
         self.session.apply("attract", 1)
         self.session.advance(_WARM_UP_SECONDS * self.session.scene.rate if warm_up is None else warm_up, shown=False)

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from app.cli.options import GpuName
 from app.cli.run import Midi, Monitor, Rotation, Serial, Settings, Show, Status
 
 commands = typer.Typer()
@@ -26,6 +27,7 @@ def autostart(
     settings: Settings = None,
     monitor: Monitor = None,
     rotation: Rotation = None,
+    gpu: GpuName = None,
 ) -> None:
     """Start the exhibit at login, with these options, or stop doing so."""
     from app.config.settings import load_settings
@@ -44,7 +46,7 @@ def autostart(
             check_holds_status(status)
         files = {"show": show, "status": status, "settings": settings}
         given: list[tuple[str, object]] = [(name, path.absolute()) for name, path in files.items() if path]
-        given += [("monitor", monitor), ("rotation", rotation)]
+        given += [("monitor", monitor), ("rotation", rotation), ("gpu", gpu)]
         given += [*(("serial", port) for port in serial or ()), *(("midi", name) for name in midi or ())]
         login.install([f"--{name}={value}" for name, value in given if value is not None])
     path = login.installed()

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
-from app.cli.options import Seed, SizeText, Values, parse_size
+from app.cli.options import GpuName, Seed, SizeText, Values, parse_size
 
 commands = typer.Typer()
 _PATIENCE_SECONDS = 1.0
@@ -34,23 +34,26 @@ def render(
     size: SizeText = None,
     seed: Seed = None,
     values: Values = None,
+    fit: Annotated[bool, typer.Option("--fit", help="Let a preset that sizes itself measure this machine.")] = False,
+    gpu: GpuName = None,
 ) -> None:
     """Run without a display, and write files."""
     from app.config.params import assignments
     from app.config.presets import load_preset
     from app.config.sources import note_source, noting_sources
     from app.export import render as offline
-    from compute.gpu import Gpu
+    from app.graphics.choice import Graphics
 
     outputs = offline.Outputs(save, png, video, wav, csv)
+    graphics = Graphics(wanted=gpu)
     with noting_sources() as sources:
         chosen = load_preset(preset)
         given = assignments(values or ())
         pixels = parse_size(size)
         if events:
             note_source(events)
-        session, recording = offline.start(Gpu.headless(), chosen, given, seed, events, load)
-        with progress_bar(steps) as progress:
+        session, recording = offline.start(graphics.gpu, chosen, given, seed, events, load, fit)
+        with progress_bar(steps, graphics.tuning.if_worth_it) as progress:
             offline.render(session, steps, outputs, recording, pixels, progress, sources.stamps, load)
     report = session.report()
     if as_json:
@@ -60,8 +63,13 @@ def render(
 
 
 @contextmanager
-def progress_bar(total: int) -> Iterator[Callable[[int], None]]:
-    """Yields a function that takes the steps just done. The bar appears, on stderr, once a run proves long."""
+def progress_bar(
+    total: int, expecting: Callable[[float], None] = lambda seconds: None
+) -> Iterator[Callable[[int], None]]:
+    """Yields a function that takes the steps just done. The bar appears, on stderr, once a run proves long.
+
+    From then on, `expecting` is told of the seconds that are likely to remain.
+    """
     began, done = time.monotonic(), 0
     update: Callable[[int], None] | None = None
 
@@ -77,6 +85,7 @@ def progress_bar(total: int) -> Iterator[Callable[[int], None]]:
             update = lambda done: bar.update(task, completed=done)  # noqa: E731
         if update:
             update(done)
+            expecting((time.monotonic() - began) * (total - done) / done)
 
     with ExitStack() as stack:
         yield advance

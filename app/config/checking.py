@@ -1,14 +1,14 @@
 """Validates each kind of file with the code that would use it."""
 
-from collections.abc import Callable
+import logging
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from app.config.files import read_toml
 from app.config.kinds import kind_of
-from app.config.presets import StoredPreset, load_preset
-from app.config.scores import _ScoreFile
+from app.config.presets import Preset, StoredPreset, load_preset, unused_values
+from app.config.scores import read_scores
 from app.config.settings import load_settings
-from app.config.show import load_show
+from app.config.show import check_preset_words, load_show
 from app.devices.bindings import dead_bindings
 from app.devices.flashing import checked_pins
 from app.devices.profiles import load_profile
@@ -19,11 +19,22 @@ from app.scenes.dive.levels import read_levels
 from app.scenes.dive.sprites import read_sprites
 from app.sound.tracker import open_tune
 
+log = logging.getLogger(__name__)
+
 
 def _check_preset(path: Path) -> None:
     preset = load_preset(str(path.absolute()))
-    check_letters(preset.title, None, f"{path}: title")
-    check_letters(preset.caption, None, f"{path}: caption")
+    check_preset_words(preset, f"{path}: ")
+    _point_out([preset])
+
+
+def _check_show(path: Path) -> None:
+    _point_out(load_show(path).presets)
+
+
+def _point_out(presets: Iterable[Preset]) -> None:
+    for line in unused_values(presets):
+        log.warning("%s", line)
 
 
 def _check_profile(path: Path) -> None:
@@ -47,10 +58,10 @@ def _check_tune(path: Path) -> None:
 
 _CHECKS: dict[str, Callable[[Path], object]] = {
     "preset": _check_preset,
-    "show": load_show,
+    "show": _check_show,
     "settings file": _check_settings,
     "MIDI profile": _check_profile,
-    "scores file": lambda path: _ScoreFile.parse(read_toml(path), path),
+    "scores file": read_scores,
     "level": read_levels,
     "folder of levels": read_levels,
     "folder of sprites": read_sprites,

@@ -19,6 +19,9 @@ from presets import PRESETS
 Visitors = dict[str, tuple[float, float] | Literal[True]]
 """The parameters that controls may change, each over a range or over all of its own."""
 
+_ADDED = {("galton", name): {"firmware_bins": True} for name in ("galton-rp2040", "galton-rp2350")}
+"""Values that a built-in preset sets and that files stored by version 0.1.0 lack, by scene and name."""
+
 
 class Changes(Model):
     """What a preset's file, or a show's entry, lays over the preset that it starts from."""
@@ -43,7 +46,8 @@ class StoredPreset(Changes):
     font: str | None = Field(None, exclude_if=lambda font: font is None)
 
     def resolve(self, where: object) -> "Preset":
-        preset = _blank(self.name, self.scene, where).overlaid(self, where, None)
+        blank = _blank(self.name, self.scene, where).with_values(_ADDED.get((self.scene, self.name), {}), where)
+        preset = blank.overlaid(self, where, None)
         font = Path(self.font) if self.font else None
         if font:
             note_source(font)

@@ -39,7 +39,7 @@ def _with_scores(best: dict[str, list[int]], scores: list[_Score]) -> dict[str, 
     return merged
 
 
-def _read(path: Path) -> dict[str, list[int]]:
+def read_scores(path: Path) -> dict[str, list[int]]:
     """Keys that someone has added are passed over."""
     with naming(path):
         table = read_toml(path) if path.exists() else {}
@@ -50,7 +50,7 @@ def _merge(path: Path, scores: list[_Score]) -> dict[str, list[int]]:
     """Add to what the file holds now, leaving the rest of it as it is written. Returns its best scores."""
     with locked(path):
         try:
-            before = _read(path)
+            before = read_scores(path)
         except UserError as error:
             log.warning(
                 "%s\nThe file is kept as %s, and scores start afresh.", error, set_aside(path, "unreadable").name
@@ -81,7 +81,7 @@ class Scores:
         self._writer = ThreadPoolExecutor(1, "scores")  # waiting for the disk would cost a frame
         if path:
             try:
-                self._best = _read(path)
+                self._best = read_scores(path)
             except UserError:
                 self._save(path)
 

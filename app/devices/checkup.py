@@ -9,10 +9,13 @@ import glfw
 from serial.tools.list_ports import comports
 
 from app.devices.panel import Devices
-from app.live.window import has_display
+from app.graphics.choice import failure
+from app.graphics.desktop import has_display
+from app.graphics.survey import survey
+from app.graphics.verdicts import Verdict
 from app.sound import openmpt
 from app.sound.speaker import default_output
-from compute.gpu import Gpu, GpuError
+from compute.gpu import is_software
 from hw_bridge.boards.ports import MICROPYTHON_USB_ID
 from hw_bridge.midi.names import select
 
@@ -25,24 +28,28 @@ class Finding(NamedTuple):
 
 
 def machine() -> Iterator[Finding]:
-    yield _graphics()
+    yield from _graphics()
     yield _display()
     yield _sound()
 
 
-def _graphics() -> Finding:
-    try:
-        gpu = Gpu.headless()
-    except GpuError as error:
-        return Finding("GL", "fault", str(error))
-    name = f"{gpu.name}, OpenGL {gpu.ctx.version_code / 100:.1f}"
-    gpu.ctx.release()
-    if gpu.software:
-        advice = (
-            "This draws on the processor. If there is a graphics card, install its driver and join the render group."
-        )
-        return Finding("GL", "note", f"{name}. {advice}")
-    return Finding("GL", "ok", name)
+def _graphics() -> Iterator[Finding]:
+    results = list(survey(with_window=has_display()))
+    usable = [result.renderer for result in results if isinstance(result, Verdict) and not result.fault]
+    for result in results:
+        if not isinstance(result, Verdict):
+            yield Finding("GL", "note" if usable else "fault", str(result))
+        elif result.fault:
+            yield Finding("GL", "fault", f"{failure(result)} It is not used. Update or change its driver.")
+        elif all(map(is_software, usable)):
+            advice = "If there is a graphics card, install its driver and join the render group."
+            yield Finding("GL", "note", f"{_passing(result)} This draws on the processor. {advice}")
+        else:
+            yield Finding("GL", "ok", _passing(result))
+
+
+def _passing(verdict: Verdict) -> str:
+    return f"{verdict.renderer}, OpenGL {verdict.driver}, passes the self-check."
 
 
 def _display() -> Finding:

@@ -12,7 +12,7 @@ import platformdirs
 
 from app.config.files import naming, write_text
 from app.errors import UserError
-from app.exhibit.child import python_with
+from app.processes import python_with
 
 _UNIT = "pegpond.service"
 log = logging.getLogger(__name__)

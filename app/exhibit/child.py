@@ -10,7 +10,6 @@ import sys
 import threading
 from collections import deque
 from contextlib import suppress
-from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import IO
 
@@ -19,17 +18,11 @@ import psutil
 from app.exhibit.blame import Ending
 from app.exhibit.orders import Orders
 from app.live.status import Status
+from app.processes import python_with
 
-_ROOT = Path(__file__).parents[2]
 _LONGEST_LINE = 1 << 26
 _STOP_SECONDS = 4
 log = logging.getLogger(__name__)
-
-
-def python_with(module: str) -> tuple[list[str], dict[str, str]]:
-    """The command, and the environment, that run a module of this very copy of Pegpond from any folder."""
-    path = os.pathsep.join(filter(None, [str(_ROOT), os.environ.get("PYTHONPATH")]))
-    return [sys.executable, "-P", "-m", module], {"PYTHONPATH": path, "PYTHONIOENCODING": "utf-8:replace"}
 
 
 class Child:

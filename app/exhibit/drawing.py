@@ -18,10 +18,10 @@ from app.config.show import WHOLE_SHOW
 from app.errors import MISTAKES, UserError, explaining
 from app.exhibit.kiosk import KioskPlayer
 from app.exhibit.orders import Orders
+from app.graphics.desktop import has_display
 from app.live.launch import Launch, play
 from app.live.programme import Programme, load_or_last_good, point_out_unused
 from app.live.status import Status
-from app.live.window import has_display
 from app.loop.session import Session
 from presets import PRESETS
 
@@ -108,7 +108,7 @@ def draw(orders: Orders) -> None:
     def publish(status: Status) -> None:
         _tell(status | {"problems": [*status["problems"], *lasting]})
 
-    with Launch(options, settings or Settings(), kiosk=True) as launch:
+    with Launch(options, settings or Settings(), kiosk=True, waiting=lambda: _tell({"checking": True})) as launch:
         session, programme = _first_that_starts(launch, programme, problems)
         try:
             launch.record(session)

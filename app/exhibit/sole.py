@@ -18,7 +18,7 @@ class SoleExhibit:
             self._lock.acquire()
         except Timeout:
             raise UserError(
-                "An exhibit is already running. End it first, with Ctrl+Alt+Shift+Q or systemctl --user stop pegpond."
+                "An exhibit is already running. To end it, hold Ctrl+Alt+Shift+Q or run systemctl --user stop pegpond."
             ) from None
         except OSError:
             pass  # a full or read-only disk must not keep the screen dark

@@ -37,7 +37,9 @@ def staff_folder() -> Path:
 
 def supervise(options: Options) -> None:
     if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
-        raise UserError("--exhibit needs a display, and DISPLAY is not set. Start it from a desktop session.")
+        raise UserError(
+            "--exhibit needs a display, and WAYLAND_DISPLAY or DISPLAY is not set. Start it from a desktop."
+        )
     folder = staff_folder()
     named = [options.show, options.settings, Path(options.preset) if options.preset else None]
     check_outputs({"--record": options.record, "--status": options.status}, named)
@@ -49,7 +51,7 @@ def supervise(options: Options) -> None:
         closing(StatusFile(options.status or folder / "status.json")) as status,
         closing(Usage(folder / "usage")) as usage,
     ):
-        log.info("The exhibit starts. Ctrl+Alt+Shift+Q ends it. Its log and counts are in %s", folder)
+        log.info("The exhibit starts. Hold Ctrl+Alt+Shift+Q to end it. Its log and counts are in %s", folder)
         Supervisor(options, status, usage, LastGood(folder / "last-good", options), sole).run()
         log.info("The exhibit has stopped.")
 

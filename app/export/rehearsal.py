@@ -11,6 +11,7 @@ from app.config.presets import Preset, built_in_names, load_preset
 from app.config.show import load_show
 from app.errors import MISTAKES, UserError
 from app.export.render import Outputs, render, start
+from app.graphics.choice import Graphics
 from app.loop.recording import Event, Recording, read_recording
 from app.loop.session import SWITCHES, placed
 from app.loop.snapshot import Snapshot
@@ -25,7 +26,7 @@ def rehearse_events(path: Path, preset: Preset | None) -> str:
     recording = read_recording(path)
     if not (recording.header or recording.events):
         raise UserError(f"{path}: there are no events in it.")
-    gpu = Gpu.headless()
+    gpu = Graphics().gpu
     if recording.header:
         recorded = recording.header.resolve(path)
         if preset and preset.scene != recorded.scene:
@@ -43,7 +44,7 @@ def rehearse_events(path: Path, preset: Preset | None) -> str:
 
 def rehearse_snapshot(path: Path, preset: Preset | None) -> str:
     """Returns the kind of file. One of bare arrays must load into `preset`, or into some built-in one."""
-    gpu = Gpu.headless()
+    gpu = Graphics().gpu
     resume = Snapshot(path, gpu.memory).resume
     if resume and not preset:
         preset = resume.resolve(path)

@@ -19,6 +19,7 @@ from app.export.camera import Camera
 from app.export.film import Film
 from app.export.video import VIDEO_KINDS
 from app.live.signals import unwinding_on_stop_signals
+from app.loop.fitting import Fitter
 from app.loop.recording import Recording, read_recording
 from app.loop.session import Session
 from app.loop.snapshot import Snapshot, save_snapshot
@@ -60,6 +61,7 @@ def start(
     seed: int | None = None,
     events: Path | None = None,
     load: Path | None = None,
+    fit: bool = False,
 ) -> tuple[Session, Recording | None]:
     """A snapshot's or a recording's own preset and seed come before `preset`, and `values` and `seed` before those."""
     recording = read_recording(events) if events else None
@@ -83,7 +85,9 @@ def start(
         and not recording.header
         and any(e.control in ("next", "previous", "program") for e in recording.events)
     )
-    session = Session(gpu, preset, seed, load_show().presets if walks else (), step=resume.entered if resume else 0)
+    show = load_show().presets if walks else ()
+    fitter = Fitter(gpu) if fit else None
+    session = Session(gpu, preset, seed, show, step=resume.entered if resume else 0, fitter=fitter)
     if snapshot:
         snapshot.restore(session)
         asked = session.scene.params.changed(values, "--set")

@@ -5,6 +5,8 @@ from app.graphics.trial import TUNE, TrialProcess
 from app.graphics.verdicts import Verdict, remember
 from compute.timing.tuner import Trial, plan_from, tune
 
+_WORTH_SECONDS = 120
+
 
 class Tuning:
     def __init__(self, context: Context, verdict: Verdict) -> None:
@@ -24,6 +26,10 @@ class Tuning:
         """Afresh, and in this process: for a caller that has the GPU to itself."""
         if not self._verdict.fault:
             self._adopt(tune(self._context.gpu))
+
+    def if_worth_it(self, seconds_of_work: float) -> None:
+        if self.due and seconds_of_work > _WORTH_SECONDS:
+            self.now()
 
     def meanwhile(self) -> None:
         """Call this now and then. It never waits: another process does the work, and the plan changes when it ends."""

@@ -54,6 +54,7 @@ class Player(ABC):
         self._show = parts.programme.show
         self._keyboard = Keyboard(parts.window.handle, parts.view.touched)
         self._switcher = Switcher(parts.session, self._complain)
+        parts.session.point_out = self._notify
         self._pacer = Pacer()
         self._governor: Governor | None = None
         self._excused = False

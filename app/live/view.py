@@ -10,12 +10,11 @@ from app.display.layout import Label, Layout, arrange
 from app.display.palettes import vga16
 from app.display.presenter import Panel, Presenter, Surface, read_picture
 from app.display.screen import Screen
+from app.export.camera import COVER_SECONDS
 from app.live.settings import DisplaySettings
 from app.live.window import Window
 from app.scenes.base import Frame, Scene
 from compute.timing.clock import Clock
-
-_COVER_SECONDS = 5
 
 
 class View:
@@ -52,7 +51,7 @@ class View:
         scene.draw(frame)
         scene.screen.compose()
         self._screen, self._label = scene.screen, label
-        self._fresh = scene.step <= _COVER_SECONDS * scene.rate
+        self._fresh = scene.step <= COVER_SECONDS * scene.rate
 
     def present(self, overlays: Sequence[Panel] = (), brightness: float = 1.0) -> None:
         self._dressing = overlays, brightness

@@ -76,11 +76,10 @@ class Fitter:
         self._presenting = presenting
         self._fits: dict[tuple[str, str], Fit] = {}
 
-    def fit(self, kind: type[Scene[Any]], params: Params) -> Fit | None:
-        """None unless the preset leaves its size open."""
+    def fit(self, kind: type[Scene[Any]], params: Params) -> Fit:
+        """For a preset that leaves its size open."""
         sizing = kind.sizing
-        if not sizing or getattr(params, sizing.name) is not None:
-            return None
+        assert sizing
         key = (kind.__name__, params.model_dump_json())
         if key not in self._fits:
             presenting = self._presenting()

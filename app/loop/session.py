@@ -38,7 +38,8 @@ class Session:
         self.gpu = gpu
         self.seed = seed
         self.step = step
-        self.fitter = fitter or Fitter(gpu)
+        self.fitter = fitter
+        """With none, a preset that leaves its size open takes its scene's usual one."""
         self.mixer = Mixer()
         self.recorder: Recorder | None = None
         self.point_out: Callable[[str], None] = log.warning
@@ -139,8 +140,11 @@ class Session:
 
     def _enter(self, preset: Preset) -> None:
         kind = scene_class(preset.scene)
-        if fit := self.fitter.fit(kind, preset.params):
-            preset = replace(preset, params=preset.params.changed({fit.sizing.name: fit.size}, preset.name))
+        fit = None
+        if kind.sizing and getattr(preset.params, kind.sizing.name) is None:
+            fit = self.fitter and self.fitter.fit(kind, preset.params)
+            size = {kind.sizing.name: fit.size if fit else kind.sizing.usual}
+            preset = replace(preset, params=preset.params.changed(size, preset.name))
         playing, self.mixer.music = self.mixer.music, None
         try:
             scene = kind(replace(self._stage, seed=self.seed + self.step, visitors=preset.visitors), preset.params)

@@ -45,6 +45,8 @@ class Sizing:
     name: str
     least: int
     most: int
+    usual: int
+    """Where no machine is measured, as in `render`."""
     power: int = 1
     warm_up: int = 0
     """Steps to take before a step is timed."""

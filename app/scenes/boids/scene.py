@@ -182,4 +182,4 @@ class BoidsGame(Machine[BoidsParams, BoidsState]):
 class Boids(Host[BoidsParams]):
     declared, first = BoidsParams, "boids"
     rate = BoidsGame.rate
-    sizing = Sizing("boids", 1000, MOST_BOIDS, warm_up=8)
+    sizing = Sizing("boids", 1000, MOST_BOIDS, usual=30_000, warm_up=8)

@@ -38,7 +38,7 @@ class Galton(Scene[GaltonParams]):
     cycle = (RESET, "balls", "bounciness", "gravity")
     second = "gravity"
     fixed = ("rule", "view")
-    sizing = Sizing("balls", 5_000, 200_000_000, later=1.5)  # at first most balls only wait their turn
+    sizing = Sizing("balls", 5_000, 200_000_000, usual=1_000_000, later=1.5)  # at first most balls only wait their turn
 
     def __init__(self, stage: Stage, params: GaltonParams) -> None:
         super().__init__(stage, params)
@@ -121,12 +121,13 @@ class Galton(Scene[GaltonParams]):
         }
 
     def table(self) -> list[Sequence[object]]:
-        bins, board = self._counts.bins, self.params.board
+        counts, board = self._counts, self.params.board
+        fallen = max(sum(counts.bins) + counts.missed, 1)
         return [
             ("bin", "count", "share", "binomial", "normal"),
             *(
-                (place, count, count / max(sum(bins), 1), chance, normal(board, place))
-                for place, (count, chance) in enumerate(zip(bins, binomial(board), strict=True))
+                (place, count, count / fallen, chance, normal(board, place))
+                for place, (count, chance) in enumerate(zip(counts.bins, binomial(board), strict=True))
             ),
         ]
 

@@ -10,7 +10,8 @@ from app.scenes.pond.looks import palette
 from app.scenes.pond.marks import Marks
 from app.scenes.pond.sight import Sight
 from app.scenes.pond.tank import AMPLITUDE
-from compute.gpu import Gpu, groups
+from compute.gpu import Gpu
+from compute.plan import groups
 from compute.pond.water import UNIT, Water
 from shaders import SHADERS
 

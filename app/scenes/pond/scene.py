@@ -56,7 +56,7 @@ class _State:
 class Pond(Scene[PondParams]):
     declared = PondParams
     fixed = ("rule",)
-    sizing = Sizing("width", 480, 3840, power=3)
+    sizing = Sizing("width", 480, 3840, usual=1280, power=3)
     commands: ClassVar[Mapping[str, str]] = {
         "cursor ROW": "show this row's slice",
         "strike X Y [STRENGTH] [SHAPE]": "strike at this cell",
