@@ -8,7 +8,7 @@ from typing import Any
 
 from app.config.dials import clamp
 from app.config.presets import Preset, load_preset
-from app.display.presenter import Size
+from app.display.surface import Size
 from app.errors import MISTAKES
 from app.export.camera import Camera
 from app.loop.fitting import Fitter

@@ -6,7 +6,8 @@ from functools import lru_cache
 from pathlib import Path
 
 from app.display.lettering import ACCENT, PLAIN, QUIET, Lettering, Line, check_letters
-from app.display.presenter import Panel, Rect, Size, letterbox
+from app.display.overlay import Card
+from app.display.surface import Rect, Size, letterbox
 from app.errors import UserError
 
 log = logging.getLogger(__name__)
@@ -24,7 +25,7 @@ class Label:
 @dataclass(frozen=True)
 class Layout:
     area: Rect
-    band: Panel | None = None
+    band: Card | None = None
     covers: bool = False
     """The display is too small for both, so the band lies over the picture."""
 
@@ -51,7 +52,7 @@ def arrange(picture: Size, display: Size, label: Label | None) -> Layout:
     lines += [[(line, PLAIN)] for line in lettering.wrap(label.caption, room)]
     image = lettering.panel(lines, display[0])
     left = display[1] - image.height
-    band = Panel(image, (0, left))
+    band = Card(image, (0, left))
     if left < min(picture[1], whole[3] * 0.85):
         return Layout(whole, band, covers=True)
     return Layout(letterbox(picture, (display[0], left)), band)

@@ -1,4 +1,4 @@
-"""The second pass: a screen's picture, scaled onto a window or an image of any size."""
+"""The last passes: a picture, scaled onto a window or an image of any size, under the interface."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,119 +6,115 @@ from dataclasses import dataclass
 import moderngl
 from PIL import Image
 
-from app.display.screen import Screen
+from app.display.overlay import Card, Overlay
+from app.display.surface import Rect, Size, Surface
 from compute.gpu import Gpu
+from compute.plan import groups
 from shaders import SHADERS
 
-Size = tuple[int, int]
-Rect = tuple[int, int, int, int]
-"""Left, top, width, height."""
-
-
-@dataclass(frozen=True, eq=False)
-class Panel:
-    """An RGBA image over the picture, in the pixels of the upright display. Keep it for as long as it is unchanged."""
-
-    image: Image.Image
-    at: tuple[int, int]
-
-
-def letterbox(picture: Size, room: Size) -> Rect:
-    scale = min(room[0] / picture[0], room[1] / picture[1])
-    width, height = (max(round(side * scale), 1) for side in picture)
-    return (room[0] - width) // 2, (room[1] - height) // 2, width, height
+_SHADERS = SHADERS / "present"
 
 
 @dataclass(frozen=True)
-class Surface:
-    """A framebuffer's size, and how the picture stands on it."""
+class Picture:
+    """0x00RRGGBB on the GPU, with row 0 at the top. A texel may hold several pixels, so rows may be padded."""
 
+    image: moderngl.Texture
     size: Size
-    rotation: int = 0
-    """Degrees clockwise."""
+    smooth: bool = False
+    """Whether it is blended as it is enlarged. Otherwise its pixels stay square."""
 
-    @property
-    def upright(self) -> Size:
-        return (self.size[1], self.size[0]) if self.rotation % 180 else self.size
-
-    def to_upright(self, x: float, y: float) -> tuple[float, float]:
-        width, height = self.size
-        return {0: (x, y), 90: (y, width - x), 180: (width - x, height - y), 270: (height - y, x)}[self.rotation]
-
-    def from_upright(self, rect: Rect) -> Rect:
-        back = Surface(self.upright, -self.rotation % 360)
-        (x0, y0), (x1, y1) = back.to_upright(*rect[:2]), back.to_upright(rect[0] + rect[2], rect[1] + rect[3])
-        return int(min(x0, x1)), int(min(y0, y1)), int(abs(x1 - x0)), int(abs(y1 - y0))
+    def read(self) -> Image.Image:
+        row_bytes = 4 * self.image.components * self.image.width
+        return Image.frombuffer("RGB", self.size, self.image.read(), "raw", "BGRX", row_bytes, 1)
 
 
 class Presenter:
-    """With `direct`, it draws on the window. Otherwise it draws an image of 0x00RRGGBB with row 0 at the top."""
+    """With `direct`, it draws on the window. Otherwise it draws a `Picture`."""
 
     def __init__(self, gpu: Gpu, direct: bool = False) -> None:
         self.crt = False
+        self.surround = 0
+        """The colour round a picture that does not fill the display."""
         self._gpu = gpu
         self._direct = direct
-        self._image: moderngl.Framebuffer | None = None
-        self._panels: dict[Panel, moderngl.Texture] = {}
+        self._lanes = 4 if gpu.software and not direct else 1
+        self._targets: dict[str, tuple[moderngl.Texture, moderngl.Framebuffer]] = {}
+        self._overlay: Overlay | None = None
         self._layout: object = None
 
     def draw(
-        self, screen: Screen, surface: Surface, area: Rect, panels: Sequence[Panel] = (), brightness: float = 1.0
-    ) -> moderngl.Framebuffer:
-        """Put the composed picture in `area` of the upright display, and return what was drawn on."""
-        self._panels = {panel: self._panels.get(panel) or self._uploaded(panel) for panel in panels}
-        untouched = not (self._direct or self.crt or panels or surface.rotation) and brightness == 1
-        if untouched and surface.size == screen.size == area[2:]:
-            return screen.target
+        self, picture: Picture, surface: Surface, area: Rect, cards: Sequence[Card] = (), brightness: float = 1.0
+    ) -> Picture:
+        """Put the picture in `area` of the upright display. Unless `direct`, this returns the whole display."""
+        untouched = not (self._direct or self.crt or cards or surface.rotation) and brightness == 1
+        if untouched and surface.size == picture.size == area[2:]:
+            return picture
+        if cards and (not self._overlay or self._overlay.surface != surface):
+            self._overlay = Overlay(self._gpu, surface, self._lanes)
+        if self._overlay:
+            self._overlay.show(cards)
+        rects = list(self._overlay.rects.values()) if self._overlay else []
 
-        target = self._target(surface.size)
-        whole_multiple = all(shown % side == 0 for shown, side in zip(area[2:], screen.size, strict=True))
-        uniforms = self._axes(surface) | {
-            "corner": area[:2],
-            "shrink": (screen.size[0] / area[2], screen.size[1] / area[3]),
-            "brightness": round(brightness * 256),
+        turned = Surface.showing(picture.size, surface.rotation)
+        left, top, width, height = surface.rect_from_upright(area)
+        texels = groups(surface.size[0], self._lanes)
+        rows = picture.image
+        if self._lanes > 1 or surface.rotation or (left, width, picture.size[0]) != (0, texels, texels):
+            rows = self._widened(picture, turned, left, width, texels)
+
+        image, target = self._target(surface.size)
+        uniforms = self._axis(turned.size[1], top, height, picture.smooth) | {"brightness": round(brightness * 256)}
+        uniforms |= surface.axes(area[:2]) | {"area": area[2:], "lines": picture.size[1] / area[3]}
+
+        def fill(rect: Rect, words: bool) -> None:
+            x, y, across, down = rect
+            heighten = self._gpu.fragment_pass(
+                _SHADERS / "heighten.frag", LANES=self._lanes, CRT=self.crt, WORDS=words, DIRECT=self._direct
+            )
+            y = surface.size[1] - y - down if self._direct else y
+            if across > 0 and down > 0:
+                heighten.draw(target, (x, y, across, down), height=surface.size[1], **uniforms)
+
+        # An image keeps its surround from frame to frame; a window's back buffer does not.
+        layout = (surface, area, set(rects), brightness, self.surround)
+        first = left // self._lanes
+        changing = (first, top, groups(left + width, self._lanes) - first, height)
+        rows.bind_to_image(0, write=False)
+        fill(changing if layout == self._layout and not self._direct else (0, 0, texels, surface.size[1]), words=False)
+        self._layout = layout
+        if self._overlay:
+            self._overlay.image.bind_to_image(1, write=False)
+        for rect in rects:
+            fill(rect, words=True)
+        return Picture(image, surface.size) if image else picture
+
+    def _widened(self, picture: Picture, turned: Surface, left: int, width: int, texels: int) -> moderngl.Texture:
+        rows, target = self._image("rows", (texels, turned.size[1]))
+        picture.image.bind_to_image(0, write=False)
+        widen = self._gpu.fragment_pass(_SHADERS / "widen.frag", LANES=self._lanes)
+        columns = self._axis(turned.size[0], left, width, picture.smooth)
+        widen.draw(target, (0, 0, rows.width, rows.height), **turned.axes(), **columns)
+        return rows
+
+    def _axis(self, pixels: int, start: int, length: int, smooth: bool) -> dict[str, object]:
+        return {
+            "start": start,
+            "stop": start + length,
+            "last": pixels - 1,
+            "shrink": pixels / length,
+            "steepness": 1 if smooth else max(length / pixels, 1),
+            "surround": self.surround,
         }
 
-        def fill(rect: Rect, **panel: object) -> None:
-            present = self._gpu.fragment_pass(
-                SHADERS / "present.frag", SHARP=not whole_multiple, CRT=self.crt, PANEL=bool(panel), DIRECT=self._direct
-            )
-            x, y, width, height = surface.from_upright(rect)
-            y = surface.size[1] - y - height if self._direct else y
-            present.draw(target, (x, y, width, height), **uniforms, **panel)
-
-        # An image keeps its black bars from frame to frame; a window's back buffer does not.
-        layout, before = (surface, area, [(panel.at, panel.image.size) for panel in panels]), self._layout
-        self._layout = layout
-        screen.picture.bind_to_image(0, write=False)
-        fill(area if layout == before and not self._direct else (0, 0, *surface.upright))
-        for panel, texture in self._panels.items():
-            texture.bind_to_image(1, write=False)
-            fill((*panel.at, *panel.image.size), panel_corner=panel.at)
-        return target
-
-    def _axes(self, surface: Surface) -> dict[str, object]:
-        def upright(x: int, y: int) -> list[int]:
-            down = surface.size[1] - 1 - y if self._direct else y
-            return [round(place - 0.5) for place in surface.to_upright(x + 0.5, down + 0.5)]
-
-        (x, y), right, down = upright(0, 0), upright(1, 0), upright(0, 1)
-        return {"origin": (x, y), "x_axis": (right[0] - x, right[1] - y), "y_axis": (down[0] - x, down[1] - y)}
-
-    def _target(self, size: Size) -> moderngl.Framebuffer:
+    def _target(self, size: Size) -> tuple[moderngl.Texture | None, moderngl.Framebuffer]:
         if self._direct:
             self._gpu.ctx.screen.scissor = (0, 0, *size)  # moderngl's stays at the window's first size
-            return self._gpu.ctx.screen
-        if self._image is None or self._image.size != size:
-            self._image = self._gpu.ctx.framebuffer(self._gpu.image(size, 1, "u4", zeroed=False))
-        return self._image
+            return None, self._gpu.ctx.screen
+        return self._image("display", (groups(size[0], self._lanes), size[1]))
 
-    def _uploaded(self, panel: Panel) -> moderngl.Texture:
-        texture = self._gpu.image(panel.image.size, 1, "u4", zeroed=False)
-        texture.write(panel.image.tobytes("raw", "BGRA"))
-        return texture
-
-
-def read_picture(target: moderngl.Framebuffer) -> Image.Image:
-    """What a `Screen`, or a `Presenter` that is not direct, has drawn."""
-    return Image.frombuffer("RGB", target.size, target.read(components=1, dtype="u4"), "raw", "BGRX", 0, 1)
+    def _image(self, purpose: str, size: Size) -> tuple[moderngl.Texture, moderngl.Framebuffer]:
+        if purpose not in self._targets or self._targets[purpose][0].size != size:
+            image = self._gpu.image(size, self._lanes, "u4", zeroed=False)
+            self._targets[purpose] = image, self._gpu.ctx.framebuffer(image)
+        return self._targets[purpose]

@@ -9,6 +9,7 @@ import numpy as np
 
 from app.display.canvas import Canvas
 from app.display.palettes import Palette
+from app.display.presenter import Picture
 from compute.gpu import Gpu
 from compute.loader import Define
 from shaders import SHADERS
@@ -30,9 +31,9 @@ class Screen:
         self.palette = palette
         self.layer: Layer | None = None
         self._gpu = gpu
-        self.picture = gpu.image(size, 1, "u4", zeroed=False)
-        """What `compose` made: 0x00RRGGBB, row 0 at the top."""
-        self.target = gpu.ctx.framebuffer(self.picture)
+        self.picture = Picture(gpu.image(size, 1, "u4", zeroed=False), size)
+        """What `compose` made."""
+        self._target = gpu.ctx.framebuffer(self.picture.image)
         self.canvas = Canvas(size)
         self._ink = gpu.image(size, 1, "u1", zeroed=False)
         self._columns = gpu.image((size[0], 1), 1, "u4")
@@ -67,5 +68,5 @@ class Screen:
         for binding, image in enumerate([self._uploaded(), self._columns, *layer.images]):
             image.bind_to_image(binding, write=False)
         packed = self.palette.astype(np.uint32) @ np.array([1 << 16, 1 << 8, 1], np.uint32)
-        palette_pass.draw(self.target, (0, 0, *self.size), palette=packed.tolist(), **layer.uniforms)
+        palette_pass.draw(self._target, (0, 0, *self.size), palette=packed.tolist(), **layer.uniforms)
         self.canvas.touched, self._lent = self._lent, False

@@ -9,7 +9,8 @@ from PIL import Image
 from app.config.show import Entry, Show
 from app.display.layout import line_height
 from app.display.lettering import ACCENT, PLAIN, Lettering, Line
-from app.display.presenter import Panel, Size
+from app.display.overlay import Card
+from app.display.surface import Size
 from app.scenes.base import Scene
 
 Hints = tuple[tuple[str, str], ...]
@@ -33,7 +34,7 @@ def hints_for(scene: Scene[Any], entry: Entry, show: Show) -> Hints:
 
 
 @lru_cache(2)
-def hint_panel(hints: Hints, display: Size, least_height: int, font: Path | None) -> Panel:
+def hint_panel(hints: Hints, display: Size, least_height: int, font: Path | None) -> Card:
     """Along the foot of the display, in the caption's place, where it hides least of the picture."""
     lettering = Lettering(line_height(display), font)
     room = display[0] - lettering.height
@@ -50,4 +51,4 @@ def hint_panel(hints: Hints, display: Size, least_height: int, font: Path | None
     words = lettering.panel(lines, display[0])
     image = Image.new("RGBA", (display[0], max(words.height, least_height)), words.getpixel((0, 0)))
     image.paste(words, (0, (image.height - words.height) // 2))
-    return Panel(image, (0, display[1] - image.height))
+    return Card(image, (0, display[1] - image.height))

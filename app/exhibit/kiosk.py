@@ -8,7 +8,7 @@ from datetime import datetime
 
 from app.config.presets import Preset
 from app.display.layout import Label
-from app.display.presenter import Panel
+from app.display.overlay import Card
 from app.errors import MISTAKES
 from app.exhibit.attract import Attract
 from app.exhibit.hints import hint_panel, hints_for
@@ -78,7 +78,7 @@ class KioskPlayer(Player):
         label = Label(preset.title, preset.caption, self._show.font, invitation)
         return label if preset.title or preset.caption else None
 
-    def _overlays(self) -> Sequence[Panel]:
+    def _overlays(self) -> Sequence[Card]:
         if time.monotonic() >= self._hint_until or self._switcher.leaving:
             return ()
         hints = hints_for(self._session.scene, self._show.entries[self._session.place], self._show)

@@ -37,9 +37,7 @@ def staff_folder() -> Path:
 
 def supervise(options: Options) -> None:
     if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
-        raise UserError(
-            "--exhibit needs a display, and WAYLAND_DISPLAY or DISPLAY is not set. Start it from a desktop."
-        )
+        raise UserError("--exhibit needs a display, and DISPLAY is not set, nor WAYLAND_DISPLAY. Use a desktop.")
     folder = staff_folder()
     named = [options.show, options.settings, Path(options.preset) if options.preset else None]
     check_outputs({"--record": options.record, "--status": options.status}, named)

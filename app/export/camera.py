@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 
-import moderngl
 from PIL import Image
 
 from app.config.presets import Preset
 from app.display.layout import Label, arrange, natural_size
-from app.display.presenter import Presenter, Size, Surface, letterbox, read_picture
+from app.display.presenter import Picture, Presenter
+from app.display.surface import Size, Surface, letterbox
 from app.loop.session import Session
 from app.scenes.base import Frame
 
@@ -54,7 +54,7 @@ class Camera:
         labels = {_label(preset) for preset in (self._session.preset, *later)}
         return max(natural_size(self._session.scene.screen.size, label) for label in labels)
 
-    def expose(self, size: Size) -> moderngl.Framebuffer:
+    def expose(self, size: Size) -> Picture:
         """Draw the picture, and leave it on the GPU."""
         scene = self._session.scene
         scene.draw(Frame())
@@ -68,9 +68,9 @@ class Camera:
                 area = letterbox(scene.screen.size, (size[0], room))
             elif not (self._replay and scene.step <= COVER_SECONDS * scene.rate):
                 panels = []
-        return self._presenter.draw(scene.screen, Surface(size), area, panels)
+        return self._presenter.draw(scene.screen.picture, Surface(size), area, panels)
 
     def shoot(self) -> Image.Image:
-        picture = read_picture(self.expose(self.size or self.natural_size()))
+        picture = self.expose(self.size or self.natural_size()).read()
         self._session.gpu.collect()
         return picture

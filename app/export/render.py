@@ -13,7 +13,7 @@ from app.config.files import replacing, write_csv
 from app.config.outputs import check_outputs, check_suffix
 from app.config.presets import Preset, unused_values
 from app.config.show import check_preset_words, load_show
-from app.display.presenter import Size
+from app.display.surface import Size
 from app.errors import MISTAKES, UserError
 from app.export.camera import Camera
 from app.export.film import Film

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import GifImagePlugin, Image
 
-from app.display.presenter import Size
+from app.display.surface import Size
 from app.errors import UserError
 from app.sound.mixer import RATE
 

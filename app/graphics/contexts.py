@@ -56,8 +56,9 @@ class Context:
         return offer
 
     def _standalone(self, version: int) -> moderngl.Context:
-        egl: dict[str, Any] = {"backend": "egl", "device_index": self.route.device, "libegl": LIBEGL}
-        how = egl | {"libgl": "libGL.so.1"} if sys.platform == "linux" else {}
+        how: dict[str, Any] = {}
+        if sys.platform == "linux":
+            how = {"backend": "egl", "device_index": self.route.device, "libegl": LIBEGL, "libgl": "libGL.so.1"}
         return moderngl.create_context(require=version, standalone=True, **how)
 
 

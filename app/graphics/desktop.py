@@ -1,6 +1,7 @@
 """The connection to the desktop, through GLFW."""
 
 import logging
+import os
 import warnings
 from typing import Any
 
@@ -39,8 +40,8 @@ def hidden_window() -> Any:
     glfw.window_hint_string(glfw.WAYLAND_APP_ID, "pegpond")
     handle = glfw.create_window(640, 480, "Pegpond", None, None)
     if not handle:
-        _, cause = glfw.get_error()
-        raise GpuError(f"The display's graphics driver has no OpenGL 4.3 ({(cause or b'').decode(errors='replace')}).")
+        cause = os.fsdecode(glfw.get_error()[1] or "")
+        raise GpuError(f"The display's graphics driver has no OpenGL 4.3 ({cause}).")
     glfw.make_context_current(handle)
     return handle
 

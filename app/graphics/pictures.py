@@ -3,8 +3,9 @@
 import numpy as np
 
 from app.display.palettes import vga256
-from app.display.presenter import Presenter, Surface, read_picture
+from app.display.presenter import Presenter
 from app.display.screen import Screen
+from app.display.surface import Surface
 from compute.gpu import Gpu
 from compute.selfcheck.cases import pattern
 
@@ -16,7 +17,7 @@ def draws_right(gpu: Gpu) -> bool:
         screen.canvas.image.frombytes(indices.tobytes())
         screen.compose()
         shown = (size[0] * zoom, size[1] * zoom)
-        picture = read_picture(Presenter(gpu).draw(screen, Surface(shown), (0, 0, *shown)))
+        picture = np.asarray(Presenter(gpu).draw(screen.picture, Surface(shown), (0, 0, *shown)).read())
         if not np.array_equal(picture, vga256()[indices].repeat(zoom, 0).repeat(zoom, 1)):
             return False
     return True

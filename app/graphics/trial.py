@@ -77,7 +77,10 @@ def main(device: str, renderer: str, *jobs: str) -> None:
     threading.Thread(target=_end_with_parent, daemon=True).start()
     if jobs == (TUNE,):
         # llvmpipe's threads, which start with the context, inherit this.
-        psutil.Process().nice(psutil.IDLE_PRIORITY_CLASS if sys.platform == "win32" else 19)
+        if sys.platform == "win32":
+            psutil.Process().nice(psutil.IDLE_PRIORITY_CLASS)
+        else:
+            os.nice(19)
     with closing(Context(Route(True) if device == "window" else Route(False, int(device)))) as context:
         gpu = context.gpu
         if gpu.name != renderer:

@@ -9,8 +9,8 @@ from ctypes import CFUNCTYPE, c_int, c_void_p
 from typing import Any
 
 import glfw
-import moderngl
 
+from app.display.presenter import Picture
 from compute.gpu import Gpu
 
 _TEXTURE_2D, _RGBA, _BGRA, _UNSIGNED_BYTE = 0x0DE1, 0x1908, 0x80E1, 0x1401
@@ -33,19 +33,20 @@ class Blitter:
         self._upload = _gl("glTexSubImage2D", 8, pointer=True)
         self._blit = _gl("glBlitFramebuffer", 10)
 
-    def copy(self, drawn: moderngl.Framebuffer) -> None:
+    def copy(self, drawn: Picture) -> None:
         width, height = drawn.size
-        if self._size != drawn.size:
-            self._size = drawn.size
-            self._bytes = self._ctx.buffer(reserve=4 * width * height)
-            self._texture = self._ctx.texture(drawn.size, 4)
+        padded = drawn.image.width * drawn.image.components
+        if self._size != (padded, height):
+            self._size = (padded, height)
+            self._bytes = self._ctx.buffer(reserve=4 * padded * height)
+            self._texture = self._ctx.texture(self._size, 4)
             self._texture.use()
-            self._allocate(_TEXTURE_2D, 0, _RGBA, width, height, 0, _BGRA, _UNSIGNED_BYTE, None)
+            self._allocate(_TEXTURE_2D, 0, _RGBA, padded, height, 0, _BGRA, _UNSIGNED_BYTE, None)
             self._source = self._ctx.framebuffer(self._texture)
-        drawn.color_attachments[0].read_into(self._bytes)  # type: ignore[union-attr]
+        drawn.image.read_into(self._bytes)
         self._texture.use()
         self._bind_buffer(_UNPACK_BUFFER, self._bytes.glo)
-        self._upload(_TEXTURE_2D, 0, 0, 0, width, height, _BGRA, _UNSIGNED_BYTE, None)
+        self._upload(_TEXTURE_2D, 0, 0, 0, padded, height, _BGRA, _UNSIGNED_BYTE, None)
         self._bind_buffer(_UNPACK_BUFFER, 0)
         self._ctx.screen.scissor = (0, 0, width, height)
         self._ctx.screen.use()

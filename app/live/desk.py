@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from app.display.presenter import Panel
+from app.display.overlay import Card
 from app.errors import MISTAKES
 from app.live.overlays import Overlays
 from app.live.player import Parts, Player
@@ -56,7 +56,7 @@ class DeskPlayer(Player):
         self._excused |= self._paused or self._keyboard.fast_forward
         return single if self._paused else steps
 
-    def _overlays(self) -> Sequence[Panel]:
+    def _overlays(self) -> Sequence[Card]:
         _, top, _, height = self._view.layout.area
         display = self._view.surface.upright
         return self._words.panels(display, top + height, self._session.scene, self._keyboard.typed, self._paused)

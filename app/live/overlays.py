@@ -6,7 +6,8 @@ from typing import Any
 
 from app.display.layout import line_height
 from app.display.lettering import ACCENT, PLAIN, Lettering, Line
-from app.display.presenter import Panel, Size
+from app.display.overlay import Card
+from app.display.surface import Size
 from app.live.keyboard import CONTROL_KEYS, WINDOW_KEYS
 from app.scenes.base import Scene
 
@@ -22,7 +23,7 @@ class Overlays:
     def notify(self, text: str) -> None:
         self._notice, self._notice_until = text, time.monotonic() + _NOTICE_SECONDS + len(text) / 40
 
-    def panels(self, display: Size, bottom: int, scene: Scene[Any], typed: str | None, paused: bool) -> list[Panel]:
+    def panels(self, display: Size, bottom: int, scene: Scene[Any], typed: str | None, paused: bool) -> list[Card]:
         """`bottom` is the row beneath the picture."""
         panels = []
         if self.help:
@@ -42,17 +43,17 @@ class Overlays:
 
 
 @lru_cache(2)
-def _table(rows: tuple[tuple[str, str], ...], display: Size) -> Panel:
+def _table(rows: tuple[tuple[str, str], ...], display: Size) -> Card:
     indent = max(len(keys) for keys, _ in rows) + 2
     letters = indent + max(len(about) for _, about in rows) + 4
     height = min(line_height(display), 2 * display[0] // letters, display[1] // (len(rows) + 1))
     lines: list[Line] = [[(keys.ljust(indent), ACCENT), (about, PLAIN)] for keys, about in rows]
     image = Lettering(height if height >= 16 else 10).panel(lines)
-    return Panel(image, ((display[0] - image.width) // 2, (display[1] - image.height) // 2))
+    return Card(image, ((display[0] - image.width) // 2, (display[1] - image.height) // 2))
 
 
 @lru_cache(2)
-def _strip(text: str, display: Size, bottom: int) -> Panel:
+def _strip(text: str, display: Size, bottom: int) -> Card:
     lettering = Lettering(line_height(display))
     image = lettering.panel([[(line, PLAIN)] for line in lettering.wrap(text, display[0] - 2 * lettering.height)[:6]])
-    return Panel(image, ((display[0] - image.width) // 2, bottom - image.height - 4 * lettering.height))
+    return Card(image, ((display[0] - image.width) // 2, bottom - image.height - 4 * lettering.height))

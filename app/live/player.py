@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from app.config.presets import Preset
 from app.devices.panel import Devices
 from app.display.layout import Label
-from app.display.presenter import Panel
+from app.display.overlay import Card
 from app.export.camera import label_of
 from app.live.awake import reset_idle_timer
 from app.live.governor import Governor
@@ -80,7 +80,7 @@ class Player(ABC):
         """Act on this frame's controls, and on its orders from the keyboard."""
 
     @abstractmethod
-    def _overlays(self) -> Sequence[Panel]: ...
+    def _overlays(self) -> Sequence[Card]: ...
 
     def _complain(self, error: Exception) -> None:
         self._notify(str(error))

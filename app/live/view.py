@@ -7,9 +7,11 @@ from typing import Any
 
 from app.config.files import replacing
 from app.display.layout import Label, Layout, arrange
+from app.display.overlay import Card
 from app.display.palettes import vga16
-from app.display.presenter import Panel, Presenter, Surface, read_picture
+from app.display.presenter import Presenter
 from app.display.screen import Screen
+from app.display.surface import Surface
 from app.export.camera import COVER_SECONDS
 from app.live.settings import DisplaySettings
 from app.live.window import Window
@@ -26,10 +28,10 @@ class View:
         self._window = window
         self._rotation = settings.rotation
         self._screen = Screen(window.gpu, (640, 480), vga16())
-        self._screen.picture.write(bytes(4 * 640 * 480))
+        self._screen.picture.image.write(bytes(4 * 640 * 480))
         self._label: Label | None = None
         self._fresh = True
-        self._dressing: tuple[Sequence[Panel], float] = ((), 1.0)
+        self._dressing: tuple[Sequence[Card], float] = ((), 1.0)
 
     @property
     def surface(self) -> Surface:
@@ -53,12 +55,14 @@ class View:
         self._screen, self._label = scene.screen, label
         self._fresh = scene.step <= COVER_SECONDS * scene.rate
 
-    def present(self, overlays: Sequence[Panel] = (), brightness: float = 1.0) -> None:
+    def present(self, overlays: Sequence[Card] = (), brightness: float = 1.0) -> None:
         self._dressing = overlays, brightness
         if all(self._window.size):
             layout = self.layout
             panels = [*self._band(layout), *overlays]
-            self._window.prepare(self.presenter.draw(self._screen, self.surface, layout.area, panels, brightness))
+            self._window.prepare(
+                self.presenter.draw(self._screen.picture, self.surface, layout.area, panels, brightness)
+            )
 
     def blank(self) -> None:
         self._dressing = (), 0
@@ -89,12 +93,12 @@ class View:
         presenter, layout = Presenter(self._window.gpu), self.layout
         presenter.crt = self.presenter.crt
         upright = Surface(self.surface.upright)
-        picture = read_picture(presenter.draw(self._screen, upright, layout.area, self._band(layout)))
+        picture = presenter.draw(self._screen.picture, upright, layout.area, self._band(layout)).read()
         stem = f"pegpond-{time.strftime('%Y%m%d-%H%M%S')}"
         path = Path(f"{stem}-{len(list(Path().glob(f'{stem}-*.png'))) + 1}.png").resolve()
         with replacing(path, durable=False) as draft:
             picture.save(draft, compress_level=1)
         return path
 
-    def _band(self, layout: Layout) -> list[Panel]:
+    def _band(self, layout: Layout) -> list[Card]:
         return [layout.band] if layout.band and (self._fresh or not layout.covers) else []

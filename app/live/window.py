@@ -4,9 +4,9 @@ from functools import partial
 from typing import Any
 
 import glfw
-import moderngl
 
-from app.display.presenter import Size
+from app.display.presenter import Picture
+from app.display.surface import Size
 from app.graphics.choice import Graphics
 from app.graphics.desktop import on_wayland
 from app.live.blit import Blitter
@@ -93,7 +93,7 @@ class Window:
         if self._fullscreen:
             self._fullscreen.keep(in_front=self._kiosk)
 
-    def prepare(self, drawn: moderngl.Framebuffer) -> None:
+    def prepare(self, drawn: Picture) -> None:
         if self._blitter:
             self._blitter.copy(drawn)
 

@@ -142,7 +142,7 @@ class Session:
         kind = scene_class(preset.scene)
         fit = None
         if kind.sizing and getattr(preset.params, kind.sizing.name) is None:
-            fit = self.fitter and self.fitter.fit(kind, preset.params)
+            fit = self.fitter.fit(kind, preset.params) if self.fitter else None
             size = {kind.sizing.name: fit.size if fit else kind.sizing.usual}
             preset = replace(preset, params=preset.params.changed(size, preset.name))
         playing, self.mixer.music = self.mixer.music, None

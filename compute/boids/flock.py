@@ -30,6 +30,7 @@ class Flock:
         self.count = 0
         self.image = rows(gpu, 0, 4)
         self._gpu = gpu
+        self._carried: moderngl.Texture | None = None
         self._unfinished = Tally(gpu, 1)
         self._grid = Grid(gpu, rules)
         self.resize(count, seed)
@@ -132,7 +133,7 @@ class Flock:
         if count > (most := min(MOST_BOIDS, gpu.memory // _BYTES_PER_BOID)):
             raise GpuError(f"{count:,} boids are more than this machine holds: at most {most:,}.")
         lists = [rows(gpu, count, components) for components in (4, 4, 1, 1)]
-        self._carried: moderngl.Texture | None = None
+        self._carried = None
         self.image, self._sorted, self._owners, self._ranks = lists
         self.count = count
 

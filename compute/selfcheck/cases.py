@@ -32,7 +32,7 @@ class Case(Protocol):
 def pattern(size: tuple[int, int], salt: int) -> NDArray[np.int64]:
     """31 bits of noise for each `[y, x]`. NumPy does not promise that its generators stay the same."""
     place = np.arange(size[0] * size[1], dtype=np.int64).reshape(size[::-1]) + salt
-    return (place * place * 1_103_515 + place * 2_654_435_761) >> 3 & (1 << 31) - 1
+    return np.asarray((place * place * 1_103_515 + place * 2_654_435_761) >> 3 & (1 << 31) - 1)
 
 
 @dataclass(frozen=True)
@@ -123,7 +123,7 @@ class BoidCase:
 
     @property
     def rocks(self) -> NDArray[np.uint8]:
-        return (pattern((self.rules.width, self.rules.height), 4) % 7 == 0).astype(np.uint8)
+        return np.asarray(pattern((self.rules.width, self.rules.height), 4) % 7 == 0, np.uint8)
 
     def run(self, gpu: Gpu) -> list[ArrayLike]:
         flock = Flock(gpu, self.rules, self.count, SEED)

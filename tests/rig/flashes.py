@@ -15,7 +15,6 @@ import numpy as np
 from PIL import Image
 from scipy.ndimage import uniform_filter
 
-from app.display.presenter import read_picture
 from app.scenes.base import Frame
 
 MOST_AREA = 0.25
@@ -92,7 +91,7 @@ def flashing_area(session, seconds, script=lambda step, rate: ()):
         session.advance(1, shown=True)
         scene.draw(Frame())
         scene.screen.compose()
-        meter.add(np.asarray(read_picture(scene.screen.target)), 1 / scene.rate)
+        meter.add(np.asarray(scene.screen.picture.read()), 1 / scene.rate)
         session.gpu.collect()
     return meter.worst
 

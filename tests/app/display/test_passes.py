@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from app.display.overlay import Card
 from app.display.palettes import BLUE, CYAN, GREEN, RED, WHITE, vga16, vga256
-from app.display.presenter import Panel, Presenter, Surface, letterbox, read_picture
+from app.display.presenter import Presenter
 from app.display.screen import Screen
+from app.display.surface import Surface, letterbox
 
 INDICES = np.random.default_rng(0).integers(0, 256, (24, 32), np.uint8)
 COLOURS = vga256()[INDICES]
@@ -22,7 +24,7 @@ def screen(gpu):
 
 def shown(presenter, screen, size, rotation=0, **how):
     surface = Surface(size, rotation)
-    return np.asarray(read_picture(presenter.draw(screen, surface, letterbox(screen.size, surface.upright), **how)))
+    return np.asarray(presenter.draw(screen.picture, surface, letterbox(screen.size, surface.upright), **how).read())
 
 
 def test_palettes_have_the_resistor_levels():
@@ -39,7 +41,7 @@ def test_the_canvas_lies_over_the_bars(gpu):
     expected = np.zeros((24, 32), int)
     expected[15:20, 2:5] = expected[:20, 30:] = GREEN
     expected[:, 3] = RED
-    np.testing.assert_array_equal(read_picture(screen.target), vga16()[expected])
+    np.testing.assert_array_equal(screen.picture.read(), vga16()[expected])
 
 
 @pytest.mark.parametrize("rotation", [0, 90, 180, 270])
@@ -47,9 +49,9 @@ def test_whole_multiples_are_exact_letterboxed_and_turned(gpu, screen, rotation)
     expected = np.pad(COLOURS.repeat(3, 0).repeat(3, 1), ((0, 0), (12, 12), (0, 0)))
     expected[5:8, 1:3] = (1, 2, 3)
     expected = np.rot90(expected, -rotation // 90)
-    presenter, panel = Presenter(gpu), Panel(Image.new("RGBA", (2, 3), (1, 2, 3, 255)), (1, 5))
+    presenter, panel = Presenter(gpu), Card(Image.new("RGBA", (2, 3), (1, 2, 3, 255)), (1, 5))
     size = expected.shape[1::-1]
-    np.testing.assert_array_equal(shown(presenter, screen, size, rotation, panels=[panel]), expected)
+    np.testing.assert_array_equal(shown(presenter, screen, size, rotation, cards=[panel]), expected)
     assert not (shown(presenter, screen, size, rotation) == (1, 2, 3)).all(axis=2).any()
 
 

@@ -7,7 +7,6 @@ import pytest
 
 from app.config.presets import load_preset
 from app.config.show import load_show
-from app.display.presenter import read_picture
 from app.live.settings import DisplaySettings
 from app.live.switcher import Switcher
 from app.live.view import View
@@ -54,7 +53,7 @@ def test_a_hammered_preset_button_does_not_flash(gpu, hertz, white):
     session, switcher = switcher_on(gpu, load_show().presets)
     meter = FlashMeter()
     window = SimpleNamespace(gpu=gpu, direct=False, size=(320, 240))
-    window.prepare = lambda drawn: meter.add(np.asarray(read_picture(drawn)), 1 / 60)
+    window.prepare = lambda drawn: meter.add(np.asarray(drawn.read()), 1 / 60)
     view = View(window, DisplaySettings())
     for frame in range(150):
         for control, value in hammered("next", hertz=hertz)(frame, 60):
@@ -64,7 +63,7 @@ def test_a_hammered_preset_button_does_not_flash(gpu, hertz, white):
         if not switcher.leaving:
             view.take(session.scene, None, Frame())
             if white:
-                session.scene.screen.picture.write(b"\xff" * 4 * np.prod(session.scene.screen.size))
+                session.scene.screen.picture.image.write(b"\xff" * 4 * np.prod(session.scene.screen.size))
         view.present((), switcher.brightness)
     assert 4 <= session.switches - 1 <= 6
     assert meter.worst <= MOST_AREA

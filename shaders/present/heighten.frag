@@ -1,0 +1,73 @@
+// The second half of scaling: stretches the widened rows to the display's height, and dims them for a fade.
+//
+// CRT     adds scan lines, a phosphor mask and a vignette.
+// WORDS   lays the interface over them.
+// DIRECT  writes to a window rather than to an integer image.
+#include "pixels.glsl"
+
+layout(PIXELS, binding = 0) uniform restrict readonly uimage2D rows;
+uniform int last, stop;   // the last of the rows, and the display's first past it
+uniform uint surround;
+uniform uint brightness;  // in 256ths
+
+#if WORDS
+layout(PIXELS, binding = 1) uniform restrict readonly uimage2D words;
+#endif
+
+#if DIRECT
+uniform int height;
+out vec4 result;
+#else
+out uvec4 result;
+#endif
+
+#if CRT
+uniform ivec2 origin, x_axis, y_axis;  // from the framebuffer's pixels to the upright picture area's
+uniform vec2 area;                     // its size
+uniform float lines;                   // picture rows in a display row
+
+uvec4 on_a_tube(uvec4 colours, ivec2 texel) {
+    uvec4 phosphor, light;
+    for (int lane = 0; lane < 4; lane++) {
+        ivec2 place = origin + (texel.x * LANES + lane) * x_axis + texel.y * y_axis;
+        vec2 off_centre = (vec2(place) + 0.5) / area - 0.5;
+        // A scan line needs two display rows, or it beats against them.
+        float off_line = abs(fract(float(place.y) * min(lines, 0.5)) - 0.5);
+        float share = (1.0 - 1.7 * off_line * off_line) * (1.0 - 0.6 * dot(off_centre, off_centre));
+        bool inside = max(abs(off_centre.x), abs(off_centre.y)) < 0.5;
+        phosphor[lane] = inside ? 0xff0000u >> 8 * (abs(place.x) % 3) : 0xffffffu;
+        light[lane] = inside ? uint(share * 256.0) : 256u;
+    }
+    return weighted(colours & phosphor, light >> 3, colours, light - (light >> 3));
+}
+#endif
+
+void main() {
+    ivec2 texel = ivec2(gl_FragCoord.xy);
+#if DIRECT
+    texel.y = height - 1 - texel.y;
+#endif
+    ivec4 first;
+    uvec4 weight;
+    taps(vec4(texel.y), first, weight);
+    uvec4 upper = imageLoad(rows, ivec2(texel.x, clamp(first.x, 0, last)));
+    uvec4 lower = imageLoad(rows, ivec2(texel.x, clamp(first.x + 1, 0, last)));
+    uint lower_weight = weight.x * brightness >> 8;
+    if (texel.y < int(start) || texel.y >= stop) {
+        upper = uvec4(surround);
+        lower_weight = 0u;
+    }
+    uvec4 colours = weighted(upper, uvec4(brightness - lower_weight), lower, uvec4(lower_weight));
+#if CRT
+    colours = on_a_tube(colours, texel);
+#endif
+#if WORDS
+    uvec4 over = imageLoad(words, texel), opacity = (over >> 24) + (over >> 31);
+    colours = weighted(colours, 256u - opacity, over, opacity * brightness >> 8);
+#endif
+#if DIRECT
+    result = vec4(unpackUnorm4x8(colours.x).bgr, 1.0);
+#else
+    result = colours;
+#endif
+}

@@ -1,0 +1,56 @@
+"""Runs every form of every shader on the first device, unchecked. Each is named on stderr before it first runs."""
+
+import itertools
+import sys
+
+from PIL import Image
+
+from app.config.presets import built_in_names, load_preset
+from app.display.overlay import Card
+from app.display.presenter import Presenter
+from app.display.surface import Surface
+from app.export.camera import Camera
+from app.graphics.contexts import Context
+from app.graphics.routes import Route
+from app.loop.session import Session
+from compute.gpu import Gpu
+from compute.selfcheck.cases import CASES, BoidCase
+from shaders import SHADERS
+
+
+def announcing(compiled):
+    def compile_and_announce(gpu, kind, path, defines):
+        if (path, *defines.items()) not in gpu.programs:
+            gpu.ctx.finish()
+            print(f"SHADER {path} {defines}", file=sys.stderr, flush=True)
+        return compiled(gpu, kind, path, defines)
+
+    return compile_and_announce
+
+
+def main():
+    Gpu._compiled = announcing(Gpu._compiled)
+    gpu = Context(Route(windowed=False)).gpu
+    crowd = CASES["boids"][-1]
+    for kernels, divisions in gpu.candidates.items():
+        for division in divisions:
+            with gpu.planned(**{kernels: division}):
+                for case in [*CASES[kernels], BoidCase(crowd.rules, crowd.count, rocky=True)]:
+                    case.run(gpu)
+    for name in built_in_names():
+        session = Session(gpu, load_preset(name))
+        session.apply("attract", 1)
+        session.advance(2, shown=True)
+        picture = Camera(session).expose((700, 500))
+    surface, card = Surface((800, 600)), Card(Image.new("RGBA", (8, 8)), (0, 0))
+    gpu.ctx._screen = gpu.ctx.simple_framebuffer(surface.size)
+    for direct, crt in itertools.product((False, True), repeat=2):
+        presenter = Presenter(gpu, direct)
+        presenter.crt = crt
+        presenter.draw(picture, surface, (0, 0, 790, 600), [card])
+    gpu.fragment_pass(SHADERS / "black.frag").draw(gpu.ctx.screen, (0, 0, 1, 1))
+    gpu.ctx.finish()
+
+
+if __name__ == "__main__":
+    main()
