@@ -43,9 +43,9 @@ class Grid:
         """Fill `starts` from `counts`, and zero those."""
         levels = range(len(self._lengths) - 1)
         for down, order in ((False, levels[:-1]), (True, levels[::-1])):
-            kernel = self._gpu.kernel(HERE / "scan.comp", FAN=_FAN, DOWN=down)
             for level in order:
+                kernel = self._gpu.kernel(HERE / "scan.comp", DOWN=down)
                 self._counts[level].bind_to_image(5)
                 self._starts[level].bind_to_image(6)
                 (self._starts if down else self._counts)[level + 1].bind_to_image(7)
-                kernel.run(*over(self._lengths[level + 1]), count=self._lengths[level + 1])
+                kernel.run(*over(self._lengths[level + 1]), count=self._lengths[level + 1], fan=_FAN)

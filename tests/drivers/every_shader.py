@@ -1,4 +1,4 @@
-"""Runs every form of every shader on the first device, unchecked. Each is named on stderr before it first runs."""
+"""Runs every form of every shader on the first device, unchecked. Each is named on stderr before it is used."""
 
 import itertools
 import sys
@@ -20,9 +20,8 @@ from shaders import SHADERS
 
 def announcing(compiled):
     def compile_and_announce(gpu, kind, path, defines):
-        if (path, *defines.items()) not in gpu.programs:
-            gpu.ctx.finish()
-            print(f"SHADER {path} {defines}", file=sys.stderr, flush=True)
+        gpu.ctx.finish()
+        print(f"SHADER {path} {defines}", file=sys.stderr, flush=True)
         return compiled(gpu, kind, path, defines)
 
     return compile_and_announce

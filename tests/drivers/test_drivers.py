@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 import sys
+from collections import defaultdict
 
 import pytest
 
@@ -17,26 +18,24 @@ def compiled(environment):
     """What the driver says of each shader."""
     command = [sys.executable, "-m", "tests.drivers.every_shader"]
     environment = environment | {"MESA_SHADER_CACHE_DISABLE": "true"}
-    result = subprocess.run(
-        command, cwd=ROOT, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
-    )
-    assert result.returncode == 0, result.stdout[-3000:]
-    said = dict(part.split("\n", 1) for part in result.stdout.split("SHADER ")[1:])
-    sources = [path for folder in ("compute", "shaders") for path in (ROOT / folder).rglob("*")]
-    never_run = {str(path) for path in sources if path.suffix in (".comp", ".frag")} - {
-        name.split(" {")[0] for name in said
-    }
-    assert not never_run
+    result = subprocess.run(command, cwd=ROOT, env=environment, stderr=subprocess.PIPE, text=True)
+    assert result.returncode == 0, result.stderr[-3000:]
+    said = defaultdict(str)
+    for part in result.stderr.split("SHADER ")[1:]:
+        name, _, text = part.partition("\n")
+        said[name] += text
+    sources = [*ROOT.glob("compute/**/*.comp"), *ROOT.glob("shaders/**/*.comp"), *ROOT.glob("shaders/**/*.frag")]
+    assert {name.split(" {")[0] for name in said} == set(map(str, sources))
     return said
 
 
 @pytest.mark.parametrize("chip", ["renoir", "navi21"])
 def test_no_shader_spills_on_radeonsi_and_the_first_wave_kernel_leaves_registers_free(chip):
     said = compiled(drivers.radeonsi(chip) | {"AMD_DEBUG": "cs,ps,stats"})
-    figures = {name: re.findall(r"^(?:Spilled [SV]GPRs|Scratch): (\d+)", text, re.M) for name, text in said.items()}
+    figures = {name: re.findall(r"(?:Spilled [SV]GPRs|Scratch): (\d+)", text) for name, text in said.items()}
     assert [name for name, found in figures.items() if not found or set(found) != {"0"}] == []
     first_waves = next(text for name, text in said.items() if "update.comp" in name)
-    assert int(re.search(r"^VGPRS: (\d+)", first_waves, re.M)[1]) <= 128
+    assert max(map(int, re.findall(r"VGPRS: (\d+)", first_waves))) <= 128
 
 
 @pytest.mark.parametrize("chip", ["124", "134", "164", "172"])
