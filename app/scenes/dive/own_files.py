@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from app.config.files import naming
+from app.config.stamps import stamp
 
 _Read = TypeVar("_Read")
 
@@ -25,7 +26,6 @@ def remembered(read: Callable[[Path], _Read], suffix: str) -> Callable[[Path], _
     def read_if_changed(path: Path) -> _Read:
         with naming(path):
             files = files_in(path, suffix) if path.is_dir() else [path]
-            stamps = tuple((file, (facts := file.stat()).st_mtime_ns, facts.st_size) for file in files)
-        return unchanged(path, stamps)
+        return unchanged(path, tuple((file, stamp(file)) for file in files))
 
     return read_if_changed

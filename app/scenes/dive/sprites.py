@@ -1,6 +1,5 @@
 """Sprites, which are PNG files. Pixels are matched to the palette by colour, however they were saved."""
 
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -11,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from app.config.files import naming
+from app.config.images import read_image
 from app.display.palettes import Palette, to_555
 from app.errors import UserError, unknown
 from app.scenes.dive.colours import CLEAR, GLINT, SPARE, swatches
@@ -108,19 +107,7 @@ def _read(path: Path) -> NDArray[np.int32]:
     """Each pixel as 0xRRGGBB, with `CLEAR` where it is transparent."""
     if not (sheet := SHEETS.get(path.stem.lower())):
         raise UserError(f"{path}: {unknown('sprite', path.stem, SHEETS)}")
-    with naming(path), path.open("rb") as file, warnings.catch_warnings(action="ignore"):
-        try:
-            image: Image.Image = Image.open(file, formats=["PNG"])
-            if image.size != sheet.size:
-                wanted = "{}x{}".format(*sheet.size)
-                raise UserError(f"{path}: it is {image.width}x{image.height} pixels, and must be {wanted}.")
-            if image.mode == "I;16":  # Pillow would clip 16-bit greys to white
-                image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
-            pixels = np.asarray(image.convert("RGBA"))
-        except Image.DecompressionBombError:
-            raise UserError(f"{path}: it is far larger than the {sheet.size[0]}x{sheet.size[1]} needed.") from None
-        except (OSError, SyntaxError, ValueError):
-            raise UserError(f"{path}: this is not a PNG picture, or it is damaged.") from None
+    pixels = np.asarray(read_image(path, "sprite", sheet.size, only="PNG"))
     codes, clear = _packed(pixels), _packed(np.array(CLEAR, np.uint8))
     codes[pixels[..., 3] < 128] = clear
     if sheet.shaped and clear not in codes:
