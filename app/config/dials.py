@@ -11,7 +11,7 @@ def clamp(value: float, low: float, high: float) -> float:
 
 @dataclass(frozen=True)
 class Rotary:
-    """A number. An encoder reaches all of `ends`; a pot spans `sweep`."""
+    """A number. A pot and an encoder both span `sweep`. Only a typed value goes beyond, as far as `ends`."""
 
     label: str
     ends: tuple[float, float]
@@ -21,6 +21,8 @@ class Rotary:
     whole: bool
 
     def limited(self, low: float, high: float) -> "Rotary":
+        if self.whole and math.ceil(low) <= high:
+            low, high = math.ceil(low), math.floor(high)
         return replace(self, ends=(low, high), sweep=(low, high))
 
     def value_at(self, position: float) -> float:
@@ -40,12 +42,16 @@ class Rotary:
         return math.log(value / low, high / low) if self._logarithmic else (value - low) / (high - low)
 
     def clicked(self, value: float, clicks: int) -> float:
-        """On a log scale the clicks shrink with the value: 1, 2 ... 10, 20 ... 100, 200."""
+        """On a log scale the clicks shrink with the value: 1, 2 ... 10, 20 ... 100, 200.
+
+        A value that was typed beyond the sweep comes back a click at a time, and goes no further out.
+        """
+        low, high = min(self.sweep[0], value), max(self.sweep[1], value)
         direction = 1 if clicks > 0 else -1
         while clicks and self._logarithmic and self.whole and 1 <= (below := value - (clicks < 0)) < self.step:
             value += direction * 10 ** int(math.log10(below))
             clicks -= direction
-        return self._tidy(value + clicks * self.step)
+        return self._tidy(clamp(value + clicks * self.step, low, high))
 
     def text(self, value: float) -> str:
         decimals = 0 if self.whole else max(0, -math.floor(math.log10(self.step / 5)))

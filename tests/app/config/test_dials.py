@@ -24,3 +24,16 @@ def test_a_sweep_takes_in_the_presets_value_and_limits_narrow_it():
     assert dial.value_at(1) == 300_000
     limited = dial.limited(10, 50)
     assert (limited.value_at(0), limited.value_at(1), limited.clicked(40, 9)) == (10, 50, 50)
+
+
+@pytest.mark.parametrize("params", PARAMS, ids=lambda params: type(params).__name__)
+def test_an_encoder_stops_where_the_knob_does(params):
+    for dial in params.dials().values():
+        if isinstance(dial, Rotary):
+            middle = dial.value_at(0.5)
+            assert (dial.clicked(middle, -(10**6)), dial.clicked(middle, 10**6)) == (dial.value_at(0), dial.value_at(1))
+
+
+def test_a_value_typed_beyond_the_knob_comes_back_a_click_at_a_time():
+    dial = load_preset("galton").params.dials()["balls"]
+    assert (dial.clicked(50_000, 1), dial.clicked(50_000, -1)) == (50_000, 49_900)
