@@ -161,8 +161,10 @@ class Scene(ABC, Generic[P]):
                 raise
 
     def reset(self) -> None:
+        """Attract mode restores every parameter, and a visitor only those that are not locked."""
         self.selected = self.cycle[0] if self.cycle else ""
-        self.tune(self.home.model_dump())
+        everything = self.attract or self.stage.visitors is None
+        self.tune(self.home.model_dump(include=None if everything else set(self.dials)))
 
     def refit(self, size: int) -> None:
         """The preset sizes itself, and has been given a new size."""

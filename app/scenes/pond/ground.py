@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageFilter
 
-from app.scenes.pond.mask import read_mask
+from app.scenes.pond.mask import WET, read_mask
 from app.scenes.pond.params import Outline, PondParams
 from app.scenes.pond.turns import cosine, sine
 from compute.hashing import mix
@@ -18,8 +18,6 @@ Ground = NDArray[np.uint8]
 _Polygon = list[tuple[float, float]]
 
 GREYS = {"land": 0, "rock": 1, "shallows": 128, "water": 255}
-WET = 32
-"""The darkest grey that is water."""
 _CORNERS, _FINE = 120, 16
 
 
@@ -44,11 +42,16 @@ def ground_of(params: PondParams) -> Ground:
     return ground
 
 
-def medium_of(ground: Ground, params: PondParams) -> Medium:
+def slowness_of(params: PondParams) -> NDArray[np.float64]:
+    """For each grey, how many times slower waves are than in deep water. On land it is infinite."""
     greys = np.arange(256)
     slowness = 1 + (params.index - 1) * (GREYS["water"] - greys) / (GREYS["water"] - GREYS["shallows"])
+    return np.where(greys < WET, np.inf, slowness)
+
+
+def medium_of(ground: Ground, params: PondParams) -> Medium:
     beaches = params.edges == "absorb" and params.rule == "stable"
-    return medium(ground, np.where(greys < WET, 0, params.speed / slowness), params.drag, beaches)
+    return medium(ground, params.speed / slowness_of(params), params.drag, beaches)
 
 
 def _polygons(shape: Outline, params: PondParams) -> list[_Polygon]:

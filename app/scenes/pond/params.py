@@ -2,19 +2,23 @@
 
 import math
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from app.config.model import Model, UserPath
 from app.config.params import Params, param
+from app.errors import UserError
 from app.scenes.pond.mask import read_mask
 from compute.pond.medium import BEACH, FASTEST, MOST_DAMPING
-from compute.pond.water import Rule, Shape
+from compute.pond.water import _LONGEST_SIDE, Rule, Shape
 
 ORIGINAL_SIDE = 85
 USUAL_SIZE = (640, 312)
 """With the slice beneath it, this makes a 16:9 picture."""
+LEAST_FITTED_WIDTH = 480
+_ORIGINAL_USES = ("rule", "width", "height", "substeps", "cursor", "slice")
 _LEAST_WITH_BEACHES = 2 * BEACH + 4
 
 
@@ -68,7 +72,7 @@ def _side(known: Mapping[str, Any], usual: int) -> int | None:
 
 
 class PondParams(Params):
-    rule: Rule = param("stable", "`rp2040` is the original, on which only `cursor` and `substeps` act.")
+    rule: Rule = param("stable", "`rp2040` is the original, on which only `cursor`, `slice` and `substeps` act.")
     view: Literal["water", "waves", "intensity"] = param(
         "water", "Sunlit water, height as colour, or the time-averaged square of the height.", label="View"
     )
@@ -130,19 +134,66 @@ class PondParams(Params):
             raise ValueError("there are more than the limit of 256.")
         return items
 
+    @field_validator("mask")
+    @classmethod
+    def _readable(cls, mask: Path | None) -> Path | None:
+        try:
+            if mask:
+                read_mask(mask)
+        except UserError as error:
+            raise ValueError(str(error)) from None
+        return mask
+
     @model_validator(mode="after")
     def _sound(self) -> Self:
         if self.rule == "rp2040" and (self.width, self.height) != (ORIGINAL_SIDE, ORIGINAL_SIDE):
             raise ValueError("rule rp2040 needs width = 85 and height = 85: it blows up on large grids. Use stable.")
         if self.edges == "absorb" and self.rule == "stable" and min(self.size) < _LEAST_WITH_BEACHES:
             raise ValueError(f'edges = "absorb" needs a width and a height of {_LEAST_WITH_BEACHES} or more.')
-        if self.mask:
-            read_mask(self.mask)
+        if max(self.size) > _LONGEST_SIDE:
+            raise ValueError(f"width or height is past the limit of {_LONGEST_SIDE:,} cells a side.")
+        if self.cursor is not None and self.cursor >= self._least_rows:
+            when = "" if self.width or self.height else " on a slow machine. Set slice instead"
+            raise ValueError(
+                f"cursor: {self.cursor} is off the grid, whose rows are 0 to {self._least_rows - 1}{when}."
+            )
         return self
+
+    def changed(self, values: Mapping[str, Any], where: object) -> Self:
+        """A cursor that a smaller grid leaves behind goes back to following `slice`."""
+        if "cursor" not in values and self.cursor is not None and values.keys() & {"width", "height"}:
+            resized = super().changed({**values, "cursor": None}, where)
+            if self.cursor >= resized._least_rows:
+                return resized
+        return super().changed(values, where)
+
+    def unused(self) -> dict[str, str]:
+        if self.rule == "rp2040":
+            others = [name for name in type(self).model_fields if name not in _ORIGINAL_USES]
+            return dict.fromkeys(others, "the rule rp2040 uses only cursor, slice and substeps")
+        slits = [shape.count for shape in self.shapes if shape.form == "slits"]
+        in_a_row = any(source.count > 1 for source in self.sources)
+        shallows = self.mask or any(shape.fill == "shallows" for shape in self.shapes)
+        needs = {
+            "index": (shallows, "there is no mask, and no shape is filled with shallows"),
+            "spacing": (in_a_row or max(slits, default=1) > 1, "no source or slits have a count above 1"),
+            "gap": (slits, "no shape has the form slits"),
+            "focus": (any(shape.form == "mirror" for shape in self.shapes), "no shape has the form mirror"),
+            "mach": (any(source.moving for source in self.sources), "no source is moving"),
+            "phase": (in_a_row, "no source has a count above 1"),
+        }
+        return {name: why for name, (met, why) in needs.items() if not met}
 
     @property
     def size(self) -> tuple[int, int]:
-        width = self.width or USUAL_SIZE[0]
+        return self._size_at(self.width or USUAL_SIZE[0])
+
+    @property
+    def _least_rows(self) -> int:
+        """A pond that sizes itself may turn out as small as this."""
+        return self._size_at(self.width or LEAST_FITTED_WIDTH)[1]
+
+    def _size_at(self, width: int) -> tuple[int, int]:
         return width, self.height or max(width * USUAL_SIZE[1] // USUAL_SIZE[0], 8)
 
     @property

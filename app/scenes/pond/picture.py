@@ -5,9 +5,10 @@ import numpy as np
 from PIL import Image, ImageFilter
 
 from app.display.screen import Layer, Screen
-from app.scenes.pond.ground import GREYS, WET, Ground
+from app.scenes.pond.ground import GREYS, Ground
 from app.scenes.pond.looks import palette
 from app.scenes.pond.marks import Marks
+from app.scenes.pond.mask import WET
 from app.scenes.pond.sight import Sight
 from app.scenes.pond.tank import AMPLITUDE
 from compute.gpu import Gpu, groups

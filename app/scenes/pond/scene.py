@@ -11,6 +11,7 @@ from app.config.dials import Rotary
 from app.errors import UserError
 from app.scenes.base import Frame, Scene, Sizing, Stage
 from app.scenes.pond import stones, tank
+from app.scenes.pond.balance import rebalance, reshaped
 from app.scenes.pond.fish import FRIGHT_STEPS, School
 from app.scenes.pond.ground import Ground, ground_key, ground_of, medium_key, medium_of
 from app.scenes.pond.original import OriginalPicture
@@ -68,7 +69,7 @@ class Pond(Scene[PondParams]):
         super().__init__(stage, params)
         self._original = params.rule == "rp2040"
         self.rate = 30 if self._original else 60
-        self.params = params.changed({"cursor": _row_of(params, "params")}, "params")
+        self.params = params.changed({"cursor": params.row}, "params")
         self.state = _State()
         self.school: School | None = None
         self.water: Water
@@ -85,8 +86,11 @@ class Pond(Scene[PondParams]):
         if resized:
             self._picture = OriginalPicture(gpu, water) if self._original else Picture(gpu, water)
             self.state.hops, self.state.strikes = [], []
-        if not old or medium_key(old) != medium_key(new):
+        if resized or not old:
             water.set_medium(medium_of(ground, new))
+            self.state.clock.restart()
+        else:
+            self._change_water(old, ground)
         if not new.fish or self._original:
             self.school = None
         elif resized or not self.school:
@@ -99,6 +103,31 @@ class Pond(Scene[PondParams]):
         self.water, self.ground, self.screen = water, ground, self._picture.screen
         self._assign_controls()
 
+    def _change_water(self, old: PondParams, ground: Ground) -> None:
+        """Running waves carry on, and the water keeps its level."""
+        new, water, clock = self.params, self.water, self.state.clock
+        new_medium = medium_key(old) != medium_key(new)
+        if not new_medium and tank.drive_key(old) == tank.drive_key(new):
+            return
+        tank.take_back(water, old, clock)
+        if new_medium:
+            if self._driven(old) and reshaped(old, self.ground, new, ground):
+                rebalance(water, old, self.ground, new, ground)
+            water.set_medium(medium_of(ground, new))
+        if not self._driven(old):
+            clock.restart()
+        elif old.edges != new.edges:  # a new beach would keep whatever level it found
+            self._flatten()
+        tank.give_again(water, new, clock)
+
+    def _driven(self, params: PondParams) -> bool:
+        return bool(params.sources) and not self._original
+
+    def _flatten(self) -> None:
+        self.water.flatten()
+        self.state.clock.restart()
+        self.state.hops, self.state.strikes = [], []
+
     def _assign_controls(self) -> None:
         params = self.params
         if isinstance(dial := self.dials.get("cursor"), Rotary):
@@ -109,7 +138,7 @@ class Pond(Scene[PondParams]):
         if self._original:
             knobs = {"knob1": "cursor"}
         self.selected, self.second = knobs["knob1"], knobs.get("knob2", "")
-        self.hints = {
+        hints = {
             **{
                 knob: "move the slice" if name == "cursor" else name
                 for knob, name in knobs.items()
@@ -120,6 +149,8 @@ class Pond(Scene[PondParams]):
             "touch": "make ripples",
             "mode": "step the slice",
         }
+        locked = {"mode": "cursor" not in self.dials, "action": not self._action_throws and "view" not in self.dials}
+        self.hints = {control: hint for control, hint in hints.items() if not locked.get(control)}
 
     @property
     def _action_throws(self) -> bool:
@@ -129,9 +160,10 @@ class Pond(Scene[PondParams]):
         asked = self.params.changed(values, where)
         if "cursor" not in values and (asked.size, asked.slice) != (self.params.size, self.params.slice):
             asked = asked.changed({"cursor": None}, where)
-        super().tune({**values, "cursor": _row_of(asked, where)}, where)
+        super().tune({**values, "cursor": asked.row}, where)
 
     def retune(self, old: PondParams) -> None:
+        old_ground = self.ground
         self._build(old)
         for name, dial in self.dials.items():
             if isinstance(dial, Rotary) and name != "cursor":
@@ -140,18 +172,19 @@ class Pond(Scene[PondParams]):
                 )
         if self.state.swing > _WILD_SWING:
             self.state.shaken = self.step
+            # Ground that is shaken pumps the waves up without limit.
+            if self._driven(old) and reshaped(old, old_ground, self.params, self.ground):
+                self._flatten()
 
     def handle(self, control: str, value: Any) -> None:
-        rows = self.params.size[1]
         if control == "mode":
             if value:
-                self.tune({"cursor": (self.params.row + (1 if self._original else max(rows // 24, 1))) % rows})
+                self._step_cursor()
         elif control == "action":
             if value and self._action_throws:
                 self._throw(_BUTTON_G)
-            elif value and self.step - self.state.switched >= self.rate // 2:  # any faster, and it would flash
-                self.state.switched = self.step
-                self.tune({"view": "waves" if self.params.view == "intensity" else "intensity"})
+            elif value:
+                self._switch_view()
         elif control == "flick":
             if value >= FLICK_G:
                 self._throw(value)
@@ -160,10 +193,24 @@ class Pond(Scene[PondParams]):
         else:
             super().handle(control, value)
 
+    def _step_cursor(self) -> None:
+        """Down the rows that are open to visitors, and round again."""
+        dial = self.dials.get("cursor")
+        if isinstance(dial, Rotary):
+            first, last = map(int, dial.ends)
+            rows = last + 1 - first
+            stride = 1 if self._original else max(rows // 24, 1)
+            self.tune({"cursor": first + (self.params.row - first + stride) % rows})
+
+    def _switch_view(self) -> None:
+        rested = self.step - self.state.switched >= self.rate // 2  # any faster, and it would flash
+        if rested and "view" in self.dials:
+            self.state.switched = self.step
+            self.tune({"view": "waves" if self.params.view == "intensity" else "intensity"})
+
     def command(self, verb: str, *words: str) -> None:
         if verb == "flatten" and not words:
-            self.water.flatten()
-            self.state.hops, self.state.strikes = [], []
+            self._flatten()
         elif verb == "throw" and not words:
             self._throw(_BUTTON_G)
         elif verb == "strike":
@@ -321,6 +368,8 @@ class Pond(Scene[PondParams]):
         water, before = self.water, height
         if saved.state is not None:
             self.state, before = saved.state_as(_State), saved.integers("before", height.shape, HIGHEST + 1)
+            if self.state.clock.started > self.state.clock.next_push:
+                raise saved.fault("state.clock.started is later than state.clock.updates.")
             water.write(water.intensity, saved.integers("intensity", height.shape))
             if self.school:
                 self.school.flock.write(saved.integers("fish", (self.params.fish, 4)))
@@ -328,9 +377,3 @@ class Pond(Scene[PondParams]):
         water.write(water.before, before.clip(-HIGHEST))
         if not self._original:
             water.drain()
-
-
-def _row_of(params: PondParams, where: object) -> int:
-    if params.row >= params.size[1]:
-        raise UserError(f"{where}: cursor: {params.row} is off the grid, whose rows are 0 to {params.size[1] - 1}.")
-    return params.row

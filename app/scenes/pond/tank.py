@@ -1,14 +1,19 @@
-"""The water through time: its updates, the dippers that drive it, and the running average of its intensity."""
+"""The water through time: its updates, the dippers that drive it, and the running average of its intensity.
+
+Beaches let waves out but hold a level, so any net impulse stays in the water as a dome. The dippers therefore keep an
+account: what they have given the water so far is always `_impulses(params, clock)`, which swings evenly about zero.
+A push gives the difference from one moment to the next. A change of parameters takes the old back and gives the new.
+"""
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
 from app.scenes.pond.params import PondParams
-from app.scenes.pond.turns import cosine
+from app.scenes.pond.turns import sine
 from compute.pond.water import Water
 
 AMPLITUDE = 0.1
@@ -18,16 +23,28 @@ AMPLITUDE = 0.1
 _PUSH_EVERY, _AVERAGE_EVERY = 4, 8
 _WHOLE = 1 << 32
 _Share = Annotated[int, Field(ge=0, lt=_WHOLE)]
+_Updates = Annotated[int, Field(ge=0, lt=2**63)]
 
 
 @dataclass
 class Clock:
     """Phase and travel are added up, so that a turn of a knob makes no jump."""
 
-    updates: Annotated[int, Field(ge=0, lt=2**63)] = 0
+    updates: _Updates = 0
     phase: _Share = 0
     travel: _Share = 0
     """Of the moving sources, as a share of the width."""
+    started: _Updates = 0
+    """The update at which the dippers last started from rest."""
+
+    @property
+    def next_push(self) -> int:
+        return self.updates + -self.updates % _PUSH_EVERY
+
+    def restart(self) -> None:
+        """The water holds nothing from the dippers, which start again gently."""
+        self.started = self.next_push
+        self.phase = 0
 
 
 class Dipper(NamedTuple):
@@ -66,13 +83,49 @@ def run(water: Water, params: PondParams, clock: Clock, updates: int) -> None:
         updates -= stretch
 
 
+def drive_key(params: PondParams) -> tuple[object, ...]:
+    """All that the dippers' impulses follow from."""
+    return params.sources, params.spacing, params.phase, params.speed, params.wavelength
+
+
+def take_back(water: Water, params: PondParams, clock: Clock) -> None:
+    """Before these parameters give way to others."""
+    _give(water, params, clock, [-impulse for impulse in _impulses(params, clock)])
+
+
+def give_again(water: Water, params: PondParams, clock: Clock) -> None:
+    """After `take_back`, under the new parameters."""
+    _give(water, params, clock, _impulses(params, clock))
+
+
 def _push(water: Water, params: PondParams, clock: Clock) -> None:
-    speed, wavelength = params.speed, params.wavelength
-    radius, cells = max(wavelength / 3.5, 3), speed * _PUSH_EVERY
+    cells = params.speed * _PUSH_EVERY
+    phase = (clock.phase + int(_WHOLE * cells / params.wavelength)) % _WHOLE
+    given = _impulses(params, clock)
+    due = _impulses(params, replace(clock, updates=clock.updates + _PUSH_EVERY, phase=phase))
+    _give(water, params, clock, [after - before for before, after in zip(given, due, strict=True)])
+    clock.phase = phase
+    clock.travel = (clock.travel + int(_WHOLE * cells * params.mach / params.size[0])) % _WHOLE
+
+
+def _impulses(params: PondParams, clock: Clock) -> list[float]:
+    """For each dipper, the sum of its pushes so far. They are samples of a cosine, so it is a sine."""
+    speed, wavelength, radius = params.speed, params.wavelength, _radius(params)
+    half_push = speed * _PUSH_EVERY / wavelength / 2
     # A sudden start would send out every wavelength at once.
-    force = AMPLITUDE * _PUSH_EVERY * speed * speed * min(clock.updates * speed / wavelength / 2, 1)
+    risen = min((clock.next_push - clock.started) * speed / wavelength / 2, 1)
+    peak = risen * AMPLITUDE * _PUSH_EVERY * speed * speed / (2 * sine(half_push))
+    impulses = []
     for start, end, strength, lag in dippers(params, clock):
         spread = 43 / (radius * radius) if start == end else 16.6 / (wavelength * radius)
-        water.push(start, end, strength * force * spread * cosine(clock.phase / _WHOLE - lag), radius)
-    clock.phase = (clock.phase + int(_WHOLE * cells / wavelength)) % _WHOLE
-    clock.travel = (clock.travel + int(_WHOLE * cells * params.mach / params.size[0])) % _WHOLE
+        impulses.append(strength * peak * spread * sine(clock.phase / _WHOLE - lag - half_push))
+    return impulses
+
+
+def _give(water: Water, params: PondParams, clock: Clock, impulses: list[float]) -> None:
+    for dipper, impulse in zip(dippers(params, clock), impulses, strict=True):
+        water.push(dipper.start, dipper.end, impulse, _radius(params))
+
+
+def _radius(params: PondParams) -> float:
+    return max(params.wavelength / 3.5, 3)

@@ -1,4 +1,5 @@
 import math
+import os
 
 import numpy as np
 import pytest
@@ -8,7 +9,8 @@ from PIL import Image
 
 from app.config.presets import load_preset
 from app.errors import UserError
-from app.scenes.pond.ground import GREYS, WET, ground_of
+from app.scenes.pond.ground import GREYS, ground_of
+from app.scenes.pond.mask import WET
 from app.scenes.pond.params import PondParams
 from app.scenes.pond.turns import sine
 
@@ -108,6 +110,10 @@ def test_a_mask_beside_its_preset_gives_the_same_ground_however_it_is_saved(tmp_
         ('shapes = [{form = "blob"}]', "boulder"),
         ('shapes = [{form = "polygon"}]', "three or more corners"),
         ('shapes = [{form = "box", soft = 0.1}]', "only shallows and water"),
+        ("cursor = 312", "params: cursor: 312 is off the grid, whose rows are 0 to 311"),
+        ('rule = "rp2040"\ncursor = 85', "rows are 0 to 84"),
+        ("fit = true\ncursor = 300", "rows are 0 to 233 on a slow machine. Set slice"),
+        ("height = 40_000", "limit of 32,768"),
         ("speed = 0.71", "params.speed: 0.71 is unstable"),
     ],
 )
@@ -117,3 +123,26 @@ def test_a_mistake_in_a_preset_names_its_cause(tmp_path, line, cause):
     (tmp_path / "mine.toml").write_text(f'scene = "pond"\n[params]\n{line}')
     with pytest.raises(UserError, match=cause):
         load_preset(str(tmp_path / "mine.toml"))
+
+
+@pytest.mark.parametrize(("ink", "yields"), [("orange", "shallows"), ("white", "deep water"), ("black", None)])
+def test_a_mask_with_no_land_opens_and_is_pointed_out_once(tmp_path, caplog, ink, yields):
+    logo = Image.new("RGBA", (20, 10))
+    logo.paste(ink, (5, 2, 15, 8))
+    logo.save(tmp_path / "logo.png")
+    for _ in range(2):
+        ground(mask=tmp_path / "logo.png")
+    assert len(caplog.messages) == bool(yields)
+    assert all(f"logo.png: the mask makes no land, only {yields}" in line for line in caplog.messages)
+    assert all("paint it black" in line for line in caplog.messages)
+
+
+def test_a_repainted_mask_is_read_again_even_with_its_old_size_and_date(play, tmp_path):
+    for land in (10, 30):
+        mask = Image.new("L", (64, 64), 255)
+        mask.paste(0, (0, 0, land, 64))
+        mask.save(tmp_path / "new.bmp")
+        os.utime(tmp_path / "new.bmp", (1e9, 1e9))
+        (tmp_path / "new.bmp").replace(tmp_path / "mask.bmp")
+        scene = play("pond", mask=tmp_path / "mask.bmp", shapes=[], width=64, height=64).scene
+        assert (scene.ground < WET).sum() == land * 64

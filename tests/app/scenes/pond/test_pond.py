@@ -168,3 +168,35 @@ def test_its_picture(play):
     session.apply("flick", 4)
     session.advance(110, shown=True)
     assert_picture(session, "pond", slack=24)
+
+
+def test_a_smaller_grid_takes_the_cursor_with_it(still):
+    still.apply("command", "cursor 110")
+    still.apply("command", "height 61")
+    assert still.report()["readout"]["cursor"] == 30
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "unused"),
+    [
+        ("pond", {}, {"spacing", "gap", "focus", "mach", "phase"}),
+        ("ripple-double-slit", {}, {"index", "focus", "mach", "phase"}),
+        ("ripple-single-slit", {}, {"index", "spacing", "focus", "mach", "phase"}),
+        ("ripple-phased-array", {}, {"index", "gap", "focus", "mach"}),
+        ("ripple-mirror", {"sources": [{"at": [0.5, 0.5], "moving": True}]}, {"index", "spacing", "gap", "phase"}),
+    ],
+)
+def test_the_values_that_are_called_unused_change_nothing(play, name, values, unused):
+    others = {"index": 2, "spacing": 33, "gap": 9, "focus": 40, "mach": 1.1, "phase": 70}
+    usual = play(name, **SMALL, **values)
+    assert usual.scene.params.unused().keys() == unused
+    changed = play(name, **SMALL, **values, **{key: others[key] for key in unused})
+    for session in (usual, changed):
+        session.advance(120, shown=False)
+    np.testing.assert_array_equal(heights(usual), heights(changed))
+
+
+def test_the_original_uses_only_its_slice_and_substeps(play):
+    params = play("pond-rp2040").scene.params
+    used = {"rule", "width", "height", "substeps", "cursor", "slice"}
+    assert params.unused().keys() == params.values().keys() - used
