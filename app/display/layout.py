@@ -47,7 +47,8 @@ def arrange(picture: Size, display: Size, label: Label | None) -> Layout:
     room = display[0] - lettering.height
     lines: list[Line] = [[(line, ACCENT)] for line in lettering.wrap(label.title, room)]
     if lines and label.aside and lettering.width(f"{lines[-1][0][0]}    {label.aside}") <= room:
-        lines[-1] = [*lines[-1], *((f"    {line}", QUIET) for line in lettering.wrap(label.aside, room))]
+        for aside in lettering.wrap(label.aside, room):
+            lines[-1] = [*lines[-1], ("    ", QUIET), (aside, QUIET)]
     lines += [[(line, PLAIN)] for line in lettering.wrap(label.caption, room)]
     image = lettering.panel(lines, display[0])
     left = display[1] - image.height

@@ -10,7 +10,7 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageFont
 
 from app.config.files import naming
-from app.display.fonts import LARGE, SMALL, pixel_font, text_mask
+from app.display.fonts import LARGE, SMALL, Cell, pixel_font, text_mask
 from app.display.palettes import Colour
 from app.errors import UserError
 
@@ -18,10 +18,13 @@ PLAIN: Colour = (235, 240, 245)
 ACCENT: Colour = (255, 214, 90)
 QUIET: Colour = (130, 200, 255)
 _BACKING = (8, 12, 22)
+_LEAST_LEGIBLE = 11
 _NO_CHARACTER = "\uffff"
+_FROM_LEFT, _FROM_RIGHT = "\u200e", "\u200f"
+"""Invisible marks that give a line its direction."""
 
 Line = Sequence[tuple[str, Colour]]
-"""Pieces of text, side by side."""
+"""Pieces of text, side by side. The first stands at the right if it runs from the right."""
 
 
 def check_letters(text: str, font: Path | None, where: object) -> None:
@@ -29,7 +32,7 @@ def check_letters(text: str, font: Path | None, where: object) -> None:
     face = _face(font, 16) if font else pixel_font(LARGE)
     letters = [letter for letter in dict.fromkeys(_tidy(text)) if not letter.isspace() and not _invisible(letter)]
     shaped = [letter for letter in letters if _needs_shaping(letter)]
-    lacking = [letter for letter in letters if _outline(face, letter) == _outline(face, _NO_CHARACTER)]
+    lacking = [letter for letter in letters if _lacks(face, letter)]
     if lacking := lacking or ([] if font else shaped):
         raise UserError(
             f"{where}: {font.name if font else 'the built-in font'} cannot draw {' '.join(lacking[:8])}. "
@@ -37,6 +40,39 @@ def check_letters(text: str, font: Path | None, where: object) -> None:
         )
     if shaped and face.layout_engine != ImageFont.Layout.RAQM:
         raise UserError(f"{where}: this script needs the FriBiDi library. On Debian, install libfribidi0.")
+
+
+def runs_from_right(paragraph: str) -> bool:
+    """By Unicode's rule: its first letter that has a direction decides."""
+    directions = (unicodedata.bidirectional(letter) for letter in paragraph)
+    return next((direction for direction in directions if direction in ("L", "R", "AL")), "L") != "L"
+
+
+@lru_cache(256)
+def words_mask(text: str, font: Path | None, cell: Cell, scale: int, room: int) -> Image.Image:
+    """A line of a show's words for an indexed screen, cut to `room` pixels. `font` draws what the pixel font cannot."""
+    text = " ".join(_tidy(text).splitlines())
+    mask = _one_bit(text, font, cell, scale)
+    while mask.width > room and text:
+        text = text[:-1].rstrip()
+        mask = _one_bit(f"{text}\u2026", font, cell, scale)
+    return mask
+
+
+def _one_bit(text: str, font: Path | None, cell: Cell, scale: int) -> Image.Image:
+    visible = "".join(letter for letter in text if not _invisible(letter))
+    pixels = pixel_font(cell)
+    if not font or not any(_needs_shaping(letter) or _lacks(pixels, letter) for letter in visible.replace(" ", "")):
+        return text_mask(visible, cell, scale)
+    height = cell[1] * scale
+    face = _face(font, max(height * 0.76, _LEAST_LEGIBLE))
+    mask = Image.new("1", (max(round(face.getlength(text, "1")), 1), max(height, _LEAST_LEGIBLE + 4)))
+    ImageDraw.Draw(mask).text((0, mask.height / 2), text, 1, face, anchor="lm")
+    return mask
+
+
+def _lacks(face: ImageFont.FreeTypeFont, letter: str) -> bool:
+    return _outline(face, letter) == _outline(face, _NO_CHARACTER)
 
 
 def _tidy(text: str) -> str:
@@ -87,14 +123,21 @@ class Lettering:
         return round(len(text) * self._cell[0] * self.height / self._cell[1])
 
     def wrap(self, text: str, width: int) -> list[str]:
-        """Into lines of about equal length, if that takes no more of them."""
+        """Into lines of about equal length, if that takes no more of them. Each keeps its paragraph's direction."""
         text = _tidy(text) if self._font else "".join(letter for letter in _tidy(text) if not _invisible(letter))
         lines = []
         for paragraph in text.strip().splitlines():
             full = self._broken(paragraph.strip(), width)
             even = self._broken(paragraph.strip(), min(self.width(paragraph) // len(full) + 4 * self.height, width))
-            lines += even if len(even) == len(full) else full
+            from_right = runs_from_right(paragraph)
+            lines += [self.directed(line, from_right) for line in (even if len(even) == len(full) else full)]
         return lines
+
+    def directed(self, text: str, from_right: bool) -> str:
+        """So that it runs this way, whatever letter it starts with. The pixel font runs only from the left."""
+        if not self._font or runs_from_right(text) == from_right:
+            return text
+        return (_FROM_RIGHT if from_right else _FROM_LEFT) + text
 
     def _broken(self, rest: str, width: int) -> list[str]:
         """At spaces, or anywhere in a script that has none."""
@@ -114,7 +157,7 @@ class Lettering:
         image = Image.new("RGBA", size, (*_BACKING, opacity))
         for row, (line, taken) in enumerate(zip(lines, widths, strict=True)):
             x = (width - taken) // 2 if width else 2 * margin
-            for text, colour in line:
+            for text, colour in reversed(line) if line and runs_from_right(line[0][0]) else line:
                 image.paste((*colour, 255), (x, margin + row * self.height), self._mask(text))
                 x += self.width(text)
         return image
