@@ -1,11 +1,13 @@
 """Text and shapes in palette indices. Index 0 is transparent."""
 
 from functools import lru_cache
+from pathlib import Path
 from typing import Literal
 
 from PIL import Image, ImageDraw
 
 from app.display.fonts import SMALL, Cell, text_mask
+from app.display.lettering import words_mask
 
 Align = Literal["left", "centre", "right"]
 
@@ -62,5 +64,14 @@ class Canvas:
         self, x: int, y: int, text: str, colour: int, align: Align = "left", cell: Cell = SMALL, scale: int = 1
     ) -> None:
         """One line, with its top at `y`."""
-        mask = text_mask(text, cell, scale)
+        self._letter(x, y, text_mask(text, cell, scale), colour, align)
+
+    def words(
+        self, x: int, y: int, text: str, colour: int, font: Path | None, room: int, align: Align = "left"
+    ) -> None:
+        """A small line that holds a show's words, which may be in any script and of any length."""
+        mask = words_mask(text, font, SMALL, 1, room)
+        self._letter(x, y - (mask.height - SMALL[1]) // 2, mask, colour, align)
+
+    def _letter(self, x: int, y: int, mask: Image.Image, colour: int, align: Align) -> None:
         self.image.paste(colour, (x - mask.width * ("left", "centre", "right").index(align) // 2, y), mask)

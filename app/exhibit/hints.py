@@ -8,9 +8,10 @@ from PIL import Image
 
 from app.config.show import Entry, Show
 from app.display.layout import line_height
-from app.display.lettering import ACCENT, PLAIN, Lettering, Line
+from app.display.lettering import ACCENT, PLAIN, Lettering, Line, runs_from_right
 from app.display.presenter import Panel, Size
 from app.scenes.base import Scene
+from app.scenes.wording import Wording
 
 Hints = tuple[tuple[str, str], ...]
 _GAP = "    "
@@ -25,7 +26,7 @@ def hints_for(scene: Scene[Any], entry: Entry, show: Show) -> Hints:
     if scene.choose_cycle() and not scene.dials.keys() & set(scene.cycle):
         does.pop("knob1", None)
         does.pop("encoder", None)
-    does |= {str(control): text for control, text in entry.hints.items()}
+    does |= Wording(show_hints=show.hints, preset_hints=entry.hints).hints(scene.visiting)
     if len(show.entries) == 1:
         does.pop("next", None)
         does.pop("previous", None)
@@ -38,9 +39,10 @@ def hint_panel(hints: Hints, display: Size, least_height: int, font: Path | None
     lettering = Lettering(line_height(display), font)
     room = display[0] - lettering.height
     lines: list[Line] = []
+    from_right = any(runs_from_right(text) for hint in hints for text in hint)
     for name, does in hints:
         (head, *_), rest = lettering.wrap(f"{name}:", room), lettering.wrap(does, room)
-        pair = [(f"{head} ", ACCENT), *((text, PLAIN) for text in rest[:1])]
+        pair = [(lettering.directed(f"{head} ", from_right), ACCENT), *((text, PLAIN) for text in rest[:1])]
         if lines and sum(lettering.width(text) for text, _ in [*lines[-1], (_GAP, PLAIN), *pair]) <= room:
             lines[-1] = [*lines[-1], (_GAP, PLAIN), *pair]
         elif lettering.width(f"{name}: {does}") <= room:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, TypeVar
 
 from app.config.dials import Dial, Rotary
@@ -11,6 +11,7 @@ from app.config.scores import Scores
 from app.display.screen import Screen
 from app.errors import UserError, unknown
 from app.scenes.saved import Saved
+from app.scenes.wording import Wording
 from app.sound.mixer import Mixer
 from compute.gpu import Gpu
 
@@ -28,6 +29,7 @@ class Stage:
     live: bool = False
     """In a window, where counters are read late rather than waited for."""
     visitors: Mapping[str, tuple[float, float] | bool] | None = None
+    wording: Wording = field(default_factory=Wording)
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,8 @@ class Scene(ABC, Generic[P]):
     sizing: ClassVar[Sizing | None] = None
     endless = False
     """Whether knobs that are moved by keys should wrap round."""
+    visiting = False
+    """Whether it is showing another game than its preset's own."""
     screen: Screen
 
     def __init__(self, stage: Stage, params: P) -> None:

@@ -34,6 +34,8 @@ class EtchParams(ArcadeParams):
 class Axis:
     pen: Position = ONE // 2
     target: Position = ONE // 2
+    lifted: bool = False
+    """Its knob has been used for something else since it last drew."""
 
     def gap(self, to: int) -> int:
         """The short way round."""
@@ -42,8 +44,9 @@ class Axis:
     def aim(self, position: int) -> None:
         """A leap, such as a pot's first reading, lifts the pen."""
         self.target = position % ONE
-        if abs(self.gap(self.target)) > _LEAP:
+        if self.lifted or abs(self.gap(self.target)) > _LEAP:
             self.pen = self.target
+        self.lifted = False
 
 
 @dataclass
@@ -78,6 +81,7 @@ class EtchGame(Machine[EtchParams, EtchState]):
         "menu": "other games",
     }
     endless = True
+    lasting = True
 
     def __init__(self, stage: Stage, params: EtchParams) -> None:
         super().__init__(stage, params)
@@ -85,6 +89,10 @@ class EtchGame(Machine[EtchParams, EtchState]):
 
     def new_state(self, old: EtchState | None) -> EtchState:
         return EtchState("erasing", x=old.x, y=old.y, encoder=old.encoder) if old else EtchState()
+
+    def resume(self) -> None:
+        self.state.touched = 0
+        self.state.x.lifted = self.state.y.lifted = True
 
     def press(self) -> None:
         if self.state.phase == "drawing":

@@ -1,15 +1,18 @@
 """The arcade's colours, and the cabinet that stands round a game's field."""
 
 import colorsys
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 from textwrap import wrap
+from typing import NamedTuple
 
 import numpy as np
 
 from app.display.canvas import Canvas
-from app.display.fonts import LARGE
+from app.display.fonts import LARGE, SMALL
 from app.display.palettes import Palette
 
 WIDTH, HEIGHT = 240, 320
@@ -17,6 +20,31 @@ BLACK, FAINT, PANEL, TRIM, GREY, WHITE = range(1, 7)
 HUES, FIRST_HUE = 16, 64
 RED, ORANGE, YELLOW, GREEN, CYAN, BLUE, VIOLET, PINK = 0, 1, 2, 6, 8, 10, 12, 14
 _CONTROLS = {"knob1": "KNOB 1", "knob2": "KNOB 2", "flick": "SHAKE"}
+_BUTTONS = {"action": RED, "menu": BLUE, "mode": YELLOW}
+_COLOUR_WORDS = {
+    "red": RED,
+    "orange": ORANGE,
+    "yellow": YELLOW,
+    "green": GREEN,
+    "blue": BLUE,
+    "purple": VIOLET,
+    "violet": VIOLET,
+    "pink": PINK,
+}
+_LINE, _ICON = 11, 26
+
+
+class Box(NamedTuple):
+    left: int
+    top: int
+    width: int
+    height: int
+
+    def holds(self, x: int, y: int) -> bool:
+        return 0 <= x - self.left < self.width and 0 <= y - self.top < self.height
+
+
+BANNER = Box(20, 134, WIDTH - 40, 52)
 
 
 def shade(hue: int, light: int = 3) -> int:
@@ -34,12 +62,15 @@ def palette() -> Palette:
     return colours
 
 
-def banner(field: Canvas, title: str, note: str, hue: int) -> None:
-    top = 134
-    field.box(20, top, WIDTH - 40, 52, BLACK)
-    field.outline(20, top, WIDTH - 40, 52, shade(hue, 2))
-    field.text(WIDTH // 2, top + 8, title, shade(hue, 4), "centre", LARGE)
-    field.text(WIDTH // 2, top + 33, note, GREY, "centre")
+def banner(field: Canvas, title: str, note: str, hue: int, font: Path | None = None) -> None:
+    room = BANNER.width - 8
+    lines = wrap(note, room // SMALL[0])
+    box = BANNER._replace(height=BANNER.height + _LINE * (len(lines) - 1))
+    field.box(*box, BLACK)
+    field.outline(*box, shade(hue, 2))
+    field.text(WIDTH // 2, box.top + 8, title, shade(hue, 4), "centre", LARGE)
+    for row, line in enumerate(lines):
+        field.words(WIDTH // 2, box.top + 33 + _LINE * row, line, GREY, font, room, "centre")
 
 
 @dataclass(frozen=True)
@@ -51,26 +82,49 @@ class Panels:
     hue: int
     figures: Mapping[str, int]
     hints: Mapping[str, str]
+    names: Mapping[str, str]
+    """The show's own, for the controls."""
+    font: Path | None
 
 
-def _icon(canvas: Canvas, x: int, y: int, control: str, hue: int) -> None:
-    if control in ("action", "menu", "mode"):
-        colour = {"action": RED, "menu": BLUE, "mode": YELLOW}[control]
-        canvas.circle(x, y + 1, 8, shade(colour, 1))
-        canvas.circle(x, y - 1, 7, shade(colour, 2))
-        canvas.box(x - 3, y - 5, 3, 2, shade(colour, 4))
+def _button_shades(control: str, names: Mapping[str, str]) -> tuple[int, int, int]:
+    """Its base, top and glint. Where the show names the controls, a button has the colour in its name, or none."""
+    words = re.findall(r"\w+", names.get(control, "").lower())
+    hues = [_COLOUR_WORDS[word] for word in words if word in _COLOUR_WORDS] if names else [_BUTTONS[control]]
+    return (shade(hues[0], 1), shade(hues[0], 2), shade(hues[0], 4)) if hues else (TRIM, GREY, WHITE)
+
+
+def _icon(canvas: Canvas, x: int, y: int, control: str, panels: Panels) -> None:
+    if control in _BUTTONS:
+        base, top, glint = _button_shades(control, panels.names)
+        canvas.circle(x, y + 1, 8, base)
+        canvas.circle(x, y - 1, 7, top)
+        canvas.box(x - 3, y - 5, 3, 2, glint)
     elif control == "flick":
         canvas.pen.line([(x - 8 + 4 * turn, y + (5 if turn % 2 else -5)) for turn in range(5)], GREY)
     else:
         canvas.circle(x, y, 9, TRIM)
         canvas.circle(x, y, 9, GREY, filled=False)
-        canvas.pen.line((x, y, x + 5, y - 6), shade(hue), 2)
+        canvas.pen.line((x, y, x + 5, y - 6), shade(panels.hue), 2)
 
 
-def _hint(canvas: Canvas, x: int, y: int, control: str, hint: str, hue: int) -> None:
-    _icon(canvas, x + 9, y + 10, control, hue)
-    canvas.text(x + 26, y, _CONTROLS.get(control, control.upper()), GREY)
-    canvas.text(x + 26, y + 11, hint, WHITE)
+def _hint(canvas: Canvas, box: Box, control: str, panels: Panels) -> None:
+    """A button is drawn even where the show leaves out its hint, because it can be pressed."""
+    hint = panels.hints[control]
+    if not hint and control not in _BUTTONS:
+        return
+    _icon(canvas, box.left + 9, box.top + 10, control, panels)
+    room, rows = box.width - _ICON, box.height // _LINE
+    name = _wrapped(panels.names.get(control) or _CONTROLS.get(control, control.upper()), room, rows - bool(hint))
+    lines = [(line, GREY) for line in name] + [(line, WHITE) for line in _wrapped(hint, room, rows - len(name))]
+    for row, (line, colour) in enumerate(lines):
+        canvas.words(box.left + _ICON, box.top + _LINE * row, line, colour, panels.font, room)
+
+
+def _wrapped(text: str, room: int, rows: int) -> list[str]:
+    """The last row takes all that is left, and is cut short when it is drawn."""
+    lines = wrap(text, room // SMALL[0])
+    return lines if len(lines) <= rows else [*lines[: rows - 1], " ".join(lines[rows - 1 :])]
 
 
 def _title(canvas: Canvas, x: int, y: int, panels: Panels, scale: int) -> None:
@@ -106,6 +160,19 @@ class Cabinet:
     def on_field(self, touch: tuple[float, float]) -> tuple[int, int]:
         return int(touch[0] * self.size[0]) - self.corner[0], int(touch[1] * self.size[1]) - self.corner[1]
 
+    def button_at(self, touch: tuple[float, float], controls: Iterable[str]) -> str | None:
+        """The drawn button under a touch. Its name and its hint are part of it."""
+        x, y = int(touch[0] * self.size[0]), int(touch[1] * self.size[1])
+        touched = (control for place, control in enumerate(controls) if self.hint_box(place).holds(x, y))
+        return next((control for control in touched if control in _BUTTONS), None)
+
+    def hint_box(self, place: int) -> Box:
+        return Box(470, 94 + 40 * place, 166, 36)
+
+    def paint_hints(self, canvas: Canvas, panels: Panels) -> None:
+        for place, control in enumerate(panels.hints):
+            _hint(canvas, self.hint_box(place), control, panels)
+
     def paint(self, canvas: Canvas, panels: Panels) -> None:
         _frame(canvas, self.corner, panels.hue)
         _title(canvas, 98, 22, panels, 2)
@@ -123,14 +190,16 @@ class Cabinet:
         if not panels.figures:
             _emblem(canvas, 98, 256, panels.hue)
         canvas.text(542, 36, "CONTROLS", GREY, "centre", LARGE)
-        for row, (control, hint) in enumerate(panels.hints.items()):
-            _hint(canvas, 470, 94 + 40 * row, control, hint, panels.hue)
+        self.paint_hints(canvas, panels)
 
 
 class Upright(Cabinet):
     """For a portrait display: a marquee above, and the controls below."""
 
     size, corner = (270, 480), (15, 72)
+
+    def hint_box(self, place: int) -> Box:
+        return Box(11 + 128 * (place % 2), 402 + 25 * (place // 2), 126, 25)
 
     def paint(self, canvas: Canvas, panels: Panels) -> None:
         _frame(canvas, self.corner, panels.hue)
@@ -140,8 +209,7 @@ class Upright(Cabinet):
             canvas.box(left, 46, 100, 20, BLACK)
             canvas.text(left + 4, 51, name, GREY)
             canvas.text(left + 96, 46, str(figure), WHITE, "right", LARGE)
-        for place, (control, hint) in enumerate(panels.hints.items()):
-            _hint(canvas, 11 + 128 * (place % 2), 402 + 25 * (place // 2), control, hint, panels.hue)
+        self.paint_hints(canvas, panels)
 
 
 class Wide(Cabinet):
@@ -149,13 +217,21 @@ class Wide(Cabinet):
 
     size, corner, field = (960, 540), (0, 0), (960, 514)
 
+    def hint_box(self, place: int) -> Box:
+        return Box(self.size[0] - 530 + 176 * place, self.size[1] - 24, 172, 24)
+
     def paint(self, canvas: Canvas, panels: Panels) -> None:
-        width, height = self.size
-        canvas.box(0, height - 26, width, 26, PANEL)
+        top = self.field[1]
+        canvas.box(0, top, self.size[0], self.size[1] - top, PANEL)
         figures = "  ".join(f"{figure:,} {name}" for name, figure in panels.figures.items())
-        canvas.text(10, height - 23, figures, shade(panels.hue, 4), cell=LARGE)
-        for place, (control, hint) in enumerate(reversed(list(panels.hints.items())), 1):
-            _hint(canvas, width - 140 * place, height - 24, control, hint, panels.hue)
+        canvas.text(10, top + 3, figures, shade(panels.hue, 4), cell=LARGE)
+        self.paint_hints(canvas, panels)
 
 
-LAYOUTS = {"cabinet": Cabinet(), "upright": Upright(), "wide": Wide()}
+class Tall(Wide):
+    """The same for a portrait display, with the figures on a line of their own."""
+
+    size, field = (540, 960), (540, 908)
+
+
+LAYOUTS = {"cabinet": Cabinet(), "upright": Upright(), "wide": Wide(), "tall": Tall()}

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Literal, TypeVar
 from app.config.params import Params, param
 from app.display.canvas import Canvas
 from app.display.screen import Screen
-from app.scenes.arcade.looks import LAYOUTS, WIDTH, Panels, banner, palette
+from app.scenes.arcade.looks import BANNER, LAYOUTS, WIDTH, Cabinet, Panels, banner, palette
 from app.scenes.arcade.sounds import sound
 from app.scenes.base import Frame, Stage
 from app.scenes.games.game import Game, S
@@ -22,6 +22,10 @@ class ArcadeParams(Params):
         "cabinet", "`cabinet` has side panels, for a landscape display; `upright` is for a portrait one."
     )
 
+    @property
+    def cabinet(self) -> Cabinet:
+        return LAYOUTS[self.layout]
+
 
 A = TypeVar("A", bound=ArcadeParams)
 
@@ -30,11 +34,13 @@ class Machine(Game[A, S]):
     about: ClassVar[str]
     hue: ClassVar[int]
     scored: ClassVar[bool] = True
+    lasting: ClassVar[bool] = False
+    """Whether a visitor's work is kept while the menu or another game is showing."""
     endings: Mapping[str, str] = {}
     """The phases that end the game, and the banner of each."""
 
     def __init__(self, stage: Stage, params: A) -> None:
-        self.cabinet = LAYOUTS[params.layout]
+        self.cabinet = params.cabinet
         self.screen = Screen(stage.gpu, self.cabinet.size, palette())
         self._field = Canvas(self.cabinet.field)
         self._panels: Panels | None = None
@@ -62,6 +68,14 @@ class Machine(Game[A, S]):
             self.restart()
             self.play("start")
 
+    def resume(self) -> None:
+        """A `lasting` machine has been loaded with what it was left with, and its steps count from 0 again."""
+
+    def button_at(self, touch: tuple[float, float]) -> str | None:
+        if self.state.phase in self.endings and BANNER.holds(*self.cabinet.on_field(touch)):
+            return "action"
+        return self.cabinet.button_at(touch, self.hints)
+
     def end(self, phase: str) -> None:
         self.enter(phase)
         self.play("over" if phase == "over" else "won")
@@ -87,12 +101,16 @@ class Machine(Game[A, S]):
         field.clear()
         self.paint(field)
         if title := self.endings.get(self.state.phase):
-            banner(field, title, "Press ACTION to play again", self.hue)
+            wording = self.stage.wording
+            banner(field, title, f"Press {wording.name('action', 'ACTION')} to play again", self.hue, wording.font)
         self.screen.canvas.image.paste(field.image, self.cabinet.corner)
 
     def draw_panels(self) -> None:
         about = "Demonstration. Touch any control to play." if self.attract else self.about
-        panels = Panels(self.name.upper(), about, self.hue, self.figures(), self.hints)
+        wording = self.stage.wording
+        reworded = wording.hints(self.visiting)
+        hints = {control: reworded.get(control, hint) for control, hint in self.hints.items()}
+        panels = Panels(self.name.upper(), about, self.hue, self.figures(), hints, dict(wording.names), wording.font)
         if panels != self._panels:
             self._panels = panels
             self.cabinet.paint(self.screen.canvas, panels)

@@ -1,13 +1,14 @@
 """The arcade as a scene: it holds one machine at a time, which is the menu or a game."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pkgutil import resolve_name
 from typing import Any, ClassVar, Literal
 
 from app.display.canvas import Canvas
 from app.display.fonts import LARGE
 from app.scenes.arcade import looks
+from app.scenes.arcade.finger import Finger
 from app.scenes.arcade.looks import FAINT, GREY, TRIM, WHITE, WIDTH, shade
 from app.scenes.arcade.machine import A, ArcadeParams, Machine, Moves
 from app.scenes.base import Frame, Scene, Stage
@@ -119,16 +120,21 @@ class Visit:
 class _Stored:
     visit: Visit
     machine: dict[str, Any]
+    kept: dict[Name, dict[str, Any]] = field(default_factory=dict)
+    finger: Finger = field(default_factory=Finger)
 
 
 class Host(Scene[A]):
     """The preset's parameters go to its `first` machine. The others have their defaults."""
 
     first: ClassVar[Name]
-    fixed = ("layout",)
+    fixed: ClassVar[Sequence[str]] = ("layout",)
 
     def __init__(self, stage: Stage, params: A) -> None:
         super().__init__(stage, params)
+        self._kept: dict[Name, Saved] = {}
+        """The `lasting` machines that are not showing."""
+        self._finger = Finger()
         self._open(Visit(self.first))
 
     def _open(self, visit: Visit) -> None:
@@ -138,6 +144,7 @@ class Host(Scene[A]):
         self.machine = machine = kind(replace(self.stage, seed=self.stage.seed + visit.opened), params)
         self.visit, self.screen, self.hints, self.endless = visit, machine.screen, machine.hints, machine.endless
         machine.attract, machine.step = self.attract, self._machine_step(self.step)
+        self.visiting = machine.visiting = visit.name != self.first
 
     def _machine_step(self, step: int) -> int:
         return max(step - self.visit.opened, 0) * self.machine.rate // self.rate
@@ -145,12 +152,30 @@ class Host(Scene[A]):
     def _switch_if_due(self) -> None:
         left = self.visit
         if left.wanted and (not left.opened or (self.step - left.opened) * _SWITCHES_A_SECOND >= self.rate):
+            if self.machine.lasting and not self.attract:
+                self._kept[left.name] = self.machine.save()
             self._open(Visit(left.wanted, self.step))
+            if left.wanted in self._kept:
+                self.machine.load(self._kept.pop(left.wanted))
+                self.machine.resume()
             if isinstance(self.machine, Menu) and left.name in GAMES:
                 self.machine.state.chosen = _NAMES.index(left.name)
             self.machine.play("start")
 
     def handle(self, control: str, value: Any) -> None:
+        """A drawn button takes a tap, and nothing from a drag that passes over it."""
+        if control != "touch":
+            self._route(control, value)
+            return
+        tapped = self._finger.taps(value, self.step, self.rate)
+        button = self.machine.button_at(value)
+        if button is None:
+            self._route(control, value)
+        elif tapped:
+            self._route(button, 1)
+            self._route(button, 0)
+
+    def _route(self, control: str, value: Any) -> None:
         machine = self.machine
         machine.attract = self.attract
         if control.startswith("param.") or control == "fit":
@@ -159,6 +184,7 @@ class Host(Scene[A]):
             was_on = self.attract
             super().handle(control, value)
             if value or was_on:
+                self._kept = {}
                 self._open(Visit(self.first, self.step))
         elif isinstance(machine, Menu):
             machine.take(control, value)
@@ -200,10 +226,18 @@ class Host(Scene[A]):
 
     def save(self) -> Saved:
         saved = self.machine.save()
-        return Saved(saved.arrays, as_json(_Stored(self.visit, saved.state or {})))
+        arrays = {name: array for part in (*self._kept.values(), saved) for name, array in part.arrays.items()}
+        kept = {name: part.state or {} for name, part in self._kept.items()}
+        return Saved(arrays, as_json(_Stored(self.visit, saved.state or {}, kept, self._finger)))
 
     def load(self, saved: Saved) -> None:
         stored = saved.state_as(_Stored)
+        self._finger = stored.finger
+        self._kept = {}
+        for name, state in stored.kept.items():
+            self._open(Visit(name))
+            self.machine.load(replace(saved, state=state))
+            self._kept[name] = self.machine.save()
         self._open(stored.visit)
         self.machine.load(replace(saved, state=stored.machine))
 

@@ -145,12 +145,15 @@ class PongGame(Machine[PongParams, PongState]):
 
     def paint(self, field: Canvas) -> None:
         state = self.state
+        wording = self.stage.wording
         for x in range(4, WIDTH, 16):
             field.box(x, HEIGHT // 2 - 1, 8, 2, TRIM)
         for index, (side, hue) in enumerate(zip(state.sides, _HUES, strict=True)):
             field.text(WIDTH // 2, (230, 50)[index], str(side.points), shade(hue, 2), "centre", LARGE, 2)
-            who = f"PLAYER {index + 1}" if side.held else f"COMPUTER: turn knob {index + 1} to play"
-            field.text(WIDTH // 2, (HEIGHT - 12, 2)[index], who, shade(hue, 4) if side.held else GREY, "centre")
+            knob = wording.name(f"knob{index + 1}", f"knob {index + 1}")
+            who = f"PLAYER {index + 1}" if side.held else f"COMPUTER: turn {knob} to play"
+            colour = shade(hue, 4) if side.held else GREY
+            field.words(WIDTH // 2, (HEIGHT - 12, 2)[index], who, colour, wording.font, WIDTH, "centre")
             paint_paddle(field, COURT, side.paddle, hue, index)
         if state.phase == "ready":
             field.circle(WIDTH // 2, HEIGHT // 2, 5 + max(READY_STEPS - state.age, 0) // 3, GREY, filled=False)

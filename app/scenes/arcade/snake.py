@@ -157,7 +157,8 @@ class SnakeGame(Machine[SnakeParams, SnakeState]):
             field.circle(x + 2 * across + side * down, y + 2 * down + side * across, 1, BLACK)
         field.pen.line((x + 6 * across, y + 6 * down, x + 8 * across, y + 8 * down), shade(looks.RED))
         if state.phase == "ready":
-            banner(field, "GET READY", "Twist the knob to turn", self.hue)
+            wording = self.stage.wording
+            banner(field, "GET READY", f"Twist {wording.name('knob1', 'the knob')} to turn", self.hue, wording.font)
 
     def readout(self) -> dict[str, Any]:
         state = self.state

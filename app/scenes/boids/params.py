@@ -4,23 +4,26 @@ from math import isqrt
 from typing import Literal
 
 from app.config.params import param
-from app.scenes.arcade.looks import LAYOUTS
+from app.scenes.arcade.looks import LAYOUTS, Cabinet
 from app.scenes.arcade.machine import ArcadeParams
 from compute.boids.rules import MOST_RANGE, MOST_SIDE, Rules
 from compute.fix15 import fix
 
 MOST_BOIDS = 4_000_000
 _ROOM = {False: 50, True: 150}
-"""The square pixels that each boid has at least, in the cabinet and on a wide screen."""
+"""The square pixels that each boid has at least, in the cabinet and on the whole screen."""
 
 
 class BoidsParams(ArcadeParams):
     layout: Literal["cabinet", "upright", "wide"] = param(  # type: ignore[assignment]
         "cabinet", "`cabinet` is for a landscape display and `upright` for a portrait one. `wide` fills the screen."
     )
+    swarm: bool = param(
+        lambda given: given.get("layout") == "wide", "Fill the screen in any layout, with no cabinet and no menu."
+    )
     boids: int | None = param(
-        lambda given: None if given.get("layout") == "wide" else 400,
-        "How many boids. In the wide layout, as many as the machine holds unless it is set.",
+        lambda given: None if given.get("swarm") or given.get("layout") == "wide" else 400,
+        "How many boids. Where they fill the screen, as many as the machine holds unless it is set.",
         1,
         MOST_BOIDS,
         label="Boids",
@@ -43,15 +46,25 @@ class BoidsParams(ArcadeParams):
     predator_turn: float = param(0.4, "How sharply they flee.", 0, 4, label="Fear", step=0.1, sweep=(0, 1.5))
 
     @property
+    def fills_screen(self) -> bool:
+        return self.swarm or self.layout == "wide"
+
+    @property
+    def cabinet(self) -> Cabinet:
+        if self.fills_screen:
+            return LAYOUTS["tall" if self.layout == "upright" else "wide"]
+        return super().cabinet
+
+    @property
     def view(self) -> tuple[int, int]:
-        return LAYOUTS[self.layout].field
+        return self.cabinet.field
 
     @property
     def zoom(self) -> int:
         """Quarters of a world pixel for each pixel of the view. A larger flock gets a larger world, so that each boid
         has about as many neighbours and the cost stays in proportion."""
         width, height = self.view
-        wanted = isqrt(16 * (self.boids or 1) * _ROOM[self.layout == "wide"] // (width * height))
+        wanted = isqrt(16 * (self.boids or 1) * _ROOM[self.fills_screen] // (width * height))
         return max(4, min(wanted, 4 * MOST_SIDE // max(width, height)))
 
     def rules(self) -> Rules:

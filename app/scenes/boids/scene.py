@@ -57,7 +57,7 @@ class BoidsGame(Machine[BoidsParams, BoidsState]):
         self._marks = stage.gpu.image(params.view, 1, "u4")
         self._blank = bytes(4 * params.view[0] * params.view[1])
         self.screen.layer = Layer(SHADERS / "boids" / "marks.glsl", [self._marks], {"corner": self.cabinet.corner})
-        if params.layout != "wide":
+        if not params.fills_screen:
             self.hints = {**self.hints, "menu": "other games"}
 
     def new_state(self, old: BoidsState | None) -> BoidsState:
@@ -156,7 +156,7 @@ class BoidsGame(Machine[BoidsParams, BoidsState]):
     def paint(self, field: Canvas) -> None:
         hawk = self.state.predator
         x, y, speed = hawk.x // ONE, hawk.y // ONE, max(hawk.speed, 1)
-        size = 2 if self.params.layout == "wide" else 1
+        size = 2 if self.params.fills_screen else 1
         outline = [
             (
                 x + size * (ahead * hawk.vx - aside * hawk.vy) // speed,
@@ -181,5 +181,6 @@ class BoidsGame(Machine[BoidsParams, BoidsState]):
 
 class Boids(Host[BoidsParams]):
     declared, first = BoidsParams, "boids"
+    fixed = ("layout", "swarm")
     rate = BoidsGame.rate
     sizing = Sizing("boids", 1000, MOST_BOIDS, warm_up=8)

@@ -2,18 +2,22 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
 from app.display.canvas import Align, Canvas
-from app.display.fonts import LARGE, text_mask
+from app.display.fonts import LARGE
+from app.display.lettering import words_mask
 from app.scenes.dive.colours import GOLD, GREY, INK, RED, ROCK, SAND, SKY, TEAL, WOOD
 from app.scenes.dive.levels import AIR, BRICKS, TREASURE, Level
 from app.scenes.dive.sprites import SIZE, Sprite, Sprites
 from app.scenes.dive.state import COURT, LEVEL_POINTS, LIFE_POINTS, DiveState
+from app.scenes.wording import Wording
 
 MIDDLE = SIZE[0] // 2
+_ROOM = SIZE[0] - 40
 _STORY = (
     "No chart marks where the Halcyon went down.",
     "You have found her, and the gold she carried.",
@@ -27,9 +31,9 @@ _LEGEND = ((188, TREASURE, "Treasure"), (346, AIR, "Extra life"), (524, "#", "So
 
 
 @lru_cache(128)
-def lettered(text: str, ramp: int, scale: int = 1) -> Sprite:
+def lettered(text: str, ramp: int, scale: int = 1, font: Path | None = None, room: int = _ROOM) -> Sprite:
     """Bold letters that shade down a ramp, with an outline and a shadow."""
-    letters = np.pad(np.asarray(text_mask(text, LARGE, scale)), 4)
+    letters = np.pad(np.asarray(words_mask(text, font, LARGE, scale, room)), 4)
     if scale > 1:
         letters |= np.roll(letters, 1, 1)
     outline = np.any([np.roll(letters, (down, across), (0, 1)) for down in (-1, 0, 1, 2) for across in (-1, 0, 1)], 0)
@@ -43,8 +47,13 @@ def stamp(image: Image.Image, sprite: Sprite, x: int, y: int) -> None:
 
 
 class Cards:
-    def __init__(self, canvas: Canvas, sprites: Sprites, levels: Sequence[Level]) -> None:
+    def __init__(self, canvas: Canvas, sprites: Sprites, levels: Sequence[Level], wording: Wording) -> None:
         self._canvas, self._sprites, self._levels = canvas, sprites, levels
+        self._wording = wording
+
+    @property
+    def _button(self) -> str:
+        return self._wording.name("action", "the button")
 
     def draw(self, state: DiveState, step: int, best: Sequence[int]) -> None:
         match state.phase:
@@ -63,7 +72,7 @@ class Cards:
                 self._prompt(state)
 
     def _say(self, x: int, y: int, text: str, ramp: int = GREY, scale: int = 1, align: Align = "centre") -> None:
-        sprite = lettered(text, ramp, scale)
+        sprite = lettered(text, ramp, scale, self._wording.font)
         shift = {"left": 1, "centre": 0, "right": -1}[align] * (sprite.image.width // 2 - 4)
         stamp(self._canvas.image, sprite, x + shift, y)
 
@@ -87,8 +96,20 @@ class Cards:
         if best:
             self._panel(570, 396, 210, 158)
             self._table(675, 418, best, None)
-        self._say(290 if best else MIDDLE, 532, "PRESS THE BUTTON", GOLD if step // 45 % 2 else SAND, 2)
-        self._bar("Tilt or turn to swim  \u00b7  Action launches  \u00b7  Mode pauses")
+        prompt, room = f"Press {self._button}".upper(), 540 if best else _ROOM
+        scale = 2 if 2 * LARGE[0] * len(prompt) <= room else 1
+        sprite = lettered(prompt, GOLD if step // 45 % 2 else SAND, scale, self._wording.font, room)
+        stamp(self._canvas.image, sprite, 290 if best else MIDDLE, 532)
+        self._bar("  \u00b7  ".join(self._instructions()))
+
+    def _instructions(self) -> list[str]:
+        """Where the show names the controls, only those that its panel has."""
+        names = self._wording.names
+        if not names:
+            return ["Tilt or turn to swim", "Action launches", "Mode pauses"]
+        steering = next((control for control in ("tilt", "knob1", "knob2", "encoder") if names.get(control)), "touch")
+        verbs = {steering: "swims", "action": "launches", "mode": "pauses"}
+        return [f"{names[control]} {verb}" for control, verb in verbs.items() if names.get(control)]
 
     def _table(self, x: int, y: int, best: Sequence[int], own: int | None) -> None:
         self._say(x, y, "BEST DIVES", TEAL)
@@ -106,7 +127,7 @@ class Cards:
         for x, letter, meaning in _LEGEND:
             stamp(self._canvas.image, self._sprites.frame("bricks", list(BRICKS).index(letter)), x, 328)
             self._say(x + 30, 328, meaning, TEAL, align="left")
-        self._bar("Press the button to begin")
+        self._bar(f"Press {self._button}, or tap, to begin")
 
     def _ending(self, state: DiveState, best: Sequence[int], heading: str, ramp: int, line: str) -> None:
         left, top = (24, 24) if state.phase == "victory" else (190, 110)
@@ -117,7 +138,7 @@ class Cards:
         self._say(middle, top + 134, f"SCORE {state.score:,}", SKY, 2)
         if best:
             self._table(middle, top + 176, best, None if state.demo else state.score)
-        self._bar("Press the button to dive again")
+        self._bar(f"Press {self._button}, or tap, to dive again")
 
     def _status(self, state: DiveState, best: int) -> None:
         self._bar()
@@ -133,9 +154,10 @@ class Cards:
     def _prompt(self, state: DiveState) -> None:
         if state.paused:
             self._say(MIDDLE, 380, "PAUSED", GREY, 3)
+            self._say(MIDDLE, 424, f"Press {self._button}, or tap here, to go on")
         elif state.phase == "ready":
             self._say(MIDDLE, 372, self._levels[state.level].name.upper(), GOLD, 2)
-            self._say(MIDDLE, 410, "Press the button to launch the pearl")
+            self._say(MIDDLE, 410, f"Press {self._button}, or tap here, to launch the pearl")
         elif state.phase == "lost":
             self._say(MIDDLE, 380, "LAST BREATH!" if state.lives == 1 else "PEARL LOST", RED, 2)
         elif state.phase == "climbing":

@@ -11,6 +11,7 @@ from app.scenes.dive.levels import AIR, BRICKS, COLUMNS, TREASURE, Level
 from app.scenes.dive.sprites import SHEETS, SIZE, Sprite, Sprites
 from app.scenes.dive.state import CLIMB_STEPS, COURT, GRID, RAIL, Burst, DiveState
 from app.scenes.games.court import Cells
+from app.scenes.wording import Wording
 from compute.fix15 import ONE
 from compute.gpu import Gpu
 from compute.hashing import mix
@@ -23,10 +24,10 @@ WATERLINE = 380
 
 
 class Picture:
-    def __init__(self, gpu: Gpu, sprites: Sprites, levels: Sequence[Level]) -> None:
+    def __init__(self, gpu: Gpu, sprites: Sprites, levels: Sequence[Level], wording: Wording) -> None:
         self.screen = Screen(gpu, SIZE, cycled(0))
         self._sprites, self._levels = sprites, levels
-        self._cards = Cards(self.screen.canvas, sprites, levels)
+        self._cards = Cards(self.screen.canvas, sprites, levels, wording)
         self._masonry: dict[object, Sprite] = {}
 
     def draw(self, state: DiveState, step: int, best: Sequence[int]) -> None:

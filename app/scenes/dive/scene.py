@@ -35,6 +35,8 @@ _IN_PLAY = ("ready", "playing", "lost", "climbing")
 _SETTLING_STEPS = 45
 """A screen that hammered buttons could bring round again stays this long, so that nothing strobes."""
 _MARGIN = COURT.travel()[0] / ONE / SIZE[0]
+_STEERING_BAND = 0.75
+"""The share of the height below which a touch only steers. The prompts that ask for a tap stand above it."""
 _RULES = ("levels", "lives", "speed", "first_level")
 
 
@@ -57,7 +59,7 @@ class TreasureDive(Game[DiveParams, DiveState]):
         if params.model_dump(include=set(_RULES)) != DiveParams().model_dump(include=set(_RULES)):
             rules = ([level.rows for level in self.levels], params.lives, params.speed, params.first_level)
             self.name += f"-{zlib.crc32(repr(rules).encode()):08x}"
-        self._picture = Picture(stage.gpu, sprites_at(params.sprites), self.levels)
+        self._picture = Picture(stage.gpu, sprites_at(params.sprites), self.levels, stage.wording)
         self.screen = self._picture.screen
         self._effects = effects()
         stage.mixer.music = self._tune = open_tune(params.music or TUNE)
@@ -90,7 +92,8 @@ class TreasureDive(Game[DiveParams, DiveState]):
         settled = state.age >= _SETTLING_STEPS
         if state.steering.take(control, value, _MARGIN):
             # A touch screen has no buttons: a touch turns a page, or launches if it is above the diver.
-            if control == "touch" and settled and (state.phase not in _IN_PLAY or value[1] < 0.6):
+            listening = control == "touch" and (settled or state.paused)
+            if listening and (state.phase not in _IN_PLAY or value[1] < _STEERING_BAND):
                 self._act()
         elif control == "action" and value:
             self._act()

@@ -43,3 +43,13 @@ def test_hints_name_only_controls_that_the_panel_has_and_that_do_something(gpu, 
     for display in ((1920, 1080), (720, 1280), (200, 150)):
         panel = hint_panel(hints, display, 40, None)
         assert (panel.image.width, panel.at[1] + panel.image.height) == display
+
+
+def test_the_menus_hints_stay_out_of_its_games(gpu, show):
+    entries = '[[presets]]\npreset = "arcade"\nhints = { knob1 = "choisir", menu = "retour" }\n'
+    loaded = load_show(show('[hints]\naction = "allez"', entries))
+    session = Session(gpu, loaded.presets[0])
+    assert dict(hints_for(session.scene, loaded.entries[0], loaded))["Knob 1"] == "choisir"
+    session.apply("action", 1)
+    hints = dict(hints_for(session.scene, loaded.entries[0], loaded))
+    assert (hints["Knob 1"], hints["Action button"], hints["Menu button"]) == ("left and right", "allez", "retour")

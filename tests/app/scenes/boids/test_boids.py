@@ -60,3 +60,13 @@ def test_the_swarm_sizes_itself(play):
 @pytest.mark.parametrize(("name", "boids"), [("boids", 5000), ("boids-swarm", 12_000), ("boids-swarm", 30_000)])
 def test_a_dense_flock_does_not_flash(play, name, boids):
     assert flashing_area(play(name, boids=boids), 1.5, hammered("action")) <= MOST_AREA
+
+
+@pytest.mark.parametrize(("layout", "size"), [("upright", (540, 960)), ("cabinet", (960, 540))])
+def test_the_swarm_stays_a_swarm_in_any_layout(play, layout, size):
+    assert load_preset("boids-swarm").with_values({"layout": layout}, "test").params.boids is None
+    session = play("boids-swarm", boids=3000)
+    session.apply("set.layout", layout)
+    session.apply("menu", 1)
+    session.advance(10, shown=True)
+    assert (session.scene.readout()["state"], session.scene.screen.size) == ("playing", size)

@@ -261,3 +261,13 @@ def test_the_keyboard_and_mouse_play(run, desktop):
     left, top, right, bottom = desktop.box()
     desktop.xdotool("mousemove", (left + right) // 2, top + (bottom - top) * 4 // 5, "click", 1)
     game.until(lambda status: status["readout"]["paddle"] == 400)
+
+
+def test_a_tap_on_the_prompt_launches_and_ends_a_pause(ready):
+    session = ready()
+    session.advance(60, shown=False)
+    session.apply("touch", (0.5, 410 / 600))
+    assert phase(session) == "playing"
+    session.apply("mode", 1)
+    session.apply("touch", (0.5, 424 / 600))
+    assert phase(session) == "playing"

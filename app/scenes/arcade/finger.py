@@ -1,0 +1,22 @@
+"""Tells a tap from a drag. Touches come with no release, so a drag is a run of them, each near the last."""
+
+from dataclasses import dataclass
+
+from app.scenes.games.game import Count
+
+_DRAG_SECONDS, _DRAG_SHARE = 0.4, 0.08
+
+
+@dataclass
+class Finger:
+    at: tuple[float, float] | None = None
+    step: Count = 0
+
+    def taps(self, at: tuple[float, float], step: int, rate: int) -> bool:
+        """A pointer that is held still sends nothing, so a touch at the very same place is a second tap."""
+        last = self.at or at
+        moved = max(abs(at[0] - last[0]), abs(at[1] - last[1]))
+        dragging = step - self.step <= _DRAG_SECONDS * rate and 0 < moved <= _DRAG_SHARE
+        self.at = (at[0], at[1])
+        self.step = step
+        return not dragging

@@ -1,0 +1,71 @@
+"""Scenes call the controls what the show calls them."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import ImageFont
+
+from app.display import canvas
+from app.display.fonts import SMALL
+from app.display.lettering import words_mask
+from app.scenes.arcade.looks import GREEN, RED, shade
+from app.scenes.base import Frame
+from app.scenes.dive import cards
+from tests.rig.pictures import assert_picture
+
+FONT = Path(ImageFont.truetype("DejaVuSans.ttf").path)
+NAMES = {"knob1": "Left wheel", "knob2": "Right wheel", "action": "Green button", "menu": "Home", "mode": "Lever"}
+
+
+@pytest.fixture
+def said(monkeypatch):
+    """Every line that is lettered with a show's words."""
+    lines = []
+    cards.lettered.cache_clear()
+    for module in (canvas, cards):
+        monkeypatch.setattr(module, "words_mask", lambda text, *rest: lines.append(text) or words_mask(text, *rest))
+    return lines
+
+
+@pytest.mark.parametrize("name", ["arcade", "etch", "snake", "bricks", "pong", "boids", "treasure-dive"])
+def test_names_that_change_while_it_runs_are_drawn_and_change_no_state(play, said, name):
+    named, plain = play(name), play(name)
+    named.scene.draw(Frame())
+    said.clear()
+    named.scene.stage.wording.names = NAMES
+    for _ in range(4):
+        named.scene.draw(Frame())
+        for session in (named, plain):
+            session.apply("action", 1)
+            session.advance(100, shown=False)
+    assert named.scene.save().state == plain.scene.save().state
+    words = " ".join(said).lower()
+    assert "green button" in words
+    assert not [usual for usual in ("action", "the button", "knob", "menu", "mode") if usual in words]
+
+
+@pytest.mark.parametrize(("name", "colours"), [("Green button", {GREEN}), ("Bouton vert", set()), ("Red", {RED})])
+def test_a_button_has_only_the_colour_that_it_is_called(play, name, colours):
+    scene = play("pong").scene
+    scene.stage.wording.names = {"action": name}
+    scene.draw(Frame())
+    panel = np.asarray(scene.screen.canvas.image)[90:, 460:]
+    assert {hue for hue in (RED, GREEN) if (panel == shade(hue, 2)).any()} == colours
+
+
+def test_its_picture(play):
+    session = play("pong", points=1)
+    wording = session.scene.stage.wording
+    wording.names = NAMES | {"action": "the big green button on the left"}
+    wording.preset_hints = {"knob2": "the second player's paddle, which is at the top of the screen", "menu": ""}
+    while "won" not in session.scene.readout()["state"]:
+        session.advance(100, shown=False)
+    assert_picture(session, "pong-named")
+
+
+def test_a_script_that_the_pixel_font_lacks_is_drawn_in_the_shows_font():
+    joined, apart = (words_mask("الزر الأخضر", font, SMALL, 1, 200) for font in (FONT, None))
+    assert joined.getbbox()
+    assert joined.width < apart.width
+    assert words_mask("Knopf", FONT, SMALL, 1, 200) == words_mask("Knopf", None, SMALL, 1, 200)
