@@ -166,7 +166,8 @@ class Scene(ABC, Generic[P]):
 
     def reset(self) -> None:
         """Attract mode restores every parameter, and a visitor only those that are not locked."""
-        self.selected = self.cycle[0] if self.cycle else ""
+        if self.cycle:
+            self.selected = self.cycle[0]
         everything = self.attract or self.stage.visitors is None
         self.tune(self.home.model_dump(include=None if everything else set(self.dials)))
 

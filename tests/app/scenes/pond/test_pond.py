@@ -200,3 +200,10 @@ def test_the_original_uses_only_its_slice_and_substeps(play):
     params = play("pond-rp2040").scene.params
     used = {"rule", "width", "height", "substeps", "cursor", "slice"}
     assert params.unused().keys() == params.values().keys() - used
+
+
+def test_the_first_knob_acts_straight_after_attract_mode(play):
+    session = play("ripple-lens", **SMALL)
+    for event in (("attract", 1), ("attract", 0), ("knob1", 1)):
+        session.apply(*event)
+    assert session.scene.params.index == 2.5
