@@ -54,8 +54,9 @@ def files_at(path: Path) -> list[Path]:
 
 
 def stamp_of(path: Path) -> Stamp:
+    """A copy can keep the size and the modified time of the file that it replaces, but not the other two."""
     try:
         found = [(file.name, file.stat()) for file in files_at(path)]
     except (OSError, ValueError):
         return None
-    return tuple((name, facts.st_mtime_ns, facts.st_size, facts.st_ino, facts.st_mode) for name, facts in found)
+    return tuple((name, facts.st_mtime_ns, facts.st_ctime_ns, facts.st_size, facts.st_ino) for name, facts in found)

@@ -24,7 +24,7 @@ HIGHEST = (1 << 27) - 1
 INTENSITY_UNIT = 1 << 24
 BYTES_PER_CELL = 24
 WIDEST_STRIKE = 1024
-_LONGEST_SIDE = 32_768  # past this a strike's offsets overflow
+LONGEST_SIDE = 32_768  # past this a strike's offsets overflow
 _HERE = Path(__file__).parent
 
 
@@ -32,7 +32,7 @@ class Water:
     """It is all dry until `set_medium`."""
 
     def __init__(self, gpu: Gpu, size: tuple[int, int], rule: Rule = "stable") -> None:
-        longest = min(gpu.max_side, _LONGEST_SIDE)
+        longest = min(gpu.max_side, LONGEST_SIDE)
         if max(size) > longest:
             raise GpuError(f"width x height = {size[0]}x{size[1]} is past this GPU's limit of {longest:,} a side.")
         gpu.check_fits(size[0] * size[1] * BYTES_PER_CELL, f"width x height = {size[0]}x{size[1]}")
