@@ -24,7 +24,7 @@ _WEEK = 7 * 24 * 3600
 
 Control = Literal["knob1", "knob2", "encoder", "tilt", "flick", "touch", "mode", "action", "menu", "next", "previous"]
 Words = dict[Control, Annotated[str, Field(max_length=60)]]
-_CONTROLS: Words = {
+USUAL_CONTROLS: Words = {
     "knob1": "Knob 1",
     "knob2": "Knob 2",
     "encoder": "Dial",
@@ -52,7 +52,7 @@ class _ShowFile(Model):
     volume: float = Field(1, ge=0, le=1)
     font: UserPath | None = None
     invitation: str = Field("Touch any control to play", max_length=100)
-    controls: Words = _CONTROLS
+    controls: Words = USUAL_CONTROLS
     hints: Words = Field(default_factory=dict)
     hours: dict[str, Any] = Field(default_factory=dict)
     presets: list[_Entry] = Field(min_length=1, max_length=500)

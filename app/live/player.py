@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from app.config.presets import Preset
+from app.config.show import USUAL_CONTROLS
 from app.devices.panel import Devices
 from app.display.layout import Label
 from app.display.overlay import Card
@@ -115,6 +116,7 @@ class Player(ABC):
         session.advance(self._steps(), shown=True)
         frame = pacer.frame
         if not switcher.leaving:
+            self._reword()
             self._view.take(session.scene, self._label(session.preset), frame)
         self._view.present(self._overlays(), switcher.brightness)
         self._parts.devices.reflect(session.scene, frame.missed)
@@ -127,6 +129,13 @@ class Player(ABC):
         late = pacer.wait(excused)
         if not excused and switcher.settled:
             self._govern(late)
+
+    def _reword(self) -> None:
+        show, wording = self._show, self._session.wording
+        wording.names = {} if show.controls == USUAL_CONTROLS else show.controls
+        wording.show_hints = show.hints
+        wording.preset_hints = show.entries[self._session.place].hints
+        wording.font = show.font
 
     def _entered(self) -> None:
         self._switches, self._switch_seconds, self._chores_due = self._session.switches, 0.0, 0.0
@@ -187,6 +196,7 @@ class Player(ABC):
             "fading": not self._switcher.settled,
             "sound": {"playing": bool(speaker.playing), "underruns": speaker.underruns},
             "devices": self._parts.devices.status(),
+            "display": self._view.surface.upright,
             "gpu": {"renderer": graphics.gpu.name, "tuned": bool(graphics.tuning.trials)},
             "problems": [*self._parts.reloader.problems, *filter(None, [graphics.problem, self._window.problem])],
             "pid": os.getpid(),

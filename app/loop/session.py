@@ -14,6 +14,7 @@ from app.loop.fitting import Fit, Fitter
 from app.loop.recording import Recorder
 from app.scenes import scene_class
 from app.scenes.base import Scene, Stage
+from app.scenes.wording import Wording
 from app.sound.mixer import Mixer
 from compute.gpu import Gpu
 
@@ -47,7 +48,8 @@ class Session:
         self.show, self.place = placed(preset, show)
         self.switches = 0
         """Goes up whenever a scene starts."""
-        self._stage = Stage(gpu, seed, self.mixer, scores or Scores(), live)
+        self.wording = Wording()
+        self._stage = Stage(gpu, seed, self.mixer, scores or Scores(), live, wording=self.wording)
         self.preset: Preset
         self.scene: Scene[Any]
         self.fit: Fit | None = None

@@ -7,15 +7,43 @@ from PIL import ImageGrab
 
 from tests.rig.waiting import eventually, stop
 
+_DUMMY_SCREEN = """
+Section "ServerFlags"
+    Option "AutoAddDevices" "off"
+    Option "AutoAddGPU" "off"
+EndSection
+Section "Device"
+    Identifier "card"
+    Driver "dummy"
+    VideoRam 65536
+EndSection
+Section "Monitor"
+    Identifier "monitor"
+    HorizSync 5-1000
+    VertRefresh 5-200
+EndSection
+Section "Screen"
+    Identifier "screen"
+    Device "card"
+    Monitor "monitor"
+    DefaultDepth 24
+    SubSection "Display"
+        Modes "1024x768"
+        Virtual 2304 768
+    EndSubSection
+EndSection
+"""
+
 
 class Desktop:
     def __init__(self, size=(1280, 720), display=None):
         self.size = size
+        self._start(["Xvfb", "-screen", "0", f"{size[0]}x{size[1]}x24", *([display] if display else [])])
+
+    def _start(self, server):
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         reader, writer = os.pipe()
-        screen = f"{size[0]}x{size[1]}x24"
-        command = ["Xvfb", "-displayfd", str(writer), "-screen", "0", screen, "-nolisten", "tcp", "-noreset"]
-        command += [display] if display else []
+        command = [*server, "-displayfd", str(writer), "-nolisten", "tcp", "-noreset"]
         self._server = subprocess.Popen(command, pass_fds=[writer], **quiet)
         os.close(writer)
         with os.fdopen(reader) as number:
@@ -71,3 +99,21 @@ class Desktop:
     def __exit__(self, *_):
         stop(self._manager)
         stop(self._server)
+
+
+class TwoMonitors(Desktop):
+    """The real X server, on its dummy driver. The second monitor is right of the first, and is the one to unplug."""
+
+    def __init__(self, folder):
+        (folder / "xorg.conf").write_text(_DUMMY_SCREEN)
+        files = ["-config", folder / "xorg.conf", "-logfile", folder / "xorg.log"]
+        self._start(["/usr/lib/xorg/Xorg", *files, "-novtswitch", "-sharevts"])
+        self.call("xrandr", "--output", "DUMMY0", "--mode", "1024x768", "--primary")
+        self.call("xrandr", "--addmode", "DUMMY1", "1280x720")
+        self.replug()
+
+    def unplug(self):
+        self.call("xrandr", "--output", "DUMMY1", "--off")
+
+    def replug(self):
+        self.call("xrandr", "--output", "DUMMY1", "--mode", "1280x720", "--right-of", "DUMMY0")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from app.config.files import naming
-from app.config.stamps import stamp
+from app.config.sources import stamp_of
 
 _Read = TypeVar("_Read")
 
@@ -19,13 +19,7 @@ def files_in(folder: Path, suffix: str) -> list[Path]:
     return sorted(found, key=lambda path: re.sub(r"\d+", lambda digits: digits[0].zfill(20), path.name.lower()))
 
 
-def remembered(read: Callable[[Path], _Read], suffix: str) -> Callable[[Path], _Read]:
-    """For a file, or a folder of files with this suffix. Parameters are validated at every turn of a knob."""
-    unchanged = lru_cache(4)(lambda path, _stamps: read(path))
-
-    def read_if_changed(path: Path) -> _Read:
-        with naming(path):
-            files = files_in(path, suffix) if path.is_dir() else [path]
-        return unchanged(path, tuple((file, stamp(file)) for file in files))
-
-    return read_if_changed
+def remembered(read: Callable[[Path], _Read]) -> Callable[[Path], _Read]:
+    """For a file or a folder. Parameters are validated at every turn of a knob."""
+    unchanged = lru_cache(4)(lambda path, _stamp: read(path))
+    return lambda path: unchanged(path, stamp_of(path))

@@ -16,7 +16,7 @@ from app.sound.tracker import open_tune
 
 LEVELS, TUNE = Path(__file__).parent / "levels", Path(__file__).parent / "ascent.xm"
 MOST_LIVES = 9
-_levels, _sprites = remembered(read_levels, ".txt"), remembered(read_sprites, ".png")
+_levels, _sprites = remembered(read_levels), remembered(read_sprites)
 _READERS: dict[str | None, Callable[[Path], object]] = {
     "levels": _levels,
     "sprites": _sprites,

@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from app.config.images import read_image
-from app.config.stamps import stamp
+from app.config.sources import stamp_of
 
 WET = 32
 """The darkest grey that is water."""
@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 
 def read_mask(path: Path) -> Image.Image:
     """In greys, with anything transparent as deep water. The image is shared, so leave it as it is."""
-    return _greys(path, stamp(path))
+    return _greys(path, stamp_of(path))
 
 
 @lru_cache(4)

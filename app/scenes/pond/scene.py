@@ -15,7 +15,7 @@ from app.scenes.pond.balance import rebalance, reshaped
 from app.scenes.pond.fish import FRIGHT_STEPS, School
 from app.scenes.pond.ground import Ground, ground_key, ground_of, medium_key, medium_of
 from app.scenes.pond.original import OriginalPicture
-from app.scenes.pond.params import PondParams
+from app.scenes.pond.params import LEAST_FITTED_WIDTH, PondParams
 from app.scenes.pond.picture import Picture
 from app.scenes.pond.sight import Sight
 from app.scenes.pond.sounds import sound_of
@@ -57,7 +57,7 @@ class _State:
 class Pond(Scene[PondParams]):
     declared = PondParams
     fixed = ("rule",)
-    sizing = Sizing("width", 480, 3840, usual=1280, power=3)
+    sizing = Sizing("width", LEAST_FITTED_WIDTH, 3840, usual=1280, power=3)
     commands: ClassVar[Mapping[str, str]] = {
         "cursor ROW": "show this row's slice",
         "strike X Y [STRENGTH] [SHAPE]": "strike at this cell",

@@ -2,7 +2,7 @@
 
 Beaches let waves out but hold a level, so any net impulse stays in the water as a dome. The dippers therefore keep an
 account: what they have given the water so far is always `_impulses(params, clock)`, which swings evenly about zero.
-A push gives the difference from one moment to the next. A change of parameters takes the old back and gives the new.
+A change of parameters takes the old sum back and gives the new.
 """
 
 import math
@@ -13,7 +13,7 @@ from typing import Annotated, NamedTuple
 from pydantic import Field
 
 from app.scenes.pond.params import PondParams
-from app.scenes.pond.turns import sine
+from app.scenes.pond.turns import cosine, sine
 from compute.pond.water import Water
 
 AMPLITUDE = 0.1
@@ -99,27 +99,49 @@ def give_again(water: Water, params: PondParams, clock: Clock) -> None:
 
 
 def _push(water: Water, params: PondParams, clock: Clock) -> None:
+    _give(water, params, clock, _pushes(params, clock))
+    clock.phase = _next_phase(params, clock)
     cells = params.speed * _PUSH_EVERY
-    phase = (clock.phase + int(_WHOLE * cells / params.wavelength)) % _WHOLE
-    given = _impulses(params, clock)
-    due = _impulses(params, replace(clock, updates=clock.updates + _PUSH_EVERY, phase=phase))
-    _give(water, params, clock, [after - before for before, after in zip(given, due, strict=True)])
-    clock.phase = phase
     clock.travel = (clock.travel + int(_WHOLE * cells * params.mach / params.size[0])) % _WHOLE
 
 
+def _next_phase(params: PondParams, clock: Clock) -> int:
+    return (clock.phase + int(_WHOLE * (params.speed * _PUSH_EVERY) / params.wavelength)) % _WHOLE
+
+
+def _risen(params: PondParams, clock: Clock) -> float:
+    """A sudden start would send out every wavelength at once, so the dippers rise over two periods."""
+    return min((clock.next_push - clock.started) * params.speed / params.wavelength / 2, 1)
+
+
+def _pushes(params: PondParams, clock: Clock) -> list[float]:
+    """Each dipper's next push."""
+    force = AMPLITUDE * _PUSH_EVERY * params.speed * params.speed * _risen(params, clock)
+    return [
+        dipper.strength * force * _spread(params, dipper) * cosine(clock.phase / _WHOLE - dipper.lag)
+        for dipper in dippers(params, clock)
+    ]
+
+
 def _impulses(params: PondParams, clock: Clock) -> list[float]:
-    """For each dipper, the sum of its pushes so far. They are samples of a cosine, so it is a sine."""
-    speed, wavelength, radius = params.speed, params.wavelength, _radius(params)
-    half_push = speed * _PUSH_EVERY / wavelength / 2
-    # A sudden start would send out every wavelength at once.
-    risen = min((clock.next_push - clock.started) * speed / wavelength / 2, 1)
-    peak = risen * AMPLITUDE * _PUSH_EVERY * speed * speed / (2 * sine(half_push))
-    impulses = []
-    for start, end, strength, lag in dippers(params, clock):
-        spread = 43 / (radius * radius) if start == end else 16.6 / (wavelength * radius)
-        impulses.append(strength * peak * spread * sine(clock.phase / _WHOLE - lag - half_push))
-    return impulses
+    """For each dipper, what its pushes so far must add up to for the sum to swing about zero once it has risen."""
+    to_come = []
+    while _risen(params, clock) < 1:
+        to_come.append(_pushes(params, clock))
+        clock = replace(clock, updates=clock.updates + _PUSH_EVERY, phase=_next_phase(params, clock))
+    # The pushes are samples of a cosine, so their sum is a sine.
+    half_push = params.speed * _PUSH_EVERY / params.wavelength / 2
+    peak = AMPLITUDE * _PUSH_EVERY * params.speed * params.speed / (2 * sine(half_push))
+    return [
+        dipper.strength * peak * _spread(params, dipper) * sine(clock.phase / _WHOLE - dipper.lag - half_push)
+        - math.fsum(pushes[number] for pushes in to_come)
+        for number, dipper in enumerate(dippers(params, clock))
+    ]
+
+
+def _spread(params: PondParams, dipper: Dipper) -> float:
+    radius = _radius(params)
+    return 43 / (radius * radius) if dipper.start == dipper.end else 16.6 / (params.wavelength * radius)
 
 
 def _give(water: Water, params: PondParams, clock: Clock, impulses: list[float]) -> None:

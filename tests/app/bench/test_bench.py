@@ -21,9 +21,11 @@ def test_every_figure_is_there_as_json_and_as_a_table(capsys):
     assert [row["preset"] for row in results["presets"]] == built_in_names()
     assert {row["format"] for row in results["exports"]} == {"gif", "mp4"}
     assert results["start_up"]["seconds"] > 0 < results["copy_bytes_per_second"]
+    assert [row["kernels"] for row in results["tuning"] if row["chosen"]] == ["balls", "waves", "boids"]
+    assert len(results["tuning"]) > 3
     print_results(results)
     table = capsys.readouterr().out
-    assert all(words in table for words in ("16,900 at 60 fps", "wave cells", "treasure-dive", "GB/s"))
+    assert all(words in table for words in ("16,900 at 60 fps", "wave cells", "treasure-dive", "GB/s", "chosen"))
 
 
 @pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.name)
@@ -32,6 +34,6 @@ def test_a_kernel_that_skips_work_is_caught(gpu, monkeypatch, kind):
     workload.advance(10)
     advance, update, step = Balls.advance, Water.update, Flock.step
     monkeypatch.setattr(Balls, "advance", lambda self, first, steps: advance(self, first, steps - (steps > 1)))
-    monkeypatch.setattr(Water, "update", lambda self, steps: update(self, steps - (self.blocking.depth > 1)))
+    monkeypatch.setattr(Water, "update", lambda self, steps: update(self, steps - (gpu.plan.waves.depth > 1)))
     monkeypatch.setattr(Flock, "step", lambda self: self.count == kind.sizes[1] or step(self))
     assert not workload.check(5)

@@ -63,7 +63,7 @@ def test_only_the_staff_chord_ends_it(exhibit, desktop):
     assert (later["restarts"], later["params"]["gravity"]) == (0, 0.37)
     assert desktop.box() == (0, 0, *desktop.size)
     assert not list(app.folder.glob("*.png"))
-    desktop.keys("ctrl+alt+shift+q")
+    desktop.xdotool("keydown", "ctrl", "alt", "shift", "q")
     assert app.process.wait(30) == 0
     assert app.status["state"] == "stopped"
     assert not psutil.pid_exists(later["pid"])

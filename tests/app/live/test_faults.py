@@ -122,7 +122,7 @@ swap = glfw.swap_buffers
 glfw.swap_buffers = lambda window: (swap(window), time.sleep(0.03 * os.path.exists({str(slow)!r})))
 from app.loop import fitting
 fitting.measure = lambda sizing, *_: fitting.Cost(60, 0, 1e-7, sizing.most)
-fitting.quickest = lambda *_: 0
+fitting.Clock.quickest = lambda *_: 0
 """
     run_first(tmp_path, monkeypatch, code)
     slow.touch()

@@ -2,6 +2,7 @@
 
 import math
 import random
+from types import SimpleNamespace
 
 import pytest
 
@@ -12,7 +13,7 @@ from app.scenes.base import Sizing
 from compute.gpu import GpuError
 
 FIFTY_DAYS = 50 * 24 * 3600.0
-BALLS = Sizing("balls", 5_000, 200_000_000)
+BALLS = Sizing("balls", 5_000, 200_000_000, usual=1_000_000)
 
 
 class Display:
@@ -95,6 +96,10 @@ def test_the_fit_stays_within_memory():
     assert 100_000 < Fit(BALLS, measure(BALLS, timed, 0)).filling(BALLS.least, 1) <= 1_000_000
 
 
+def frame_of(seconds, load):
+    return SimpleNamespace(elapsed=seconds, load=load, period=1 / 60, display_rate=0)
+
+
 class Machine:
     def __init__(self):
         self.fit = Fit(BALLS, Cost(60, 0.005, 50e-9, BALLS.most), 150_000)
@@ -104,7 +109,7 @@ class Machine:
         while seconds > 0:
             work = (0.005 + 50e-9 * self.fit.size) * slowness
             seconds -= max(work, 1 / 60)
-            self.governor.note(max(work, 1 / 60), work > 1 / 60 or self.fit.size > hidden_limit, work * 60)
+            self.governor.note(frame_of(max(work, 1 / 60), work * 60), work > 1 / 60 or self.fit.size > hidden_limit)
             if size := self.governor.verdict(self.fit.size):
                 self.fit.size, self.changes = size, self.changes + 1
         return self.fit.size
@@ -130,5 +135,5 @@ def test_growth_that_keeps_failing_is_tried_ever_less_often():
 def test_a_visitors_own_size_is_not_raised():
     machine = Machine()
     for _ in range(2000):
-        machine.governor.note(1 / 60, False, 0.3)
+        machine.governor.note(frame_of(1 / 60, 0.3), False)
         assert machine.governor.verdict(20_000) is None

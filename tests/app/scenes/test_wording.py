@@ -9,7 +9,7 @@ from PIL import ImageFont
 from app.display import canvas
 from app.display.fonts import SMALL
 from app.display.lettering import words_mask
-from app.scenes.arcade.looks import GREEN, RED, shade
+from app.scenes.arcade.looks import GREEN, RED, palette, shade
 from app.scenes.base import Frame
 from app.scenes.dive import cards
 from tests.rig.pictures import assert_picture
@@ -69,3 +69,10 @@ def test_a_script_that_the_pixel_font_lacks_is_drawn_in_the_shows_font():
     assert joined.getbbox()
     assert joined.width < apart.width
     assert words_mask("Knopf", FONT, SMALL, 1, 200) == words_mask("Knopf", None, SMALL, 1, 200)
+
+
+def test_a_window_draws_the_shows_names(run, desktop, tmp_path):
+    (tmp_path / "show.toml").write_text('presets = ["pong"]\n[controls]\naction = "Green button"\n')
+    running = run("--show", tmp_path / "show.toml", "--size", "640x360")
+    running.until(lambda status: status["frames"] > 5 and not status["fading"])
+    assert desktop.grab(desktop.box()).getpixel((480, 185))[:3] == tuple(palette()[shade(GREEN, 2)])

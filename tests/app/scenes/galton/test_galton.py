@@ -3,12 +3,15 @@
 import numpy as np
 import pytest
 
+from app.config.presets import load_preset
 from app.display.canvas import circle_mask
+from app.export.render import start
 from app.scenes.base import Frame
 from app.scenes.galton.histogram import short
 from compute.fix15 import ONE
 from tests.rig.flashes import MOST_AREA, flashing_area
 from tests.rig.pictures import assert_picture, pixels
+from tests.rig.program import pegpond, render
 
 
 def press(session, button, times=1):
@@ -73,8 +76,64 @@ def test_only_a_real_change_or_action_clears_the_histogram(filled):
     assert landed(filled) == 0
 
 
-def test_a_preset_that_sizes_itself_knows_its_number(play):
-    assert play("galton-million").report()["params"]["balls"] >= 5000
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [("galton-million", {"balls": 1_000_000}), ("pond-wall", {"width": 1280}), ("boids-swarm", {"boids": 30_000})],
+)
+def test_a_preset_that_sizes_itself_has_one_size_unless_it_is_to_fit(gpu, name, values):
+    assert render(name, "--steps", 1)["params"].items() >= values.items()
+    assert start(gpu, load_preset(name), {}, fit=True)[0].self_sized
+
+
+def test_balls_in_flight_at_a_change_of_coin_are_not_counted(play):
+    session = play("galton-ideal")
+    session.advance(300, shown=False)
+    session.apply("set.p", 1)
+    session.advance(600, shown=False)
+    bins = session.report()["readout"]["bins"]
+    assert bins[12] == sum(bins) > 0
+
+
+@pytest.mark.parametrize("rule", ["rp2040", "rp2350", "ideal"])
+@pytest.mark.parametrize(("name", "value"), [("gravity", 0.6), ("bounciness", 0.2), ("balls", 900), ("rows", 15)])
+def test_after_any_change_nothing_lands_until_a_ball_has_fallen_all_the_way(play, rule, name, value):
+    session = play("galton", rule=rule, balls=1000)
+    session.advance(400, shown=False)
+    session.apply(f"set.{name}", value)
+    session.advance(25, shown=False)
+    assert landed(session) == session.report()["readout"]["missed"] == 0
+    session.advance(600, shown=False)
+    assert landed(session) > 500
+
+
+def test_balls_that_miss_the_bins_are_missed_except_on_the_originals(play):
+    wild = {"balls": 10_000, "bounciness": 0.7}
+    sessions = play("galton", **wild), play("galton-rp2350", **wild), play("galton", balls=10_000)
+    for session in sessions:
+        session.advance(900, shown=False)
+    board, original, calm = (session.report()["readout"] for session in sessions)
+    assert board["missed"] > board["landed"] > 0 == original["missed"]
+    assert board["landed"] + board["missed"] == original["landed"]
+    assert board["bins"][1:-1] == original["bins"][1:-1]
+    assert [each["theory_applies"] for each in (board, original, calm)] == [False, False, True]
+    assert_picture(sessions[0], "galton-missed")
+
+
+def test_no_ghost_balls_after_drawing_on_a_small_window(play, gpu):
+    plain, beside_a_window = play("galton"), play("galton")
+    window = gpu.ctx.simple_framebuffer((40, 30))
+    window.scissor = (0, 0, 40, 30)
+    for _ in range(90):
+        window.use()
+        beside_a_window.advance(1, shown=True)
+    gpu.ctx.simple_framebuffer((640, 480)).use()
+    plain.advance(90, shown=True)
+    np.testing.assert_array_equal(pixels(beside_a_window), pixels(plain))
+
+
+def test_a_coin_that_the_rule_does_not_toss_is_pointed_out():
+    assert "ideal" in pegpond("render", "galton", "--steps", 1, "--set", "p=0.2").stderr
+    assert not pegpond("render", "galton-ideal", "--steps", 1, "--set", "p=0.2").stderr
 
 
 @pytest.mark.parametrize(
@@ -133,8 +192,9 @@ def test_the_readout_holds_still_long_enough_to_read_and_shows_a_missed_frame(fi
         (99_999, 5, "99999"),
         (123_456, 5, "123k"),
         (2**32, 5, "4295M"),
-        (1234, 3, "1k"),
-        (123_456, 3, ".1M"),
+        (14_719, 4, "15k"),
+        (123_500, 4, "124k"),
+        (999_999, 4, "1.0M"),
     ],
 )
 def test_counts_fit_beneath_their_bars(count, letters, text):
