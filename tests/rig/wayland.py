@@ -11,9 +11,10 @@ class Weston:
     """Its monitor goes off after `idle` seconds without a key, unless that is 0."""
 
     socket = "pegpond-rig"
+    size = (960, 540)
 
     def __init__(self, desktop, scale=1, idle=0):
-        width, height = (side // scale for side in desktop.size)
+        width, height = (side // scale for side in self.size)
         command = ["weston", "--backend=x11-backend.so", "--use-pixman", "--no-config", f"--socket={self.socket}"]
         command += [f"--scale={scale}", f"--width={width}", f"--height={height}", f"--idle-time={idle}"]
         self._process = subprocess.Popen(command, env=desktop.env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)

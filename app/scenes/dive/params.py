@@ -20,7 +20,7 @@ _levels, _sprites = remembered(read_levels), remembered(read_sprites)
 _READERS: dict[str | None, Callable[[Path], object]] = {
     "levels": _levels,
     "sprites": _sprites,
-    "music": remembered(lambda path: bool(open_tune(path)), ""),
+    "music": remembered(lambda path: bool(open_tune(path))),
 }
 _built_in_sprites = cache(Sprites)
 

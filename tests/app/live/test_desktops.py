@@ -11,6 +11,7 @@ from tests.rig.program import Running
 from tests.rig.waiting import eventually
 from tests.rig.wayland import Weston
 
+MIDDLE = (300, 150, 900, 550)
 AS_CARD = {"force_gl_renderer": "A card"}
 """Under another name, llvmpipe is drawn on as a card is, with vsync."""
 
@@ -33,14 +34,14 @@ def test_an_exhibit_enters_fullscreen_once_on_wayland_at_scale_2(desktop, on_way
         with Running(tmp_path, "pond-rp2040", "--exhibit") as app:
             ready = app.until(lambda status: status.get("ready"), 240)
             status = app.until(lambda status: status["frames"] > ready["frames"] + 120)
-            assert (status["restarts"], status["problems"], status["display"]) == (0, [], list(desktop.size))
+            assert (status["restarts"], status["problems"], status["display"]) == (0, [], list(Weston.size))
             assert len(re.findall(r"\.set_fullscreen\(", app.stderr)) == 1
-            moving(desktop, None)
+            moving(desktop, MIDDLE)
 
 
 def test_frames_go_on_while_waylands_monitor_is_off(desktop, on_wayland, tmp_path):
     with Weston(desktop, idle=2), Running(tmp_path, "galton-rp2040") as app:
-        eventually(lambda: not np.asarray(desktop.grab())[100:600, 100:1100].any(), "the monitor to go off")
+        eventually(lambda: not np.asarray(desktop.grab(MIDDLE)).any(), "the monitor to go off")
         for _ in range(3):
             frames = app.status["frames"]
             app.until(lambda status: status["frames"] > frames + 15)  # noqa: B023
