@@ -40,6 +40,9 @@ class Window:
         self._windowed = window_box(self.handle)
         if kiosk:
             glfw.set_input_mode(self.handle, glfw.CURSOR, glfw.CURSOR_HIDDEN)
+            # Weston never tells a window its monitor's scale if its very first frame is fullscreen.
+            self.clear()
+            self.chain.swap()
             self.toggle_fullscreen()
 
     @property

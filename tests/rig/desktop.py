@@ -117,3 +117,4 @@ class TwoMonitors(Desktop):
 
     def replug(self):
         self.call("xrandr", "--output", "DUMMY1", "--mode", "1280x720", "--right-of", "DUMMY0")
+        self.call("xrandr", "--query")  # the probe that udev's event causes with a real cable
