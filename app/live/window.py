@@ -9,11 +9,14 @@ from app.display.presenter import Picture
 from app.display.surface import Size
 from app.graphics.choice import Graphics
 from app.graphics.desktop import on_wayland
+from app.live import wayland
 from app.live.blit import Blitter
 from app.live.fullscreen import Fullscreen, choose_monitor, monitor_box, monitor_mode, window_box
 from app.live.swapchain import SwapChain
-from app.live.wayland import FrameCallbacks
+from compute.gpu import GpuError
 from shaders import SHADERS
+
+_SIZES = ((1280, 1040), (960, 800), (800, 680), (800, 500))
 
 
 class Window:
@@ -25,14 +28,20 @@ class Window:
         self.handle: Any = graphics.window
         vsync = not self.gpu.software
         glfw.swap_interval(int(vsync and not on_wayland()))
-        swap = FrameCallbacks(self.handle).swap if vsync and on_wayland() else partial(glfw.swap_buffers, self.handle)
-        self.chain = SwapChain(vsync, swap, partial(self._blacken, (1, 1)), self.gpu.ctx.finish)
+        if vsync and on_wayland():
+            # A draw would claim the next buffer at the old size, and at interval 0 there is no wait for one.
+            self.chain = SwapChain(True, wayland.FrameCallbacks(self.handle).swap, lambda: None, self.gpu.ctx.finish)
+        else:
+            swap = partial(glfw.swap_buffers, self.handle)
+            self.chain = SwapChain(vsync, swap, partial(self._blacken, (1, 1)), self.gpu.ctx.finish)
         self._blitter = Blitter(self.gpu) if self.gpu.software else None
         self._monitor = monitor
         self._kiosk = kiosk
         self._fullscreen: Fullscreen | None = None
         chosen, _ = choose_monitor(monitor)
-        if kiosk and chosen and all(monitor_mode(chosen)[:2]):
+        if kiosk and on_wayland():
+            size = wayland.FIRST_SIZE
+        elif kiosk and chosen and all(monitor_mode(chosen)[:2]):
             size = monitor_mode(chosen)[:2]
         glfw.set_window_size(self.handle, *(size or _comfortable_size()))
         glfw.set_window_attrib(self.handle, glfw.FLOATING, kiosk)
@@ -93,6 +102,8 @@ class Window:
             self.keep_fullscreen()
 
     def keep_fullscreen(self) -> None:
+        if on_wayland() and wayland.connection_lost():
+            raise GpuError("The connection to the compositor is lost.")
         if self._fullscreen:
             self._fullscreen.keep(in_front=self._kiosk)
 
@@ -112,4 +123,7 @@ class Window:
 def _comfortable_size() -> Size:
     monitor = glfw.get_primary_monitor()
     _, _, width, height = glfw.get_monitor_workarea(monitor) if monitor else (0, 0, 0, 0)
-    return next((size for size in ((1280, 1040), (960, 800)) if size[0] < width and size[1] < height - 40), (800, 680))
+    if monitor and on_wayland():  # where a window is measured in scaled units, and a monitor in pixels
+        scale, _ = glfw.get_monitor_content_scale(monitor)
+        width, height = int(width / scale), int(height / scale)
+    return next((size for size in _SIZES if size[0] < width and size[1] < height - 40), _SIZES[-1])

@@ -2,6 +2,7 @@
 
 import re
 import time
+from contextlib import ExitStack
 
 import numpy as np
 import pytest
@@ -36,6 +37,16 @@ def test_an_exhibit_enters_fullscreen_once_on_wayland_at_scale_2(desktop, on_way
             status = app.until(lambda status: status["frames"] > ready["frames"] + 120)
             assert (status["restarts"], status["problems"], status["display"]) == (0, [], list(Weston.size))
             assert len(re.findall(r"\.set_fullscreen\(", app.stderr)) == 1
+            moving(desktop, MIDDLE)
+
+
+def test_an_exhibit_comes_back_after_its_compositor_does(desktop, on_wayland, tmp_path):
+    with ExitStack() as running:
+        with Weston(desktop):
+            app = running.enter_context(Running(tmp_path, "pond-rp2040", "--exhibit"))
+        app.until(lambda status: status["restarts"])
+        with Weston(desktop):
+            assert app.until(lambda status: status["state"] == "attract")["skipped"] == []
             moving(desktop, MIDDLE)
 
 
