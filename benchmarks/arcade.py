@@ -2,10 +2,10 @@
 
 import time
 
-from app.config.presets import load_preset
 from app.graphics.choice import Graphics
 from app.loop.session import Session
 from app.scenes.base import Frame
+from app.shows.presets import load_preset
 from compute.gpu import Gpu
 
 

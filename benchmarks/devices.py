@@ -17,14 +17,14 @@ import numpy as np
 import rtmidi
 import typer
 
-from app.config.presets import load_preset
+from app.config.device_settings import DeviceSettings
 from app.devices.panel import Devices
-from app.devices.settings import DeviceSettings
 from app.export.camera import Camera
 from app.graphics.choice import Graphics
 from app.live.pacer import Pacer
 from app.loop.controls import Input
 from app.loop.session import Session
+from app.shows.presets import load_preset
 from hw_bridge.hubs import Event, Hub
 from tests.rig.midi import MidiDevice, MidiServer
 from tests.rig.serial_port import SerialPort

@@ -9,7 +9,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from app.config.show import load_show
+from app.shows.show import load_show
 from benchmarks.soak import alone_in, rig
 
 

@@ -6,10 +6,10 @@ from functools import partial
 
 import numpy as np
 
-from app.config.presets import built_in_names, load_preset
 from app.graphics.choice import Graphics
 from app.loop.session import Session
 from app.scenes.base import Frame
+from app.shows.presets import built_in_names, load_preset
 from compute.gpu import Gpu
 from compute.pond.medium import open_water
 from compute.pond.water import Water

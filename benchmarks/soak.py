@@ -24,7 +24,7 @@ from typing import Any, NamedTuple
 import psutil
 import tomlkit
 
-from app.config.show import DEFAULT_SHOW
+from app.shows.show import DEFAULT_SHOW
 
 _ROUNDS, _WARM_ROUNDS = 10, 2
 _MOST_GROWTH = 0.05

@@ -6,7 +6,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from app.config.presets import built_in_names
+from app.shows.presets import built_in_names
 from tests.rig.desktop import Desktop
 from tests.rig.program import Running
 

@@ -8,10 +8,10 @@ from dataclasses import replace
 import pytest
 from hypothesis import settings
 
-from app.config.presets import load_preset
 from app.graphics.contexts import Context
 from app.graphics.routes import routes
 from app.loop.session import Session
+from app.shows.presets import load_preset
 from tests.rig.desktop import Desktop
 from tests.rig.program import ROOT, Running, pegpond
 from tests.rig.sound_server import SoundServer

@@ -5,9 +5,9 @@ import tomllib
 
 import pytest
 
-from app.config.checking import check_file
-from app.config.presets import built_in_names
-from app.config.reference import page
+from app.checks.files import check_file
+from app.shows.presets import built_in_names
+from app.shows.reference import page
 from tests.rig.program import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

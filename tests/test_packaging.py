@@ -8,7 +8,7 @@ import zipfile
 
 import pytest
 
-from app.config.presets import built_in_names
+from app.shows.presets import built_in_names
 from tests.rig.program import ROOT
 
 OFFLINE = ["--quiet", "--no-deps", "--no-build-isolation", "--no-index"]

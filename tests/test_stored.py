@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from app.config.checking import check_file
-from app.config.presets import load_preset
+from app.checks.files import check_file
 from app.config.scores import Scores
 from app.export.render import Outputs, render, start
+from app.shows.presets import load_preset
 from tests.rig.program import ROOT
 
 STORED = ROOT / "tests" / "stored" / "1"

@@ -7,12 +7,12 @@ from functools import partial
 from typing import Any
 
 from app.config.dials import clamp
-from app.config.presets import Preset, load_preset
 from app.display.surface import Size
 from app.errors import MISTAKES
 from app.export.camera import Camera
 from app.loop.fitting import Fitter
 from app.loop.session import Session
+from app.shows.presets import Preset, load_preset
 from compute.gpu import Gpu
 from compute.timing.clock import Clock
 

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
-from app.config.presets import load_preset
 from app.export.render import Outputs, render
 from app.graphics.desktop import has_display
 from app.loop.session import Session
 from app.processes import python_with
+from app.shows.presets import load_preset
 from compute.timing.clock import Clock
 
 

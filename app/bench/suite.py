@@ -8,8 +8,8 @@ from typing import Any
 from app.bench.frames import RECORDS, capacity, preset_times
 from app.bench.kernels import copy_bandwidth, kernel_rates
 from app.bench.program import exports, start_up
-from app.config.presets import built_in_names
 from app.graphics.tuning import Tuning
+from app.shows.presets import built_in_names
 from compute.timing.clock import Clock
 from compute.timing.workloads import KINDS
 

@@ -19,8 +19,8 @@ def doctor(
     ] = None,
 ) -> None:
     """Check GL, display, sound, MIDI and serial, and show every control live. Exits 1 on a fault."""
+    from app.checks.doctor import examine
     from app.config.settings import load_settings
-    from app.devices.doctor import examine
 
     if not examine(load_settings(settings).devices, serial or (), midi or (), seconds):
         raise typer.Exit(1)

@@ -31,9 +31,9 @@ def autostart(
 ) -> None:
     """Start the exhibit at login, with these options, or stop doing so."""
     from app.config.settings import load_settings
-    from app.config.show import load_show
     from app.exhibit import autostart as login
     from app.live.status import check_holds_status
+    from app.shows.show import load_show
 
     if action == _Action.remove:
         print("The exhibit no longer starts at login." if login.remove() else "Nothing was installed.")

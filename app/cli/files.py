@@ -15,8 +15,8 @@ def presets(
     ] = None,
 ) -> None:
     """List the built-in presets."""
-    from app.config.presets import built_in_names, load_preset
-    from app.config.reference import template
+    from app.shows.presets import built_in_names, load_preset
+    from app.shows.reference import template
 
     if preset:
         print(template(preset), end="")
@@ -37,6 +37,6 @@ def check(
     ] = None,
 ) -> None:
     """Validate a file, and say what is wrong with it."""
-    from app.config.checking import check_file
+    from app.checks.files import check_file
 
     print(f"{file}: a valid {check_file(file, preset)}.")

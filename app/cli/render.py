@@ -39,10 +39,10 @@ def render(
 ) -> None:
     """Run without a display, and write files."""
     from app.config.params import assignments
-    from app.config.presets import load_preset
     from app.config.sources import note_source, noting_sources
     from app.export import render as offline
     from app.graphics.choice import Graphics
+    from app.shows.presets import load_preset
 
     outputs = offline.Outputs(save, png, video, wav, csv)
     graphics = Graphics(wanted=gpu)

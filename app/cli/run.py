@@ -13,7 +13,7 @@ from app.errors import UserError
 from app.live.options import Options
 
 if TYPE_CHECKING:
-    from app.config.presets import Preset
+    from app.shows.presets import Preset
 
 commands = typer.Typer()
 _PREVIEW_SECONDS = 8

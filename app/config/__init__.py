@@ -1,1 +1,1 @@
-"""What users write and Pegpond stores: parameters, presets, shows, settings and scores."""
+"""Reading and validating what users write, and keeping what they store."""

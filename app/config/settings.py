@@ -1,13 +1,20 @@
 """What belongs to this machine rather than to a show."""
 
 from pathlib import Path
+from typing import Literal
 
 from pydantic import Field
 
+from app.config.device_settings import DeviceSettings
 from app.config.files import folders, read_toml
 from app.config.model import VERSION, Model
-from app.devices.settings import DeviceSettings
-from app.live.settings import DisplaySettings
+
+
+class DisplaySettings(Model):
+    crt: bool = False
+    rotation: Literal[0, 90, 180, 270] = 0
+    monitor: str = Field(default="", coerce_numbers_to_str=True)
+    """For fullscreen: a name such as HDMI-1, or a number from 1, left to right. Unset, the primary one."""
 
 
 class Settings(Model):

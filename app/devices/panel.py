@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
+from app.config.device_settings import DeviceSettings
 from app.devices.knobs import Knobs, target
 from app.devices.profiles import Profiles
-from app.devices.settings import DeviceSettings
 from app.loop.controls import BUTTONS, Input
 from app.scenes.base import Scene
 from hw_bridge.hubs import Event, MidiHub, SerialHub, State

@@ -14,7 +14,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from app.config.settings import Settings, load_settings
-from app.config.show import WHOLE_SHOW
 from app.errors import MISTAKES, UserError, explaining
 from app.exhibit.kiosk import KioskPlayer
 from app.exhibit.orders import Orders
@@ -23,6 +22,7 @@ from app.live.launch import Launch, play
 from app.live.programme import Programme, load_or_last_good, point_out_unused
 from app.live.status import Status
 from app.loop.session import Session
+from app.shows.show import WHOLE_SHOW
 from presets import PRESETS
 
 _SETTINGS_SECONDS = 1

@@ -6,13 +6,13 @@ from typing import Any
 
 from PIL import Image
 
-from app.config.show import Entry, Show
 from app.display.layout import line_height
 from app.display.lettering import ACCENT, PLAIN, Lettering, Line, runs_from_right
 from app.display.overlay import Card
 from app.display.surface import Size
 from app.scenes.base import Scene
 from app.scenes.wording import Wording
+from app.shows.show import Entry, Show
 
 Hints = tuple[tuple[str, str], ...]
 _GAP = "    "

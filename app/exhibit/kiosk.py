@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable, Sequence
 from datetime import datetime
 
-from app.config.presets import Preset
 from app.display.layout import Label
 from app.display.overlay import Card
 from app.errors import MISTAKES
@@ -17,6 +16,7 @@ from app.live.programme import Programme
 from app.live.status import Status
 from app.loop.controls import Input
 from app.loop.session import Session
+from app.shows.presets import Preset
 
 _HINT_SECONDS = 8.0
 _CLOSED_FRAME_SECONDS = 0.25

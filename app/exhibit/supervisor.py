@@ -22,8 +22,8 @@ from app.exhibit.orders import Orders
 from app.exhibit.sole import SoleExhibit
 from app.exhibit.usage import Usage
 from app.live.options import Options
-from app.live.signals import on_stop_signals
 from app.live.status import Status, StatusFile, check_holds_status
+from app.signals import on_stop_signals
 
 _TICK = 0.25
 _HANG_SECONDS, _START_SECONDS = 10, 30

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from PIL import Image
 
-from app.config.presets import Preset
 from app.display.layout import Label, arrange, natural_size
 from app.display.presenter import Picture, Presenter
 from app.display.surface import Size, Surface, letterbox
 from app.loop.session import Session
 from app.scenes.base import Frame
+from app.shows.presets import Preset
 
 COVER_SECONDS = 5
 """For how long a new scene's caption lies over the picture, where there is no room beneath."""

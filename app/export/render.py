@@ -11,18 +11,18 @@ from typing import Any
 
 from app.config.files import replacing, write_csv
 from app.config.outputs import check_outputs, check_suffix
-from app.config.presets import Preset, unused_values
-from app.config.show import check_preset_words, load_show
 from app.display.surface import Size
 from app.errors import MISTAKES, UserError
 from app.export.camera import Camera
 from app.export.film import Film
 from app.export.video import VIDEO_KINDS
-from app.live.signals import unwinding_on_stop_signals
 from app.loop.fitting import Fitter
 from app.loop.recording import Recording, read_recording
 from app.loop.session import Session
 from app.loop.snapshot import Snapshot, save_snapshot
+from app.shows.presets import Preset, unused_values
+from app.shows.show import check_preset_words, load_show
+from app.signals import unwinding_on_stop_signals
 from compute.gpu import Gpu
 
 _SECONDS_A_BATCH = 0.25

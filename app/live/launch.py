@@ -4,7 +4,6 @@ import gc
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 
-from app.config.presets import Preset
 from app.config.scores import Scores, scores_path
 from app.config.settings import Settings, load_settings
 from app.devices.panel import Devices
@@ -14,13 +13,14 @@ from app.live.options import Options
 from app.live.player import Parts, Player
 from app.live.programme import Programme
 from app.live.reload import Reloader
-from app.live.signals import on_stop_signals
 from app.live.status import StatusFile, check_writable
 from app.live.view import View
 from app.live.window import Window
 from app.loop.fitting import Fitter
 from app.loop.recording import Recorder
 from app.loop.session import Session
+from app.shows.presets import Preset
+from app.signals import on_stop_signals
 from app.sound.speaker import Speaker
 
 

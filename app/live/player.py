@@ -8,8 +8,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from app.config.presets import Preset
-from app.config.show import USUAL_CONTROLS
 from app.devices.panel import Devices
 from app.display.layout import Label
 from app.display.overlay import Card
@@ -26,6 +24,8 @@ from app.live.view import View
 from app.live.window import Window
 from app.loop.controls import Input
 from app.loop.session import Session
+from app.shows.presets import Preset
+from app.shows.show import USUAL_CONTROLS
 from app.sound.speaker import Speaker
 
 _CHORES_SECONDS = 0.25

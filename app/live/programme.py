@@ -6,13 +6,13 @@ from dataclasses import dataclass, field, replace
 
 from app.config.outputs import check_outputs
 from app.config.params import assignments
-from app.config.presets import load_preset, unused_values
 from app.config.settings import settings_path
-from app.config.show import DEFAULT_SHOW, WHOLE_SHOW, Entry, Show, check_preset_words, load_show, wordless
 from app.config.sources import Sources, noting_sources
 from app.errors import UserError
 from app.live.options import Options
 from app.loop.session import placed
+from app.shows.presets import load_preset, unused_values
+from app.shows.show import DEFAULT_SHOW, WHOLE_SHOW, Entry, Show, check_preset_words, load_show, wordless
 
 log = logging.getLogger(__name__)
 

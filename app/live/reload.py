@@ -4,11 +4,11 @@ import logging
 import threading
 from collections.abc import Callable
 
-from app.config.presets import unused_values
 from app.config.sources import stamp_of
 from app.errors import MISTAKES
 from app.live.options import Options
 from app.live.programme import Programme, load_programme
+from app.shows.presets import unused_values
 
 _POLL_SECONDS = 0.25
 log = logging.getLogger(__name__)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from app.config.files import replacing
+from app.config.settings import DisplaySettings
 from app.display.layout import Label, Layout, arrange
 from app.display.overlay import Card
 from app.display.palettes import vga16
@@ -13,7 +14,6 @@ from app.display.presenter import Presenter
 from app.display.screen import Screen
 from app.display.surface import Surface
 from app.export.camera import COVER_SECONDS
-from app.live.settings import DisplaySettings
 from app.live.window import Window
 from app.scenes.base import Frame, Scene
 from compute.timing.clock import Clock

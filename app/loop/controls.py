@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 from pydantic import Field
 
 from app.config.params import Params, typed_value
-from app.config.presets import StoredPreset
+from app.shows.presets import StoredPreset
 
 _Position = Annotated[float, Field(ge=0, le=1)]
 _Button = Literal[0, 1]

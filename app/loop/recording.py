@@ -14,11 +14,11 @@ from pydantic_core import from_json
 from app.config.files import is_stream, naming, numbered
 from app.config.model import VERSION, Model, brief
 from app.config.params import Params
-from app.config.presets import Preset, StoredPreset, Visitors, built_in_names, load_preset
 from app.errors import UserError, unknown
 from app.loop.controls import VALUES, Input, assigned
 from app.loop.origin import Origin
 from app.scenes import SCENES, scene_class
+from app.shows.presets import Preset, StoredPreset, Visitors, built_in_names, load_preset
 
 MOST_STEPS = 2**53
 _LONGEST_LINE = 1 << 20

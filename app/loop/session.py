@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import Any
 
 from app.config.params import unused_among
-from app.config.presets import Preset
 from app.config.scores import Scores
 from app.errors import UserError
 from app.loop.controls import assigned
@@ -15,6 +14,7 @@ from app.loop.recording import Recorder
 from app.scenes import scene_class
 from app.scenes.base import Scene, Stage
 from app.scenes.wording import Wording
+from app.shows.presets import Preset
 from app.sound.mixer import Mixer
 from compute.gpu import Gpu
 

@@ -5,7 +5,6 @@ import sys
 
 from PIL import Image
 
-from app.config.presets import built_in_names, load_preset
 from app.display.overlay import Card
 from app.display.presenter import Presenter
 from app.display.surface import Surface
@@ -13,6 +12,7 @@ from app.export.camera import Camera
 from app.graphics.contexts import Context
 from app.graphics.routes import Route
 from app.loop.session import Session
+from app.shows.presets import built_in_names, load_preset
 from compute.gpu import Gpu
 from compute.selfcheck.cases import CASES, BoidCase
 from shaders import SHADERS

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from app.bench.tables import print_results
-from app.config.presets import built_in_names
+from app.shows.presets import built_in_names
 from compute.boids.flock import Flock
 from compute.galton.balls import Balls
 from compute.pond.water import Water

@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from app.config.presets import built_in_names, load_preset
 from app.export.render import Outputs
 from app.export.render import render as render_session
+from app.shows.presets import built_in_names, load_preset
 from tests.rig.program import ROOT, pegpond, refusal, render
 from tests.rig.sound_server import pitch
 

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from app.config.checking import check_file
-from app.config.show import load_show
+from app.checks.files import check_file
 from app.errors import UserError
 from app.export import rehearsal
 from app.scenes.dive.params import LEVELS, TUNE
+from app.shows.show import load_show
 from hw_bridge import FIRMWARE
 from tests.rig.program import ROOT, pegpond, refusal
 

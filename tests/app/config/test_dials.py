@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.config.dials import Rotary
-from app.config.presets import built_in_names, load_preset
+from app.shows.presets import built_in_names, load_preset
 
 PARAMS = list({preset.scene: preset.params for preset in map(load_preset, built_in_names())}.values())
 

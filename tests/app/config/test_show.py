@@ -6,10 +6,10 @@ from datetime import datetime
 import numpy as np
 import pytest
 
-from app.config.hours import parse_hours
-from app.config.show import load_show
 from app.display.layout import Label, arrange
 from app.errors import UserError
+from app.shows.hours import parse_hours
+from app.shows.show import load_show
 from tests.rig.program import ROOT, pegpond, refusal
 
 SHOW = """idle = 30

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import pytest
 
-from app.config.presets import load_preset, unused_values
 from app.export.render import Outputs, render, start
 from app.live.options import Options
 from app.live.programme import load_programme
 from app.loop.recording import Recorder
 from app.scenes.galton.params import GaltonParams
+from app.shows.presets import load_preset, unused_values
 
 SAID = "p has no effect: only the ideal rule tosses a coin."
 

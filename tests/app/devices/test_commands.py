@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import pytest
 import serial
 
-from app.config.checking import check_file
+from app.checks.files import check_file
 from app.devices.learning import learn
 from app.devices.profiles import Profiles, load_profile, profiles_folder
 from app.errors import UserError

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 from rtmidi import API_UNIX_JACK
 
-from app.config.presets import load_preset
+from app.shows.presets import load_preset
 from hw_bridge.hubs import MidiHub
 from hw_bridge.midi.listeners import SpareListener
 from tests.rig.midi import MidiDevice, jack_inputs, wait_for_a_jack_cycle

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import pytest
 
-from app.config.show import load_show
 from app.exhibit.attract import Attract
 from app.exhibit.hints import hint_panel, hints_for
 from app.loop.controls import Input
 from app.loop.session import Session
+from app.shows.show import load_show
 
 FIFTY_DAYS = 50 * 24 * 3600
 

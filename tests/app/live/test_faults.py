@@ -10,11 +10,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from app.config.presets import built_in_names, load_preset
 from app.config.scores import Scores
 from app.loop.session import Session
 from app.scenes import scene_class
 from app.scenes.saved import Saved
+from app.shows.presets import built_in_names, load_preset
 from tests.rig.pictures import pixels
 from tests.rig.program import ROOT, refusal, render, run_first
 from tests.rig.waiting import eventually

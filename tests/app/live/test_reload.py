@@ -9,12 +9,12 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from app.config.presets import load_preset
 from app.display.layout import Label, arrange
 from app.live.options import Options
 from app.live.programme import load_or_last_good, load_programme
 from app.live.reload import Reloader
 from app.loop.session import Session
+from app.shows.presets import load_preset
 from tests.rig.program import ROOT
 from tests.rig.waiting import eventually
 

@@ -10,13 +10,13 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from app.config.presets import load_preset
-from app.config.show import load_show
 from app.display.layout import Label, arrange
 from app.export.render import Outputs, render, start
 from app.loop.origin import Origin
 from app.loop.recording import Recorder
 from app.loop.session import Session
+from app.shows.presets import load_preset
+from app.shows.show import load_show
 from tests.rig.program import ROOT
 
 

@@ -6,12 +6,12 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from app.config.presets import load_preset
 from app.errors import UserError
 from app.export.render import Outputs, render, start
 from app.loop.controls import VALUES
 from app.loop.recording import Recorder, read_recording
 from app.loop.session import Session
+from app.shows.presets import load_preset
 
 GOOD = '{"step": 30, "control": "next", "value": 1}\n{"step": 5, "control": "touch", "value": [0.5, 1]}\n'
 

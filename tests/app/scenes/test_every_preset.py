@@ -6,12 +6,12 @@ import random
 import numpy as np
 import pytest
 
-from app.config.presets import built_in_names, load_preset
 from app.export.render import start
 from app.live.keyboard import CONTROL_KEYS
 from app.loop.session import Session
 from app.loop.snapshot import save_snapshot
 from app.scenes import scene_class
+from app.shows.presets import built_in_names, load_preset
 from tests.rig.pictures import pixels
 
 pytestmark = pytest.mark.parametrize("name", built_in_names())

@@ -2,9 +2,9 @@
 
 import pytest
 
-from app.config.presets import built_in_names, load_preset
 from app.loop.session import Session
 from app.scenes import scene_class
+from app.shows.presets import built_in_names, load_preset
 from tests.rig.flashes import MOST_AREA, flashing_area, hammered, swept
 
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from app.config.presets import built_in_names, load_preset
 from app.loop.session import Session
 from app.scenes import scene_class
+from app.shows.presets import built_in_names, load_preset
 
 ONE_OF_EACH = [*{load_preset(name).scene: name for name in built_in_names()}.values(), "pond-fish", "pond-rp2040"]
 MOVES = [

@@ -5,7 +5,7 @@ import numpy as np
 import psutil
 import pytest
 
-from app.devices import checkup
+from app.checks import checkup
 from app.errors import UserError
 from app.sound import openmpt, tracker
 from app.sound.mixer import RATE

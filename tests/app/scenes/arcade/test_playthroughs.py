@@ -5,7 +5,6 @@ import json
 import numpy as np
 import pytest
 
-from app.config.presets import load_preset
 from app.config.scores import Scores
 from app.errors import UserError
 from app.export.render import start
@@ -14,6 +13,7 @@ from app.loop.session import Session
 from app.scenes.arcade import pong, snake
 from app.scenes.arcade.menu import GAMES
 from app.scenes.saved import Saved
+from app.shows.presets import load_preset
 from tests.rig.pictures import assert_picture
 from tests.rig.program import render
 

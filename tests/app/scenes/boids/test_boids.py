@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from app.config.presets import load_preset
 from app.scenes.boids.params import MOST_BOIDS
+from app.shows.presets import load_preset
 from tests.rig.flashes import MOST_AREA, flashing_area, hammered
 from tests.rig.pictures import assert_picture
 

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from app.config.checking import check_file
+from app.checks.files import check_file
 from app.errors import UserError
 from app.scenes.dive.levels import parse_level, read_levels
 from app.scenes.dive.params import LEVELS

@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from app.config.presets import load_preset
 from app.display.canvas import circle_mask
 from app.export.render import start
 from app.scenes.base import Frame
 from app.scenes.galton.histogram import short
+from app.shows.presets import load_preset
 from compute.fix15 import ONE
 from tests.rig.flashes import MOST_AREA, flashing_area
 from tests.rig.pictures import assert_picture, pixels

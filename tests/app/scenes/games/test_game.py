@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from app.config.presets import load_preset
 from app.config.scores import Scores
 from app.errors import UserError
 from app.loop.session import Session
+from app.shows.presets import load_preset
 
 
 @pytest.fixture

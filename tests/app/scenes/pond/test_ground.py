@@ -7,12 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from app.config.presets import load_preset
 from app.errors import UserError
 from app.scenes.pond.ground import GREYS, ground_of
 from app.scenes.pond.mask import WET
 from app.scenes.pond.params import PondParams
 from app.scenes.pond.turns import sine
+from app.shows.presets import load_preset
 
 
 def ground(**values):

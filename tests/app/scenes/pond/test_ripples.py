@@ -5,8 +5,8 @@ import pytest
 from scipy.optimize import brentq
 from scipy.signal import find_peaks
 
-from app.config.presets import built_in_names
 from app.scenes.pond.tank import AMPLITUDE
+from app.shows.presets import built_in_names
 from tests.rig.flashes import MOST_AREA, flashing_area
 from tests.rig.pictures import assert_picture
 

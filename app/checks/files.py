@@ -4,19 +4,19 @@ import logging
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from app.config.kinds import kind_of
-from app.config.presets import Preset, StoredPreset, load_preset, unused_values
+from app.checks.kinds import kind_of
+from app.checks.rehearsal import rehearse_events, rehearse_snapshot
 from app.config.scores import read_scores
 from app.config.settings import load_settings
-from app.config.show import check_preset_words, load_show
 from app.devices.bindings import dead_bindings
 from app.devices.flashing import checked_pins
 from app.devices.profiles import load_profile
 from app.display.lettering import check_letters
 from app.errors import UserError
-from app.export.rehearsal import rehearse_events, rehearse_snapshot
 from app.scenes.dive.levels import read_levels
 from app.scenes.dive.sprites import read_sprites
+from app.shows.presets import Preset, StoredPreset, load_preset, unused_values
+from app.shows.show import check_preset_words, load_show
 from app.sound.tracker import open_tune
 
 log = logging.getLogger(__name__)

@@ -12,10 +12,10 @@ from rich.live import Live
 from rich.table import Table
 from rich.text import Text
 
-from app.devices import checkup
-from app.devices.checkup import Finding
+from app.checks import checkup
+from app.checks.checkup import Finding
+from app.config.device_settings import DeviceSettings
 from app.devices.panel import Devices
-from app.devices.settings import DeviceSettings
 from hw_bridge.hubs import Event
 from hw_bridge.midi.decoding import Message
 from hw_bridge.readings import BUTTONS

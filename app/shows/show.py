@@ -9,12 +9,12 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, field_validator
 
 from app.config.files import read_toml
-from app.config.font_file import FontFile
-from app.config.hours import Hours, parse_hours
+from app.config.loaded_file import LoadedFile
 from app.config.model import VERSION, Model, UserPath
-from app.config.presets import Changes, Preset, load_preset
 from app.display.lettering import check_letters
 from app.errors import UserError
+from app.shows.hours import Hours, parse_hours
+from app.shows.presets import Changes, Preset, load_preset
 from presets import PRESETS
 
 DEFAULT_SHOW = PRESETS / "shows" / "default.toml"
@@ -163,7 +163,7 @@ def _load(path: Path, faults: _Faults) -> Show:
 
 def _load_font(path: Path, where: str) -> Path:
     try:
-        font = FontFile.load(path)
+        font = LoadedFile.load(path)
         check_letters("", font, where)
     except UserError as error:
         raise UserError(f"{where}: {error}") from None

@@ -7,8 +7,6 @@ from difflib import SequenceMatcher
 from itertools import takewhile
 from pathlib import Path
 
-from app.config.presets import Preset, built_in_names, load_preset
-from app.config.show import load_show
 from app.errors import MISTAKES, UserError
 from app.export.render import Outputs, render, start
 from app.graphics.choice import Graphics
@@ -16,6 +14,8 @@ from app.loop.recording import Event, Recording, read_recording
 from app.loop.session import SWITCHES, placed
 from app.loop.snapshot import Snapshot
 from app.scenes import scene_class
+from app.shows.presets import Preset, built_in_names, load_preset
+from app.shows.show import load_show
 from compute.gpu import Gpu
 
 _OWN_PRESET = "To check it against a preset of your choice, add --preset NAME."

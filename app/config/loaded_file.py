@@ -1,4 +1,4 @@
-"""A show's font, as it was when the show was loaded."""
+"""A show's font or logo, as it was when the show was loaded."""
 
 import sys
 from pathlib import Path
@@ -12,22 +12,22 @@ else:
     from pathlib import PosixPath as _LocalPath
 
 
-class FontFile(_LocalPath):
-    """Lettering is cached by its font's path, so a font that was replaced must not equal the one before.
+class LoadedFile(_LocalPath):
+    """What is drawn from it is cached by its path, so a file that was replaced must not equal the one before.
 
-    It holds its bytes, so that the last good show can still be lettered once the file is broken or gone.
+    It holds its bytes, so that the last good show can still be drawn once the file is broken or gone.
     """
 
     _stamp: Stamp = None
     _data = b""
 
     @classmethod
-    def load(cls, path: Path) -> "FontFile":
-        font = cls(path)
-        font._stamp = stamp_of(path)
+    def load(cls, path: Path) -> "LoadedFile":
+        loaded = cls(path)
+        loaded._stamp = stamp_of(path)
         with naming(path):
-            font._data = path.read_bytes()
-        return font
+            loaded._data = path.read_bytes()
+        return loaded
 
     def read_bytes(self) -> bytes:
         return self._data

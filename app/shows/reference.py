@@ -5,8 +5,8 @@ from pydantic.fields import FieldInfo
 
 from app.config.model import number_range
 from app.config.params import Params, choices
-from app.config.presets import load_preset
 from app.scenes import SCENES, scene_class
+from app.shows.presets import load_preset
 
 
 def allowed(field: FieldInfo) -> str:

@@ -1,0 +1,1 @@
+"""`pegpond check` and `pegpond doctor`."""

@@ -1,0 +1,1 @@
+"""Presets and shows: what plays, with which words and in which theme."""
