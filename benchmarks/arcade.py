@@ -2,9 +2,9 @@
 
 import time
 
+from app.display.view import Frame
 from app.graphics.choice import Graphics
 from app.loop.session import Session
-from app.scenes.base import Frame
 from app.shows.presets import load_preset
 from compute.gpu import Gpu
 

@@ -6,9 +6,9 @@ from functools import partial
 
 import numpy as np
 
+from app.display.view import Frame
 from app.graphics.choice import Graphics
 from app.loop.session import Session
-from app.scenes.base import Frame
 from app.shows.presets import built_in_names, load_preset
 from compute.gpu import Gpu
 from compute.pond.medium import open_water

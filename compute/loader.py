@@ -40,7 +40,7 @@ def load(path: Path, defines: Mapping[str, Define]) -> Source:
                 included = Path(str(defines[found["slot"]]))
             else:
                 beside = file.parent / found["file"]
-                included = beside if beside.exists() else LIBRARY / found["file"]
+                included = beside.resolve() if beside.exists() else LIBRARY / found["file"]
             lines += [f"// {found['slot'] or found['file']}", expand(included), f"#line {number + 1} {index}"]
         return "\n".join(lines)
 

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from hw_bridge.controls import BUTTONS
 from hw_bridge.midi import names
 from hw_bridge.midi.controller import Controller, Level
 from hw_bridge.midi.decoding import Message
 from hw_bridge.midi.guessing import Guesses
 from hw_bridge.midi.profile import Profile
-from hw_bridge.readings import BUTTONS, Buttons, Reading
+from hw_bridge.readings import Buttons, Reading
 from hw_bridge.worker import Worker
 
 log = logging.getLogger(__name__)

@@ -2,8 +2,6 @@
 
 from typing import Literal, NamedTuple
 
-BUTTONS = ("next", "previous", "mode", "action", "menu")
-
 
 class Reading(NamedTuple):
     control: str

@@ -11,6 +11,7 @@ from hypothesis import settings
 from app.graphics.contexts import Context
 from app.graphics.routes import routes
 from app.loop.session import Session
+from app.picture.compositor import Showing
 from app.shows.presets import load_preset
 from tests.rig.desktop import Desktop
 from tests.rig.program import ROOT, Running, pegpond
@@ -52,10 +53,11 @@ def gpu():
 
 @pytest.fixture
 def play(gpu):
-    """Starts a session on a preset, with these parameters changed."""
+    """Starts a session on a preset, with these parameters changed, and its world laid out for any `display`."""
 
-    def start(preset, seed=0, **values):
-        return Session(gpu, load_preset(str(preset)).with_values(values, "test"), seed)
+    def start(preset, seed=0, display=None, **values):
+        aspect_of = display and (lambda each: Showing(each, display).aspect)
+        return Session(gpu, load_preset(str(preset)).with_values(values, "test"), seed, aspect_of=aspect_of)
 
     yield start
     gpu.collect()

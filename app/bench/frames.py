@@ -32,7 +32,7 @@ class _Playing:
 
     def frame(self, size: Size) -> None:
         self.session.advance(1, shown=True)
-        self._camera.expose(size)
+        self._camera.expose(size, 1 / self.session.scene.rate)
         self.session.gpu.collect()
 
 

@@ -16,9 +16,9 @@ from app.checks import checkup
 from app.checks.checkup import Finding
 from app.config.device_settings import DeviceSettings
 from app.devices.panel import Devices
+from hw_bridge.controls import BUTTONS, CONTROLS
 from hw_bridge.hubs import Event
 from hw_bridge.midi.decoding import Message
-from hw_bridge.readings import BUTTONS
 
 _COLOURS = {"ok": "green", "note": "yellow", "fault": "bold red"}
 _BAR = 24
@@ -68,7 +68,7 @@ class _Watch:
         self._console = console
         self._devices = devices
         self._midi = midi
-        self._gauges = {name: Text("-", "dim") for name in ("knob1", "knob2", "encoder", "tilt", "flick", *BUTTONS)}
+        self._gauges = {name: Text("-", "dim") for name in CONTROLS if name != "touch"}
         self._totals: Counter[str] = Counter()
         self._last_midi = ""
         devices.midi.overhear = self._overhear

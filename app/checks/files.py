@@ -17,6 +17,7 @@ from app.scenes.dive.levels import read_levels
 from app.scenes.dive.sprites import read_sprites
 from app.shows.presets import Preset, StoredPreset, load_preset, unused_values
 from app.shows.show import check_preset_words, load_show
+from app.shows.themes import faint_words
 from app.sound.tracker import open_tune
 
 log = logging.getLogger(__name__)
@@ -29,7 +30,10 @@ def _check_preset(path: Path) -> None:
 
 
 def _check_show(path: Path) -> None:
-    _point_out(load_show(path).presets)
+    show = load_show(path)
+    _point_out(show.presets)
+    for line in faint_words(show.theme):
+        log.warning("%s: %s", path, line)
 
 
 def _point_out(presets: Iterable[Preset]) -> None:

@@ -16,7 +16,7 @@ _BY_SUFFIX = {
 }
 _BY_KEYS = {
     "preset": {"scene", "extends"},
-    "show": {"presets", "idle", "dwell", "volume", "invitation", "controls", "hints", "hours"},
+    "show": {"presets", "idle", "dwell", "volume", "invitation", "controls", "hints", "hours", "theme", "words"},
     "settings file": {"display", "devices"},
     "MIDI profile": {"ports", "bindings"},
     "scores file": {"best"},

@@ -10,7 +10,7 @@ from pathlib import Path
 from app.errors import MISTAKES, UserError
 from app.export.render import Outputs, render, start
 from app.graphics.choice import Graphics
-from app.loop.recording import Event, Recording, read_recording
+from app.loop.recording import Entry, Recording, read_recording
 from app.loop.session import SWITCHES, placed
 from app.loop.snapshot import Snapshot
 from app.scenes import scene_class
@@ -79,7 +79,7 @@ def _play(gpu: Gpu, preset: Preset, recording: Recording) -> None:
     render(session, 1, Outputs(), replace(recording, events=at_once))
 
 
-def _likeness(preset: Preset, events: Sequence[Event]) -> float:
+def _likeness(preset: Preset, events: Sequence[Entry]) -> float:
     """How nearly its scene knows the names that are used before the first switch, misspelt or not."""
     scene = scene_class(preset.scene)
     known = [*scene.declared.model_fields, *(usage.split()[0] for usage in scene.commands)]
@@ -88,7 +88,7 @@ def _likeness(preset: Preset, events: Sequence[Event]) -> float:
     return sum(max((SequenceMatcher(None, name, each).ratio() for each in known), default=0) for name in used if name)
 
 
-def _name_in(event: Event) -> str:
+def _name_in(event: Entry) -> str:
     if event.control != "command":
         return event.control.partition(".")[2]
     words = re.findall(r"\w+", event.value.removeprefix("set "))

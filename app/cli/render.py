@@ -35,6 +35,7 @@ def render(
     seed: Seed = None,
     values: Values = None,
     fit: Annotated[bool, typer.Option("--fit", help="Let a preset that sizes itself measure this machine.")] = False,
+    show: Annotated[Path | None, _file("Take the theme, and this preset's words and values, from a show.")] = None,
     gpu: GpuName = None,
 ) -> None:
     """Run without a display, and write files."""
@@ -43,6 +44,7 @@ def render(
     from app.export import render as offline
     from app.graphics.choice import Graphics
     from app.shows.presets import load_preset
+    from app.shows.show import load_show
 
     outputs = offline.Outputs(save, png, video, wav, csv)
     graphics = Graphics(wanted=gpu)
@@ -52,7 +54,9 @@ def render(
         pixels = parse_size(size)
         if events:
             note_source(events)
-        session, recording = offline.start(graphics.gpu, chosen, given, seed, events, load, fit)
+        session, recording = offline.start(
+            graphics.gpu, chosen, given, seed, events, load, fit, pixels, load_show(show) if show else None
+        )
         with progress_bar(steps, graphics.tuning.if_worth_it) as progress:
             offline.render(session, steps, outputs, recording, pixels, progress, sources.stamps, load)
     report = session.report()

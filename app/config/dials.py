@@ -19,6 +19,7 @@ class Rotary:
     step: float
     log: bool
     whole: bool
+    figure: bool = True
 
     def limited(self, low: float, high: float) -> "Rotary":
         if self.whole and math.ceil(low) <= high:
@@ -54,6 +55,8 @@ class Rotary:
         return self._tidy(clamp(value + clicks * self.step, low, high))
 
     def text(self, value: float) -> str:
+        if not self.figure:
+            return ""
         decimals = 0 if self.whole else max(0, -math.floor(math.log10(self.step / 5)))
         return f"{value:,.{decimals}f}"
 

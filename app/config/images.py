@@ -22,7 +22,7 @@ _WHITE_IS_ZERO = 0
 
 def read_image(path: Path, role: str, size: tuple[int, int] | None = None, only: str | None = None) -> Image.Image:
     """`role` is what messages call it. It must have the `size` and be of the format `only`, where those are given."""
-    with naming(path), path.open("rb") as file, warnings.catch_warnings(action="ignore"):
+    with naming(path), io.BytesIO(path.read_bytes()) as file, warnings.catch_warnings(action="ignore"):
         warnings.simplefilter("error", Image.DecompressionBombWarning)
         try:
             image = _as_rgba(Image.open(file, formats=[only] if only else None), file)
@@ -37,7 +37,7 @@ def read_image(path: Path, role: str, size: tuple[int, int] | None = None, only:
     return image
 
 
-def _as_rgba(image: ImageFile.ImageFile, file: io.BufferedReader) -> Image.Image:
+def _as_rgba(image: ImageFile.ImageFile, file: io.BytesIO) -> Image.Image:
     """Pillow's `convert` clips deep greys, and matches a transparent colour only at 8 bits."""
     packing = image.tile[0].args if image.format == "PNG" and image.tile else None
     tags = dict(image.getexif()) if image.format == "TIFF" else {}
@@ -53,7 +53,7 @@ def _as_rgba(image: ImageFile.ImageFile, file: io.BufferedReader) -> Image.Image
     return upright.convert("RGBA")
 
 
-def _low_bytes(file: io.BufferedReader) -> NDArray[np.uint8]:
+def _low_bytes(file: io.BytesIO) -> NDArray[np.uint8]:
     """Of a PNG in 16-bit colour. Pillow keeps only the high bytes, so this reads it in the other byte order."""
     image = Image.open(file)
     image.tile = [tile._replace(args="RGB;16L") for tile in image.tile]

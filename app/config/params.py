@@ -23,14 +23,15 @@ def param(
     step: float = 1,
     sweep: tuple[float, float] | None = None,
     log: bool = False,
+    figure: bool = True,
 ) -> Any:
     """Declare a parameter. `default` may be a function of the parameters declared before it.
 
     A `label` puts it within reach of the knobs: `step` is one encoder click, and a pot spans `sweep`, or else the whole
-    range, evenly or on a `log` scale.
+    range, evenly or on a `log` scale. Without `figure`, visitors see its slider but not its number.
     """
     how: dict[str, Any] = {"default_factory" if callable(default) else "default": default}
-    dial: dict[str, Any] = {"label": label, "step": step, "sweep": sweep, "log": log}
+    dial: dict[str, Any] = {"label": label, "step": step, "sweep": sweep, "log": log, "figure": figure}
     return Field(**how, description=about, ge=low, le=high, json_schema_extra=dial if label else None)
 
 
@@ -46,6 +47,10 @@ class Params(Model):
 
     def unused(self) -> dict[str, str]:
         """The parameters that have no effect beside these values, each with the reason."""
+        return {}
+
+    def for_shape(self, aspect: float) -> dict[str, Any]:
+        """The values that lay the world out for a picture of this width over height, unless the user has set them."""
         return {}
 
     @classmethod
@@ -77,10 +82,35 @@ class Params(Model):
                 low, high = dial["sweep"] or ends
                 now = low if (value := getattr(self, name)) is None else value
                 sweep = (min(low, now), max(high, now))
-                found[name] = Rotary(dial["label"], ends, sweep, dial["step"], dial["log"], is_whole(field))
+                found[name] = Rotary(
+                    dial["label"], ends, sweep, dial["step"], dial["log"], is_whole(field), dial["figure"]
+                )
             else:
                 found[name] = Selector(dial["label"], choices(field))
         return found
+
+
+class WallParams(Params):
+    """Of a scene that fills the display."""
+
+    look: Literal["smooth", "vga8", "vga4"] = param(
+        "smooth", "True colour, or dithered through the originals' 8-bit or 4-bit palette.", label="Look"
+    )
+    clean: bool = param(False, "Only the simulation, with no caption, readout, graph or cursor.")
+
+    @property
+    def on_wall(self) -> bool:
+        """False where these parameters choose a pixel scene, on which `look` and `clean` do not act."""
+        return True
+
+    def unused(self) -> dict[str, str]:
+        return {} if self.on_wall else dict.fromkeys(("look", "clean"), "this is a pixel scene, with its own screen")
+
+    def dials(self) -> dict[str, Dial]:
+        """`look` comes last, on a MIDI controller's bank of knobs too."""
+        dials = super().dials()
+        look = dials.pop("look")
+        return dials | {"look": look} if self.on_wall else dials
 
 
 def typed_value(text: str) -> Any:

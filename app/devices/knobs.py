@@ -14,13 +14,13 @@ def target(scene: Scene[Any], control: str) -> str | None:
     """The control as this scene knows it, if it does."""
     kind, _, name = control.partition(".")
     if kind == "bank":
-        name = next(iter(list(scene.dials)[int(name) :]), "")
-    return control if kind not in ("bank", "param") else f"param.{name}" if name in scene.dials else None
+        name = next(iter(list(scene.bindings.dials)[int(name) :]), "")
+    return control if kind not in ("bank", "param") else f"param.{name}" if name in scene.bindings.dials else None
 
 
 def _adjusts(scene: Scene[Any], control: str) -> bool:
     """Whether it stands for a parameter. A game's paddle should follow a knob at once."""
-    position = Scene.position(scene, control)
+    position = scene.bindings.position(control, scene.params)
     return position is not None and position == scene.position(control)
 
 
@@ -68,7 +68,7 @@ class Knobs:
 
     def clicked(self, scene: Scene[Any], key: tuple[str, str], control: str, clicks: int) -> float:
         knob, stands = self._knob(scene, key, control)
-        if dial := scene.dials.get(name := control.removeprefix("param.")):
+        if dial := scene.bindings.dials.get(name := control.removeprefix("param.")):
             return dial.position_of(dial.clicked(getattr(scene.params, name), clicks))
         start = knob.at if knob.at is not None and (knob.holding or stands is None) else stands
         turned = (0.5 if start is None else start) + clicks * _CLICK

@@ -11,8 +11,9 @@ from typing import Any
 from app.config.device_settings import DeviceSettings
 from app.devices.knobs import Knobs, target
 from app.devices.profiles import Profiles
-from app.loop.controls import BUTTONS, Input
+from app.loop.controls import Input
 from app.scenes.base import Scene
+from hw_bridge.controls import BUTTONS
 from hw_bridge.hubs import Event, MidiHub, SerialHub, State
 
 STALE_SECONDS = 10.0
@@ -106,4 +107,8 @@ def _level(scene: Scene[Any], control: str) -> float | None:
         control = "knob1"
     if (name := target(scene, control)) and (position := scene.position(name)) is not None:
         return position
-    return 1.0 if control in ("next", "previous", "program") or control in scene.hints else None
+    return (
+        1.0
+        if control in ("next", "previous", "program") or control in scene.hints or control in scene.bindings.dials
+        else None
+    )

@@ -1,39 +1,37 @@
-"""Panels of text at the display's own resolution."""
+"""All text: measured, wrapped, shaped and drawn at the display's own resolution."""
 
 import io
+import math
 import unicodedata
 from bisect import bisect
 from collections.abc import Sequence
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cache, lru_cache
 from pathlib import Path
 
+import pymupdf_fonts
 from PIL import Image, ImageDraw, ImageFont
 
 from app.config.files import naming
-from app.display.fonts import LARGE, SMALL, Cell, pixel_font, text_mask
+from app.display.fonts import LARGE, Cell, pixel_font, text_mask
 from app.display.palettes import Colour
 from app.errors import UserError
 
-PLAIN: Colour = (235, 240, 245)
-ACCENT: Colour = (255, 214, 90)
-QUIET: Colour = (130, 200, 255)
-_BACKING = (8, 12, 22)
+_LINE_HEIGHT = 1.3
+_BASELINE = 0.76
 _LEAST_LEGIBLE = 11
 _NO_CHARACTER = "\uffff"
 _FROM_LEFT, _FROM_RIGHT = "\u200e", "\u200f"
 """Invisible marks that give a line its direction."""
 
-Line = Sequence[tuple[str, Colour]]
-"""Pieces of text, side by side. The first stands at the right if it runs from the right."""
-
 
 def check_letters(text: str, font: Path | None, where: object) -> None:
     """Refuse text that would be drawn as empty boxes, or with its letters unjoined or backwards."""
-    face = _face(font, 16) if font else pixel_font(LARGE)
-    letters = [letter for letter in dict.fromkeys(_tidy(text)) if not letter.isspace() and not _invisible(letter)]
-    shaped = [letter for letter in letters if _needs_shaping(letter)]
-    lacking = [letter for letter in letters if _lacks(face, letter)]
-    if lacking := lacking or ([] if font else shaped):
+    face = _face(font, 16)
+    letters = _letters(text)
+    shaped = any(map(_needs_shaping, letters))
+    if not _covering(text, font, 16, bold=False) and (shaped or not _covers(pixel_font(LARGE), letters)):
+        lacking = [letter for letter in letters if _lacks(face, letter)]
         raise UserError(
             f"{where}: {font.name if font else 'the built-in font'} cannot draw {' '.join(lacking[:8])}. "
             'Name a TrueType font that can, at the top of the show: font = "FILE.ttf"'
@@ -61,14 +59,31 @@ def words_mask(text: str, font: Path | None, cell: Cell, scale: int, room: int) 
 
 def _one_bit(text: str, font: Path | None, cell: Cell, scale: int) -> Image.Image:
     visible = "".join(letter for letter in text if not _invisible(letter))
-    pixels = pixel_font(cell)
-    if not font or not any(_needs_shaping(letter) or _lacks(pixels, letter) for letter in visible.replace(" ", "")):
-        return text_mask(visible, cell, scale)
+    letters = _letters(text)
     height = cell[1] * scale
-    face = _face(font, max(height * 0.76, _LEAST_LEGIBLE))
+    fits_the_art = _covers(pixel_font(cell), letters) and not any(map(_needs_shaping, letters))
+    face = None if fits_the_art else _covering(text, font, max(height * 0.76, _LEAST_LEGIBLE), bold=False)
+    if not face:
+        return text_mask(visible, cell, scale)
     mask = Image.new("1", (max(round(face.getlength(text, "1")), 1), max(height, _LEAST_LEGIBLE + 4)))
     ImageDraw.Draw(mask).text((0, mask.height / 2), text, 1, face, anchor="lm")
     return mask
+
+
+def _letters(text: str) -> list[str]:
+    return [letter for letter in dict.fromkeys(_tidy(text)) if not letter.isspace() and not _invisible(letter)]
+
+
+def _covering(text: str, font: Path | None, size: float, bold: bool) -> ImageFont.FreeTypeFont | None:
+    """The show's font if it has every letter, or else the built-in one if that has."""
+    for choice in dict.fromkeys([font, None]):
+        if _covers(_face(choice, 16), _letters(text)):
+            return _face(choice, size, bold)
+    return None
+
+
+def _covers(face: ImageFont.FreeTypeFont, letters: list[str]) -> bool:
+    return not any(_lacks(face, letter) for letter in letters)
 
 
 def _lacks(face: ImageFont.FreeTypeFont, letter: str) -> bool:
@@ -93,13 +108,21 @@ def _outline(face: ImageFont.FreeTypeFont, letter: str) -> bytes:
     return bytes(face.getmask(letter))
 
 
-@lru_cache(8)
-def _face(font: Path, size: float) -> ImageFont.FreeTypeFont:
+@lru_cache(32)
+def _face(font: Path | None, size: float, bold: bool = False) -> ImageFont.FreeTypeFont:
+    if font is None:
+        return ImageFont.truetype(io.BytesIO(_fira_go(bold)), size)
     try:
         return ImageFont.truetype(io.BytesIO(_font_bytes(font)), size)
     except OSError:
         _font_bytes.cache_clear()
         raise UserError(f"{font}: this is not a TrueType or OpenType font.") from None
+
+
+@cache
+def _fira_go(bold: bool) -> bytes:
+    """It has Latin, Greek, Cyrillic, Arabic, Hebrew, Devanagari, Thai and Georgian."""
+    return bytes(pymupdf_fonts.myfont("figbo" if bold else "figo"))
 
 
 @lru_cache(2)
@@ -109,33 +132,76 @@ def _font_bytes(font: Path) -> bytes:
         return font.read_bytes()
 
 
-class Lettering:
-    """Lines `height` pixels tall, in a TrueType `font` or else the pixel font."""
+@dataclass(frozen=True)
+class Piece:
+    """Words in one size and colour."""
 
-    def __init__(self, height: int, font: Path | None = None) -> None:
-        self.height = height
-        self._cell = LARGE if height > 14 else SMALL
-        self._font = _face(font, height * 0.76) if font else None
+    mask: Image.Image
+    colour: Colour
+    from_right: bool
+
+    @property
+    def width(self) -> int:
+        return self.mask.width
+
+    def draw(self, image: Image.Image, x: int, y: int) -> None:
+        image.paste((*self.colour, 255), (x, y), self.mask)
+
+
+Line = Sequence[Piece]
+"""Side by side. The first stands at the right if it runs from the right."""
+
+
+@dataclass(frozen=True)
+class Lettering:
+    """`size` is in pixels. Symbols that no outline font here has are drawn in the pixel font."""
+
+    size: int
+    font: Path | None = None
+    bold: bool = False
+
+    @property
+    def height(self) -> int:
+        return round(self.size * _LINE_HEIGHT)
 
     def width(self, text: str) -> int:
-        if self._font:
-            return round(self._font.getlength(text))
-        return round(len(text) * self._cell[0] * self.height / self._cell[1])
+        face = _covering(text, self.font, self.size, self.bold)
+        return math.ceil(face.getlength(text)) if face else len(text) * LARGE[0] * self.height // LARGE[1]
+
+    def piece(self, text: str, colour: Colour) -> Piece:
+        return Piece(_mask(self, text), colour, runs_from_right(text))
+
+    def block(
+        self, lines: Sequence[Line], backing: Colour | None, width: int | None = None, centred: bool = False
+    ) -> Image.Image:
+        """Lines one above another, on a colour or on nothing."""
+        widths = [sum(piece.width for piece in line) for line in lines]
+        heights = [max((piece.mask.height for piece in line), default=self.height) for line in lines]
+        clear = (*lines[0][0].colour, 0) if backing is None else (*backing, 255)
+        image = Image.new("RGBA", (max(width or max(widths), 1), sum(heights)), clear)
+        y = 0
+        for line, taken, height in zip(lines, widths, heights, strict=True):
+            x = (image.width - taken) // 2 if centred else 0
+            for piece in reversed(line) if line and line[0].from_right else line:
+                piece.draw(image, x, y + round((height - piece.mask.height) * _BASELINE))
+                x += piece.width
+            y += height
+        return image
 
     def wrap(self, text: str, width: int) -> list[str]:
         """Into lines of about equal length, if that takes no more of them. Each keeps its paragraph's direction."""
-        text = _tidy(text) if self._font else "".join(letter for letter in _tidy(text) if not _invisible(letter))
+        text = _tidy(text)
         lines = []
         for paragraph in text.strip().splitlines():
             full = self._broken(paragraph.strip(), width)
-            even = self._broken(paragraph.strip(), min(self.width(paragraph) // len(full) + 4 * self.height, width))
+            even = self._broken(paragraph.strip(), min(self.width(paragraph) // len(full) + 4 * self.size, width))
             from_right = runs_from_right(paragraph)
             lines += [self.directed(line, from_right) for line in (even if len(even) == len(full) else full)]
         return lines
 
     def directed(self, text: str, from_right: bool) -> str:
-        """So that it runs this way, whatever letter it starts with. The pixel font runs only from the left."""
-        if not self._font or runs_from_right(text) == from_right:
+        """So that it runs this way, whatever letter it starts with."""
+        if runs_from_right(text) == from_right:
             return text
         return (_FROM_RIGHT if from_right else _FROM_LEFT) + text
 
@@ -144,33 +210,19 @@ class Lettering:
         lines = []
         while len(rest) > 1 and self.width(rest) > width:
             fits = max(bisect(range(1, len(rest)), width, key=lambda count: self.width(rest[:count])), 1)
-            cut = space if (space := rest.rfind(" ", 0, fits + 1)) > 0 else fits
+            space = rest.rfind(" ", 0, fits + 1)
+            cut = space if space > 0 else fits
             lines.append(rest[:cut])
             rest = rest[cut:].lstrip()
         return [*lines, rest]
 
-    def panel(self, lines: Sequence[Line], width: int | None = None, opacity: int = 235) -> Image.Image:
-        """With a `width`, lines are centred in it. Otherwise they start at the left, and the panel fits them."""
-        margin = self.height // 3
-        widths = [sum(self.width(text) for text, _ in line) for line in lines]
-        size = (width or max(widths) + 4 * margin, len(lines) * self.height + 2 * margin)
-        image = Image.new("RGBA", size, (*_BACKING, opacity))
-        for row, (line, taken) in enumerate(zip(lines, widths, strict=True)):
-            x = (width - taken) // 2 if width else 2 * margin
-            for text, colour in reversed(line) if line and runs_from_right(line[0][0]) else line:
-                image.paste((*colour, 255), (x, margin + row * self.height), self._mask(text))
-                x += self.width(text)
-        return image
 
-    def _mask(self, text: str) -> Image.Image:
-        size = (max(self.width(text), 1), self.height)
-        if self._font:
-            mask = Image.new("L", size)
-            ImageDraw.Draw(mask).text((0, self.height / 2), text, 255, self._font, anchor="lm")
-            return mask
-        mask = text_mask(text, self._cell).convert("L")
-        if mask.size == size:
-            return mask
-        return mask.resize((mask.width * 3, mask.height * 3), Image.Resampling.NEAREST).resize(
-            size, Image.Resampling.BOX
-        )
+@lru_cache(512)
+def _mask(lettering: Lettering, text: str) -> Image.Image:
+    size = (max(lettering.width(text), 1), lettering.height)
+    face = _covering(text, lettering.font, lettering.size, lettering.bold)
+    if not face:
+        return text_mask(text, LARGE).convert("L").resize(size, Image.Resampling.BILINEAR)
+    mask = Image.new("L", size)
+    ImageDraw.Draw(mask).text((0, round(lettering.height * _BASELINE)), text, 255, face, anchor="ls")
+    return mask

@@ -10,6 +10,7 @@ import numpy as np
 from app.display.canvas import Canvas
 from app.display.palettes import Palette
 from app.display.presenter import Picture
+from app.display.theme import packed
 from compute.gpu import Gpu
 from compute.loader import Define
 from shaders import SHADERS
@@ -67,6 +68,5 @@ class Screen:
         )
         for binding, image in enumerate([self._uploaded(), self._columns, *layer.images]):
             image.bind_to_image(binding, write=False)
-        packed = self.palette.astype(np.uint32) @ np.array([1 << 16, 1 << 8, 1], np.uint32)
-        palette_pass.draw(self._target, (0, 0, *self.size), palette=packed.tolist(), **layer.uniforms)
+        palette_pass.draw(self._target, (0, 0, *self.size), palette=packed(self.palette).tolist(), **layer.uniforms)
         self.canvas.touched, self._lent = self._lent, False

@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from app.loop.controls import BUTTONS, Input
+from app.loop.controls import Input
+from hw_bridge.controls import BUTTONS
 
 _GESTURE_SECONDS = 1.0
 

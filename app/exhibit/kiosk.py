@@ -4,18 +4,19 @@ import logging
 import math
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from datetime import datetime
 
-from app.display.layout import Label
 from app.display.overlay import Card
 from app.errors import MISTAKES
 from app.exhibit.attract import Attract
-from app.exhibit.hints import hint_panel, hints_for
+from app.exhibit.hints import hint_card, hints_for
 from app.live.player import Parts, Player
 from app.live.programme import Programme
 from app.live.status import Status
 from app.loop.controls import Input
 from app.loop.session import Session
+from app.picture.compositor import Showing, is_clean
 from app.shows.presets import Preset
 
 _HINT_SECONDS = 8.0
@@ -39,7 +40,7 @@ class KioskPlayer(Player):
         self.dismissed = False
         """Staff have ended it."""
         self._keyboard.prompts = False
-        self._switcher.entering = trying
+        self._session.entering = trying
         self._skipped = list(skipped)
         self._problems = list(problems)
         self._attract = Attract(time.monotonic())
@@ -47,16 +48,13 @@ class KioskPlayer(Player):
         self._unrehearsed = list(self._show.presets)
         self._apply(self._attract.begin(time.monotonic()))
         if not self._show.hours.open_at(datetime.now()):
-            self._switcher.dark, self._switcher.brightness = True, 0
-
-    def _apply(self, events: Sequence[Input]) -> None:
-        for control, value in events:
-            self._switcher.apply(control, value)
+            self._fade.dark = True
+            self._fade.brightness = 0
 
     def _take(self, inputs: list[Input], orders: list[str]) -> None:
         if "staff quit" in orders:
             self.stopping = self.dismissed = True
-        if self._switcher.dark:
+        if self._fade.dark:
             return
         show, attract, now = self._show, self._attract, time.monotonic()
         self._keyboard.stuck_after = show.idle
@@ -73,41 +71,43 @@ class KioskPlayer(Player):
         if not self._attract.active:
             self._hint_until = time.monotonic() + _HINT_SECONDS
 
-    def _label(self, preset: Preset) -> Label | None:
+    def _showing(self) -> Showing:
         invitation = self._show.invitation if self._attract.active else ""
-        label = Label(preset.title, preset.caption, self._show.font, invitation)
-        return label if preset.title or preset.caption else None
+        return replace(super()._showing(), invitation=invitation)
 
     def _overlays(self) -> Sequence[Card]:
-        if time.monotonic() >= self._hint_until or self._switcher.leaving:
+        scene = self._session.scene
+        if time.monotonic() >= self._hint_until or self._fade.leaving or is_clean(scene.params):
             return ()
-        hints = hints_for(self._session.scene, self._show.entries[self._session.place], self._show)
-        band_height = band.image.height if (band := self._view.layout.band) else 0
-        return [hint_panel(hints, self._view.surface.upright, band_height, self._show.font)] if hints else ()
+        viewport = self._monitor.compositor.viewport
+        hints = hints_for(scene, viewport.wording, self._show)
+        return [hint_card(hints, viewport.size, viewport.text, viewport.theme)] if hints else ()
 
     def _frame(self) -> None:
         if self._unrehearsed and self._pacer.frames:
             self._rehearse(self._unrehearsed.pop(0))
-        if not (self._switcher.dark and self._switcher.brightness == 0):
+        if not (self._fade.dark and self._fade.brightness == 0):
             super()._frame()
             return
         self._session.mixer.volume = 0
         self._poll()
         self._parts.devices.reflect(self._session.scene, False)
-        self._view.blank()
+        self._monitor.blank()
         self._window.chain.swap()
         self._session.gpu.collect()
         self._pacer.rest(_CLOSED_FRAME_SECONDS)
 
     def _rehearse(self, preset: Preset) -> None:
         """Compile a preset's shaders, make its art and find its size now, so that switching to it is quick."""
-        self._switcher.entering(preset.name)
+        self._session.entering(preset.name)
         self._excused = True
         try:
-            trial = Session(self._session.gpu, preset, live=True, fitter=self._session.fitter)
+            session = self._session
+            trial = Session(session.gpu, preset, live=True, fitter=session.fitter, aspect_of=session.aspect_of)
             trial.apply("attract", 1)
             trial.advance(2, shown=True)
-            self._view.rehearse(trial.scene, self._label(preset))
+            self._monitor.draw_unseen(trial.scene, trial.preset)
+            session.gpu.ctx.finish()
             trial.scene.leave()
         except MISTAKES as error:
             self._complain(error)
@@ -120,9 +120,9 @@ class KioskPlayer(Player):
     def _chores(self) -> None:
         self._used = True  # nothing blanks, or locks, an exhibit's screen
         super()._chores()
-        if (closed := not self._show.hours.open_at(datetime.now())) != self._switcher.dark:
+        if (closed := not self._show.hours.open_at(datetime.now())) != self._fade.dark:
             log.info("Closed." if closed else "Open.")
-            self._switcher.dark, self._hint_until = closed, 0
+            self._fade.dark, self._hint_until = closed, 0
             self._apply(self._attract.begin(time.monotonic()))
 
     def _adopt(self, programme: Programme) -> None:
@@ -140,7 +140,7 @@ class KioskPlayer(Player):
     def _report(self) -> Status:
         report, attract = super()._report(), self._attract
         return report | {
-            "state": "closed" if self._switcher.dark else "attract" if attract.active else "visitor",
+            "state": "closed" if self._fade.dark else "attract" if attract.active else "visitor",
             "ready": not self._unrehearsed,
             "skipped": self._skipped,
             "problems": [*report["problems"], *self._problems],

@@ -51,5 +51,5 @@ class Film:
         if self._video:
             self._video.add_sound(samples)
             while self._frames < self._seconds * self._video.rate:
-                self._video.add_picture(self._camera.shoot())
+                self._video.add_picture(self._camera.shoot(1 / self._video.rate))
                 self._frames += 1

@@ -20,8 +20,9 @@ from app.loop.fitting import Fitter
 from app.loop.recording import Recording, read_recording
 from app.loop.session import Session
 from app.loop.snapshot import Snapshot, save_snapshot
+from app.picture.compositor import Showing
 from app.shows.presets import Preset, unused_values
-from app.shows.show import check_preset_words, load_show
+from app.shows.show import Show, check_preset_words, load_show
 from app.signals import unwinding_on_stop_signals
 from compute.gpu import Gpu
 
@@ -62,8 +63,13 @@ def start(
     events: Path | None = None,
     load: Path | None = None,
     fit: bool = False,
+    size: Size | None = None,
+    show: Show | None = None,
 ) -> tuple[Session, Recording | None]:
-    """A snapshot's or a recording's own preset and seed come before `preset`, and `values` and `seed` before those."""
+    """A snapshot's or a recording's own preset and seed come before `preset`, and `values` and `seed` before those.
+
+    Their world keeps its shape. Any other is laid out for a picture of `size`.
+    """
     recording = read_recording(events) if events else None
     snapshot = Snapshot(load, gpu.memory) if load else None
     resume = snapshot.resume if snapshot else None
@@ -73,6 +79,10 @@ def start(
         if (stored := header.resolve(where)).scene != preset.scene:
             raise UserError(f"{where}: it is of the preset {stored.name}, a different scene from {preset.name}.")
         preset = stored
+    elif show:
+        preset = next((entry for entry in show.presets if entry.name == preset.name), preset)
+    if show:
+        preset = show.dress(preset)
     if not resume:
         preset = preset.with_values(values, "--set")
         for line in unused_values([preset]):
@@ -85,9 +95,15 @@ def start(
         and not recording.header
         and any(e.control in ("next", "previous", "program") for e in recording.events)
     )
-    show = load_show().presets if walks else ()
-    fitter = Fitter(gpu) if fit else None
-    session = Session(gpu, preset, seed, show, step=resume.entered if resume else 0, fitter=fitter)
+    session = Session(
+        gpu,
+        preset,
+        seed,
+        (show or load_show()).presets if walks else (),
+        step=resume.entered if resume else 0,
+        fitter=Fitter(gpu) if fit else None,
+        aspect_of=(lambda each: Showing(each, size).aspect) if size and not (header or snapshot) else None,
+    )
     if snapshot:
         snapshot.restore(session)
         asked = session.scene.params.changed(values, "--set")
@@ -120,18 +136,17 @@ def render(
     if (outputs.png or outputs.video) and preset.caption and preset.files:
         check_preset_words(preset, f"{preset.files[0]}: ")
     end = session.step + steps
-    replay = bool(recording and recording.header)
     wanted = {name: path for name, path in vars(outputs).items() if path}
     with unwinding_on_stop_signals(), ExitStack() as files:
         drafts = replace(outputs, **{name: files.enter_context(replacing(path)) for name, path in wanted.items()})
-        camera = Camera(session, size, replay) if drafts.video else None
+        camera = Camera(session, size) if drafts.video else None
         if camera and not size:
             camera.size = camera.natural_size(_later_presets(session, end, recording))
         film = Film(session, steps, files, drafts.video, drafts.wav, camera) if drafts.video or drafts.wav else None
         _play(session, end, recording, film, outputs, progress)
         outputs.check(inputs, snapshot)
         if drafts.png:
-            Camera(session, size, replay).shoot().save(drafts.png, "PNG")
+            Camera(session, size).shoot().save(drafts.png, "PNG")
         if drafts.csv:
             write_csv(drafts.csv, session.scene.table())
         if drafts.save:
@@ -142,10 +157,7 @@ def _later_presets(session: Session, end: int, recording: Recording | None) -> l
     """Only the words of a recorded one are taken up: whatever else is wrong with it is found at its own line."""
     events = recording.events if recording else []
     stored = [event.value for event in events if event.control == "preset" and session.step <= event.step < end]
-    worded = [
-        replace(session.preset, title=one.title or "", caption=one.caption or "", font=one.font and Path(one.font))
-        for one in stored
-    ]
+    worded = [one.dress(session.preset, recording and recording.path) for one in stored]
     return [*session.show, *worded]
 
 

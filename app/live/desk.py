@@ -14,15 +14,14 @@ from app.loop.controls import Input
 class DeskPlayer(Player):
     def __init__(self, parts: Parts, publish: Callable[[Status], None]) -> None:
         super().__init__(parts, publish)
-        self._terminal = Terminal()
+        self._sources.append(Terminal())
         self._words = Overlays()
         self._words.notify("Press H for help")
         self._paused = False
         self._single_steps = 0
 
     def _take(self, inputs: list[Input], orders: list[str]) -> None:
-        for control, value in [*inputs, *self._terminal.poll()]:
-            self._switcher.apply(control, value)
+        self._apply(inputs)
         for order in orders:
             self._obey(order)
         self.stopping |= self._window.closing
@@ -41,25 +40,25 @@ class DeskPlayer(Player):
                 self._paused = True
                 self._single_steps += 1
             case "crt":
-                self._view.presenter.crt = not self._view.presenter.crt
+                self._monitor.compositor.presenter.crt = not self._monitor.compositor.presenter.crt
             case "fullscreen":
                 self._window.toggle_fullscreen()
             case "screenshot":
                 try:
-                    self._words.notify(f"Saved {self._view.screenshot()}")
+                    self._words.notify(f"Saved {self._monitor.screenshot()}")
                 except MISTAKES as error:
                     self._complain(error)
 
     def _steps(self) -> int:
         steps = self._pacer.steps(self._session.scene.rate, self._keyboard.fast_forward)
-        single, self._single_steps = self._single_steps, 0
+        single = self._single_steps
+        self._single_steps = 0
         self._excused |= self._paused or self._keyboard.fast_forward
         return single if self._paused else steps
 
     def _overlays(self) -> Sequence[Card]:
-        _, top, _, height = self._view.layout.area
-        display = self._view.surface.upright
-        return self._words.panels(display, top + height, self._session.scene, self._keyboard.typed, self._paused)
+        viewport = self._monitor.compositor.viewport
+        return self._words.cards(viewport, self._session.scene, self._keyboard.typed, self._paused)
 
     def _notify(self, text: str) -> None:
         super()._notify(text)

@@ -16,6 +16,7 @@ _BUTTONS = {
     glfw.KEY_SPACE: "action",
     glfw.KEY_M: "mode",
     glfw.KEY_BACKSPACE: "menu",
+    glfw.KEY_V: "look",
     glfw.KEY_N: "next",
     glfw.KEY_PAGE_DOWN: "next",
     glfw.KEY_B: "previous",
@@ -33,6 +34,7 @@ _SLIDES = {
 _ORDERS = {
     glfw.KEY_H: "help",
     glfw.KEY_F1: "help",
+    glfw.KEY_F2: "staff figures",
     glfw.KEY_P: "pause",
     glfw.KEY_C: "crt",
     glfw.KEY_F11: "fullscreen",
@@ -54,13 +56,15 @@ CONTROL_KEYS = {
     "mode": "M",
     "menu": "Backspace",
     "touch": "Mouse",
+    "look": "V",
 }
 WINDOW_KEYS = {
-    "N B": "next and previous preset",
-    "P . Tab": "pause, single step, fast-forward",
-    "F11 F12 C": "fullscreen, screenshot, CRT look",
-    "Enter": "type a command, or name=value",
-    "H Esc": "this help, quit",
+    "N  B": "Next and previous preset",
+    "P  .  Tab": "Pause, single step, fast-forward",
+    "V  C": "VGA look, CRT look",
+    "F2  F11  F12": "Staff's figures, fullscreen, screenshot",
+    "Enter": "Type a command, or name=value",
+    "H  Esc": "This help, quit",
 }
 
 
@@ -96,16 +100,19 @@ class Keyboard:
     def fast_forward(self) -> bool:
         return glfw.KEY_TAB in self._held
 
-    def poll(self, scene: Scene[Any]) -> tuple[list[Input], list[str]]:
+    def poll(self, scene: Scene[Any]) -> list[Input]:
         glfw.poll_events()
         self._slide(scene)
         self._drag()
-        if self._chord_is_held():
-            self._orders.append("staff quit")
-        taken = self._inputs, self._orders
+        inputs = self._inputs
         self._inputs = []
+        return inputs
+
+    def take_orders(self) -> list[str]:
+        """The keys that are for the window rather than for the scene, since the last call."""
+        orders = [*self._orders, "staff quit"] if self._chord_is_held() else self._orders
         self._orders = []
-        return taken
+        return orders
 
     def _chord_is_held(self) -> bool:
         """Arcade encoders send the chord's keys as buttons, so it counts only alone and for a while. A key that has

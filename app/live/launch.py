@@ -9,12 +9,12 @@ from app.config.settings import Settings, load_settings
 from app.devices.panel import Devices
 from app.graphics.choice import Graphics
 from app.live.desk import DeskPlayer
+from app.live.monitor import Monitor
 from app.live.options import Options
 from app.live.player import Parts, Player
 from app.live.programme import Programme
 from app.live.reload import Reloader
 from app.live.status import StatusFile, check_writable
-from app.live.view import View
 from app.live.window import Window
 from app.loop.fitting import Fitter
 from app.loop.recording import Recorder
@@ -41,13 +41,17 @@ class Launch(ExitStack):
         self._settings = settings = _with_options(settings, options)
         graphics = self.enter_context(closing(Graphics(windowed=True, wanted=options.gpu, waiting=waiting)))
         self._window = Window(graphics, options.size, settings.display.monitor, kiosk)
-        self._view = View(self._window, settings.display)
-        self._fitter = Fitter(self._window.gpu, self._view.presenting_seconds, self._window.refresh_rate)
+        self._monitor = monitor = Monitor(self._window, settings.display, "" if kiosk else None)
+        self._fitter = Fitter(
+            self._window.gpu, monitor.draw_unseen, monitor.presenting_seconds, self._window.refresh_rate
+        )
         self._scores = self.enter_context(closing(Scores(scores_path())))
 
     def session(self, preset: Preset) -> Session:
         gpu, seed = self._window.gpu, self._options.seed
-        session = Session(gpu, preset, seed, (), self._scores, live=True, fitter=self._fitter)
+        session = Session(
+            gpu, preset, seed, (), self._scores, live=True, fitter=self._fitter, aspect_of=self._monitor.aspect_of
+        )
         self.callback(lambda: session.scene.leave())
         return session
 
@@ -63,7 +67,7 @@ class Launch(ExitStack):
         reloader = self.enter_context(closing(Reloader(options, loaded)))
         devices = self.enter_context(closing(Devices(self._settings.devices, options.serial, options.midi)))
         speaker = self.enter_context(closing(Speaker(session.mixer)))
-        return Parts(self._window, self._view, session, programme, reloader, devices, speaker)
+        return Parts(self._window, self._monitor, session, programme, reloader, devices, speaker)
 
 
 def play(player: Player, seconds: float | None = None) -> None:

@@ -5,8 +5,8 @@ from collections import deque
 from collections.abc import Callable
 
 from app.config.dials import clamp
+from app.display.view import Frame
 from app.loop.rates import MOST_STEPS_A_FRAME, frame_rate, most_steps
-from app.scenes.base import Frame
 
 _LAMP_SECONDS = 0.5
 _FAST_FORWARD = 8

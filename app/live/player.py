@@ -6,26 +6,24 @@ import os
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from app.devices.panel import Devices
-from app.display.layout import Label
 from app.display.overlay import Card
-from app.export.camera import label_of
+from app.errors import MISTAKES
 from app.live.awake import reset_idle_timer
+from app.live.fade import Fade
 from app.live.governor import Governor
 from app.live.keyboard import Keyboard
+from app.live.monitor import Monitor
 from app.live.pacer import Pacer
 from app.live.programme import Programme
 from app.live.reload import Reloader
 from app.live.status import Status
-from app.live.switcher import Switcher
-from app.live.view import View
 from app.live.window import Window
-from app.loop.controls import Input
+from app.loop.controls import Input, Source
 from app.loop.session import Session
-from app.shows.presets import Preset
-from app.shows.show import USUAL_CONTROLS
+from app.picture.compositor import Showing
 from app.sound.speaker import Speaker
 
 _CHORES_SECONDS = 0.25
@@ -36,7 +34,7 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class Parts:
     window: Window
-    view: View
+    monitor: Monitor
     session: Session
     programme: Programme
     reloader: Reloader
@@ -50,20 +48,28 @@ class Player(ABC):
     def __init__(self, parts: Parts, publish: Callable[[Status], None]) -> None:
         self.stopping = False
         self._parts = parts
-        self._window, self._view, self._session = parts.window, parts.view, parts.session
+        self._window = parts.window
+        self._monitor = parts.monitor
+        self._session = parts.session
         self._publish = publish
         self._show = parts.programme.show
-        self._keyboard = Keyboard(parts.window.handle, parts.view.touched)
-        self._switcher = Switcher(parts.session, self._complain)
+        self._keyboard = Keyboard(parts.window.handle, parts.monitor.touched)
+        self._sources: list[Source] = [self._keyboard, parts.devices]
+        self._fade = Fade(parts.session)
         parts.session.point_out = self._notify
+        parts.session.passing_over = self._complain
         self._pacer = Pacer()
-        self._governor: Governor | None = None
+        self._size_governor: Governor | None = None
+        self._detail_governor: Governor | None = None
+        self._staff = False
+        """Whether the staff's figures are showing."""
         self._excused = False
         """This frame has had other work than its own, so it may be late."""
         self._switches = 0
         self._switch_seconds = 0.0
         self._used = False
         self._chores_due = 0.0
+        self._display = parts.monitor.surface.upright
 
     def play(self, seconds: float | None = None) -> None:
         self._frame()
@@ -83,6 +89,13 @@ class Player(ABC):
     @abstractmethod
     def _overlays(self) -> Sequence[Card]: ...
 
+    def _apply(self, inputs: Sequence[Input]) -> None:
+        for control, value in inputs:
+            try:
+                self._session.apply(control, value)
+            except MISTAKES as error:
+                self._complain(error)
+
     def _complain(self, error: Exception) -> None:
         self._notify(str(error))
 
@@ -93,67 +106,82 @@ class Player(ABC):
     def _steps(self) -> int:
         return self._pacer.steps(self._session.scene.rate)
 
-    def _label(self, preset: Preset) -> Label | None:
-        return label_of(preset, self._show.font)
+    def _showing(self) -> Showing:
+        session = self._session
+        showing = self._monitor.showing(session.preset, session.scene.rate)
+        return replace(showing, wording=self._show.wording(session.place), frame=self._pacer.frame, staff=self._staff)
 
     def _poll(self) -> None:
-        scene = self._session.scene
-        inputs, orders = self._keyboard.poll(scene)
-        inputs += self._parts.devices.poll(scene)
+        inputs = [arrived for source in self._sources for arrived in source.poll(self._session.scene)]
+        orders = self._keyboard.take_orders()
         self._used |= bool(inputs)
+        self._staff ^= orders.count("staff figures") % 2 == 1
         self._take(inputs, orders)
 
     def _frame(self) -> None:
-        session, pacer, switcher, window = self._session, self._pacer, self._switcher, self._window
+        session = self._session
+        pacer = self._pacer
+        fade = self._fade
         self._poll()
-        was_leaving = switcher.leaving
-        switcher.elapse(pacer.elapsed)
-        if switched := session.switches != self._switches:
+        was_leaving = fade.leaving
+        fade.elapse(pacer.elapsed)
+        switched = session.switches != self._switches
+        if switched:
             self._entered()
-        switching = switched or was_leaving != switcher.leaving
-        session.mixer.volume = self._show.volume * switcher.brightness
+        switching = switched or was_leaving != fade.leaving
+        session.mixer.volume = self._show.volume * fade.brightness
 
         session.advance(self._steps(), shown=True)
-        frame = pacer.frame
-        if not switcher.leaving:
-            self._reword()
-            self._view.take(session.scene, self._label(session.preset), frame)
-        self._view.present(self._overlays(), switcher.brightness)
-        self._parts.devices.reflect(session.scene, frame.missed)
+        if not fade.leaving and all(self._window.size):
+            self._monitor.compositor.take(session.scene, self._showing())
+        self._monitor.present(pacer.elapsed, self._overlays(), fade.brightness)
+        self._parts.devices.reflect(session.scene, pacer.frame.missed)
         session.gpu.collect()
-        window.chain.show(pacer.note_work)
+        self._window.chain.show(pacer.note_work)
 
         if switching:
             self._switch_seconds += pacer.work
-        excused, self._excused = self._excused or switching, False
+        excused = self._excused or switching
+        self._excused = False
         late = pacer.wait(excused)
-        if not excused and switcher.settled:
+        if not excused and fade.settled:
             self._govern(late)
 
-    def _reword(self) -> None:
-        show, wording = self._show, self._session.wording
-        wording.names = {} if show.controls == USUAL_CONTROLS else show.controls
-        wording.show_hints = show.hints
-        wording.preset_hints = show.entries[self._session.place].hints
-        wording.font = show.font
-
     def _entered(self) -> None:
-        self._switches, self._switch_seconds, self._chores_due = self._session.switches, 0.0, 0.0
-        self._governor = Governor(fit) if (fit := self._session.fit) else None
-        self._window.set_title(self._session.preset.title)
+        session = self._session
+        self._switches = session.switches
+        self._switch_seconds = 0.0
+        self._chores_due = 0.0
+        self._size_governor = Governor(session.fit) if session.fit else None
+        self._window.set_title(session.preset.title)
 
     def _govern(self, late: bool) -> None:
-        session, governor = self._session, self._governor
-        if not (governor and session.self_sized):
-            return
+        """A preset that sizes itself changes its size. Any other, or one at its least, changes its pixels."""
+        session = self._session
+        sizer = self._size_governor if session.self_sized else None
+        if sizer:
+            self._govern_size(sizer, late)
+        if session.scene.view.fills and not (sizer and sizer.fit.size > sizer.fit.sizing.least):
+            detail = self._monitor.detail(session.preset, session.scene.rate)
+            if not self._detail_governor or self._detail_governor.fit is not detail:
+                self._detail_governor = Governor(detail)
+            self._detail_governor.note(self._pacer, late)
+            pixels = self._detail_governor.verdict(detail.size)
+            if pixels:
+                detail.size = pixels
+                self._excused = True
+
+    def _govern_size(self, governor: Governor, late: bool) -> None:
+        scene = self._session.scene
         name = governor.fit.sizing.name
         governor.note(self._pacer, late)
-        if size := governor.verdict(getattr(session.scene.params, name)):
-            self._switcher.apply("fit", size)
-            governor.fit.size = getattr(session.scene.home, name)
+        size = governor.verdict(getattr(scene.params, name))
+        if size:
+            self._apply([Input("fit", size)])
+            governor.fit.size = getattr(scene.home, name)
             self._excused = True
             if governor.fit.size != size:  # refused, for want of memory
-                self._governor = None
+                self._size_governor = None
 
     @property
     def _prepared(self) -> bool:
@@ -168,22 +196,35 @@ class Player(ABC):
         if self._used:
             reset_idle_timer()
             self._used = False
-        if self._switcher.settled or self._switcher.dark:
+        if self._fade.settled or self._fade.dark:
             self._parts.reloader.offer(self._adopt, self._notify)
+            self._follow_the_display()
+
+    def _follow_the_display(self) -> None:
+        """Once its size has come to rest."""
+        before = self._display
+        self._display = self._monitor.surface.upright
+        if self._display == before and all(self._window.size):
+            try:
+                self._session.reshape()
+            except MISTAKES as error:
+                self._complain(error)
 
     def _adopt(self, programme: Programme) -> None:
         """The scene starts afresh only if its own preset has changed."""
-        session, show = self._session, programme.show
+        session = self._session
+        show = programme.show
         place = programme.nearest(session.preset.name, session.place)
         self._excused = True
         if show.presets[place] != session.show[session.place]:
-            self._switcher.entering(show.presets[place].name)
             session.switch(show.presets[place])
-        session.show, session.place = list(show.presets), place
+        session.show = list(show.presets)
+        session.place = place
         self._show = show
 
     def _report(self) -> Status:
-        pacer, speaker = self._pacer, self._parts.speaker
+        pacer = self._pacer
+        speaker = self._parts.speaker
         graphics = self._window.graphics
         return self._session.report() | {
             "place": self._session.place,
@@ -193,10 +234,11 @@ class Player(ABC):
             "spare_us": pacer.frame.spare_us,
             "switches": self._session.switches - 1,
             "switch_ms": round(1000 * self._switch_seconds, 1),
-            "fading": not self._switcher.settled,
+            "fading": not self._fade.settled,
             "sound": {"playing": bool(speaker.playing), "underruns": speaker.underruns},
             "devices": self._parts.devices.status(),
-            "display": self._view.surface.upright,
+            "display": self._monitor.surface.upright,
+            "picture": self._monitor.compositor.picture.size,
             "gpu": {"renderer": graphics.gpu.name, "tuned": bool(graphics.tuning.trials)},
             "problems": [*self._parts.reloader.problems, *filter(None, [graphics.problem, self._window.problem])],
             "pid": os.getpid(),

@@ -87,7 +87,7 @@ def _load(options: Options, forgiving: bool) -> Programme:
     show = load_show(options.show or DEFAULT_SHOW, forgiving)
     preset = None
     try:
-        named = replace(load_preset(options.preset), font=show.font) if options.preset else show.presets[0]
+        named = show.dress(load_preset(options.preset)) if options.preset else show.presets[0]
         named = named.with_values(assignments(options.values), "--set")
         preset = wordless(named)
         if named.caption:

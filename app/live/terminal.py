@@ -5,8 +5,10 @@ import sys
 import threading
 from contextlib import suppress
 from queue import Queue
+from typing import Any
 
 from app.loop.controls import Input
+from app.scenes.base import Scene
 
 _LONGEST_LINE = 1000
 
@@ -18,7 +20,7 @@ class Terminal:
             signal.signal(signal.SIGTTIN, signal.SIG_IGN)  # or else reading would suspend a background job
         threading.Thread(target=self._read, name="terminal", daemon=True).start()
 
-    def poll(self) -> list[Input]:
+    def poll(self, scene: Scene[Any]) -> list[Input]:
         return [Input("command", self._lines.get()) for _ in range(self._lines.qsize())]
 
     def _read(self) -> None:

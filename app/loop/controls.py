@@ -1,35 +1,23 @@
-"""The controls that every device is reduced to, and the other things that can change a scene."""
+"""From a control's name and value, as devices and files give them, to a checked event."""
 
 import re
-from typing import Annotated, Any, Literal, NamedTuple
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import Annotated, Any, Literal, NamedTuple, Protocol
 
-from pydantic import Field
+from pydantic import Field, TypeAdapter, ValidationError
 
+from app import events
+from app.config.model import brief
 from app.config.params import Params, typed_value
+from app.errors import UserError, unknown
+from app.scenes.base import Scene
 from app.shows.presets import StoredPreset
+from hw_bridge.controls import CONTROLS
 
 _Position = Annotated[float, Field(ge=0, le=1)]
-_Button = Literal[0, 1]
 _ASSIGNMENT = re.compile(r"(?:set\s+)?(\w+)(?:\s*=\s*|\s+)(.+)")
-
-BUTTONS = ("next", "previous", "mode", "action", "menu")
-VALUES: dict[str, tuple[Any, str]] = {
-    "knob1": (_Position, "a number from 0 to 1"),
-    "knob2": (_Position, "a number from 0 to 1"),
-    "encoder": (Annotated[int, Field(ge=-(10**6), le=10**6)], "a whole number of clicks, up to a million either way"),
-    "tilt": (Annotated[float, Field(ge=-1, le=1)], "a number from -1 to 1"),
-    "flick": (Annotated[float, Field(ge=0, le=100)], "a peak in g, from 0 to 100"),
-    "touch": (tuple[_Position, _Position], "[x, y], each from 0 to 1"),
-    **dict.fromkeys(BUTTONS, (_Button, "1 for down or 0 for up")),
-    "param.NAME": (_Position, "a number from 0 to 1"),
-    "program": (Annotated[int, Field(ge=0)], "a preset's place in the show, from 0"),
-    "set.NAME": (Any, "the parameter's value"),
-    "command": (Annotated[str, Field(max_length=1000)], "a line as it would be typed"),
-    "attract": (_Button, "1 to play by itself or 0 to stop"),
-    "fit": (Annotated[int, Field(ge=1)], "a new size for a preset that sizes itself"),
-    "preset": (StoredPreset, "a preset's name, scene and params"),
-}
-"""For each control, its value's type, and that in words."""
 
 
 class Input(NamedTuple):
@@ -37,12 +25,94 @@ class Input(NamedTuple):
     value: Any
 
 
-def assigned(control: str, value: Any, declared: type[Params]) -> dict[str, Any]:
-    """The parameter and value that a `set.NAME` or a `command` gives, if it gives one."""
-    if control.startswith("set."):
-        return {control.removeprefix("set."): value}
-    line = value.strip() if control == "command" else ""
-    found = _ASSIGNMENT.fullmatch(line)
-    if found and (found[1] in declared.model_fields or line.startswith("set ") or "=" in line):
-        return {found[1]: typed_value(found[2])}
-    return {}
+class Source(Protocol):
+    """The keyboard, the terminal and the devices."""
+
+    def poll(self, scene: Scene[Any]) -> list[Input]:
+        """What has arrived since the last call. Never blocks."""
+
+
+@dataclass(frozen=True)
+class Assign:
+    name: str
+    value: Any
+
+
+@dataclass(frozen=True)
+class Command:
+    line: str
+
+
+@dataclass(frozen=True)
+class Program:
+    place: int
+
+
+SessionEvent = events.Event | Assign | Command | Program | StoredPreset
+
+
+class _Kind(NamedTuple):
+    value: Any
+    """Its type."""
+    words: str
+    event: Callable[[str, Any], SessionEvent]
+    """Takes the control's name, or what follows its dot, and the value."""
+
+
+_FRACTION = "a number from 0 to 1"
+_KINDS = {
+    "knob": _Kind(_Position, _FRACTION, events.Knob),
+    "encoder": _Kind(
+        Annotated[int, Field(ge=-(10**6), le=10**6)],
+        "a whole number of clicks, up to a million either way",
+        lambda _, clicks: events.Encoder(clicks),
+    ),
+    "tilt": _Kind(Annotated[float, Field(ge=-1, le=1)], "a number from -1 to 1", lambda _, tilt: events.Tilt(tilt)),
+    "flick": _Kind(Annotated[float, Field(ge=0, le=100)], "a peak in g, from 0 to 100", lambda _, g: events.Flick(g)),
+    "touch": _Kind(tuple[_Position, _Position], "[x, y], each from 0 to 1", lambda _, at: events.Touch(at)),
+    "button": _Kind(Literal[0, 1], "1 for down or 0 for up", lambda name, down: events.Button(name, bool(down))),
+}
+_TABLE = {name: _KINDS[control.kind] for name, control in CONTROLS.items()} | {
+    "param.NAME": _Kind(_Position, _FRACTION, events.Slider),
+    "set.NAME": _Kind(Any, "the parameter's value", Assign),
+    "program": _Kind(
+        Annotated[int, Field(ge=0)], "a preset's place in the show, from 0", lambda _, place: Program(place)
+    ),
+    "command": _Kind(
+        Annotated[str, Field(max_length=1000)], "a line as it would be typed", lambda _, line: Command(line.strip())
+    ),
+    "attract": _Kind(Literal[0, 1], "1 to play by itself or 0 to stop", lambda _, on: events.Attract(bool(on))),
+    "fit": _Kind(
+        Annotated[int, Field(ge=1)], "a new size for a preset that sizes itself", lambda _, size: events.Resize(size)
+    ),
+    "preset": _Kind(StoredPreset, "a preset's name, scene and params", lambda _, preset: preset),
+}
+
+
+@cache
+def _adapter(key: str) -> TypeAdapter[Any]:
+    return TypeAdapter(_TABLE[key].value)
+
+
+def event_of(control: str, value: Any) -> SessionEvent:
+    family, dot, name = control.partition(".")
+    key = f"{family}.NAME" if dot else family
+    if key not in _TABLE:
+        raise UserError(unknown("control", control, _TABLE))
+    try:
+        checked = _adapter(key).validate_python(value)
+    except ValidationError:
+        raise UserError(f"{control} takes {_TABLE[key].words}, not {brief(value)}") from None
+    return _TABLE[key].event(name if dot else control, checked)
+
+
+def assignment(event: SessionEvent, declared: type[Params]) -> Assign | None:
+    """The parameter and value that an event sets, if it sets one. A command may be `name=value` or `name value`."""
+    if isinstance(event, Assign):
+        return event
+    if not isinstance(event, Command):
+        return None
+    found = _ASSIGNMENT.fullmatch(event.line)
+    if found and (found[1] in declared.model_fields or event.line.startswith("set ") or "=" in event.line):
+        return Assign(found[1], typed_value(found[2]))
+    return None

@@ -1,14 +1,15 @@
 """How large a preset that sizes itself can be on this machine, found by timing throwaway copies of it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from app.config.dials import clamp
-from app.config.params import Params
 from app.config.scores import Scores
+from app.display.view import Viewport
 from app.loop.rates import frame_rate, most_steps
-from app.scenes.base import Frame, Scene, Sizing, Stage
+from app.scenes.base import Scene, Sizing, Stage
+from app.shows.presets import Preset
 from app.sound.mixer import Mixer
 from compute.gpu import Gpu, GpuError
 from compute.timing.clock import Clock
@@ -59,48 +60,42 @@ class Fit:
         return int(clamp(float(f"{work ** (1 / self.sizing.power):.2g}"), self.sizing.least, self.cost.most))
 
 
-_costs: dict[tuple[str, str], Cost] = {}
+def _at_natural_size(scene: Scene[Any], _preset: Preset) -> None:
+    scene.view.draw(Viewport(scene.view.natural_size, scene.view.natural_size))
 
 
+@dataclass
 class Fitter:
-    """`presenting` gives the seconds that it takes to put a finished picture on the display."""
+    gpu: Gpu
+    draw: Callable[[Scene[Any], Preset], None] = _at_natural_size
+    presenting: Callable[[], float] = lambda: _USUAL_PRESENTING
+    """The seconds that it takes to put a finished picture on the display."""
+    display_rate: Callable[[], float] = lambda: 0
+    _fits: dict[tuple[str, str], Fit] = field(default_factory=dict)
 
-    def __init__(
-        self,
-        gpu: Gpu,
-        presenting: Callable[[], float] = lambda: _USUAL_PRESENTING,
-        display_rate: Callable[[], float] = lambda: 0,
-    ) -> None:
-        self._display_rate = display_rate
-        self._gpu = gpu
-        self._presenting = presenting
-        self._fits: dict[tuple[str, str], Fit] = {}
-
-    def fit(self, kind: type[Scene[Any]], params: Params) -> Fit:
+    def fit(self, kind: type[Scene[Any]], preset: Preset) -> Fit:
         """For a preset that leaves its size open."""
         sizing = kind.sizing
         assert sizing
-        key = (kind.__name__, params.model_dump_json())
+        key = (kind.__name__, preset.params.model_dump_json())
         if key not in self._fits:
-            presenting = self._presenting()
-            if key not in _costs:
-                _costs[key] = measure(sizing, lambda size: self._time(kind, params, size), presenting)
-            self._fits[key] = Fit.of(sizing, _costs[key], presenting, self._display_rate())
+            presenting = self.presenting()
+            cost = measure(sizing, lambda size: self._time(kind, preset, size), presenting)
+            self._fits[key] = Fit.of(sizing, cost, presenting, self.display_rate())
         return self._fits[key]
 
-    def _time(self, kind: type[Scene[Any]], params: Params, size: int) -> tuple[float, int]:
+    def _time(self, kind: type[Scene[Any]], preset: Preset, size: int) -> tuple[float, int]:
         assert kind.sizing
-        self._gpu.collect()
-        stage = Stage(self._gpu, 0, Mixer(), Scores(), live=True)
-        scene = kind(stage, params.changed({kind.sizing.name: size}, kind.sizing.name))
+        self.gpu.collect()
+        stage = Stage(self.gpu, 0, Mixer(), Scores(), live=True)
+        scene = kind.start(stage, preset.params.changed({kind.sizing.name: size}, kind.sizing.name))
         scene.advance(kind.sizing.warm_up, shown=False)
 
         def frame() -> None:
             scene.advance(1, shown=True)
-            scene.draw(Frame())
-            scene.screen.compose()
+            self.draw(scene, preset)
 
-        return Clock(self._gpu).quickest(frame), scene.rate
+        return Clock(self.gpu).quickest(frame), scene.rate
 
 
 def measure(sizing: Sizing, timed: Callable[[int], tuple[float, int]], presenting: float) -> Cost:

@@ -4,18 +4,17 @@ import json
 import logging
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import Field
 from pydantic_core import from_json
 
 from app.config.files import is_stream, naming, numbered
 from app.config.model import VERSION, Model, brief
 from app.config.params import Params
-from app.errors import UserError, unknown
-from app.loop.controls import VALUES, Input, assigned
+from app.errors import UserError
+from app.loop.controls import Input, assignment, event_of
 from app.loop.origin import Origin
 from app.scenes import SCENES, scene_class
 from app.shows.presets import Preset, StoredPreset, Visitors, built_in_names, load_preset
@@ -34,7 +33,8 @@ class Header(Model):
     title: str = ""
     caption: str = ""
     visitors: Visitors | None = None
-    font: str | None = None
+    theme: dict[str, Any] | None = None
+    words: dict[str, str] = Field(default_factory=dict)
     folder: str | None = None
     """Where the file was written, from which the files that it names are found once they have moved together."""
 
@@ -60,7 +60,9 @@ def _with_files_found(stored: StoredPreset, origin: Origin) -> StoredPreset:
     if stored.scene not in SCENES:
         return stored
     params = origin.with_files_found(stored.params, scene_class(stored.scene).declared)
-    return stored.model_copy(update={"params": params, "font": stored.font and origin.find(stored.font)})
+    theme = stored.theme or {}
+    files = {name: origin.find(theme[name]) for name in ("font", "logo") if isinstance(theme.get(name), str)}
+    return stored.model_copy(update={"params": params, "theme": theme | files or None})
 
 
 class _Line(Model):
@@ -69,7 +71,9 @@ class _Line(Model):
     value: Any
 
 
-class Event(NamedTuple):
+class Entry(NamedTuple):
+    """A line of a recording."""
+
     step: int
     control: str
     value: Any
@@ -80,15 +84,15 @@ class Event(NamedTuple):
 class Recording:
     path: Path
     header: Header | None
-    events: list[Event]
+    events: list[Entry]
     """In order of step."""
 
-    def input_of(self, event: Event, declared: type[Params]) -> Input:
+    def input_of(self, event: Entry, declared: type[Params]) -> Input:
         """What to apply to a scene with these parameters. A file that the event sets is sought where it is now."""
-        values = assigned(event.control, event.value, declared)
-        for name, value in _origin(self.path, self.header).with_files_found(values, declared).items():
-            if name in declared.path_names():
-                return Input(f"set.{name}", value)
+        given = assignment(event_of(event.control, event.value), declared)
+        if given and given.name in declared.path_names():
+            found = _origin(self.path, self.header).with_files_found({given.name: given.value}, declared)
+            return Input(f"set.{given.name}", found[given.name])
         return Input(event.control, event.value)
 
 
@@ -96,22 +100,14 @@ def _origin(path: Path, header: Header | None) -> Origin:
     return Origin(path, header.folder if header else None)
 
 
-@cache
-def _adapter(kind: str) -> TypeAdapter[Any]:
-    return TypeAdapter(VALUES[kind][0])
-
-
-def _event(data: object, path: Path, number: int) -> Event:
+def _event(data: object, path: Path, number: int) -> Entry:
     where = f"{path}, line {number}"
     line = _Line.parse(data, where)
-    family, dot, _ = line.control.partition(".")
-    kind = f"{family}.NAME" if dot else family
-    if kind not in VALUES:
-        raise UserError(f"{where}: {unknown('control', line.control, VALUES)}")
     try:
-        return Event(line.step, line.control, _adapter(kind).validate_python(line.value), number)
-    except ValidationError:
-        raise UserError(f"{where}: {line.control} takes {VALUES[kind][1]}, not {brief(line.value)}") from None
+        event = event_of(line.control, line.value)  # so that a mistake is found before a long render, not in it
+    except UserError as error:
+        raise UserError(f"{where}: {error}") from None
+    return Entry(line.step, line.control, event if isinstance(event, StoredPreset) else line.value, number)
 
 
 def _cut_short(text: str) -> bool:
@@ -128,7 +124,7 @@ def _cut_short(text: str) -> bool:
 
 def read_recording(path: Path) -> Recording:
     header = None
-    events: list[Event] = []
+    events: list[Entry] = []
     with naming(path), path.open(encoding="utf-8-sig") as file:
         for number, text in enumerate(iter(lambda: file.readline(_LONGEST_LINE), ""), 1):
             if not text.strip():

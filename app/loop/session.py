@@ -7,14 +7,14 @@ from typing import Any
 
 from app.config.params import unused_among
 from app.config.scores import Scores
-from app.errors import UserError
-from app.loop.controls import assigned
+from app.errors import MISTAKES, UserError
+from app.events import Attract, Button
+from app.loop.controls import Assign, Command, Program, assignment, event_of
 from app.loop.fitting import Fit, Fitter
 from app.loop.recording import Recorder
 from app.scenes import scene_class
 from app.scenes.base import Scene, Stage
-from app.scenes.wording import Wording
-from app.shows.presets import Preset
+from app.shows.presets import Preset, StoredPreset
 from app.sound.mixer import Mixer
 from compute.gpu import Gpu
 
@@ -22,8 +22,16 @@ SWITCHES = ("next", "previous", "program")
 log = logging.getLogger(__name__)
 
 
+def _raise(error: Exception) -> None:
+    raise error
+
+
 class Session:
-    """`show` is what `next`, `previous` and `program` choose from. A replay has none: its switches are recorded."""
+    """`show` is what `next`, `previous` and `program` choose from. A replay has none: its switches are recorded.
+
+    With no `fitter`, a preset that leaves its size open takes its scene's usual one. `aspect_of` gives the shape of
+    the picture that a preset will have. With none, its world keeps the shape that it was written in.
+    """
 
     def __init__(
         self,
@@ -35,25 +43,34 @@ class Session:
         live: bool = False,
         step: int = 0,
         fitter: Fitter | None = None,
+        aspect_of: Callable[[Preset], float] | None = None,
     ) -> None:
         self.gpu = gpu
         self.seed = seed
         self.step = step
         self.fitter = fitter
-        """With none, a preset that leaves its size open takes its scene's usual one."""
+        self.aspect_of = aspect_of
         self.mixer = Mixer()
         self.recorder: Recorder | None = None
         self.point_out: Callable[[str], None] = log.warning
         """Is told of a value that was set to no effect."""
+        self.may_switch: Callable[[], bool] = lambda: True
+        """While it may not, presses add up."""
+        self.entering: Callable[[str], None] = lambda name: None
+        """Is told of each preset before it is switched to."""
+        self.passing_over: Callable[[Exception], None] = _raise
+        """Is told of a preset in the show that cannot start. If it returns, the next one is tried."""
         self.show, self.place = placed(preset, show)
         self.switches = 0
         """Goes up whenever a scene starts."""
-        self.wording = Wording()
-        self._stage = Stage(gpu, seed, self.mixer, scores or Scores(), live, wording=self.wording)
         self.preset: Preset
+        """With its size and shape filled in."""
         self.scene: Scene[Any]
         self.fit: Fit | None = None
         """Set while the preset sizes itself."""
+        self._stage = Stage(gpu, seed, self.mixer, scores or Scores(), live)
+        self._wanted: int | None = None
+        self._onward = 1
         self._enter(preset)
 
     @property
@@ -61,40 +78,61 @@ class Session:
         return self.fit is not None
 
     def apply(self, control: str, value: Any) -> None:
-        """Act on an event before the coming step. One that raises has changed nothing and is not recorded."""
-        if control in SWITCHES:
-            self.record(control, value)
-            if (place := self.destination(control, value, self.place)) is not None:
-                self.go_to(place)
+        """Check an event, and act on it before the coming step. One that raises changes nothing and is not recorded."""
+        event = event_of(control, value)
+        event = assignment(event, type(self.scene.params)) or event
+        match event:
+            case Button("next" | "previous") | Program():
+                self._record(control, value)
+                self._want(event)
+                return
+            case Assign(name):
+                self.set_values({name: event.value}, value.strip() if control == "command" else control)
+                if name in self.scene.params.path_names():  # as typed, it would depend on the current folder
+                    control = f"set.{name}"
+                    value = self.scene.params.values()[name]
+            case StoredPreset():
+                self._enter(event.resolve("preset"))
+            case Command("demo"):
+                self.scene.handle(Attract(not self.scene.attract))
+            case Command(line):
+                if line:
+                    self.scene.command(*line.split())
+            case _:
+                self.scene.handle(event)
+        self._record(control, value)
+
+    def switch_if_wanted(self) -> None:
+        if self._wanted is None or not self.may_switch():
             return
-        values = assigned(control, value, type(self.scene.params))
-        if values:
-            self.set_values(values, value.strip() if control == "command" else control)
-            (name,) = values
-            if name in self.scene.params.path_names():  # as typed, it would depend on the current folder
-                control, value = f"set.{name}", self.scene.params.values()[name]
-        elif control == "preset":
-            self._enter(value.resolve("preset"))
-        elif control == "command":
-            self._obey(value.strip())
-        else:
-            self.scene.handle(control, value)
-        self.record(control, value)
-
-    def destination(self, control: str, value: int, start: int) -> int | None:
-        """The place in the show to which one of `SWITCHES` leads from `start`."""
-        if control == "program":
-            return value if value < len(self.show) else None
-        return (start + (1 if control == "next" else -1)) % len(self.show) if value and self.show else None
-
-    def go_to(self, place: int) -> None:
-        """The place moves even if its preset cannot start, so that the next press gets past it."""
-        self.place = place
-        self.switch(self.show[place])
+        wanted = self._wanted
+        self._wanted = None
+        for further in range(len(self.show)):
+            place = (wanted + further * self._onward) % len(self.show)
+            if further and place == self.place:
+                return
+            try:
+                self.switch(self.show[place])
+            except MISTAKES as error:
+                self.passing_over(error)
+            else:
+                self.place = place
+                return
 
     def switch(self, preset: Preset) -> None:
+        self.entering(preset.name)
         self._enter(preset)
-        self.record("preset", self.preset.stored())
+        self._record("preset", self.preset.stored())
+
+    def reshape(self) -> None:
+        """Where the display now calls for another world, the scene starts again with its present values."""
+        if self._shape_of(self._as_written) == self._shape:
+            return
+        scene = self.scene
+        turned = [name for name in scene.bindings.dials if getattr(scene.params, name) != getattr(scene.home, name)]
+        self.switch(self._as_written)
+        for name in turned:
+            self.apply(f"param.{name}", scene.position(f"param.{name}"))
 
     def set_values(self, values: Mapping[str, Any], where: object) -> None:
         """As staff do: past any limits for visitors, starting the scene afresh if a value needs that."""
@@ -131,42 +169,58 @@ class Session:
             "readout": scene.readout(),
         }
 
+    def _want(self, event: Button | Program) -> None:
+        if isinstance(event, Program):
+            if event.place < len(self.show):
+                self._wanted = event.place
+                self._onward = 1
+        elif event.down and self.show:
+            self._onward = 1 if event.name == "next" else -1
+            self._wanted = (self.place if self._wanted is None else self._wanted) + self._onward
+        self.switch_if_wanted()
+
     def _demonstrate(self) -> None:
         """A mask that is deleted under a window's scene fails every change of parameter. The reloader reports that."""
-        for control, value in self.scene.demo():
+        for event in self.scene.demo():
             try:
-                self.scene.handle(control, value)
+                self.scene.handle(event)
             except UserError:
                 if not self._stage.live:
                     raise
 
-    def _enter(self, preset: Preset) -> None:
-        kind = scene_class(preset.scene)
+    def _shape_of(self, preset: Preset) -> dict[str, Any]:
+        return preset.params.for_shape(self.aspect_of(preset)) if self.aspect_of else {}
+
+    def _enter(self, as_written: Preset) -> None:
+        kind = scene_class(as_written.scene)
+        shape = self._shape_of(as_written)
+        preset = as_written.with_values(shape, as_written.name) if shape else as_written
         fit = None
         if kind.sizing and getattr(preset.params, kind.sizing.name) is None:
-            fit = self.fitter.fit(kind, preset.params) if self.fitter else None
+            fit = self.fitter.fit(kind, preset) if self.fitter else None
             size = {kind.sizing.name: fit.size if fit else kind.sizing.usual}
             preset = replace(preset, params=preset.params.changed(size, preset.name))
-        playing, self.mixer.music = self.mixer.music, None
+        playing = self.mixer.music
+        self.mixer.music = None
         try:
-            scene = kind(replace(self._stage, seed=self.seed + self.step, visitors=preset.visitors), preset.params)
+            scene = kind.start(
+                replace(self._stage, seed=self.seed + self.step, visitors=preset.visitors), preset.params
+            )
         except Exception:
             self.mixer.music = playing
             raise
         if self.switches:
             scene.attract = self.scene.attract
             self.scene.leave()
-        self.preset, self.scene, self.fit = preset, scene, fit
+        self._as_written = as_written
+        self._shape = shape
+        self.preset = preset
+        self.scene = scene
+        self.fit = fit
         self.switches += 1
         self.gpu.collect()
 
-    def _obey(self, line: str) -> None:
-        if line == "demo":
-            self.scene.handle("attract", not self.scene.attract)
-        elif line:
-            self.scene.command(*line.split())
-
-    def record(self, control: str, value: object) -> None:
+    def _record(self, control: str, value: object) -> None:
         """A full disk ends the recording, not the run."""
         try:
             if self.recorder:
@@ -178,7 +232,8 @@ class Session:
 
 def placed(preset: Preset, show: Sequence[Preset]) -> tuple[list[Preset], int]:
     """The show with `preset` in it: where it stands already, else in place of its namesake, else at the front."""
-    presets, names = list(show), [other.name for other in show]
+    presets = list(show)
+    names = [other.name for other in show]
     if preset in presets or not presets:
         return presets, presets.index(preset) if presets else 0
     if preset.name not in names:

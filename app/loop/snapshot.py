@@ -31,13 +31,13 @@ class _Resume(Header):
 def save_snapshot(session: Session, path: Path) -> None:
     scene = session.scene
     saved = scene.save()
-    names_files = session.preset.font or scene.home.paths() or scene.params.paths()
+    names_files = session.preset.theme.font or session.preset.theme.logo or scene.home.paths() or scene.params.paths()
     resume = Header.describing(session.preset, session.seed, path if names_files else None) | {
         "params": scene.home.values(),
         "step": session.step,
         "entered": session.step - scene.step,
         "values": scene.params.values(),
-        "selected": scene.selected,
+        "selected": scene.bindings.selected,
         "attract": scene.attract,
         "state": saved.state,
     }
@@ -82,6 +82,6 @@ class Snapshot:
                 scene.tune(values.model_dump(), self.path)
             session.step, scene.step = resume.step, resume.step - resume.entered
             scene.attract = resume.attract
-            if resume.selected in scene.cycle:
-                scene.selected = resume.selected
+            if resume.selected in scene.bindings.cycle:
+                scene.bindings.selected = resume.selected
         scene.load(Saved(self._arrays, resume.state if resume else None, self.path))

@@ -1,23 +1,21 @@
-"""What a scene is given, and what it must provide."""
+"""A scene is a simulation, with declarations from which its controls and words derive, and a view that draws it."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
-from app.config.dials import Dial, Rotary
 from app.config.params import Params
 from app.config.scores import Scores
-from app.display.screen import Screen
+from app.display.view import View
 from app.errors import UserError, unknown
+from app.events import Attract, Button, Event, Resize
+from app.scenes.bindings import RESET, Bindings, Visitors
 from app.scenes.saved import Saved
-from app.scenes.wording import Wording
 from app.sound.mixer import Mixer
 from compute.gpu import Gpu
 
 P = TypeVar("P", bound=Params)
-RESET = "reset"
-"""A stop on the `mode` cycle that restores the preset's values."""
 
 
 @dataclass(frozen=True)
@@ -28,16 +26,7 @@ class Stage:
     scores: Scores
     live: bool = False
     """In a window, where counters are read late rather than waited for."""
-    visitors: Mapping[str, tuple[float, float] | bool] | None = None
-    wording: Wording = field(default_factory=Wording)
-
-
-@dataclass(frozen=True)
-class Frame:
-    """Wall-clock figures, which `render` leaves out of its pictures."""
-
-    spare_us: int | None = None
-    missed: bool = False
+    visitors: Visitors | None = None
 
 
 @dataclass(frozen=True)
@@ -57,16 +46,18 @@ class Sizing:
 
 
 class Scene(ABC, Generic[P]):
-    """Its state follows from its parameters, its seed and the events at each step. `draw` changes none of it."""
+    """Its state follows from its parameters, its seed and the events at each step. Its view changes none of it."""
 
     declared: type[P]
     rate: int = 60
-    hints: Mapping[str, str] = {}
-    """What each control does, in a few words."""
+    actions: Mapping[str, str] = {}
+    """What each control does, in a few words, where that is not to adjust a parameter."""
+    readouts: Mapping[str, str] = {}
+    """The keys of `readout` that visitors see, each with its label."""
     commands: ClassVar[Mapping[str, str]] = {}
     """How each typed command is written, and what it does."""
-    cycle: Sequence[str] = ()
-    """The parameters that `mode` walks through, for `knob1` and `encoder` to adjust."""
+    cycle: Sequence[str] | None = None
+    """The parameters that `mode` walks through, for `knob1` and `encoder`. Unset, all that have a label."""
     second: str = ""
     """The parameter on `knob2`."""
     fixed: ClassVar[Sequence[str]] = ()
@@ -76,29 +67,26 @@ class Scene(ABC, Generic[P]):
     """Whether knobs that are moved by keys should wrap round."""
     visiting = False
     """Whether it is showing another game than its preset's own."""
-    screen: Screen
+    view: View
 
     def __init__(self, stage: Stage, params: P) -> None:
         self.stage = stage
-        self.params = self.home = params
+        self.params = params
+        self.home = params
+        """The preset's values."""
         self.step = 0
         self.attract = False
-        self.dials = _open_dials(params, stage.visitors)
-        """The parameters within reach of the controls."""
-        self.cycle = [name for name in self.choose_cycle() if name == RESET or name in self.dials]
-        self.selected = self.cycle[0] if self.cycle else ""
+        cycle = list(params.dials()) if self.cycle is None else self.cycle
+        self.bindings = Bindings(params, stage.visitors, cycle, self.second)
 
-    def choose_cycle(self) -> Sequence[str]:
-        """For a scene whose cycle depends on its parameters."""
-        return type(self).cycle
+    @classmethod
+    def start(cls, stage: Stage, params: P) -> "Scene[Any]":
+        """For a scene whose parameters choose among several classes."""
+        return cls(stage, params)
 
     @abstractmethod
     def advance(self, steps: int, shown: bool) -> None:
         """Add `steps` to `step`, with the same result however they are divided. Unless `shown`, no draw follows."""
-
-    @abstractmethod
-    def draw(self, frame: Frame) -> None:
-        """Bring `screen` up to date."""
 
     @abstractmethod
     def readout(self) -> dict[str, Any]:
@@ -111,13 +99,18 @@ class Scene(ABC, Generic[P]):
     def load(self, saved: Saved) -> None:
         """`params` and `step` are restored already."""
 
+    @property
+    def hints(self) -> dict[str, str]:
+        """What each control does now."""
+        return self.bindings.hints() | dict(self.actions)
+
     def table(self) -> list[Sequence[object]]:
         """Rows for `--csv`, under a header."""
         readout = self.readout()
         return [list(readout), list(readout.values())]
 
-    def demo(self) -> Iterable[tuple[str, Any]]:
-        """In attract mode: the controls that play the coming step. They follow from the state alone."""
+    def demo(self) -> Iterable[Event]:
+        """In attract mode: the events that play the coming step. They follow from the state alone."""
         return ()
 
     def command(self, verb: str, *words: str) -> None:
@@ -130,34 +123,26 @@ class Scene(ABC, Generic[P]):
     def retune(self, old: P) -> None:
         """`params` has changed. If this raises, the scene must be as it was."""
 
-    def handle(self, control: str, value: Any) -> None:
-        """The controls that act on parameters. A scene takes its own first and passes the rest here."""
-        if control == "mode" and value and self.cycle:
-            self._select_next()
-            if self.selected == RESET:
-                self.reset()
-        elif control in ("knob1", "encoder"):
-            if self.selected == RESET:
-                self._select_next()
-            if control == "knob1":
-                self._turn(self.selected, value)
-            elif dial := self.dials.get(self.selected):
-                self.tune({self.selected: dial.clicked(getattr(self.params, self.selected), value)})
-        elif control == "knob2":
-            self._turn(self.second, value)
-        elif control.startswith("param."):
-            if (name := control.removeprefix("param.")) not in self.dials and name not in (dials := self.home.dials()):
-                raise UserError(unknown("parameter", name, dials))
-            self._turn(name, value)
-        elif control == "attract":
-            self.attract = bool(value)
-            if value:
-                self.reset()
-        elif control == "fit" and self.sizing:
-            self.refit(value)
+    def handle(self, event: Event) -> None:
+        """The events that act on parameters. A scene takes its own first and passes the rest here."""
+        match event:
+            case Button("mode", True):
+                self.bindings.select_next()
+                if self.bindings.selected == RESET:
+                    self.reset()
+            case Attract(on):
+                self.attract = on
+                if on:
+                    self.reset()
+            case Resize(size):
+                if self.sizing:
+                    self.refit(size)
+            case _:
+                self.tune(self.bindings.values_for(event, self.params))
 
     def tune(self, values: Mapping[str, Any], where: object = "params") -> None:
-        old, new = self.params, self.params.changed(values, where)
+        old = self.params
+        new = old.changed(values, where) if values else old
         if new != old:
             self.params = new
             try:
@@ -168,10 +153,10 @@ class Scene(ABC, Generic[P]):
 
     def reset(self) -> None:
         """Attract mode restores every parameter, and a visitor only those that are not locked."""
-        if self.cycle:
-            self.selected = self.cycle[0]
+        bindings = self.bindings
+        bindings.assign(bindings.cycle, bindings.second)
         everything = self.attract or self.stage.visitors is None
-        self.tune(self.home.model_dump(include=None if everything else set(self.dials)))
+        self.tune(self.home.model_dump(include=None if everything else set(bindings.dials)))
 
     def refit(self, size: int) -> None:
         """The preset sizes itself, and has been given a new size."""
@@ -180,26 +165,5 @@ class Scene(ABC, Generic[P]):
         self.home = self.home.changed({self.sizing.name: size}, "fit")
 
     def position(self, control: str) -> float | None:
-        """Where `knob1`, `knob2` or `param.NAME` would stand now, if it stands for a parameter."""
-        name = {"knob1": self.selected, "knob2": self.second}.get(control, control.removeprefix("param."))
-        if name == RESET:
-            name = next((other for other in self.cycle if other != RESET), "")
-        return dial.position_of(getattr(self.params, name)) if (dial := self.dials.get(name)) else None
-
-    def _select_next(self) -> None:
-        self.selected = self.cycle[(self.cycle.index(self.selected) + 1) % len(self.cycle)]
-
-    def _turn(self, name: str, position: float) -> None:
-        if dial := self.dials.get(name):
-            self.tune({name: dial.value_at(position)})
-
-
-def _open_dials(params: Params, visitors: Mapping[str, tuple[float, float] | bool] | None) -> dict[str, Dial]:
-    dials = params.dials()
-    if visitors is None:
-        return dials
-    return {
-        name: dial.limited(*span) if isinstance(dial, Rotary) and isinstance(span := visitors[name], tuple) else dial
-        for name, dial in dials.items()
-        if name in visitors
-    }
+        """Where a knob would stand now, if it stands for anything."""
+        return self.bindings.position(control, self.params)

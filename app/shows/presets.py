@@ -11,15 +11,19 @@ from app.config.dials import Rotary
 from app.config.files import is_readable, read_toml
 from app.config.model import VERSION, Model
 from app.config.params import Params, unused_among
-from app.config.sources import Stamp, note_source, stamp_of
+from app.config.sources import Stamp, stamp_of
+from app.display.theme import THEMES, Theme
 from app.errors import UserError, unknown
 from app.scenes import SCENES, scene_class
+from app.shows.themes import ThemeTable
 from presets import PRESETS
 
 Visitors = dict[str, tuple[float, float] | Literal[True]]
 """The parameters that controls may change, each over a range or over all of its own."""
 
-_ADDED = {("galton", name): {"firmware_bins": True} for name in ("galton-rp2040", "galton-rp2350")}
+_ADDED = {
+    ("galton", name): {"firmware_bins": True, "screen": "original"} for name in ("galton-rp2040", "galton-rp2350")
+}
 """Values that a built-in preset sets and that files stored by version 0.1.0 lack, by scene and name."""
 
 
@@ -43,15 +47,17 @@ class StoredPreset(Changes):
 
     name: str
     scene: str
-    font: str | None = Field(None, exclude_if=lambda font: font is None)
+    theme: dict[str, Any] | None = Field(None, exclude_if=lambda theme: theme is None)
+    words: dict[str, str] = Field(default_factory=dict, exclude_if=lambda words: not words)
 
     def resolve(self, where: object) -> "Preset":
         blank = _blank(self.name, self.scene, where).with_values(_ADDED.get((self.scene, self.name), {}), where)
-        preset = blank.overlaid(self, where, None)
-        font = Path(self.font) if self.font else None
-        if font:
-            note_source(font)
-        return replace(preset, font=font, set_at={})
+        return replace(self.dress(blank.overlaid(self, where, None), where), set_at={})
+
+    def dress(self, preset: "Preset", where: object) -> "Preset":
+        """That preset, with this one's words and theme."""
+        theme = ThemeTable.parse(self.theme or {}, where, within="theme").as_far_as_it_loads()
+        return replace(preset, title=self.title or "", caption=self.caption or "", theme=theme, words=self.words)
 
 
 @dataclass(frozen=True)
@@ -64,8 +70,9 @@ class Preset:
     visitors: Visitors | None = None
     files: tuple[Path, ...] = ()
     """Its own file, then those that it extends."""
-    font: Path | None = None
-    """That of the show that it plays in."""
+    theme: Theme = THEMES["dark"]
+    words: Mapping[str, str] = field(default_factory=dict)
+    """The theme and the words are those of the show that it plays in."""
     stamps: tuple[Stamp, ...] = ()
     """Of the files that its parameters name, so that it is another preset once its mask is repainted."""
     set_at: Mapping[str, object] = field(default_factory=dict, compare=False)
@@ -87,7 +94,9 @@ class Preset:
 
     def stored(self) -> StoredPreset:
         words: dict[str, Any] = {key: getattr(self, key) for key in ("name", "scene", "title", "caption", "visitors")}
-        return StoredPreset(params=self.params.values(), font=str(self.font) if self.font else None, **words)
+        return StoredPreset(
+            params=self.params.values(), theme=ThemeTable.describing(self.theme), words=dict(self.words), **words
+        )
 
 
 def unused_values(presets: Iterable[Preset]) -> list[str]:

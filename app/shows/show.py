@@ -4,17 +4,20 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
-from pydantic import Field, field_validator
+from pydantic import AfterValidator, Field, field_validator
 
 from app.config.files import read_toml
-from app.config.loaded_file import LoadedFile
 from app.config.model import VERSION, Model, UserPath
 from app.display.lettering import check_letters
-from app.errors import UserError
+from app.display.theme import Theme
+from app.display.wording import Wording
+from app.errors import UserError, unknown
 from app.shows.hours import Hours, parse_hours
 from app.shows.presets import Changes, Preset, load_preset
+from app.shows.themes import ThemeTable, load_font, load_logo
+from hw_bridge.controls import CONTROLS
 from presets import PRESETS
 
 DEFAULT_SHOW = PRESETS / "shows" / "default.toml"
@@ -22,21 +25,18 @@ WHOLE_SHOW = ""
 """Among a show's faults: the show itself is broken, and the default one stands in."""
 _WEEK = 7 * 24 * 3600
 
-Control = Literal["knob1", "knob2", "encoder", "tilt", "flick", "touch", "mode", "action", "menu", "next", "previous"]
-Words = dict[Control, Annotated[str, Field(max_length=60)]]
-USUAL_CONTROLS: Words = {
-    "knob1": "Knob 1",
-    "knob2": "Knob 2",
-    "encoder": "Dial",
-    "tilt": "Tilt",
-    "flick": "Flick",
-    "touch": "Touch",
-    "mode": "Mode button",
-    "action": "Action button",
-    "menu": "Menu button",
-    "next": "Next button",
-}
-_HINTS: Words = {"next": "another exhibit", "previous": "the one before"}
+
+def _known_controls(words: dict[str, str]) -> dict[str, str]:
+    for control in words:
+        if control not in CONTROLS:
+            raise ValueError(unknown("control", control, CONTROLS))
+    return words
+
+
+_Short = Annotated[str, Field(max_length=60)]
+Words = Annotated[dict[str, _Short], AfterValidator(_known_controls)]
+_USUAL_CONTROLS: Words = {name: control.usual_name for name, control in CONTROLS.items() if control.usual_name}
+_HINTS: Words = {"next": "Another exhibit", "previous": "The one before"}
 
 
 class _Entry(Changes):
@@ -52,7 +52,9 @@ class _ShowFile(Model):
     volume: float = Field(1, ge=0, le=1)
     font: UserPath | None = None
     invitation: str = Field("Touch any control to play", max_length=100)
-    controls: Words = USUAL_CONTROLS
+    controls: Words = _USUAL_CONTROLS
+    theme: ThemeTable = Field(default_factory=ThemeTable)
+    words: dict[str, Annotated[str, Field(max_length=100)]] = Field(default_factory=dict)
     hints: Words = Field(default_factory=dict)
     hours: dict[str, Any] = Field(default_factory=dict)
     presets: list[_Entry] = Field(min_length=1, max_length=500)
@@ -81,7 +83,8 @@ class Show:
     idle: float
     dwell: float
     volume: float
-    font: Path | None
+    theme: Theme
+    words: Mapping[str, str]
     invitation: str
     controls: Words
     hints: Words
@@ -92,6 +95,13 @@ class Show:
     @property
     def presets(self) -> tuple[Preset, ...]:
         return tuple(entry.preset for entry in self.entries)
+
+    def dress(self, preset: Preset) -> Preset:
+        return replace(preset, theme=self.theme, words=self.words)
+
+    def wording(self, place: int) -> Wording:
+        names = {} if self.controls == _USUAL_CONTROLS else self.controls
+        return Wording(self.words, names, self.hints, self.entries[place].hints)
 
 
 def load_show(path: Path = DEFAULT_SHOW, forgiving: bool = False) -> Show:
@@ -127,13 +137,17 @@ class _Faults(dict[str, str]):
 def _load(path: Path, faults: _Faults) -> Show:
     file = _ShowFile.parse(read_toml(path), path, path.parent)
     hours = parse_hours(file.hours, path)
-    font = None
+    theme = file.theme.colours()
     with faults.of("[font]"):
-        font = _load_font(file.font, f"{path}: font") if file.font else None
+        key = "theme.font" if file.theme.font else "font"
+        theme = replace(theme, font=load_font(file.theme.font or file.font, f"{path}: {key}"))
+    with faults.of("[logo]"):
+        theme = replace(theme, logo=load_logo(file.theme.logo, f"{path}: theme.logo"))
+    font = theme.font
     shared = _ShowFile.parse({"presets": file.presets}, path)  # the usual words, until its own prove good
     with faults.of("[words]"):
         words = [("invitation", file.invitation), *_keyed("controls", file.controls), *_keyed("hints", file.hints)]
-        _check_words(words, font, f"{path}: ")
+        _check_words([*words, *_keyed("words", file.words)], font, f"{path}: ")
         shared = file
     hints = _HINTS | shared.hints
     entries = []
@@ -142,7 +156,7 @@ def _load(path: Path, faults: _Faults) -> Show:
         dwell = given.dwell or file.dwell
         with faults.of(given.preset):
             preset = load_preset(given.preset, path.parent, path).overlaid(given, path, path.parent, within)
-            preset = replace(preset, font=font)
+            preset = replace(preset, theme=theme, words=shared.words)
             entries.append(Entry(wordless(preset), dwell, hints))
             check_preset_words(preset, f"{path}: {within}")
             _check_words(_keyed("hints", given.hints), font, f"{path}: {within}")
@@ -152,22 +166,14 @@ def _load(path: Path, faults: _Faults) -> Show:
         file.idle,
         file.dwell,
         file.volume,
-        font,
+        theme,
+        shared.words,
         shared.invitation,
         shared.controls,
         hints,
         hours,
         dict(faults),
     )
-
-
-def _load_font(path: Path, where: str) -> Path:
-    try:
-        font = LoadedFile.load(path)
-        check_letters("", font, where)
-    except UserError as error:
-        raise UserError(f"{where}: {error}") from None
-    return font
 
 
 def _default_in_place_of(path: Path, error: UserError) -> Show:
@@ -185,7 +191,7 @@ def wordless(preset: Preset) -> Preset:
 
 
 def check_preset_words(preset: Preset, where: str) -> None:
-    _check_words([("title", preset.title), ("caption", preset.caption)], preset.font, where)
+    _check_words([("title", preset.title), ("caption", preset.caption)], preset.theme.font, where)
 
 
 def _keyed(table: str, words: Words) -> list[tuple[str, str]]:

@@ -7,7 +7,8 @@ from functools import reduce
 from operator import xor
 
 from hw_bridge.boards.signals import POT_TOP, Flick, Pot, Tilt
-from hw_bridge.readings import BUTTONS, Buttons, Reading
+from hw_bridge.controls import BUTTONS
+from hw_bridge.readings import Buttons, Reading
 
 PROTOCOL = 1
 _LONGEST_LINE = 96

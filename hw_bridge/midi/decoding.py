@@ -5,8 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from hw_bridge.controls import BUTTONS
 from hw_bridge.midi.profile import PADS, Binding, Profile
-from hw_bridge.readings import BUTTONS, Reading
+from hw_bridge.readings import Reading
 
 CLICKS: dict[str, Callable[[int], int]] = {
     "twos-complement": lambda byte: byte - 128 * (byte >= 64),

@@ -5,12 +5,12 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictInt, field_validator, model_validator
 
-from hw_bridge.readings import BUTTONS
+from hw_bridge.controls import BUTTONS, controls_of
 
 VERSION = 1
 PADS = (*BUTTONS, "flick", "program")
 """Controls that are pressed. The rest are turned."""
-KNOBS = ("knob1", "knob2", "encoder", "tilt", "bank")
+KNOBS = (*controls_of("knob", "encoder", "tilt"), "bank")
 Encoding = Literal["absolute", "14-bit", "twos-complement", "offset", "sign-bit"]
 
 

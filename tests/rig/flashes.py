@@ -15,7 +15,7 @@ import numpy as np
 from PIL import Image
 from scipy.ndimage import uniform_filter
 
-from app.scenes.base import Frame
+from app.export.camera import Camera
 
 MOST_AREA = 0.25
 _SWING, _BRIGHT, _MOST_FLASHES = 0.10, 0.80, 3
@@ -82,17 +82,15 @@ def _too_often(shares):
     return np.sort(large, axis=0)[-1 - _MOST_FLASHES] if len(large) > _MOST_FLASHES else 0
 
 
-def flashing_area(session, seconds, script=lambda step, rate: ()):
+def flashing_area(session, seconds, script=lambda step, rate: (), size=None):
     """Plays on, applying the controls that `script` gives for each step, and returns the meter's `worst`."""
-    meter, scene = FlashMeter(), session.scene
-    for step in range(round(seconds * scene.rate)):
-        for control, value in script(step, scene.rate):
+    meter, camera, rate = FlashMeter(), Camera(session), session.scene.rate
+    camera.size = size or camera.natural_size()
+    for step in range(round(seconds * rate)):
+        for control, value in script(step, rate):
             session.apply(control, value)
         session.advance(1, shown=True)
-        scene.draw(Frame())
-        scene.screen.compose()
-        meter.add(np.asarray(scene.screen.picture.read()), 1 / scene.rate)
-        session.gpu.collect()
+        meter.add(np.asarray(camera.shoot(1 / rate)), 1 / rate)
     return meter.worst
 
 

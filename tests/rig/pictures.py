@@ -16,11 +16,13 @@ def pixels(session, size=None):
     return np.asarray(Camera(session, size).shoot())
 
 
-def assert_picture(session, name, slack=0):
+def assert_picture(session, name, slack=0, size=None):
     """`slack` is how far a channel may stray, for pictures that are shaded in floats."""
-    actual, path = Camera(session).shoot(), PICTURES / f"{name}.png"
+    actual, path = Camera(session, size).shoot(), PICTURES / f"{name}.png"
     if os.environ.get("UPDATE_PICTURES"):
-        actual.quantize(256, Image.Quantize.MAXCOVERAGE).save(path, optimize=True)
+        (actual.quantize(256, Image.Quantize.MAXCOVERAGE) if actual.getcolors(256) else actual).save(
+            path, optimize=True
+        )
     expected = Image.open(path).convert("RGB")
     assert actual.size == expected.size
     wrong = np.abs(np.asarray(actual, int) - np.asarray(expected)).max(axis=2) > slack

@@ -7,9 +7,10 @@ from typing import Any, ClassVar, Literal, TypeVar
 from app.config.params import Params, param
 from app.display.canvas import Canvas
 from app.display.screen import Screen
+from app.display.view import Frame
 from app.scenes.arcade.looks import BANNER, LAYOUTS, WIDTH, Cabinet, Panels, banner, palette
 from app.scenes.arcade.sounds import sound
-from app.scenes.base import Frame, Stage
+from app.scenes.base import Stage
 from app.scenes.games.game import Game, S
 
 READY_STEPS = 90

@@ -7,11 +7,12 @@ from typing import Any, ClassVar, Literal
 
 from app.display.canvas import Canvas
 from app.display.fonts import LARGE
+from app.display.view import Frame
 from app.scenes.arcade import looks
 from app.scenes.arcade.finger import Finger
 from app.scenes.arcade.looks import FAINT, GREY, TRIM, WHITE, WIDTH, shade
 from app.scenes.arcade.machine import A, ArcadeParams, Machine, Moves
-from app.scenes.base import Frame, Scene, Stage
+from app.scenes.base import Scene, Stage
 from app.scenes.games.game import Count, GameState
 from app.scenes.games.steering import Position
 from app.scenes.saved import Saved, as_json

@@ -7,11 +7,12 @@ from typing import Any
 
 from app.display.canvas import Canvas
 from app.display.screen import Layer
+from app.display.view import Frame
 from app.scenes.arcade import looks
 from app.scenes.arcade.looks import WHITE, shade
 from app.scenes.arcade.machine import Machine, Moves
 from app.scenes.arcade.menu import Host
-from app.scenes.base import Frame, Sizing, Stage
+from app.scenes.base import Sizing, Stage
 from app.scenes.boids.colours import FIRST_STREAK, flock_palette
 from app.scenes.boids.params import MOST_BOIDS, BoidsParams
 from app.scenes.games.court import Ball, Place, within

@@ -10,11 +10,11 @@ from PIL import Image
 from app.display.canvas import Align, Canvas
 from app.display.fonts import LARGE
 from app.display.lettering import words_mask
+from app.display.wording import Wording
 from app.scenes.dive.colours import GOLD, GREY, INK, RED, ROCK, SAND, SKY, TEAL, WOOD
 from app.scenes.dive.levels import AIR, BRICKS, TREASURE, Level
 from app.scenes.dive.sprites import SIZE, Sprite, Sprites
 from app.scenes.dive.state import COURT, LEVEL_POINTS, LIFE_POINTS, DiveState
-from app.scenes.wording import Wording
 
 MIDDLE = SIZE[0] // 2
 _ROOM = SIZE[0] - 40

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from app.display.screen import Screen
+from app.display.wording import Wording
 from app.scenes.dive.cards import MIDDLE, Cards, lettered, stamp
 from app.scenes.dive.colours import GOLD, PERIOD, ROCK, SPARE, TEAL, cycled
 from app.scenes.dive.levels import AIR, BRICKS, COLUMNS, TREASURE, Level
 from app.scenes.dive.sprites import SHEETS, SIZE, Sprite, Sprites
 from app.scenes.dive.state import CLIMB_STEPS, COURT, GRID, RAIL, Burst, DiveState
 from app.scenes.games.court import Cells
-from app.scenes.wording import Wording
 from compute.fix15 import ONE
 from compute.gpu import Gpu
 from compute.hashing import mix

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from app.scenes.base import Frame, Stage
+from app.display.view import Frame
+from app.scenes.base import Stage
 from app.scenes.dive import demo
 from app.scenes.dive.levels import AIR, BRICKS, TREASURE
 from app.scenes.dive.params import MOST_LIVES, TUNE, DiveParams, levels_at, sprites_at

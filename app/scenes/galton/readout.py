@@ -7,7 +7,8 @@ from app.config.dials import Dial
 from app.display.canvas import Canvas
 from app.display.fonts import LARGE
 from app.display.palettes import CYAN, DARK_GREEN, RED, SOLID_BLACK, WHITE, YELLOW
-from app.scenes.base import RESET, Frame
+from app.display.view import Frame
+from app.scenes.bindings import RESET
 from app.scenes.galton.histogram import NORMAL, mark_binomial
 from app.scenes.galton.looks import LOOKS
 from app.scenes.galton.params import GaltonParams

@@ -7,7 +7,9 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 
-from app.scenes.base import RESET, Frame, Scene, Sizing, Stage
+from app.display.view import Frame
+from app.scenes.base import Scene, Sizing, Stage
+from app.scenes.bindings import RESET
 from app.scenes.galton.params import GaltonParams
 from app.scenes.galton.picture import Picture
 from app.scenes.galton.readout import Readout

@@ -8,8 +8,9 @@ from typing import Annotated, Any, ClassVar, get_args
 from pydantic import Field
 
 from app.config.dials import Rotary
+from app.display.view import Frame
 from app.errors import UserError
-from app.scenes.base import Frame, Scene, Sizing, Stage
+from app.scenes.base import Scene, Sizing, Stage
 from app.scenes.pond import stones, tank
 from app.scenes.pond.balance import rebalance, reshaped
 from app.scenes.pond.fish import FRIGHT_STEPS, School

@@ -5,8 +5,8 @@ from datetime import datetime
 
 import numpy as np
 import pytest
-
 from app.display.layout import Label, arrange
+
 from app.errors import UserError
 from app.shows.hours import parse_hours
 from app.shows.show import load_show

@@ -7,9 +7,9 @@ from datetime import datetime
 from pathlib import Path
 
 import pytest
+from app.display.layout import Label, arrange
 from PIL import Image
 
-from app.display.layout import Label, arrange
 from app.live.options import Options
 from app.live.programme import load_or_last_good, load_programme
 from app.live.reload import Reloader

@@ -4,12 +4,12 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-
-from app.config.settings import DisplaySettings
 from app.live.switcher import Switcher
 from app.live.view import View
+
+from app.config.settings import DisplaySettings
+from app.display.view import Frame
 from app.loop.session import Session
-from app.scenes.base import Frame
 from app.shows.presets import load_preset
 from app.shows.show import load_show
 from tests.rig.flashes import MOST_AREA, FlashMeter, hammered

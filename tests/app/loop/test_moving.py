@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from app.display.layout import Label, arrange
 from PIL import Image
 
-from app.display.layout import Label, arrange
 from app.export.render import Outputs, render, start
 from app.loop.origin import Origin
 from app.loop.recording import Recorder

@@ -9,8 +9,8 @@ from PIL import ImageFont
 from app.display import canvas
 from app.display.fonts import SMALL
 from app.display.lettering import words_mask
+from app.display.view import Frame
 from app.scenes.arcade.looks import GREEN, RED, palette, shade
-from app.scenes.base import Frame
 from app.scenes.dive import cards
 from tests.rig.pictures import assert_picture
 

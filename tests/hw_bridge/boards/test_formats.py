@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 
 from app.loop import controls
 from hw_bridge.boards.formats import Lines, OneByte
-from hw_bridge.readings import BUTTONS
+from hw_bridge.controls import BUTTONS
 from tests.rig.serial_port import checksummed
 
 

@@ -6,13 +6,13 @@ from hypothesis import strategies as st
 
 from app.devices.profiles import Profiles, load_profile
 from hw_bridge import PROFILES
+from hw_bridge.controls import BUTTONS
 from hw_bridge.midi import learning, names
 from hw_bridge.midi.controller import Controller
 from hw_bridge.midi.decoding import Message
 from hw_bridge.midi.guessing import Guesses
 from hw_bridge.midi.listeners import reduce
 from hw_bridge.midi.profile import Profile
-from hw_bridge.readings import BUTTONS
 
 BUILT_IN = [load_profile(path) for path in sorted(PROFILES.glob("*.toml"))]
 

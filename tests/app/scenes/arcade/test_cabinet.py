@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
+from app.display.view import Frame
 from app.export.render import start
 from app.loop.snapshot import save_snapshot
 from app.scenes.arcade.looks import BLUE, RED, YELLOW, shade
 from app.scenes.arcade.menu import GAMES
-from app.scenes.base import Frame
 from app.shows.presets import load_preset
 
 COLOURS = {"action": RED, "menu": BLUE, "mode": YELLOW}

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from app.display.canvas import circle_mask
+from app.display.view import Frame
 from app.export.render import start
-from app.scenes.base import Frame
 from app.scenes.galton.histogram import short
 from app.shows.presets import load_preset
 from compute.fix15 import ONE

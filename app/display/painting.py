@@ -1,0 +1,31 @@
+"""A wall scene's picture, which a fragment shader paints in true colour."""
+
+from pathlib import Path
+
+import moderngl
+
+from app.display.presenter import Picture
+from app.display.surface import Size
+from compute.gpu import Gpu
+from compute.loader import Define
+
+
+class Painting:
+    """The shader writes a `uint` of 0x00RRGGBB, as `shaders/colour.glsl` makes. Row 0 is the top."""
+
+    def __init__(self, gpu: Gpu, size: Size) -> None:
+        self.picture = Picture(gpu.image(size, 1, "u4", zeroed=False), size, smooth=True)
+        self._gpu = gpu
+        self._target: moderngl.Framebuffer = gpu.ctx.framebuffer(self.picture.image)
+
+    def paint(
+        self,
+        shader: Path,
+        defines: dict[str, Define] | None = None,
+        rect: tuple[int, int, int, int] | None = None,
+        **uniforms: object,
+    ) -> Picture:
+        """All of it, or only `rect`. Bind the shader's images first."""
+        whole = (0, 0, *self.picture.size)
+        self._gpu.fragment_pass(shader, **(defines or {})).draw(self._target, rect or whole, **uniforms)
+        return self.picture

@@ -1,0 +1,94 @@
+"""What draws a scene, and what it is given to draw for."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from app.display.presenter import Picture
+from app.display.screen import Screen
+from app.display.surface import Size
+from app.display.theme import THEMES, Role, Theme
+from app.display.wording import Wording
+
+_LEAST_TEXT = 13
+
+
+@dataclass(frozen=True)
+class Frame:
+    """Wall-clock figures, which `render` leaves out of its pictures."""
+
+    spare_us: int | None = None
+    missed: bool = False
+
+
+def text_size(display: Size, theme: Theme) -> int:
+    """Of ordinary words, in the display's pixels."""
+    return round(max(min(display) / 38, _LEAST_TEXT) * theme.text_size)
+
+
+@dataclass(frozen=True)
+class Viewport:
+    size: Size
+    """Of the picture's part of the display, in the display's pixels."""
+    pixels: Size
+    """What a wall scene draws. It has the same shape, but is smaller on a slow machine and under a VGA look."""
+    text: int = _LEAST_TEXT
+    """The size of ordinary words, in the display's pixels."""
+    theme: Theme = THEMES["dark"]
+    wording: Wording = field(default_factory=Wording)
+    frame: Frame = Frame()
+    staff: bool = False
+
+
+@dataclass(frozen=True)
+class Label:
+    """A line of words over the picture, at the display's own resolution. Changing one costs time, so do it seldom."""
+
+    text: str
+    at: tuple[int, int]
+    """In the pixels of `Viewport.size`: the middle of the line's height, at its left, centre or right."""
+    align: Literal["left", "centre", "right"] = "centre"
+    scale: float = 1
+    """Of `Viewport.text`."""
+    colour: Role = "text"
+    backed: bool = False
+    """On a panel, for where the picture may be any colour."""
+
+
+class View(ABC):
+    """A wall scene's view fills whatever it is given. It reads its scene, and changes nothing there."""
+
+    natural_size: Size
+    """For `render` with no size."""
+    fills = True
+    has_own_readout = False
+    """Otherwise the interface shows the parameters and readouts that the scene declares."""
+
+    @abstractmethod
+    def draw(self, viewport: Viewport) -> Picture: ...
+
+    def labels(self, viewport: Viewport) -> Sequence[Label]:
+        """After `draw`. A scene's own words go through `viewport.wording.of`."""
+        return ()
+
+    def touch_at(self, viewport: Viewport, x: float, y: float) -> tuple[float, float] | None:
+        """From shares of the picture to a `Touch`'s place."""
+        return x, y
+
+
+class PixelView(View):
+    """A screen of palette indices with a fixed size, shown as large as fits."""
+
+    fills = False
+
+    def __init__(self, screen: Screen, paint: Callable[[Viewport], None], has_own_readout: bool = True) -> None:
+        self.screen = screen
+        self.natural_size = screen.size
+        self.has_own_readout = has_own_readout
+        self._paint = paint
+
+    def draw(self, viewport: Viewport) -> Picture:
+        self._paint(viewport)
+        self.screen.compose()
+        return self.screen.picture

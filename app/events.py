@@ -1,0 +1,65 @@
+"""What can happen to a scene. `app/loop/controls.py` makes these from controls and their values, and checks them."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Knob:
+    name: str
+    position: float
+    """From 0 to 1."""
+
+
+@dataclass(frozen=True)
+class Encoder:
+    clicks: int
+
+
+@dataclass(frozen=True)
+class Tilt:
+    amount: float
+    """From -1 to 1."""
+
+
+@dataclass(frozen=True)
+class Flick:
+    peak_g: float
+
+
+@dataclass(frozen=True)
+class Touch:
+    at: tuple[float, float]
+    """In shares of the scene's world."""
+
+
+@dataclass(frozen=True)
+class Button:
+    name: str
+    down: bool = True
+
+
+@dataclass(frozen=True)
+class Slider:
+    """A knob that stands for one parameter."""
+
+    name: str
+    position: float
+
+
+@dataclass(frozen=True)
+class Attract:
+    on: bool
+
+
+@dataclass(frozen=True)
+class Resize:
+    """A new size for a preset that sizes itself."""
+
+    size: int
+
+
+Event = Knob | Encoder | Tilt | Flick | Touch | Button | Slider | Attract | Resize
+
+
+def tap(button: str) -> list[Event]:
+    return [Button(button), Button(button, down=False)]

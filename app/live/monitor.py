@@ -1,0 +1,98 @@
+"""What the window shows: the compositor's picture, turned as the monitor is, and as fine as the machine can draw."""
+
+import math
+import os
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from app.config.files import replacing
+from app.config.settings import DisplaySettings
+from app.display.overlay import Card
+from app.display.surface import Surface
+from app.live.window import Window
+from app.loop.fitting import TARGET, Cost, Fit
+from app.picture.compositor import Compositor, Showing
+from app.scenes.base import Scene, Sizing
+from app.shows.presets import Preset
+from compute.timing.clock import Clock
+
+_LEAST_PIXELS = 70_000
+_PIXELS_A_CORE = 120_000
+"""What llvmpipe starts with."""
+
+
+class Monitor:
+    def __init__(self, window: Window, settings: DisplaySettings, invitation: str | None = None) -> None:
+        self.compositor = Compositor(window.gpu, window.direct)
+        self.compositor.presenter.crt = settings.crt
+        self._window = window
+        self._rotation = settings.rotation
+        self._invitation = invitation
+        self._details: dict[tuple[str, int], Fit] = {}
+        self._cards: Sequence[Card] = ()
+        self._brightness = 1.0
+
+    @property
+    def surface(self) -> Surface:
+        width, height = self._window.size
+        return Surface((max(width, 1), max(height, 1)), self._rotation)
+
+    def detail(self, preset: Preset, rate: int) -> Fit:
+        """The pixels that a wall scene draws. The governor changes it, and it outlasts the scene."""
+        most = math.prod(self.surface.size)
+        if (preset.name, most) not in self._details:
+            pixels = min(most, _PIXELS_A_CORE * (os.cpu_count() or 1)) if self._window.gpu.software else most
+            sizing = Sizing("pixels", min(_LEAST_PIXELS, most), most, usual=pixels)
+            # As if the whole frame went on pixels, so that growing never overshoots.
+            self._details[preset.name, most] = Fit(sizing, Cost(rate, 0, TARGET / rate / pixels, most), pixels)
+        return self._details[preset.name, most]
+
+    def showing(self, preset: Preset, rate: int = 60) -> Showing:
+        showing = Showing(preset, self.surface.upright, invitation=self._invitation)
+        return replace(showing, most_pixels=self.detail(preset, rate).size)
+
+    def aspect_of(self, preset: Preset) -> float:
+        return Showing(preset, self.surface.upright, invitation=self._invitation).aspect
+
+    def touched(self) -> tuple[float, float] | None:
+        """The pointer's place in the scene, if it is on the picture."""
+        return self.compositor.touch_at(*self.surface.to_upright(*self._window.pointer()))
+
+    def present(self, seconds: float | None, cards: Sequence[Card] = (), brightness: float = 1.0) -> None:
+        self._cards = cards
+        self._brightness = brightness
+        if all(self._window.size):
+            self._window.prepare(self.compositor.present(self.surface, seconds, cards, brightness))
+
+    def blank(self) -> None:
+        self._cards = ()
+        self._brightness = 0
+        self._window.clear()
+
+    def draw_unseen(self, scene: Scene[Any], preset: Preset) -> None:
+        """To time it, or to have its shaders and its caption ready."""
+        showing = self.showing(preset, scene.rate)
+        showing.band(scene.params)
+        scene.view.draw(showing.laid_out(scene)[0])
+
+    def presenting_seconds(self) -> float:
+        """At the window's present size. Without vsync the swap is a copy, and part of the cost."""
+
+        def frame() -> None:
+            self.present(None, self._cards, self._brightness)
+            if not self._window.chain.vsync:
+                self._window.chain.swap()
+
+        return Clock(self._window.gpu).quickest(frame)
+
+    def screenshot(self) -> Path:
+        """Save the picture as it is shown, without notices or help, under a new name in the current folder."""
+        picture = self.compositor.still(self.surface.upright).read()
+        stem = f"pegpond-{time.strftime('%Y%m%d-%H%M%S')}"
+        path = Path(f"{stem}-{len(list(Path().glob(f'{stem}-*.png'))) + 1}.png").resolve()
+        with replacing(path, durable=False) as draft:
+            picture.save(draft, compress_level=1)
+        return path
