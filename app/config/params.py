@@ -10,6 +10,7 @@ from pydantic.fields import FieldInfo
 
 from app.config.dials import Dial, Rotary, Selector
 from app.config.model import Model, UserPath, bounds, is_whole
+from app.config.sources import Stamp, stamp_of
 from app.errors import UserError
 
 
@@ -61,6 +62,10 @@ class Params(Model):
 
     def paths(self) -> list[Path]:
         return [getattr(self, name) for name in self.path_names() if getattr(self, name)]
+
+    def stamps(self) -> tuple[Stamp, ...]:
+        """These differ once a file that the parameters name has been edited."""
+        return tuple(map(stamp_of, self.paths()))
 
     def changed(self, values: Mapping[str, Any], where: object) -> Self:
         """These values replaced, and every other kept."""

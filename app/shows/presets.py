@@ -11,7 +11,7 @@ from app.config.dials import Rotary
 from app.config.files import is_readable, read_toml
 from app.config.model import VERSION, Model
 from app.config.params import Params, unused_among
-from app.config.sources import Stamp, stamp_of
+from app.config.sources import Stamp
 from app.display.theme import THEMES, Theme
 from app.errors import UserError, unknown
 from app.scenes import SCENES, scene_class
@@ -89,8 +89,7 @@ class Preset:
         return self._with_params(self.params.extended(values, where, None), dict.fromkeys(values, where))
 
     def _with_params(self, params: Params, set_at: Mapping[str, object]) -> "Preset":
-        stamps = tuple(map(stamp_of, params.paths()))
-        return replace(self, params=params, stamps=stamps, set_at={**self.set_at, **set_at})
+        return replace(self, params=params, stamps=params.stamps(), set_at={**self.set_at, **set_at})
 
     def stored(self) -> StoredPreset:
         words: dict[str, Any] = {key: getattr(self, key) for key in ("name", "scene", "title", "caption", "visitors")}

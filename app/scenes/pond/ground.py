@@ -1,5 +1,7 @@
 """What lies under each cell, as a grey: land or rock, else water that is deeper the lighter it is."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 from typing import Any
@@ -8,6 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageFilter
 
+from app.display.surface import letterbox
+from app.scenes.pond.layout import Layout
 from app.scenes.pond.mask import WET, read_mask
 from app.scenes.pond.params import Outline, PondParams
 from app.scenes.pond.turns import cosine, sine
@@ -23,7 +27,7 @@ _CORNERS, _FINE = 120, 16
 
 def ground_key(params: PondParams) -> tuple[Any, ...]:
     """All that the ground follows from."""
-    return params.size, params.rule, params.mask, params.shapes, params.spacing, params.gap, params.focus
+    return params.layout, params.mask, params.shapes, params.spacing, params.gap, params.focus
 
 
 def medium_key(params: PondParams) -> tuple[Any, ...]:
@@ -32,13 +36,11 @@ def medium_key(params: PondParams) -> tuple[Any, ...]:
 
 def ground_of(params: PondParams) -> Ground:
     ground = np.full(params.size[::-1], GREYS["water"], np.uint8)
-    if params.rule == "rp2040":
-        return ground
     if params.mask:
-        greys = np.asarray(read_mask(params.mask).resize(params.size, Image.Resampling.NEAREST))
+        greys = _fitted(read_mask(params.mask), params.layout)
         ground[:] = np.where(greys < WET, GREYS["land"], greys)
     for shape in params.shapes:
-        _lay(ground, shape, _polygons(shape, params))
+        _lay(ground, shape, _polygons(shape, params), round(shape.soft * params.layout.written[1] / 2))
     return ground
 
 
@@ -50,16 +52,29 @@ def slowness_of(params: PondParams) -> NDArray[np.float64]:
 
 
 def medium_of(ground: Ground, params: PondParams) -> Medium:
-    beaches = params.edges == "absorb" and params.rule == "stable"
-    return medium(ground, params.speed / slowness_of(params), params.drag, beaches)
+    return medium(ground, params.speed / slowness_of(params), params.drag, beaches=params.edges == "absorb")
+
+
+def _fitted(mask: Image.Image, layout: Layout) -> Ground:
+    """On a grid that a display has shaped, a mask keeps its own shape, and its edges go on to the grid's."""
+    width, height = layout.size
+    if layout.aspect is None:
+        return np.asarray(mask.resize((width, height), Image.Resampling.NEAREST))
+    _, _, across, down = letterbox(mask.size, layout.visible[2:])
+    left, top = (width - across) // 2, (height - down) // 2
+    greys = np.asarray(mask.resize((across, down), Image.Resampling.NEAREST))
+    return np.pad(greys, ((top, height - down - top), (left, width - across - left)), "edge")
 
 
 def _polygons(shape: Outline, params: PondParams) -> list[_Polygon]:
     """In cells."""
-    width, height = params.size
+    layout = params.layout
+    if shape.outside:  # a shore follows the grid's edges
+        layout = replace(layout, written=layout.size, aspect=None)
     if shape.form == "polygon":
-        return [[(x * width, y * height) for x, y in shape.corners]]
-    across, down = shape.size[0] * width / 2, max(shape.size[1] * height / 2, 1)
+        return [_placed_whole(shape.corners, layout)]
+    across = layout.length(0, shape.size[0]) / 2
+    down = max(layout.length(1, shape.size[1]) / 2, 1)
     span = [2 * corner / _CORNERS - 1 for corner in range(_CORNERS + 1)]
     match shape.form:
         case "boulder" | "ellipse":
@@ -77,8 +92,21 @@ def _polygons(shape: Outline, params: PondParams) -> list[_Polygon]:
             pieces = [(max(left, -across), min(right, across)) for left, right in list(pairwise(ends))[::2]]
             parts = [[(a, -down), (b, -down), (b, down), (a, down)] for a, b in pieces if a < b]
     cos, sin = cosine(shape.angle / 360), sine(shape.angle / 360)
-    x0, y0 = shape.at[0] * width, shape.at[1] * height
+    x0, y0 = layout.place(shape.at)
     return [[(x0 + x * cos - y * sin, y0 + x * sin + y * cos) for x, y in part] for part in parts]
+
+
+def _placed_whole(corners: Sequence[tuple[float, float]], layout: Layout) -> _Polygon:
+    """It moves with its middle and keeps its size, except along an axis where it reaches the grid's edge."""
+    axes = []
+    for axis, shares in enumerate(zip(*corners, strict=True)):
+        middle = (min(shares) + max(shares)) / 2
+        shift = layout.place((middle, middle))[axis] - middle * layout.written[axis]
+        if min(shares) == 0 or max(shares) == 1:
+            axes.append([layout.place((share, share))[axis] for share in shares])
+        else:
+            axes.append([share * layout.written[axis] + shift for share in shares])
+    return list(zip(*axes, strict=True))
 
 
 @lru_cache(256)
@@ -94,9 +122,9 @@ def _round_outline(seed: int | None) -> _Polygon:
     return outline
 
 
-def _lay(ground: Ground, shape: Outline, polygons: list[_Polygon]) -> None:
+def _lay(ground: Ground, shape: Outline, polygons: list[_Polygon], blur: int) -> None:
     height, width = ground.shape
-    blur, rows = round(shape.soft * height / 2), [y for polygon in polygons for _, y in polygon] or [0]
+    rows = [y for polygon in polygons for _, y in polygon] or [0]
     top, bottom = (0, height) if shape.outside else (int(min(rows)) - 2 * blur - 1, int(max(rows)) + 2 * blur + 2)
     band = ground[max(top, 0) : max(bottom, 0)]
     covered = _filled(polygons, max(top, 0), len(band), width) ^ shape.outside

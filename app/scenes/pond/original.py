@@ -1,41 +1,70 @@
-"""The original's screen: 320x240 in RRRGGGBB, with the pond from above and its slice from the side."""
+"""The RP2040's pond, and its screen: 320x240 in RRRGGGBB, with the pond from above and its slice from the side."""
 
 from app.display.canvas import Canvas
 from app.display.palettes import vga256
 from app.display.screen import Layer, Screen
-from app.scenes.pond.params import ORIGINAL_SIDE
-from app.scenes.pond.sight import Sight
-from compute.gpu import Gpu
+from app.display.view import PixelView, Viewport
+from app.scenes.base import Stage
+from app.scenes.pond import stones
+from app.scenes.pond.basin import Basin
+from app.scenes.pond.params import ORIGINAL_SIDE, PondParams
+from app.scenes.pond.stones import Hop, Strike
+from compute.pond.medium import open_water
 from compute.pond.water import Water
 from shaders import SHADERS
 
-_SIZE, _LEFT = (320, 240), 100
+_OPENING = ((20, 0, 0.3), (0, 40, 0.3))
+_OPENING_EVERY = 10_000
+_SIZE = (320, 240)
+_LEFT = 100
 _RIGHT = _LEFT + 2 * ORIGINAL_SIDE
 _WHITE, _RED, _GREEN, _STONE = 0xFF, 0xE0, 0x1C, 0x40
 
 
-class OriginalPicture:
-    def __init__(self, gpu: Gpu, water: Water) -> None:
-        self.screen = Screen(gpu, _SIZE, vga256())
-        self._water = water
+class OriginalPond(Basin):
+    rate = 30
+    cycle = ("cursor",)
+    strike_shapes = ("pyramid",)
+
+    def __init__(self, stage: Stage, params: PondParams) -> None:
+        super().__init__(stage, params)
+        self.water = Water(stage.gpu, params.size, "rp2040")
+        self.water.set_medium(open_water(params.size))
+        self.fit_cursor()
+        self._screen = Screen(stage.gpu, _SIZE, vga256())
         self._drawn: object = None
+        self.view = PixelView(self._screen, self._paint)
 
-    def cell_at(self, x: float, y: float) -> tuple[float, float]:
-        return (x * _SIZE[0] - _LEFT) / 2, y * _SIZE[1] / 2
+    def flight(self, peak_g: float) -> list[Hop]:
+        return stones.original_throw(self.stage.seed, self.state.throws, self.step)
 
-    def draw(self, sight: Sight) -> None:
-        row = sight.params.row
+    def land(self, hop: Hop) -> None:
+        self.state.strikes.append(Strike(self.step, *hop.target, hop.strength))
+
+    def dip(self, x: float, y: float, steps_since: int) -> None:
+        self.state.strikes.append(Strike(self.step, int(x), int(y), 0.1))
+
+    def cell_at(self, at: tuple[float, float]) -> tuple[float, float]:
+        return (at[0] * _SIZE[0] - _LEFT) / 2, at[1] * _SIZE[1] / 2
+
+    def begin_step(self) -> None:
+        if self.step % _OPENING_EVERY == 0:
+            self.state.strikes += [Strike(self.step, *strike) for strike in _OPENING]
+
+    def _paint(self, _viewport: Viewport) -> None:
+        row = self.params.row
         # The original colours each cell before it moves the new heights in, so its top view is an update behind.
-        images = [self._water.before, self._water.now]
-        self.screen.layer = Layer(SHADERS / "pond" / "rp2040.glsl", images, {"cursor": row}, {"LEFT": _LEFT})
-        stones = [hop.target for hop in sight.hops if hop.start < sight.step <= hop.end]
-        if self._drawn == (row, stones):
+        images = [self.water.before, self.water.now]
+        self._screen.layer = Layer(SHADERS / "pond" / "rp2040.glsl", images, {"cursor": row}, {"LEFT": _LEFT})
+        flying = [hop.target for hop in self.state.hops if hop.start < self.step <= hop.end]
+        if self._drawn == (row, flying):
             return
-        self._drawn, canvas = (row, stones), self.screen.canvas
+        self._drawn = (row, flying)
+        canvas = self._screen.canvas
         _letter(canvas)
         canvas.box(_RIGHT, 2 * row, 10, 2, _RED)
         canvas.text(_RIGHT + 15, max(2 * row - 4, 0), str(row), _RED)
-        for x, y in stones:
+        for x, y in flying:
             canvas.circle(_LEFT + 2 * int(x), 2 * int(y), 3, _STONE)
 
 

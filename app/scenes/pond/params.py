@@ -7,9 +7,11 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
+from app.config.dials import clamp
 from app.config.model import Model, UserPath
-from app.config.params import Params, param
+from app.config.params import WallParams, param
 from app.errors import UserError
+from app.scenes.pond.layout import Layout, water_aspect
 from app.scenes.pond.mask import read_mask
 from compute.pond.medium import BEACH, FASTEST, MOST_DAMPING
 from compute.pond.water import LONGEST_SIDE, Rule, Shape
@@ -20,6 +22,9 @@ USUAL_SIZE = (640, 312)
 LEAST_FITTED_WIDTH = 480
 _ORIGINAL_USES = ("rule", "width", "height", "substeps", "cursor", "slice")
 _LEAST_WITH_BEACHES = 2 * BEACH + 4
+_LEAST_HIDING = 4 * BEACH
+_MOST_HEAD_START = 500_000_000
+"""Cell updates: about two seconds without a graphics card."""
 
 
 def _on_the_grid(place: tuple[float, float]) -> tuple[float, float]:
@@ -71,7 +76,7 @@ def _side(known: Mapping[str, Any], usual: int) -> int | None:
     return ORIGINAL_SIDE if known["rule"] == "rp2040" else None if known["fit"] else usual
 
 
-class PondParams(Params):
+class PondParams(WallParams):
     rule: Rule = param("stable", "`rp2040` is the original, on which only `cursor`, `slice` and `substeps` act.")
     view: Literal["water", "waves", "intensity"] = param(
         "water", "Sunlit water, height as colour, or the time-averaged square of the height.", label="View"
@@ -79,22 +84,31 @@ class PondParams(Params):
     fit: bool = param(False, "Make an unset `width` as large as the machine holds, and `height` match it.")
     width: int | None = param(lambda known: _side(known, USUAL_SIZE[0]), "Cells across.", 8, 1_000_000)
     height: int | None = param(lambda known: _side(known, USUAL_SIZE[1]), "Cells down.", 8, 1_000_000)
+    aspect: float | None = param(
+        None,
+        "Lays the world out at this width over height. Unset, a display chooses it, unless the grid is set.",
+        0.1,
+        12,
+    )
+    head_start: int = param(
+        0, "Grid updates before the first step. On a display, a tank takes enough to fill.", 0, 100_000
+    )
     substeps: int | None = param(
         None, "Grid updates in each step. Unset: 2, or in a larger pond more, which share the damping of 2.", 1, 1024
     )
     cursor: int | None = param(
-        None, "The row that the slice shows. Unset, it follows `slice`.", 0, 999_999, label="Row"
+        None, "The row that the slice shows. Unset, it follows `slice`.", 0, 999_999, label="Slice", figure=False
     )
     slice: float = param(0.5, "Where the cursor starts, as a share of the height.", 0, 1)
     rain: float = param(0, "Drops a second, while nobody plays.", 0, 600, label="Rain", step=0.5, sweep=(0, 20))
-    dent: Shape = param("crater", "The shape of a stone's or a finger's strike.", label="Dent")
+    dent: Shape = param("crater", "The shape of a stone's or a finger's strike.", label="Splash")
     fish: int = param(0, "Fish, which show in the water view.", 0, 2000, label="Fish", step=2, sweep=(0, 80))
     speed: float = param(
         0.35356,
         "Cells an update, in deep water. Its square is rho.",
         0.02,
         FASTEST,
-        label="Speed",
+        label="Wave speed",
         step=0.02,
         sweep=(0.1, 0.5),
     )
@@ -105,16 +119,20 @@ class PondParams(Params):
     mask: UserPath | None = param(None, "A picture of the ground: black is land, mid-grey shallows, white deep water.")
     shapes: tuple[Outline, ...] = param((), "Rocks, shores, shallows and barriers, laid over the mask in order.")
     sources: tuple[Source, ...] = param((), "Points and lines that oscillate.")
-    index: float = param(1.5, "How many times slower waves are in the shallows.", 1, 2.5, label="Index", step=0.05)
+    index: float = param(1.5, "How many times slower waves are in the shallows.", 1, 2.5, label="Slowing", step=0.05)
     wavelength: float = param(18, "Of the sources' waves, in cells.", 6, 400, label="Wavelength", sweep=(16, 40))
     spacing: float = param(
         72, "Cells between the slits, or the sources, in a row.", 1, 4000, label="Spacing", step=2, sweep=(20, 160)
     )
     gap: float = param(14, "Each slit's width, in cells.", 1, 4000, label="Gap", step=2, sweep=(6, 140))
-    focus: float = param(110, "A mirror's focal length, in cells.", 10, 8000, label="Focus", step=5, sweep=(60, 200))
-    mach: float = param(0.4, "A moving source's speed, over the waves'.", 0, 2, label="Mach", step=0.05, sweep=(0, 1.5))
+    focus: float = param(
+        110, "A mirror's focal length, in cells.", 10, 8000, label="Focal length", step=5, sweep=(60, 200)
+    )
+    mach: float = param(
+        0.4, "A moving source's speed, over the waves'.", 0, 2, label="Speed (Mach)", step=0.05, sweep=(0, 1.5)
+    )
     phase: float = param(
-        0, "Degrees by which each source in a row lags the one before.", -180, 180, label="Phase", step=5
+        0, "Degrees by which each source in a row lags the one before.", -180, 180, label="Lag (degrees)", step=5
     )
     gain: float = param(1, "How strongly heights show in the picture and the slice.", 0.05, 20)
     first_knob: Knob = param("cursor", "What `knob1` and `encoder` adjust.")
@@ -145,7 +163,7 @@ class PondParams(Params):
         return mask
 
     @model_validator(mode="after")
-    def _sound(self) -> Self:
+    def _consistent(self) -> Self:
         if self.rule == "rp2040" and (self.width, self.height) != (ORIGINAL_SIDE, ORIGINAL_SIDE):
             raise ValueError("rule rp2040 needs width = 85 and height = 85: it blows up on large grids. Use stable.")
         if self.edges == "absorb" and self.rule == "stable" and min(self.size) < _LEAST_WITH_BEACHES:
@@ -161,7 +179,7 @@ class PondParams(Params):
 
     def changed(self, values: Mapping[str, Any], where: object) -> Self:
         """A cursor that a smaller grid leaves behind goes back to following `slice`."""
-        if "cursor" not in values and self.cursor is not None and values.keys() & {"width", "height"}:
+        if "cursor" not in values and self.cursor is not None and values.keys() & {"width", "height", "aspect"}:
             resized = super().changed({**values, "cursor": None}, where)
             if self.cursor >= resized._least_rows:
                 return resized
@@ -184,17 +202,39 @@ class PondParams(Params):
         }
         return {name: why for name, (met, why) in needs.items() if not met}
 
+    def for_shape(self, aspect: float) -> dict[str, Any]:
+        given = self.model_fields_set
+        values: dict[str, Any] = {}
+        if self.on_wall and not given & {"aspect", "width", "height", "cursor"}:
+            values["aspect"] = round(clamp(aspect if self.clean else water_aspect(aspect), 0.1, 12), 2)
+        if self.on_wall and self.sources and "head_start" not in given:
+            width, height = self.model_copy(update=values).size
+            values["head_start"] = min(round(height / self.speed), _MOST_HEAD_START // (width * height), 100_000)
+        return values
+
+    @property
+    def on_wall(self) -> bool:
+        return self.rule == "stable"
+
+    @property
+    def layout(self) -> Layout:
+        return self._layout_at(self.width or USUAL_SIZE[0])
+
     @property
     def size(self) -> tuple[int, int]:
-        return self._size_at(self.width or USUAL_SIZE[0])
+        """Of the grid, in cells."""
+        return self.layout.size
 
     @property
     def _least_rows(self) -> int:
         """A pond that sizes itself may turn out as small as this."""
-        return self._size_at(self.width or LEAST_FITTED_WIDTH)[1]
+        return self._layout_at(self.width or LEAST_FITTED_WIDTH).size[1]
 
-    def _size_at(self, width: int) -> tuple[int, int]:
-        return width, self.height or max(width * USUAL_SIZE[1] // USUAL_SIZE[0], 8)
+    def _layout_at(self, width: int) -> Layout:
+        written = width, self.height or max(width * USUAL_SIZE[1] // USUAL_SIZE[0], 8)
+        tank = self.on_wall and bool(self.sources)
+        hides_beaches = tank and self.edges == "absorb" and min(written) >= _LEAST_HIDING
+        return Layout(written, self.aspect if self.on_wall else None, (BEACH + 1) * hides_beaches, tank)
 
     @property
     def fineness(self) -> float:
@@ -213,7 +253,15 @@ class PondParams(Params):
 
     @property
     def row(self) -> int:
-        return round(self.slice * (self.size[1] - 1)) if self.cursor is None else self.cursor
+        if self.cursor is not None:
+            return self.cursor
+        layout = self.layout
+        last = layout.size[1] - 1
+        if layout.aspect is None:
+            return round(self.slice * last)
+        # A focus is a set number of cells from its lens or mirror, however tall the grid is.
+        anchor = next((shape.at for shape in self.shapes if shape.form in ("lens", "mirror")), (0, self.slice))
+        return round(clamp(layout.place(anchor)[1] + (self.slice - anchor[1]) * layout.written[1], 0, last))
 
     @property
     def averaged(self) -> bool:

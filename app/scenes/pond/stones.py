@@ -92,7 +92,7 @@ def splash(
 ) -> list[Strike]:
     """A dent, and then the water's bobbing, which turns one ring into a train of them.
 
-    `stir` is the energy of the last few seconds' splashes. It weakens this one, since a whole pond astir would flash.
+    `stir` is the energy of the last few seconds' splashes. It weakens this one, so that rings stay distinct in a storm.
     """
     radius = (12 + 12 * strength) * params.fineness
     steps_apart = max(radius * 0.62 / (params.speed * params.updates), 1)

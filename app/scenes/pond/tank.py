@@ -56,13 +56,16 @@ class Dipper(NamedTuple):
 
 
 def dippers(params: PondParams, clock: Clock) -> Iterator[Dipper]:
-    width, height = params.size
-    for source in params.sources if params.rule == "stable" else ():
-        (x0, y0), (x1, y1) = source.at, source.to or source.at
-        moved = (x0 + clock.travel / _WHOLE) % 1 - x0 if source.moving else 0
+    layout = params.layout
+    width = layout.size[0]
+    for source in params.sources if params.on_wall else ():
+        x0, y0 = layout.place(source.at)
+        x1, y1 = layout.place(source.to or source.at)
+        moved = (source.at[0] + clock.travel / _WHOLE) % 1 - source.at[0] if source.moving else 0
         for place in (number - (source.count - 1) / 2 for number in range(source.count)):
             shift = moved * width + place * params.spacing - 0.5
-            start, end = (x0 * width + shift, y0 * height - 0.5), (x1 * width + shift, y1 * height - 0.5)
+            start = (x0 + shift, y0 - 0.5)
+            end = (x1 + shift, y1 - 0.5)
             yield Dipper(start, end, source.strength, place * params.phase / 360)
 
 

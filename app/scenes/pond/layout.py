@@ -1,0 +1,62 @@
+"""Lays a pond out for a display's shape. Where things stand follows the grid; how large they are does not."""
+
+import math
+from dataclasses import dataclass
+
+from app.display.surface import Rect, Size
+
+GRAPH_SHARE = 0.15
+"""The slice's graph lies beneath the water. It is this share of the picture's shorter side in height."""
+_NARROWEST = 0.65
+_TALLEST = 1.5
+
+
+def water_aspect(picture_aspect: float) -> float:
+    """Of what the graph leaves."""
+    return picture_aspect / (1 - GRAPH_SHARE * min(picture_aspect, 1))
+
+
+@dataclass(frozen=True)
+class Layout:
+    written: Size
+    """The grid that the preset was written for."""
+    aspect: float | None
+    """Of the part that is seen. With none, the grid is as written."""
+    hidden: int
+    """Cells along each edge that are out of sight."""
+    lengths_in_cells: bool
+    """A tank's wavelengths and gaps are, so it needs about the room that it was written with."""
+
+    @property
+    def size(self) -> Size:
+        if self.aspect is None:
+            return self.written
+        across, down = (side - 2 * self.hidden for side in self.written)
+        if self.lengths_in_cells:
+            width = max(_NARROWEST * across, down * self.aspect, min(across, _TALLEST * down * self.aspect))
+        else:
+            width = math.sqrt(across * down * self.aspect)
+        return max(round(width), 8) + 2 * self.hidden, max(round(width / self.aspect), 8) + 2 * self.hidden
+
+    @property
+    def visible(self) -> Rect:
+        width, height = self.size
+        return self.hidden, self.hidden, width - 2 * self.hidden, height - 2 * self.hidden
+
+    def place(self, at: tuple[float, float]) -> tuple[float, float]:
+        """From shares of the grid to cells."""
+        return self._along(0, at[0]), self._along(1, at[1])
+
+    def length(self, axis: int, share: float) -> float:
+        """In cells. What spans the grid as written spans it still."""
+        return share * (self.size if share >= 1 else self.written)[axis]
+
+    def _along(self, axis: int, share: float) -> float:
+        """What is out of sight, or just in sight, stays so."""
+        written, size, hidden = self.written[axis], self.size[axis], self.hidden
+        cell = share * written
+        if size == written or cell <= hidden:
+            return cell
+        if cell >= written - hidden:
+            return cell + size - written
+        return hidden + (cell - hidden) * (size - 2 * hidden) / (written - 2 * hidden)
