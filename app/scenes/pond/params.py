@@ -86,13 +86,11 @@ class PondParams(WallParams):
     height: int | None = param(lambda known: _side(known, USUAL_SIZE[1]), "Cells down.", 8, 1_000_000)
     aspect: float | None = param(
         None,
-        "Lays the world out at this width over height. Unset, a display chooses it, unless the grid is set.",
+        "Of the water: width over height. A display chooses it, unless this or the grid is set.",
         0.1,
         12,
     )
-    head_start: int = param(
-        0, "Grid updates before the first step. On a display, a tank takes enough to fill.", 0, 100_000
-    )
+    head_start: int = param(0, "Grid updates before the first step. A display gives a tank enough to fill.", 0, 100_000)
     substeps: int | None = param(
         None, "Grid updates in each step. Unset: 2, or in a larger pond more, which share the damping of 2.", 1, 1024
     )
