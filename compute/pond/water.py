@@ -43,6 +43,11 @@ class Water:
         self.now, self.before, self._medium, self.intensity = (gpu.image(self._texels, 4, "i4") for _ in range(4))
         self._spare = tuple(gpu.image(self._texels, 4, "i4", zeroed=False) for _ in range(2))
 
+    @property
+    def images(self) -> dict[str, moderngl.Texture]:
+        """All of its state, by the names that snapshots use. An update exchanges them."""
+        return {"height": self.now, "before": self.before, "intensity": self.intensity}
+
     def set_medium(self, medium: Medium) -> None:
         self.write(self._medium, medium)
         self.drain()

@@ -187,8 +187,7 @@ class Basin(Scene[PondParams]):
 
     def save(self) -> Saved:
         water = self.water
-        images = {"height": water.now, "before": water.before, "intensity": water.intensity}
-        return Saved({name: water.read(image) for name, image in images.items()}, as_json(self.state))
+        return Saved({name: water.read(image) for name, image in water.images.items()}, as_json(self.state))
 
     def load(self, saved: Saved) -> None:
         height = saved.integers("height", (None, None), HIGHEST + 1)

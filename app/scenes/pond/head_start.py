@@ -16,15 +16,14 @@ def head_start(water: Water, params: PondParams) -> tank.Clock:
     clock = tank.Clock()
     if not params.head_start:
         return clock
-    images = (water.now, water.before, water.intensity)
     key = (params.model_dump_json(), params.stamps())
     if key in _started:
         clock, grids = _started[key]
-        for image, cells in zip(images, grids, strict=True):
+        for image, cells in zip(water.images.values(), grids, strict=True):
             water.write(image, cells)
     else:
         tank.run(water, params, clock, params.head_start)
-        _started[key] = clock, [water.read(image) for image in images]
+        _started[key] = clock, [water.read(image) for image in water.images.values()]
         if len(_started) > _KEPT:
             _started.popitem(last=False)
     return replace(clock)
