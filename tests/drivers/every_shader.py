@@ -40,7 +40,10 @@ def main():
         session = Session(gpu, load_preset(name))
         session.apply("attract", 1)
         session.advance(2, shown=True)
-        picture = Camera(session).expose((700, 500))
+        camera = Camera(session)
+        picture = camera.expose((700, 500), 1 / 60)
+        session.apply("look", 1)
+        camera.expose((700, 500), 1 / 60)
     surface, card = Surface((800, 600)), Card(Image.new("RGBA", (8, 8)), (0, 0))
     gpu.ctx._screen = gpu.ctx.simple_framebuffer(surface.size)
     for direct, crt in itertools.product((False, True), repeat=2):

@@ -1,16 +1,19 @@
 """A paragraph's direction holds on every line."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
-from app.display.layout import Label, arrange
-from app.display.lettering import ACCENT, PLAIN, QUIET, Lettering
-from app.exhibit.hints import hint_panel
+from app.display.lettering import Lettering
+from app.display.theme import THEMES
+from app.exhibit.hints import hint_card
+from app.picture.band import Caption, band_for
 
 FONT = Path(ImageFont.truetype("DejaVuSans.ttf").path)
+THEME = replace(THEMES["dark"], font=FONT)
 ARABIC, LATIN = "المنحنى نفسه الذي وصفه العالم", "Sir Francis Galton"
 
 
@@ -20,22 +23,19 @@ def middle(image, colour):
 
 @pytest.mark.parametrize(("own", "foreign", "direction"), [(ARABIC, LATIN, "rtl"), (LATIN, ARABIC, "ltr")])
 def test_a_wrapped_line_that_starts_in_the_other_script(own, foreign, direction):
-    lettering, face = Lettering(25, FONT), ImageFont.truetype(FONT, 19)
+    lettering, face = Lettering(19, FONT), ImageFont.truetype(FONT, 19)
     lines = lettering.wrap(f"{own} {foreign} " * 6 + f"{own}.", 400)
     plain = [line.lstrip("\u200e\u200f") for line in lines]
     assert any(line.split()[0] in foreign and line.split()[-1] not in foreign for line in plain)
     for line, text in zip(lines, plain, strict=True):
-        drawn = lettering.panel([[(line, PLAIN)]])
-        expected = Image.new("RGBA", drawn.size, drawn.getpixel((0, 0)))
-        mask = Image.new("L", (lettering.width(text), 25))
-        ImageDraw.Draw(mask).text((0, 12.5), text, 255, face, anchor="lm", direction=direction)
-        expected.paste((*PLAIN, 255), (16, 8), mask)
-        np.testing.assert_array_equal(drawn, expected)
+        expected = Image.new("L", (lettering.width(text), 25))
+        ImageDraw.Draw(expected).text((0, 19), text, 255, face, anchor="ls", direction=direction)
+        np.testing.assert_array_equal(lettering.piece(line, THEME.text).mask, expected)
 
 
 @pytest.mark.parametrize(("text", "from_right"), [(ARABIC, True), (LATIN, False)])
 def test_an_invitation_follows_its_title_and_a_hint_its_name(text, from_right):
-    band = arrange((640, 360), (1280, 720), Label(text, "", FONT, "Touch")).band.image
-    assert (middle(band, ACCENT) > middle(band, QUIET)) == from_right
-    hints = hint_panel((("MIDI 1", text),), (1280, 720), 0, FONT).image
-    assert (middle(hints, ACCENT) > middle(hints, PLAIN)) == from_right
+    band = band_for(Caption(text, "", "Touch"), (1280, 720), THEME).image
+    assert (middle(band, THEME.accent) > middle(band, THEME.second)) == from_right
+    hints = hint_card((("MIDI 1", text),), (1280, 720), 19, THEME).image
+    assert (middle(hints, THEME.accent) > middle(hints, THEME.text)) == from_right

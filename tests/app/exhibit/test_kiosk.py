@@ -7,13 +7,14 @@ from datetime import date, timedelta
 import numpy as np
 import psutil
 
-from app.display.lettering import ACCENT, QUIET
+from app.display.theme import THEMES
 from tests.rig.midi import MidiDevice, MidiServer
 from tests.rig.program import render, run_first
 from tests.rig.serial_port import SerialPort, connected
 from tests.rig.waiting import eventually, stop
 
 WHITE = (255, 255, 255)
+DARK = THEMES["dark"]
 
 
 def count(desktop, colour, box=None):
@@ -23,8 +24,8 @@ def count(desktop, colour, box=None):
 def fills(desktop, width, height):
     """The window is the monitor's size, and the caption's band reaches its far corner."""
     eventually(lambda: desktop.box() == (0, 0, width, height), "fullscreen")
-    eventually(lambda: np.asarray(desktop.grab())[height - 2, width - 2].any(), "the band in the corner")
-    eventually(lambda: count(desktop, WHITE) > 1000, "the pegs")
+    eventually(lambda: desktop.grab().getpixel((width - 2, height - 2)) == DARK.panel, "the band in the corner")
+    eventually(lambda: np.asarray(desktop.grab((width // 3, 0, 2 * width // 3, height // 2))).std() > 20, "the pegs")
 
 
 def x_query(library, function, desktop, *args):
@@ -72,12 +73,13 @@ def test_only_the_staff_chord_ends_it(exhibit, desktop):
 def test_it_hands_over_with_a_hint_and_takes_back_when_idle(exhibit, desktop, tmp_path, staff):
     limited = '[[presets]]\npreset = "galton"\ndwell = 600\nvisitors = { gravity = [0.3, 0.5] }'
     app = exhibit("idle = 4", "--record", tmp_path / "day.jsonl", presets=limited)
-    foot = (0, 600, *desktop.size)
+    foot, above = (0, 680, *desktop.size), (0, 600, 1280, 665)
     assert app.status["state"] == "attract"
-    eventually(lambda: count(desktop, QUIET, foot) > 100, "the invitation")
-    title = count(desktop, ACCENT, foot)
+    eventually(lambda: count(desktop, DARK.second, foot) > 50, "the invitation")
+    before = count(desktop, DARK.panel, above)
     desktop.keys(*"d" * 40, "Up")
-    eventually(lambda: count(desktop, ACCENT, foot) > title and not count(desktop, QUIET, foot), "the hint")
+    eventually(lambda: count(desktop, DARK.panel, above) > before + 5000, "the hint")
+    assert count(desktop, DARK.accent, foot) > 100 and not count(desktop, DARK.second, foot)
     used = app.until(lambda status: status["state"] == "visitor" and status["params"]["gravity"] == 0.5)
     assert (used["params"]["balls"], used["visits"]) == (60, {"galton": 1})
     assert app.until(lambda status: status["state"] == "attract")["params"]["gravity"] == 0.37
@@ -168,7 +170,7 @@ glfw.get_video_mode = get_video_mode
 def test_a_missing_monitor_gives_way_to_the_primary_and_portrait_turns_the_picture(exhibit, desktop):
     app = exhibit("", "--monitor", "HDMI-7", "--rotation", 90)
     app.until(lambda status: status["problems"] == ["Monitor HDMI-7 is not connected. Connected: screen."])
-    eventually(lambda: count(desktop, ACCENT, (0, 0, 70, 720)) > 100, "the title along the left edge")
+    eventually(lambda: count(desktop, DARK.accent, (0, 0, 70, 720)) > 100, "the title along the left edge")
     assert desktop.box() == (0, 0, *desktop.size)
 
 

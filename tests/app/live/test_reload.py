@@ -7,13 +7,13 @@ from datetime import datetime
 from pathlib import Path
 
 import pytest
-from app.display.layout import Label, arrange
 from PIL import Image
 
 from app.live.options import Options
 from app.live.programme import load_or_last_good, load_programme
 from app.live.reload import Reloader
 from app.loop.session import Session
+from app.picture.band import Caption, band_for
 from app.shows.presets import load_preset
 from tests.rig.program import ROOT
 from tests.rig.waiting import eventually
@@ -88,7 +88,7 @@ def test_a_file_is_taken_up_when_it_appears_changes_or_is_mended(watch, preset, 
 
 def test_a_new_font_is_drawn_and_a_broken_one_is_not(watch):
     def band(programme, width=640):
-        return arrange((640, 480), (width, 2 * width), Label("", "Words", programme.show.font)).band.image
+        return band_for(Caption("", "Words"), (width, 2 * width), programme.show.theme).image
 
     copy_font("DejaVu Sans")
     reloader, until = watch('font = "f.ttf"\npresets = ["snake"]')

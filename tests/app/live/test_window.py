@@ -3,11 +3,12 @@
 import numpy as np
 from PIL import Image
 
+from app.display.theme import THEMES
 from tests.rig.program import render
 from tests.rig.sound_server import pitch
 from tests.rig.waiting import eventually
 
-CYAN = (0, 255, 255)
+DARK = THEMES["dark"]
 
 
 def test_the_default_show_opens_with_balls_falling(run, desktop):
@@ -15,8 +16,10 @@ def test_the_default_show_opens_with_balls_falling(run, desktop):
     assert app.status["preset"] == "galton"
     assert app.status["pid"] == app.process.pid
     app.until(lambda status: status["readout"]["landed"] > 0)
-    board = np.asarray(desktop.grab(desktop.box()))[120:380]
-    assert (np.abs(board.astype(int) - CYAN).max(axis=2) < 100).sum() > 200
+    left, top, *_ = desktop.box()
+    board = (left + 220, top + 120, left + 420, top + 280)
+    first = np.asarray(desktop.grab(board), int)
+    eventually(lambda: (np.abs(np.asarray(desktop.grab(board)) - first).max(axis=2) > 80).sum() > 100, "balls to move")
     assert app.stderr.count("\n") == 1
     assert "No sound device" in app.stderr
     desktop.keys("Escape")
@@ -57,11 +60,14 @@ def test_pause_single_step_and_fast_forward(run, desktop):
 def test_help_fullscreen_and_screenshot(run, desktop):
     app = run("galton-rp2350", "--size", "640x480")
     desktop.keys("h")
-    accent = (255, 214, 90)
-    eventually(lambda: (np.asarray(desktop.grab(desktop.box())) == accent).all(axis=2).sum() > 500, "the help")
+    accent = DARK.accent
+    eventually(lambda: (np.asarray(desktop.grab(desktop.box())) == accent).all(axis=2).sum() > 150, "the help")
     desktop.keys("h", "F11")
     eventually(lambda: desktop.box() == (0, 0, *desktop.size), "fullscreen")
-    eventually(lambda: np.asarray(desktop.grab())[700:704, 1100].any(), "the picture to fill the height")
+    eventually(
+        lambda: desktop.grab().getpixel((1100, 702)) not in ((0, 0, 0), DARK.background),
+        "the picture to fill the height",
+    )
     desktop.keys("F12")
     (shot,) = eventually(lambda: list(app.folder.glob("pegpond-*.png")), "the screenshot")
     assert Image.open(shot).size == desktop.size

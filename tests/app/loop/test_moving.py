@@ -4,17 +4,18 @@ import json
 import shutil
 import subprocess
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
-from app.display.layout import Label, arrange
 from PIL import Image
 
 from app.export.render import Outputs, render, start
 from app.loop.origin import Origin
 from app.loop.recording import Recorder
 from app.loop.session import Session
+from app.picture.band import Caption, band_for
 from app.shows.presets import load_preset
 from app.shows.show import load_show
 from tests.rig.program import ROOT
@@ -105,7 +106,9 @@ def test_a_replay_shows_a_later_caption_in_the_shows_font(gpu, tmp_path, second,
         with Image.open(folder / name) as file:
             file.seek(file.n_frames - 1)
             shown = np.asarray(file.convert("RGB"))
-            band = arrange(file.size, file.size, Label("Two", "Words\nbeneath.", Path(font))).band.image
+            band = band_for(
+                Caption("Two", "Words\nbeneath."), file.size, replace(presets[0].theme, font=Path(font))
+            ).image
         letters = np.asarray(band)[..., 0] > 200
         assert letters.sum() > 100
         assert (shown[-band.height :, :, 0][letters] > 150).all()

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 from app.errors import UserError
 from app.export.render import Outputs, render, start
-from app.loop.controls import VALUES
 from app.loop.recording import Recorder, read_recording
 from app.loop.session import Session
 from app.shows.presets import load_preset
+from hw_bridge.controls import CONTROLS
 
 GOOD = '{"step": 30, "control": "next", "value": 1}\n{"step": 5, "control": "touch", "value": [0.5, 1]}\n'
 
@@ -74,7 +74,13 @@ def test_a_written_header_may_name_a_preset_and_only_its_changes(gpu, tmp_path):
 
 JSON = st.recursive(st.none() | st.booleans() | st.floats() | st.integers() | st.text(), st.lists, max_leaves=4)
 LINES = st.fixed_dictionaries(
-    {"step": st.integers(0, 3) | JSON, "control": st.sampled_from(list(VALUES)), "value": JSON}
+    {
+        "step": st.integers(0, 3) | JSON,
+        "control": st.sampled_from(
+            [*CONTROLS, "param.rows", "set.rows", "program", "command", "attract", "fit", "preset"]
+        ),
+        "value": JSON,
+    }
 )
 
 

@@ -37,7 +37,10 @@ def visitor(seed, scene, steps):
         lambda: [("touch", (dice.random(), dice.random()))],
         lambda: [("action", 1), ("action", 0)],
         lambda: [("mode", 1), ("mode", 0)],
-        lambda: [(f"param.{name}", dice.random()) for name in dice.sample(list(scene.dials), min(len(scene.dials), 1))],
+        lambda: [
+            (f"param.{name}", dice.random())
+            for name in dice.sample(list(scene.bindings.dials), min(len(scene.bindings.dials), 1))
+        ],
     ]
     return {step: dice.choice(moves)() for step in dice.sample(range(steps), steps // 4)}
 

@@ -5,9 +5,10 @@ from datetime import datetime
 
 import numpy as np
 import pytest
-from app.display.layout import Label, arrange
 
+from app.display.theme import THEMES
 from app.errors import UserError
+from app.picture.band import Caption, band_for
 from app.shows.hours import parse_hours
 from app.shows.show import load_show
 from tests.rig.program import ROOT, pegpond, refusal
@@ -94,18 +95,18 @@ def test_letters_that_the_font_lacks_ask_for_a_font(load, tmp_path):
     assert (forgiven.presets[0].caption, list(forgiven.faults)) == ("", ["galton"])
 
     font = subprocess.run(["fc-match", "-f", "%{file}", "DejaVu Sans"], capture_output=True, text=True).stdout
-    with pytest.raises(UserError, match="font = "):
-        load(captioned("כדורים"))
+    for drawn in ("כדורים", "┼ ⅓ ♞"):  # by the built-in font, and by the pixel font
+        assert load(captioned(drawn)).presets[0].caption == drawn
     show = load(captioned("כדורים", f'font = "{font}"'))
     assert "valid show" in pegpond("check", tmp_path / "show.toml").stdout
-    band = arrange((640, 480), (1280, 720), Label("", show.presets[0].caption, show.font)).band
+    band = band_for(Caption("", show.presets[0].caption), (1280, 720), show.theme)
     assert (np.asarray(band.image)[..., 0] > 128).sum() > 50
     with pytest.raises(UserError, match=r"DejaVuSans\.ttf cannot draw 球"):
         load(captioned("球", f'font = "{font}"'))
 
 
 def test_an_accent_saved_apart_from_its_letter_looks_the_same():
-    one, other = (arrange((640, 480), (640, 520), Label("", text)).band.image for text in ("caf\u00e9", "cafe\u0301"))
+    one, other = (band_for(Caption("", text), (640, 520), THEMES["dark"]).image for text in ("caf\u00e9", "cafe\u0301"))
     assert one == other
 
 

@@ -6,7 +6,6 @@ import random
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
-from pydantic import TypeAdapter
 
 from app.loop import controls
 from hw_bridge.boards.formats import Lines, OneByte
@@ -167,4 +166,4 @@ def test_any_bytes_give_valid_controls_however_they_are_split(pieces, kind):
     whole, split = kind().feed(b"".join(pieces), 0), kind()
     assert [reading for piece in pieces for reading in split.feed(piece, 0)] == whole
     for control, value, _ in whole[:50]:
-        TypeAdapter(controls.VALUES[control][0]).validate_python(value)
+        assert controls.event_of(control, value)

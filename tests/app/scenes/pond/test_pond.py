@@ -56,7 +56,7 @@ def test_a_stone_stops_on_land(play):
 def test_a_touch_lands_under_the_finger_and_not_from_the_slice(still):
     still.apply("touch", (0.5, 0.98))
     assert not still.scene.state.strikes
-    width, height = still.scene.screen.size
+    width, height = still.scene.view.natural_size
     still.apply("touch", (100.5 / width, 60.5 / height))
     still.advance(1, shown=False)
     assert np.unravel_index(heights(still).argmin(), (120, 200)) == (30, 50)
