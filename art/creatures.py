@@ -8,7 +8,8 @@ from art.easel import Easel, box, limb, limbs, oval, polygon
 
 
 def _leg(easel: Easel, kick: float, shade: float) -> None:
-    knee, (x, y) = (34, 26 + 4 * kick), (20, 24 + 8 * kick)
+    knee = (34, 26 + 4 * kick)
+    x, y = 20, 24 + 8 * kick
     tip = y + 6 * kick
     easel.fill(polygon((x + 3, y - 3), (2, tip - 6), (5, tip), (2, tip + 6), (x + 3, y + 3)), c.GOLD, shade + 0.1)
     easel.fill(limb((48, 23, 6), (*knee, 4.8), (x, y, 3)), c.RED, shade, 0.45)

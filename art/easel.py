@@ -14,7 +14,8 @@ from app.scenes.dive.colours import GREY, INK, PHASES, ROCK, ROCK_SHADES, SHADES
 Point = tuple[float, float]
 Field = NDArray[np.float64]
 _BAYER = (np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]]) + 0.5) / 16
-_FINE, _BORDER = 3, 3
+_FINE = 3
+_BORDER = 3
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,8 @@ class Easel:
         """`shade` runs from 0 to 1 along the ramp."""
         count = {ROCK: ROCK_SHADES, WATER: TONES}.get(ramp, SHADES)
         dither = self.dither[area] if ramp == WATER else 0.25 + self.dither[area] / 2
-        level = np.clip(np.asarray(shade) * (count - 1) + dither, ramp == GREY, count - 1).astype(int)
+        darkest = 1 if ramp == GREY else 0  # index 0 is transparent
+        level = np.clip(np.asarray(shade) * (count - 1) + dither, darkest, count - 1).astype(int)
         return np.asarray(ramp + (level * PHASES + self.phase[area] if ramp == WATER else level)).astype(np.uint8)
 
     def fill(
@@ -100,7 +102,8 @@ class Easel:
         edge: float = 0,
     ) -> None:
         """`relief` is the light on its rim and `soft` that rim's width; `rough` is texture, and `edge` an outline."""
-        mask, top = shape.mask, shape.top + self.top
+        mask = shape.mask
+        top = shape.top + self.top
         height = ndimage.gaussian_filter(mask.astype(float), soft, mode="constant") * soft * 2.5
         if rough:
             height += noise(mask.shape, grain, abs(shape.left * 31 + top)) * rough * np.min(grain)

@@ -56,7 +56,8 @@ def _brick(letter: str, damage: int) -> Pixels:
         for x in (11, 37):
             easel.fill(oval(x, 12, 5), c.GOLD, 0.8, 0.5, 1)
         easel.fill(polygon((16, 10), (20, 5), (28, 5), (32, 10), (24, 20)), c.RED, 0.65, 0.6, 1.5)
-        easel.pixels[6:11, 21] = easel.pixels[8, 19:24] = c.WHITE
+        easel.pixels[6:11, 21] = c.WHITE
+        easel.pixels[8, 19:24] = c.WHITE
     elif letter == "+":
         easel.fill(block, c.TEAL, sheen, 0.5, 1.5)
         for radius, ramp, shade in ((3.4, c.TEAL, 0.15), (2.2, c.GREY, 1)):
@@ -100,12 +101,13 @@ def air() -> Pixels:
 
 
 def chest() -> Pixels:
-    easel, dice = Easel(120, 96), np.random.RandomState(4)
+    easel = Easel(120, 96)
+    rng = np.random.RandomState(4)
     easel.fill(polygon((16, 50), (12, 16), (22, 5), (98, 5), (108, 16), (104, 50)), c.GOLD, 0.5, 0.4)
     easel.fill(polygon((21, 50), (18, 18), (25, 11), (95, 11), (102, 18), (99, 50)), c.RED, 0.22, -0.25, 5)
-    for x, depth in sorted(zip(dice.uniform(20, 100, 110), dice.rand(110), strict=True), key=lambda coin: coin[1]):
+    for x, depth in sorted(zip(rng.uniform(20, 100, 110), rng.rand(110), strict=True), key=lambda coin: coin[1]):
         y = 52 - (1 - depth) * (24 - (x - 60) ** 2 / 80)
-        easel.fill(oval(x, y, 5, 3.2), c.GOLD, dice.uniform(0.65, 0.95), 0.4, 1, edge=0.25)
+        easel.fill(oval(x, y, 5, 3.2), c.GOLD, rng.uniform(0.65, 0.95), 0.4, 1, edge=0.25)
     for x, y, ramp in ((40, 42, c.RED), (66, 34, c.TEAL), (84, 45, c.PURPLE)):
         easel.fill(polygon((x - 6, y), (x, y - 6), (x + 6, y), (x, y + 6)), ramp, 0.65, 0.6, 1.5, edge=0.2)
     for plank in range(3):

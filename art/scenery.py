@@ -7,38 +7,42 @@ from app.scenes.dive import colours as c
 from art.easel import Easel, Field, box, limb, limbs, oval, polygon
 
 
-def boulder(easel: Easel, dice: RandomState, x: float, y: float, size: float, light: float) -> None:
-    turns = (np.arange(9) + dice.uniform(-0.35, 0.35, 9)) * 2 * np.pi / 9
-    reach = size * dice.uniform(0.8, 1.15, 9)
+def boulder(easel: Easel, rng: RandomState, x: float, y: float, size: float, light: float) -> None:
+    turns = (np.arange(9) + rng.uniform(-0.35, 0.35, 9)) * 2 * np.pi / 9
+    reach = size * rng.uniform(0.8, 1.15, 9)
     outline = polygon(*zip(x + 1.25 * reach * np.cos(turns), y + 0.85 * reach * np.sin(turns), strict=True))
     easel.fill(outline, c.ROCK, 0.2 + 0.3 * light, 0.2 + 0.1 * light, size / 5, 0.3, 3, edge=0.08)
 
 
-def kelp(easel: Easel, dice: RandomState, x: float, y: float, height: float, ramp: int, shade: float | Field) -> None:
-    sway = dice.uniform(0, 6)
+def kelp(easel: Easel, rng: RandomState, x: float, y: float, height: float, ramp: int, shade: float | Field) -> None:
+    sway = rng.uniform(0, 6)
     stem = [(x + 11 * np.sin(sway + up / 48), y - up, 2.0) for up in np.arange(0, height, 15)]
     leaves = []
     for place, (across, down, _) in enumerate(stem[1:]):
-        reach = (-1) ** place * dice.uniform(16, 28)
+        reach = (-1) ** place * rng.uniform(16, 28)
         leaves.append([(across, down, 1), (across + reach * 0.6, down - 11, 4.6), (across + reach, down - 32, 0.8)])
     easel.fill(limbs([stem, *leaves]), ramp, shade, 0 if ramp == c.WATER else 0.16, 1.5)
 
 
-def coral(easel: Easel, dice: RandomState, x: float, y: float, size: float, ramp: int, shade: float) -> None:
-    branches, tips = [], [(x, y, dice.uniform(-0.2, 0.2))]
+def coral(easel: Easel, rng: RandomState, x: float, y: float, size: float, ramp: int, shade: float) -> None:
+    branches = []
+    tips = [(x, y, rng.uniform(-0.2, 0.2))]
     for order in range(5):
-        grown, length = [], size * 0.32 * 0.8**order
+        grown = []
+        length = size * 0.32 * 0.8**order
         for across, down, lean in tips:
             end = (across + length * np.sin(lean), down - length * np.cos(lean))
             branches.append([(across, down, size / 17 * 0.76**order), (*end, size / 22 * 0.76**order)])
-            grown += [(*end, lean * 0.85 + side * dice.uniform(0.3, 0.65)) for side in (-1, 1)]
+            grown += [(*end, lean * 0.85 + side * rng.uniform(0.3, 0.65)) for side in (-1, 1)]
         tips = grown
     easel.fill(limbs(branches), ramp, shade, 0 if ramp == c.WATER else 0.25, 1.5)
 
 
-def sponge(easel: Easel, dice: RandomState, x: float, y: float, size: float, ramp: int, shade: float) -> None:
+def sponge(easel: Easel, rng: RandomState, x: float, y: float, size: float, ramp: int, shade: float) -> None:
     for lean in (-0.45, 0.45, -0.15, 0.2):
-        across, down, radius = x + lean * size * 0.8, y - size * dice.uniform(0.45, 0.95), size / 8
+        across = x + lean * size * 0.8
+        down = y - size * rng.uniform(0.45, 0.95)
+        radius = size / 8
         easel.fill(limb((x + lean * size / 4, y, radius * 0.6), (across, down, radius)), ramp, shade, 0.35, 3, 0.3, 1)
         easel.flat(oval(across, down - radius / 3, radius * 0.65, radius * 0.35), ramp, 0.05)
 
@@ -68,7 +72,8 @@ def wreck(easel: Easel, x: float, y: float, scale: float, ramp: int, shade: floa
     spar(3.5, (190, 85), (290, 135))
     for plank in range(12):
         low, high = plank * 12, plank * 12 + 12
-        stern, bow = -165 - 55 * (plank / 12) ** 0.5, 130 + 95 * (plank / 8) ** 0.6
+        stern = -165 - 55 * (plank / 12) ** 0.5
+        bow = 130 + 95 * (plank / 8) ** 0.6
         spans = [(stern, bow)] if plank < 8 else [(stern, -95 - 7 * plank)]
         if 1 < plank < 6:
             spans = [(stern, 20 - plank * 17 % 30), (62 + plank * 23 % 34, bow)]
@@ -91,7 +96,8 @@ def temple(easel: Easel, x: float, y: float, shade: float) -> None:
 
     for left, height in ((-190, 190), (-110, 190), (-30, 190), (50, 190), (130, 120), (205, 64)):
         for flute in range(5):
-            stone(left - 17 + 7 * flute, -height + (height < 190) * (flute * 13 % 17), 7, height)
+            broken_off = flute * 13 % 17 if height < 190 else 0
+            stone(left - 17 + 7 * flute, -height + broken_off, 7, height)
         stone(left - 23, -10, 46, 10)
         if height == 190:
             stone(left - 25, -202, 50, 12)
@@ -116,7 +122,8 @@ def boat(easel: Easel, x: float, y: float) -> None:
     easel.fill(polygon((x + 79, y - 128), (x + 124, y - 124), (x + 122, y - 96), (x + 79, y - 100)), c.RED, 0.58)
     easel.flat(limb((x + 82, y - 125, 2.5), (x + 119, y - 99, 2.5)), c.GREY, 1)
     for plank in range(5):
-        top, half = y - 30 + 9 * plank, 122 - 3 * plank - plank**2 * 1.5
+        top = y - 30 + 9 * plank
+        half = 122 - 3 * plank - plank**2 * 1.5
         board = polygon((x - half, top), (x + half, top), (x + half - 9, top + 9), (x - half + 9, top + 9))
         easel.fill(board, c.RED if plank == 0 else c.WOOD, 0.6 if plank == 0 else 0.85 - plank / 9, 0.3, 1, 0.3, (1, 9))
     easel.fill(oval(x - 66, y - 12, 12), c.GREY, 0.9, edge=0.3)

@@ -17,14 +17,15 @@ _BLOOMS = (c.PINK, c.ORANGE, c.PURPLE, c.RED, c.GOLD, c.TEAL)
 
 
 def paint() -> dict[str, Pixels]:
-    easel, dice = Easel(WIDTH, DEPTH), RandomState(7)
+    easel = Easel(WIDTH, DEPTH)
+    rng = RandomState(7)
     tone = _water(easel)
-    _cliffs(easel, dice, tone)
+    _cliffs(easel, rng, tone)
     for number, furnish in enumerate((_floor, _anchorage, _ruins, _forest, _garden, _shallows), 1):
         easel.top = DEPTH - number * HEIGHT
-        furnish(easel, dice, tone)
+        furnish(easel, rng, tone)
     easel.top = 0
-    _sky(easel, dice)
+    _sky(easel, rng)
     names = ["surface", *(f"backdrop-{number}" for number in range(BACKDROPS, 0, -1))]
     return dict(zip(names, np.vsplit(easel.pixels, len(names)), strict=True))
 
@@ -43,7 +44,7 @@ def _water(easel: Easel) -> Field:
     return np.asarray(tone, float)
 
 
-def _cliffs(easel: Easel, dice: RandomState, tone: Field) -> None:
+def _cliffs(easel: Easel, rng: RandomState, tone: Field) -> None:
     """The far walls of the trench, which widens towards the top. They darken `tone`."""
     shadow = np.ones_like(tone)
     opening = np.interp(np.arange(DEPTH), [HEIGHT, 2 * HEIGHT, DEPTH], [-190, 0, 40])
@@ -54,30 +55,31 @@ def _cliffs(easel: Easel, dice: RandomState, tone: Field) -> None:
             shadow[across < edge[:, None]] = dimming
     tone *= shadow
     easel.pixels[:] = easel.shaded(c.WATER, tone)
-    motes = dice.randint(HEIGHT, DEPTH, 700), dice.randint(0, WIDTH, 700)
-    easel.pixels[motes] = c.GLINT + dice.randint(0, c.PHASES, 700)
+    motes = rng.randint(HEIGHT, DEPTH, 700), rng.randint(0, WIDTH, 700)
+    easel.pixels[motes] = c.GLINT + rng.randint(0, c.PHASES, 700)
 
 
-def _bank(easel: Easel, dice: RandomState, light: float, life: int) -> None:
+def _bank(easel: Easel, rng: RandomState, light: float, life: int) -> None:
     """Ledges of boulders at both sides, with things growing on them."""
     for wall, way in ((0, 1), (WIDTH, -1)):
         for y in range(590, 0, -38):
-            boulder(easel, dice, wall + way * dice.uniform(-8, 22), y, dice.uniform(28, 42), light - 0.15)
+            boulder(easel, rng, wall + way * rng.uniform(-8, 22), y, rng.uniform(28, 42), light - 0.15)
         for place in range(life):
-            x, ramp = wall + way * (40 + 170 * place / life), _BLOOMS[dice.randint(len(_BLOOMS))]
+            x = wall + way * (40 + 170 * place / life)
+            ramp = _BLOOMS[rng.randint(len(_BLOOMS))]
             grow = sponge if place % 3 == 1 else coral
             grow(
                 easel,
-                dice,
+                rng,
                 x,
                 490 + 60 * place / life,
-                dice.uniform(70, 125) / (1.5 if grow is sponge else 1),
+                rng.uniform(70, 125) / (1.5 if grow is sponge else 1),
                 ramp,
                 0.14 + 0.3 * light,
             )
         for out, y, size in ((40, 505, 48), (115, 535, 40), (185, 562, 30), (50, 570, 52), (125, 582, 36)):
-            boulder(easel, dice, wall + way * out, y, size, light)
-        starfish(easel, wall + way * dice.uniform(50, 120), 530, 0.2 + 0.45 * light)
+            boulder(easel, rng, wall + way * out, y, size, light)
+        starfish(easel, wall + way * rng.uniform(50, 120), 530, 0.2 + 0.45 * light)
 
 
 def _shelf(easel: Easel, tone: Field, y: float, dimming: float, seed: int) -> None:
@@ -88,28 +90,28 @@ def _shelf(easel: Easel, tone: Field, y: float, dimming: float, seed: int) -> No
     easel.flat(Shape(0, 0, np.arange(HEIGHT + 60)[:, None] > crest), c.WATER, tone * haze)
 
 
-def _shoal(easel: Easel, dice: RandomState, tone: Field, x: float, y: float) -> None:
+def _shoal(easel: Easel, rng: RandomState, tone: Field, x: float, y: float) -> None:
     strokes = []
-    for a, b in zip(dice.normal(x, 55, 34), dice.normal(y, 17, 34), strict=True):
+    for a, b in zip(rng.normal(x, 55, 34), rng.normal(y, 17, 34), strict=True):
         b += (a - x) ** 2 / 400
         strokes += [[(a + 6, b, 1), (a + 2, b, 2.4), (a - 6, b, 0.6)], [(a - 8, b - 2, 0.7), (a - 8, b + 2, 0.7)]]
     easel.flat(limbs(strokes), c.WATER, tone * 0.7)
 
 
-def _floor(easel: Easel, dice: RandomState, tone: Field) -> None:
+def _floor(easel: Easel, rng: RandomState, tone: Field) -> None:
     _shelf(easel, tone, 430, 0.55, 20)
     wreck(easel, 480, 500, 0.92, c.WOOD, 0.24)
     for layer, y in enumerate((492, 524)):
         dune = np.arange(HEIGHT + 40)[:, None] > y + 8 * noise((WIDTH,), 50, 21 + layer)
         easel.fill(Shape(0, 0, dune), c.ROCK, 0.26 + 0.05 * layer, 0.14, 4, 0.5, (2, 14))
     for x in (120, 150, 700):
-        kelp(easel, dice, x, 530, dice.uniform(110, 190), c.GREEN, 0.12)
-    for x, y in zip(dice.normal(440, 70, 40), dice.uniform(528, 562, 40), strict=True):
+        kelp(easel, rng, x, 530, rng.uniform(110, 190), c.GREEN, 0.12)
+    for x, y in zip(rng.normal(440, 70, 40), rng.uniform(528, 562, 40), strict=True):
         easel.fill(oval(x, y, 3.5, 2), c.GOLD, 0.35, 0.4, 1)
-    _bank(easel, dice, 0.05, 2)
+    _bank(easel, rng, 0.05, 2)
 
 
-def _anchorage(easel: Easel, dice: RandomState, tone: Field) -> None:
+def _anchorage(easel: Easel, rng: RandomState, tone: Field) -> None:
     _shelf(easel, tone, 470, 0.6, 23)
     easel.flat(limb((250, 330, 3), (272, 318, 20), (330, 322, 26), (410, 340, 14), (470, 326, 4)), c.WATER, tone * 0.6)
     for fin in (((462, 328), (500, 300), (488, 326), (508, 344)), ((310, 338), (352, 376), (342, 340))):
@@ -123,41 +125,41 @@ def _anchorage(easel: Easel, dice: RandomState, tone: Field) -> None:
     for x, way in ((488, -1), (608, 1)):
         easel.fill(polygon((x + 6 * way, 452), (x + 12 * way, 490), (x - 22 * way, 482)), c.ROCK, 0.36, 0.25)
     for x in (470, 540, 600):
-        boulder(easel, dice, x, 556, 36, 0.1)
-    _bank(easel, dice, 0.2, 3)
+        boulder(easel, rng, x, 556, 36, 0.1)
+    _bank(easel, rng, 0.2, 3)
 
 
-def _ruins(easel: Easel, dice: RandomState, tone: Field) -> None:
+def _ruins(easel: Easel, rng: RandomState, tone: Field) -> None:
     _shelf(easel, tone, 450, 0.62, 24)
     temple(easel, 400, 506, 0.5)
     for x in range(150, 700, 62):
-        boulder(easel, dice, x, 574, dice.uniform(28, 38), 0.2)
+        boulder(easel, rng, x, 574, rng.uniform(28, 38), 0.2)
     for x in (232, 476, 640):
-        kelp(easel, dice, x, 530, dice.uniform(70, 140), c.GREEN, 0.22)
-    _bank(easel, dice, 0.4, 3)
+        kelp(easel, rng, x, 530, rng.uniform(70, 140), c.GREEN, 0.22)
+    _bank(easel, rng, 0.4, 3)
 
 
-def _forest(easel: Easel, dice: RandomState, tone: Field) -> None:
+def _forest(easel: Easel, rng: RandomState, tone: Field) -> None:
     for dimming in (0.85, 0.7):
         far = tone * np.interp(easel.y - easel.top, [500, 620], [dimming, 1])
-        for x in np.linspace(90, 710, 8) + dice.uniform(-35, 35, 8):
-            kelp(easel, dice, x, 620, dice.uniform(300, 560), c.WATER, far)
+        for x in np.linspace(90, 710, 8) + rng.uniform(-35, 35, 8):
+            kelp(easel, rng, x, 620, rng.uniform(300, 560), c.WATER, far)
     for x in (60, 105, 160, 640, 690, 745):
-        kelp(easel, dice, x, 560, dice.uniform(330, 520), c.GREEN, dice.uniform(0.24, 0.4))
-    _bank(easel, dice, 0.55, 2)
+        kelp(easel, rng, x, 560, rng.uniform(330, 520), c.GREEN, rng.uniform(0.24, 0.4))
+    _bank(easel, rng, 0.55, 2)
 
 
-def _garden(easel: Easel, dice: RandomState, tone: Field) -> None:
+def _garden(easel: Easel, rng: RandomState, tone: Field) -> None:
     _shelf(easel, tone, 480, 0.72, 25)
-    _shoal(easel, dice, tone, 330, 320)
+    _shoal(easel, rng, tone, 330, 320)
     for x in range(190, 660, 60):
-        coral(easel, dice, x + dice.uniform(-20, 20), 496, dice.uniform(45, 115), c.WATER, 0.46)
-    _bank(easel, dice, 0.8, 8)
+        coral(easel, rng, x + rng.uniform(-20, 20), 496, rng.uniform(45, 115), c.WATER, 0.46)
+    _bank(easel, rng, 0.8, 8)
 
 
-def _shallows(easel: Easel, dice: RandomState, tone: Field) -> None:
+def _shallows(easel: Easel, rng: RandomState, tone: Field) -> None:
     _shelf(easel, tone, 500, 0.8, 26)
-    _shoal(easel, dice, tone, 560, 380)
+    _shoal(easel, rng, tone, 560, 380)
     flippers = [[(270, 350, 7), (262, 326, 7), (232, 312, 1.5)], [(272, 366, 7), (266, 392, 7), (238, 404, 1.5)]]
     turtle: list[Sequence[tuple[float, float, float]]] = [
         *flippers,
@@ -166,17 +168,17 @@ def _shallows(easel: Easel, dice: RandomState, tone: Field) -> None:
         [(222, 364, 5), (202, 374, 2)],
     ]
     easel.flat(limbs(turtle), c.WATER, tone * 0.7)
-    _bank(easel, dice, 1, 5)
+    _bank(easel, rng, 1, 5)
 
 
-def _sky(easel: Easel, dice: RandomState) -> None:
+def _sky(easel: Easel, rng: RandomState) -> None:
     x, y = easel.x, easel.y
     sky = 0.1 + 0.62 * (y / WATERLINE) ** 1.6 + 0.5 * np.exp(-np.hypot(x - 330, y - 300) / 80)
     easel.flat(Shape(0, 0, np.ones((WATERLINE, WIDTH), bool)), c.SKY, sky)
     easel.fill(oval(330, 300, 30), c.GOLD, 1, 0)
     for across, down, size in ((40, 150, 1), (750, 190, 1.1), (500, 290, 0.6), (720, 60, 0.7)):
         for puff in np.linspace(-1, 1, 9):
-            radius = size * (26 - 15 * abs(puff)) * dice.uniform(0.8, 1.2)
+            radius = size * (26 - 15 * abs(puff)) * rng.uniform(0.8, 1.2)
             easel.fill(oval(across + 70 * size * puff, down - radius * 0.7, radius * 1.3, radius), c.SKY, 0.86, 0.22, 6)
     horizon = WATERLINE - 44
     easel.fill(oval(120, horizon + 6, 105, 22), c.SAND, 0.8, 0.3, 4, 0.2)

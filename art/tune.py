@@ -7,7 +7,8 @@ import numpy as np
 from art.easel import Field
 from art.xm import CYCLE, KEY_OFF, SAMPLE_RATE, Instrument, Note, Pattern, module
 
-TEMPO, BAR = 116, 16
+TEMPO = 116
+BAR = 16
 FLUTE, ECHO, BELL, BASS, HARP, LOW_PAD, HIGH_PAD, KICK, SNARE, HAT = range(1, 11)
 CHORDS = {
     "Dm": (38, 62, 65, 69),
@@ -68,7 +69,8 @@ def _instruments() -> list[Instrument]:
     flute = _pitched([1, 0.35, 0.42, 0.1, 0.16, 0.04, 0.06], 20, rise=10)
     pad = _pitched([1, 0.5, 0.25, 0.16, 0.08, 0.05], 70, rise=64)
     time = np.arange(SAMPLE_RATE // 4) / SAMPLE_RATE
-    hiss, fade = np.random.RandomState(1).uniform(-1, 1, len(time)), 1 - time / time[-1]
+    hiss = np.random.RandomState(1).uniform(-1, 1, len(time))
+    fade = 1 - time / time[-1]
     kick = np.sin(2 * np.pi * (48 * time + 2.6 * (1 - np.exp(-time * 38)))) * np.exp(-time * 11) * fade
     snare = (hiss * np.exp(-time * 22) + 0.7 * np.sin(2 * np.pi * 196 * time) * np.exp(-time * 34)) * fade
     return [
@@ -108,8 +110,10 @@ def _pattern(phrase: tuple[str, str], soloist: int, drive: int) -> Pattern:
         if drive == 2 and not rest:
             double[row] = Note(key - 12, BELL, 20)
     for bar, chord in enumerate(phrase[0].split()):
-        (root, *voices), start = CHORDS[chord], bar * BAR
-        low_pad[start], high_pad[start] = Note(voices[1] - 12, LOW_PAD, 17), Note(voices[2] - 12, HIGH_PAD, 15)
+        root, *voices = CHORDS[chord]
+        start = bar * BAR
+        low_pad[start] = Note(voices[1] - 12, LOW_PAD, 17)
+        high_pad[start] = Note(voices[2] - 12, HIGH_PAD, 15)
         bass |= {start + row: Note(root + leap, BASS, 46 if leap else 58) for row, leap in _BASS_LINES[drive].items()}
         strings = [*voices, *(voice + 12 for voice in voices)]
         for place, row in enumerate(range(0, BAR, 1 if drive == 2 else 2)):

@@ -44,23 +44,24 @@ def module(title: str, tempo: int, instruments: Sequence[Instrument], patterns: 
     return head + b"".join(map(_pattern, patterns)) + b"".join(map(_instrument, instruments))
 
 
+def _cell(note: Note | None) -> bytes:
+    if not note:
+        return bytes([0x80])
+    volume = 0x10 + note.volume if note.instrument else 0
+    return bytes([0x87, note.key - 11, note.instrument, volume])
+
+
 def _pattern(rows: Pattern) -> bytes:
-    cells = b"".join(
-        bytes([0x87, note.key - 11, note.instrument, 0x10 + note.volume if note.instrument else 0] if note else [0x80])
-        for row in rows
-        for note in row
-    )
+    cells = b"".join(_cell(note) for row in rows for note in row)
     return struct.pack("<IBHH", 9, 0, len(rows), len(cells)) + cells
 
 
 def _instrument(instrument: Instrument) -> bytes:
     """Its envelope holds until key off and then dies away, and a looped one has a little vibrato."""
     levels = np.rint(instrument.wave / np.abs(instrument.wave).max() * 32000).astype(np.int16)
-    data, name, loop = (
-        np.diff(levels, prepend=np.int16(0)).astype("<i2").tobytes(),
-        instrument.name.encode(),
-        instrument.loop,
-    )
+    data = np.diff(levels, prepend=np.int16(0)).astype("<i2").tobytes()
+    name = instrument.name.encode()
+    loop = instrument.loop
     envelope = struct.pack("<6H", 0, 64, 1, 64, 14, 0)
     vibrato = (0, 40, 5, 26) if loop else (0, 0, 0, 0)
     head = struct.pack("<I22sBHI96s48s48s", 263, name, 0, 1, 40, b"", envelope, b"")

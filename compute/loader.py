@@ -33,7 +33,8 @@ def load(path: Path, defines: Mapping[str, Define]) -> Source:
         index = len(files) - 1
         lines = [f"#line 1 {index}"]
         for number, line in enumerate(file.read_text(encoding="utf-8").splitlines(), 1):
-            if not (found := _INCLUDE.match(line)):
+            found = _INCLUDE.match(line)
+            if not found:
                 lines.append(line)
                 continue
             if found["slot"]:
@@ -45,7 +46,8 @@ def load(path: Path, defines: Mapping[str, Define]) -> Source:
         return "\n".join(lines)
 
     body = Source(expand(path), tuple(files))
-    if unused := [name for name in defines if not body.mentions(name)]:
+    unused = [name for name in defines if not body.mentions(name)]
+    if unused:
         raise KeyError(f"{path.name} does not use {', '.join(unused)}")
     head = "".join(f"#define {name} {int(value)}\n" for name, value in defines.items() if not isinstance(value, Path))
     return Source(f"#version 430 core\n{head}{body.text}\n", body.files)

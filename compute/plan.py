@@ -18,7 +18,8 @@ class BallDivision:
     paired: bool
 
     def __str__(self) -> str:
-        return f"group {self.group_x}x{self.group_y}, run {self.run}{', paired' * self.paired}"
+        text = f"group {self.group_x}x{self.group_y}, run {self.run}"
+        return f"{text}, paired" if self.paired else text
 
 
 @dataclass(frozen=True)

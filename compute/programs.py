@@ -26,9 +26,11 @@ class _Uniforms:
 
     def __init__(self, program: moderngl.Program | moderngl.ComputeShader, source: Source) -> None:
         self._source = source
-        self._members: dict[str, moderngl.Uniform | None] = {
-            name: member for name in program if isinstance(member := program[name], moderngl.Uniform)
-        }
+        self._members: dict[str, moderngl.Uniform | None] = {}
+        for name in program:
+            member = program[name]
+            if isinstance(member, moderngl.Uniform):
+                self._members[name] = member
 
     def set(self, values: Mapping[str, object]) -> None:
         for name, value in values.items():
@@ -36,7 +38,8 @@ class _Uniforms:
                 if not self._source.mentions(name):
                     raise KeyError(f"{self._source.files[0].name} has no uniform {name}")
                 self._members[name] = None
-            if member := self._members[name]:
+            member = self._members[name]
+            if member:
                 member.value = value
 
 

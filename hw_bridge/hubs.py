@@ -50,7 +50,8 @@ class Hub:
         events = []
         for time, topic, *facts in self._worker.reports():
             if topic == "crashed":
-                if self.fault != (fault := f"The {self.kind} driver failed, and is started again: {facts[0]}"):
+                fault = f"The {self.kind} driver failed, and is started again: {facts[0]}"
+                if fault != self.fault:
                     log.warning("%s", fault)
                 self.fault = fault
             elif topic == "ended":
@@ -75,7 +76,8 @@ class Hub:
             log.warning("%s: %s", port, fault)
         elif not fault and state.fault:
             log.info("%s is back.", port)
-        state.connected, state.fault = not fault, fault
+        state.connected = not fault
+        state.fault = fault
         return state
 
 
@@ -90,7 +92,7 @@ class SerialHub(Hub):
     def light(self, lamp: bool) -> None:
         if lamp != self._lamp and self.states:
             self._lamp = lamp
-            self._worker.order("lamp", lamp)
+            self._worker.request("lamp", lamp)
 
     def _hear(self, time: float, topic: str, facts: list[Any]) -> Iterator[tuple[str, Reading]]:
         port, *rest = facts
@@ -137,30 +139,35 @@ class MidiHub(Hub):
     def light(self, level: Level) -> None:
         for port, output in self._outputs.items():
             for message in self._controllers[port].lamps(level):
-                self._worker.order("send", output, message)
+                self._worker.request("send", output, message)
 
     def _hear(self, time: float, topic: str, facts: list[Any]) -> Iterator[tuple[str, Reading]]:
         if topic == "absent":
-            self.inputs, self.fault = [], facts[0]
+            self.inputs = []
+            self.fault = facts[0]
         elif topic == "ports":
             yield from self._list(*facts)
-        elif controller := self._controllers.get(port := facts[0]):
+        elif facts[0] in self._controllers:
+            port = facts[0]
+            controller = self._controllers[port]
             state = self.states[port]
             if topic == "message":
                 message = Message(*facts[1:])
                 if self.overhear:
                     self.overhear(port, message, time)
                 yield from ((port, reading) for reading in controller.feed(message, time))
-                state.messages, state.skipped = controller.messages, controller.skipped
+                state.messages = controller.messages
+                state.skipped = controller.skipped
                 state.profile = controller.title
             elif topic == "state":
                 self._set_state(port, "" if facts[1] else "The port is busy. Close the program that has it.")
             elif port in self._outputs:  # awake after a quiet spell, in which it may have been replugged
-                self._worker.order("reconnect", self._outputs[port])
+                self._worker.request("reconnect", self._outputs[port])
                 controller.darken()
 
     def _list(self, inputs: list[str], outputs: list[str]) -> Iterator[tuple[str, Reading]]:
-        self.inputs, self.fault = inputs, ""
+        self.inputs = inputs
+        self.fault = ""
         wanted = [port for words in self._only for port in names.select(inputs, words)] if self._only else inputs
         for port in self._controllers.keys() - inputs:
             yield from ((port, reading) for reading in self._remove(port))
@@ -169,9 +176,10 @@ class MidiHub(Hub):
                 controller = Controller(self._profiles_for(port), self._guesses(names.device(port)))
                 self._controllers[port] = controller
                 self.states[port] = State(self.kind, port, profile=controller.title)
-                self._worker.order("listen", port)
+                self._worker.request("listen", port)
         before = self._outputs
-        self._outputs = {port: found for port in self._controllers if (found := names.partner(port, inputs, outputs))}
+        partners = {port: names.partner(port, inputs, outputs) for port in self._controllers}
+        self._outputs = {port: output for port, output in partners.items() if output}
         for port, _ in self._outputs.items() - before.items():
             self._controllers[port].darken()
 

@@ -18,7 +18,8 @@ from queue import Empty, Full, Queue
 from typing import Any
 
 _MOST_BYTES = 1 << 16
-_RESTART_SECONDS = 0.5, 30.0
+_RESTART_SECONDS = 0.5
+_LONGEST_RESTART_SECONDS = 30.0
 _speaking = threading.Lock()
 
 Report = Callable[..., None]
@@ -33,7 +34,7 @@ class Worker:
 
     def __init__(self, module: str, options: object = None) -> None:
         self._command = [sys.executable, "-P", "-m", module, json.dumps(options)]
-        self._orders: Queue[object] = Queue(1024)
+        self._requests: Queue[object] = Queue(1024)
         self._started: Queue[subprocess.Popen[bytes]] = Queue(1)
         self._process: subprocess.Popen[bytes] | None = None
         self._fragment = b""
@@ -50,44 +51,47 @@ class Worker:
         data = _read_ready(self._process.stdout.fileno())
         if data == b"":
             self._process.stdout.close()
-            self._process, self._fragment = None, b""
+            self._process = None
+            self._fragment = b""
             return [[time.monotonic(), "ended"]]
         whole, _, self._fragment = (self._fragment + (data or b"")).rpartition(b"\n")
         reports: list[list[Any]] = json.loads(b"[%b]" % whole.replace(b"\n", b",")) if whole else []
         return reports
 
-    def order(self, *words: object) -> None:
+    def request(self, *words: object) -> None:
         with suppress(Full):
-            self._orders.put_nowait(words)
+            self._requests.put_nowait(words)
 
     def close(self) -> None:
         self._closing.set()
-        self.order()
+        self.request()
         self._thread.join(3)
         for process in (self._process, *self._started.queue):
             if process and process.stdout:
                 process.stdout.close()
 
     def _supervise(self) -> None:
-        pause, longest = _RESTART_SECONDS
+        pause = _RESTART_SECONDS
         while not self._closing.is_set():
             began = time.monotonic()
             if self._started.empty():
                 with suppress(OSError):
                     self._run_once()
-            pause = min(2 * pause, longest) if time.monotonic() - began < 1 else _RESTART_SECONDS[0]
+            pause = min(2 * pause, _LONGEST_RESTART_SECONDS) if time.monotonic() - began < 1 else _RESTART_SECONDS
             self._closing.wait(pause)
 
     def _run_once(self) -> None:
         path = os.pathsep.join(filter(None, (str(Path(__file__).parents[1]), os.environ.get("PYTHONPATH"))))
-        pipe, env = subprocess.PIPE, os.environ | {"PYTHONPATH": path}
+        pipe = subprocess.PIPE
+        env = os.environ | {"PYTHONPATH": path}
         process = subprocess.Popen(self._command, 0, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=env)
         assert process.stdin
         self._started.put(process)
         try:
             while process.poll() is None and not self._closing.is_set():
                 with suppress(Empty):
-                    if words := self._orders.get(timeout=0.25):
+                    words = self._requests.get(timeout=0.25)
+                    if words:
                         process.stdin.write(json.dumps(words).encode() + b"\n")
         finally:
             process.stdin.close()
@@ -116,7 +120,7 @@ def _read_ready(pipe: int) -> bytes | None:
 
 
 def begin() -> Any:
-    """In the worker: its options. Stopping is the parent's to order, and a crash in any thread is reported."""
+    """In the worker: its options. Stopping is the parent's to decide, and a crash in any thread is reported."""
 
     def crashed(_kind: object, error: BaseException | None, _traceback: object) -> None:
         with suppress(OSError):
@@ -130,7 +134,7 @@ def begin() -> Any:
     return json.loads(sys.argv[1])
 
 
-def orders() -> Iterator[list[Any]]:
+def requests() -> Iterator[list[Any]]:
     """In the worker: what the parent asks, until it closes or dies."""
     return map(json.loads, sys.stdin.buffer)
 

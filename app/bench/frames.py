@@ -16,7 +16,8 @@ from app.shows.presets import Preset, load_preset
 from compute.gpu import Gpu
 from compute.timing.clock import Clock
 
-SMALL, LARGE = (640, 480), (1920, 1080)
+SMALL = (640, 480)
+LARGE = (1920, 1080)
 _WARM_UP_SECONDS = 5
 _TRIES = 8
 
@@ -91,8 +92,11 @@ class Capacity:
 
 def capacity(clock: Clock, record: Record) -> Capacity:
     """The largest size that was seen to take under a sixtieth of a second a frame, at 640x480."""
-    preset, held, size = load_preset(record.preset), 0, record.original
-    before = (0, 0.0)
+    preset = load_preset(record.preset)
+    held = 0
+    size = record.original
+    last_size = 0
+    last_load = 0.0
     for _ in range(_TRIES):
         try:
             load = 60 * _frame_seconds(clock, preset.with_values(record.values(size), "bench"), record.warm_up)
@@ -103,9 +107,12 @@ def capacity(clock: Clock, record: Record) -> Capacity:
         held = max(held, size) if load < 1 else held
         if 0.95 < load < 1:
             break
-        slope = max((load - before[1]) / (size - before[0]), 0.1 * load / size)
-        before, size = (size, load), int(float(f"{clamp(size + (0.975 - load) / slope, size / 4, size * 20):.3g}"))
-        if size == before[0]:
+        slope = max((load - last_load) / (size - last_size), 0.1 * load / size)
+        last_size = size
+        last_load = load
+        estimate = clamp(size + (0.975 - load) / slope, size / 4, size * 20)
+        size = int(float(f"{estimate:.3g}"))
+        if size == last_size:
             break
     return Capacity(record.what, held, record.original, record.original_fps)
 

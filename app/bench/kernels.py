@@ -24,8 +24,10 @@ class KernelRate:
 
 def copy_bandwidth(clock: Clock) -> float:
     """Bytes read and written in a second."""
-    ctx, length = clock.gpu.ctx, min(_COPY_BYTES, clock.gpu.memory // 4)
-    source, target = ctx.buffer(b"\x01" * length), ctx.buffer(reserve=length)
+    ctx = clock.gpu.ctx
+    length = min(_COPY_BYTES, clock.gpu.memory // 4)
+    source = ctx.buffer(b"\x01" * length)
+    target = ctx.buffer(reserve=length)
     return 2 * length / clock.typical(lambda: ctx.copy_buffer(target, source))
 
 

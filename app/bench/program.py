@@ -24,7 +24,8 @@ class StartUp:
 
 def start_up(tries: int) -> StartUp:
     """From a new process to the default show's first frame, and the exit after it. The quickest of `tries`."""
-    window, (pegpond, variables) = has_display(), python_with("app")
+    window = has_display()
+    pegpond, variables = python_with("app")
     with tempfile.TemporaryDirectory() as folder:
         words = ["run", "--seconds=0"] if window else ["render", "galton", "--steps=1", f"--png={folder}/first.png"]
         seconds = []

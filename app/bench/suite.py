@@ -22,7 +22,8 @@ def measure(clock: Clock, tuning: Tuning, parts: Collection[str], starting: Call
         tuning.now()
     results["tuning"] = [asdict(trial) for trial in tuning.trials]
     if "kernels" in parts:
-        results["copy_bytes_per_second"] = bandwidth = copy_bandwidth(clock)
+        bandwidth = copy_bandwidth(clock)
+        results["copy_bytes_per_second"] = bandwidth
         for kind in KINDS:
             starting(kind.name)
             results.setdefault("kernels", []).extend(map(asdict, kernel_rates(clock, kind, bandwidth)))

@@ -18,7 +18,8 @@ def _table(title: str, heads: Sequence[str], rows: Iterable[Sequence[str]]) -> T
 
 
 def _kernel(row: dict[str, Any]) -> list[str]:
-    rate, share = f"{row['per_second'] / 1e6:,.1f}", f"{row['share_of_copy']:.0%}"
+    rate = f"{row['per_second'] / 1e6:,.1f}"
+    share = f"{row['share_of_copy']:.0%}"
     return [
         row["kernel"],
         f"{row['size']:,}",
@@ -30,7 +31,11 @@ def _kernel(row: dict[str, Any]) -> list[str]:
 
 
 def _trial(row: dict[str, Any]) -> list[str]:
-    outcome = "chosen" if row["chosen"] else "WRONG" if row["passed"] is False else ""
+    outcome = ""
+    if row["chosen"]:
+        outcome = "chosen"
+    elif row["passed"] is False:
+        outcome = "WRONG"
     return [row["kernels"], row["division"], f"{row['size']:,}", f"{row['per_second'] / 1e6:,.1f}", outcome]
 
 
@@ -62,7 +67,8 @@ def print_results(results: dict[str, Any]) -> None:
     console.print(f"{results['gpu']}, with {results['cores']} processor cores")
     if "copy_bytes_per_second" in results:
         console.print(f"Copy bandwidth: {results['copy_bytes_per_second'] / 1e9:,.1f} GB/s, read and written")
-    if start := results.get("start_up"):
+    start = results.get("start_up")
+    if start:
         console.print(f"Start-up to {start['to']}: {start['seconds']:.2f} s")
     console.print()
     for key, (title, heads, cells) in _TABLES.items():

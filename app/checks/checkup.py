@@ -1,6 +1,5 @@
 """What `pegpond doctor` checks. Each finding says how to mend what is wrong."""
 
-import os
 import warnings
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
@@ -13,10 +12,11 @@ from app.graphics.choice import failure
 from app.graphics.desktop import has_display
 from app.graphics.survey import survey
 from app.graphics.verdicts import Verdict
+from app.live.fullscreen import monitor_name
 from app.sound import openmpt
 from app.sound.speaker import default_output
 from compute.gpu import is_software
-from hw_bridge.boards.ports import MICROPYTHON_USB_ID
+from hw_bridge.boards.ports import is_pico
 from hw_bridge.midi.names import select
 
 
@@ -57,11 +57,11 @@ def _display() -> Finding:
         advice = "Run this from the desktop, or set DISPLAY (often :0). `pegpond render` needs none."
         return Finding("Display", "note", f"There is no display. {advice}")
     with warnings.catch_warnings(action="ignore", category=glfw.GLFWError):
-        monitors = [
-            "{} {}x{}".format(os.fsdecode(glfw.get_monitor_name(monitor)), *mode.size)
-            for monitor in glfw.get_monitors()
-            if (mode := glfw.get_video_mode(monitor))
-        ]
+        monitors = []
+        for monitor in glfw.get_monitors():
+            mode = glfw.get_video_mode(monitor)
+            if mode:
+                monitors.append(f"{monitor_name(monitor)} {mode.size.width}x{mode.size.height}")
     glfw.terminate()
     if not monitors:
         return Finding("Display", "note", "No monitor is on. Check its power and its cable.")
@@ -106,4 +106,4 @@ def devices(found: Devices, midi: Sequence[str]) -> Iterator[Finding]:
 
 
 def boards_expected(named: Sequence[str]) -> int:
-    return len(set(named)) or sum((port.vid, port.pid) == MICROPYTHON_USB_ID for port in comports())
+    return len(set(named)) or len([port for port in comports() if is_pico(port)])

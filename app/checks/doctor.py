@@ -31,13 +31,15 @@ def examine(settings: DeviceSettings, serial: Sequence[str], midi: Sequence[str]
     """Returns whether nothing is at fault. With no `seconds`, a terminal is watched until Ctrl-C."""
     logging.disable(logging.WARNING)  # the findings say the same
     console = Console(markup=False, highlight=False)
+    if seconds is None:
+        seconds = math.inf if console.is_terminal else 0
     with closing(Devices(settings, serial, midi)) as devices:
         findings = list(checkup.machine())
         _wait_for_devices(devices, checkup.boards_expected(serial or settings.serial))
         watch = _Watch(console, devices, midi or settings.midi)
         watch.say(findings)
         with suppress(KeyboardInterrupt):
-            watch.run(seconds if seconds is not None else math.inf if console.is_terminal else 0)
+            watch.run(seconds)
     return all(finding.verdict != "fault" for finding in (*findings, *watch.findings))
 
 
@@ -75,18 +77,23 @@ class _Watch:
 
     def say(self, findings: Iterable[Finding]) -> None:
         for part, verdict, text in findings:
-            row = Table.grid(padding=(0, 1))
-            row.add_row(f"{part:7}", Text(f"{verdict:5}", _COLOURS[verdict]), Text(text, overflow="fold"))
-            self._console.print(row) if self._console.is_terminal else print(f"{part:7} {verdict:5} {text}", flush=True)
+            if self._console.is_terminal:
+                row = Table.grid(padding=(0, 1))
+                row.add_row(f"{part:7}", Text(f"{verdict:5}", _COLOURS[verdict]), Text(text, overflow="fold"))
+                self._console.print(row)
+            else:
+                print(f"{part:7} {verdict:5} {text}", flush=True)
 
     def run(self, seconds: float) -> None:
         self._review()
         if not seconds:
             return
         print("\nWork each control. A panel's missed-frame lamp blinks. Ctrl-C ends this.", flush=True)
-        began = reviewed = time.monotonic()
+        reviewed = time.monotonic()
+        deadline = reviewed + seconds
         with Live(console=self._console, auto_refresh=False, redirect_stdout=False) as live:
-            while (now := time.monotonic()) < began + seconds:
+            while time.monotonic() < deadline:
+                now = time.monotonic()
                 for event in _events(self._devices):
                     self._show(event)
                 self._devices.serial.light(now % 2 < 1)
@@ -111,7 +118,7 @@ class _Watch:
             control = f"bank {int(control.removeprefix('bank.')) + 1}"
         if control in BUTTONS:
             self._totals[control] += int(value)
-            gauge = Text(f"{'down' if value else 'up':4} ({self._totals[control]} so far)", "reverse" * int(value))
+            gauge = Text(f"{'down' if value else 'up':4} ({self._totals[control]} so far)", "reverse" if value else "")
         elif control == "encoder" or kind == "clicks":
             self._totals[control] += int(value)
             gauge = Text(f"{value:+} ({self._totals[control]} in all)")
@@ -129,9 +136,9 @@ class _Watch:
         for control, gauge in self._gauges.items():
             table.add_row(Text(control), gauge)
         states = self._devices.status()
-        counts = [
+        lines = [
             f"{each['port']}: {each['messages']:,} read, {each['skipped']:,} skipped" for each in states if each["port"]
         ]
-        return Group(
-            table, Text("\n".join([*counts, *[f"Last MIDI: {self._last_midi}"] * bool(self._last_midi)]), "dim")
-        )
+        if self._last_midi:
+            lines.append(f"Last MIDI: {self._last_midi}")
+        return Group(table, Text("\n".join(lines), "dim"))

@@ -42,7 +42,8 @@ def _point_out(presets: Iterable[Preset]) -> None:
 
 
 def _check_profile(path: Path) -> None:
-    if faults := dead_bindings(load_profile(path), path):
+    faults = dead_bindings(load_profile(path), path)
+    if faults:
         raise UserError("\n".join(faults))
 
 

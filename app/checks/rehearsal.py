@@ -37,7 +37,8 @@ def rehearse_events(path: Path, preset: Preset | None) -> str:
         _play(gpu, preset, recording)
         return "event file"
     presets = sorted(_built_in(), key=lambda each: -_likeness(each, recording.events))
-    if fault := _first_fault_unless_one_works(presets, lambda each: _play(gpu, each, recording)):
+    fault = _first_fault_unless_one_works(presets, lambda each: _play(gpu, each, recording))
+    if fault:
         raise UserError(f"{fault}\nThat is on {presets[0].name}, and no other built-in preset plays it. {_OWN_PRESET}")
     return "event file"
 

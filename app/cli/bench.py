@@ -43,6 +43,7 @@ def bench(
         print(json.dumps(results))
     else:
         print_results(results)
-    if wrong := {row["kernel"] for row in results.get("kernels", ()) if not row["correct"]}:
+    wrong = {row["kernel"] for row in results.get("kernels", ()) if not row["correct"]}
+    if wrong:
         print(f"This driver gives wrong results for: {', '.join(sorted(wrong))}.", file=sys.stderr)
         raise typer.Exit(1)

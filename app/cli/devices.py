@@ -5,15 +5,16 @@ from typing import Annotated
 
 import typer
 
+from app.cli.options import Midi, Serial, Settings
+
 commands = typer.Typer()
-_Midi = Annotated[list[str] | None, typer.Option(metavar="NAME", help="Use only this MIDI input. Repeatable.")]
 
 
 @commands.command()
 def doctor(
-    serial: Annotated[list[str] | None, typer.Option(metavar="PORT", help="A serial port to use. Repeatable.")] = None,
-    midi: _Midi = None,
-    settings: Annotated[Path | None, typer.Option(metavar="FILE", help="Use these settings, not the user's.")] = None,
+    serial: Serial = None,
+    midi: Midi = None,
+    settings: Settings = None,
     seconds: Annotated[
         float | None, typer.Option(min=0, metavar="N", help="Show the controls for this long. Default: until Ctrl-C.")
     ] = None,
@@ -28,7 +29,7 @@ def doctor(
 
 @commands.command()
 def learn(
-    midi: _Midi = None,
+    midi: Midi = None,
     output: Annotated[Path | None, typer.Option(metavar="FILE", help="Save here, not with the user's own.")] = None,
     param: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Also ask for a knob for this parameter. Repeatable.")
@@ -38,9 +39,8 @@ def learn(
     from app.devices.learning import learn
 
     path = learn(midi or (), output, param or ())
-    print(
-        f"Saved {path}. {'Name it under [devices] profiles in the settings.' if output else 'It is used from now on.'}"
-    )
+    advice = "Name it under [devices] profiles in the settings." if output else "It is used from now on."
+    print(f"Saved {path}. {advice}")
 
 
 @commands.command()

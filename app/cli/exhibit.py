@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from app.cli.options import GpuName
-from app.cli.run import Midi, Monitor, Rotation, Serial, Settings, Show, Status
+from app.cli.options import GpuName, Midi, Monitor, Rotation, Serial, Settings, Show, Status
 
 commands = typer.Typer()
 
@@ -47,7 +46,8 @@ def autostart(
         files = {"show": show, "status": status, "settings": settings}
         given: list[tuple[str, object]] = [(name, path.absolute()) for name, path in files.items() if path]
         given += [("monitor", monitor), ("rotation", rotation), ("gpu", gpu)]
-        given += [*(("serial", port) for port in serial or ()), *(("midi", name) for name in midi or ())]
+        given += [("serial", port) for port in serial or ()]
+        given += [("midi", name) for name in midi or ()]
         login.install([f"--{name}={value}" for name, value in given if value is not None])
     path = login.installed()
     print(f"The exhibit starts at login, from {path}" if path else "The exhibit does not start at login.")

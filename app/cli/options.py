@@ -1,13 +1,15 @@
-"""Options that `run` and `render` share."""
+"""Options that several commands share."""
 
 import re
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from app.errors import UserError
 
-_LEAST_SIDE, _MOST_SIDE = 16, 16_384
+_LEAST_SIDE = 16
+_MOST_SIDE = 16_384
 
 Seed = Annotated[int | None, typer.Option(min=0, max=2**63, metavar="N", help="Fixes everything that is random.")]
 Values = Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Set a parameter. Repeatable.")]
@@ -15,6 +17,23 @@ GpuName = Annotated[
     str | None, typer.Option("--gpu", metavar="NAME", help="Use the renderer with this in its name, or `software`.")
 ]
 SizeText = Annotated[str | None, typer.Option("--size", metavar="WxH", help="Size in pixels, such as 1280x720.")]
+Show = Annotated[Path | None, typer.Option(metavar="FILE", help="The presets to walk through.")]
+Serial = Annotated[list[str] | None, typer.Option(metavar="PORT", help="A serial port to use. Repeatable.")]
+Midi = Annotated[list[str] | None, typer.Option(metavar="NAME", help="Use only this MIDI input. Repeatable.")]
+Status = Annotated[Path | None, typer.Option(metavar="FILE", help="Keep a JSON status here.")]
+Settings = Annotated[Path | None, typer.Option(metavar="FILE", help="Use these settings, not the user's.")]
+Monitor = Annotated[str | None, typer.Option(metavar="NAME", help="For fullscreen: a name, or a number from 1.")]
+
+
+def _quarter_turn(degrees: int | None) -> int | None:
+    if degrees not in (None, 0, 90, 180, 270):
+        raise UserError(f"--rotation {degrees}: give 0, 90, 180 or 270.")
+    return degrees
+
+
+Rotation = Annotated[
+    int | None, typer.Option(metavar="DEGREES", callback=_quarter_turn, help="Turn the picture clockwise.")
+]
 
 
 def parse_size(text: str | None) -> tuple[int, int] | None:

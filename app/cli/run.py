@@ -2,14 +2,25 @@
 
 import random
 import sys
-from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.cli.options import GpuName, Seed, SizeText, Values, parse_size
-from app.errors import UserError
+from app.cli.options import (
+    GpuName,
+    Midi,
+    Monitor,
+    Rotation,
+    Seed,
+    Serial,
+    Settings,
+    Show,
+    SizeText,
+    Status,
+    Values,
+    parse_size,
+)
 from app.live.options import Options
 
 if TYPE_CHECKING:
@@ -17,24 +28,6 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 _PREVIEW_SECONDS = 8
-
-Show = Annotated[Path | None, typer.Option(metavar="FILE", help="The presets to walk through.")]
-Serial = Annotated[list[str] | None, typer.Option(metavar="PORT", help="A serial port to use. Repeatable.")]
-Midi = Annotated[list[str] | None, typer.Option(metavar="NAME", help="Use only this MIDI input. Repeatable.")]
-Status = Annotated[Path | None, typer.Option(metavar="FILE", help="Keep a JSON status here.")]
-Settings = Annotated[Path | None, typer.Option(metavar="FILE", help="Use these settings, not the user's.")]
-Monitor = Annotated[str | None, typer.Option(metavar="NAME", help="For fullscreen: a name, or a number from 1.")]
-
-
-def _quarter_turn(degrees: int | None) -> int | None:
-    if degrees not in (None, 0, 90, 180, 270):
-        raise UserError(f"--rotation {degrees}: give 0, 90, 180 or 270.")
-    return degrees
-
-
-Rotation = Annotated[
-    int | None, typer.Option(metavar="DEGREES", callback=_quarter_turn, help="Turn the picture clockwise.")
-]
 
 
 @commands.command()
@@ -91,12 +84,12 @@ def run(
 
 def _preview(preset: "Preset", options: Options) -> None:
     from app.cli.render import progress_bar
+    from app.config.files import numbered
     from app.export.render import Outputs, render
     from app.graphics.choice import Graphics
     from app.loop.session import Session
 
-    names = (Path(f"pegpond-preview{f'-{number}' * (number > 1)}.gif") for number in count(1))
-    path = next(name for name in names if not name.exists())
+    path = next(name for name in numbered(Path("pegpond-preview.gif")) if not name.exists())
     print(f"There is no display, so a preview of {preset.name} goes to {path} instead.", file=sys.stderr)
     session = Session(Graphics(wanted=options.gpu).gpu, preset, options.seed)
     session.apply("attract", 1)

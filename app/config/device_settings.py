@@ -28,7 +28,7 @@ class DeviceSettings(Model):
 
     @field_validator("profiles")
     @classmethod
-    def _located(cls, paths: tuple[Path, ...], info: ValidationInfo) -> tuple[Path, ...]:
+    def _resolve_profiles(cls, paths: tuple[Path, ...], info: ValidationInfo) -> tuple[Path, ...]:
         built_in = {path.stem: path for path in sorted(PROFILES.glob("*.toml"))}
         for path in paths:
             if not path.suffix and str(path) not in built_in:

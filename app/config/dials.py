@@ -49,7 +49,10 @@ class Rotary:
         """
         low, high = min(self.sweep[0], value), max(self.sweep[1], value)
         direction = 1 if clicks > 0 else -1
-        while clicks and self._logarithmic and self.whole and 1 <= (below := value - (clicks < 0)) < self.step:
+        while clicks and self._logarithmic and self.whole:
+            below = value - 1 if clicks < 0 else value
+            if not 1 <= below < self.step:
+                break
             value += direction * 10 ** int(math.log10(below))
             clicks -= direction
         return self._tidy(clamp(value + clicks * self.step, low, high))
@@ -86,7 +89,9 @@ class Selector:
         return self.choices[(self.choices.index(value) + clicks) % len(self.choices)]
 
     def text(self, value: Any) -> str:
-        return ("on" if value else "off") if isinstance(value, bool) else str(value)
+        if isinstance(value, bool):
+            return "on" if value else "off"
+        return str(value)
 
 
 Dial = Rotary | Selector

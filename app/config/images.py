@@ -16,7 +16,8 @@ _PACKED_GREYS = {"L;2": 85, "L;4": 17}
 """What Pillow multiplies a PNG's greys by. It leaves the transparent one as it is in the file."""
 _WHITES = (1, 255, 65_535, 2**31 - 1, 2**32 - 1)
 _OVERSHOOT = 1.5
-_UNSIGNED, _SIGNED = 1, 2
+_UNSIGNED = 1
+_SIGNED = 2
 _WHITE_IS_ZERO = 0
 
 

@@ -45,9 +45,11 @@ def bounds(field: FieldInfo) -> tuple[float, float] | None:
 
 
 def number_range(field: FieldInfo) -> str | None:
-    if not (ends := bounds(field)):
+    ends = bounds(field)
+    if not ends:
         return None
-    return f"a {'whole ' * is_whole(field)}number from {ends[0]:,} to {ends[1]:,}"
+    kind = "whole number" if is_whole(field) else "number"
+    return f"a {kind} from {ends[0]:,} to {ends[1]:,}"
 
 
 def brief(value: object) -> str:
@@ -70,16 +72,19 @@ class Model(BaseModel):
     @classmethod
     def _known_keys(cls, data: Any) -> Any:
         if isinstance(data, dict):
-            if "version" in cls.model_fields and isinstance(found := data.get("version"), int) and found > VERSION:
-                raise ValueError(f"version {found} is from a newer Pegpond. This one reads version {VERSION}.")
-            if strangers := [key for key in data if key not in cls.model_fields]:
-                raise ValueError(unknown("key", strangers[0], cls.model_fields))
+            version = data.get("version")
+            if "version" in cls.model_fields and isinstance(version, int) and version > VERSION:
+                raise ValueError(f"version {version} is from a newer Pegpond. This one reads version {VERSION}.")
+            for key in data:
+                if key not in cls.model_fields:
+                    raise ValueError(unknown("key", key, cls.model_fields))
         return data
 
     @field_validator("*", mode="wrap")
     @classmethod
     def _within_range(cls, value: Any, handler: ValidatorFunctionWrapHandler, info: ValidationInfo) -> Any:
-        if not (allowed := number_range(cls.model_fields[info.field_name or ""])):
+        allowed = number_range(cls.model_fields[info.field_name or ""])
+        if not allowed:
             return handler(value)
         fault = ValueError(f"{brief(value)} is not {allowed}")
         if isinstance(value, bool):

@@ -16,9 +16,10 @@ from serial.tools.list_ports import comports
 from app.config.files import read_text
 from app.errors import UserError
 from hw_bridge import FIRMWARE
-from hw_bridge.boards.ports import MICROPYTHON_USB_ID, PORT_ERRORS, explain
+from hw_bridge.boards.ports import PORT_ERRORS, explain, is_pico
 
-_RESET_SECONDS, _PATIENCE_SECONDS = 1.0, 15.0
+_RESET_SECONDS = 1.0
+_PATIENCE_SECONDS = 15.0
 RELEASED = {
     "2b6c41d59b759bb7",  # link.py, 0.1.0
     "d48f87d7f0f3a783",  # main.py, 0.1.0
@@ -74,7 +75,9 @@ def checked_pins(path: Path) -> str:
         return {node.id for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Name)}
 
     try:
-        missing = names(read_text(FIRMWARE / "pins.py")) - names(text := read_text(path))
+        needed = names(read_text(FIRMWARE / "pins.py"))
+        text = read_text(path)
+        missing = needed - names(text)
     except (SyntaxError, ValueError) as error:
         raise UserError(f"{path}: {error}") from None
     if missing:
@@ -83,7 +86,7 @@ def checked_pins(path: Path) -> str:
 
 
 def _only_pico() -> str:
-    picos = [port.device for port in comports() if (port.vid, port.pid) == MICROPYTHON_USB_ID]
+    picos = [port.device for port in comports() if is_pico(port)]
     if len(picos) > 1:
         raise UserError(f"There are several Picos. Name one: {', '.join(picos)}.")
     if not picos:
@@ -106,7 +109,8 @@ def _reach_repl(named: str | None) -> str:
     deadline = time.monotonic() + _PATIENCE_SECONDS
     while time.monotonic() < deadline:
         with suppress(UserError, *PORT_ERRORS):
-            serial.Serial(port := named or _only_pico(), 115_200).close()
+            port = named or _only_pico()
+            serial.Serial(port, 115_200).close()
             return port
         time.sleep(0.2)
     raise UserError(f"{port}: the board did not come back after its reset. Plug it in again, and repeat this.")

@@ -13,9 +13,11 @@ _CLICK = 1 / 64
 def target(scene: Scene[Any], control: str) -> str | None:
     """The control as this scene knows it, if it does."""
     kind, _, name = control.partition(".")
+    if kind not in ("bank", "param"):
+        return control
     if kind == "bank":
         name = next(iter(list(scene.bindings.dials)[int(name) :]), "")
-    return control if kind not in ("bank", "param") else f"param.{name}" if name in scene.bindings.dials else None
+    return f"param.{name}" if name in scene.bindings.dials else None
 
 
 def _adjusts(scene: Scene[Any], control: str) -> bool:
@@ -27,7 +29,7 @@ def _adjusts(scene: Scene[Any], control: str) -> bool:
 @dataclass
 class _Knob:
     at: float | None = None
-    left: float | None = None
+    left_at: float | None = None
     """Where its parameter stood after it last acted. If that has changed, something else has moved it."""
     holding: bool = False
 
@@ -39,14 +41,14 @@ class Knobs:
         self._fresh: dict[str, bool] = {}
         """For each port, whether it was plugged in since the preset last changed."""
         self._acted: dict[str, _Knob] = {}
-        self._stands: dict[str, float | None] = {}
+        self._positions: dict[str, float | None] = {}
 
     def settle(self, scene: Scene[Any], switched: bool, ports: set[str]) -> None:
         """Before each batch: note what the last one did, and what has come and gone."""
         for control, knob in self._acted.items():
-            knob.left = scene.position(control)
+            knob.left_at = scene.position(control)
         self._acted.clear()
-        self._stands.clear()
+        self._positions.clear()
         if ports != self._fresh.keys():
             self._fresh = {port: self._fresh.get(port, True) for port in ports}
             self._knobs = {key: knob for key, knob in self._knobs.items() if key[0] in ports}
@@ -57,35 +59,41 @@ class Knobs:
 
     def moved(self, scene: Scene[Any], key: tuple[str, str], control: str, position: float) -> float | None:
         """The position, unless the knob has yet to come near its parameter or cross it."""
-        knob, stands = self._knob(scene, key, control)
-        before, knob.at = position if knob.at is None else knob.at, position
-        reached = stands is None or min(before, position) - _NEAR <= stands <= max(before, position) + _NEAR
+        knob, current = self._knob(scene, key, control)
+        before = position if knob.at is None else knob.at
+        knob.at = position
+        reached = current is None or min(before, position) - _NEAR <= current <= max(before, position) + _NEAR
         # While the exhibit plays by itself, whoever turns a knob is a visitor, and must get an answer.
         if self._pickup and not (knob.holding or reached or scene.attract) and _adjusts(scene, control):
             return None
-        self._hold(knob, control, stands)
+        self._hold(knob, control, current)
         return position
 
     def clicked(self, scene: Scene[Any], key: tuple[str, str], control: str, clicks: int) -> float:
-        knob, stands = self._knob(scene, key, control)
-        if dial := scene.bindings.dials.get(name := control.removeprefix("param.")):
+        knob, current = self._knob(scene, key, control)
+        name = control.removeprefix("param.")
+        dial = scene.bindings.dials.get(name)
+        if dial:
             return dial.position_of(dial.clicked(getattr(scene.params, name), clicks))
-        start = knob.at if knob.at is not None and (knob.holding or stands is None) else stands
+        start = knob.at if knob.at is not None and (knob.holding or current is None) else current
         turned = (0.5 if start is None else start) + clicks * _CLICK
         wraps = scene.endless and control != "tilt" and not _adjusts(scene, control)
         knob.at = round(turned % 1 if wraps else clamp(turned, 0, 1), 5)
-        self._hold(knob, control, stands)
+        self._hold(knob, control, current)
         return 2 * knob.at - 1 if control == "tilt" else knob.at
 
     def _knob(self, scene: Scene[Any], key: tuple[str, str], control: str) -> tuple[_Knob, float | None]:
-        if control not in self._stands:
-            self._stands[control] = scene.position(control)
-        stands = self._stands[control]
-        if not (knob := self._knobs.get(key)):
-            knob = self._knobs[key] = _Knob(left=stands, holding=self._fresh.get(key[0], True))
-        knob.holding &= knob.left == stands
-        return knob, stands
+        if control not in self._positions:
+            self._positions[control] = scene.position(control)
+        current = self._positions[control]
+        if key not in self._knobs:
+            self._knobs[key] = _Knob(left_at=current, holding=self._fresh.get(key[0], True))
+        knob = self._knobs[key]
+        if knob.left_at != current:
+            knob.holding = False
+        return knob, current
 
-    def _hold(self, knob: _Knob, control: str, stands: float | None) -> None:
-        knob.holding, knob.left = True, stands
+    def _hold(self, knob: _Knob, control: str, current: float | None) -> None:
+        knob.holding = True
+        knob.left_at = current
         self._acted[control] = knob

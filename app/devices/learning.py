@@ -15,7 +15,7 @@ from typing import Any
 
 import tomlkit
 
-from app.config.files import naming, write_text
+from app.config.files import naming, numbered, write_text
 from app.devices.bindings import why_no_knob
 from app.devices.profiles import profiles_folder
 from app.errors import UserError
@@ -45,7 +45,8 @@ class _Finished(Exception):
 
 def learn(only: Sequence[str], output: Path | None, parameters: Sequence[str]) -> Path:
     for name in parameters:
-        if cause := why_no_knob(name):
+        cause = why_no_knob(name)
+        if cause:
             raise UserError(f"--param: {cause}")
     _check_destination(output)
     questions = _QUESTIONS | {f"param.{name}": "wherever a scene has it" for name in parameters}
@@ -104,19 +105,23 @@ class _Lesson:
     def ask(self, control: str, title: str) -> bool:
         pressed = control in PADS
         print(f"{title}: {'press it' if pressed else 'turn it well up, then down, and let go'}.", flush=True)
-        self._heard, self._told_taken = [], False
-        if not (keys := self._listen(learning.pressed if pressed else learning.turned)):
+        self._heard = []
+        self._told_taken = False
+        keys = self._listen(learning.pressed if pressed else learning.turned)
+        if not keys:
             return False
         kind = next(kind for kind in ("cc", "note", "bend") if kind in keys)
-        number, channel = 0 if kind == "bend" else keys[kind], keys["channel"]
+        number = 0 if kind == "bend" else keys[kind]
+        channel = keys["channel"]
         self.port = self._source
         self._taken[kind, channel, number] = control
         if kind == "cc" and not pressed and learning.has_fine_half(self._heard, channel, number):
             print(f"  It also sends cc {number + 32}. Are the two a 14-bit pair? (y/n)", flush=True)
             self._taken[kind, channel, number + 32] = control
-            while (answer := self._line()) is None:
+            while not self._typed:
                 self._wait()
-            keys |= {"encoding": "14-bit"} if answer.startswith("y") else {}
+            if self._typed.popleft().startswith("y"):
+                keys["encoding"] = "14-bit"
         self.bindings.append({"control": control} | keys)
         print(f"  {', '.join(f'{key} {value}'.lower() for key, value in keys.items())}", flush=True)
         return True
@@ -124,19 +129,20 @@ class _Lesson:
     def _listen(self, recognise: Callable[[Sequence[Message]], dict[str, Any] | None]) -> dict[str, Any] | None:
         while True:
             self._wait()
-            line = self._line()
+            line = self._typed.popleft() if self._typed else None
             quiet = time.monotonic() - self._heard_at > _QUIET_SECONDS or recognise is learning.pressed
             if line in ("done", "q"):
                 raise _Finished
-            if (quiet or line is not None) and ((keys := recognise(self._heard)) or line is not None):
-                return keys
+            if line is not None:
+                return recognise(self._heard)
+            if quiet:
+                keys = recognise(self._heard)
+                if keys:
+                    return keys
 
     def _wait(self) -> None:
         time.sleep(0.01)
         self._hub.poll()
-
-    def _line(self) -> str | None:
-        return self._typed.popleft() if self._typed else None
 
     def _read_answers(self) -> None:
         with suppress(OSError):  # below sys.stdin's buffer, whose lock a daemon thread must not hold at exit
@@ -146,13 +152,15 @@ class _Lesson:
     def _overhear(self, port: str, message: Message, _time: float) -> None:
         if message.kind not in ("cc", "note", "bend") or names.device(self.port or port) != names.device(port):
             return
-        if control := self._taken.get(message[:3]):
+        control = self._taken.get(message[:3])
+        if control:
             if message.value and not self._told_taken:
                 print(f"  That one is {control} already.", flush=True)
                 self._told_taken = True
             return
         if port != self._source:
-            self._source, self._heard = port, []
+            self._source = port
+            self._heard = []
         self._heard.append(message)
         self._heard_at = time.monotonic()
 
@@ -163,7 +171,6 @@ def _save(device: str, bindings: list[dict[str, Any]], output: Path | None) -> P
     text = tomlkit.dumps({"version": VERSION, "title": device, "ports": [device], "bindings": rows})
     stem = "-".join(re.findall(r"[^\W_]+", device.lower()))[:60] or "controller"
     first = output or profiles_folder() / f"{stem}.toml"
-    paths = (first.with_stem(f"{first.stem}{f'-{number}' * (number > 1)}") for number in count(1))
-    path = next(path for path in paths if not os.path.lexists(path))
+    path = next(path for path in numbered(first) if not os.path.lexists(path))
     write_text(path, text)
     return path

@@ -19,7 +19,7 @@ from hw_bridge.hubs import Event, MidiHub, SerialHub, State
 STALE_SECONDS = 10.0
 """Whoever pressed a button longer ago than this has stopped expecting anything of it."""
 _LAMP_SECONDS = 0.05
-_TURNING_POINTS = ("next", "previous", "program", "mode", "menu")
+_REMAPPING_CONTROLS = ("next", "previous", "program", "mode", "menu")
 """After one of these, a knob may stand for something else."""
 log = logging.getLogger(__name__)
 
@@ -38,10 +38,13 @@ class Devices:
 
     def poll(self, scene: Scene[Any]) -> list[Input]:
         """What has arrived since the last call. Never blocks."""
-        switched, self._scene = self._scene is not None and self._scene() is not scene, weakref.ref(scene)
-        events, self._waiting = [*self._waiting, *self.serial.poll(), *self.midi.poll()], []
+        switched = self._scene is not None and self._scene() is not scene
+        self._scene = weakref.ref(scene)
+        events = [*self._waiting, *self.serial.poll(), *self.midi.poll()]
+        self._waiting = []
         self._knobs.settle(scene, switched, set(self.midi.states))
-        oldest, turned = time.monotonic() - STALE_SECONDS, False
+        oldest = time.monotonic() - STALE_SECONDS
+        remapped = False
         batch = _Batch()
         clicks: Counter[tuple[str, str]] = Counter()
         for event in events:
@@ -50,20 +53,26 @@ class Devices:
                 continue
             if kind == "plain":
                 batch.add(control, value)
-            elif turned:
+            elif remapped:
                 self._waiting.append(event)
             elif kind == "clicks":
                 clicks[event.port, control] += int(value)
-            elif name := target(scene, control):
-                batch.add(name, self._knobs.moved(scene, (event.port, control), name, value))
-            if control in _TURNING_POINTS and (value or control == "program"):
-                turned = True
-        turns = [
-            Input(name, self._knobs.clicked(scene, key, name, count))
-            for key, count in clicks.items()
-            if count and (name := target(scene, key[1]))
-        ]
-        return turns + batch.inputs
+            else:
+                name = target(scene, control)
+                if name:
+                    batch.add(name, self._knobs.moved(scene, (event.port, control), name, value))
+            if control in _REMAPPING_CONTROLS and (value or control == "program"):
+                remapped = True
+        return self._turns(scene, clicks) + batch.inputs
+
+    def _turns(self, scene: Scene[Any], clicks: Counter[tuple[str, str]]) -> list[Input]:
+        """Where each endless knob's clicks, counted by port and control, take its parameter."""
+        turns = []
+        for (port, control), count in clicks.items():
+            name = target(scene, control)
+            if count and name:
+                turns.append(Input(name, self._knobs.clicked(scene, (port, control), name, count)))
+        return turns
 
     def reflect(self, scene: Scene[Any], missed: bool) -> None:
         """Once a frame: show the scene's state on lamps and rings."""
@@ -94,10 +103,13 @@ class _Batch:
             return
         if control in (*BUTTONS, "program", "flick"):
             self._places.clear()
-        elif (place := self._places.setdefault(control, len(self.inputs))) < len(self.inputs):
+        elif control in self._places:
+            place = self._places[control]
             total = value + self.inputs[place].value if control == "encoder" else value
             self.inputs[place] = Input(control, max(min(total, 10**6), -(10**6)))
             return
+        else:
+            self._places[control] = len(self.inputs)
         self.inputs.append(Input(control, value))
 
 
@@ -105,10 +117,10 @@ def _level(scene: Scene[Any], control: str) -> float | None:
     """A ring shows its parameter, and a button is lit while it does something."""
     if control == "encoder":
         control = "knob1"
-    if (name := target(scene, control)) and (position := scene.position(name)) is not None:
+    name = target(scene, control)
+    position = scene.position(name) if name else None
+    if position is not None:
         return position
-    return (
-        1.0
-        if control in ("next", "previous", "program") or control in scene.hints or control in scene.bindings.dials
-        else None
-    )
+    if control in ("next", "previous", "program") or control in scene.hints or control in scene.bindings.dials:
+        return 1.0
+    return None

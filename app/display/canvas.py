@@ -17,14 +17,20 @@ def circle_mask(radius: int, filled: bool = True) -> Image.Image:
     """A midpoint circle, `2 * radius + 1` across."""
     mask = Image.new("1", (2 * radius + 1,) * 2)
     pen = ImageDraw.Draw(mask)
-    x, y, error = radius, 0, 1 - radius
+    x, y = radius, 0
+    error = 1 - radius
     while x >= y:
         for across, down in ((x, y), (x, -y), (y, x), (y, -x)):
             ends = [(radius - across, radius + down), (radius + across, radius + down)]
-            (pen.line if filled else pen.point)(ends, 1)
+            if filled:
+                pen.line(ends, 1)
+            else:
+                pen.point(ends, 1)
         y += 1
-        x -= error >= 0
-        error += 2 * (y - x * (error >= 0)) + 1
+        if error >= 0:
+            x -= 1
+            error -= 2 * x
+        error += 2 * y + 1
     return mask
 
 
@@ -74,4 +80,5 @@ class Canvas:
         self._letter(x, y - (mask.height - SMALL[1]) // 2, mask, colour, align)
 
     def _letter(self, x: int, y: int, mask: Image.Image, colour: int, align: Align) -> None:
-        self.image.paste(colour, (x - mask.width * ("left", "centre", "right").index(align) // 2, y), mask)
+        shift = {"left": 0, "centre": mask.width // 2, "right": mask.width}[align]
+        self.image.paste(colour, (x - shift, y), mask)

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
-SMALL, LARGE = (6, 10), (10, 20)
-"""Each font's cell."""
+# Each font's cell.
+SMALL = (6, 10)
+LARGE = (10, 20)
 Cell = tuple[int, int]
 _DOTS = {".": (6,), ":": (2, 6)}
 """The small font draws each dot as a cross, which reads as a comma or a plus. These are the rows of square ones."""

@@ -8,10 +8,21 @@ from numpy.typing import ArrayLike, NDArray
 Palette = NDArray[np.uint8]
 Colour = tuple[int, int, int]
 
-DARK_GREEN, MID_GREEN, GREEN = 1, 2, 3
-DARK_BLUE, BLUE, LIGHT_BLUE, CYAN = 4, 5, 6, 7
-RED, DARK_ORANGE, ORANGE, YELLOW = 8, 9, 10, 11
-MAGENTA, PINK, LIGHT_PINK, WHITE = 12, 13, 14, 15
+DARK_GREEN = 1
+MID_GREEN = 2
+GREEN = 3
+DARK_BLUE = 4
+BLUE = 5
+LIGHT_BLUE = 6
+CYAN = 7
+RED = 8
+DARK_ORANGE = 9
+ORANGE = 10
+YELLOW = 11
+MAGENTA = 12
+PINK = 13
+LIGHT_PINK = 14
+WHITE = 15
 SOLID_BLACK = 16
 """Index 0 on a canvas shows what lies beneath. In `vga16` this one is black and covers it."""
 
@@ -24,7 +35,8 @@ def vga16() -> Palette:
 
 def vga256() -> Palette:
     """An index is RRRGGGBB."""
-    eight, four = (0, 46, 68, 115, 140, 187, 209, 255), (0, 102, 153, 255)
+    eight = (0, 46, 68, 115, 140, 187, 209, 255)
+    four = (0, 102, 153, 255)
     return np.array([(eight[index >> 5], eight[index >> 2 & 7], four[index & 3]) for index in range(256)], np.uint8)
 
 
@@ -36,5 +48,6 @@ def to_555(colours: ArrayLike) -> Palette:
 
 def ramp(stops: Mapping[float, Colour], length: int) -> Palette:
     """`length` 5-5-5 colours through `stops`, whose keys run from 0 to 1."""
-    places, channels = np.linspace(0, 1, length), np.array(list(stops.values())).T
+    places = np.linspace(0, 1, length)
+    channels = np.array(list(stops.values())).T
     return to_555(np.stack([np.interp(places, list(stops), channel) for channel in channels], axis=1))

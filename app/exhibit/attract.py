@@ -27,13 +27,17 @@ class Attract:
         self._moved: dict[str, float] = {}
 
     def events(self, inputs: Sequence[Input], preset: str, now: float, idle: float, dwell: float) -> list[Input]:
-        if used := [control for control, value in inputs if is_use(control, value)]:
+        used = [control for control, value in inputs if is_use(control, value)]
+        if used:
             for control in used:
                 pressed = control in (*BUTTONS, "flick", "program")
-                self.interactions[preset] += pressed or now - self._moved.get(control, -1e9) > _GESTURE_SECONDS
+                new_gesture = now - self._moved.get(control, -1e9) > _GESTURE_SECONDS
+                self.interactions[preset] += 1 if pressed or new_gesture else 0
                 self._moved[control] = now
-            self.visits[preset] += self.active
-            handing_over, self.active, self._since = self.active, False, now
+            self.visits[preset] += 1 if self.active else 0
+            handing_over = self.active
+            self.active = False
+            self._since = now
             return [Input("attract", 0), *inputs] if handing_over else list(inputs)
         if not self.active and now - self._since >= idle:
             return [*inputs, *self.begin(now)]
@@ -44,5 +48,6 @@ class Attract:
 
     def begin(self, now: float) -> list[Input]:
         """A button that is stuck down is let go, so that it cannot hold up the demonstration."""
-        self.active, self._since = True, now
+        self.active = True
+        self._since = now
         return [*(Input(button, 0) for button in ("mode", "action", "menu")), Input("attract", 1)]

@@ -16,7 +16,7 @@ from typing import IO
 import psutil
 
 from app.exhibit.blame import Ending
-from app.exhibit.orders import Orders
+from app.exhibit.briefing import Briefing
 from app.live.status import Status
 from app.processes import python_with
 
@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 
 
 class Child:
-    def __init__(self, orders: Orders) -> None:
+    def __init__(self, briefing: Briefing) -> None:
         self.last_words = ""
         """The last line that it logged."""
         self._words: deque[str] = deque(maxlen=500)
@@ -43,7 +43,7 @@ class Child:
         for reader in self._readers:
             reader.start()
         with suppress(OSError):
-            pickle.dump(orders, self._stdin)
+            pickle.dump(briefing, self._stdin)
             self._stdin.flush()
 
     def listen(self, seconds: float) -> Status | None:
@@ -54,7 +54,8 @@ class Child:
             return {} if self._process.poll() is None else None
 
     def unheard(self) -> list[Status]:
-        return [message for _ in range(self._messages.qsize()) if (message := self._messages.get())]
+        waiting = [self._messages.get() for _ in range(self._messages.qsize())]
+        return [message for message in waiting if message]
 
     def stop(self, hung: bool = False) -> Ending:
         """End it, by force if need be, and say how it ended. One that has `hung` first logs where."""
@@ -92,7 +93,8 @@ class Child:
                 self._log(line)
 
     def _log(self, line: bytes) -> None:
-        if text := line[:2000].decode(errors="replace").rstrip():
+        text = line[:2000].decode(errors="replace").rstrip()
+        if text:
             self.last_words = text
             self._words.append(text)
             log.info("%s", text)

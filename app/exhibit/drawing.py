@@ -15,8 +15,8 @@ from pathlib import Path
 
 from app.config.settings import Settings, load_settings
 from app.errors import MISTAKES, UserError, explaining
+from app.exhibit.briefing import Briefing
 from app.exhibit.kiosk import KioskPlayer
-from app.exhibit.orders import Orders
 from app.graphics.desktop import has_display
 from app.live.launch import Launch, play
 from app.live.programme import Programme, load_or_last_good, point_out_unused
@@ -49,8 +49,8 @@ def _keep(programme: Programme) -> None:
         _tell({"good": {path: text for path, text in texts if not Path(path).is_relative_to(PRESETS)}})
 
 
-def _load(orders: Orders) -> Programme:
-    loaded = load_or_last_good(orders.options, orders.last_good)
+def _load(briefing: Briefing) -> Programme:
+    loaded = load_or_last_good(briefing.options, briefing.last_good)
     for cause in loaded.refused:
         log.warning("%s\nThe last good version stays.", cause)
     for name, cause in loaded.show.faults.items():
@@ -89,14 +89,14 @@ def _start_again_once_mended(settings: Path | None, player: KioskPlayer) -> None
             player.stopping = True
 
 
-def draw(orders: Orders) -> None:
-    options = orders.options
+def draw(briefing: Briefing) -> None:
+    options = briefing.options
     problems: list[str] = []
     lasting: list[str] = []  # problems that no edit of the show mends
-    loaded = _load(orders)
-    programme = loaded.without(orders.skipped)
-    if orders.resume:
-        programme = replace(programme, first=programme.nearest(*orders.resume))
+    loaded = _load(briefing)
+    programme = loaded.without(briefing.skipped)
+    if briefing.resume:
+        programme = replace(programme, first=programme.nearest(*briefing.resume))
     settings = None
     try:
         settings = load_settings(options.settings)
@@ -118,7 +118,7 @@ def draw(orders: Orders) -> None:
             log.warning("%s", problem)
         parts = launch.parts(session, programme, loaded)
         parts.reloader.adopted = _keep
-        player = KioskPlayer(parts, publish, _trying, orders.skipped, problems)
+        player = KioskPlayer(parts, publish, _trying, briefing.skipped, problems)
         if settings is None:
             threading.Thread(target=_start_again_once_mended, args=[options.settings, player], daemon=True).start()
         threading.Thread(target=_stop_with_supervisor, args=[player], name="supervisor", daemon=True).start()

@@ -8,8 +8,11 @@ from contextlib import contextmanager, suppress
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
-MOST_BYTES, OLD_FILES = 1 << 20, 4
-_REPEATS, _REPEATS_SECONDS, _REMEMBERED = 5, 600, 500
+MOST_BYTES = 1 << 20
+OLD_FILES = 4
+_REPEATS = 5
+_REPEATS_SECONDS = 600
+_REMEMBERED = 500
 
 
 class _LogFile(RotatingFileHandler):
@@ -38,11 +41,13 @@ class Repeats(logging.Filter):
         self._seen: OrderedDict[str, tuple[float, int]] = OrderedDict()
 
     def filter(self, record: logging.LogRecord) -> bool:
-        text, now = record.getMessage(), time.monotonic()
+        text = record.getMessage()
+        now = time.monotonic()
         since, count = self._seen.pop(text, (now, 0))
         if now - since > _REPEATS_SECONDS:
             record.missed = max(count - _REPEATS, 0)
-            since, count = now, 0
+            since = now
+            count = 0
         self._seen[text] = since, count + 1
         if len(self._seen) > _REMEMBERED:
             self._seen.popitem(last=False)

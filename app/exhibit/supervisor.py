@@ -14,19 +14,20 @@ from app.config.files import folders
 from app.config.outputs import check_outputs
 from app.errors import UserError
 from app.exhibit.blame import preset_may_be_at_fault
+from app.exhibit.briefing import Briefing
 from app.exhibit.child import Child
 from app.exhibit.crashes import Crashes
 from app.exhibit.last_good import LastGood
+from app.exhibit.lock import ExhibitLock
 from app.exhibit.logs import logging_to
-from app.exhibit.orders import Orders
-from app.exhibit.sole import SoleExhibit
 from app.exhibit.usage import Usage
 from app.live.options import Options
 from app.live.status import Status, StatusFile, check_holds_status
 from app.signals import on_stop_signals
 
 _TICK = 0.25
-_HANG_SECONDS, _START_SECONDS = 10, 30
+_HANG_SECONDS = 10
+_START_SECONDS = 30
 _OWN_STATUS_SECONDS = 5  # months of faster writes would wear a flash drive
 log = logging.getLogger(__name__)
 
@@ -44,25 +45,25 @@ def supervise(options: Options) -> None:
     if options.status:
         check_holds_status(options.status)
     with (
-        closing(SoleExhibit(folder / "exhibit.lock")) as sole,
+        closing(ExhibitLock(folder / "exhibit.lock")) as lock,
         logging_to(folder / "exhibit.log"),
         closing(StatusFile(options.status or folder / "status.json")) as status,
         closing(Usage(folder / "usage")) as usage,
     ):
         log.info("The exhibit starts. Hold Ctrl+Alt+Shift+Q to end it. Its log and counts are in %s", folder)
-        Supervisor(options, status, usage, LastGood(folder / "last-good", options), sole).run()
+        Supervisor(options, status, usage, LastGood(folder / "last-good", options), lock).run()
         log.info("The exhibit has stopped.")
 
 
 class Supervisor:
     def __init__(
-        self, options: Options, status: StatusFile, usage: Usage, last_good: LastGood, sole: SoleExhibit
+        self, options: Options, status: StatusFile, usage: Usage, last_good: LastGood, lock: ExhibitLock
     ) -> None:
         self._options = options
         self._file = status
         self._usage = usage
         self._last_good = last_good
-        self._sole = sole
+        self._lock = lock
         self._upkeep_due = 0.0
         self._again = False
         self._crashes = Crashes()
@@ -77,11 +78,12 @@ class Supervisor:
     def run(self) -> None:
         on_stop_signals(self._stop)
         while not self._stopping:
-            self._trying, self._first_frame = None, None
+            self._trying = None
+            self._first_frame = None
             self._again = False
             self._usage.start_afresh()
             try:
-                child = Child(self._orders())
+                child = Child(self._briefing())
             except OSError as error:
                 self._recover("could not start", str(error), at_fault=False)
                 continue
@@ -104,10 +106,10 @@ class Supervisor:
     def _stop(self) -> None:
         self._end = -math.inf
 
-    def _orders(self) -> Orders:
-        options, restarts = self._options, self._crashes.count
+    def _briefing(self) -> Briefing:
+        options = replace(self._options, seed=self._options.seed + self._crashes.count)
         resume = (self._status["preset"], self._status["place"]) if self._status else None
-        return Orders(replace(options, seed=options.seed + restarts), resume, self._skipped, self._last_good.texts)
+        return Briefing(options, resume, self._skipped, self._last_good.texts)
 
     def _watch(self, child: Child) -> bool:
         """Until it ends or should, or else hangs, which gives True.
@@ -115,13 +117,19 @@ class Supervisor:
         Silence is counted in ticks rather than by the clock, so that a machine that was suspended has not hung.
         """
         silence = 0.0
-        while not self._stopping and (message := child.listen(_TICK)) is not None:
+        while not self._stopping:
+            message = child.listen(_TICK)
+            if message is None:
+                break
             silence = 0 if message else silence + _TICK
             if silence >= (_START_SECONDS if self._first_frame is None else _HANG_SECONDS):
                 return True
             self._hear(message)
             if silence >= 2 * _TICK and self._status:
-                self._post("restarting" if self._first_frame is None else "stalled" if silence > 2 else None)
+                if self._first_frame is None:
+                    self._post("restarting")
+                else:
+                    self._post("stalled" if silence > 2 else None)
         return False
 
     def _hear(self, message: Status) -> None:
@@ -136,19 +144,23 @@ class Supervisor:
         elif "pid" in message:
             now = time.monotonic()
             if self._first_frame is None:
-                self._first_frame, self._file_due = now, 0
+                self._first_frame = now
+                self._file_due = 0
                 if self._options.seconds is not None:
                     self._end = min(self._end, now + self._options.seconds)
-            self._status, self._trying, self._skipped = message, message["preset"], message["skipped"]
+            self._status = message
+            self._trying = message["preset"]
+            self._skipped = message["skipped"]
             self._usage.note(message, date.today(), now)
             self._post()
             if now >= self._upkeep_due:
                 self._upkeep_due = now + _OWN_STATUS_SECONDS
-                self._sole.renew()
+                self._lock.renew()
                 self._last_good.save()
 
     def _recover(self, ending: str, cause: str, at_fault: bool) -> None:
-        now, preset = time.monotonic(), self._trying
+        now = time.monotonic()
+        preset = self._trying
         delay = self._crashes.delay(None if self._first_frame is None else now - self._first_frame)
         crash = f"The drawing process {ending}{f' on {preset}' if preset else ''}. {cause}".strip()
         log.error("%s It starts again in %g s.", crash, delay)

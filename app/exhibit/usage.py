@@ -15,7 +15,8 @@ from app.live.status import Status
 
 FIGURES = ("visits", "interactions", "visitor_seconds", "attract_seconds")
 _COLUMNS = ("date", "preset", *FIGURES)
-_SAVE_SECONDS, _LONGEST_GAP = 60, 2
+_SAVE_SECONDS = 60
+_LONGEST_GAP = 2
 log = logging.getLogger(__name__)
 
 _Rows = defaultdict[tuple[str, str], Counter[str]]
@@ -36,14 +37,18 @@ class Usage:
         self._when = 0.0
 
     def note(self, status: Status, today: date, now: float) -> None:
-        day, before = today.isoformat(), self._before or {}
+        day = today.isoformat()
+        before = self._before or {}
         for figure in FIGURES[:2]:
             for preset, count in status[figure].items():
-                if more := count - before.get(figure, {}).get(preset, 0):
+                more = count - before.get(figure, {}).get(preset, 0)
+                if more:
                     self._unsaved[day, preset][figure] += more
-        if (figure := f"{before.get('state')}_seconds") in FIGURES:
+        figure = f"{before.get('state')}_seconds"
+        if figure in FIGURES:
             self._unsaved[day, before["preset"]][figure] += round(1000 * min(now - self._when, _LONGEST_GAP))
-        self._before, self._when = status, now
+        self._before = status
+        self._when = now
         if now >= self._save_due:
             self._save_due = now + _SAVE_SECONDS
             self._save()

@@ -31,9 +31,9 @@ class Film:
         self._wav: wave.Wave_write | None = None
         if video and camera:
             self._camera = camera
-            camera.size = size = camera.size or camera.natural_size()
+            camera.size = camera.size or camera.natural_size()
             kind = VIDEO_KINDS[video.suffix.lower()]
-            self._video = files.enter_context(closing(kind(video, size, session.scene.rate)))
+            self._video = files.enter_context(closing(kind(video, camera.size, session.scene.rate)))
         if wav:
             if steps / session.scene.rate > _LONGEST_WAV:
                 raise UserError(

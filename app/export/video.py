@@ -59,7 +59,8 @@ class Mp4:
         self._file = av.open(str(path), "w", format="mp4")
         self._pictures: Any = self._file.add_stream("libx264", rate, {"crf": "18", "preset": "veryfast"})
         codec = self._pictures.codec_context
-        codec.width, codec.height, codec.pix_fmt = *self._size, "yuv420p"
+        codec.width, codec.height = self._size
+        codec.pix_fmt = "yuv420p"
         self._sound: Any = self._file.add_stream("aac", RATE, layout="stereo")
 
     def add_picture(self, picture: Image.Image) -> None:
@@ -68,7 +69,9 @@ class Mp4:
 
     def add_sound(self, samples: NDArray[np.int16]) -> None:
         frame = self._av.AudioFrame.from_ndarray(samples.reshape(1, -1), "s16", "stereo")
-        frame.sample_rate, frame.pts, frame.time_base = RATE, self._samples, Fraction(1, RATE)
+        frame.sample_rate = RATE
+        frame.pts = self._samples
+        frame.time_base = Fraction(1, RATE)
         self._samples += len(samples)
         self._file.mux(self._sound.encode(frame))
 

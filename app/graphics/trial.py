@@ -24,7 +24,8 @@ from compute.gpu import Gpu, GpuError
 from compute.selfcheck import first_wrong
 from compute.timing.tuner import tune
 
-TUNE, PICTURES = "tune", "pictures"
+TUNE = "tune"
+PICTURES = "pictures"
 
 
 class TrialProcess:

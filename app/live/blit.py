@@ -13,12 +13,21 @@ import glfw
 from app.display.presenter import Picture
 from compute.gpu import Gpu
 
-_TEXTURE_2D, _RGBA, _BGRA, _UNSIGNED_BYTE = 0x0DE1, 0x1908, 0x80E1, 0x1401
-_UNPACK_BUFFER, _READ_FRAMEBUFFER, _COLOR_BUFFER_BIT, _NEAREST = 0x88EC, 0x8CA8, 0x4000, 0x2600
+_TEXTURE_2D = 0x0DE1
+_RGBA = 0x1908
+_BGRA = 0x80E1
+_UNSIGNED_BYTE = 0x1401
+_UNPACK_BUFFER = 0x88EC
+_READ_FRAMEBUFFER = 0x8CA8
+_COLOR_BUFFER_BIT = 0x4000
+_NEAREST = 0x2600
 
 
 def _gl(name: str, integers: int, pointer: bool = False) -> Callable[..., None]:
-    prototype: Any = CFUNCTYPE(None, *[c_int] * integers, *[c_void_p] * pointer)
+    arguments: list[Any] = [c_int] * integers
+    if pointer:
+        arguments.append(c_void_p)
+    prototype: Any = CFUNCTYPE(None, *arguments)
     function: Callable[..., None] = prototype(glfw.get_proc_address(name))
     return function
 

@@ -40,12 +40,14 @@ def monitor_mode(monitor: Any) -> tuple[int, int, int]:
 
 def monitor_box(monitor: Any) -> tuple[int, int, int, int]:
     """Left, top, width and height."""
-    (left, top), (width, height, _) = glfw.get_monitor_pos(monitor), monitor_mode(monitor)
+    left, top = glfw.get_monitor_pos(monitor)
+    width, height, _ = monitor_mode(monitor)
     return left, top, width, height
 
 
 def window_box(handle: Any) -> tuple[int, int, int, int]:
-    (left, top), (width, height) = glfw.get_window_pos(handle), glfw.get_window_size(handle)
+    left, top = glfw.get_window_pos(handle)
+    width, height = glfw.get_window_size(handle)
     return left, top, width, height
 
 

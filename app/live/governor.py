@@ -6,11 +6,15 @@ from app.live.pacer import Pacer
 from app.loop.fitting import TARGET, Fit
 from app.loop.rates import most_steps
 
-_LATE_SHARE, _NEARLY_LATE = 0.05, 0.85
+_LATE_SHARE = 0.05
+_NEARLY_LATE = 0.85
 _LATE_SECONDS = 2
-_LEAST_PATIENCE, _MOST_PATIENCE = 5, 600
-_LEAST_CUT, _MOST_CUT = 0.85, 0.3
-_WORTH_GROWING, _MOST_GROWTH = 1.2, 4
+_LEAST_PATIENCE = 5
+_MOST_PATIENCE = 600
+_LEAST_CUT = 0.85
+_MOST_CUT = 0.3
+_WORTH_GROWING = 1.2
+_MOST_GROWTH = 4
 
 
 class Governor:
@@ -55,7 +59,8 @@ class Governor:
         if self._since_growth is not None:
             mistaken = self._since_growth < 2 * self._patience
             self._patience = min(2 * self._patience, _MOST_PATIENCE) if mistaken else _LEAST_PATIENCE
-        self._since_growth, self._late_seconds = None, 0
+        self._since_growth = None
+        self._late_seconds = 0
         smaller = self.fit.scaled(size, max(min(TARGET / load, _LEAST_CUT), _MOST_CUT))
         return smaller if smaller < size else None
 
@@ -64,7 +69,8 @@ class Governor:
         larger = min(fit.filling(size, (TARGET - load) * self._step_seconds), fit.scaled(size, _MOST_GROWTH))
         if larger <= fit.scaled(size, _WORTH_GROWING):
             return None
-        self._since_growth, self._calm_loads = 0, []
+        self._since_growth = 0
+        self._calm_loads = []
         return larger
 
     def _start_second(self) -> None:

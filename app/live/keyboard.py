@@ -22,6 +22,7 @@ _BUTTONS = {
     glfw.KEY_B: "previous",
     glfw.KEY_PAGE_UP: "previous",
 }
+_MOUSE_BUTTONS = {glfw.MOUSE_BUTTON_RIGHT: "action", glfw.MOUSE_BUTTON_MIDDLE: "mode"}
 _CLICKS = {glfw.KEY_UP: 1, glfw.KEY_DOWN: -1}
 _SLIDES = {
     glfw.KEY_LEFT: ("knob1", -1),
@@ -42,8 +43,10 @@ _ORDERS = {
     glfw.KEY_ESCAPE: "quit",
 }
 _ENTER = (glfw.KEY_ENTER, glfw.KEY_KP_ENTER)
-_FLICK_G, _HARD_FLICK_G = 2.5, 4.0
-_SWEEPS_A_SECOND, _TAP = 0.8, 0.02
+_FLICK_G = 2.5
+_HARD_FLICK_G = 4.0
+_SWEEPS_A_SECOND = 0.8
+_TAP = 0.02
 _LONGEST_LINE = 200
 
 CONTROL_KEYS = {
@@ -124,10 +127,12 @@ class Keyboard:
         """A key turns a knob from wherever its parameter stands. Taps too small to move the parameter add up."""
         tapped = {_SLIDES[key][0] for key in self._tapped}
         for control in self._positions:
-            if (now := scene.position(control)) != self._tapped_at.get(control):
+            current = scene.position(control)
+            if current != self._tapped_at.get(control):
                 self._tapped_at.pop(control, None)
-            if now is not None and control in tapped and control not in self._tapped_at:
-                self._positions[control] = self._tapped_at[control] = now
+            if current is not None and control in tapped and control not in self._tapped_at:
+                self._positions[control] = current
+                self._tapped_at[control] = current
         turning = [key for key in self._held if key in _SLIDES and key not in self._tapped and not self._stuck(key)]
         held = [(key, _SWEEPS_A_SECOND / scene.rate) for key in turning]
         for key, distance in [(key, _TAP) for key in self._tapped] + held:
@@ -146,7 +151,8 @@ class Keyboard:
         touch = self._touched() if down else None
         if touch and (self._clicked or touch != self._last_touch):
             self._inputs.append(Input("touch", touch))
-        self._last_touch, self._clicked = touch, False
+        self._last_touch = touch
+        self._clicked = False
 
     def _on_key(self, _window: object, place: int, scancode: int, action: int, modifiers: int) -> None:
         if action == glfw.PRESS:
@@ -201,5 +207,5 @@ class Keyboard:
     def _on_mouse_button(self, _window: object, button: int, action: int, _modifiers: int) -> None:
         if button == glfw.MOUSE_BUTTON_LEFT:
             self._clicked |= action == glfw.PRESS
-        elif name := {glfw.MOUSE_BUTTON_RIGHT: "action", glfw.MOUSE_BUTTON_MIDDLE: "mode"}.get(button):
-            self._inputs.append(Input(name, int(action == glfw.PRESS)))
+        elif button in _MOUSE_BUTTONS:
+            self._inputs.append(Input(_MOUSE_BUTTONS[button], int(action == glfw.PRESS)))

@@ -37,7 +37,8 @@ class Pacer:
         """Seconds that it took in all."""
         self._clock = clock
         self._sleep = sleep
-        self._began = self._due = clock()
+        self._began = clock()
+        self._due = self._began
         self._owed = 0.0
         self._hurry = 1
         self._fullest = True
@@ -62,8 +63,12 @@ class Pacer:
     def steps(self, rate: int, fast_forward: bool = False) -> int:
         """How many steps this frame takes. Fast-forward takes only as many as leave the window responsive."""
         self.period = 1 / frame_rate(rate, self.display_rate)
-        quick = self.elapsed < _LONGEST_HURRIED_FRAME
-        self._hurry = min(self._hurry + 1 if quick else max(self._hurry // 2, 1), _FAST_FORWARD) if fast_forward else 1
+        if not fast_forward:
+            self._hurry = 1
+        elif self.elapsed < _LONGEST_HURRIED_FRAME:
+            self._hurry = min(self._hurry + 1, _FAST_FORWARD)
+        else:
+            self._hurry = max(self._hurry // 2, 1)
         steps, self._owed = divmod(self._owed + min(rate / frame_rate(rate, self.display_rate), MOST_STEPS_A_FRAME), 1)
         self._fullest = steps == most_steps(rate, self.display_rate)
         return int(steps) * self._hurry
@@ -74,7 +79,8 @@ class Pacer:
 
     def wait(self, excused: bool = False) -> bool:
         """End the frame, and say whether it was late: whether the next cannot start near enough to its time."""
-        period, now = self.period, self._clock()
+        period = self.period
+        now = self._clock()
         self._due += period
         behind = now - self._due
         held = now - self._began - self.work
@@ -94,7 +100,8 @@ class Pacer:
             self._due = now
         elif now < self._due:
             self._sleep(self._due - now)
-        began, self._began = self._began, self._clock()
+        began = self._began
+        self._began = self._clock()
         self.elapsed = self._began - began
         self._ends.append(self._began)
         self.frames += 1

@@ -51,7 +51,8 @@ class Mixer:
     def pull(self, frames: int) -> NDArray[np.int16]:
         """The next `frames` of the mix, as `[frame, channel]`."""
         mix = np.zeros((frames, 2), np.float32)
-        if music := self.music:
+        music = self.music  # read once, since another thread may change it
+        if music:
             mix += music(frames)
         with self._lock:
             for voice in self._voices:

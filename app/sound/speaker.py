@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 from app.sound.mixer import RATE, Mixer
 
 _BLOCK = 1024
-_POLL_SECONDS, _RETRY_SECONDS = 0.25, 2.0
+_POLL_SECONDS = 0.25
+_RETRY_SECONDS = 2.0
 _DISCARD = ctypes.CFUNCTYPE(None)(lambda: None)
 log = logging.getLogger(__name__)
 
@@ -67,7 +68,8 @@ class Resampler:
             return self._mixer.pull(frames)
         whole, part = np.divmod(self._phase + RATE * np.arange(frames + 1), self._rate)
         mix = np.concatenate([self._kept, self._mixer.pull(int(whole[-1]) + 2 - len(self._kept))])
-        self._kept, self._phase = mix[whole[-1] :], int(part[-1])
+        self._kept = mix[whole[-1] :]
+        self._phase = int(part[-1])
         share = part[:-1, None] / self._rate
         return np.asarray(mix[whole[:-1]] * (1 - share) + mix[whole[:-1] + 1] * share, np.int16)
 
@@ -109,5 +111,6 @@ class Speaker:
                 pass
 
     def _fill(self, _recorded: bytes | None, frames: int, _times: object, flags: int) -> tuple[bytes, int]:
-        self.underruns += bool(flags & pyaudio.paOutputUnderflow)
+        if flags & pyaudio.paOutputUnderflow:
+            self.underruns += 1
         return self._source.pull(frames).tobytes(), pyaudio.paContinue

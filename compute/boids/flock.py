@@ -43,7 +43,8 @@ class Flock:
     def resize(self, count: int, seed: int, keep: bool = True, scale: int = ONE, spread: int = ONE) -> None:
         """Kept boids have their places multiplied by `scale`, for a world that has changed size. New ones are scattered
         by `seed` over `spread` of each side. On failure nothing has changed."""
-        old, kept = self.image, self.count * keep
+        old = self.image
+        kept = self.count if keep else 0
         self._allocate(count)
         self.image.bind_to_image(0)
         old.bind_to_image(1)
@@ -98,7 +99,8 @@ class Flock:
                 "obstacle_look": obstacles.look * ONE,
                 "obstacle_turn": obstacles.turn,
             }
-        gpu, plan = self._gpu, self._gpu.plan
+        gpu = self._gpu
+        plan = gpu.plan
         most_chunks = groups(self.count, _CHUNK) + 2  # three runs may each end in a part chunk
         ration = min(max(plan.most_neighbours // (self.count * _CHUNK), _LEAST_RATION), _MOST_RATION, most_chunks)
         rationed = ration < most_chunks
@@ -130,7 +132,8 @@ class Flock:
 
     def _allocate(self, count: int) -> None:
         gpu = self._gpu
-        if count > (most := min(MOST_BOIDS, gpu.memory // _BYTES_PER_BOID)):
+        most = min(MOST_BOIDS, gpu.memory // _BYTES_PER_BOID)
+        if count > most:
             raise GpuError(f"{count:,} boids are more than this machine holds: at most {most:,}.")
         lists = [rows(gpu, count, components) for components in (4, 4, 1, 1)]
         self._carried = None

@@ -10,7 +10,9 @@ from compute.plan import groups
 
 HERE = Path(__file__).parent
 ROW = 1024
-_GROUP, _FAN, _MOST_CELLS_A_SIDE = 64, 16, 4000
+_GROUP = 64
+_FAN = 16
+_MOST_CELLS_A_SIDE = 4000
 
 
 def rows(gpu: Gpu, count: int, components: int) -> moderngl.Texture:
@@ -37,7 +39,8 @@ class Grid:
         while self._lengths[-1] > 1:
             self._lengths.append(groups(self._lengths[-1], _FAN))
         self._counts, self._starts = ([rows(gpu, length, 1) for length in self._lengths] for _ in range(2))
-        self.counts, self.starts = self._counts[0], self._starts[0]
+        self.counts = self._counts[0]
+        self.starts = self._starts[0]
 
     def scan(self) -> None:
         """Fill `starts` from `counts`, and zero those."""

@@ -8,7 +8,9 @@ import moderngl
 
 from compute.fix15 import ONE, fix
 
-MOST_SIDE, MOST_RANGE, MOST_SPEED = 28_000, 127, 32 * ONE
+MOST_SIDE = 28_000
+MOST_RANGE = 127
+MOST_SPEED = 32 * ONE
 
 
 @dataclass(frozen=True)

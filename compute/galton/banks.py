@@ -58,7 +58,8 @@ class Banks:
         self._gpu.collect()
 
     def _resized(self, index: int, count: int) -> Bank:
-        start, size = index * self._per_bank, (WIDTH, groups(count, WIDTH))
+        start = index * self._per_bank
+        size = (WIDTH, groups(count, WIDTH))
         old = self._banks[index] if index < len(self._banks) else None
         if old and old.motions.size == size:
             return Bank(start, count, old.motions, old.notes)

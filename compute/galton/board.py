@@ -77,7 +77,9 @@ class Board:
         return up, self._steps_to_drop(ROW_PITCH, up)
 
     def _steps_to_drop(self, pixels: int, up: int = 0) -> int:
-        steps, fallen, gravity = 0, 0, fix(self.gravity)
+        steps = 0
+        fallen = 0
+        gravity = fix(self.gravity)
         while fallen < pixels * ONE:
             steps += 1
             fallen += steps * gravity - up

@@ -13,7 +13,8 @@ from compute.fix15 import ONE
 
 BEACH = 24
 """In cells, not counting the dry rim."""
-FASTEST, MOST_DAMPING = 0.7, 0.03
+FASTEST = 0.7
+MOST_DAMPING = 0.03
 """The update is stable while speed^2 < (2 - damping) / 4."""
 _LIFT = 33 / 8192
 """Just under (pi / (2 BEACH + 1))^2. Any more and the beach would raise the water by itself."""
@@ -41,15 +42,20 @@ def medium(ground: NDArray[np.uint8], speeds: NDArray[np.float64], damping: floa
     words = _packed(speeds * speeds, damping, 0).take(ground)
     if beaches:
         down, across = (_drag_across(length) for length in ground.shape)
-        near, far, whole = slice(BEACH + 1), slice(-BEACH - 1, None), slice(None)
+        near = slice(BEACH + 1)
+        far = slice(-BEACH - 1, None)
+        whole = slice(None)
         for rows, columns in ((near, whole), (far, whole), (whole, near), (whole, far)):
-            speed, vertical, level = speeds.take(ground[rows, columns]), down[rows, None], across[columns]
+            speed = speeds.take(ground[rows, columns])
+            vertical = down[rows, None]
+            level = across[columns]
             drag = speed * (vertical + level)
             # As if the drag acted on the mean of this update's velocity and the next's, which is stable at any size.
             inertia = 1 + drag / 2
             count = (vertical > 0).astype(np.int32) + (level > 0)
             words[rows, columns] = _packed(speed * speed / inertia, (drag + damping) / inertia, count)
-    words[[0, -1]] = words[:, [0, -1]] = 0
+    words[[0, -1]] = 0
+    words[:, [0, -1]] = 0
     return words
 
 

@@ -69,7 +69,9 @@ class Water:
             self._bind(*self._spare)
             for first, count in self._gpu.slices(work_groups, work_each, plan.most_cell_updates):
                 kernel.run(count, first_strip=first * strips_a_group, strips_across=across, rows=rows)
-            (self.now, self.before), self._spare = self._spare, (self.now, self.before)
+            updated = self._spare
+            self._spare = (self.now, self.before)
+            self.now, self.before = updated
             updates -= depth
 
     def strike(self, x: float, y: float, strength: float, radius: float = 5, shape: Shape = "pyramid") -> None:
@@ -115,7 +117,9 @@ class Water:
         shape: Shape,
         pushes: bool,
     ) -> None:
-        (x0, y0), (x1, y1), radius = start, end, min(max(radius, 1), WIDEST_STRIKE)
+        x0, y0 = start
+        x1, y1 = end
+        radius = min(max(radius, 1), WIDEST_STRIKE)
         length = math.sqrt((x1 - x0) * (x1 - x0) + (y1 - y0) * (y1 - y0))
         self._patch(
             "strike.comp",
@@ -131,8 +135,10 @@ class Water:
 
     def _patch(self, name: str, area: tuple[float, ...], defines: dict[str, Define], **uniforms: object) -> None:
         """`area` is the left, top, right and bottom cells, which may lie off the grid."""
-        left, top = max(math.floor(area[0]), 0) // 4, max(math.floor(area[1]), 0)
-        right, bottom = min(math.ceil(area[2]), self.size[0] - 1) // 4, min(math.ceil(area[3]), self.size[1] - 1)
+        left = max(math.floor(area[0]), 0) // 4
+        top = max(math.floor(area[1]), 0)
+        right = min(math.ceil(area[2]), self.size[0] - 1) // 4
+        bottom = min(math.ceil(area[3]), self.size[1] - 1)
         if left <= right and top <= bottom:
             self._bind(self.intensity)
             kernel = self._gpu.kernel(_HERE / name, **defines)

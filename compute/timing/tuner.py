@@ -90,7 +90,8 @@ def _sized(clock: Clock, job: _Job) -> tuple[Workload, int]:
 
 def _timed(gpu: Gpu, kernels: str, divisions: tuple[Division, ...]) -> list[Trial]:
     """Candidates take turns, and each keeps its best time, so that whatever else is running falls on all alike."""
-    clock, job = Clock(gpu), _JOBS[kernels]
+    clock = Clock(gpu)
+    job = _JOBS[kernels]
     workload, size = _sized(clock, job)
     best = {division: dict.fromkeys(job.batches, math.inf) for division in divisions}
     compiling = list(divisions)

@@ -78,7 +78,8 @@ class _Wave(Workload):
 
     def check(self, steps: int) -> bool:
         """A corner's edges are wrong by one more cell after each update, and the rest of it must match."""
-        water, side = self._water, min(self._SAMPLE, self._water.size[0])
+        water = self._water
+        side = min(self._SAMPLE, water.size[0])
         corner = Water(self._gpu, (side, side))
         corner.set_medium(self._medium[:side, :side])
         corner.write(corner.now, water.read(water.now)[:side, :side])

@@ -26,7 +26,8 @@ class Format:
     """Whether the board has said hello, so that silence means that it has gone."""
 
     def __init__(self, tilt_axis: str = "y") -> None:
-        self.messages = self.skipped = 0
+        self.messages = 0
+        self.skipped = 0
         self.fault = ""
         self.gibberish: bytes | None = None
         """A sample of what the board says, if it has spoken and none of that has been understood."""
@@ -60,7 +61,8 @@ class OneByte(Format):
             tilt = (byte & 31) * (1 if byte & 32 else -1)
             # At rest on the line between two steps it sends each in turn, so one step back is not yet a movement.
             if self._tilt is None or tilt - self._tilt not in (0, -self._direction):
-                self._direction = 0 if self._tilt is None else 1 if tilt > self._tilt else -1
+                if self._tilt is not None:
+                    self._direction = 1 if tilt > self._tilt else -1
                 self._tilt = tilt
                 readings.append(Reading("tilt", round(tilt / 31, 4)))
             readings += self._buttons.set("action", byte >= 128) + self._buttons.set("mode", bool(byte & 64))
@@ -77,7 +79,8 @@ class Lines(Format):
     def forget(self) -> list[Reading]:
         self._fragment = b""
         self._pots = {b"1": Pot(), b"2": Pot()}
-        self._tilt, self._flick = Tilt(), Flick()
+        self._tilt = Tilt()
+        self._flick = Flick()
         self._count: int | None = None
         self._greeted = False
         """No count has come since the last hello."""
@@ -88,9 +91,11 @@ class Lines(Format):
         readings: list[Reading] = []
         for line in filter(None, lines):
             understood = self._understand(line, now) if len(line) <= _LONGEST_LINE else None
-            self.messages += understood is not None
-            self.skipped += understood is None
-            readings += understood or ()
+            if understood is None:
+                self.skipped += 1
+            else:
+                self.messages += 1
+                readings += understood
             self._last_line = line
         self._fragment = fragment[: _LONGEST_LINE + 1]
         self._watch_for_gibberish(data, now)
@@ -113,13 +118,19 @@ class Lines(Format):
         if self._checksummed and not star:
             return None
         for pattern, act in _GRAMMAR:
-            if found := pattern.fullmatch(text):
-                self._checksummed |= bool(star) and act is Lines._hello
-                return None if self.fault and act is not Lines._hello else act(self, now, *found.groups())
+            found = pattern.fullmatch(text)
+            if found:
+                is_hello = act is Lines._hello
+                if star and is_hello:
+                    self._checksummed = True
+                if self.fault and not is_hello:
+                    return None
+                return act(self, now, *found.groups())
         return None
 
     def _hello(self, _now: float, version: bytes) -> list[Reading]:
-        self.heartbeat = self._greeted = True
+        self.heartbeat = True
+        self._greeted = True
         advice = f"It speaks protocol {int(version)}, and this Pegpond speaks {PROTOCOL}. Run: pegpond firmware"
         self.fault = "" if int(version) == PROTOCOL else advice
         return []
@@ -134,8 +145,11 @@ class Lines(Format):
         return [] if position is None else [Reading(f"knob{int(number)}", position)]
 
     def _encoder(self, _now: float, text: bytes) -> list[Reading]:
-        before, count, greeted = self._count, int(text), self._greeted
-        self._count, self._greeted = count, False
+        before = self._count
+        count = int(text)
+        greeted = self._greeted
+        self._count = count
+        self._greeted = False
         if before is None or not 0 < abs(count - before) <= _MOST_CLICKS:
             return []
         # Not every board says `boot`. No hand leaps to zero, so a count that does has started again.

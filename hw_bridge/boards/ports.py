@@ -29,11 +29,16 @@ else:
 MICROPYTHON_USB_ID = (0x2E8A, 0x0005)
 SILENCE_SECONDS = 3.0
 _SCAN_SECONDS = 0.5
-_STRANGER_SECONDS = 15.0
+_NOT_A_PANEL_SECONDS = 15.0
 """A Pico that runs something else is left alone for this long between tries."""
 _COUNTS_SECONDS = 0.25
-_STRANGER = "This Pico does not say hello. To make it a panel, run: pegpond firmware"
+_NOT_A_PANEL = "This Pico does not say hello. To make it a panel, run: pegpond firmware"
 _SILENT = "The board has fallen silent. Unplug it and plug it in again."
+
+
+def is_pico(port: Any) -> bool:
+    """Whether one of pyserial's listed ports is a Pico that runs MicroPython."""
+    return (port.vid, port.pid) == MICROPYTHON_USB_ID
 
 
 def explain(error: Exception, path: str) -> str:
@@ -55,79 +60,92 @@ class Board:
     """One port. Unless it was `named`, it counts for nothing, and is never written to, until it says hello."""
 
     def __init__(self, path: str, named: bool, make_format: Callable[[], Format], report: Report) -> None:
-        self.name = self.path = path
+        self.name = path
+        self.path = path
         self.named = named
         self.usb_serial: str | None = None
         self.lamp = False
         self.stop = threading.Event()
         self._make_format = make_format
         self._report = report
-        self._told: tuple[object, ...] = ()
-        self._told_at = 0.0
+        self._reported: tuple[object, ...] = ()
+        self._reported_at = 0.0
         self._gibberish = ""
         self.thread = threading.Thread(target=self._keep_open, name=path, daemon=True)
         self.thread.start()
 
     def _keep_open(self) -> None:
         while not self.stop.is_set():
-            board, pause = self._make_format(), _SCAN_SECONDS
+            parser = self._make_format()
+            pause = _SCAN_SECONDS
             try:
-                with serial.Serial(self.path, board.baud, timeout=0.1, write_timeout=0.05, exclusive=True) as port:
-                    self._listen(port, board)
-                fault = f"{self._complaint(board)} {_STRANGER}".lstrip()
-                pause = _STRANGER_SECONDS
+                with serial.Serial(self.path, parser.baud, timeout=0.1, write_timeout=0.05, exclusive=True) as port:
+                    self._listen(port, parser)
+                fault = f"{self._gibberish_fault(parser)} {_NOT_A_PANEL}".lstrip()
+                pause = _NOT_A_PANEL_SECONDS
             except PORT_ERRORS as error:
                 fault = explain(error, self.path)
-            self._pass_on(board.forget(), board)
+            self._report_readings(parser.forget(), parser)
             if not self.stop.is_set():
-                self._tell(board, fault)
+                self._report_state(parser, fault)
             self.stop.wait(pause)
         self._report("gone", self.name)
 
-    def _listen(self, port: serial.Serial, board: Format) -> None:
+    def _listen(self, port: serial.Serial, parser: Format) -> None:
         """Returns if this is not a panel."""
-        opened = heard = looked = time.monotonic()
-        silent, lit = False, None
+        opened = time.monotonic()
+        heard = opened
+        looked = opened
+        silent = False
+        lit = None
         while not self.stop.is_set():
             data = port.read(port.in_waiting or 1)
             data += port.read(port.in_waiting)
-            now, messages = time.monotonic(), board.messages
+            now = time.monotonic()
+            messages = parser.messages
             if now - looked > SILENCE_SECONDS:  # it was the host that stopped, and what has piled up is stale
                 port.reset_input_buffer()
-                self._pass_on(board.forget(), board)
-                data, opened, heard = b"", now, now
+                self._report_readings(parser.forget(), parser)
+                data = b""
+                opened = now
+                heard = now
             looked = now
-            self._pass_on(board.feed(data, now), board)
-            if board.messages != messages:
-                heard, silent = now, False
-            elif board.heartbeat and not silent and now - heard > SILENCE_SECONDS:
-                self._pass_on(board.forget(), board)
-                silent, lit = True, None
-            if board.heartbeat and not silent and lit != self.lamp:
+            self._report_readings(parser.feed(data, now), parser)
+            if parser.messages != messages:
+                heard = now
+                silent = False
+            elif parser.heartbeat and not silent and now - heard > SILENCE_SECONDS:
+                self._report_readings(parser.forget(), parser)
+                silent = True
+                lit = None
+            if parser.heartbeat and not silent and lit != self.lamp:
                 lit = self.lamp
                 with suppress(serial.SerialTimeoutException):  # a board need not read
                     port.write(b"\nled %d\n" % lit)
-            if self.named or board.heartbeat:
-                self._tell(board, _SILENT if silent else board.fault or self._complaint(board))
+            if self.named or parser.heartbeat:
+                self._report_state(parser, _SILENT if silent else parser.fault or self._gibberish_fault(parser))
             elif now - opened > SILENCE_SECONDS:
                 return
 
-    def _complaint(self, board: Format) -> str:
+    def _gibberish_fault(self, parser: Format) -> str:
         """The first sample is kept, since each change of fault is logged."""
-        if board.gibberish is None:
+        if parser.gibberish is None:
             return ""
-        self._gibberish = self._gibberish or explain_gibberish(board.gibberish)
+        self._gibberish = self._gibberish or explain_gibberish(parser.gibberish)
         return self._gibberish
 
-    def _pass_on(self, readings: Iterable[Reading], board: Format) -> None:
-        for control, value, _ in readings if self.named or board.heartbeat else ():
-            self._report("reading", self.name, control, value)
+    def _report_readings(self, readings: Iterable[Reading], parser: Format) -> None:
+        if self.named or parser.heartbeat:
+            for control, value, _ in readings:
+                self._report("reading", self.name, control, value)
 
-    def _tell(self, board: Format, fault: str) -> None:
+    def _report_state(self, parser: Format, fault: str) -> None:
         """Report a change of state at once, and a change in the counts now and then."""
-        state, now = (fault, board.messages, board.skipped), time.monotonic()
-        if state[:1] != self._told[:1] or (state != self._told and now - self._told_at > _COUNTS_SECONDS):
-            self._told, self._told_at = state, now
+        state = (fault, parser.messages, parser.skipped)
+        now = time.monotonic()
+        if state[:1] != self._reported[:1] or (state != self._reported and now - self._reported_at > _COUNTS_SECONDS):
+            self._reported = state
+            self._reported_at = now
             self._report("state", self.name, *state)
 
 
@@ -150,7 +168,7 @@ class Boards:
             for board in self._boards.values():
                 self._follow(board, {port.device: port.serial_number for port in ports})
             return
-        picos = {port.device for port in ports if (port.vid, port.pid) == MICROPYTHON_USB_ID}
+        picos = {port.device for port in ports if is_pico(port)}
         for path in self._boards.keys() - picos:
             self._drop(path)
         self._boards = self._boards | {path: self._make(path) for path in picos - self._boards.keys()}
@@ -193,7 +211,7 @@ def _serve() -> None:
             time.sleep(2 * _SCAN_SECONDS)
 
     threading.Thread(target=keep_scanning, daemon=True).start()
-    for _, lamp in worker.orders():
+    for _, lamp in worker.requests():
         boards.light(lamp)
     os._exit(0)
 

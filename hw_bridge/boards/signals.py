@@ -27,13 +27,15 @@ class Steady:
         self._band = band
         self._drift = drift
         """How much of the way a resting value creeps toward each sample, unreported."""
-        self._smooth = self._mark = 0.0
+        self._smooth = 0.0
+        self._mark = 0.0
         self._direction = 0
         self._moved_at = 0.0
 
     def moved(self, sample: float, now: float, exact: bool = False) -> bool:
         if self.value is None:
-            self.value = self._smooth = sample
+            self.value = sample
+            self._smooth = sample
             return False
         if now - self._moved_at > _REST_SECONDS:
             self._direction = 0
@@ -41,13 +43,16 @@ class Steady:
         self._smooth += gap * (1 if exact else min(max(abs(gap) / self._band, 0.25), 1))
         if abs(sample - self.value) > self._band:
             self._direction = 1 if sample > self.value else -1
-            self.value = self._smooth = self._mark = sample
+            self.value = sample
+            self._smooth = sample
+            self._mark = sample
             self._moved_at = now
             return True
         if (self._smooth - self.value) * self._direction > self._band / 16:
             self.value = self._smooth
             if abs(self.value - self._mark) > self._band / 4:
-                self._mark, self._moved_at = self.value, now
+                self._mark = self.value
+                self._moved_at = now
             return True
         if not self._direction:
             self.value += (sample - self.value) * self._drift
@@ -73,7 +78,8 @@ class Pot:
         moved = self._steady.moved(raw, now, exact=from_end <= _POT_END)
         assert self._steady.value is not None
         position = round(min(max((self._steady.value - _POT_MARGIN) / (POT_TOP - 2 * _POT_MARGIN), 0), 1), 4)
-        before, self._position = self._position, position
+        before = self._position
+        self._position = position
         return float(position) if moved and position != before else None
 
 
@@ -91,7 +97,8 @@ class Tilt:
         self._smooth = sample if self._smooth is None else self._smooth + (sample - self._smooth) / 4
         if not self._steady.moved(self._smooth, now):
             return None
-        before, self._tilt = self._tilt, round(min(max(self._steady.value or 0.0, -1.0), 1.0), 3)
+        before = self._tilt
+        self._tilt = round(min(max(self._steady.value or 0.0, -1.0), 1.0), 3)
         return self._tilt if self._tilt != before else None
 
 
@@ -112,12 +119,16 @@ class Flick:
             if total > self._peak:
                 self._peak = total
                 return None
-            peak, self._peak, self._calm, self._loud_at = self._peak, 0.0, 0, now
+            peak = self._peak
+            self._peak = 0.0
+            self._calm = 0
+            self._loud_at = now
             return round(peak, 2)
         if self._calm >= _CALM_SAMPLES or (self._calm and now - self._loud_at > 1):
             self._peak = total if total > FLICK_G else 0.0
         elif total > _CALM_G:
-            self._calm, self._loud_at = 0, now
+            self._calm = 0
+            self._loud_at = now
         else:
             self._calm += 1
         return None

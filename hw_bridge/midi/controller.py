@@ -15,7 +15,8 @@ class Controller:
     """Several `profiles` are modes or models that share a port name. The messages show which it is."""
 
     def __init__(self, profiles: Sequence[Profile], guesses: Guesses) -> None:
-        self.messages = self.skipped = 0
+        self.messages = 0
+        self.skipped = 0
         self._guesses = None if profiles else guesses
         self._layouts = [Layout(profile) for profile in profiles or [Profile(ports=("any",), bindings=())]]
         self._layout = self._layouts[0] if len(self._layouts) == 1 else None
@@ -30,15 +31,19 @@ class Controller:
         if message.kind == "program":
             self.messages += 1
             return [Reading("program", message.value)]
-        if self._guesses and (binding := self._guesses.consider(message, now)):
+        binding = self._guesses.consider(message, now) if self._guesses else None
+        if binding:
             known = self._layouts[0].find(message)
             if not known or known.binding is not binding:
                 self._layouts[0].add(binding)
         for layout in (self._layout, *self._layouts):
-            if layout and (element := layout.find(message)):
+            element = layout.find(message) if layout else None
+            if layout and element:
                 released = []
                 if layout is not self._layout:
-                    released, self._layout, self.title = self.release(), layout, layout.profile.title
+                    released = self.release()
+                    self._layout = layout
+                    self.title = layout.profile.title
                     self.darken()
                 if message.channel != self._channel and not (element.binding.channel or layout.profile.channel):
                     self._channel = message.channel  # another template, with lamps of its own
@@ -60,7 +65,8 @@ class Controller:
         """The messages for those lamps that are out of date."""
         messages = []
         for element in self._layout.elements if self._layout else ():
-            if lamp := element.binding.lamp:
+            lamp = element.binding.lamp
+            if lamp:
                 place = level(element.control)
                 value = lamp.off if place is None else lamp.levels[round(place * (len(lamp.levels) - 1))]
                 if self._shown.get(id(element)) != value:

@@ -10,11 +10,12 @@ from hw_bridge.midi.profile import PADS, Binding, Profile
 from hw_bridge.readings import Reading
 
 CLICKS: dict[str, Callable[[int], int]] = {
-    "twos-complement": lambda byte: byte - 128 * (byte >= 64),
+    "twos-complement": lambda byte: byte - 128 if byte >= 64 else byte,
     "offset": lambda byte: byte - 64,
     "sign-bit": lambda byte: 64 - byte if byte >= 64 else byte,
 }
-_SOFTEST_FLICK_G, _HARDEST_FLICK_G = 2.0, 4.0
+_SOFTEST_FLICK_G = 2.0
+_HARDEST_FLICK_G = 4.0
 _REPEAT_SECONDS = 0.5
 
 
@@ -26,7 +27,7 @@ class Message(NamedTuple):
     value: int
 
     def __str__(self) -> str:
-        number = f" {self.number}" * (self.kind in ("cc", "note"))
+        number = f" {self.number}" if self.kind in ("cc", "note") else ""
         return f"{self.kind}{number} = {self.value} on channel {self.channel}"
 
 
@@ -53,34 +54,44 @@ class Element:
         binding = self.binding
         if binding.control in PADS:
             return self._press(message.value, now)
-        if decode := CLICKS.get(binding.encoding):
-            return self._click(decode(message.value))
+        if binding.encoding in CLICKS:
+            return self._click(CLICKS[binding.encoding](message.value))
         if binding.encoding != "14-bit":
             return self._move(message.value, binding.top or (16_383 if binding.bend else 127))
         if message.number < 32:
             # Reading the new coarse half with the old fine one would jump. Some devices leave the fine half out.
-            waits, self.coarse, self.paired = self.paired or self.coarse is None, message.value, False
+            waits = self.paired or self.coarse is None
+            self.coarse = message.value
+            self.paired = False
             return [] if waits else self._move(message.value * 129, binding.top or 16_383)
         self.paired = True
         return [] if self.coarse is None else self._move(self.coarse << 7 | message.value, binding.top or 16_383)
 
     def _press(self, value: int, now: float) -> list[Reading]:
-        down, held = bool(value) != self.binding.invert, bool(self.value)
+        down = bool(value) != self.binding.invert
+        held = bool(self.value)
         again = down and held and now - self.heard_at > _REPEAT_SECONDS  # some pads never send a release
-        self.value, self.heard_at = int(down), now
+        self.value = int(down)
+        self.heard_at = now
         if down == held and not again:
             return []
         if self.control in BUTTONS:
-            return [Reading(self.control, 0)] * again + [Reading(self.control, int(down))]
+            change = Reading(self.control, int(down))
+            return [Reading(self.control, 0), change] if again else [change]
+        if not down:
+            return []
         force = _SOFTEST_FLICK_G + (_HARDEST_FLICK_G - _SOFTEST_FLICK_G) * value / 127
-        return [Reading(self.control, round(force, 2) if self.control == "flick" else self.slot)] * down
+        return [Reading(self.control, round(force, 2) if self.control == "flick" else self.slot)]
 
     def _click(self, clicks: int) -> list[Reading]:
+        if not clicks:
+            return []
         clicks = -clicks if self.binding.invert else clicks
-        return [Reading(self.control, clicks, "plain" if self.control == "encoder" else "clicks")] if clicks else []
+        return [Reading(self.control, clicks, "plain" if self.control == "encoder" else "clicks")]
 
     def _move(self, value: int, top: int) -> list[Reading]:
-        value, before = min(value, top), self.value
+        value = min(value, top)
+        before = self.value
         if before is not None:
             # A worn knob at rest flickers between two neighbours, so the smallest step back is not yet a movement.
             flicker = max(top // 127, 1) if top > 1 else 0  # a switch has only the one step

@@ -6,7 +6,7 @@ from hw_bridge.midi.profile import Binding
 _KNOBS = ("knob1", "knob2", *["bank"] * 62)
 _BUTTONS = ("next", "action", "mode", "previous", "menu", "flick")
 _HOUSEKEEPING = {*range(96, 102), *range(120, 128)}
-"""Parameter numbers, and orders such as All Notes Off."""
+"""Parameter numbers, and commands such as All Notes Off."""
 _AMBIGUOUS = (0, 1, 63, 65)
 """A release, or one click of an encoder, as much as a position."""
 _PAIR_SECONDS = 0.005
@@ -17,7 +17,8 @@ class Guesses:
 
     def __init__(self) -> None:
         self.bindings: dict[tuple[str, int, int], Binding] = {}
-        self._knobs = self._buttons = 0
+        self._knobs = 0
+        self._buttons = 0
         self._fine_halves: set[tuple[int, int]] = set()
         self._last_cc = (0, 0, 0.0)
 
@@ -25,8 +26,10 @@ class Guesses:
         """The message's binding, if it has one or earns one now."""
         kind, channel, number, value = message
         if kind == "cc":
-            (*before, then), self._last_cc = self._last_cc, (channel, number, now)
-            if before == [channel, number - 32] and number < 64 and now - then < _PAIR_SECONDS:
+            last_channel, last_number, last_time = self._last_cc
+            self._last_cc = (channel, number, now)
+            follows_coarse_half = last_channel == channel and last_number == number - 32 and number < 64
+            if follows_coarse_half and now - last_time < _PAIR_SECONDS:
                 self._fine_halves.add((channel, number))  # as a knob of its own it would race round and round
         known = self.bindings.get(message[:3])
         turned = kind == "cc" and value != 127 and value not in _AMBIGUOUS
@@ -45,5 +48,6 @@ class Guesses:
         else:
             return None
         source = {"bend": True} if kind == "bend" else {kind: number}
-        self.bindings[message[:3]] = binding = Binding.model_validate({"control": control, "channel": channel} | source)
+        binding = Binding.model_validate({"control": control, "channel": channel} | source)
+        self.bindings[message[:3]] = binding
         return binding

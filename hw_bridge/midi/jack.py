@@ -95,12 +95,12 @@ class JackListener(Listener):
 
     def tend(self) -> None:
         if self._patchbay.is_connected(self._name, self._input):
-            self._tell(True)
+            self._report_state(True)
             return
         self._renewed = self._connected is not None
         connecting = self._patchbay.connect(self._name, self._input)
         if not connecting and self._refused:  # once may only mean that it has been unplugged since the listing
-            self._tell(False)
+            self._report_state(False)
         self._refused = not connecting
 
     def close(self) -> None:

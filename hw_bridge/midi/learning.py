@@ -7,7 +7,8 @@ from typing import Any
 
 from hw_bridge.midi.decoding import Message
 
-_LEAST_POSITIONS, _LEAST_REPEATS = 6, 3
+_LEAST_POSITIONS = 6
+_LEAST_REPEATS = 3
 _FASTEST_CLICK = 16
 
 

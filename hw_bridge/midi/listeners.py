@@ -14,9 +14,9 @@ from hw_bridge.worker import Report
 
 
 class Listener(ABC):
-    def __init__(self, name: str, ear: Any, report: Report) -> None:
+    def __init__(self, name: str, client: Any, report: Report) -> None:
         self._name = name
-        self._ear = ear
+        self._client = client
         self._report = report
         self._renewed = False
         self._connected: bool | None = None
@@ -24,12 +24,12 @@ class Listener(ABC):
     def drain(self) -> bool:
         """Report what has been heard. Returns whether there was anything."""
         heard = False
-        while event := self._ear.get_message():
+        while event := self._client.get_message():
             heard = True
             if self._renewed:
                 self._renewed = False
                 self._report("awake", self._name)
-            self._report("message", self._name, *reduce(event[0]))
+            self._report("message", self._name, *parse_message(event[0]))
         return heard
 
     @abstractmethod
@@ -39,7 +39,7 @@ class Listener(ABC):
     @abstractmethod
     def close(self) -> None: ...
 
-    def _tell(self, connected: bool) -> None:
+    def _report_state(self, connected: bool) -> None:
         if connected != self._connected:
             self._connected = connected
             self._report("state", self._name, connected)
@@ -72,29 +72,29 @@ class SpareListener(Listener):
         now = time.monotonic()
         if self._spare.is_port_open():
             if not self._heard:
-                self._ear, self._spare = self._spare, self._ear
+                self._client, self._spare = self._spare, self._client
                 self._renewed = True
                 self._due = now + self._quiet_seconds
             self._spare.close_port()
         elif now >= self._due:
             discard(self._spare)
             self._heard = False
-            if self._ear.is_port_open():
+            if self._client.is_port_open():
                 if not open_named(self._spare, self._name):  # Windows gives a working port to one listener only
                     self._due = now + self._quiet_seconds
             else:
                 self._due = now + self._quiet_seconds
-                open_named(self._ear, self._name)
+                open_named(self._client, self._name)
         else:
-            self._tell(self._ear.is_port_open())
+            self._report_state(self._client.is_port_open())
 
     def close(self) -> None:
-        for client in (self._ear, self._spare):
+        for client in (self._client, self._spare):
             client.close_port()
             client.delete()
 
 
-def reduce(data: list[int]) -> tuple[str, int, int, int]:
+def parse_message(data: list[int]) -> tuple[str, int, int, int]:
     """Kind, channel from 1, number and value."""
     try:
         message = mido.Message.from_bytes(data)
@@ -103,8 +103,10 @@ def reduce(data: list[int]) -> tuple[str, int, int, int]:
     match message.type:
         case "control_change":
             return "cc", message.channel + 1, message.control, message.value
-        case "note_on" | "note_off":
-            return "note", message.channel + 1, message.note, message.velocity * (message.type == "note_on")
+        case "note_on":
+            return "note", message.channel + 1, message.note, message.velocity
+        case "note_off":
+            return "note", message.channel + 1, message.note, 0
         case "pitchwheel":
             return "bend", message.channel + 1, 0, message.pitch - mido.MIN_PITCHWHEEL
         case "program_change":

@@ -45,7 +45,8 @@ def select(ports: Sequence[str], words: str) -> list[str]:
     """The ports that `--midi WORDS` means. A whole name still finds its device once the kernel has renamed the port."""
     if words in ports:
         return [words]
-    if found := [port for port in ports if mentions(port, words)]:
+    found = [port for port in ports if mentions(port, words)]
+    if found:
         return found
     renamed = [port for port in ports if re.sub(r"\d", "", _plain(port)) != re.sub(r"\d", "", _plain(words))]
     return [port for port in renamed if ":" in words and _plain(port).startswith(f"{device(words)}:{device(words)}")]

@@ -21,7 +21,8 @@ from hw_bridge.midi.jack import JackListener, Patchbay
 from hw_bridge.midi.listeners import Listener, SpareListener
 from hw_bridge.midi.names import OWN_CLIENT
 
-_POLL_SECONDS, _IDLE_SECONDS = 0.0007, 0.05
+_POLL_SECONDS = 0.0007
+_IDLE_SECONDS = 0.05
 _HUNG_SECONDS = 15
 _NO_SYSTEM = {
     rtmidi.API_UNIX_JACK: "MIDO_BACKEND asks for JACK, and no JACK server is running. Start one, or unset it.",
@@ -41,7 +42,7 @@ class Ports:
         self._senders: dict[str, Any] = {}
         self._patchbay = Patchbay(self._outputs) if self._api == rtmidi.API_UNIX_JACK else None
 
-    def serve(self, orders: deque[list[Any]]) -> None:
+    def serve(self, requests: deque[list[Any]]) -> None:
         """Returns if the system has stopped."""
         due = 0.0
         while not (self._patchbay and self._patchbay.server_stopped.is_set()):
@@ -51,8 +52,8 @@ class Ports:
                 due = time.monotonic() + self._scan_seconds
             for listener in self._listeners.values():
                 listener.drain()
-            if orders:
-                self._obey(*orders.popleft())
+            if requests:
+                self._handle(*requests.popleft())
             else:
                 time.sleep(_POLL_SECONDS if self._listeners else min(_IDLE_SECONDS, self._scan_seconds))
 
@@ -67,7 +68,7 @@ class Ports:
                 self._listeners[name].drain()
                 self._listeners.pop(name).close()
             for name in self._senders.keys() - listed[1]:
-                self._obey("reconnect", name)
+                self._handle("reconnect", name)
             worker.report("ports", *listed)
         for listener in self._listeners.values():
             listener.tend()
@@ -77,7 +78,7 @@ class Ports:
             return JackListener(name, self._patchbay, worker.report)
         return SpareListener(name, self._api, 6 * self._scan_seconds, worker.report)
 
-    def _obey(self, verb: str, name: str, data: list[int] | None = None) -> None:
+    def _handle(self, verb: str, name: str, data: list[int] | None = None) -> None:
         if verb == "quit":  # a client that just vanishes holds up a JACK server, and all its other clients
             for listener in self._listeners.values():
                 listener.close()
@@ -88,7 +89,8 @@ class Ports:
             os._exit(0)
         elif verb == "listen" and name in self._listed[0] and name not in self._listeners:
             self._listeners[name] = self._listen(name)
-        elif verb == "reconnect" and (sender := self._senders.pop(name, None)):
+        elif verb == "reconnect" and name in self._senders:
+            sender = self._senders.pop(name)
             sender.close_port()
             sender.delete()
         elif verb == "send" and name in self._listed[1]:
@@ -101,14 +103,14 @@ class Ports:
 
 def _serve() -> None:
     scan_seconds = worker.begin()
-    orders: deque[list[Any]] = deque()
+    requests: deque[list[Any]] = deque()
 
-    def take_orders() -> None:
-        for order in worker.orders():
-            orders.append(order)
-        orders.append(["quit", ""])
+    def queue_requests() -> None:
+        for request in worker.requests():
+            requests.append(request)
+        requests.append(["quit", ""])
 
-    listening = threading.Thread(target=take_orders, daemon=True)
+    listening = threading.Thread(target=queue_requests, daemon=True)
     listening.start()
     api = getattr(rtmidi, f"API_{mido.backend.api or 'UNSPECIFIED'}")
     for attempt in range(1000):  # each failure can leak a little, so a new worker takes over in time
@@ -121,7 +123,7 @@ def _serve() -> None:
             if not listening.is_alive():
                 break
         else:
-            ports.serve(orders)
+            ports.serve(requests)
             break
     os._exit(0)  # closing a client of a dead server can crash or hang
 

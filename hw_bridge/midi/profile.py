@@ -36,10 +36,12 @@ class _Table(BaseModel):
     @classmethod
     def _known_keys(cls, data: Any) -> Any:
         if isinstance(data, dict):
-            if isinstance(found := data.get("version"), int) and found > VERSION:
-                raise ValueError(f"version {found} is from a newer Pegpond. This one reads version {VERSION}.")
-            if strangers := [key for key in data if key not in cls.model_fields]:
-                raise ValueError(f"unknown key {strangers[0]!r}. Allowed: {', '.join(cls.model_fields)}.")
+            version = data.get("version")
+            if isinstance(version, int) and version > VERSION:
+                raise ValueError(f"version {version} is from a newer Pegpond. This one reads version {VERSION}.")
+            for key in data:
+                if key not in cls.model_fields:
+                    raise ValueError(f"unknown key {key!r}. Allowed: {', '.join(cls.model_fields)}.")
         return data
 
 
@@ -76,7 +78,9 @@ class Binding(_Table):
 
     @property
     def kind(self) -> str:
-        return "bend" if self.bend else "cc" if self.cc else "note"
+        if self.bend:
+            return "bend"
+        return "cc" if self.cc else "note"
 
     @property
     def numbers(self) -> tuple[int, ...]:
@@ -90,8 +94,9 @@ class Binding(_Table):
         return control
 
     @model_validator(mode="after")
-    def _sensible(self) -> Self:
-        pressed, lamp = self.control in PADS, self.lamp
+    def _check_combination(self) -> Self:
+        pressed = self.control in PADS
+        lamp = self.lamp
         for wrong, advice in (
             (sum(map(bool, (self.cc, self.note, self.bend))) != 1, "give one of cc, note and bend = true."),
             (pressed and self.bend, f"bend: {self.control} is pressed, so it needs a cc or a note."),
@@ -123,14 +128,15 @@ class Profile(_Table):
         return sysex.lower()
 
     @model_validator(mode="after")
-    def _consistent(self) -> Self:
+    def _check_bindings(self) -> Self:
         taken: dict[tuple[str, int], set[int | None]] = {}
         for place, binding in enumerate(self.bindings, 1):
             if binding.lamp and binding.lamp.index and not self.sysex:
                 raise ValueError(f"bindings[{place}].lamp.index: the profile needs a sysex for this.")
             channel = binding.channel or self.channel
             for number in (*binding.numbers, *(cc + 32 for cc in binding.cc if binding.encoding == "14-bit")):
-                if channel in (channels := taken.setdefault((binding.kind, number), set())):
+                channels = taken.setdefault((binding.kind, number), set())
+                if channel in channels:
                     raise ValueError(f"bindings[{place}].{binding.kind}: {number} is bound already. Use each once.")
                 channels.add(channel)
         return self

@@ -14,7 +14,7 @@ import pytest
 from app.errors import UserError
 from app.exhibit.blame import Ending, preset_may_be_at_fault
 from app.exhibit.crashes import Crashes
-from app.exhibit.sole import SoleExhibit
+from app.exhibit.lock import ExhibitLock
 from app.loop.recording import read_recording
 from tests.rig.desktop import Desktop
 from tests.rig.program import PEGPOND, pegpond, refusal, run_first
@@ -122,11 +122,11 @@ def test_the_last_good_show_and_every_recording_outlast_kills_and_reboots(exhibi
 
 def test_the_lock_comes_back_with_its_folder(tmp_path):
     path = tmp_path / "staff" / "exhibit.lock"
-    first = SoleExhibit(path)
+    first = ExhibitLock(path)
     shutil.rmtree(path.parent)
     first.renew()
     with pytest.raises(UserError, match="already running"):
-        SoleExhibit(path)
+        ExhibitLock(path)
     first.close()
 
 

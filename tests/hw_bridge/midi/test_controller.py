@@ -11,7 +11,7 @@ from hw_bridge.midi import learning, names
 from hw_bridge.midi.controller import Controller
 from hw_bridge.midi.decoding import Message
 from hw_bridge.midi.guessing import Guesses
-from hw_bridge.midi.listeners import reduce
+from hw_bridge.midi.listeners import parse_message
 from hw_bridge.midi.profile import Profile
 
 BUILT_IN = [load_profile(path) for path in sorted(PROFILES.glob("*.toml"))]
@@ -127,7 +127,7 @@ PLAUSIBLE = st.tuples(st.sampled_from([0x80, 0x90, 0xB0, 0xBA, 0xE8]), st.intege
 def test_any_bytes_give_readings_in_range(packets, profile):
     device = Controller([profile] if profile else [], Guesses())
     for place, packet in enumerate(packets):
-        for _, value, kind in device.feed(Message(*reduce(list(packet))), place):
+        for _, value, kind in device.feed(Message(*parse_message(list(packet))), place):
             assert 0 <= value <= 1 if kind == "position" else abs(value) <= 127
     assert device.messages + device.skipped == len(packets)
 

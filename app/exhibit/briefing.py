@@ -1,8 +1,8 @@
 """How the supervisor and the process that draws talk.
 
-The supervisor pickles `Orders` down the drawing process's stdin, and closes that to stop it. Lines of JSON come back
-on stdout: a status, `{"trying": PRESET}` before a preset starts, `{"good": TEXTS}` for each version of the show that
-plays, `{"again": true}` to be started afresh, or `{"dismissed": true}` once staff have ended it.
+The supervisor pickles a `Briefing` down the drawing process's stdin, and closes that to stop it. Lines of JSON come
+back on stdout: a status, `{"trying": PRESET}` before a preset starts, `{"good": TEXTS}` for each version of the show
+that plays, `{"again": true}` to be started afresh, or `{"dismissed": true}` once staff have ended it.
 Whatever it writes to stderr goes in the log.
 """
 
@@ -13,7 +13,7 @@ from app.live.options import Options
 
 
 @dataclass(frozen=True)
-class Orders:
+class Briefing:
     options: Options
     resume: tuple[str, int] | None = None
     """The name and place of the preset that was showing."""

@@ -8,7 +8,7 @@ from filelock import FileLock, Timeout
 from app.errors import UserError
 
 
-class SoleExhibit:
+class ExhibitLock:
     """The system holds the lock and lets go when the process ends, however it ends. So a leftover file is harmless."""
 
     def __init__(self, path: Path) -> None:
