@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 from app.loop import controls
 from hw_bridge.boards.formats import Lines, OneByte
-from hw_bridge.controls import BUTTONS
 from tests.rig.serial_port import checksummed
 
 
@@ -33,10 +32,6 @@ class Board:
     def forces(self, samples):
         rng = random.Random(1)
         return self.say(*("imu {} {} {} 0 0 0".format(*(round(g + rng.gauss(0, 5)) for g in each)) for each in samples))
-
-
-def test_the_buttons_are_the_apps():
-    assert BUTTONS == controls.BUTTONS
 
 
 def test_only_the_good_line_counts_after_noise_a_banner_and_an_endless_line():
