@@ -24,14 +24,31 @@ _MOST_STEPS = 64
 
 
 @dataclass(frozen=True)
+class Projection:
+    """From the board to an image's pixels; see `plot.glsl`."""
+
+    origin: tuple[int, int]
+    zoom: tuple[int, int]
+    bottom: int
+
+    @property
+    def uniforms(self) -> dict[str, object]:
+        return {"origin": self.origin, "zoom": self.zoom, "plot_bottom": self.bottom}
+
+
+@dataclass(frozen=True)
 class Plot:
-    """Where to mark the balls after their last step; see `plot.glsl`."""
+    """Where to mark the balls after their last step."""
 
     kind: Literal["centres", "density"]
     image: moderngl.Texture
-    zoom: int
-    bottom: int
+    projection: Projection
     weight: int = 1
+
+    def bind(self) -> dict[str, object]:
+        """Bind the image and return the uniforms that go with it."""
+        self.image.bind_to_image(2)
+        return self.projection.uniforms | {"weight": self.weight}
 
 
 class Balls:
@@ -94,6 +111,14 @@ class Balls:
                 self._trace(uniforms)
             self._dispatch(batch, uniforms, plot if done + batch == steps else None)
 
+    def expose(self, step: int, steps: int, plot: Plot) -> None:
+        """Add to a density where the balls will be at each of the coming `steps`, and leave them where they are."""
+        kernel = self._gpu.kernel(HERE / "expose.comp", RULE=self._rule)
+        uniforms = self._uniforms(step) | plot.bind()
+        for bank in self.banks:
+            for first, count in self._gpu.slices(bank.motions.height, WIDTH * steps, self._gpu.plan.most_ball_steps):
+                kernel.run(1, count, first_row=first, steps=steps, **bank.bind(), **uniforms)
+
     def _dispatch(self, steps: int, uniforms: dict[str, object], plot: Plot | None) -> None:
         plan = self._gpu.plan
         division = plan.balls
@@ -108,8 +133,7 @@ class Balls:
             STRIPES=_STRIPES,
         )
         if plot:
-            plot.image.bind_to_image(2)
-            uniforms = uniforms | {"zoom": plot.zoom, "plot_bottom": plot.bottom, "weight": plot.weight}
+            uniforms = uniforms | plot.bind()
         across = WIDTH // division.group_x // (2 if division.paired else 1)
         band = division.group_y * division.run
         self._tally.begin(0)

@@ -1,13 +1,17 @@
-// Marks a ball on a screen-sized image while it is still in registers.
+// Marks a ball on an image while it is still in registers.
 // PLOT is 0 for nothing, 1 to set its centre, 2 to add to a density.
 #include "ball.glsl"
 
-uniform int zoom;         // fix15 screen pixels for each pixel of the board
-uniform int plot_bottom;  // screen rows from here down stay clear
+uniform ivec2 origin;     // the pixel that shows the board's top centre
+uniform ivec2 zoom;       // fix15 pixels for each pixel of the board, across and down
+uniform int plot_bottom;  // rows from here down stay clear
 uniform uint weight;
 
+// The product's high word is whole pixels, so no ball is far enough away to wrap round into the picture.
 ivec2 on_screen(ivec2 at) {
-    return ivec2(320 + (fix_scale(at.x - 320 * ONE, zoom) >> 15), fix_scale(at.y, zoom) >> 15);
+    ivec2 pixels, fraction;
+    imulExtended(at - ivec2(peg_at(0, 0).x, 0), zoom << 2, pixels, fraction);
+    return origin + pixels;
 }
 
 #if PLOT == 1

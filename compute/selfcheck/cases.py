@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from compute.boids.flock import Flock
 from compute.boids.rules import Obstacles, Rules, Threat
 from compute.fix15 import ONE
-from compute.galton.balls import Balls, Plot
+from compute.galton.balls import Balls, Plot, Projection
 from compute.galton.board import Board
 from compute.gpu import Gpu, read_image
 from compute.pond.medium import Medium, medium
@@ -51,13 +51,14 @@ class BallCase:
     def run(self, gpu: Gpu) -> list[ArrayLike]:
         balls = Balls(gpu, self.board, SEED)
         centres, density = (gpu.image(self.picture, 1, dtype) for dtype in ("f1", "u4"))
+        projection = Projection((320, 0), (self.zoom, self.zoom), self.picture[1])
         unseen, first, second = self.stretches
         with gpu.planned(**_LITTLE_WORK):
             balls.resize(self.count, 0)
             balls.advance(0, unseen, traced=True)
             balls.discount()
-            balls.advance(unseen, first, Plot("centres", centres, self.zoom, self.picture[1]), traced=True)
-            balls.advance(unseen + first, second, Plot("density", density, self.zoom, self.picture[1]))
+            balls.advance(unseen, first, Plot("centres", centres, projection), traced=True)
+            balls.advance(unseen + first, second, Plot("density", density, projection))
         path = np.frombuffer(balls.path.read(), np.int32)
         marked = np.frombuffer(centres.read(), np.uint8) > 0
         return [*balls.banks.read(), balls.landings, balls.take_thunk(), path, marked, read_image(density)]

@@ -1,72 +1,95 @@
-"""The two ways in which balls reach the screen. Both are plotted by the kernel that moves them."""
+"""Images on which the kernel that moves the balls also plots them, so that a crowd is read only once a step."""
 
 import math
+from abc import ABC, abstractmethod
 
-from app.display.screen import Layer
-from app.scenes.galton.looks import GLOW_START, SIZE, Geometry, Look, dimmed
-from app.scenes.galton.params import GaltonParams
-from compute.galton.balls import Plot
-from compute.gpu import Gpu
+from app.display.painting import Painting
+from app.display.surface import Size
+from app.scenes.base import Stage
+from compute.galton.balls import Balls, Plot, Projection
 from compute.plan import groups
 from shaders import SHADERS
 
-_HERE = SHADERS / "galton"
-_WORDS = (SIZE[0] // 32, SIZE[1])
+_PHASES = 8
+_LONGEST_EXPOSURE = 24
+_BALLS_IN_A_STILL = 16_000_000
 
 
-class Sprites:
-    """A ball marks only its centre. The sprite is stamped 32 pixels at a time, at a cost that no ball count changes."""
-
+class Marks(ABC):
     memory = 1
     """How many of the last steps show in the picture."""
 
-    def __init__(self, gpu: Gpu, geometry: Geometry, look: Look) -> None:
-        self._gpu = gpu
-        self._plot = Plot("centres", gpu.image(SIZE, 1, "f1"), geometry.zoom, geometry.floor)
-        self._eraser = gpu.ctx.framebuffer(self._plot.image)
-        self._centres, self._covered = (gpu.image(_WORDS, 1, "u4") for _ in range(2))
-        self._sprite = geometry.sprite(look)
-        self._look = look
+    def __init__(self, balls: Balls) -> None:
+        self.plotted_step: int | None = None
+        self._balls = balls
 
-    def plot(self, balls: int) -> Plot:
-        self._eraser.clear(viewport=(0, 0, *SIZE))  # or it would keep the scissor of the last framebuffer used
-        return self._plot
+    def advance(self, step: int, steps: int, traced: bool) -> None:
+        """Move the balls, plotting those steps that will show."""
+        end = step + steps
+        for stop in range(max(end - self.memory, step) + 1, end + 1):
+            self._balls.advance(step, stop - step, self._next_plot(), traced)
+            step = stop
+            self.plotted_step = stop
 
-    def layer(self, params: GaltonParams) -> Layer:
-        for binding, image in enumerate((self._plot.image, self._centres, self._covered)):
-            image.bind_to_image(binding)
-        rows = groups(SIZE[1], 16)
-        self._gpu.kernel(_HERE / "pack.comp").run(_WORDS[0] // 4, rows)
-        self._gpu.kernel(_HERE / "stamp.comp").run(_WORDS[0] // 4, rows, sprite=self._sprite)
-        colours = {"ball_colour": self._look.ball, "dim_colour": self._look.crowd, "dimmed": dimmed(params)}
-        return Layer(_HERE / "sprites.glsl", [self._covered], colours)
+    def catch_up(self, step: int) -> None:
+        """Before drawing, in case the last step was not plotted."""
+        if self.plotted_step != step:
+            self._plot_afresh(step)
+            self.plotted_step = step
+
+    def _plot_afresh(self, step: int) -> None:
+        self._balls.advance(step, 0, self._next_plot())
+
+    @abstractmethod
+    def _next_plot(self) -> Plot: ...
 
 
-class Glow:
+class Density(Marks):
     """Counts of balls in each pixel, with an afterglow: each step halves every eighth row, in turn."""
 
     memory = 24
-    _PHASES = 8
 
-    def __init__(self, gpu: Gpu, geometry: Geometry, look: Look) -> None:
-        self._gpu = gpu
-        self._geometry = geometry
-        self._density = gpu.image(SIZE, 1, "u4")
-        self._exposure = [0.0] * self._PHASES
-        """For each row in eight, what the whole image would sum to if every row were like it."""
+    def __init__(self, stage: Stage, balls: Balls, size: Size, projection: Projection, area: float) -> None:
+        """The balls spread over about `area` pixels."""
+        super().__init__(balls)
+        self._stage = stage
+        self._counts = Painting(stage.gpu, size)
+        self.image = self._counts.picture.image
+        self._projection = projection
+        self._area = area
         self._phase = 0
+        self._clear()
 
-    def plot(self, balls: int) -> Plot:
-        self._phase = (self._phase + 1) % self._PHASES
-        self._density.bind_to_image(0)
-        self._gpu.kernel(_HERE / "halve.comp").run(SIZE[0] // 64, groups(SIZE[1], self._PHASES * 10), phase=self._phase)
-        # A weight above 1 lets a lone ball fade by halves. Past 16 million balls it could overflow a pixel.
-        weight = 16 if balls < 1 << 24 else 1
+    @property
+    def log_gain(self) -> list[float]:
+        """For `density.glsl`."""
+        return [math.log2(self._area / max(exposure, 1)) for exposure in self._exposure]
+
+    def _clear(self) -> None:
+        self._counts.paint(SHADERS / "zero.frag")
+        self._exposure = [0.0] * _PHASES
+        """For each row in eight, what the whole image would sum to if every row were like it."""
+
+    def _plot_afresh(self, step: int) -> None:
+        """A still has no afterglow, so it takes a long exposure. A window cannot wait for one."""
+        if self._stage.live:
+            super()._plot_afresh(step)
+            return
+        self._clear()
+        steps = min(groups(_BALLS_IN_A_STILL, self._balls.banks.count), _LONGEST_EXPOSURE)
+        self._balls.expose(step, steps, self._added(steps))
+
+    def _next_plot(self) -> Plot:
+        self._phase = (self._phase + 1) % _PHASES
+        self.image.bind_to_image(0)
+        halve = self._stage.gpu.kernel(SHADERS / "galton" / "halve.comp")
+        halve.run(groups(self.image.width, 64), groups(self.image.height, _PHASES * 10), phase=self._phase)
         self._exposure[self._phase] /= 2
-        self._exposure = [exposure + balls * weight for exposure in self._exposure]
-        return Plot("density", self._density, self._geometry.zoom, self._geometry.floor, weight)
+        return self._added(1)
 
-    def layer(self, params: GaltonParams) -> Layer:
-        area = SIZE[0] * self._geometry.floor / 3
-        gains = [math.log2(area / max(exposure, 1)) for exposure in self._exposure]
-        return Layer(_HERE / "glow.glsl", [self._density], {"log_gain": gains}, {"GLOW_START": GLOW_START})
+    def _added(self, steps: int) -> Plot:
+        count = self._balls.banks.count
+        # A weight above 1 lets a lone ball fade by halves. Past 16 million balls it could overflow a pixel.
+        weight = 16 if count < 1 << 24 else 1
+        self._exposure = [exposure + count * weight * steps for exposure in self._exposure]
+        return Plot("density", self.image, self._projection, weight)

@@ -2,14 +2,15 @@
 
 from typing import Literal
 
-from app.config.params import Params, param
+from app.config.params import WallParams, param
 from compute.galton.board import MAX_ROWS, Board, Rule
 
 MOST_BALLS = 2_000_000_000
 
 
-class GaltonParams(Params):
+class GaltonParams(WallParams):
     rule: Rule = param("rp2350", "Whose physics: either original's, or a fair coin at every peg.")
+    screen: Literal["wall", "original"] = param("wall", "Fill the display, or show the originals' 640x480 screen.")
     view: Literal["balls", "density"] = param("balls", "Draw each ball, or let many glow as a flow.")
     balls: int | None = param(
         lambda known: None if known["view"] == "density" else 100,
@@ -38,13 +39,22 @@ class GaltonParams(Params):
         step=0.05,
     )
     rows: int = param(16, "Rows of pegs.", 1, MAX_ROWS, label="Rows")
-    p: float = param(0.5, "Under `ideal`, the chance of going right at a peg.", 0, 1, label="Chance p", step=0.05)
+    p: float = param(
+        0.5, "Under `ideal`, the chance of going right at a peg.", 0, 1, label="Chance of right", step=0.05
+    )
     firmware_bins: bool = param(False, "As the originals do, put balls that miss the outer bins into them.")
     curves: bool = param(True, "Draw the binomial and normal curves over the histogram.", label="Curves")
     trace: bool = param(False, "Trace one ball's path.", label="Trace")
 
+    @property
+    def on_wall(self) -> bool:
+        return self.screen == "wall"
+
     def unused(self) -> dict[str, str]:
-        return {} if self.rule == "ideal" else {"p": f'rule {self.rule} bounces, and only rule = "ideal" tosses a coin'}
+        reasons = super().unused()
+        if self.rule != "ideal":
+            reasons["p"] = f'rule {self.rule} bounces, and only rule = "ideal" tosses a coin'
+        return reasons
 
     @property
     def board(self) -> Board:

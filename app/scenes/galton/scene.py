@@ -1,19 +1,20 @@
 """The Galton board: its controls, its counts and its snapshots."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any
 
 import numpy as np
 from pydantic import Field
 
-from app.display.view import Frame
+from app.events import Button, Event
 from app.scenes.base import Scene, Sizing, Stage
 from app.scenes.bindings import RESET
+from app.scenes.galton.original.view import OriginalView
 from app.scenes.galton.params import GaltonParams
-from app.scenes.galton.picture import Picture
-from app.scenes.galton.readout import Readout
+from app.scenes.galton.sight import BoardSight
 from app.scenes.galton.statistics import Counts, binomial, counts_of, mean_and_sd, normal
+from app.scenes.galton.wall import WallView
 from app.scenes.saved import Saved, as_json
 from app.sound.mixer import Sound
 from app.sound.synth import tone
@@ -21,9 +22,11 @@ from compute.fix15 import ONE
 from compute.galton.balls import PATH_LENGTH, Balls
 
 THUNK = Sound(tone(800, 0.010, rise=0.001), exclusive=True)
+_CYCLE = (RESET, "balls", "bounciness", "gravity")
 _LIVE_LAG = 2
-_FURTHEST, _FASTEST = 4000, 128  # pixels, and pixels a step: the ranges in which the kernels are exact
-
+# The ranges in which the kernels are exact, in pixels and pixels a step.
+_FURTHEST = 4000
+_FASTEST = 128
 
 _Count = Annotated[int, Field(ge=0, le=10**30)]
 
@@ -37,28 +40,34 @@ class _State:
 
 class Galton(Scene[GaltonParams]):
     declared = GaltonParams
-    cycle = (RESET, "balls", "bounciness", "gravity")
     second = "gravity"
-    fixed = ("rule", "view")
+    actions = {"action": "Clear the histogram"}
+    fixed = ("rule", "screen", "view")
     sizing = Sizing("balls", 5_000, 200_000_000, usual=1_000_000, later=1.5)  # at first most balls only wait their turn
+    view: WallView | OriginalView
 
     def __init__(self, stage: Stage, params: GaltonParams) -> None:
+        self.cycle = (*_CYCLE, "p") if params.rule == "ideal" else _CYCLE
         super().__init__(stage, params)
         self.rate = 30 if params.rule == "rp2040" else 60
-        self.hints = {
-            "mode": "choose what to change",
-            "knob1": "change it",
-            "knob2": "gravity",
-            "action": "clear the histogram",
-        }
         self._refitting = False
         self.balls = Balls(stage.gpu, params.board, stage.seed, lag=_LIVE_LAG if stage.live else 0)
         self.balls.resize(self._count, 0)
-        self._picture = Picture(stage.gpu, self.balls, params)
-        self.screen = self._picture.screen
+        kind = WallView if params.on_wall else OriginalView
+        self.view = kind(stage, self.balls, self._sight)
 
-    def choose_cycle(self) -> Sequence[str]:
-        return (*Galton.cycle, "p") if self.params.rule == "ideal" else Galton.cycle
+    @property
+    def readouts(self) -> Mapping[str, str]:  # type: ignore[override]
+        missed = {"missed": "Missed the bins"} if self._counts.missed else {}
+        return {"landed": "Balls landed"} | missed
+
+    @property
+    def hints(self) -> dict[str, str]:
+        """From the last stop of its cycle, `mode` resets."""
+        hints = super().hints
+        if self.bindings.selected == self.bindings.cycle[-1]:
+            hints["mode"] = "Start again"
+        return hints
 
     @property
     def _count(self) -> int:
@@ -69,11 +78,15 @@ class Galton(Scene[GaltonParams]):
     def _counts(self) -> Counts:
         return counts_of(self.balls.landings, self.params.board, self.params.firmware_bins)
 
-    def handle(self, control: str, value: Any) -> None:
-        if control == "action" and value:
-            self.balls.landings = []
-        else:
-            super().handle(control, value)
+    def _sight(self) -> BoardSight:
+        return BoardSight(self.params, self.step, self.rate, self._counts, self.bindings.selected, self.bindings.dials)
+
+    def handle(self, event: Event) -> None:
+        match event:
+            case Button("action", True):
+                self.balls.landings = []
+            case _:
+                super().handle(event)
 
     def reset(self) -> None:
         super().reset()
@@ -98,16 +111,15 @@ class Galton(Scene[GaltonParams]):
             self.balls.landings = []
         if new.trace != old.trace:
             self.balls.path.clear()
-        self._picture.retune(new)
 
     def advance(self, steps: int, shown: bool) -> None:
-        self._picture.advance(self.step, steps, shown)
+        if shown and self.view.marks:
+            self.view.marks.advance(self.step, steps, self.params.trace)
+        else:
+            self.balls.advance(self.step, steps, traced=self.params.trace)
         self.step += steps
         if self.balls.take_thunk():
             self.stage.mixer.play(THUNK)
-
-    def draw(self, frame: Frame) -> None:
-        self._picture.draw(Readout(self.params, self.dials, self.selected, self.step, self.rate, frame, self._counts))
 
     def readout(self) -> dict[str, Any]:
         counts = self._counts
@@ -123,7 +135,8 @@ class Galton(Scene[GaltonParams]):
         }
 
     def table(self) -> list[Sequence[object]]:
-        counts, board = self._counts, self.params.board
+        counts = self._counts
+        board = self.params.board
         fallen = max(sum(counts.bins) + counts.missed, 1)
         return [
             ("bin", "count", "share", "binomial", "normal"),

@@ -8,6 +8,7 @@ from compute.galton.board import Board
 
 _MOST_STRAYS = 0.02
 _MOST_WIDENING = 0.08
+_GROWTH_STEPS = 120
 
 
 @dataclass(frozen=True)
@@ -53,3 +54,21 @@ def normal(board: Board, place: float) -> float:
     """The density of the normal curve with the binomial's mean and sd; 0 if that has no width."""
     mean, sd = theory(board)
     return math.exp(-(((place - mean) / sd) ** 2) / 2) / (sd * math.sqrt(math.tau)) if sd > 1e-6 else 0.0
+
+
+def full_bar(bins: Sequence[int], board: Board, balls: int, curves: bool) -> float:
+    """The count that fills a bin. It leaves room for theory's peak, and lets cleared bars grow from nothing."""
+    peak = max(binomial(board))
+    return max(*bins, sum(bins) * peak * 1.03 * curves, balls * peak * _GROWTH_STEPS / board.fall_steps, 8)
+
+
+def short(count: int, letters: int) -> str:
+    """A count in at most `letters`, which is 4 or more: rounded to nearest, with a metric suffix if it needs one."""
+    for power, suffix in enumerate(["", *"kMGTPEZYRQ"]):
+        unit = 1000**power
+        tenths = (20 * count + unit) // (2 * unit)
+        whole = (2 * count + unit) // (2 * unit)
+        for text in (f"{tenths // 10}.{tenths % 10}{suffix}", f"{whole}{suffix}") if power else (str(count),):
+            if len(text) <= letters:
+                return text
+    return ""

@@ -33,17 +33,6 @@ def test_palettes_have_the_resistor_levels():
     assert vga256()[0b011_101_10].tolist() == [115, 187, 153]
 
 
-def test_the_canvas_lies_over_the_bars(gpu):
-    screen = Screen(gpu, (32, 24), vga16())
-    screen.set_bars([(2, 3, 5), (30, 9, 99)], base=20, colour=GREEN)
-    screen.canvas.box(3, 0, 1, 24, RED)
-    screen.compose()
-    expected = np.zeros((24, 32), int)
-    expected[15:20, 2:5] = expected[:20, 30:] = GREEN
-    expected[:, 3] = RED
-    np.testing.assert_array_equal(screen.picture.read(), vga16()[expected])
-
-
 @pytest.mark.parametrize("rotation", [0, 90, 180, 270])
 def test_whole_multiples_are_exact_letterboxed_and_turned(gpu, screen, rotation):
     expected = np.pad(COLOURS.repeat(3, 0).repeat(3, 1), ((0, 0), (12, 12), (0, 0)))

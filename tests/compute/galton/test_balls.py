@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from compute.fix15 import ONE
-from compute.galton.balls import Balls, Plot
+from compute.galton.balls import Balls, Plot, Projection
 from compute.galton.banks import BYTES_PER_BALL
 from compute.galton.board import Board
 from compute.gpu import GpuError, read_image
@@ -73,7 +73,7 @@ def test_the_division_of_work_changes_nothing(gpu, replan, rule, plan, how):
     for changes, options in (({}, {}), (plan, how)):
         replan(**changes)
         balls = released(gpu, Board(rule, 8, 1.0, 0.3), 2333, **options)
-        plot = Plot("density", gpu.image((640, 480), 1, "u4"), ONE, 480)
+        plot = Plot("density", gpu.image((640, 480), 1, "u4"), Projection((320, 0), (ONE, ONE), 480))
         balls.advance(0, 300, plot)
         results.append((state(balls), read_image(plot.image).tobytes()))
         assert 2100 < read_image(plot.image).sum() <= 2333

@@ -2,30 +2,19 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+from numpy.typing import NDArray
+
 from app.display.canvas import Canvas
 from app.display.palettes import PINK, RED, SOLID_BLACK, WHITE
-from app.scenes.galton.looks import BASE, Geometry, Look
-from app.scenes.galton.statistics import binomial, normal
+from app.scenes.galton.original.looks import BASE, SIZE, Geometry, Look
+from app.scenes.galton.statistics import binomial, full_bar, normal, short
 from compute.galton.board import PEG_PITCH
 
-BINOMIAL, NORMAL = RED, PINK
-_GROWTH_STEPS = 120
-
-
+BINOMIAL = RED
+NORMAL = PINK
 _LETTER = 6
 _LEAST_LETTERS = 4
-
-
-def short(count: int, letters: int) -> str:
-    """A count in at most `letters`, which is 4 or more: rounded to nearest, with a metric suffix if it needs one."""
-    for power, suffix in enumerate(["", *"kMGTPEZYRQ"]):
-        unit = 1000**power
-        tenths = (20 * count + unit) // (2 * unit)
-        whole = (2 * count + unit) // (2 * unit)
-        for text in (f"{tenths // 10}.{tenths % 10}{suffix}", f"{whole}{suffix}") if power else (str(count),):
-            if len(text) <= letters:
-                return text
-    return ""
 
 
 class Histogram:
@@ -37,20 +26,22 @@ class Histogram:
         board = geometry.board
         # Curves need a true zero, and room for theory's peak.
         self._lowest = min(bins) if look.from_lowest and not curves else 0
-        # After a clear they grow from nothing rather than leap to full height, which a hammered button would strobe.
-        peak = max(binomial(board))
-        highest = max(max(bins), sum(bins) * peak * 1.03 * curves, balls * peak * _GROWTH_STEPS / board.fall_steps, 8)
+        highest = full_bar(bins, board, balls, curves)
         self._scale = (BASE - geometry.floor - 5) / max(highest - self._lowest, 1)
 
-    def bars(self) -> list[tuple[int, int, int]]:
+    def columns(self) -> NDArray[np.uint32]:
+        """The height of the bar in each column of the screen."""
+        heights = np.zeros(SIZE[0], np.uint32)
         width = self._pitch - 4
-        return [
-            (self._geometry.bin_x(place) - width // 2, width, max(self._height(count), count > self._lowest))
-            for place, count in enumerate(self._bins)
-        ]
+        for place, count in enumerate(self._bins):
+            left = self._geometry.bin_x(place) - width // 2
+            heights[max(left, 0) : left + width] = max(self._height(count), count > self._lowest)
+        return heights
 
     def annotate(self, canvas: Canvas) -> None:
-        geometry, board, landed = self._geometry, self._geometry.board, sum(self._bins)
+        geometry = self._geometry
+        board = geometry.board
+        landed = sum(self._bins)
         canvas.box(geometry.bin_x(-0.5), BASE, geometry.bin_x(board.rows + 0.5) - geometry.bin_x(-0.5), 1, WHITE)
         # Where the bins are too narrow for a count and a gap, every other one is labelled, from the middle out.
         every = 1 if self._pitch >= _LETTER * (_LEAST_LETTERS + 1) else 2

@@ -10,6 +10,7 @@ from app.display.canvas import circle_mask
 from app.display.palettes import BLUE, CYAN, GREEN, ORANGE, RED, WHITE
 from app.scenes.galton.params import GaltonParams
 from compute.fix15 import ONE
+from compute.galton.balls import Projection
 from compute.galton.board import CENTRE_X, PEG_PITCH, Board, Rule
 
 SIZE = (640, 480)
@@ -42,9 +43,10 @@ LOOKS: dict[Rule, Look] = {
 def dimmed(params: GaltonParams) -> int:
     """How many quarters of a ball take the dimmer colour.
 
-    Bright balls break the flash rule when they are many enough to fill the board, unless they cover it steadily.
+    Bright balls flicker when they are many enough to fill the board, unless they cover it steadily.
     """
-    balls, calm = params.balls or 0, params.bounciness < 0.35 and params.gravity < 0.6
+    balls = params.balls or 0
+    calm = params.bounciness < 0.35 and params.gravity < 0.6
     return 0 if balls <= 100 else 2 if calm and not 400 <= balls < 9000 else 4
 
 
@@ -78,6 +80,10 @@ class Geometry:
     @property
     def floor(self) -> int:
         return self.length(self.board.floor_y) + 5
+
+    @property
+    def projection(self) -> Projection:
+        return Projection((CENTRE_X, 0), (self.zoom, self.zoom), self.floor)
 
     def sprite(self, look: Look) -> list[int]:
         """Nine rows of nine bits, centred on the ball."""

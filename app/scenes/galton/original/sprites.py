@@ -1,0 +1,37 @@
+"""A ball marks only its centre. The sprite is stamped 32 pixels at a time, at a cost that no ball count changes."""
+
+import moderngl
+
+from app.scenes.galton.marks import Marks
+from app.scenes.galton.original.looks import SIZE, Geometry, Look
+from compute.galton.balls import Balls, Plot
+from compute.gpu import Gpu
+from compute.plan import groups
+from shaders import SHADERS
+
+ORIGINAL_SHADERS = SHADERS / "galton" / "original"
+_WORDS = (SIZE[0] // 32, SIZE[1])
+
+
+class Sprites(Marks):
+    def __init__(self, gpu: Gpu, balls: Balls, geometry: Geometry, look: Look) -> None:
+        super().__init__(balls)
+        self._gpu = gpu
+        self._plot = Plot("centres", gpu.image(SIZE, 1, "f1"), geometry.projection)
+        self._eraser = gpu.ctx.framebuffer(self._plot.image)
+        self._centres = gpu.image(_WORDS, 1, "u4")
+        self._covered = gpu.image(_WORDS, 1, "u4")
+        self._sprite = geometry.sprite(look)
+
+    def stamp(self) -> moderngl.Texture:
+        """A bit for each pixel that a ball covers."""
+        for binding, image in enumerate((self._plot.image, self._centres, self._covered)):
+            image.bind_to_image(binding)
+        rows = groups(SIZE[1], 16)
+        self._gpu.kernel(ORIGINAL_SHADERS / "pack.comp").run(_WORDS[0] // 4, rows)
+        self._gpu.kernel(ORIGINAL_SHADERS / "stamp.comp").run(_WORDS[0] // 4, rows, sprite=self._sprite)
+        return self._covered
+
+    def _next_plot(self) -> Plot:
+        self._eraser.clear(viewport=(0, 0, *SIZE))  # or it would keep the scissor of the last framebuffer used
+        return self._plot

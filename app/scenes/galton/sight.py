@@ -1,0 +1,24 @@
+"""What a view is told of the board."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from app.scenes.galton.params import GaltonParams
+from app.scenes.galton.statistics import Counts
+
+
+@dataclass(frozen=True)
+class BoardSight:
+    params: GaltonParams
+    step: int
+    rate: int
+    counts: Counts
+    selected: str
+    """The stop of `mode`'s cycle."""
+    dials: Collection[str]
+    """The parameters within a visitor's reach."""
+
+    @property
+    def curves(self) -> bool:
+        """Whether to draw what theory expects."""
+        return self.params.curves and self.counts.theory_applies

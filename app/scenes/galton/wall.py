@@ -1,0 +1,118 @@
+"""The board on a wall: lit pegs and balls, or a glowing flow of them, over a histogram."""
+
+from collections.abc import Callable, Sequence
+
+from app.display.bloom import Bloom
+from app.display.painting import Painting
+from app.display.presenter import Picture
+from app.display.theme import Theme
+from app.display.view import Label, View, Viewport
+from app.scenes.base import Stage
+from app.scenes.galton.chart import Chart
+from app.scenes.galton.layout import Layout, lay_out
+from app.scenes.galton.marks import Density
+from app.scenes.galton.sight import BoardSight
+from compute.galton.balls import PATH_LENGTH, Balls
+from compute.galton.board import MAX_ROWS, PEG_RADIUS
+from compute.plan import groups
+from shaders import SHADERS
+
+MOST_BEADS = 20_000
+"""More balls than this are too small to tell apart, and glow as a flow."""
+_HERE = SHADERS / "galton"
+_BALL_RADIUS = 4.2
+_FULL_SIZED = 250
+"""More balls than this are drawn smaller, so that they do not bury the board."""
+_READINGS_A_SECOND = 2
+_PIECES = 4
+"""Threads for each step of the traced path."""
+
+
+class WallView(View):
+    natural_size = (640, 480)
+
+    def __init__(self, stage: Stage, balls: Balls, sight: Callable[[], BoardSight]) -> None:
+        self.marks: Density | None = None
+        self._stage = stage
+        self._gpu = stage.gpu
+        self._balls = balls
+        self._sight = sight
+        self._heights = stage.gpu.image((MAX_ROWS + 1, 1), 2, "f4")
+        self._prepared_for: object = None
+        self._labelled_for: object = None
+        self._labels: list[Label] = []
+
+    def draw(self, viewport: Viewport) -> Picture:
+        sight = self._sight()
+        params = sight.params
+        layout = lay_out(params.board, viewport)
+        glowing = params.view == "density" or self._balls.banks.count > MOST_BEADS
+        traced = params.trace and not params.clean
+        if self._prepared_for != (layout, viewport.theme, glowing):
+            self._prepare(layout, viewport.theme, glowing)
+            self._prepared_for = (layout, viewport.theme, glowing)
+
+        self._chart = Chart(sight, layout)
+        self._heights.write(self._chart.heights(), (0, 0, params.rows + 1, 1))
+        uniforms = self._uniforms | self._chart.uniforms
+        beads = traced or not glowing
+        if beads:
+            self._stamp_beads(layout, 1 if glowing else self._balls.banks.count, traced)
+        if self.marks:
+            self.marks.catch_up(sight.step)
+            self.marks.image.bind_to_image(2, write=False)
+            uniforms["log_gain"] = self.marks.log_gain
+            uniforms |= self._bloom.spread(_HERE / "density.glsl", log_gain=uniforms["log_gain"])
+        self._backdrop.picture.image.bind_to_image(0, write=False)
+        self._heights.bind_to_image(1, write=False)
+        return self._painting.paint(_HERE / "wall.frag", {"GLOWING": glowing, "BEADS": beads}, None, **uniforms)
+
+    def labels(self, viewport: Viewport) -> Sequence[Label]:
+        """Digits that change on every frame cannot be read."""
+        sight = self._sight()
+        moment = sight.step * _READINGS_A_SECOND // sight.rate
+        reading = (moment, sight.params, any(sight.counts.bins), viewport.size, viewport.text, viewport.wording)
+        if reading != self._labelled_for:
+            self._labelled_for = reading
+            self._labels = self._chart.labels(viewport)
+        return self._labels
+
+    def _prepare(self, layout: Layout, theme: Theme, glowing: bool) -> None:
+        """Paint what does not move."""
+        gpu = self._gpu
+        self._uniforms = layout.uniforms | {
+            "picture_size": layout.size,
+            "daylight": float(theme.light),
+            **{role: theme.shade(role) for role in ("background", "panel", "text", "accent", "second")},
+        }
+        self._painting = Painting(gpu, layout.size)
+        self._beads = Painting(gpu, layout.size)
+        self._backdrop = Painting(gpu, layout.size)
+        self._backdrop.paint(
+            _HERE / "backdrop.frag",
+            None,
+            None,
+            top_peg=layout.top_peg,
+            peg_radius=PEG_RADIUS,
+            glowing=glowing,
+            **self._uniforms,
+        )
+        self.marks = None
+        if glowing:
+            area = layout.pitch * (layout.rows + 1) * (layout.bins_top - layout.spout) / 2.5
+            self.marks = Density(self._stage, self._balls, layout.size, layout.projection, area)
+            self._bloom = Bloom(gpu, layout.size, theme.ramp)
+        gpu.collect()
+
+    def _stamp_beads(self, layout: Layout, count: int, traced: bool) -> None:
+        """The first `count` balls, of which the very first may be traced."""
+        self._beads.paint(SHADERS / "zero.frag").image.bind_to_image(3)
+        next(iter(self._balls.banks)).bind()
+        full = _BALL_RADIUS * layout.zoom[0]
+        radius = full * min(_FULL_SIZED / count, 1) ** (1 / 3)
+        stamp = self._gpu.kernel(_HERE / "beads.comp")
+        stamp.run(groups(count, 64), count=count, radius=radius, traced_radius=full * traced, **layout.uniforms)
+        if traced:
+            self._balls.path.bind_to_storage_buffer(1)
+            trail = self._gpu.kernel(_HERE / "trail.comp", PATH_LENGTH=PATH_LENGTH, PIECES=_PIECES)
+            trail.run(PATH_LENGTH * _PIECES // 64, **layout.uniforms)
