@@ -13,7 +13,7 @@ from compute.gpu import Gpu
 from compute.plan import groups
 from shaders import SHADERS
 
-_CELLS = 72
+_CELLS = 56
 """Across a square picture."""
 _HERE = SHADERS / "bloom"
 

@@ -11,5 +11,5 @@ vec3 vivid(vec3 colour) {
 
 // `light` is from `sphere_light`. Shade deepens a colour, as in polished metal, rather than greying it.
 vec3 lit(vec3 colour, vec2 light) {
-    return mix(mix(colour * colour * 0.42, colour * 1.04, light.x), vec3(1.0), light.y);
+    return mix(mix(colour * colour * 0.5, colour * 1.14, light.x), vec3(1.0), light.y);
 }

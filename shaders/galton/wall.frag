@@ -11,9 +11,9 @@ out uint word;
 vec3 with_flow(vec3 colour, vec2 place) {
     float light = light_at(ivec2(place)) * presence(place.y);
     float halo = bloom_at(place);
-    float both = max(light + 0.16 * halo, 0.72 * halo);
-    colour = mix(colour, ramp_at(both), min(3.2 * light + 1.3 * halo, 1.0));
-    return colour + (1.0 - daylight) * halo * halo * 0.3 * accent;
+    float both = max(light + 0.2 * halo, 0.95 * halo);
+    colour = mix(colour, ramp_at(both), min(3.2 * light + 1.5 * halo, 1.0));
+    return colour + (1.0 - daylight) * halo * halo * 0.4 * accent;
 }
 
 vec3 with_beads(vec3 colour, Bead bead) {

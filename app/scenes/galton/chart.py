@@ -28,7 +28,10 @@ class Chart:
         self._bins = sight.counts.bins
         self._curves = sight.curves and any(self._bins) and not params.clean
         room = 0.97 * (layout.base - layout.bins_top)
-        self._pixels_a_ball = room / full_bar(self._bins, self._board, params.balls or 1, sight.curves)
+        full = full_bar(self._bins, self._board, params.balls or 1, sight.curves)
+        # With few rows the normal curve stands well above the bars. A mere spike is not worth the room.
+        peak = sum(self._bins) * normal(self._board, theory(self._board)[0]) * sight.curves
+        self._pixels_a_ball = room / max(full, min(peak, 2 * full))
         self._pixels_in_all = sum(self._bins) * self._pixels_a_ball
 
     def heights(self) -> NDArray[np.float32]:

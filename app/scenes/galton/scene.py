@@ -41,7 +41,7 @@ class _State:
 class Galton(Scene[GaltonParams]):
     declared = GaltonParams
     second = "gravity"
-    actions = {"action": "Clear the histogram"}
+    actions: Mapping[str, str] = {"action": "Clear the histogram"}
     fixed = ("rule", "screen", "view")
     sizing = Sizing("balls", 5_000, 200_000_000, usual=1_000_000, later=1.5)  # at first most balls only wait their turn
     view: WallView | OriginalView

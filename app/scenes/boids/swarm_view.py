@@ -1,0 +1,130 @@
+"""A murmuration on a wall: glowing streaks against a dusk sky, and the hawk that they part round."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from app.display.bloom import Bloom, ramp_image
+from app.display.painting import Painting
+from app.display.palettes import Colour
+from app.display.presenter import Picture
+from app.display.surface import Size
+from app.display.theme import Theme, spread
+from app.display.view import View, Viewport
+from compute.boids.flock import Flock
+from compute.gpu import Gpu
+from shaders import SHADERS
+
+_HERE = SHADERS / "boids"
+_LONGEST_STREAK = 1 / 42
+"""Of the side of a square with the picture's area."""
+_SHORTEST_STREAK = 2
+"""In pixels. Birds that would be shorter are points."""
+_SLENDERNESS = 5
+_HAWK_SIZE = 1 / 22
+_STEPS_A_WINGBEAT = 26
+
+
+@dataclass(frozen=True)
+class SwarmSight:
+    flock: Flock
+    predator: tuple[float, float]
+    """In shares of the world."""
+    heading: tuple[float, float]
+    """The predator's, of any length."""
+    step: int
+    clean: bool
+
+
+class SwarmView(View):
+    def __init__(self, gpu: Gpu, sight: Callable[[], SwarmSight], natural_size: Size) -> None:
+        self.natural_size = natural_size
+        self._gpu = gpu
+        self._sight = sight
+        self._prepared_for: object = None
+
+    def draw(self, viewport: Viewport) -> Picture:
+        sight = self._sight()
+        size = viewport.pixels
+        theme = viewport.theme
+        if self._prepared_for != (size, theme):
+            self._prepare(size, theme)
+            self._prepared_for = (size, theme)
+        gain = self._plot(sight.flock, size)
+        bloom = self._bloom.spread(_HERE / "swarm_light.glsl", gain=gain)
+        self._sky.picture.image.bind_to_image(0, write=False)
+        self._hues.bind_to_image(2, write=False)
+        shown = _world_shown(sight.flock, size)
+        hawk = [(0.5 + (sight.predator[axis] - 0.5) / shown[axis]) * size[axis] for axis in (0, 1)]
+        angle = math.atan2(sight.heading[1], sight.heading[0])
+        return self._painting.paint(
+            _HERE / "swarm.frag",
+            None,
+            None,
+            gain=gain,
+            hawk=tuple(hawk),
+            hawk_heading=(math.cos(angle), math.sin(angle)),
+            hawk_size=_HAWK_SIZE * math.sqrt(size[0] * size[1]),
+            wingbeat=math.sin(math.tau * (sight.step % _STEPS_A_WINGBEAT) / _STEPS_A_WINGBEAT),
+            ringed=not sight.clean,
+            daylight=float(theme.light),
+            background=theme.shade("background"),
+            text=theme.shade("text"),
+            **bloom,
+        )
+
+    def touch_at(self, viewport: Viewport, x: float, y: float) -> tuple[float, float]:
+        across, down = _world_shown(self._sight().flock, viewport.pixels)
+        return 0.5 + (x - 0.5) * across, 0.5 + (y - 0.5) * down
+
+    def _prepare(self, size: Size, theme: Theme) -> None:
+        gpu = self._gpu
+        self._painting = Painting(gpu, size)
+        self._birds = Painting(gpu, size)
+        self._bloom = Bloom(gpu, size, theme.ramp)
+        self._hues = ramp_image(gpu, (theme.second, _along_ramp(theme, 0.52), _along_ramp(theme, 0.8)))
+        self._sky = Painting(gpu, size)
+        ramp_image(gpu, theme.ramp).bind_to_image(7, write=False)
+        self._sky.paint(
+            _HERE / "swarm_sky.frag",
+            picture_size=size,
+            daylight=float(theme.light),
+            background=theme.shade("background"),
+            second=theme.shade("second"),
+        )
+        gpu.collect()
+
+    def _plot(self, flock: Flock, size: Size) -> float:
+        """Returns the gain that keeps a flock of any size about as bright."""
+        area = size[0] * size[1]
+        crowding = max(flock.count, 1) / area
+        length = min(1.15 / math.sqrt(crowding), _LONGEST_STREAK * math.sqrt(area))
+        streaks = length >= _SHORTEST_STREAK
+        width = max(length / _SLENDERNESS, 1)
+        # A pixel sums to 16 bits, so each of a great crowd must weigh less.
+        weight = min(max(64 / crowding, 4), 128)
+        shown = _world_shown(flock, size)
+        zoom = size[0] / (shown[0] * flock.rules.width)
+        self._birds.paint(SHADERS / "zero.frag").image.bind_to_image(1)
+        flock.image.bind_to_image(0)
+        self._gpu.kernel(_HERE / "swarm_plot.comp", STREAKS=streaks).run(
+            *flock.groups,
+            count=flock.count,
+            zoom=zoom,
+            corner=((size[0] - zoom * flock.rules.width) / 2, (size[1] - zoom * flock.rules.height) / 2),
+            streak=(length, width),
+            weight=weight,
+        )
+        ink = crowding * (0.4 * length * width if streaks else 1)
+        return min(0.3 / ink, 2.4) / weight
+
+
+def _world_shown(flock: Flock, size: Size) -> tuple[float, float]:
+    """The shares of the world's width and height that are in the picture, which it covers without stretching."""
+    wider = (size[0] / size[1]) / (flock.rules.width / flock.rules.height)
+    return min(wider, 1), min(1 / wider, 1)
+
+
+def _along_ramp(theme: Theme, share: float) -> Colour:
+    red, green, blue = spread(theme.ramp, 101)[round(100 * share)].tolist()
+    return red, green, blue
