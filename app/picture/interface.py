@@ -84,7 +84,7 @@ class Interface:
                 value = getattr(scene.params, name)
                 figure = wording.of(dial.text(value))
                 position = None if isinstance(dial, Selector) else round(dial.position_of(value), 3)
-                yield _Row(wording.of(dial.label), figure, position, chosen=name == bindings.first)
+                yield _Row(wording.of(dial.label), figure, position, chosen=name == bindings.selected)
 
     def _readouts(self, viewport: Viewport) -> Iterator[_Row]:
         for key, label in self.scene.readouts.items():
