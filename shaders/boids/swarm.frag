@@ -1,4 +1,4 @@
-// The finished murmuration: the sky, the flock's halo, the birds coloured by their heading, and the hawk.
+// The finished murmuration: the sky, the flock's halo, the birds coloured by their heading, and perhaps the HAWK.
 #include "../bloom/bloom.glsl"
 #include "swarm_hawk.glsl"
 #include "swarm_light.glsl"
@@ -20,6 +20,8 @@ void main() {
     float cover = 1.0 - 1.0 / (1.0 + flock.x * (1.0 + flock.x));
     colour = mix(colour, mix(hue, text, 0.85 * crowded), cover);
 
-    if (near_hawk(place)) colour = with_hawk(colour, place);
+#if HAWK
+    colour = with_hawk(colour, place);
+#endif
     word = to_word(colour);
 }

@@ -7,8 +7,6 @@ uniform vec3 background, text;
 
 const float RING = 1.3;
 
-bool near_hawk(vec2 place) { return distance(place, hawk) < (RING + 0.2) * hawk_size + 1.0; }
-
 // The distance outside a stroke between two ends, each an x, a y and a radius.
 float stroke(vec2 place, vec3 from, vec3 to) {
     vec2 span = to.xy - from.xy;

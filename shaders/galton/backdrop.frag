@@ -21,7 +21,7 @@ vec3 scenery(vec2 place) {
     vec2 at = vec2(place.x, base - place.y) / picture_size.y;
     vec3 haze = mix(background, second, mix(0.46, 0.22, daylight));
     vec3 colour = mix(haze, background, smoothstep(-0.1, 1.05, at.y + 0.08 * abs(at.x)));
-    colour = mix(colour, vivid(accent), mix(0.42, 0.25, daylight) * exp(-5.0 * max(at.y - 0.08, 0.0)));
+    colour = mix(colour, mix(second, panel, daylight), 0.5 * exp(-5.0 * max(at.y - 0.08, 0.0)));
     vec3 land = mix(mix(background, second, 0.03), mix(background, second, 0.55), daylight);
     for (int range = 0; range < 4; range++) {
         float near = float(range), spacing = 1.25 - 0.17 * near;

@@ -1,4 +1,5 @@
-// The finished board: the backdrop, then the flow if GLOWING, single balls if BEADS, and the histogram.
+// The finished board: the backdrop, then the glowing FLOW, single balls as BEADS, and the CHART.
+// Each band of the picture is painted with only the parts that reach it.
 #include "../bloom/bloom.glsl"
 #include "bead.glsl"
 #include "chart.glsl"
@@ -10,7 +11,7 @@ out uint word;
 
 vec3 with_flow(vec3 colour, vec2 place) {
     float light = light_at(ivec2(place)) * presence(place.y);
-    float halo = bloom_at(place);
+    float halo = bloom_at(place) * min((gone - place.y) / (gone - bins_top), 1.0);
     float both = max(light + 0.2 * halo, 0.95 * halo);
     colour = mix(colour, ramp_at(both), min(3.2 * light + 1.5 * halo, 1.0));
     return colour + (1.0 - daylight) * halo * halo * 0.4 * accent;
@@ -22,8 +23,9 @@ vec3 with_beads(vec3 colour, Bead bead) {
     return mix(colour, lit(vivid(bead.rank == TRACED ? second : accent), bead.light), bead.cover);
 }
 
+// CHART is 1 for bars in the colour of the balls, and 2 for those of the flow.
 vec3 bar_fill(float share) {
-#if GLOWING
+#if CHART == 2
     return ramp_at(0.3 + 0.56 * share);
 #else
     vec3 ball = vivid(accent);
@@ -33,17 +35,15 @@ vec3 bar_fill(float share) {
 
 void main() {
     vec2 place = gl_FragCoord.xy;
-    word = imageLoad(backdrop, ivec2(place)).x;
-    vec3 colour = from_word(word);
-#if GLOWING
+    vec3 colour = from_word(imageLoad(backdrop, ivec2(place)).x);
+#if FLOW
     colour = with_flow(colour, place);
 #endif
 #if BEADS
-    uint bead = imageLoad(beads, ivec2(place)).x;
-    if (bead != 0u) colour = with_beads(colour, to_bead(bead));
+    colour = with_beads(colour, to_bead(imageLoad(beads, ivec2(place)).x));
 #endif
-    if (place.y > bins_top && abs(place.x - board_origin.x) < (last_bin + 1.0) * 0.5 * pitch()) {
-        colour = with_chart(colour, place, bar_fill((base - place.y) / (base - bins_top)));
-    }
+#if CHART
+    colour = with_chart(colour, place, bar_fill((base - place.y) / (base - bins_top)));
+#endif
     word = to_word(colour);
 }

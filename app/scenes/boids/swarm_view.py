@@ -22,6 +22,8 @@ _SHORTEST_STREAK = 2
 """In pixels. Birds that would be shorter are points."""
 _SLENDERNESS = 5
 _HAWK_SIZE = 1 / 22
+_HAWK_REACH = 1.4
+"""Of its size, with its ring."""
 _STEPS_A_WINGBEAT = 26
 
 
@@ -54,24 +56,14 @@ class SwarmView(View):
         bloom = self._bloom.spread(_HERE / "swarm_light.glsl", gain=gain)
         self._sky.picture.image.bind_to_image(0, write=False)
         self._hues.bind_to_image(2, write=False)
-        shown = _world_shown(sight.flock, size)
-        hawk = [(0.5 + (sight.predator[axis] - 0.5) / shown[axis]) * size[axis] for axis in (0, 1)]
-        angle = math.atan2(sight.heading[1], sight.heading[0])
-        return self._painting.paint(
-            _HERE / "swarm.frag",
-            None,
-            None,
-            gain=gain,
-            hawk=tuple(hawk),
-            hawk_heading=(math.cos(angle), math.sin(angle)),
-            hawk_size=_HAWK_SIZE * math.sqrt(size[0] * size[1]),
-            wingbeat=math.sin(math.tau * (sight.step % _STEPS_A_WINGBEAT) / _STEPS_A_WINGBEAT),
-            ringed=not sight.clean,
-            daylight=float(theme.light),
-            background=theme.shade("background"),
-            text=theme.shade("text"),
-            **bloom,
-        )
+        uniforms = bloom | {
+            "gain": gain,
+            "daylight": float(theme.light),
+            "background": theme.shade("background"),
+            "text": theme.shade("text"),
+        }
+        self._painting.paint(_HERE / "swarm.frag", {"HAWK": False}, None, **uniforms)
+        return self._paint_hawk(sight, size, uniforms)
 
     def touch_at(self, viewport: Viewport, x: float, y: float) -> tuple[float, float]:
         across, down = _world_shown(self._sight().flock, viewport.pixels)
@@ -93,6 +85,25 @@ class SwarmView(View):
             second=theme.shade("second"),
         )
         gpu.collect()
+
+    def _paint_hawk(self, sight: SwarmSight, size: Size, uniforms: dict[str, object]) -> Picture:
+        """Its part of the picture is painted again, which spares every other pixel the cost of its outline."""
+        shown = _world_shown(sight.flock, size)
+        x, y = ((0.5 + (sight.predator[axis] - 0.5) / shown[axis]) * size[axis] for axis in (0, 1))
+        angle = math.atan2(sight.heading[1], sight.heading[0])
+        hawk_size = _HAWK_SIZE * math.sqrt(size[0] * size[1])
+        reach = math.ceil(_HAWK_REACH * hawk_size) + 1
+        return self._painting.paint(
+            _HERE / "swarm.frag",
+            {"HAWK": True},
+            (round(x) - reach, round(y) - reach, 2 * reach, 2 * reach),
+            hawk=(x, y),
+            hawk_heading=(math.cos(angle), math.sin(angle)),
+            hawk_size=hawk_size,
+            wingbeat=math.sin(math.tau * sight.step / _STEPS_A_WINGBEAT),
+            ringed=not sight.clean,
+            **uniforms,
+        )
 
     def _plot(self, flock: Flock, size: Size) -> float:
         """Returns the gain that keeps a flock of any size about as bright."""

@@ -11,7 +11,9 @@ from app.scenes.galton.layout import Layout
 from app.scenes.galton.sight import BoardSight
 from app.scenes.galton.statistics import binomial, full_bar, normal, short, theory
 
-_NO_THEORY = ("These bounces are not like coin tosses,", "so no bell curve is expected")
+_NO_THEORY = ("These bounces are not like coin tosses,", "so the expected curve does not apply")
+_BENEATH_NOTE = 0.66
+"""The share of the bins' height that is left to the bars."""
 _SMALL = 0.8
 _LEAST_SIZE = 11
 _DIGIT_WIDTH = 0.58
@@ -27,7 +29,7 @@ class Chart:
         self._board = params.board
         self._bins = sight.counts.bins
         self._curves = sight.curves and any(self._bins) and not params.clean
-        room = 0.97 * (layout.base - layout.bins_top)
+        room = (0.96 if sight.counts.theory_applies else _BENEATH_NOTE) * (layout.base - layout.bins_top)
         full = full_bar(self._bins, self._board, params.balls or 1, sight.curves)
         # With few rows the normal curve stands well above the bars. A mere spike is not worth the room.
         peak = sum(self._bins) * normal(self._board, theory(self._board)[0]) * sight.curves
@@ -68,15 +70,15 @@ class Chart:
         layout = self._layout
         scale = _small(viewport)
         if not self._sight.counts.theory_applies:
-            x, y = _on_display(viewport, layout.origin[0], layout.gone)
+            x, y = _on_display(viewport, layout.origin[0], layout.bins_top)
             for line, words in enumerate(_NO_THEORY):
-                at = (x, y + round((1 + 2 * line) * scale * viewport.text))
+                at = (x, y + round((1.5 + 2 * line) * scale * viewport.text))
                 yield Label(viewport.wording.of(words), at, scale=scale, backed=True)
         elif self._curves:
             # Beside the curve's shoulder, on the side that has more room.
             mean, sd = theory(self._board)
             side = 1 if mean <= layout.rows / 2 else -1
-            x = layout.bin_x(mean + side * (sd + 0.7))
+            x = layout.bin_x(mean + side * (1.35 * sd + 0.1))
             at = _on_display(viewport, x, (layout.bins_top * 2 + layout.base) / 3)
             yield Label(viewport.wording.of("Expected curve"), at, "left" if side > 0 else "right", scale, backed=True)
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from app.display.surface import Rect
 from app.display.view import Viewport
 from compute.fix15 import fix
 from compute.galton.balls import Projection
@@ -45,6 +46,19 @@ class Layout:
     def projection(self) -> Projection:
         return Projection(self.origin, (fix(self.zoom[0]), fix(self.zoom[1])), int(self.gone))
 
+    @property
+    def bands(self) -> tuple[Rect, Rect, Rect]:
+        """What can change: where there are only balls, where they enter the bins, and where there are only bars."""
+        width, height = self.size
+        bins_top = int(self.bins_top)
+        gone = int(self.gone)
+        left = max(int(self.bin_x(-0.5)) - 1, 0)
+        return (
+            (0, 0, width, bins_top),
+            (0, bins_top, width, gone - bins_top),
+            (left, gone, width - 2 * left, height - gone),
+        )
+
     def bin_x(self, place: float) -> float:
         return self.origin[0] + (place - self.rows / 2) * self.pitch
 
@@ -85,6 +99,6 @@ def lay_out(board: Board, viewport: Viewport) -> Layout:
         spout=top + spout_y * down,
         top_peg=top + board.top_peg_y * down - lift,
         bins_top=bins_top,
-        gone=top + min(last_row_y + _FADE, board.exit_y) * down,
+        gone=max(top + min(last_row_y + _FADE, board.exit_y) * down, bins_top + 1),
         base=base,
     )

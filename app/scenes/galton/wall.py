@@ -14,6 +14,7 @@ from app.scenes.galton.marks import Density
 from app.scenes.galton.sight import BoardSight
 from compute.galton.balls import PATH_LENGTH, Balls
 from compute.galton.board import MAX_ROWS, PEG_RADIUS
+from compute.loader import Define
 from compute.plan import groups
 from shaders import SHADERS
 
@@ -24,6 +25,7 @@ _BALL_RADIUS = 4.2
 _FULL_SIZED = 250
 """More balls than this are drawn smaller, so that they do not bury the board."""
 _READINGS_A_SECOND = 2
+_NO_PARTS: dict[str, Define] = {"FLOW": 0, "BEADS": 0, "CHART": 0}
 _PIECES = 4
 """Threads for each step of the traced path."""
 
@@ -65,7 +67,11 @@ class WallView(View):
             uniforms |= self._bloom.spread(_HERE / "density.glsl", log_gain=uniforms["log_gain"])
         self._backdrop.picture.image.bind_to_image(0, write=False)
         self._heights.bind_to_image(1, write=False)
-        return self._painting.paint(_HERE / "wall.frag", {"GLOWING": glowing, "BEADS": beads}, None, **uniforms)
+        balls: dict[str, Define] = {"FLOW": glowing, "BEADS": beads}
+        chart: dict[str, Define] = {"CHART": 2 if glowing else 1}
+        for parts, band in zip((balls, balls | chart, chart), layout.bands, strict=True):
+            self._painting.paint(_HERE / "wall.frag", _NO_PARTS | parts, band, **uniforms)
+        return self._painting.picture
 
     def labels(self, viewport: Viewport) -> Sequence[Label]:
         """Digits that change on every frame cannot be read."""
@@ -97,10 +103,13 @@ class WallView(View):
             glowing=glowing,
             **self._uniforms,
         )
+        self._backdrop.picture.image.bind_to_image(0, write=False)
+        self._painting.paint(_HERE / "wall.frag", _NO_PARTS)
         self.marks = None
         if glowing:
             area = layout.pitch * (layout.rows + 1) * (layout.bins_top - layout.spout) / 2.5
-            self.marks = Density(self._stage, self._balls, layout.size, layout.projection, area)
+            size = (layout.size[0], layout.projection.bottom)
+            self.marks = Density(self._stage, self._balls, size, layout.projection, area)
             self._bloom = Bloom(gpu, layout.size, theme.ramp)
         gpu.collect()
 

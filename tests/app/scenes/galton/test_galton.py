@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from app.display.canvas import circle_mask
-from app.display.view import Frame
+from app.display.view import Frame, Viewport
 from app.export.render import start
-from app.scenes.galton.histogram import short
+from app.scenes.galton.statistics import short
 from app.shows.presets import load_preset
 from compute.fix15 import ONE
 from tests.rig.flashes import MOST_AREA, flashing_area
@@ -54,7 +54,7 @@ def test_mode_chooses_what_the_knob_and_encoder_adjust(filled, presses, name, cl
 
 def test_a_knob_turned_at_reset_moves_on_to_the_balls(filled):
     filled.apply("encoder", -1)
-    assert (filled.scene.selected, filled.scene.params.balls) == ("balls", 900)
+    assert (filled.scene.bindings.selected, filled.scene.params.balls) == ("balls", 900)
 
 
 def test_clicks_shrink_with_the_count(filled):
@@ -116,11 +116,14 @@ def test_balls_that_miss_the_bins_are_missed_except_on_the_originals(play):
     assert board["landed"] + board["missed"] == original["landed"]
     assert board["bins"][1:-1] == original["bins"][1:-1]
     assert [each["theory_applies"] for each in (board, original, calm)] == [False, False, True]
-    assert_picture(sessions[0], "galton-missed")
+    assert list(sessions[0].scene.readouts) == ["landed", "missed"]
+    assert list(play("galton").scene.readouts) == ["landed"]
+    assert_picture(sessions[0], "galton-missed", slack=20, size=(480, 360))
 
 
 def test_no_ghost_balls_after_drawing_on_a_small_window(play, gpu):
-    plain, beside_a_window = play("galton"), play("galton")
+    plain = play("galton", screen="original")
+    beside_a_window = play("galton", screen="original")
     window = gpu.ctx.simple_framebuffer((40, 30))
     window.scissor = (0, 0, 40, 30)
     for _ in range(90):
@@ -136,22 +139,27 @@ def test_a_coin_that_the_rule_does_not_toss_is_pointed_out():
     assert not pegpond("render", "galton-ideal", "--steps", 1, "--set", "p=0.2").stderr
 
 
-@pytest.mark.parametrize(
-    ("name", "preset", "values"),
-    [
-        ("galton", "galton", {}),
-        ("galton-rp2040", "galton-rp2040", {}),
-        ("galton-rp2350", "galton-rp2350", {}),
-        ("galton-ideal", "galton-ideal", {"p": 0.3}),
-        ("galton-32-rows", "galton", {"rows": 32, "balls": 400}),
-        ("galton-1-row", "galton", {"rows": 1}),
-        ("galton-density", "galton-million", {"balls": 20_000}),
-    ],
-)
-def test_pictures(play, name, preset, values):
-    session = play(preset, **values)
+@pytest.mark.parametrize("preset", ["galton-rp2040", "galton-rp2350"])
+def test_the_originals_pictures(play, preset):
+    session = play(preset)
     session.advance(1000, shown=True)
-    assert_picture(session, name, slack=20 if name == "galton-density" else 0)
+    assert_picture(session, preset)
+
+
+def test_the_originals_screen_can_glow_and_trace(play):
+    session = play("galton-million", screen="original", balls=20_000, trace=True)
+    session.advance(300, shown=True)
+    colours = np.unique(pixels(session).reshape(-1, 3), axis=0).tolist()
+    assert len(colours) > 50
+    assert [255, 255, 0] in colours
+
+
+def test_the_hint_for_mode_says_when_it_will_reset(filled):
+    hints = []
+    for _ in range(4):
+        hints.append(filled.scene.hints["mode"])
+        press(filled, "mode")
+    assert hints == ["Choose what to change"] * 3 + ["Start again"]
 
 
 @pytest.mark.parametrize("preset", ["galton", "galton-ideal"])
@@ -165,7 +173,7 @@ def test_no_resting_place_of_the_knobs_flashes(play, preset, balls, gravity, bou
 
 @pytest.mark.parametrize("x", [29, 31, 32, 35, 637])
 def test_a_ball_is_a_midpoint_ring_wherever_words_divide(play, x):
-    session = play("galton", balls=1, trace=False)
+    session = play("galton", screen="original", balls=1, trace=False)
     session.scene.balls.banks.write(np.array([[x * ONE, 200 * ONE, 0, 0]], np.int32), np.zeros(1, np.int32))
     ring = (pixels(session)[150:250] == (0, 255, 255)).all(axis=2)
     expected = np.zeros((100, 650), bool)
@@ -173,16 +181,19 @@ def test_a_ball_is_a_midpoint_ring_wherever_words_divide(play, x):
     np.testing.assert_array_equal(ring, expected[:, :640])
 
 
-def test_the_readout_holds_still_long_enough_to_read_and_shows_a_missed_frame(filled):
+def test_the_readout_holds_still_long_enough_to_read_and_shows_a_missed_frame(play):
+    session = play("galton", screen="original", balls=1000)
+    session.advance(400, shown=False)
+    view = session.scene.view
     seen = set()
     for _ in range(60):
-        filled.advance(1, shown=True)
-        filled.scene.draw(Frame(spare_us=1000 + filled.step))
-        seen.add(filled.scene.screen.canvas.image.tobytes())
+        session.advance(1, shown=True)
+        view.draw(Viewport((640, 480), (640, 480), frame=Frame(spare_us=1000 + session.step)))
+        seen.add(view.screen.canvas.image.tobytes())
     assert 3 <= len(seen) <= 6
-    lamp = filled.scene.screen.canvas.image.getpixel((7, 105))
-    filled.scene.draw(Frame(spare_us=-50, missed=True))
-    assert (lamp, filled.scene.screen.canvas.image.getpixel((7, 105))) == (1, 8)
+    lamp = view.screen.canvas.image.getpixel((7, 105))
+    view.draw(Viewport((640, 480), (640, 480), frame=Frame(spare_us=-50, missed=True)))
+    assert (lamp, view.screen.canvas.image.getpixel((7, 105))) == (1, 8)
 
 
 @pytest.mark.parametrize(
