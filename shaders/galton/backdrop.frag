@@ -99,7 +99,8 @@ vec3 with_hopper(vec3 colour, vec2 place) {
     float radius = 4.2 * board_zoom.x, up = spout - place.y;
     float slope = clamp(0.19 * picture_size.x / spout, 0.2, 1.7), flare = max(up - 2.0 * radius, 0.0);
     float bend = flare * flare / (flare + 2.0 * radius);
-    float outside = (abs(place.x) - 1.6 * radius - slope * bend) * inversesqrt(1.0 + slope * slope * min(flare, 1.0));
+    float lean = slope * (1.0 - pow(2.0 * radius / (flare + 2.0 * radius), 2.0));
+    float outside = (abs(place.x) - 1.6 * radius - slope * bend) * inversesqrt(1.0 + lean * lean);
     float above = clamp(up + 0.5, 0.0, 1.0);
     colour = shaded(colour, 0.8 * soft(max(outside - 0.5 * unit(), -up), 1.5 * unit()));
 

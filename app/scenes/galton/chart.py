@@ -78,8 +78,8 @@ class Chart:
             # Beside the curve's shoulder, on the side that has more room.
             mean, sd = theory(self._board)
             side = 1 if mean <= layout.rows / 2 else -1
-            x = layout.bin_x(mean + side * (1.35 * sd + 0.1))
-            at = _on_display(viewport, x, (layout.bins_top * 2 + layout.base) / 3)
+            beside = layout.bin_x(mean + side * (1.35 * sd + 0.1))
+            at = _on_display(viewport, beside, (layout.bins_top * 2 + layout.base) / 3)
             yield Label(viewport.wording.of("Expected curve"), at, "left" if side > 0 else "right", scale, backed=True)
 
 
