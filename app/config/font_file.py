@@ -4,7 +4,6 @@ import sys
 from pathlib import Path
 
 from app.config.files import naming
-from app.config.sources import Stamp, stamp_of
 
 if sys.platform == "win32":
     from pathlib import WindowsPath as _LocalPath
@@ -18,13 +17,11 @@ class FontFile(_LocalPath):
     It holds its bytes, so that the last good show can still be lettered once the file is broken or gone.
     """
 
-    _stamp: Stamp = None
     _data = b""
 
     @classmethod
     def load(cls, path: Path) -> "FontFile":
         font = cls(path)
-        font._stamp = stamp_of(path)
         with naming(path):
             font._data = path.read_bytes()
         return font
@@ -33,7 +30,7 @@ class FontFile(_LocalPath):
         return self._data
 
     def __eq__(self, other: object) -> bool:
-        return super().__eq__(other) is True and self._stamp == getattr(other, "_stamp", self._stamp)
+        return super().__eq__(other) is True and self._data == getattr(other, "_data", self._data)
 
     def __hash__(self) -> int:
         return super().__hash__()

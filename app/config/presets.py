@@ -11,7 +11,7 @@ from app.config.dials import Rotary
 from app.config.files import is_readable, read_toml
 from app.config.model import VERSION, Model
 from app.config.params import Params, unused_among
-from app.config.sources import Stamp, note_source, stamp_of
+from app.config.sources import Digest, digest_of, note_source
 from app.errors import UserError, unknown
 from app.scenes import SCENES, scene_class
 from presets import PRESETS
@@ -66,7 +66,7 @@ class Preset:
     """Its own file, then those that it extends."""
     font: Path | None = None
     """That of the show that it plays in."""
-    stamps: tuple[Stamp, ...] = ()
+    digests: tuple[Digest, ...] = ()
     """Of the files that its parameters name, so that it is another preset once its mask is repainted."""
     set_at: Mapping[str, object] = field(default_factory=dict, compare=False)
     """Where the user set each parameter."""
@@ -82,8 +82,8 @@ class Preset:
         return self._with_params(self.params.extended(values, where, None), dict.fromkeys(values, where))
 
     def _with_params(self, params: Params, set_at: Mapping[str, object]) -> "Preset":
-        stamps = tuple(map(stamp_of, params.paths()))
-        return replace(self, params=params, stamps=stamps, set_at={**self.set_at, **set_at})
+        digests = tuple(map(digest_of, params.paths()))
+        return replace(self, params=params, digests=digests, set_at={**self.set_at, **set_at})
 
     def stored(self) -> StoredPreset:
         words: dict[str, Any] = {key: getattr(self, key) for key in ("name", "scene", "title", "caption", "visitors")}

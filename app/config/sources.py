@@ -1,9 +1,11 @@
 """Which files a piece of work has read, or tried to. They are watched for edits, and no output may replace one."""
 
+import hashlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 _READ_FROM_FOLDERS = (".txt", ".png")
@@ -11,6 +13,8 @@ _READ_FROM_FOLDERS = (".txt", ".png")
 
 Stamp = tuple[object, ...] | None
 """Differs once a file has been edited. A missing file has none."""
+Digest = tuple[tuple[str, bytes], ...] | None
+"""Differs only if what the files hold does, whereas a stamp also does after a move or a change of owner."""
 
 
 @dataclass(frozen=True)
@@ -60,3 +64,20 @@ def stamp_of(path: Path) -> Stamp:
     except (OSError, ValueError):
         return None
     return tuple((name, facts.st_mtime_ns, facts.st_ctime_ns, facts.st_size, facts.st_ino) for name, facts in found)
+
+
+def digest_of(path: Path) -> Digest:
+    try:
+        return _digest(path.absolute(), stamp_of(path))
+    except (OSError, ValueError):
+        return None
+
+
+@lru_cache(256)
+def _digest(path: Path, _stamp: Stamp) -> Digest:
+    return tuple((file.name, _sha256(file)) for file in files_at(path) if file.is_file())
+
+
+def _sha256(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").digest()

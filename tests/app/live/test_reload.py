@@ -101,6 +101,17 @@ def test_a_new_font_is_drawn_and_a_broken_one_is_not(watch):
     assert "show.toml: font:" in reloader.problems[0]
 
 
+def test_a_backup_that_touches_the_files_changes_no_preset():
+    copy_font("DejaVu Sans")
+    paint("g.png", 0)
+    Path("show.toml").write_text('font = "f.ttf"\npresets = [{ preset = "pond", params = { mask = "g.png" } }]')
+    before = load_programme(OPTIONS)
+    for name in ("f.ttf", "g.png"):
+        shutil.copy(name, "backup")
+        Path("backup").replace(name)
+    assert load_programme(OPTIONS) == before
+
+
 def test_a_repainted_mask_starts_its_scene_afresh(run, tmp_path):
     paint("g.png", 0)
     Path("p.toml").write_text('extends = "pond"\nparams = { mask = "g.png", width = 120, height = 60 }')
