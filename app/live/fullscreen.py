@@ -49,6 +49,13 @@ def window_box(handle: Any) -> tuple[int, int, int, int]:
     return left, top, width, height
 
 
+def _keeps_its_mode(monitor: Any) -> bool:
+    """GLFW lists a monitor's modes only once, and its fullscreen sets the nearest of them. X may kill it for that."""
+    return on_wayland() or monitor_mode(monitor) in [
+        (mode.size.width, mode.size.height, mode.refresh_rate) for mode in glfw.get_video_modes(monitor)
+    ]
+
+
 class Fullscreen:
     def __init__(self, handle: Any, monitor: str) -> None:
         self.problem: str | None = None
@@ -69,13 +76,17 @@ class Fullscreen:
         if not all(box[2:]):
             self._entered = None
             return
+        target = (monitor_name(monitor), box)
+        if target != self._entered and glfw.get_window_attrib(handle, glfw.ICONIFIED):
+            # Or GLFW would set the old mode again as the window is restored.
+            glfw.set_window_monitor(handle, None, *box, glfw.DONT_CARE)  # type: ignore[arg-type]
         if in_front and glfw.get_window_attrib(handle, glfw.ICONIFIED):
             glfw.restore_window(handle)
         if glfw.get_window_attrib(handle, glfw.ICONIFIED):
             return
-        target = (monitor_name(monitor), box)
+        let_go = not glfw.get_window_monitor(handle) and _keeps_its_mode(monitor)
         # Wayland does not say where a window is, and its compositor keeps a fullscreen one in shape.
-        astray = not glfw.get_window_monitor(handle) or not (on_wayland() or window_box(handle) == box)
+        astray = let_go or not (on_wayland() or window_box(handle) == box)
         if target != self._entered or (astray and time.monotonic() >= self._retry_at):
             self._entered = target
             self._retry_at = time.monotonic() + _RETRY_SECONDS
@@ -86,9 +97,11 @@ class Fullscreen:
             glfw.focus_window(handle)
 
     def _enter(self, monitor: Any, box: tuple[int, int, int, int]) -> None:
+        """In a mode that GLFW does not know, a window with no frame covers the monitor instead."""
         if not on_wayland():
+            glfw.set_window_attrib(self._handle, glfw.DECORATED, _keeps_its_mode(monitor))
             # A window manager ignores a request for the state that it believes the window to be in.
             glfw.set_window_monitor(self._handle, None, *box, glfw.DONT_CARE)  # type: ignore[arg-type]
         width, height, rate = monitor_mode(monitor)
-        if width:
+        if width and _keeps_its_mode(monitor):
             glfw.set_window_monitor(self._handle, monitor, 0, 0, width, height, rate or glfw.DONT_CARE)

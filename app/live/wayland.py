@@ -28,7 +28,8 @@ def _client() -> ctypes.CDLL:
 
 def connection_lost() -> bool:
     """GLFW only asks for the window to be closed, as Alt+F4 does."""
-    return bool(_client().wl_display_get_error(c_void_p(glfw.get_wayland_display())))
+    display = glfw.get_wayland_display()  # type: ignore[no-untyped-call]
+    return bool(_client().wl_display_get_error(c_void_p(display)))
 
 
 class FrameCallbacks:

@@ -95,6 +95,7 @@ class Window:
     def toggle_fullscreen(self) -> None:
         if self._fullscreen:
             self._fullscreen = None
+            glfw.set_window_attrib(self.handle, glfw.DECORATED, True)
             glfw.set_window_monitor(self.handle, None, *self._windowed, glfw.DONT_CARE)  # type: ignore[arg-type]
         else:
             self._windowed = window_box(self.handle)

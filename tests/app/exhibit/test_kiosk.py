@@ -137,6 +137,8 @@ def test_it_follows_the_monitor(exhibit, desktop):
     fills(desktop, *desktop.size)
     desktop.set_mode(800, 600, hertz=30)
     fills(desktop, 800, 600)
+    desktop.xdotool("windowminimize", "--sync", desktop.window())
+    fills(desktop, 800, 600)
     start = app.until(lambda status: status["frames"] > 0)
     slow = app.until(lambda status: status["frames"] > start["frames"] + 20)
     end = app.until(lambda status: status["frames"] > slow["frames"] + 20)
