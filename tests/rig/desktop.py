@@ -50,7 +50,12 @@ class Desktop:
             self.display = f":{int(number.readline())}"
         self.env = os.environ | {"DISPLAY": self.display}
         self._manager = subprocess.Popen(["openbox"], env=self.env, **quiet)
-        eventually(lambda: "window id" in self.call("xprop", "-root", "_NET_SUPPORTING_WM_CHECK"), "openbox")
+        eventually(self._manager_answers, "openbox")
+
+    def _manager_answers(self):
+        """Openbox announces itself before it listens, and a window that opens in between stays unmapped."""
+        self.xdotool("set_num_desktops", 1)
+        return self.xdotool("get_num_desktops").strip() == "1"
 
     def call(self, *command):
         return subprocess.run(list(map(str, command)), env=self.env, capture_output=True, text=True, timeout=60).stdout
@@ -60,8 +65,12 @@ class Desktop:
 
     def window(self):
         """Pegpond's window, once it has the keyboard."""
-        eventually(lambda: self.xdotool("getactivewindow", "getwindowname").startswith("Pegpond"), "the window")
-        return self.xdotool("getactivewindow").strip()
+
+        def active():
+            window = self.xdotool("getactivewindow").strip()
+            return window and self.xdotool("getwindowname", window).startswith("Pegpond") and window
+
+        return eventually(active, "the window")
 
     def keys(self, *keys):
         self.window()

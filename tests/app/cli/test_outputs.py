@@ -3,13 +3,14 @@
 import signal
 import subprocess
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from PIL import Image
 
 from app.cli import cli
 from app.errors import UserError
-from compute.gpu import Gpu
+from app.graphics import choice
 from tests.rig.program import PEGPOND, ROOT
 from tests.rig.waiting import eventually
 
@@ -17,7 +18,9 @@ from tests.rig.waiting import eventually
 @pytest.fixture(autouse=True)
 def _files(tmp_path, monkeypatch, gpu):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(Gpu, "headless", lambda *_: gpu)
+    # A second OpenGL context would displace the one that the other tests share.
+    shared = SimpleNamespace(gpu=gpu, tuning=SimpleNamespace(if_worth_it=lambda seconds: None))
+    monkeypatch.setattr(choice, "Graphics", lambda wanted: shared)
     monkeypatch.setenv("DISPLAY", "")
     for name in ("g.png", "later.png"):
         Image.new("L", (8, 8), 200).save(name)

@@ -124,8 +124,12 @@ OLD_DRIVER = {"MESA_GL_VERSION_OVERRIDE": "3.3"}
 
 
 def test_an_old_driver_is_named(desktop):
-    for command in (["render", "galton", "--steps", 1], ["run"]):
-        assert "needs desktop OpenGL 4.3" in refusal(*command, env=os.environ | OLD_DRIVER)
+    for command, cause in (
+        (["render", "galton", "--steps", 1], "has only OpenGL 3.3, and 4.3 is needed"),
+        (["run"], "graphics driver has no OpenGL 4.3"),
+    ):
+        message = refusal(*command, env=os.environ | OLD_DRIVER)
+        assert cause in message and "Update the graphics driver" in message
 
 
 def test_with_no_display_a_preview_is_written_and_overwrites_nothing():

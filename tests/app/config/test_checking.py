@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -23,7 +24,7 @@ LEVEL = "name: Cave\n" + "rrrr........rrrr\n" * 2
 @pytest.fixture(autouse=True)
 def _in_a_folder_with_the_tests_own_context(gpu, tmp_path, monkeypatch):
     """A second OpenGL context would displace the one that the other tests share."""
-    monkeypatch.setattr(rehearsal.Gpu, "headless", lambda: gpu)
+    monkeypatch.setattr(rehearsal, "Graphics", lambda: SimpleNamespace(gpu=gpu))
     monkeypatch.chdir(tmp_path)
 
 

@@ -11,7 +11,9 @@ from tests.rig.serial_port import connected
 
 @pytest.fixture
 def options(tmp_path):
-    (tmp_path / "show.toml").write_text('presets = ["galton", "pond-rp2040"]\n')
+    """The balls get a range in which every detent counts."""
+    galton = '{ preset = "galton", visitors = { gravity = true, balls = [1, 200_000] } }'
+    (tmp_path / "show.toml").write_text(f'presets = [{galton}, "pond-rp2040"]\n')
     return (
         "--show",
         tmp_path / "show.toml",

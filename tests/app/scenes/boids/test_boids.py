@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from app.config.presets import load_preset
+from app.export.render import start
 from app.scenes.boids.params import MOST_BOIDS
 from tests.rig.flashes import MOST_AREA, flashing_area, hammered
 from tests.rig.pictures import assert_picture
@@ -46,8 +47,8 @@ def test_the_world_grows_with_the_flock(name):
         assert 10 < rules.width * rules.height / boids <= 150
 
 
-def test_the_swarm_sizes_itself(play):
-    session = play("boids-swarm")
+def test_the_swarm_sizes_itself(gpu):
+    session, _ = start(gpu, load_preset("boids-swarm"), {}, fit=True)
     assert session.self_sized
     places = []
     for boids in (20_000, 9000):

@@ -4,20 +4,21 @@ import numpy as np
 import pytest
 
 from app.errors import UserError
-from compute.pond.water import CARD, SOFTWARE
+from compute.plan import CARD_CANDIDATES, SOFTWARE_CANDIDATES
 from tests.rig.pictures import assert_picture, pixels
 
 GOLDEN = Path(__file__).parents[3] / "golden" / "pond-rp2040.npz"
+SOFTWARE, CARD = SOFTWARE_CANDIDATES["waves"][0], CARD_CANDIDATES["waves"][0]
 
 
 def heights(session):
     return session.scene.save().arrays["height"]
 
 
-@pytest.mark.parametrize(("blocking", "last"), [(SOFTWARE, 10_050), (CARD, 100)], ids=["software", "card"])
-def test_it_equals_the_firmware_at_every_stored_step(play, blocking, last):
+@pytest.mark.parametrize(("division", "last"), [(SOFTWARE, 10_050), (CARD, 100)], ids=["software", "card"])
+def test_it_equals_the_firmware_at_every_stored_step(play, replan, division, last):
+    replan(waves=division)
     session, golden = play("pond-rp2040"), np.load(GOLDEN)
-    session.scene.water.blocking = blocking
     for step in sorted(step for name in golden if (step := int(name.removeprefix("after_"))) <= last):
         session.advance(step - session.step, shown=False)
         np.testing.assert_array_equal(heights(session), golden[f"after_{step}"])
