@@ -10,7 +10,7 @@ from pydantic.fields import FieldInfo
 
 from app.config.dials import Dial, Rotary, Selector
 from app.config.model import Model, UserPath, bounds, is_whole
-from app.config.sources import Stamp, stamp_of
+from app.config.sources import Digest, digest_of
 from app.errors import UserError
 
 
@@ -63,9 +63,9 @@ class Params(Model):
     def paths(self) -> list[Path]:
         return [getattr(self, name) for name in self.path_names() if getattr(self, name)]
 
-    def stamps(self) -> tuple[Stamp, ...]:
+    def digests(self) -> tuple[Digest, ...]:
         """These differ once a file that the parameters name has been edited."""
-        return tuple(map(stamp_of, self.paths()))
+        return tuple(map(digest_of, self.paths()))
 
     def changed(self, values: Mapping[str, Any], where: object) -> Self:
         """These values replaced, and every other kept."""

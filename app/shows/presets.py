@@ -11,7 +11,7 @@ from app.config.dials import Rotary
 from app.config.files import is_readable, read_toml
 from app.config.model import VERSION, Model
 from app.config.params import Params, unused_among
-from app.config.sources import Stamp
+from app.config.sources import Digest
 from app.display.theme import THEMES, Theme
 from app.errors import UserError, unknown
 from app.scenes import SCENES, scene_class
@@ -73,7 +73,7 @@ class Preset:
     theme: Theme = THEMES["dark"]
     words: Mapping[str, str] = field(default_factory=dict)
     """The theme and the words are those of the show that it plays in."""
-    stamps: tuple[Stamp, ...] = ()
+    digests: tuple[Digest, ...] = ()
     """Of the files that its parameters name, so that it is another preset once its mask is repainted."""
     set_at: Mapping[str, object] = field(default_factory=dict, compare=False)
     """Where the user set each parameter."""
@@ -89,7 +89,7 @@ class Preset:
         return self._with_params(self.params.extended(values, where, None), dict.fromkeys(values, where))
 
     def _with_params(self, params: Params, set_at: Mapping[str, object]) -> "Preset":
-        return replace(self, params=params, stamps=params.stamps(), set_at={**self.set_at, **set_at})
+        return replace(self, params=params, digests=params.digests(), set_at={**self.set_at, **set_at})
 
     def stored(self) -> StoredPreset:
         words: dict[str, Any] = {key: getattr(self, key) for key in ("name", "scene", "title", "caption", "visitors")}

@@ -16,7 +16,7 @@ def head_start(water: Water, params: PondParams) -> tank.Clock:
     clock = tank.Clock()
     if not params.head_start:
         return clock
-    key = (params.model_dump_json(), params.stamps())
+    key = (params.model_dump_json(), params.digests())
     if key in _started:
         clock, grids = _started[key]
         for image, cells in zip(water.images.values(), grids, strict=True):
