@@ -1,8 +1,8 @@
-"""Each game's time for a frame while its demo plays: the Python alone, and with the palette pass."""
+"""Each game's time for a frame while its demo plays: until its drawing is sent, and until it is done."""
 
 import time
 
-from app.display.view import Frame
+from app.display.view import Viewport
 from app.graphics.choice import Graphics
 from app.loop.session import Session
 from app.shows.presets import load_preset
@@ -10,17 +10,18 @@ from compute.gpu import Gpu
 
 
 def frame_times(gpu: Gpu, preset: str, frames: int, warm_up: int, **values: object) -> tuple[list[float], list[float]]:
-    """Seconds to step and draw, and to finish the picture too, each sorted."""
+    """Seconds to step and draw, and for the GPU to finish too, each sorted."""
     session = Session(gpu, load_preset(preset).with_values(values, "benchmark"), live=True)
     session.apply("attract", 1)
     session.advance(warm_up, shown=True)
+    view = session.scene.view
+    viewport = Viewport(view.natural_size, view.natural_size)
     python, whole = [], []
     for _ in range(frames + 1):
         start = time.perf_counter()
         session.advance(1, shown=True)
-        session.scene.draw(Frame())
+        view.draw(viewport)
         python.append(time.perf_counter() - start)
-        session.scene.screen.compose()
         gpu.ctx.finish()
         whole.append(time.perf_counter() - start)
     return sorted(python[1:]), sorted(whole[1:])  # the first frame compiles

@@ -1,24 +1,37 @@
-"""The registry of scenes. Each is imported when a preset first names it."""
+"""The registries of scenes and of the arcade's games. Each is imported when it is first wanted."""
 
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from app.scenes.arcade.game import ArcadeGame
     from app.scenes.base import Scene
+
+GAMES = {
+    "etch": "arcade.etch:Etch",
+    "snake": "arcade.snake:Snake",
+    "boids": "boids.game:Boids",
+    "bricks": "arcade.bricks:Bricks",
+    "pong": "arcade.pong:Pong",
+}
+"""In the menu's order. Each is also a scene: the arcade, opened at that game."""
 
 SCENES = {
     "galton": "galton.scene:Galton",
     "pond": "pond.scene:Pond",
-    "arcade": "arcade.menu:Arcade",
-    "etch": "arcade.etch:Etch",
-    "snake": "arcade.snake:Snake",
-    "bricks": "arcade.bricks:Bricks",
-    "pong": "arcade.pong:Pong",
-    "boids": "boids.scene:Boids",
+    "arcade": "arcade.scene:Arcade",
+    **dict.fromkeys(GAMES, "arcade.scene:Arcade"),
+    "boids": "boids.scene:BoidsScene",
     "treasure-dive": "dive.scene:TreasureDive",
 }
 
 
 def scene_class(name: str) -> "type[Scene[Any]]":
-    kind: type[Scene[Any]] = resolve_name(f"{__name__}.{SCENES[name]}")
+    found = resolve_name(f"{__name__}.{SCENES[name]}")
+    kind: type[Scene[Any]] = found.opened_at(name) if name in GAMES else found
+    return kind
+
+
+def game_class(name: str) -> "type[ArcadeGame[Any, Any]]":
+    kind: type[ArcadeGame[Any, Any]] = resolve_name(f"{__name__}.{GAMES[name]}")
     return kind

@@ -1,6 +1,6 @@
 """Knock down the wall. The ball quickens as the bricks go."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Any
 
@@ -8,10 +8,11 @@ from pydantic import Field
 
 from app.config.params import param
 from app.display.canvas import Canvas
+from app.events import Event, Knob
 from app.scenes.arcade import looks
-from app.scenes.arcade.looks import GREY, HEIGHT, WIDTH, banner, shade
-from app.scenes.arcade.machine import READY_STEPS, ArcadeParams, Machine, Moves
-from app.scenes.arcade.menu import Host
+from app.scenes.arcade.game import READY_STEPS, ArcadeGame, ArcadeParams
+from app.scenes.arcade.layouts import HEIGHT, WIDTH
+from app.scenes.arcade.looks import GREY, shade
 from app.scenes.arcade.rally import PADDLE_SPEED, paint_ball, paint_paddle, steer
 from app.scenes.games.court import Ball, Cells, Court, Grid, Paddle, Rail, within
 from app.scenes.games.flight import Hit, fly
@@ -20,11 +21,13 @@ from app.scenes.games.steering import Steering
 from compute.fix15 import ONE, fix
 from compute.hashing import pick
 
-COLUMNS, MOST_ROWS = 10, 12
+COLUMNS = 10
+MOST_ROWS = 12
 GRID = Grid(0, 40, WIDTH // COLUMNS, 11)
 COURT = Court(0, 0, WIDTH, HEIGHT, 3, (Rail(296, 48, 6, grip=ONE // 8, curve=ONE),), GRID)
 _HUES = (looks.RED, looks.ORANGE, looks.YELLOW, looks.GREEN, looks.CYAN, looks.VIOLET)
-_CRUMBLE_STEPS, _SPARE_BALL = 24, 50
+_CRUMBLE_STEPS = 24
+_SPARE_BALL = 50
 
 
 class BricksParams(ArcadeParams):
@@ -49,26 +52,28 @@ class BricksState(GameState):
     """Row, column and steps since it broke."""
 
 
-class BricksGame(Machine[BricksParams, BricksState]):
+class Bricks(ArcadeGame[BricksParams, BricksState]):
     declared = BricksParams
-    name, hue = "bricks", looks.YELLOW
+    hue = looks.YELLOW
+    tagline = "Knock down the wall"
     about = "The paddle's ends send the ball wide. Get it behind the wall: each brick in a run scores more."
     phases = ("ready", "playing", "over", "won")
     endings: Mapping[str, str] = {"over": "GAME OVER", "won": "YOU WIN!"}
-    hints: Mapping[str, str] = {"knob1": "move the paddle", "action": "serve, restart", "menu": "other games"}
+    actions: Mapping[str, str] = {"knob1": "Move the paddle", "action": "Serve, restart", "menu": "Other games"}
 
     def new_state(self, old: BricksState | None) -> BricksState:
         state = BricksState(cells=[[1] * COLUMNS for _ in range(self.params.rows)], balls=self.params.balls)
         if old:
-            state.paddle, state.steering = old.paddle, old.steering
+            state.paddle = old.paddle
+            state.steering = old.steering
         state.ball = Ball(state.paddle.x, COURT.contact())
         return state
 
-    def flaw(self, state: BricksState) -> str | None:
+    def fault_in(self, state: BricksState) -> str | None:
         return None if all(len(row) == COLUMNS for row in state.cells) else f"state.cells needs rows of {COLUMNS}."
 
-    def take(self, control: str, value: Any) -> None:
-        steer(self.state.steering, COURT, self.cabinet, control, value)
+    def handle(self, event: Event) -> None:
+        steer(self.state.steering, COURT, self.params.places, event)
 
     def position(self, control: str) -> float | None:
         return self.state.steering.standing
@@ -108,7 +113,8 @@ class BricksGame(Machine[BricksParams, BricksState]):
                 self.award(_SPARE_BALL * state.balls)
                 self.end("won")
         elif hit.what == "bottom":
-            state.balls, state.run = max(state.balls - 1, 0), 0
+            state.balls = max(state.balls - 1, 0)
+            state.run = 0
             if state.balls:
                 self.enter("ready")
                 self.play("miss")
@@ -120,39 +126,35 @@ class BricksGame(Machine[BricksParams, BricksState]):
         else:
             self.play("wall", x=hit.x)
 
-    def autoplay(self) -> Moves:
+    def autoplay(self) -> Iterable[Event]:
         state = self.state
         x, _ = COURT.arrival(state.ball)
         aside = (pick(37, self.stage.seed, state.score, self.step // 240) - 18) * ONE
         wanted = COURT.position(x + aside if state.ball.vy > 0 else state.ball.x)
         now = state.steering.position
-        return [("knob1", within(wanted, now - ONE // 40, now + ONE // 40) / ONE)]
+        return [Knob("knob1", within(wanted, now - ONE // 40, now + ONE // 40) / ONE)]
 
-    def paint(self, field: Canvas) -> None:
+    def draw(self, canvas: Canvas) -> None:
         state = self.state
         for row, cells in enumerate(state.cells):
             hue = _HUES[row % len(_HUES)]
             for x, y in (GRID.corner(row, column) for column, cell in enumerate(cells) if cell):
-                field.box(x + 1, y + 1, GRID.width - 2, GRID.height - 2, shade(hue))
-                field.box(x + 1, y + 1, GRID.width - 2, 1, shade(hue, 4))
-                field.box(x + 1, y + GRID.height - 3, GRID.width - 2, 2, shade(hue, 2))
+                canvas.box(x + 1, y + 1, GRID.width - 2, GRID.height - 2, shade(hue))
+                canvas.box(x + 1, y + 1, GRID.width - 2, 1, shade(hue, 4))
+                canvas.box(x + 1, y + GRID.height - 3, GRID.width - 2, 2, shade(hue, 2))
         for row, column, age in state.crumbling:
             x, y = GRID.corner(row, column)
             colour = shade(_HUES[row % len(_HUES)], 3 - min(age // 9, 2))
             for crumb in range(6):
                 fall = age * age // 14 - age * pick(4, row, column, crumb) // 3
-                field.box(x + 2 + 4 * crumb + (2 * crumb - 5) * age // 8, y + 4 + fall, 2, 2, colour)
+                canvas.box(x + 2 + 4 * crumb + (2 * crumb - 5) * age // 8, y + 4 + fall, 2, 2, colour)
         for spare in range(state.balls - 1):
-            field.circle(9 + 10 * spare, HEIGHT - 8, 2, GREY)
-        paint_paddle(field, COURT, state.paddle, looks.CYAN)
+            canvas.circle(9 + 10 * spare, HEIGHT - 8, 2, GREY)
+        paint_paddle(canvas, COURT, state.paddle, looks.CYAN)
         if state.phase not in self.endings:
-            paint_ball(field, COURT, state.ball)
+            paint_ball(canvas, COURT, state.ball)
         if state.phase == "ready":
-            banner(field, "GET READY", f"{state.balls} ball{'s' * (state.balls > 1)} to play", self.hue)
+            self.banner(canvas, "GET READY", f"{state.balls} ball{'s' * (state.balls > 1)} to play")
 
     def readout(self) -> dict[str, Any]:
         return super().readout() | {"bricks": self._left, "balls": self.state.balls}
-
-
-class Bricks(Host[BricksParams]):
-    declared, first = BricksParams, "bricks"

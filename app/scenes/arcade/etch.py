@@ -1,6 +1,6 @@
 """Two knobs draw. A knob's travel spans the sheet, so an endless one carries the pen round the edges."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -9,10 +9,11 @@ from PIL import Image
 
 from app.config.params import param
 from app.display.canvas import Canvas
+from app.events import Button, Encoder, Event, Flick, Knob, Touch, tap
 from app.scenes.arcade import looks
-from app.scenes.arcade.looks import GREY, HEIGHT, WHITE, WIDTH, shade
-from app.scenes.arcade.machine import ArcadeParams, Machine, Moves
-from app.scenes.arcade.menu import Host
+from app.scenes.arcade.game import ArcadeGame, ArcadeParams
+from app.scenes.arcade.layouts import HEIGHT, WIDTH
+from app.scenes.arcade.looks import GREY, WHITE, shade
 from app.scenes.base import Stage
 from app.scenes.games.game import Count, GameState
 from app.scenes.games.steering import Position
@@ -20,8 +21,10 @@ from app.scenes.saved import Saved
 from compute.fix15 import ONE
 from compute.hashing import pick
 
-_CLICK, _LEAP = ONE // 80, ONE // 4
-_WIPE_STEPS, _DEMO_STEPS = 32, 1200
+_CLICK = ONE // 80
+_LEAP = ONE // 4
+_WIPE_STEPS = 32
+_DEMO_STEPS = 1200
 _FIGURES = ((3, 2), (3, 4), (5, 4), (1, 2), (5, 6), (5, 3))
 
 
@@ -67,24 +70,25 @@ def _swing(phase: int) -> int:
     return 16 * within_half * (ONE // 2 - within_half) // ONE * (1 if phase % ONE < ONE // 2 else -1)
 
 
-class EtchGame(Machine[EtchParams, EtchState]):
+class Etch(ArcadeGame[EtchParams, EtchState]):
     declared = EtchParams
-    name, hue, scored = "etch", looks.ORANGE, False
+    hue = looks.ORANGE
+    tagline = "Draw with two knobs"
     about = "One knob draws across and the other up and down. Can you make a circle?"
     phases = ("drawing", "erasing")
-    hints: Mapping[str, str] = {
-        "knob1": "left and right",
-        "knob2": "up and down",
-        "action": "erase",
-        "flick": "erase",
-        "mode": "encoder's axis",
-        "menu": "other games",
+    actions: Mapping[str, str] = {
+        "knob1": "Left and right",
+        "knob2": "Up and down",
+        "action": "Erase",
+        "flick": "Erase",
+        "mode": "Encoder's axis",
+        "menu": "Other games",
     }
     endless = True
     lasting = True
 
-    def __init__(self, stage: Stage, params: EtchParams) -> None:
-        super().__init__(stage, params)
+    def __init__(self, stage: Stage, params: EtchParams, name: str) -> None:
+        super().__init__(stage, params, name)
         self._sheet = Canvas((WIDTH, HEIGHT))
 
     def new_state(self, old: EtchState | None) -> EtchState:
@@ -99,19 +103,22 @@ class EtchGame(Machine[EtchParams, EtchState]):
             self.restart()
             self.play("swish")
 
-    def take(self, control: str, value: Any) -> None:
+    def handle(self, event: Event) -> None:
         state = self.state
-        if control in ("knob1", "knob2"):
-            (state.x if control == "knob1" else state.y).aim(min(round(value * ONE), ONE - 1))
-        elif control == "encoder":
-            axis, way = (state.x, 1) if state.encoder == "x" else (state.y, -1)
-            axis.aim(axis.target + way * value * _CLICK)
-        elif control == "mode" and value:
-            state.encoder = "x" if state.encoder == "y" else "y"
-        elif control == "flick":
-            self.press()
-        elif control == "touch":
-            self._touch(*self.cabinet.on_field(value))
+        match event:
+            case Knob(name, position):
+                axis = state.x if name == "knob1" else state.y
+                axis.aim(min(round(position * ONE), ONE - 1))
+            case Encoder(clicks) if state.encoder == "x":
+                state.x.aim(state.x.target + clicks * _CLICK)
+            case Encoder(clicks):
+                state.y.aim(state.y.target - clicks * _CLICK)
+            case Button("mode", True):
+                state.encoder = "x" if state.encoder == "y" else "y"
+            case Flick():
+                self.press()
+            case Touch(at):
+                self._touch(*self.params.places.on_field(at))
 
     def _touch(self, x: int, y: int) -> None:
         state = self.state
@@ -147,26 +154,29 @@ class EtchGame(Machine[EtchParams, EtchState]):
     def _pixel(x: int, y: int) -> tuple[int, int]:
         return x % ONE * WIDTH // ONE, y % ONE * HEIGHT // ONE
 
-    def autoplay(self) -> Moves:
+    def autoplay(self) -> Iterable[Event]:
         """A Lissajous figure that dies away, as a harmonograph draws."""
         age = self.state.age if self.state.phase == "drawing" else 0
         if age > _DEMO_STEPS:
-            return [("action", 1), ("action", 0)] if age > _DEMO_STEPS + 120 else ()
+            return tap("action") if age > _DEMO_STEPS + 120 else ()
         beats = _FIGURES[pick(len(_FIGURES), self.stage.seed, self.step - age)]
         size = 0.45 * (1 - age / (1.3 * _DEMO_STEPS))
         return [
-            (knob, 0.5 + size * _swing(age * beat * 80) / ONE)
+            Knob(knob, 0.5 + size * _swing(age * beat * 80) / ONE)
             for knob, beat in zip(("knob1", "knob2"), beats, strict=True)
         ]
 
-    def paint(self, field: Canvas) -> None:
+    def draw(self, canvas: Canvas) -> None:
         state = self.state
-        field.image.paste(self._sheet.image)
+        canvas.image.paste(self._sheet.image)
         if state.phase == "erasing":
-            field.box(0, state.age * HEIGHT // _WIPE_STEPS, WIDTH, 2, shade(self.hue, 2))
+            canvas.box(0, state.age * HEIGHT // _WIPE_STEPS, WIDTH, 2, shade(self.hue, 2))
         elif not state.inked:
-            field.text(WIDTH // 2, 196, "Turn a knob to draw", GREY, "centre")
-        field.circle(*self._pixel(state.x.pen, state.y.pen), self.params.nib + 3, WHITE, filled=False)
+            canvas.text(WIDTH // 2, 196, "Turn a knob to draw", GREY, "centre")
+        canvas.circle(*self._pixel(state.x.pen, state.y.pen), self.params.nib + 3, WHITE, filled=False)
+
+    def figures(self) -> dict[str, int]:
+        return {}
 
     def readout(self) -> dict[str, Any]:
         return super().readout() | {"pen": list(self._pixel(self.state.x.pen, self.state.y.pen))}
@@ -178,7 +188,3 @@ class EtchGame(Machine[EtchParams, EtchState]):
         sheet = saved.integers("sheet", (HEIGHT, WIDTH), 256).astype(np.uint8)
         super().load(saved)
         self._sheet.image.paste(Image.frombytes("P", (WIDTH, HEIGHT), sheet.tobytes()))
-
-
-class Etch(Host[EtchParams]):
-    declared, first = EtchParams, "etch"

@@ -7,10 +7,11 @@ from typing import Any
 from app.config.params import param
 from app.display.canvas import Canvas
 from app.display.fonts import LARGE
+from app.events import Event, Knob, Touch
 from app.scenes.arcade import looks
-from app.scenes.arcade.looks import GREY, HEIGHT, TRIM, WIDTH, shade
-from app.scenes.arcade.machine import READY_STEPS, ArcadeParams, Machine
-from app.scenes.arcade.menu import Host
+from app.scenes.arcade.game import READY_STEPS, ArcadeGame, ArcadeParams
+from app.scenes.arcade.layouts import HEIGHT, WIDTH
+from app.scenes.arcade.looks import GREY, TRIM, shade
 from app.scenes.arcade.rally import PADDLE_SPEED, paint_ball, paint_paddle, steer
 from app.scenes.games.court import Ball, Court, Paddle, Rail
 from app.scenes.games.flight import Hit, fly
@@ -32,7 +33,8 @@ PATIENCE = 600
 """Steps for which a paddle stays a person's after they last moved it."""
 _RED, _GREEN = 0, 1
 _HUES = (looks.RED, looks.GREEN)
-_COMPUTER_SPEED, _LONGEST_RAMP = 3 * ONE, 20
+_COMPUTER_SPEED = 3 * ONE
+_LONGEST_RAMP = 20
 
 
 class PongParams(ArcadeParams):
@@ -64,17 +66,18 @@ class PongState(GameState):
     rally: Count = 0
 
 
-class PongGame(Machine[PongParams, PongState]):
+class Pong(ArcadeGame[PongParams, PongState]):
     declared = PongParams
-    name, hue = "pong", looks.CYAN
+    hue = looks.CYAN
+    tagline = "One player or two"
     about = "Turn a knob to take a paddle from the computer. A return scores 1 and a point 10."
     phases = ("ready", "playing", "red won", "green won")
     endings: Mapping[str, str] = {"red won": "RED WINS!", "green won": "GREEN WINS!"}
-    hints: Mapping[str, str] = {
-        "knob1": "red paddle",
-        "knob2": "green paddle",
-        "action": "serve, restart",
-        "menu": "other games",
+    actions: Mapping[str, str] = {
+        "knob1": "Red paddle",
+        "knob2": "Green paddle",
+        "action": "Serve, restart",
+        "menu": "Other games",
     }
 
     def new_state(self, old: PongState | None) -> PongState:
@@ -83,10 +86,16 @@ class PongGame(Machine[PongParams, PongState]):
         red, green = (Side(side.paddle, side.steering, side.held) for side in old.sides)
         return PongState(sides=(red, green))
 
-    def take(self, control: str, value: Any) -> None:
-        upper = control == "knob2" or (control == "touch" and self.cabinet.on_field(value)[1] < HEIGHT // 2)
-        side = self.state.sides[upper]
-        if steer(side.steering, COURT, self.cabinet, control, value):
+    def handle(self, event: Event) -> None:
+        places = self.params.places
+        match event:
+            case Knob("knob2"):
+                side = self.state.sides[_GREEN]
+            case Touch(at) if places.on_field(at)[1] < HEIGHT // 2:
+                side = self.state.sides[_GREEN]
+            case _:
+                side = self.state.sides[_RED]
+        if steer(side.steering, COURT, places, event):
             side.held = PATIENCE
 
     def position(self, control: str) -> float | None:
@@ -132,7 +141,8 @@ class PongGame(Machine[PongParams, PongState]):
         elif hit.what in ("top", "bottom"):
             winner = state.sides[_RED if hit.what == "top" else _GREEN]
             winner.points += 1
-            state.ball, state.rally = _centred(), 0
+            state.ball = _centred()
+            state.rally = 0
             if winner.held:
                 self.award(10)
             if winner.points >= self.params.points:
@@ -143,28 +153,24 @@ class PongGame(Machine[PongParams, PongState]):
         else:
             self.play("wall", x=hit.x)
 
-    def paint(self, field: Canvas) -> None:
+    def draw(self, canvas: Canvas) -> None:
         state = self.state
-        wording = self.stage.wording
+        wording = self.viewport.wording
         for x in range(4, WIDTH, 16):
-            field.box(x, HEIGHT // 2 - 1, 8, 2, TRIM)
+            canvas.box(x, HEIGHT // 2 - 1, 8, 2, TRIM)
         for index, (side, hue) in enumerate(zip(state.sides, _HUES, strict=True)):
-            field.text(WIDTH // 2, (230, 50)[index], str(side.points), shade(hue, 2), "centre", LARGE, 2)
+            canvas.text(WIDTH // 2, (230, 50)[index], str(side.points), shade(hue, 2), "centre", LARGE, 2)
             knob = wording.name(f"knob{index + 1}", f"knob {index + 1}")
             who = f"PLAYER {index + 1}" if side.held else f"COMPUTER: turn {knob} to play"
             colour = shade(hue, 4) if side.held else GREY
-            field.words(WIDTH // 2, (HEIGHT - 12, 2)[index], who, colour, wording.font, WIDTH, "centre")
-            paint_paddle(field, COURT, side.paddle, hue, index)
+            canvas.words(WIDTH // 2, (HEIGHT - 12, 2)[index], who, colour, self.viewport.theme.font, WIDTH, "centre")
+            paint_paddle(canvas, COURT, side.paddle, hue, index)
         if state.phase == "ready":
-            field.circle(WIDTH // 2, HEIGHT // 2, 5 + max(READY_STEPS - state.age, 0) // 3, GREY, filled=False)
+            canvas.circle(WIDTH // 2, HEIGHT // 2, 5 + max(READY_STEPS - state.age, 0) // 3, GREY, filled=False)
         if state.phase not in self.endings:
-            paint_ball(field, COURT, state.ball)
+            paint_ball(canvas, COURT, state.ball)
 
     def readout(self) -> dict[str, Any]:
         sides = self.state.sides
         players = ["person" if side.held else "computer" for side in sides]
         return super().readout() | {"points": [side.points for side in sides], "players": players}
-
-
-class Pong(Host[PongParams]):
-    declared, first = PongParams, "pong"

@@ -1,9 +1,9 @@
 """What bricks and pong have in common: steering a paddle on the field, and how paddles and balls look."""
 
-from typing import Any
-
 from app.display.canvas import Canvas
-from app.scenes.arcade.looks import GREY, TRIM, WHITE, Cabinet, shade
+from app.events import Event
+from app.scenes.arcade.layouts import Layout
+from app.scenes.arcade.looks import GREY, TRIM, WHITE, shade
 from app.scenes.games.court import Ball, Court, Paddle
 from app.scenes.games.steering import Steering
 from compute.fix15 import ONE
@@ -11,18 +11,20 @@ from compute.fix15 import ONE
 PADDLE_SPEED = 14 * ONE
 
 
-def steer(steering: Steering, court: Court, cabinet: Cabinet, control: str, value: Any) -> bool:
-    return steering.take(control, value, (cabinet.corner[0] + court.rails[0].width / 2) / cabinet.size[0])
+def steer(steering: Steering, court: Court, layout: Layout, event: Event) -> bool:
+    return steering.take(event, (layout.corner[0] + court.rails[0].width / 2) / layout.size[0])
 
 
-def paint_paddle(field: Canvas, court: Court, paddle: Paddle, hue: int, index: int = 0) -> None:
+def paint_paddle(canvas: Canvas, court: Court, paddle: Paddle, hue: int, index: int = 0) -> None:
     rail = court.rails[index]
     left, top = paddle.x // ONE - rail.width // 2, rail.face - rail.thickness * (rail.facing > 0)
-    field.pen.rounded_rectangle((left, top, left + rail.width - 1, top + rail.thickness - 1), 2, shade(hue))
-    field.box(left + 3, top + 1, rail.width - 6, 1, shade(hue, 4))
-    field.box(left + 2, top + rail.thickness - 1, rail.width - 4, 1, shade(hue, 2))
+    canvas.pen.rounded_rectangle((left, top, left + rail.width - 1, top + rail.thickness - 1), 2, shade(hue))
+    canvas.box(left + 3, top + 1, rail.width - 6, 1, shade(hue, 4))
+    canvas.box(left + 2, top + rail.thickness - 1, rail.width - 4, 1, shade(hue, 2))
 
 
-def paint_ball(field: Canvas, court: Court, ball: Ball) -> None:
+def paint_ball(canvas: Canvas, court: Court, ball: Ball) -> None:
     for back, smaller, colour in ((3, 2, TRIM), (2, 1, TRIM), (1, 1, GREY), (0, 0, WHITE)):
-        field.circle((ball.x - back * ball.vx) // ONE, (ball.y - back * ball.vy) // ONE, court.radius - smaller, colour)
+        canvas.circle(
+            (ball.x - back * ball.vx) // ONE, (ball.y - back * ball.vy) // ONE, court.radius - smaller, colour
+        )

@@ -1,7 +1,7 @@
 """A twist of the knob turns the snake."""
 
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Annotated, Any
@@ -10,10 +10,11 @@ from pydantic import Field
 
 from app.config.params import param
 from app.display.canvas import Canvas
+from app.events import Encoder, Event, Knob, Touch
 from app.scenes.arcade import looks
-from app.scenes.arcade.looks import BLACK, FAINT, HEIGHT, WIDTH, banner, shade
-from app.scenes.arcade.machine import READY_STEPS, ArcadeParams, Machine, Moves
-from app.scenes.arcade.menu import Host
+from app.scenes.arcade.game import READY_STEPS, ArcadeGame, ArcadeParams
+from app.scenes.arcade.layouts import HEIGHT, WIDTH
+from app.scenes.arcade.looks import BLACK, FAINT, shade
 from app.scenes.arcade.twist import Twists
 from app.scenes.games.court import sign
 from app.scenes.games.game import Count, GameState
@@ -47,13 +48,14 @@ class SnakeState(GameState):
     twists: Twists = field(default_factory=Twists)
 
 
-class SnakeGame(Machine[SnakeParams, SnakeState]):
+class Snake(ArcadeGame[SnakeParams, SnakeState]):
     declared = SnakeParams
-    name, hue = "snake", looks.GREEN
+    hue = looks.GREEN
+    tagline = "Eat, grow, mind your tail"
     about = "Each quick twist turns the snake to its left or right. Turn slowly to wind the knob back."
     phases = ("ready", "playing", "over", "won")
     endings: Mapping[str, str] = {"over": "GAME OVER", "won": "YOU WIN!"}
-    hints: Mapping[str, str] = {"knob1": "twist to turn", "action": "start again", "menu": "other games"}
+    actions: Mapping[str, str] = {"knob1": "Twist to turn", "action": "Start again", "menu": "Other games"}
     endless = True
 
     def new_state(self, old: SnakeState | None) -> SnakeState:
@@ -66,17 +68,19 @@ class SnakeGame(Machine[SnakeParams, SnakeState]):
         free = [cell for cell in _CELLS if cell not in taken]
         state.food = free[self.roll(len(free))]
 
-    def take(self, control: str, value: Any) -> None:
-        state, turn = self.state, 0
-        if control == "knob1":
-            turn = state.twists.turn(value)
-        elif control == "encoder" and value:
-            turn = sign(value)
-        elif control == "touch" and not state.turns:
-            x, y = self.cabinet.on_field(value)
-            across, down = WAYS[(state.way + 1) % 4]
-            aside = (x // CELL - state.body[0][0]) * across + (y // CELL - state.body[0][1]) * down
-            turn = sign(aside) if aside else 0
+    def handle(self, event: Event) -> None:
+        state = self.state
+        turn = 0
+        match event:
+            case Knob("knob1", position):
+                turn = state.twists.turn(position)
+            case Encoder(clicks) if clicks:
+                turn = sign(clicks)
+            case Touch(at) if not state.turns:
+                x, y = self.params.places.on_field(at)
+                across, down = WAYS[(state.way + 1) % 4]
+                aside = (x // CELL - state.body[0][0]) * across + (y // CELL - state.body[0][1]) * down
+                turn = sign(aside) if aside else 0
         if turn and len(state.turns) < 2 and state.phase not in self.endings:
             state.turns.append(turn)
 
@@ -118,12 +122,13 @@ class SnakeGame(Machine[SnakeParams, SnakeState]):
         else:
             self._drop_food(state)
 
-    def autoplay(self) -> Moves:
+    def autoplay(self) -> Iterable[Event]:
         """The shortest way to the food, or failing that any way that is open."""
         state = self.state
         if state.phase != "playing" or state.waited != self._pace - 1:
             return ()
-        seen, ahead = set(state.body[:-1]), _NEXT[state.body[0]]
+        seen = set(state.body[:-1])
+        ahead = _NEXT[state.body[0]]
         queue = deque((ahead[(state.way + turn) % 4], turn) for turn in (0, 1, -1))
         best = 0
         while queue:
@@ -134,36 +139,31 @@ class SnakeGame(Machine[SnakeParams, SnakeState]):
                     break
                 seen.add(cell)
                 queue.extend([(beside, turn) for beside in _NEXT[cell] if beside not in seen])
-        return [("encoder", best)] if best else ()
+        return [Encoder(best)] if best else ()
 
-    def paint(self, field: Canvas) -> None:
+    def draw(self, canvas: Canvas) -> None:
         state = self.state
         for line in range(CELL, HEIGHT, CELL):
-            field.box(0, line, WIDTH, 1, FAINT)
-            field.box(line, 0, 1, HEIGHT, FAINT)
+            canvas.box(0, line, WIDTH, 1, FAINT)
+            canvas.box(line, 0, 1, HEIGHT, FAINT)
         x, y = (CELL * part + 5 for part in state.food)
-        field.circle(x, y, 4, shade(looks.RED))
-        field.box(x - 2, y - 2, 2, 2, shade(looks.RED, 4))
-        field.box(x, y - 5, 3, 2, shade(looks.GREEN))
+        canvas.circle(x, y, 4, shade(looks.RED))
+        canvas.box(x - 2, y - 2, 2, 2, shade(looks.RED, 4))
+        canvas.box(x, y - 5, 3, 2, shade(looks.GREEN))
         light = 1 if state.phase == "over" else 3
         for place, (one, other) in enumerate(pairwise(state.body)):
             (left, top), (right, bottom) = sorted((one, other))
             corners = (left * CELL + 2, top * CELL + 2, right * CELL + 8, bottom * CELL + 8)
-            field.pen.rectangle(corners, shade(self.hue + abs((place // 3 + 4) % 8 - 4), light))
+            canvas.pen.rectangle(corners, shade(self.hue + abs((place // 3 + 4) % 8 - 4), light))
         x, y = (CELL * part + 5 for part in state.body[0])
-        field.circle(x, y, 5, shade(looks.RED if state.phase == "over" else self.hue, 4))
+        canvas.circle(x, y, 5, shade(looks.RED if state.phase == "over" else self.hue, 4))
         across, down = WAYS[(state.way + sum(state.turns[:1])) % 4]  # it looks where it is about to go
         for side in (-2, 2):
-            field.circle(x + 2 * across + side * down, y + 2 * down + side * across, 1, BLACK)
-        field.pen.line((x + 6 * across, y + 6 * down, x + 8 * across, y + 8 * down), shade(looks.RED))
+            canvas.circle(x + 2 * across + side * down, y + 2 * down + side * across, 1, BLACK)
+        canvas.pen.line((x + 6 * across, y + 6 * down, x + 8 * across, y + 8 * down), shade(looks.RED))
         if state.phase == "ready":
-            wording = self.stage.wording
-            banner(field, "GET READY", f"Twist {wording.name('knob1', 'the knob')} to turn", self.hue, wording.font)
+            self.banner(canvas, "GET READY", f"Twist {self.viewport.wording.name('knob1', 'the knob')} to turn")
 
     def readout(self) -> dict[str, Any]:
         state = self.state
         return super().readout() | {"length": len(state.body), "head": list(state.body[0]), "food": list(state.food)}
-
-
-class Snake(Host[SnakeParams]):
-    declared, first = SnakeParams, "snake"

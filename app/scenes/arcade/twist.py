@@ -7,7 +7,7 @@ from pydantic import Field
 
 from app.scenes.games.court import sign, within
 from app.scenes.games.game import Count
-from app.scenes.games.steering import Knob
+from app.scenes.games.steering import Rotation
 from compute.fix15 import ONE
 
 _TWIST = ONE // 52
@@ -21,7 +21,7 @@ _BETWEEN_TAPS, _REST = 3, 12
 
 @dataclass
 class Twists:
-    knob: Knob = field(default_factory=Knob)
+    knob: Rotation = field(default_factory=Rotation)
     wound: Annotated[int, Field(ge=-2 * ONE, le=2 * ONE)] = 0
     way: Annotated[int, Field(ge=-1, le=1)] = 0
     """Of the twist that is under way."""
@@ -32,7 +32,8 @@ class Twists:
         first = self.knob.last is None
         moved = self.knob.turn(value)
         # A key's first tap starts from the middle. A pot's first reading says only where it stands.
-        if first and abs(from_middle := round(value * ONE) - ONE // 2) < _TWIST * 3 // 2:
+        from_middle = round(value * ONE) - ONE // 2
+        if first and abs(from_middle) < _TWIST * 3 // 2:
             moved = from_middle
         if not moved:
             return 0
@@ -42,7 +43,8 @@ class Twists:
         self.still = 0
         if abs(self.wound) < (_FURTHER if sign(self.wound) == self.way else _TWIST):
             return 0
-        self.way, self.wound = sign(self.wound), 0
+        self.way = sign(self.wound)
+        self.wound = 0
         return self.way
 
     def rest(self) -> None:

@@ -1,25 +1,41 @@
 """The flock's parameters, and the world that follows from them."""
 
-from math import isqrt
-from typing import Literal
+from math import isqrt, sqrt
+from typing import Any, Literal
 
-from app.config.params import param
-from app.scenes.arcade.looks import LAYOUTS, Cabinet
-from app.scenes.arcade.machine import ArcadeParams
+from app.config.dials import clamp
+from app.config.params import WallParams, param
+from app.scenes.arcade.game import ArcadeParams
+from app.scenes.arcade.layouts import Box, Layout
 from compute.boids.rules import MOST_RANGE, MOST_SIDE, Rules
 from compute.fix15 import fix
 
 MOST_BOIDS = 4_000_000
 _ROOM = {False: 50, True: 150}
-"""The square pixels that each boid has at least, in the cabinet and on the whole screen."""
+"""The square pixels that each boid has at least, in the cabinet and on the wall."""
+_NARROWEST = 0.2
+_WIDEST = 6
 
 
-class BoidsParams(ArcadeParams):
+def _unshaped(size: tuple[int, int], field_height: int) -> Layout:
+    """Touches in version 1 recordings are shares of this screen, which had a line of buttons under the field."""
+    boxes = tuple(Box(size[0] - 530 + 176 * place, size[1] - 24, 172, 24) for place in range(3))
+    return Layout(size, (0, 0), (size[0], field_height), boxes)
+
+
+_WIDE = _unshaped((960, 540), 514)
+_TALL = _unshaped((540, 960), 908)
+
+
+class BoidsParams(ArcadeParams, WallParams):
     layout: Literal["cabinet", "upright", "wide"] = param(  # type: ignore[assignment]
-        "cabinet", "`cabinet` is for a landscape display and `upright` for a portrait one. `wide` fills the screen."
+        "cabinet", "`cabinet` or `upright`, which suits the display unless it is set. `wide` is the same as `swarm`."
     )
     swarm: bool = param(
         lambda given: given.get("layout") == "wide", "Fill the screen in any layout, with no cabinet and no menu."
+    )
+    aspect: float | None = param(
+        None, "A swarm's world, as width over height. Unless it is set, it suits the display.", _NARROWEST, _WIDEST
     )
     boids: int | None = param(
         lambda given: None if given.get("swarm") or given.get("layout") == "wide" else 400,
@@ -46,29 +62,37 @@ class BoidsParams(ArcadeParams):
     predator_turn: float = param(0.4, "How sharply they flee.", 0, 4, label="Fear", step=0.1, sweep=(0, 1.5))
 
     @property
-    def fills_screen(self) -> bool:
+    def on_wall(self) -> bool:
         return self.swarm or self.layout == "wide"
 
-    @property
-    def cabinet(self) -> Cabinet:
-        if self.fills_screen:
-            return LAYOUTS["tall" if self.layout == "upright" else "wide"]
-        return super().cabinet
+    def unused(self) -> dict[str, str]:
+        return {} if self.on_wall else super().unused() | {"aspect": "the cabinet's field has one shape"}
+
+    def for_shape(self, aspect: float) -> dict[str, Any]:
+        if not self.on_wall:
+            return super().for_shape(aspect)
+        return {} if "aspect" in self.model_fields_set else {"aspect": round(clamp(aspect, _NARROWEST, _WIDEST), 2)}
 
     @property
-    def view(self) -> tuple[int, int]:
-        return self.cabinet.field
+    def places(self) -> Layout:
+        if not self.on_wall:
+            return super().places
+        if self.aspect is None:
+            return _TALL if self.layout == "upright" else _WIDE
+        area = _WIDE.field[0] * _WIDE.field[1]
+        size = round(sqrt(area * self.aspect)), round(sqrt(area / self.aspect))
+        return Layout(size, (0, 0), size)
 
     @property
     def zoom(self) -> int:
-        """Quarters of a world pixel for each pixel of the view. A larger flock gets a larger world, so that each boid
+        """Quarters of a world pixel for each pixel of the field. A larger flock gets a larger world, so that each boid
         has about as many neighbours and the cost stays in proportion."""
-        width, height = self.view
-        wanted = isqrt(16 * (self.boids or 1) * _ROOM[self.fills_screen] // (width * height))
+        width, height = self.places.field
+        wanted = isqrt(16 * (self.boids or 1) * _ROOM[self.on_wall] // (width * height))
         return max(4, min(wanted, 4 * MOST_SIDE // max(width, height)))
 
     def rules(self) -> Rules:
-        width, height = (side * self.zoom // 4 for side in self.view)
+        width, height = (side * self.zoom // 4 for side in self.places.field)
         return Rules(
             width,
             height,

@@ -10,7 +10,7 @@ from PIL import Image
 from app.display.canvas import Align, Canvas
 from app.display.fonts import LARGE
 from app.display.lettering import words_mask
-from app.display.wording import Wording
+from app.display.view import Viewport
 from app.scenes.dive.colours import GOLD, GREY, INK, RED, ROCK, SAND, SKY, TEAL, WOOD
 from app.scenes.dive.levels import AIR, BRICKS, TREASURE, Level
 from app.scenes.dive.sprites import SIZE, Sprite, Sprites
@@ -47,9 +47,12 @@ def stamp(image: Image.Image, sprite: Sprite, x: int, y: int) -> None:
 
 
 class Cards:
-    def __init__(self, canvas: Canvas, sprites: Sprites, levels: Sequence[Level], wording: Wording) -> None:
-        self._canvas, self._sprites, self._levels = canvas, sprites, levels
-        self._wording = wording
+    def __init__(self, canvas: Canvas, sprites: Sprites, levels: Sequence[Level], viewport: Viewport) -> None:
+        self._canvas = canvas
+        self._sprites = sprites
+        self._levels = levels
+        self._wording = viewport.wording
+        self._font = viewport.theme.font
 
     @property
     def _button(self) -> str:
@@ -72,7 +75,7 @@ class Cards:
                 self._prompt(state)
 
     def _say(self, x: int, y: int, text: str, ramp: int = GREY, scale: int = 1, align: Align = "centre") -> None:
-        sprite = lettered(text, ramp, scale, self._wording.font)
+        sprite = lettered(text, ramp, scale, self._font)
         shift = {"left": 1, "centre": 0, "right": -1}[align] * (sprite.image.width // 2 - 4)
         stamp(self._canvas.image, sprite, x + shift, y)
 
@@ -98,7 +101,7 @@ class Cards:
             self._table(675, 418, best, None)
         prompt, room = f"Press {self._button}".upper(), 540 if best else _ROOM
         scale = 2 if 2 * LARGE[0] * len(prompt) <= room else 1
-        sprite = lettered(prompt, GOLD if step // 45 % 2 else SAND, scale, self._wording.font, room)
+        sprite = lettered(prompt, GOLD if step // 45 % 2 else SAND, scale, self._font, room)
         stamp(self._canvas.image, sprite, 290 if best else MIDDLE, 532)
         self._bar("  \u00b7  ".join(self._instructions()))
 

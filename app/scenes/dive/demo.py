@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from app.events import Event, Tilt, tap
 from app.scenes.dive.levels import COLUMNS
 from app.scenes.dive.state import COURT, GRID, POSITIONS, DiveState, glide, notch
 from app.scenes.games.court import SOLID, Ball, Cells, Rail, within
@@ -12,13 +13,13 @@ _SWIPES = range(-4, 5)
 _ROCK_COST = 6
 
 
-def play(state: DiveState, speed: int, luck: int) -> list[tuple[str, float]]:
+def play(state: DiveState, speed: int, luck: int) -> list[Event]:
     """`luck` is a random number, which keeps the player from repeating a stroke that achieves nothing."""
     if state.paused:
-        return [("mode", 1), ("mode", 0)]
+        return tap("mode")
     if state.phase != "playing":
         done_reading = state.phase in _READING_STEPS and state.age >= _READING_STEPS[state.phase]
-        return [("action", 1), ("action", 0)] if done_reading else [("tilt", 0.0)]
+        return tap("action") if done_reading else [Tilt(0.0)]
     x, steps = COURT.arrival(state.ball, turn=len(state.cells) * GRID.height)
     goal = notch(COURT.position(x))
     if state.ball.vy > 0 and steps == 0:
@@ -27,12 +28,13 @@ def play(state: DiveState, speed: int, luck: int) -> list[tuple[str, float]]:
             goal = min(swipes, key=lambda swipe: _miss(state, x, swipe, speed))
         else:
             goal = swipes[luck // 4 % len(swipes)]
-    return [("tilt", goal * 2 / (POSITIONS - 1) - 1)]
+    return [Tilt(goal * 2 / (POSITIONS - 1) - 1)]
 
 
 def _miss(state: DiveState, x: int, swipe: int, speed: int) -> int:
     """How far from the weakest column this swipe would send the ball."""
-    paddle, ball = replace(state.paddle), Ball(x, COURT.contact())
+    paddle = replace(state.paddle)
+    ball = Ball(x, COURT.contact())
     glide(paddle, swipe)
     ball.head(state.ball.vx + paddle.x - paddle.was, -state.ball.vy, speed)
     column = min(range(COLUMNS), key=lambda column: _strength(state.cells, column))

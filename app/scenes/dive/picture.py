@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from app.display.screen import Screen
-from app.display.wording import Wording
+from app.display.view import Viewport
 from app.scenes.dive.cards import MIDDLE, Cards, lettered, stamp
 from app.scenes.dive.colours import GOLD, PERIOD, ROCK, SPARE, TEAL, cycled
 from app.scenes.dive.levels import AIR, BRICKS, COLUMNS, TREASURE, Level
@@ -13,7 +13,6 @@ from app.scenes.dive.sprites import SHEETS, SIZE, Sprite, Sprites
 from app.scenes.dive.state import CLIMB_STEPS, COURT, GRID, RAIL, Burst, DiveState
 from app.scenes.games.court import Cells
 from compute.fix15 import ONE
-from compute.gpu import Gpu
 from compute.hashing import mix
 
 WIDTH, HEIGHT = SIZE
@@ -24,13 +23,13 @@ WATERLINE = 380
 
 
 class Picture:
-    def __init__(self, gpu: Gpu, sprites: Sprites, levels: Sequence[Level], wording: Wording) -> None:
-        self.screen = Screen(gpu, SIZE, cycled(0))
-        self._sprites, self._levels = sprites, levels
-        self._cards = Cards(self.screen.canvas, sprites, levels, wording)
+    def __init__(self, screen: Screen, sprites: Sprites, levels: Sequence[Level]) -> None:
+        self.screen = screen
+        self._sprites = sprites
+        self._levels = levels
         self._masonry: dict[object, Sprite] = {}
 
-    def draw(self, state: DiveState, step: int, best: Sequence[int]) -> None:
+    def draw(self, state: DiveState, step: int, best: Sequence[int], viewport: Viewport) -> None:
         self.screen.palette = np.concatenate([cycled(step % PERIOD)[:SPARE], self._sprites.spare])
         if state.phase in ("title", "victory"):
             self._surface(state, step)
@@ -40,7 +39,7 @@ class Picture:
             self._diver(MIDDLE - 70, 470 + _bob(step), step, False)
         else:
             self._level(state, step)
-        self._cards.draw(state, step, best)
+        Cards(self.screen.canvas, self._sprites, self._levels, viewport).draw(state, step, best)
 
     def _put(self, name: str, x: int, y: int, column: int = 0, row: int = 0, mirrored: bool = False) -> None:
         stamp(self.screen.canvas.image, self._sprites.frame(name, column, row, mirrored), x, y)

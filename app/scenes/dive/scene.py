@@ -1,11 +1,12 @@
 """The rules of Treasure Dive, from the title to victory or defeat."""
 
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from app.display.view import Frame
+from app.display.canvas import Canvas
+from app.events import Button, Event, Touch
 from app.scenes.base import Stage
 from app.scenes.dive import demo
 from app.scenes.dive.levels import AIR, BRICKS, TREASURE
@@ -28,7 +29,7 @@ from app.scenes.dive.state import (
 )
 from app.scenes.games.court import Ball
 from app.scenes.games.flight import Hit, fly
-from app.scenes.games.game import Game
+from app.scenes.games.game import GameScene
 from app.sound.tracker import open_tune
 from compute.fix15 import ONE
 
@@ -41,27 +42,28 @@ _STEERING_BAND = 0.75
 _RULES = ("levels", "lives", "speed", "first_level")
 
 
-class TreasureDive(Game[DiveParams, DiveState]):
+class TreasureDive(GameScene[DiveParams, DiveState]):
     declared = DiveParams
-    name = "treasure-dive"
+    size = SIZE
+    has_own_readout = True
     phases = ("title", "story", *_IN_PLAY, "victory", "defeat")
     fixed = (*_RULES, "sprites", "music")
+    cycle = ()
+    actions: Mapping[str, str] = {
+        "tilt": "Swim left and right",
+        "knob1": "Swim left and right",
+        "action": "Start, and launch the pearl",
+        "mode": "Pause",
+        "menu": "Back to the title",
+    }
 
     def __init__(self, stage: Stage, params: DiveParams) -> None:
         self.levels = levels_at(params.levels)
-        super().__init__(stage, params)
-        self.hints = {
-            "tilt": "swim left and right",
-            "knob1": "swim left and right",
-            "action": "start, and launch the pearl",
-            "mode": "pause",
-            "menu": "back to the title",
-        }
+        super().__init__(stage, params, "treasure-dive")
         if params.model_dump(include=set(_RULES)) != DiveParams().model_dump(include=set(_RULES)):
             rules = ([level.rows for level in self.levels], params.lives, params.speed, params.first_level)
             self.name += f"-{zlib.crc32(repr(rules).encode()):08x}"
-        self._picture = Picture(stage.gpu, sprites_at(params.sprites), self.levels, stage.wording)
-        self.screen = self._picture.screen
+        self._picture = Picture(self.screen, sprites_at(params.sprites), self.levels)
         self._effects = effects()
         stage.mixer.music = self._tune = open_tune(params.music or TUNE)
         self.retune(params)
@@ -75,7 +77,7 @@ class TreasureDive(Game[DiveParams, DiveState]):
         state = DiveState("title", level=level, lives=self.params.lives, cells=self.levels[level].cells())
         return replace(state, steering=old.steering, paddle=old.paddle) if old else state
 
-    def flaw(self, state: DiveState) -> str | None:
+    def fault_in(self, state: DiveState) -> str | None:
         if state.level >= len(self.levels):
             return f"state.level must be from 0 to {len(self.levels) - 1}."
         whole = self.levels[state.level].cells()
@@ -88,28 +90,29 @@ class TreasureDive(Game[DiveParams, DiveState]):
             return f"its bricks are not those of level {state.level + 1}. Has the level's file changed?"
         return "state.lives must be at least 1 in a game." if state.phase != "defeat" and not state.lives else None
 
-    def handle(self, control: str, value: Any) -> None:
+    def handle(self, event: Event) -> None:
         state = self.state
         settled = state.age >= _SETTLING_STEPS
-        if state.steering.take(control, value, _MARGIN):
-            # A touch screen has no buttons: a touch turns a page, or launches if it is above the diver.
-            listening = control == "touch" and (settled or state.paused)
-            if listening and (state.phase not in _IN_PLAY or value[1] < _STEERING_BAND):
+        steered = state.steering.take(event, _MARGIN)
+        match event:
+            case Touch((_, y)):
+                # A touch screen has no buttons: a touch turns a page, or launches if it is above the diver.
+                if (settled or state.paused) and (state.phase not in _IN_PLAY or y < _STEERING_BAND):
+                    self._act()
+            case Button("action", True):
                 self._act()
-        elif control == "action" and value:
-            self._act()
-        elif control == "mode" and value and state.phase in _IN_PLAY:
-            state.paused = not state.paused
-            self._sound("page")
-        elif control == "menu" and value and settled and state.phase != "title":
-            self.restart()
-        else:
-            super().handle(control, value)
+            case Button("mode", True) if state.phase in _IN_PLAY:
+                state.paused = not state.paused
+                self._sound("page")
+            case Button("menu", True) if settled and state.phase != "title":
+                self.restart()
+            case _ if not steered:
+                super().handle(event)
 
     def position(self, control: str) -> float | None:
         return self.state.steering.standing if control in ("knob1", "knob2", "tilt") else super().position(control)
 
-    def demo(self) -> Iterable[tuple[str, Any]]:
+    def demo(self) -> Iterable[Event]:
         return demo.play(self.state, self.params.speed * ONE, self.roll(1 << 16))
 
     def _act(self) -> None:
@@ -135,7 +138,8 @@ class TreasureDive(Game[DiveParams, DiveState]):
             return
         state.bursts = [replace(burst, age=burst.age + 1) for burst in state.bursts if burst.age < BURST_STEPS]
         glide(state.paddle, notch(state.steering.position))
-        if abs(moved := state.paddle.x - state.paddle.was) > 3 * ONE:
+        moved = state.paddle.x - state.paddle.was
+        if abs(moved) > 3 * ONE:
             state.leftwards = moved < 0
         if state.phase == "playing":
             for hit in fly(COURT, state.ball, [state.paddle], self.params.speed * ONE, state.cells):
@@ -178,7 +182,8 @@ class TreasureDive(Game[DiveParams, DiveState]):
         state = self.state
         if state.level + 1 < len(self.levels):
             state.level += 1
-            state.cells, state.bursts = self.levels[state.level].cells(), []
+            state.cells = self.levels[state.level].cells()
+            state.bursts = []
             self.enter("ready")
         else:
             self.award(LIFE_POINTS * state.lives)
@@ -191,8 +196,8 @@ class TreasureDive(Game[DiveParams, DiveState]):
     def _sound(self, name: str, x: int = SIZE[0] // 2) -> None:
         self.stage.mixer.play(self._effects[name], pan=_pan(x))
 
-    def draw(self, frame: Frame) -> None:
-        self._picture.draw(self.state, self.step, self.stage.scores.top(self.name))
+    def draw(self, canvas: Canvas) -> None:
+        self._picture.draw(self.state, self.step, self.stage.scores.top(self.name), self.viewport)
 
     def readout(self) -> dict[str, Any]:
         state = self.state

@@ -1,11 +1,16 @@
-"""A scene whose whole state is one dataclass, with a score."""
+"""A game keeps its whole state in one dataclass, steps it in `update` and shows it in `draw`."""
 
-from abc import abstractmethod
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Generic, TypeVar
 
 from pydantic import Field
 
+from app.display.canvas import Canvas
+from app.display.palettes import vga16
+from app.display.screen import Screen
+from app.display.view import PixelView, Viewport
+from app.events import Attract, Event
 from app.scenes.base import P, Scene, Stage
 from app.scenes.saved import Saved, as_json
 from compute.hashing import pick
@@ -29,15 +34,21 @@ class GameState:
 S = TypeVar("S", bound=GameState)
 
 
-class Game(Scene[P], Generic[P, S]):
-    name: str
-    """What its best scores are kept under."""
-    phases: ClassVar[tuple[str, ...]]
-    state: S
+class Game(ABC, Generic[P, S]):
+    """Scores, saving and loading follow from the state."""
 
-    def __init__(self, stage: Stage, params: P) -> None:
-        super().__init__(stage, params)
-        self.state = self.new_state(None)
+    phases: ClassVar[tuple[str, ...]] = ("playing",)
+    viewport: Viewport
+    """For `draw` alone: it holds the show's words and font."""
+
+    def __init__(self, stage: Stage, params: P, name: str) -> None:
+        self.stage = stage
+        self.params = params
+        self.name = name
+        """What its best scores are kept under."""
+        self.step = 0
+        self.attract = False
+        self.state: S = self.new_state(None)
         self._recorded: int | None = None
 
     @abstractmethod
@@ -48,15 +59,21 @@ class Game(Scene[P], Generic[P, S]):
     def update(self) -> None:
         """One step."""
 
-    def flaw(self, state: S) -> str | None:
+    @abstractmethod
+    def draw(self, canvas: Canvas) -> None:
+        """The canvas has been cleared."""
+
+    def fault_in(self, state: S) -> str | None:
         """What is wrong with a loaded state, beyond its fields' own bounds."""
         return None
 
     def restart(self) -> None:
-        self.state, self._recorded = self.new_state(self.state), None
+        self.state = self.new_state(self.state)
+        self._recorded = None
 
     def enter(self, phase: str) -> None:
-        self.state.phase, self.state.age = phase, 0
+        self.state.phase = phase
+        self.state.age = 0
 
     def roll(self, choices: int, *keys: int) -> int:
         """One of 0 to `choices - 1`, at random for this step and these keys."""
@@ -75,15 +92,6 @@ class Game(Scene[P], Generic[P, S]):
         """For the picture only: it differs between machines, so it must not reach the state."""
         return self.stage.scores.best(self.name)
 
-    def handle(self, control: str, value: Any) -> None:
-        super().handle(control, value)
-        if control == "attract" and not value and self.state.demo:
-            self.restart()
-
-    def reset(self) -> None:
-        super().reset()
-        self.restart()
-
     def advance(self, steps: int, shown: bool) -> None:
         for _ in range(steps):
             self.state.demo |= self.attract
@@ -101,6 +109,34 @@ class Game(Scene[P], Generic[P, S]):
         state = saved.state_as(type(self.state))
         if state.phase not in self.phases:
             raise saved.fault(f"state.phase must be one of: {', '.join(self.phases)}.")
-        if flaw := self.flaw(state):
-            raise saved.fault(flaw)
-        self.state, self._recorded = state, None
+        if fault := self.fault_in(state):
+            raise saved.fault(fault)
+        self.state = state
+        self._recorded = None
+
+
+class GameScene(Game[P, S], Scene[P]):
+    """A game that is a scene by itself, on a pixel screen."""
+
+    size = (320, 240)
+    has_own_readout = False
+
+    def __init__(self, stage: Stage, params: P, name: str = "") -> None:
+        Scene.__init__(self, stage, params)
+        Game.__init__(self, stage, params, name or type(self).__name__.lower())
+        self.screen = Screen(stage.gpu, self.size, vga16())
+        self.view = PixelView(self.screen, self._paint, self.has_own_readout)
+
+    def handle(self, event: Event) -> None:
+        super().handle(event)
+        if event == Attract(on=False) and self.state.demo:
+            self.restart()
+
+    def reset(self) -> None:
+        super().reset()
+        self.restart()
+
+    def _paint(self, viewport: Viewport) -> None:
+        self.viewport = viewport
+        self.screen.canvas.clear()
+        self.draw(self.screen.canvas)

@@ -1,21 +1,23 @@
 """Any control as a position, and a knob as movement. Both are part of a game's state, in fix15."""
 
 from dataclasses import dataclass, field
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import Field
 
+from app.events import Encoder, Event, Knob, Tilt, Touch
 from app.scenes.games.court import within
 from compute.fix15 import ONE
 
 Position = Annotated[int, Field(ge=0, le=ONE)]
 CLICK = ONE // 24
 """One click of an encoder: a common one has 24 to the turn."""
-_LEAP, _NEAR = ONE // 4, ONE // 16
+_LEAP = ONE // 4
+_NEAR = ONE // 16
 
 
 @dataclass
-class Knob:
+class Rotation:
     """Tells how far a knob has turned, whether it has end stops or wraps from 1 to 0."""
 
     last: Position | None = None
@@ -50,28 +52,31 @@ class Steering:
     """A position from 0 to ONE. A pot sets it directly, until it wraps and so shows that it is endless."""
 
     position: Position = ONE // 2
-    knob: Knob = field(default_factory=Knob)
+    knob: Rotation = field(default_factory=Rotation)
     endless: bool = False
 
-    def take(self, control: str, value: Any, margin: float = 0.0) -> bool:
-        """Steer by this control, if it is one that can.
+    def take(self, event: Event, margin: float = 0.0) -> bool:
+        """Steer by this event, if it is one that can.
 
         `margin` is the share of the picture's width, at each side, that the middle of the thing steered cannot reach.
         """
-        if control in ("knob1", "knob2"):
-            self._follow(value)
-        elif control == "encoder":
-            self.put(self.position + value * CLICK)
-        elif control == "tilt":
-            self.put(round((value + 1) / 2 * ONE))
-        elif control == "touch":
-            self.put(round((value[0] - margin) / (1 - 2 * margin) * ONE))
-        else:
-            return False
+        match event:
+            case Knob(_, position):
+                self._follow(position)
+            case Encoder(clicks):
+                self.put(self.position + clicks * CLICK)
+            case Tilt(amount):
+                self.put(round((amount + 1) / 2 * ONE))
+            case Touch((x, _)):
+                self.put(round((x - margin) / (1 - 2 * margin) * ONE))
+            case _:
+                return False
         return True
 
     def put(self, position: int) -> None:
-        self.position, self.knob, self.endless = within(position, 0, ONE), Knob(), False
+        self.position = within(position, 0, ONE)
+        self.knob = Rotation()
+        self.endless = False
 
     @property
     def standing(self) -> float:
@@ -79,7 +84,8 @@ class Steering:
         return self.position / ONE
 
     def _follow(self, value: float) -> None:
-        reading, wraps = round(value * ONE), self.knob.wraps(value)
+        reading = round(value * ONE)
+        wraps = self.knob.wraps(value)
         moved = self.knob.turn(value)
         # A key starts from `standing`, so a reading close to that is no longer the endless pot's.
         self.endless = wraps or (self.endless and self.knob.gliding and abs(reading - self.position) > _NEAR // 2)

@@ -4,18 +4,27 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import ImageFont
+from PIL import Image, ImageFont
 
 from app.display import canvas
 from app.display.fonts import SMALL
 from app.display.lettering import words_mask
-from app.display.view import Frame
+from app.display.surface import Surface
+from app.display.wording import Wording
+from app.picture.compositor import Compositor, Showing
 from app.scenes.arcade.looks import GREEN, RED, palette, shade
 from app.scenes.dive import cards
-from tests.rig.pictures import assert_picture
+from tests.rig.pictures import PICTURES
 
 FONT = Path(ImageFont.truetype("DejaVuSans.ttf").path)
 NAMES = {"knob1": "Left wheel", "knob2": "Right wheel", "action": "Green button", "menu": "Home", "mode": "Lever"}
+
+
+def shown(session, wording):
+    compositor = Compositor(session.gpu)
+    size = session.scene.view.natural_size
+    compositor.take(session.scene, Showing(session.preset, size, wording))
+    return np.asarray(compositor.present(Surface(size)).read())
 
 
 @pytest.fixture
@@ -31,11 +40,10 @@ def said(monkeypatch):
 @pytest.mark.parametrize("name", ["arcade", "etch", "snake", "bricks", "pong", "boids", "treasure-dive"])
 def test_names_that_change_while_it_runs_are_drawn_and_change_no_state(play, said, name):
     named, plain = play(name), play(name)
-    named.scene.draw(Frame())
+    shown(named, Wording())
     said.clear()
-    named.scene.stage.wording.names = NAMES
     for _ in range(4):
-        named.scene.draw(Frame())
+        shown(named, Wording(names=NAMES))
         for session in (named, plain):
             session.apply("action", 1)
             session.advance(100, shown=False)
@@ -47,27 +55,33 @@ def test_names_that_change_while_it_runs_are_drawn_and_change_no_state(play, sai
 
 @pytest.mark.parametrize(("name", "colours"), [("Green button", {GREEN}), ("Bouton vert", set()), ("Red", {RED})])
 def test_a_button_has_only_the_colour_that_it_is_called(play, name, colours):
-    scene = play("pong").scene
-    scene.stage.wording.names = {"action": name}
-    scene.draw(Frame())
-    panel = np.asarray(scene.screen.canvas.image)[90:, 460:]
+    session = play("pong")
+    shown(session, Wording(names={"action": name}))
+    panel = np.asarray(session.scene.view.screen.canvas.image)[90:, 460:]
     assert {hue for hue in (RED, GREEN) if (panel == shade(hue, 2)).any()} == colours
 
 
 def test_its_picture(play):
     session = play("pong", points=1)
-    wording = session.scene.stage.wording
-    wording.names = NAMES | {"action": "the big green button on the left"}
-    wording.preset_hints = {"knob2": "the second player's paddle, which is at the top of the screen", "menu": ""}
+    names = NAMES | {"action": "the big green button on the left"}
+    hints = {"knob2": "the second player's paddle, which is at the top of the screen", "menu": ""}
     while "won" not in session.scene.readout()["state"]:
         session.advance(100, shown=False)
-    assert_picture(session, "pong-named")
+    expected = Image.open(PICTURES / "pong-named.png").convert("RGB")
+    np.testing.assert_array_equal(shown(session, Wording(names=names, preset_hints=hints)), expected)
+
+
+def test_the_cabinet_letters_a_shows_words_as_they_were_written(play, said):
+    shown(play("snake"), Wording(words={"Other games": "Andere Spiele"}))
+    assert {"Andere Spiele", "twist to turn"} <= set(said)
 
 
 def test_a_script_that_the_pixel_font_lacks_is_drawn_in_the_shows_font():
-    joined, apart = (words_mask("الزر الأخضر", font, SMALL, 1, 200) for font in (FONT, None))
+    words = "الزر الأخضر"
+    joined, apart = (words_mask(text, FONT, SMALL, 1, 200) for text in (words, "\u200c".join(words)))
     assert joined.getbbox()
     assert joined.width < apart.width
+    assert joined != words_mask(words, None, SMALL, 1, 200)
     assert words_mask("Knopf", FONT, SMALL, 1, 200) == words_mask("Knopf", None, SMALL, 1, 200)
 
 

@@ -1,14 +1,14 @@
-"""The drawn buttons, and what outlasts a visit to the menu."""
+"""The drawn buttons, which way up it stands, and what outlasts a visit to the menu."""
 
 import numpy as np
 import pytest
 
-from app.display.view import Frame
 from app.export.render import start
 from app.loop.snapshot import save_snapshot
+from app.scenes import GAMES
 from app.scenes.arcade.looks import BLUE, RED, YELLOW, shade
-from app.scenes.arcade.menu import GAMES
 from app.shows.presets import load_preset
+from tests.rig.pictures import pixels
 
 COLOURS = {"action": RED, "menu": BLUE, "mode": YELLOW}
 
@@ -16,9 +16,9 @@ COLOURS = {"action": RED, "menu": BLUE, "mode": YELLOW}
 def drawn_at(session, button):
     """Where the button's top is seen, outside the field and below the stripes."""
     scene = session.scene
-    scene.draw(Frame())
-    cabinet = scene.machine.cabinet
-    ink = np.asarray(scene.screen.canvas.image) == shade(COLOURS[button], 2)
+    pixels(session)
+    cabinet = scene.params.places
+    ink = np.asarray(scene.view.screen.canvas.image) == shade(COLOURS[button], 2)
     ink[:90] = False
     ink[: cabinet.corner[1] + cabinet.field[1] + 5, : cabinet.corner[0] + cabinet.field[0] + 5] = False
     rows, columns = np.nonzero(ink)
@@ -95,3 +95,17 @@ def test_attract_mode_clears_an_etching_that_is_not_showing(etched):
     etched.apply("attract", 1)
     use(etched, ("attract", 0), ("menu", 1), ("action", 1))
     assert not sheet(etched).any()
+
+
+@pytest.mark.parametrize("name", ["arcade", *GAMES])
+@pytest.mark.parametrize(
+    ("display", "values", "size"),
+    [
+        ((1080, 1920), {}, (270, 480)),
+        ((1920, 1080), {}, (640, 360)),
+        ((1080, 1920), {"layout": "cabinet"}, (640, 360)),
+        ((1920, 1080), {"layout": "upright"}, (270, 480)),
+    ],
+)
+def test_it_turns_upright_by_itself_unless_the_layout_is_set(play, name, display, values, size):
+    assert play(name, display=display, **values).scene.view.natural_size == size

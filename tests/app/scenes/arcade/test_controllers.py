@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import pytest
 
-from app.scenes.arcade.menu import GAMES
+from app.scenes import GAMES
 
 KINDS = ["pot", "endless", "midi", "encoder", "keys"]
 
@@ -51,7 +51,7 @@ def test_the_menu_reaches_every_game(play, kind):
 def test_one_twist_is_one_turn_of_the_snake(play, kind):
     session = play("snake")
     session.apply("action", 1)
-    hand, state = Hand(session, kind), session.scene.machine.state
+    hand, state = Hand(session, kind), session.scene.game.state
     for amount, way in [(0.09, 3), (-0.09, 2), (-0.12, 1), (0.06, 2)]:
         hand.turn(amount)
         hand.rest(20)
@@ -64,14 +64,14 @@ def test_two_quick_taps_make_a_u_turn(play):
     for _ in range(2):
         hand.turn(0.04)
         hand.rest(3)
-    assert session.scene.machine.state.turns == [1, 1]
+    assert session.scene.game.state.turns == [1, 1]
 
 
 @pytest.mark.parametrize("kind", ["pot", "midi"])
 def test_a_pot_can_be_wound_back_without_turning_the_snake(play, kind):
     session = play("snake", pace=60)
     Hand(session, kind).turn(-0.4, speed=0.09 / 60)
-    state = session.scene.machine.state
+    state = session.scene.game.state
     assert (state.phase, state.way, state.turns) == ("playing", 2, [])
 
 
@@ -79,7 +79,7 @@ def test_a_pot_can_be_wound_back_without_turning_the_snake(play, kind):
 @pytest.mark.parametrize("name", ["bricks", "pong"])
 def test_a_paddle_reaches_both_walls_and_never_leaps_back(play, name, kind):
     session = play(name)
-    hand, state = Hand(session, kind), session.scene.machine.state
+    hand, state = Hand(session, kind), session.scene.game.state
     paddle = state.paddle if name == "bricks" else state.sides[0].paddle
     for way, wall in ((1, 240), (-1, 0)):
         places = []
@@ -106,7 +106,7 @@ def test_the_pen_draws_an_unbroken_line(play, kind):
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_predator_turns_round(play, kind):
     session = play("boids", boids=10)
-    hand, hawk = Hand(session, kind), session.scene.machine.state.predator
+    hand, hawk = Hand(session, kind), session.scene.game.state.predator
     hand.turn(0.09)
     assert hawk.vx > 0
     hand.turn(-0.5 if kind == "encoder" else -0.25)

@@ -1,20 +1,25 @@
 """Each game, played through its controls to each of its endings."""
 
 import json
+import sys
 
 import numpy as np
 import pytest
 
 from app.config.scores import Scores
 from app.errors import UserError
+from app.events import Encoder, Knob
 from app.export.render import start
 from app.loop.recording import Recorder
 from app.loop.session import Session
+from app.scenes import GAMES
 from app.scenes.arcade import pong, snake
-from app.scenes.arcade.menu import GAMES
+from app.scenes.arcade.game import ArcadeGame
+from app.scenes.arcade.looks import WHITE, palette
+from app.scenes.games.game import GameState
 from app.scenes.saved import Saved
 from app.shows.presets import load_preset
-from tests.rig.pictures import assert_picture
+from tests.rig.pictures import assert_picture, pixels
 from tests.rig.program import render
 
 
@@ -31,8 +36,8 @@ def until(session, done, player=lambda: (), most=40_000):
     for _ in range(most):
         if done(readout(session)):
             return
-        for control, value in player():
-            session.apply(control, value)
+        for event in player():
+            session.scene.handle(event)
         session.advance(1, shown=True)
     raise AssertionError(readout(session))
 
@@ -113,8 +118,8 @@ def test_snake_grows_and_bites_itself_and_its_best_is_kept(gpu, tmp_path):
     until(session, lambda figures: figures["score"] == 6, session.scene.demo)
     assert readout(session)["length"] == 9
     assert is_loud(session)
-    until(session, ended, lambda: [("encoder", 1)])
-    state = session.scene.machine.state
+    until(session, ended, lambda: [Encoder(1)])
+    state = session.scene.game.state
     assert snake._NEXT[state.body[0]][state.way] in state.body
     assert_picture(session, "snake-bitten")
     scores.close()
@@ -130,12 +135,12 @@ def test_snake_fills_the_field_and_food_never_lands_on_it(play):
     stored = session.scene.save().state
     stored["machine"] |= {"body": tour[:740][::-1], "way": 0, "food": tour[745]}
     session.scene.load(Saved(state=stored))
-    state = session.scene.machine.state
+    state = session.scene.game.state
 
     def player():
         assert state.food not in state.body
         turn = (snake._NEXT[state.body[0]].index(following[state.body[0]]) - state.way + 1) % 4 - 1
-        return [("encoder", turn)] if turn and not state.turns else []
+        return [Encoder(turn)] if turn and not state.turns else []
 
     until(session, ended, player)
     assert (readout(session)["state"], readout(session)["length"]) == ("won", 768)
@@ -152,7 +157,7 @@ def test_bricks_is_won_by_clearing_the_wall(play):
 
 def test_bricks_is_lost_with_the_last_ball(play):
     session = play("bricks", layout="upright")
-    until(session, ended, lambda: [("knob1", 0.0)])
+    until(session, ended, lambda: [Knob("knob1", 0.0)])
     assert (readout(session)["state"], readout(session)["balls"]) == ("over", 0)
     assert_picture(session, "bricks-over")
 
@@ -162,9 +167,9 @@ def test_a_good_player_beats_the_computer_at_pong(play, winner, side):
     session = play("pong")
 
     def player():
-        x, _ = pong.COURT.arrival(session.scene.machine.state.ball, side)
+        x, _ = pong.COURT.arrival(session.scene.game.state.ball, side)
         now = session.scene.position(knob := f"knob{side + 1}")
-        return [(knob, now + float(np.clip(pong.COURT.position(x) / 32768 - now, -0.03, 0.03)))]
+        return [Knob(knob, now + float(np.clip(pong.COURT.position(x) / 32768 - now, -0.03, 0.03)))]
 
     until(session, ended, player)
     assert readout(session)["state"] == f"{winner} won"
@@ -212,3 +217,35 @@ def test_a_damaged_snapshot_is_refused(play, name, damage):
     stored["machine"] |= damage
     with pytest.raises(UserError, match=next(iter(damage))):
         scene.load(Saved(state=stored))
+
+
+def test_a_snapshot_of_an_unknown_game_is_refused(play):
+    scene = play("arcade").scene
+    with pytest.raises(UserError, match="chess"):
+        scene.load(Saved(state=scene.save().state | {"visit": {"name": "chess"}}))
+
+
+class Tally(ArcadeGame):
+    def new_state(self, old):
+        return GameState()
+
+    def update(self):
+        self.award(1)
+
+    def draw(self, canvas):
+        canvas.box(0, 0, self.state.score, 10, WHITE)
+
+
+def test_a_new_game_takes_one_class_and_one_line(play, monkeypatch):
+    monkeypatch.setitem(sys.modules, "app.scenes.tally", sys.modules[__name__])
+    monkeypatch.setitem(GAMES, "tally", "tally:Tally")
+    session = play("arcade")
+    assert_picture(session, "arcade-six")
+    session.apply("touch", (0.5, 310 / 360))
+    session.advance(30, shown=True)
+    session.scene.load(session.scene.save())
+    assert readout(session) == {"game": "tally", "state": "playing", "score": 30}
+    assert session.scene.stage.scores.best("tally") == 30
+    assert (pixels(session)[20:30, 200:230] == palette()[WHITE]).all()
+    press(session, "menu")
+    assert readout(session) == {"game": "tally", "state": "menu", "score": 0}

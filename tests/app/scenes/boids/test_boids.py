@@ -1,18 +1,26 @@
 import numpy as np
 import pytest
 
+from app.export.render import start
+from app.picture.compositor import Showing
 from app.scenes.boids.params import MOST_BOIDS
 from app.shows.presets import load_preset
 from tests.rig.flashes import MOST_AREA, flashing_area, hammered
 from tests.rig.pictures import assert_picture
 
 
-@pytest.mark.parametrize(("name", "boids"), [("boids", 400), ("boids-swarm", 3000)])
-def test_it_looks_as_it_did(play, name, boids):
-    session = play(name, boids=boids)
+def test_the_cabinet_looks_as_it_did(play):
+    session = play("boids")
     session.apply("touch", (0.45, 0.7))
     session.advance(150, shown=True)
-    assert_picture(session, name)
+    assert_picture(session, "boids")
+
+
+def test_the_swarms_picture(play):
+    session = play("boids-swarm", display=(480, 270), boids=3000)
+    session.apply("touch", (0.45, 0.7))
+    session.advance(150, shown=True)
+    assert_picture(session, "boids-swarm", slack=6, size=(480, 270))
 
 
 def test_boids_keep_clear_of_the_predator(play):
@@ -46,8 +54,8 @@ def test_the_world_grows_with_the_flock(name):
         assert 10 < rules.width * rules.height / boids <= 150
 
 
-def test_the_swarm_sizes_itself(play):
-    session = play("boids-swarm")
+def test_the_swarm_sizes_itself(gpu):
+    session, _ = start(gpu, load_preset("boids-swarm"), {}, fit=True)
     assert session.self_sized
     places = []
     for boids in (20_000, 9000):
@@ -62,11 +70,42 @@ def test_a_dense_flock_does_not_flash(play, name, boids):
     assert flashing_area(play(name, boids=boids), 1.5, hammered("action")) <= MOST_AREA
 
 
-@pytest.mark.parametrize(("layout", "size"), [("upright", (540, 960)), ("cabinet", (960, 540))])
-def test_the_swarm_stays_a_swarm_in_any_layout(play, layout, size):
+@pytest.mark.parametrize(("layout", "world"), [("upright", (540, 908)), ("cabinet", (960, 514))])
+def test_the_swarm_stays_a_swarm_in_any_layout(play, layout, world):
     assert load_preset("boids-swarm").with_values({"layout": layout}, "test").params.boids is None
     session = play("boids-swarm", boids=3000)
     session.apply("set.layout", layout)
     session.apply("menu", 1)
     session.advance(10, shown=True)
-    assert (session.scene.readout()["state"], session.scene.screen.size) == ("playing", size)
+    rules = session.scene.params.rules()
+    assert (session.scene.readout()["state"], rules.width, rules.height) == ("playing", *world)
+    assert session.scene.view.fills
+
+
+@pytest.mark.parametrize(("display", "aspect"), [((1080, 1920), 0.56), ((3840, 1080), 3.56), ((7680, 480), 6)])
+def test_the_swarms_world_takes_the_displays_shape_and_keeps_its_area(play, display, aspect):
+    params = play("boids-swarm", display=display, boids=1000).scene.params
+    rules = params.rules()
+    assert params.aspect == aspect == pytest.approx(rules.width / rules.height, rel=0.01)
+    assert rules.width * rules.height == pytest.approx(960 * 514, rel=0.01)
+    assert play("boids-swarm", display=display, boids=1000, aspect=1).scene.params.aspect == 1
+
+
+@pytest.mark.parametrize("display", [None, (1080, 1920)])
+def test_the_predator_flies_to_where_the_wall_is_touched(play, display):
+    session = play("boids-swarm", display=display, boids=1000)
+    scene = session.scene
+    viewport, _ = Showing(session.preset, display or (960, 514)).laid_out(scene)
+    session.apply("touch", scene.view.touch_at(viewport, 0.9, 0.97))
+    assert scene.game.state.goal
+    while scene.game.state.goal:
+        session.advance(1, shown=False)
+    assert scene.sight().predator == pytest.approx((0.9, 0.97), abs=0.025)
+
+
+def test_only_the_swarm_has_a_look(play):
+    swarm, cabinet = play("boids-swarm", boids=1000), play("boids")
+    for session in (swarm, cabinet):
+        session.apply("look", 1)
+    assert (swarm.scene.params.look, swarm.scene.params.unused()) == ("vga8", {})
+    assert (cabinet.scene.params.look, cabinet.scene.params.unused().keys()) == ("smooth", {"look", "clean", "aspect"})

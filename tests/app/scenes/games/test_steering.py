@@ -1,6 +1,7 @@
 import pytest
 
-from app.scenes.games.steering import Knob, Steering
+from app.loop.controls import event_of
+from app.scenes.games.steering import Rotation, Steering
 from compute.fix15 import ONE
 
 
@@ -29,11 +30,11 @@ def knob(*values):
 def test_every_control_steers(inputs, position):
     steering = Steering()
     for control, value in inputs:
-        assert steering.take(control, value, margin=0.1) == (control != "action")
+        assert steering.take(event_of(control, value), margin=0.1) == (control != "action")
     assert steering.standing == pytest.approx(position, abs=0.001)
 
 
 @pytest.mark.parametrize("way", [1, -1])
 def test_an_endless_knob_counts_whole_turns(way):
-    turned = Knob()
+    turned = Rotation()
     assert sum(turned.turn((0.3 + way * tick / 20) % 1) for tick in range(61)) == 3 * way * ONE

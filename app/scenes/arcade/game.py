@@ -1,0 +1,101 @@
+"""What a game in the arcade declares, and what the cabinet does for it."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, ClassVar, Literal, TypeVar
+
+from app.config.params import Params, param
+from app.display.canvas import Canvas
+from app.display.screen import Layer
+from app.events import Event, tap
+from app.scenes.arcade.layouts import CABINET, UPRIGHT, WIDTH, Layout
+from app.scenes.arcade.looks import CYAN, banner
+from app.scenes.arcade.sounds import sound
+from app.scenes.games.game import Game, S
+
+READY_STEPS = 90
+_DEMO_PAUSE = 150
+
+
+class ArcadeParams(Params):
+    layout: Literal["cabinet", "upright"] = param(
+        "cabinet", "`cabinet` has side panels, and `upright` has none. Unless it is set, it suits the display."
+    )
+
+    def for_shape(self, aspect: float) -> dict[str, Any]:
+        return {"layout": "upright"} if aspect < 1 and "layout" not in self.model_fields_set else {}
+
+    @property
+    def places(self) -> Layout:
+        return UPRIGHT if self.layout == "upright" else CABINET
+
+
+A = TypeVar("A", bound=ArcadeParams)
+
+
+class ArcadeGame(Game[A, S]):
+    """It draws on a field of `WIDTH` by `HEIGHT` pixels, in the colours of `looks`."""
+
+    declared: ClassVar[type[ArcadeParams]] = ArcadeParams
+    rate = 60
+    hue = CYAN
+    tagline = ""
+    """Under its name on the menu."""
+    about = ""
+    """On the cabinet's side."""
+    actions: Mapping[str, str] = {"action": "Start again", "menu": "Other games"}
+    """What each control does. The cabinet draws them, in this order."""
+    endings: Mapping[str, str] = {}
+    """The phases that end the game, and the banner of each."""
+    endless = False
+    """Whether knobs that are moved by keys should wrap round."""
+    lasting = False
+    """Whether a visitor's work is kept while the menu or another game is showing."""
+
+    def handle(self, event: Event) -> None:
+        """Any control but `action` and `menu`."""
+
+    def press(self) -> None:
+        """`action` cuts the wait short, or else starts again."""
+        if self.state.phase == "ready":
+            self.state.age = READY_STEPS
+        else:
+            self.restart()
+            self.play("start")
+
+    def position(self, control: str) -> float | None:
+        """Where a knob stands now, so that keys carry on from there."""
+        return None
+
+    def retune(self, params: A) -> None:
+        """If this raises, the game must be as it was."""
+        self.params = params
+
+    def resume(self) -> None:
+        """A `lasting` game has been loaded with what it was left with, and its steps count from 0 again."""
+
+    def autoplay(self) -> Iterable[Event]:
+        """The demo player's moves for the coming step."""
+        return ()
+
+    def demo(self) -> Iterable[Event]:
+        if self.state.phase in self.endings:
+            return tap("action") if self.state.age > _DEMO_PAUSE else ()
+        return self.autoplay()
+
+    def figures(self) -> dict[str, int]:
+        """For the cabinet to show."""
+        return {"SCORE": self.state.score, "BEST": self.best}
+
+    def layer(self) -> Layer | None:
+        """What the GPU draws beneath the canvas."""
+        return None
+
+    def end(self, phase: str) -> None:
+        self.enter(phase)
+        self.play("over" if phase == "over" else "won")
+
+    def play(self, effect: str, pitch: int = 0, x: int = WIDTH // 2) -> None:
+        self.stage.mixer.play(sound(effect, min(pitch, 7)), pan=max(-0.6, min(x / WIDTH - 0.5, 0.6)))
+
+    def banner(self, canvas: Canvas, title: str, note: str) -> None:
+        banner(canvas, title, note, self.hue, self.viewport.theme.font)
