@@ -17,10 +17,10 @@ def test_the_cabinet_looks_as_it_did(play):
 
 
 def test_the_swarms_picture(play):
-    session = play("boids-swarm", display=(480, 270), boids=3000)
+    session = play("boids-swarm", display=(320, 180), boids=3000)
     session.apply("touch", (0.45, 0.7))
     session.advance(150, shown=True)
-    assert_picture(session, "boids-swarm", slack=6, size=(480, 270))
+    assert_picture(session, "boids-swarm", slack=6, size=(320, 180))
 
 
 def test_boids_keep_clear_of_the_predator(play):
