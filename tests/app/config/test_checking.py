@@ -10,7 +10,7 @@ from PIL import Image
 
 from app.checks.files import check_file
 from app.errors import UserError
-from app.export import rehearsal
+from app.checks import rehearsal
 from app.scenes.dive.params import LEVELS, TUNE
 from app.shows.show import load_show
 from hw_bridge import FIRMWARE
