@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 
 from compute.loader import Define, load
 from compute.plan import CARD_CANDIDATES, SOFTWARE_CANDIDATES, first_plan, groups
-from compute.programs import Kernel, Pass
+from compute.programs import Kernel, Pass, Sprites
 
-_Program = TypeVar("_Program", Kernel, Pass)
+_Program = TypeVar("_Program", Kernel, Pass, Sprites)
 
 
 class GpuError(Exception):
@@ -49,6 +49,9 @@ class Gpu:
 
     def fragment_pass(self, path: Path, **defines: Define) -> Pass:
         return self._compiled(Pass, path, defines)
+
+    def sprites(self, path: Path, **defines: Define) -> Sprites:
+        return self._compiled(Sprites, path, defines)
 
     def _compiled(self, kind: type[_Program], path: Path, defines: dict[str, Define]) -> _Program:
         key = (path, *defines.items())

@@ -1,4 +1,4 @@
-"""Compiled shaders: a `Kernel` computes, a `Pass` draws every pixel of a viewport."""
+"""Compiled shaders: a `Kernel` computes, a `Pass` draws every pixel of a viewport, `Sprites` blend quads."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -72,3 +72,27 @@ class Pass:
         target.use()
         target.viewport = viewport
         self._triangle.render(moderngl.TRIANGLES, vertices=3)
+
+
+class Sprites:
+    """One file holds both stages, and `VERTEX` is defined for the first. Colours are premultiplied by their alpha."""
+
+    stage = "frag"
+
+    def __init__(self, ctx: moderngl.Context, source: Source) -> None:
+        self.source = source
+        self._ctx = ctx
+        vertex = source.text.replace("\n", "\n#define VERTEX\n", 1)
+        with _naming_files(source):
+            program = ctx.program(vertex_shader=vertex, fragment_shader=source.text)
+        self._quad = ctx.vertex_array(program, [])
+        self._uniforms = _Uniforms(program, source)
+
+    def draw(self, target: moderngl.Framebuffer, count: int, /, **uniforms: object) -> None:
+        """Each instance is a strip of four vertices, and lies over the ones before."""
+        self._uniforms.set(uniforms)
+        target.use()
+        self._ctx.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
+        self._ctx.enable(moderngl.BLEND)
+        self._quad.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=count)
+        self._ctx.disable(moderngl.BLEND)
