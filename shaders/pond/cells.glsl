@@ -7,7 +7,4 @@ int one_of(ivec4 four, int x) {
 }
 
 // The height of a steady wave of this intensity, in the heights' units.
-float amplitude(int intensity) { return sqrt(2.0 * float(max(intensity, 0))) * 8192.0; }
-
-// Linear near 0, and never past 1 either way.
-float softened(float value) { return value * inversesqrt(1.0 + value * value); }
+vec4 amplitudes(vec4 intensities) { return sqrt(2.0 * max(intensities, 0.0)) * 8192.0; }

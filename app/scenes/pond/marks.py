@@ -1,87 +1,114 @@
-"""What is drawn over the water: stones and their spray, the dippers, the cursor and the figures."""
+"""The small things in the picture: stones with their shadows and spray, the dippers, and the slice's cursor."""
 
 import math
+from collections.abc import Iterator
 
-from app.display.canvas import Canvas
-from app.scenes.pond.looks import AMBER, RED, ROCK, ROCK_SHADES, SHADES, SHADOW, TEXT, WHITE
-from app.scenes.pond.params import USUAL_SIZE, PondParams
-from app.scenes.pond.sight import Sight
+from app.display.theme import Theme
+from app.scenes.pond.framing import Framing
+from app.scenes.pond.layer import Mark
+from app.scenes.pond.sight import PondSight
 from app.scenes.pond.stones import Hop
 from compute.hashing import mix
 
-_SPRAY_STEPS, _SINK_STEPS, _DROPLETS = 22, 56, 12
-_MOST_BRIGHT = 4
-"""A hail of pale stones and spray would flash."""
+_SPRAY_STEPS = 26
+_SINK_STEPS = 58
+_DROPLETS = 22
+_MOST_SPRAYS = 8
+_STONE = (0.74, 0.71, 0.66)
+_SUNKEN = (0.36, 0.56, 0.58)
+_SPRAY = (0.94, 0.99, 1.0)
+_SHADOW = (0.0, 0.04, 0.07)
 
 
 class Marks:
-    """`top` is the size of the top view, and `scale` its pixels in a cell."""
+    def __init__(self, sight: PondSight, framing: Framing) -> None:
+        self._sight = sight
+        self._framing = framing
+        self._unit = sight.params.fineness * framing.zoom
+        """Pixels in the length that stones are measured in."""
+        self._pen = max(math.sqrt(math.prod(framing.room)) / 450, 0.8)
+        """And in the one for what is not part of the world."""
+        self._flying = [hop for hop in sight.hops if hop.start < sight.step <= hop.end]
+        landed = [hop for hop in sight.hops if sight.step > hop.end]
+        self._landed = sorted(landed, key=lambda hop: hop.end)[-_MOST_SPRAYS:]
 
-    def __init__(self, canvas: Canvas, top: tuple[int, int], scale: float) -> None:
-        self.scale = scale
-        self._canvas, self._top = canvas, top
-        self._size = max(round(min(top[0] / USUAL_SIZE[0], top[1] / USUAL_SIZE[1])), 1)
-        self._drawn: object = None
+    def under_water(self) -> Iterator[Mark]:
+        unit = self._unit
+        for hop in self._flying:
+            x, y, lift = self._flight(hop)
+            shadow = (x + 5 * unit + 0.3 * lift, y + 7 * unit)
+            yield Mark(shadow, shadow, 4.5 * unit, _SHADOW, 0.5, 3 * unit + 0.08 * lift)
+        for hop in self._landed:
+            age = self._sight.step - hop.end
+            left = 1 - age / _SINK_STEPS
+            if hop.ending == "sinks" and left > 0:
+                x, y = self._middle_of(*hop.target)
+                x += 2.5 * unit * math.sin(age / 6)
+                yield self._stone(x, y + age * unit / 8, age / 9, 0.5 + 0.5 * left)._replace(
+                    colour=_SUNKEN, opacity=min(2 * left, 1), blur=(1 - left) * unit
+                )
 
-    def draw(self, sight: Sight) -> None:
-        params, step, hops, figures = sight.params, sight.step, sight.hops, sight.figures
-        places = [(self._pixel(*dipper.start), self._pixel(*dipper.end)) for dipper in sight.dippers]
-        if self._drawn == (showing := (params, step if hops else None, places, figures)):
+    def above_water(self, theme: Theme) -> Iterator[Mark]:
+        if not self._sight.params.clean:
+            yield from self._cursor(theme)
+        yield from self._dippers(theme)
+        for hop in self._landed:
+            age = self._sight.step - hop.end
+            if hop.ending == "grounds":
+                stone = self._stone(*self._middle_of(*hop.target), hop.end / 3, 1)
+                yield stone._replace(opacity=min(max((_SINK_STEPS - age) / 20, 0), 1))
+            elif age < _SPRAY_STEPS:
+                yield from self._spray(hop, age / _SPRAY_STEPS)
+        for hop in self._flying:
+            x, y, lift = self._flight(hop)
+            yield self._stone(x, y - lift, self._sight.step / 3, 1 + lift / self._unit / 120)
+
+    def _middle_of(self, x: float, y: float) -> tuple[float, float]:
+        return self._framing.pixel_of(x + 0.5, y + 0.5)
+
+    def _cursor(self, theme: Theme) -> Iterator[Mark]:
+        left, top, right, bottom = self._framing.bounds
+        _, y = self._middle_of(0, self._sight.params.row)
+        if not top <= y <= bottom:
             return
-        self._drawn, canvas, size = showing, self._canvas, self._size
-        canvas.clear()
-        for start, end in places:
-            canvas.pen.line((start, end), AMBER, 2 * size)
-            for point in (start, end):
-                canvas.circle(*point, 3 * size, SHADOW)
-                canvas.circle(*point, 2 * size, AMBER)
-        self._cursor(params)
-        flying = [hop for hop in hops if hop.start < step <= hop.end]
-        for hop in sorted((hop for hop in hops if step > hop.end), key=lambda hop: hop.end)[-_MOST_BRIGHT:]:
-            self._landed(hop, step - hop.end, params.view == "water")
-        for hop in flying:
-            self._flying(hop, (step - hop.start) / (hop.end - hop.start), bright=len(flying) <= _MOST_BRIGHT)
-        y, what = self._top[1] + 2 * size, "Intensity" if params.view == "intensity" else "Height"
-        canvas.text(4 * size, y, f"{what} along row {params.row}", TEXT, scale=size)
-        if self._top[0] >= 300:
-            canvas.text(self._top[0] - 4 * size, y, figures, AMBER, "right", scale=size)
+        pen = self._pen
+        ends = (max(left, 0), y), (min(right, self._framing.room[0]), y)
+        yield Mark(*ends, 1.0 * pen, theme.shade("background"), 0.2)
+        yield Mark(*ends, 0.4 * pen, theme.shade("text"), 0.5)
+        for end in ends:
+            yield Mark(end, end, 5.5 * pen, theme.shade("background"), 0.8)
+            yield Mark(end, end, 4.2 * pen, theme.shade("text"))
 
-    def _pixel(self, x: float, y: float) -> tuple[int, int]:
-        return int((x + 0.5) * self.scale), int((y + 0.5) * self.scale)
+    def _dippers(self, theme: Theme) -> Iterator[Mark]:
+        for role, rim in (("background", 1), ("accent", 0)):
+            for dipper in self._sight.dippers:
+                radius = (2.8 if dipper.start == dipper.end else 1.4) + rim
+                ends = self._middle_of(*dipper.start), self._middle_of(*dipper.end)
+                yield Mark(*ends, radius * self._pen, theme.shade(role), roundness=0.3 * (1 - rim))
 
-    def _cursor(self, params: PondParams) -> None:
-        y, right, size = self._pixel(0, params.row)[1], self._top[0] - 1, self._size
-        for x in range(0, right, 8 * size):
-            self._canvas.box(x, y, size, size, TEXT)
-        for x, point in ((0, 7 * size), (right, right - 7 * size)):
-            self._canvas.pen.polygon([(x, y - 4 * size), (point, y), (x, y + 4 * size)], RED)
+    def _flight(self, hop: Hop) -> tuple[float, float, float]:
+        """The point beneath the stone, and its height."""
+        share = (self._sight.step - hop.start) / (hop.end - hop.start)
+        x, y = (start + (end - start) * share for start, end in zip(hop.origin, hop.target, strict=True))
+        lift = math.dist(hop.origin, hop.target) * self._framing.zoom * 0.8 * share * (1 - share)
+        return *self._middle_of(x, y), lift
 
-    def _flying(self, hop: Hop, share: float, bright: bool) -> None:
-        x, y = self._pixel(*(start + (end - start) * share for start, end in zip(hop.origin, hop.target, strict=True)))
-        lift = round(math.dist(hop.origin, hop.target) * self.scale * 0.8 * share * (1 - share))
-        self._oval(x + lift // 3, y, 4, 2, SHADOW)
-        self._oval(x, y - lift, 6, 4, ROCK + 2)
-        self._oval(x, y - lift - self._size, 5, 3, ROCK + (13 if bright else 8))
-        self._oval(x - self._size, y - lift - 2 * self._size, 3, 1, ROCK + (ROCK_SHADES - 1 if bright else 11))
+    def _stone(self, x: float, y: float, spin: float, size: float) -> Mark:
+        across = 1.7 * size * self._unit * math.cos(spin)
+        down = 1.0 * size * self._unit * math.sin(spin)
+        return Mark((x - across, y - down), (x + across, y + down), 4.2 * size * self._unit, _STONE, roundness=1)
 
-    def _landed(self, hop: Hop, age: int, sunlit: bool) -> None:
-        x, y = self._pixel(*hop.target)
-        if hop.ending == "grounds":
-            self._oval(x, y, 5, 3, ROCK + 13)
-            return
-        if hop.ending == "sinks" and sunlit and (left := 1 - age / _SINK_STEPS) > 0:
-            sway = round(2 * self._size * math.sin(age / 5))
-            self._oval(
-                x + sway, y + age * self._size // 8, 1 + 4 * left, 1 + 2 * left, 2 * SHADES + round(8 + 16 * left)
+    def _spray(self, hop: Hop, share: float) -> Iterator[Mark]:
+        x, y = self._middle_of(*hop.target)
+        unit = self._unit
+        yield Mark((x, y), (x, y), (4 + 12 * share) * unit, _SPRAY, 0.6 * (1 - share) ** 3, 7 * unit)
+        for droplet in range(_DROPLETS):
+            chance = mix(hop.end, droplet)
+            angle = chance % 628 / 100
+            reach = (8 + (chance >> 16) % 60 * hop.strength) * unit
+            tail, head = (
+                (x + reach * time * math.cos(angle), y + reach * time * (0.8 * math.sin(angle) - 1.8 * (1 - time)))
+                for time in (max(share - 0.04, 0), share)
             )
-        if (share := age / _SPRAY_STEPS) < 1:
-            for droplet in range(_DROPLETS):
-                chance = mix(hop.end, droplet)
-                angle, reach = chance % 628 / 100, (10 + (chance >> 16) % 50 * hop.strength) * self._size
-                rise = reach * (math.sin(angle) * 0.7 * share - 2.4 * share * (1 - share))
-                side = self._size * (2 if share < 0.5 else 1)
-                self._canvas.box(x + round(reach * share * math.cos(angle)), y + round(rise), side, side, WHITE)
-
-    def _oval(self, x: int, y: int, across: float, down: float, colour: int) -> None:
-        across, down = round(across * self._size), round(down * self._size)
-        self._canvas.pen.ellipse((x - across, y - down, x + across, y + down), colour)
+            radius = (0.45 + (chance >> 10) % 8 / 12) * unit
+            yield Mark(tail, head, radius, _SPRAY, min(2.5 * (1 - share), 0.9))

@@ -1,43 +1,73 @@
-"""The pond on a wall."""
+"""The pond on a wall: the water from above, and its slice beneath."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 from app.display.painting import Painting
 from app.display.presenter import Picture
 from app.display.surface import Size
-from app.display.view import View, Viewport
+from app.display.view import Label, View, Viewport
 from app.scenes.pond import touches
+from app.scenes.pond.framing import framing_of
+from app.scenes.pond.graph import LABEL_SHARE, Graph
 from app.scenes.pond.ground import Ground
-from app.scenes.pond.params import PondParams
-from app.scenes.pond.stones import Hop
-from app.scenes.pond.tank import Dipper
-from compute.boids.flock import Flock
+from app.scenes.pond.sight import PondSight
+from app.scenes.pond.sunlit import Sunlit
+from app.scenes.pond.tank_picture import TankPicture
 from compute.gpu import Gpu
-from compute.pond.water import Water
 
-
-@dataclass(frozen=True)
-class PondSight:
-    """All that the view reads of its scene."""
-
-    params: PondParams
-    step: int
-    water: Water
-    ground: Ground
-    hops: Sequence[Hop]
-    dippers: Sequence[Dipper]
-    flock: Flock | None
+__all__ = ["PondSight", "PondView"]
 
 
 class PondView(View):
     def __init__(self, gpu: Gpu, sight: Callable[[], PondSight]) -> None:
         self._gpu = gpu
         self._sight = sight
+        self._built_for: object = None
+        self._laid: Ground | None = None
+        self._painting: Painting
+        self._water: Sunlit | TankPicture
+        self._graph: Graph
 
     @property
     def natural_size(self) -> Size:  # type: ignore[override]
         return touches.natural_size(self._sight().params.size)
 
     def draw(self, viewport: Viewport) -> Picture:
-        return Painting(self._gpu, viewport.pixels).picture
+        sight = self._sight()
+        params = sight.params
+        framing = framing_of(params, viewport.pixels)
+        wanted = (viewport.pixels, viewport.theme, framing, params.size, params.view)
+        if wanted != self._built_for:
+            kind = Sunlit if params.view == "water" else TankPicture
+            self._built_for = None
+            self._painting = Painting(self._gpu, viewport.pixels)
+            self._water = kind(self._gpu, sight, framing, viewport.theme)
+            self._graph = Graph(self._gpu, framing, viewport.theme)
+            self._laid = None
+            self._built_for = wanted
+        if sight.ground is not self._laid:
+            self._water.lay_ground(sight)
+            self._laid = sight.ground
+        self._water.draw(self._painting, sight)
+        self._graph.draw(self._painting, sight)
+        return self._painting.picture
+
+    def labels(self, viewport: Viewport) -> Sequence[Label]:
+        params = self._sight().params
+        if params.clean:
+            return ()
+        framing = framing_of(params, viewport.size)
+        top = framing.room[1]
+        words = "Strength along the line" if params.view == "intensity" else "Height along the line"
+        x = max(framing.bounds[0], 0.7 * viewport.text)
+        y = top + max(0.55 * LABEL_SHARE * (viewport.size[1] - top), 0.5 * viewport.text)
+        return [Label(viewport.wording.of(words), (round(x), round(y)), "left", 0.8, "quiet")]
+
+    def touch_at(self, viewport: Viewport, x: float, y: float) -> tuple[float, float] | None:
+        params = self._sight().params
+        framing = framing_of(params, viewport.pixels)
+        x, y = x * viewport.pixels[0], y * viewport.pixels[1]
+        left, top, right, bottom = framing.bounds
+        if not (left <= x < right and top <= y < min(bottom, framing.room[1])):
+            return None
+        return touches.touch_of(framing.place_of(x, y), params.size)

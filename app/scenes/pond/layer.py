@@ -1,0 +1,53 @@
+"""A translucent sheet that sprites are blended into, and that the last pass reads."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from app.display.surface import Size
+from compute.gpu import Gpu
+from shaders import SHADERS
+
+_GL_R32UI = 0x8236
+
+
+class Mark(NamedTuple):
+    """A line with round ends, in pixels."""
+
+    start: tuple[float, float]
+    end: tuple[float, float]
+    radius: float
+    colour: tuple[float, ...]
+    opacity: float = 1
+    blur: float = 0
+    roundness: float = 0
+    """At 1 it is lit as a solid thing."""
+
+
+class Layer:
+    """Its colours are premultiplied. Shaders write blue first, so that a texel read as a word is 0xAARRGGBB."""
+
+    def __init__(self, gpu: Gpu, size: Size) -> None:
+        self._gpu = gpu
+        self.image = gpu.image(size, 4, "f1", zeroed=False)
+        self.target = gpu.ctx.framebuffer(self.image)
+
+    def copy(self, other: "Layer") -> None:
+        self._gpu.ctx.copy_framebuffer(self.target, other.target)
+
+    def mark(self, marks: Sequence[Mark]) -> None:
+        if not marks:
+            return
+        rows = [
+            (*mark.start, *mark.end, *mark.colour, mark.opacity, mark.radius, mark.blur, mark.roundness, 0)
+            for mark in marks
+        ]
+        table = self._gpu.image((3, len(rows)), 4, "f4", zeroed=False)
+        table.write(np.array(rows, np.float32))
+        table.use(0)
+        self._gpu.sprites(SHADERS / "pond" / "marks.glsl").draw(self.target, len(rows), room=self.image.size)
+
+    def bind(self, binding: int) -> None:
+        """As words, which llvmpipe reads far faster than colours."""
+        self.image.bind_to_image(binding, write=False, format=_GL_R32UI)

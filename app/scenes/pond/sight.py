@@ -1,0 +1,27 @@
+"""All that the pond's view reads of its scene."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from app.scenes.pond.ground import Ground
+from app.scenes.pond.params import PondParams
+from app.scenes.pond.stones import Hop
+from app.scenes.pond.tank import AMPLITUDE, Dipper
+from compute.boids.flock import Flock
+from compute.pond.water import UNIT, Water
+
+
+@dataclass(frozen=True)
+class PondSight:
+    params: PondParams
+    step: int
+    water: Water
+    ground: Ground
+    hops: Sequence[Hop]
+    dippers: Sequence[Dipper]
+    flock: Flock | None
+
+    @property
+    def gain(self) -> float:
+        """What makes the raw height of a usual wave 1."""
+        return self.params.gain / (AMPLITUDE * UNIT["stable"])

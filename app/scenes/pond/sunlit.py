@@ -1,0 +1,66 @@
+"""The pond in sunshine: a pebbled bed and koi, seen through the surface, with banks, rocks and lilies above it."""
+
+from app.display.painting import Painting
+from app.display.theme import Theme
+from app.scenes.pond.framing import Framing
+from app.scenes.pond.ground import GREYS
+from app.scenes.pond.layer import Layer
+from app.scenes.pond.marks import Marks
+from app.scenes.pond.relief import Relief, blurred, field_of, outline, texture_of
+from app.scenes.pond.sight import PondSight
+from app.scenes.pond.surface import Surface
+from compute.gpu import Gpu
+from shaders import SHADERS
+
+_SHADERS = SHADERS / "pond"
+_MARGIN = 24
+_LOOP_STEPS = 7200
+"""The breeze and every tail make a whole number of turns in this time."""
+
+
+class Sunlit:
+    """Its shaders measure in cells of the usual grid, so that a finer one has the same pebbles."""
+
+    def __init__(self, gpu: Gpu, sight: PondSight, framing: Framing, theme: Theme) -> None:
+        self._gpu = gpu
+        self._framing = framing
+        self._theme = theme
+        self._surface = Surface(gpu, sight.params.size, framing)
+        self._bed, self._cover, self._under, self._over = (Layer(gpu, framing.room) for _ in range(4))
+        fineness = sight.params.fineness
+        self._places = {"corner": tuple(place / fineness for place in framing.corner), "unit": fineness * framing.zoom}
+
+    def lay_ground(self, sight: PondSight) -> None:
+        gpu = self._gpu
+        stride = max(self._framing.stride, int(sight.params.fineness))
+        unit = sight.params.fineness / stride
+        relief = Relief(sight.ground, self._framing, stride, _MARGIN, "land")
+        dry = relief.dry
+        rock = field_of(relief.greys == GREYS["rock"])
+        outlines = texture_of(gpu, outline(dry), blurred(relief.shallows, 3 * unit), outline(rock))
+        masses = texture_of(
+            gpu, blurred(dry, 6 * unit), blurred(dry, 24 * unit), blurred(rock, 3 * unit), blurred(rock, 9 * unit)
+        )
+        outlines.use(0)
+        masses.use(1)
+        both = gpu.ctx.framebuffer([self._bed.image, self._cover.image])
+        gpu.fragment_pass(_SHADERS / "scenery.frag").draw(both, both.viewport, relief=relief.rect, **self._places)
+
+    def draw(self, painting: Painting, sight: PondSight) -> None:
+        room = self._framing.room
+        time = sight.step % _LOOP_STEPS / _LOOP_STEPS
+        marks = Marks(sight, self._framing)
+        self._surface.measure(sight)
+        self._under.copy(self._bed)
+        self._under.mark(list(marks.under_water()))
+        if sight.flock:
+            sight.flock.image.use(0)
+            count = sight.flock.count
+            koi = self._gpu.sprites(_SHADERS / "koi.glsl")
+            koi.draw(self._under.target, 2 * count, count=count, room=room, time=time, **self._places)
+        self._over.copy(self._cover)
+        self._over.mark(list(marks.above_water(self._theme)))
+        self._over.bind(1)
+        self._under.bind(2)
+        uniforms = {"time": time, **self._places, **self._surface.uniforms}
+        painting.paint(_SHADERS / "sunlit.frag", self._surface.defines, (0, 0, *room), **uniforms)

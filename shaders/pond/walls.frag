@@ -1,0 +1,28 @@
+// Paints a tank's layer of walls, shallows and surround. Shallows are a sheet of tinted glass with a bright edge.
+layout(binding = 0) uniform sampler2D outlines;  // dry, shallows
+uniform vec4 relief;                             // where that lies, in pixels: left, top, width, height
+uniform vec4 bounds;                             // of the tank: left, top, right, bottom
+uniform float sample_width;
+uniform vec3 background, quiet, text;
+out vec4 layer;
+
+const vec3 GLASS = vec3(0.45, 0.95, 0.72);
+
+vec4 lay(vec4 below, vec3 colour, float opacity) { return mix(below, vec4(colour, 1.0), clamp(opacity, 0.0, 1.0)); }
+
+void main() {
+    vec2 pixel = gl_FragCoord.xy, fields = textureLod(outlines, (pixel - relief.xy) / relief.zw, 0.0).xy;
+    // Near an outline a field changes by about 0.3 in a sample, so these are pixels inside it.
+    float in_wall = (fields.x - 0.5) * sample_width / 0.3, in_glass = (fields.y - 0.25) * sample_width / 0.15;
+    float pen = max(0.4 * sample_width, 0.5), sheer = smoothstep(0.04, 0.1, fwidth(fields.y) * sample_width);
+
+    vec4 colour = lay(vec4(0.0), GLASS, 0.5 * fields.y);
+    colour = lay(colour, mix(GLASS, text, 0.6), 0.8 * sheer * clamp(pen + 0.5 - abs(in_glass), 0.0, 1.0));
+    colour = lay(colour, background, 2.2 * fields.x);
+    colour = lay(colour, mix(text, quiet, smoothstep(0.6, 0.95, fields.x)), in_wall + 0.5);
+
+    vec2 beyond = max(bounds.xy - pixel, pixel - bounds.zw);
+    float outside = max(beyond.x, beyond.y) + 0.5;
+    colour = lay(colour, mix(background, quiet, 0.5), outside);
+    layer = lay(colour, background, outside - max(0.002 * (relief.z + relief.w), 1.0)).bgra;
+}
