@@ -1,14 +1,15 @@
 """The wave kernel's rate, alone and through a whole scene, and the time of each pond preset's frame."""
 
+import math
 import time
 from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
-from app.display.view import Frame
 from app.graphics.choice import Graphics
 from app.loop.session import Session
+from app.picture.compositor import Showing
 from app.shows.presets import built_in_names, load_preset
 from compute.gpu import Gpu
 from compute.pond.medium import open_water
@@ -16,6 +17,8 @@ from compute.pond.water import Water
 
 _UPDATES_A_TRIAL = 10**8
 _FRAMES = 120
+_DISPLAY = (1280, 720)
+_PIXELS_WITHOUT_A_CARD = 240_000
 
 
 def seconds(gpu: Gpu, work: Callable[[], object], trials: int) -> list[float]:
@@ -45,15 +48,17 @@ def cells(gpu: Gpu, size: tuple[int, int]) -> None:
 
 
 def frames(gpu: Gpu, name: str) -> None:
-    session = Session(gpu, load_preset(name))
+    """A step and its picture, without the display's own passes."""
+    showing = Showing(load_preset(name), _DISPLAY, most_pixels=_PIXELS_WITHOUT_A_CARD if gpu.software else math.inf)
+    session = Session(gpu, showing.preset, aspect_of=lambda _: showing.aspect)
     session.apply("attract", 1)
+    viewport, _ = showing.laid_out(session.scene)
 
     def frame(turning: bool) -> None:
         if turning:
             session.apply("knob1", session.step % 50 / 50)
         session.advance(1, shown=True)
-        session.scene.draw(Frame())
-        session.scene.screen.compose()
+        session.scene.view.draw(viewport)
         gpu.collect()
 
     left, turned = (np.mean(seconds(gpu, partial(frame, turning), _FRAMES)) * 1000 for turning in (False, True))

@@ -19,8 +19,21 @@ float squared_distance(float above, vec2 along) {
 float line(float half_width, float far) { return clamp(half_width + 0.5 - far, 0.0, 1.0); }
 
 float curve(float half_width, float above, float run, float rise_before, float rise_after) {
-    float nearest = min(squared_distance(above, vec2(run, rise_before)), squared_distance(above, vec2(run, rise_after)));
-    return line(half_width, sqrt(nearest));
+    float before = squared_distance(above, vec2(run, rise_before));
+    float after = squared_distance(above, vec2(run, rise_after));
+    return line(half_width, sqrt(min(before, after)));
+}
+
+vec3 plot(float y, float run, vec2 here, vec2 before, vec2 after) {
+    vec3 colour = mix(background, quiet, 0.25 * line(0.4 * pen, abs(y)));
+    if (envelope) {
+        float outside = abs(y) - here.y;
+        float edge = curve(0.45 * pen, outside, run, before.y, after.y);
+        colour = mix(colour, accent, 0.07 * line(0.0, outside) + 0.6 * edge);
+    }
+    float filled = line(0.0, abs(y) - abs(here.x)) * step(0.0, y * here.x);
+    colour = mix(colour, ink, filled * (0.16 + 0.3 * abs(y) / swing));
+    return mix(colour, ink, curve(pen, y - here.x, run, before.x, after.x));
 }
 
 void main() {
@@ -29,14 +42,9 @@ void main() {
     vec2 here = heights_at(x), before = heights_at(x - run) - here, after = heights_at(x + run) - here;
     float y = zero - pixel.y;
 
-    vec3 colour = mix(background, quiet, 0.25 * line(0.4 * pen, abs(y)));
-    if (envelope) {
-        float outside = abs(y) - here.y;
-        colour = mix(colour, accent, 0.07 * line(0.0, outside) + 0.6 * curve(0.45 * pen, outside, float(run), before.y, after.y));
-    }
-    float filled = line(0.0, abs(y) - abs(here.x)) * step(0.0, y * here.x);
-    colour = mix(colour, ink, filled * (0.16 + 0.3 * abs(y) / swing));
-    colour = mix(colour, ink, curve(pen, y - here.x, float(run), before.x, after.x));
-    if (pixel.x < ends.x || pixel.x > ends.y) colour = background;
+    vec2 highest = max(abs(here), max(abs(here + before), abs(here + after)));
+    vec3 colour = background;
+    bool near_a_curve = abs(y) < max(highest.x, highest.y) + pen + 1.0;
+    if (near_a_curve && pixel.x > ends.x && pixel.x < ends.y) colour = plot(y, float(run), here, before, after);
     word = to_word(mix(colour, quiet, 0.3 * line(0.6 * pen, pixel.y - top)));
 }

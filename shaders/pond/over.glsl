@@ -5,5 +5,5 @@ layout(r32ui, binding = 1) uniform restrict readonly uimage2D over;
 
 uint covered(vec3 water) {
     uint word = imageLoad(over, ivec2(gl_FragCoord.xy)).x;
-    return to_word(from_word(word) + min(water, 1.0) * (1.0 - float(int(word >> 24)) * (1.0 / 255.0)));
+    return to_word(from_word(word) + water * (1.0 - float(int(word >> 24)) * (1.0 / 255.0)));
 }

@@ -27,7 +27,7 @@ void main() {
     vec4 here = textureLod(outlines, in_relief(place), 0.0), mass = masses_at(place);
     vec4 broad = noise(place / 70.0), patchy = noise(place / 15.0), fine = noise(place / 1.3);
 
-    float shallow = 1.0 - (1.0 - min(1.45 * here.y, 0.9)) * (1.0 - min(1.7 * mass.y, 0.95)) * (1.0 - 0.3 * broad.x);
+    float shallow = 1.0 - (1.0 - min(1.45 * here.y, 0.9)) * (1.0 - min(2.0 * mass.y, 0.95)) * (1.0 - 0.36 * broad.x);
     float ripples = sin(0.55 * place.y + 0.2 * place.x + 5.0 * patchy.x + 16.0 * broad.w);
     vec3 sand = vec3(0.66, 0.6, 0.46) * (0.9 + 0.04 * ripples + 0.14 * fine.x);
     vec4 floor_here = shingle(place, sand, 0.42 + 0.6 * shallow + 0.9 * (broad.y - 0.45) + mass.x, fine.y);
@@ -37,14 +37,14 @@ void main() {
     vec4 between = masses_at(sunward);
     float shade = max(smoothstep(0.15, 0.75, max(between.z, 0.7 * between.x)), 0.85 * lily_shadow(sunward));
     vec3 lit = floor_here.rgb * (1.0 - 0.5 * shade) * (1.0 - 0.5 * mass.z);
-    vec3 clear = exp(-(0.12 + depth) * vec3(2.1, 0.8, 0.68));
-    bed = vec4(lit * clear + vec3(0.01, 0.25, 0.36) * (1.0 - clear) * (1.0 - 0.3 * shade), shade).bgra;
+    vec3 clear = exp(-(0.08 + depth * (0.6 + 0.9 * depth)) * vec3(2.0, 0.92, 0.72));
+    bed = vec4(lit * clear + vec3(0.01, 0.22, 0.38) * (1.0 - clear) * (1.0 - 0.3 * shade), shade).bgra;
 
     // The waterline winds between the pebbles, which are dark where they are wet.
     vec4 above = lily(place);
     float bank = 0.5 * (here.x + mass.x) - 0.62 + 0.3 * floor_here.a;
-    float land = smoothstep(-0.02, 0.02, bank) * (1.0 - smoothstep(0.0, 0.1, here.z) * (1.0 - smoothstep(0.0, 0.15, mass.x - mass.w)));
-    land = max(land, smoothstep(0.7, 0.9, here.x));
+    float surely_dry = smoothstep(0.0, 0.1, here.x - min(0.45 + 0.6 * mass.x, 0.8));  // a thin dyke has no beach
+    float land = max(smoothstep(-0.02, 0.02, bank), surely_dry);
     if (land > 0.0) {
         vec3 shore = floor_here.rgb * mix(0.68, 1.08, smoothstep(0.05, 0.4, bank));
         shore = grass(place, shore, smoothstep(0.8, 0.98, mass.x + 0.16 * (patchy.w - 0.5)), broad.z + 0.5 * patchy.z);

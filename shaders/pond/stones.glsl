@@ -10,13 +10,14 @@ vec4 pebbles(vec4 below, vec2 place, float size, float plenty, float grain, uint
         vec2 offset = (place - square - 0.25 - 0.5 * form.xy) / radius, axis = normalize(look.xy - 0.499);
         offset += axis * dot(offset, axis) * (0.1 + 0.5 * look.z);
         float far = length(offset), dome = sqrt(max(1.0 - far * far, 0.0));
-        below.rgb *= 1.0 - 0.5 * presence * smoothstep(1.2, 0.75, length(offset + 0.25 * SUN.xy));
+        below.rgb *= 1.0 - 0.5 * presence * (1.0 - smoothstep(0.75, 1.2, length(offset + 0.25 * SUN.xy)));
 
         vec3 colour = mix(vec3(0.56, 0.59, 0.62), vec3(0.8, 0.62, 0.42), look.w * look.w);
         colour = mix(colour * (0.62 + 0.6 * look.x), vec3(0.93, 0.9, 0.82), step(0.9, look.y));
         float light = max(dot(normalize(vec3(0.8 * offset, dome + 0.1)), SUN), 0.0);
         colour *= (0.52 + 0.62 * light) * (0.94 + 0.12 * grain);
-        below = mix(below, vec4(colour, dome * min(size / 9.0, 1.0)), presence * inside((1.0 - far) * radius * size * 0.8));
+        float opacity = presence * inside((1.0 - far) * radius * size * 0.8);
+        below = mix(below, vec4(colour, dome * min(size / 9.0, 1.0)), opacity);
     }
     return below;
 }

@@ -6,17 +6,20 @@
 #include "surface.glsl"
 #include "sway.glsl"
 
-layout(r32ui, binding = 2) uniform restrict readonly uimage2D under;  // the bed and the fish: 0xAARRGGBB, alpha is shade
+layout(r32ui, binding = 2) uniform restrict readonly uimage2D under;  // the bed and the fish; alpha is shade
 uniform vec2 corner;                                                  // the place at the picture's top left
 uniform float unit;                                                   // pixels in a unit of place
 uniform float time;                                                   // from 0 to 1 in two minutes
+uniform ivec2 room;
 out uint word;
 
 const float BEND = 5.5, DEPTH = 9.0;
-const vec3 SKY = vec3(0.72, 0.88, 1.0), SUNSHINE = vec3(1.0, 0.97, 0.85);
+const vec3 SKY = vec3(0.66, 0.85, 1.0), SUNSHINE = vec3(1.0, 0.97, 0.85);
 
 // Two channels share each multiply. The weight is in 256ths.
-uvec2 blend(uvec2 first, uvec2 second, uint weight) { return (first * (256u - weight) + second * weight) >> 8 & 0xff00ffu; }
+uvec2 blend(uvec2 first, uvec2 second, uint weight) {
+    return (first * (256u - weight) + second * weight) >> 8 & 0xff00ffu;
+}
 
 uvec2 under_texel(ivec2 pixel) {
     uint texel = imageLoad(under, pixel).x;
@@ -24,8 +27,7 @@ uvec2 under_texel(ivec2 pixel) {
 }
 
 vec4 under_at(vec2 pixel) {
-    ivec2 fixed_point = clamp(ivec2(pixel * 256.0) - 128, ivec2(0), max(256 * imageSize(under) - 257, 0));
-    ivec2 first = fixed_point >> 8;
+    ivec2 fixed_point = max(min(ivec2(pixel * 256.0) - 128, 256 * room - 257), 0), first = fixed_point >> 8;
     uvec2 share = uvec2(fixed_point & 255);
     ivec2 pairs = ivec2(blend(blend(under_texel(first), under_texel(first + ivec2(1, 0)), share.x),
                               blend(under_texel(first + ivec2(0, 1)), under_texel(first + 1), share.x), share.y));
@@ -42,28 +44,34 @@ float net(vec2 place) {
 }
 
 void main() {
-    vec2 pixel = gl_FragCoord.xy, slope = surface_at(pixel).xy;
-    vec2 place = corner + pixel * (1.0 / unit) + 2.0 * BEND * slope;
-    vec4 swell = sway(place.x * vec4(0.0043, -0.0091, 0.0127, 0.0031) + place.y * vec4(0.0103, 0.0052, 0.0083, -0.0171) +
-                      time * vec4(11.0, 14.0, -17.0, 19.0));
-    place += 6.5 * (swell.xy + 0.6 * swell.wz);
-    vec4 ruffle = sway(place.x * vec4(0.011, 0.033, -0.041, 0.029) + place.y * vec4(0.031, -0.014, -0.023, 0.049) +
-                       time * vec4(31.0, -37.0, 43.0, 47.0));
-    place += 2.6 * (ruffle.xy + 0.55 * ruffle.wz);
+    vec2 pixel = gl_FragCoord.xy;
+    vec3 here = surface_at(pixel);
+    vec2 slope = here.xy, place = corner + pixel * (1.0 / unit) + 2.0 * BEND * slope;
+    vec4 swell = sway(place.x * vec4(0.0043, -0.0091, 0.029, 0.011) + place.y * vec4(0.0103, 0.0052, 0.019, -0.033) +
+                      time * vec4(11.0, 14.0, -31.0, 37.0));
+    place += 8.0 * swell.xy + 3.4 * swell.wz;
+    vec2 seen = pixel + unit * (BEND * slope + 0.3 * swell.zw);
+#if FINE
+    vec4 ruffle = sway(place.x * vec4(0.013, 0.043, -0.061, 0.039) + place.y * vec4(0.047, -0.018, -0.033, 0.069) +
+                       time * vec4(41.0, -47.0, 53.0, 59.0));
+    place += 1.5 * ruffle.xy + 0.8 * ruffle.wz;
+    slope += 0.035 * (ruffle.xy + ruffle.zw);
+    float area = 1.0 + 4.0 * surface_at(seen + DEPTH * unit * SUN.xy).z;
+#else
+    float area = 1.0 + 4.0 * here.z;
+#endif
 
-    vec2 seen = pixel + unit * (BEND * slope + 0.3 * ruffle.xy);
     vec4 bed = under_at(seen);
-    float area = 4.0 * surface_at(seen + DEPTH * unit * SUN.xy).z;
-    float focus = 1.03 * inversesqrt(area * area + 0.06) - 1.0;
-    float glow = (0.45 * focus + (0.42 + 0.16 * (swell.x - swell.z)) * net(place * (1.0 / 27.0))) * (1.0 - 0.8 * bed.a);
-    vec3 colour = bed.rgb + glow * (0.7 * bed.rgb + vec3(0.13, 0.16, 0.12));
+    // A line of light that is thinner than a pixel is spread over one.
+    float blur = fwidth(area), focus = 1.04 * inversesqrt(area * area + 0.08 + 0.1 * blur * blur) - 1.0;
+    float glow = (0.42 * focus + (0.5 + 0.25 * swell.x) * net(place * (1.0 / 27.0))) * (1.0 - 0.8 * bed.a);
+    vec3 colour = bed.rgb + glow * (0.55 * bed.rgb + vec3(0.21, 0.21, 0.14));
 
     // Slopes that face the sun mirror a brighter sky, and at one angle the sun itself.
-    slope += 0.035 * (ruffle.xy + ruffle.zw);
-    float facing = -dot(slope, SUN.xy) / 0.75, steep = dot(slope, slope);
-    float mirrored = 0.02 + 0.3 * max(facing, 0.0) * (0.35 + abs(facing)) + 0.08 * steep;
+    float facing = dot(slope, SUN.xy / -0.75);
+    float mirrored = 0.025 + 0.015 * swell.y + max(facing, 0.0) * (0.16 + 0.3 * facing);
     colour = mix(colour * (1.0 + 0.42 * min(facing, 0.0)), SKY, mirrored);
     vec2 miss = slope + 0.72 * SUN.xy;
     float glint = 1.0 / (1.0 + 170.0 * dot(miss, miss));
-    word = covered(colour + SUNSHINE * glint * (0.35 + 1.3 * glint));
+    word = covered(min(colour + SUNSHINE * (glint * (0.35 + 1.3 * glint)), 1.0));
 }

@@ -7,7 +7,7 @@ out uint word;
 
 void main() {
     vec3 here = surface_at(gl_FragCoord.xy);
-    int shade = int((0.5 + 0.5 * here.z) * float(imageSize(ramp).x - 1));
-    float facing = here.x, sheen = max(facing, 0.0);
-    word = covered(from_word(imageLoad(ramp, ivec2(shade, 0)).x) * (1.0 + 0.14 * facing) + 0.12 * sheen * sheen);
+    int shade = int((AVERAGED == 1 ? here.z : 0.5 + 0.5 * here.z) * float(SHADES - 1));
+    vec3 colour = from_word(imageLoad(ramp, ivec2(shade, 0)).x);
+    word = covered(colour + colour * (1.0 - colour) * (here.x * (0.42 + 0.3 * here.x)));
 }

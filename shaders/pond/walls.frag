@@ -1,7 +1,7 @@
 // Paints a tank's layer of walls, shallows and surround. Shallows are a sheet of tinted glass with a bright edge.
 layout(binding = 0) uniform sampler2D outlines;  // dry, shallows
 uniform vec4 relief;                             // where that lies, in pixels: left, top, width, height
-uniform vec4 bounds;                             // of the tank: left, top, right, bottom
+uniform vec4 bounds;                             // of a tank that is shown WHOLE: left, top, right, bottom
 uniform float sample_width;
 uniform vec3 background, quiet, text;
 out vec4 layer;
@@ -12,17 +12,20 @@ vec4 lay(vec4 below, vec3 colour, float opacity) { return mix(below, vec4(colour
 
 void main() {
     vec2 pixel = gl_FragCoord.xy, fields = textureLod(outlines, (pixel - relief.xy) / relief.zw, 0.0).xy;
-    // Near an outline a field changes by about 0.3 in a sample, so these are pixels inside it.
-    float in_wall = (fields.x - 0.5) * sample_width / 0.3, in_glass = (fields.y - 0.25) * sample_width / 0.15;
-    float pen = max(0.4 * sample_width, 0.5), sheer = smoothstep(0.04, 0.1, fwidth(fields.y) * sample_width);
+    // Near an outline a field changes by about 0.2 in a sample, so these are pixels inside it.
+    float in_wall = (fields.x - 0.5) * sample_width / 0.2, in_glass = (fields.y - 0.25) * sample_width / 0.1;
+    float pen = max(0.4 * sample_width, 0.5), sheer = smoothstep(0.03, 0.07, fwidth(fields.y) * sample_width);
 
     vec4 colour = lay(vec4(0.0), GLASS, 0.5 * fields.y);
     colour = lay(colour, mix(GLASS, text, 0.6), 0.8 * sheer * clamp(pen + 0.5 - abs(in_glass), 0.0, 1.0));
-    colour = lay(colour, background, 2.2 * fields.x);
-    colour = lay(colour, mix(text, quiet, smoothstep(0.6, 0.95, fields.x)), in_wall + 0.5);
+    colour = lay(colour, background, 1.7 * fields.x);
+    colour = lay(colour, mix(text, quiet, smoothstep(0.5, 1.0, fields.x)), in_wall + 0.5);
 
+#if WHOLE
     vec2 beyond = max(bounds.xy - pixel, pixel - bounds.zw);
     float outside = max(beyond.x, beyond.y) + 0.5;
     colour = lay(colour, mix(background, quiet, 0.5), outside);
-    layer = lay(colour, background, outside - max(0.002 * (relief.z + relief.w), 1.0)).bgra;
+    colour = lay(colour, background, outside - max(0.002 * (relief.z + relief.w), 1.0));
+#endif
+    layer = colour.bgra;
 }

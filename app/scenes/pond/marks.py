@@ -10,9 +10,11 @@ from app.scenes.pond.sight import PondSight
 from app.scenes.pond.stones import Hop
 from compute.hashing import mix
 
+_Point = tuple[float, float]
+
 _SPRAY_STEPS = 26
 _SINK_STEPS = 58
-_DROPLETS = 22
+_DROPLETS = 28
 _MOST_SPRAYS = 8
 _STONE = (0.74, 0.71, 0.66)
 _SUNKEN = (0.36, 0.56, 0.58)
@@ -72,24 +74,30 @@ class Marks:
         if not top <= y <= bottom:
             return
         pen = self._pen
+        on_dark_water = theme.light and self._sight.params.view == "water"
+        ink, edge = map(theme.shade, ("background", "text") if on_dark_water else ("text", "background"))
         ends = (max(left, 0), y), (min(right, self._framing.room[0]), y)
-        yield Mark(*ends, 1.0 * pen, theme.shade("background"), 0.2)
-        yield Mark(*ends, 0.4 * pen, theme.shade("text"), 0.5)
+        yield Mark(*ends, 1.0 * pen, edge, 0.2)
+        yield Mark(*ends, 0.4 * pen, ink, 0.5)
         for end in ends:
-            yield Mark(end, end, 5.5 * pen, theme.shade("background"), 0.8)
-            yield Mark(end, end, 4.2 * pen, theme.shade("text"))
+            yield Mark(end, end, 4.4 * pen, edge, 0.8)
+            yield Mark(end, end, 3.4 * pen, ink)
 
     def _dippers(self, theme: Theme) -> Iterator[Mark]:
-        for role, rim in (("background", 1), ("accent", 0)):
-            for dipper in self._sight.dippers:
-                radius = (2.8 if dipper.start == dipper.end else 1.4) + rim
-                ends = self._middle_of(*dipper.start), self._middle_of(*dipper.end)
-                yield Mark(*ends, radius * self._pen, theme.shade(role), roundness=0.3 * (1 - rim))
+        marks = []
+        for dipper in self._sight.dippers:
+            ends = _clipped(self._middle_of(*dipper.start), self._middle_of(*dipper.end), self._framing.bounds)
+            radius = 2.8 if dipper.start == dipper.end else 1.4
+            if ends:
+                marks.append(Mark(*ends, radius * self._pen, theme.shade("accent"), roundness=0.3))
+        for mark in marks:
+            yield Mark(mark.start, mark.end, mark.radius + self._pen, theme.shade("background"))
+        yield from marks
 
     def _flight(self, hop: Hop) -> tuple[float, float, float]:
         """The point beneath the stone, and its height."""
         share = (self._sight.step - hop.start) / (hop.end - hop.start)
-        x, y = (start + (end - start) * share for start, end in zip(hop.origin, hop.target, strict=True))
+        x, y = _between(hop.origin, hop.target, share)
         lift = math.dist(hop.origin, hop.target) * self._framing.zoom * 0.8 * share * (1 - share)
         return *self._middle_of(x, y), lift
 
@@ -105,10 +113,25 @@ class Marks:
         for droplet in range(_DROPLETS):
             chance = mix(hop.end, droplet)
             angle = chance % 628 / 100
-            reach = (8 + (chance >> 16) % 60 * hop.strength) * unit
+            reach = (10 + (chance >> 16) % 90 * hop.strength) * unit
             tail, head = (
-                (x + reach * time * math.cos(angle), y + reach * time * (0.8 * math.sin(angle) - 1.8 * (1 - time)))
+                (x + reach * time * math.cos(angle), y + reach * time * (0.8 * math.sin(angle) - 0.9 * (1 - time)))
                 for time in (max(share - 0.04, 0), share)
             )
-            radius = (0.45 + (chance >> 10) % 8 / 12) * unit
+            radius = (0.35 + (chance >> 10) % 8 / 16) * unit
             yield Mark(tail, head, radius, _SPRAY, min(2.5 * (1 - share), 0.9))
+
+
+def _clipped(start: _Point, end: _Point, bounds: tuple[float, ...]) -> tuple[_Point, _Point] | None:
+    """The part of a line that is within the left, top, right and bottom."""
+    first, last = 0.0, 1.0
+    for origin, target, low, high in zip(start, end, bounds[:2], bounds[2:], strict=True):
+        run = target - origin or 1e-9
+        enters, leaves = sorted([(low - origin) / run, (high - origin) / run])
+        first = max(first, enters)
+        last = min(last, leaves)
+    return (_between(start, end, first), _between(start, end, last)) if first <= last else None
+
+
+def _between(start: _Point, end: _Point, share: float) -> _Point:
+    return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share

@@ -14,9 +14,9 @@ from compute.gpu import Gpu
 
 Field = NDArray[np.uint8]
 
-_OUTLINE_BLUR = 1.3
-_THIN = 160
-"""A blur that changes a sample by more than this is wiping out a wall or a slit."""
+_OUTLINE_BLUR = 1.9
+_BLUR_REACH = 3
+"""In radii."""
 
 
 class Relief:
@@ -40,6 +40,13 @@ class Relief:
         """In the picture's pixels."""
 
     @property
+    def rows_with_ground(self) -> tuple[int, int]:
+        """Of the picture: above the first and from the second there is only deep water."""
+        _, top, _, height = self.rect
+        first, last = (top + row * height / len(self.greys) for row in _rows_near(~self.greys, _OUTLINE_BLUR))
+        return math.floor(first), math.ceil(last)
+
+    @property
     def shallows(self) -> Field:
         """0 in deep water and on dry ground, and 127 in a shape's shallows."""
         return ~self.greys & ~self.dry
@@ -51,19 +58,26 @@ def field_of(inside: NDArray[np.bool_]) -> Field:
 
 def blurred(field: Field, radius: float = _OUTLINE_BLUR) -> Field:
     """Most of a tank is open water, so this keeps to the rows that hold something."""
-    rows = np.flatnonzero(field.any(axis=1))
+    first, last = _rows_near(field, radius)
     result = field.copy()
-    if len(rows):
-        reach = math.ceil(3 * radius)
-        band = result[max(rows[0] - reach, 0) : rows[-1] + reach + 1]
-        band[:] = np.asarray(Image.fromarray(band).filter(ImageFilter.GaussianBlur(radius)))
+    if first < last:
+        result[first:last] = np.asarray(Image.fromarray(field[first:last]).filter(ImageFilter.GaussianBlur(radius)))
     return result
 
 
+def _rows_near(field: Field, radius: float) -> tuple[int, int]:
+    rows = np.flatnonzero(field.any(axis=1))
+    reach = math.ceil(_BLUR_REACH * radius)
+    return (max(rows[0] - reach, 0), rows[-1] + reach + 1) if len(rows) else (0, 0)
+
+
 def outline(field: Field) -> Field:
+    """A wall or a slit that is so thin that a blur would wipe it out stays on its own side of a half."""
     soft = blurred(field)
-    thin = np.maximum(soft, field) - np.minimum(soft, field) > _THIN
-    np.copyto(soft, field, where=thin)
+    for along, result in ((field, soft), (field.T, soft.T)):
+        middle = along[2:-2]
+        thin = (middle != along[:-4]) & (middle != along[4:])
+        result[2:-2][thin] = middle[thin] // 3 + 85
     return soft
 
 
@@ -71,14 +85,8 @@ def texture_of(gpu: Gpu, *fields: Field) -> moderngl.Texture:
     """Up to four fields, a channel each."""
     height, width = fields[0].shape
     channels = [*fields, *[fields[0]] * (4 - len(fields))]
-    texture = filtered(gpu, (width, height))
+    texture = gpu.image((width, height), 4, "f1", zeroed=False)
     texture.write(Image.merge("RGBA", [Image.fromarray(channel) for channel in channels]).tobytes())
-    return texture
-
-
-def filtered(gpu: Gpu, size: tuple[int, int]) -> moderngl.Texture:
-    """Four bytes a texel, which a sampler blends."""
-    texture = gpu.image(size, 4, "f1", zeroed=False)
     texture.filter = (moderngl.LINEAR, moderngl.LINEAR)
     texture.repeat_x = False
     texture.repeat_y = False

@@ -55,12 +55,12 @@ class Sunlit:
         self._under.mark(list(marks.under_water()))
         if sight.flock:
             sight.flock.image.use(0)
-            count = sight.flock.count
-            koi = self._gpu.sprites(_SHADERS / "koi.glsl")
-            koi.draw(self._under.target, 2 * count, count=count, room=room, time=time, **self._places)
+            for shadow in (True, False):
+                koi = self._gpu.sprites(_SHADERS / "koi.glsl", SHADOW=shadow, **self._surface.defines)
+                koi.draw(self._under.target, sight.flock.count, room=room, time=time, **self._places)
         self._over.copy(self._cover)
         self._over.mark(list(marks.above_water(self._theme)))
         self._over.bind(1)
         self._under.bind(2)
-        uniforms = {"time": time, **self._places, **self._surface.uniforms}
+        uniforms = {"time": time, "room": room, **self._places, **self._surface.uniforms}
         painting.paint(_SHADERS / "sunlit.frag", self._surface.defines, (0, 0, *room), **uniforms)

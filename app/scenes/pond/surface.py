@@ -7,9 +7,10 @@ from compute.loader import Define
 from compute.plan import groups
 from shaders import SHADERS
 
-_ROWS_A_THREAD = 24
-_CURVED_FROM = 2.5
-"""Pixels in a cell. Past this, the corners of a straight blend would show."""
+_SHADER = SHADERS / "pond" / "measure.frag"
+_USUAL_WAVELENGTH = 18
+_FINE_FROM = 1.8
+"""Pixels in a cell. Past this a picture is worth more work: the corners of a straight blend would show."""
 
 
 class Surface:
@@ -18,8 +19,13 @@ class Surface:
     def __init__(self, gpu: Gpu, grid: tuple[int, int], framing: Framing) -> None:
         self._gpu = gpu
         self._stride = framing.stride
-        self._image = gpu.image((groups(grid[0], self._stride), groups(grid[1], self._stride)), 1, "u4", zeroed=False)
-        self.defines: dict[str, Define] = {"CURVED": framing.zoom > _CURVED_FROM}
+        width, height = (groups(side, self._stride) for side in grid)
+        texels = groups(width, 4)
+        self._fours = gpu.image((texels, height), 4, "i4", zeroed=False)
+        self._target = gpu.ctx.framebuffer(self._fours)
+        self._passage = gpu.ctx.buffer(reserve=16 * texels * height)
+        self._image = gpu.image((4 * texels, height), 1, "i4", zeroed=False)
+        self.defines: dict[str, Define] = {"FINE": framing.zoom > _FINE_FROM}
         self.uniforms = {
             "first_sample": tuple((place - 0.5) / self._stride for place in framing.corner),
             "samples_a_pixel": 1 / (framing.zoom * self._stride),
@@ -31,13 +37,10 @@ class Surface:
         averaged = params.view == "intensity"
         sunlit = params.view == "water"
         (sight.water.intensity if averaged else sight.water.now).bind_to_image(1, write=False)
-        self._image.bind_to_image(0)
-        kernel = self._gpu.kernel(
-            SHADERS / "pond" / "surface.comp", ROWS=_ROWS_A_THREAD, STRIDE=self._stride, SUNLIT=sunlit, AVERAGED=averaged
-        )
-        kernel.run(
-            groups(self._image.width, 4 * 32),
-            groups(self._image.height, _ROWS_A_THREAD),
-            gain=sight.gain,
-            length_unit=(params.fineness if sunlit else params.wavelength / 18) / self._stride,
-        )
+        measure = self._gpu.fragment_pass(_SHADER, STRIDE=self._stride, SUNLIT=sunlit, AVERAGED=averaged)
+        length_unit = (params.fineness if sunlit else params.wavelength / _USUAL_WAVELENGTH) / self._stride
+        measure.draw(self._target, (0, 0, *self._fours.size), gain=sight.gain, length_unit=length_unit)
+        # The same bytes, a sample to a texel. They stay on the GPU, and this is quicker than storing them one by one.
+        self._fours.read_into(self._passage)
+        self._image.write(self._passage)
+        self._image.bind_to_image(0, write=False)

@@ -13,7 +13,7 @@ from shaders import SHADERS
 
 _SHADERS = SHADERS / "pond"
 _SHADES = 512
-_MARGIN = 4
+_MARGIN = 6
 
 
 class TankPicture:
@@ -32,11 +32,14 @@ class TankPicture:
         theme = self._theme
         relief = Relief(sight.ground, framing, framing.stride, _MARGIN, "water")
         texture_of(self._gpu, outline(relief.dry), blurred(relief.shallows)).use(0)
-        self._gpu.fragment_pass(_SHADERS / "walls.frag").draw(
+        # A knob may move the walls on every frame, so open water is cleared and not painted.
+        top, bottom = (0, framing.room[1]) if framing.whole else relief.rows_with_ground
+        self._cover.target.clear()
+        self._gpu.fragment_pass(_SHADERS / "walls.frag", WHOLE=framing.whole).draw(
             self._cover.target,
-            (0, 0, *framing.room),
+            (0, top, framing.room[0], bottom - top),
             relief=relief.rect,
-            bounds=framing.bounds if framing.whole else (-99, -99, 1e6, 1e6),
+            bounds=framing.bounds,
             sample_width=framing.zoom * framing.stride,
             **{role: theme.shade(role) for role in ("background", "quiet", "text")},
         )
@@ -48,4 +51,5 @@ class TankPicture:
         self._over.bind(1)
         self._ramp.bind_to_image(2, write=False)
         room = (0, 0, *self._framing.room)
-        painting.paint(_SHADERS / "tank.frag", self._surface.defines, room, **self._surface.uniforms)
+        defines = self._surface.defines | {"SHADES": _SHADES, "AVERAGED": sight.params.view == "intensity"}
+        painting.paint(_SHADERS / "tank.frag", defines, room, **self._surface.uniforms)

@@ -39,7 +39,6 @@ class PondView(View):
         wanted = (viewport.pixels, viewport.theme, framing, params.size, params.view)
         if wanted != self._built_for:
             kind = Sunlit if params.view == "water" else TankPicture
-            self._built_for = None
             self._painting = Painting(self._gpu, viewport.pixels)
             self._water = kind(self._gpu, sight, framing, viewport.theme)
             self._graph = Graph(self._gpu, framing, viewport.theme)
@@ -54,13 +53,14 @@ class PondView(View):
 
     def labels(self, viewport: Viewport) -> Sequence[Label]:
         params = self._sight().params
-        if params.clean:
-            return ()
         framing = framing_of(params, viewport.size)
         top = framing.room[1]
+        height = viewport.size[1] - top
+        if height < 2 * viewport.text:
+            return ()
         words = "Strength along the line" if params.view == "intensity" else "Height along the line"
         x = max(framing.bounds[0], 0.7 * viewport.text)
-        y = top + max(0.55 * LABEL_SHARE * (viewport.size[1] - top), 0.5 * viewport.text)
+        y = top + max(0.55 * LABEL_SHARE * height, 0.5 * viewport.text)
         return [Label(viewport.wording.of(words), (round(x), round(y)), "left", 0.8, "quiet")]
 
     def touch_at(self, viewport: Viewport, x: float, y: float) -> tuple[float, float] | None:
