@@ -56,5 +56,7 @@ class Graph:
             ends=(left, right),
             envelope=waves and params.averaged,
             ink=theme.shade("second" if waves else "accent"),
-            **{role: theme.shade(role) for role in ("background", "quiet", "accent")},
+            background=theme.shade("background"),
+            quiet=theme.shade("quiet"),
+            accent=theme.shade("accent"),
         )

@@ -75,7 +75,8 @@ class Marks:
             return
         pen = self._pen
         on_dark_water = theme.light and self._sight.params.view == "water"
-        ink, edge = map(theme.shade, ("background", "text") if on_dark_water else ("text", "background"))
+        ink = theme.shade("background" if on_dark_water else "text")
+        edge = theme.shade("text" if on_dark_water else "background")
         ends = (max(left, 0), y), (min(right, self._framing.room[0]), y)
         yield Mark(*ends, 1.0 * pen, edge, 0.2)
         yield Mark(*ends, 0.4 * pen, ink, 0.5)
