@@ -16,7 +16,8 @@ from app.scenes.pond.head_start import head_start
 from app.scenes.pond.original import OriginalPond
 from app.scenes.pond.params import LEAST_FITTED_WIDTH, PondParams
 from app.scenes.pond.stones import Hop, Strike
-from app.scenes.pond.view import PondSight, PondView
+from app.scenes.pond.sight import PondSight
+from app.scenes.pond.view import PondView
 from app.scenes.saved import Saved
 from compute.pond.water import Shape, Water
 

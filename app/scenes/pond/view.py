@@ -15,8 +15,6 @@ from app.scenes.pond.sunlit import Sunlit
 from app.scenes.pond.tank_picture import TankPicture
 from compute.gpu import Gpu
 
-__all__ = ["PondSight", "PondView"]
-
 
 class PondView(View):
     def __init__(self, gpu: Gpu, sight: Callable[[], PondSight]) -> None:

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from app.checks import rehearsal
 from app.checks.files import check_file
 from app.errors import UserError
-from app.checks import rehearsal
 from app.scenes.dive.params import LEVELS, TUNE
 from app.shows.show import load_show
 from hw_bridge import FIRMWARE
