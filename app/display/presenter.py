@@ -23,10 +23,16 @@ class Picture:
     size: Size
     smooth: bool = False
     """Whether it is blended as it is enlarged. Otherwise its pixels stay square."""
+    dimmed: bool = False
+    """Whether a fade is in it already, as in the flash limiter's, which may have to hold a fade back."""
 
     def read(self) -> Image.Image:
         row_bytes = 4 * self.image.components * self.image.width
         return Image.frombuffer("RGB", self.size, self.image.read(), "raw", "BGRX", row_bytes, 1)
+
+
+def _dimmed(colour: int, light: int) -> int:
+    return int.from_bytes(bytes(level * light >> 8 for level in colour.to_bytes(3, "big")), "big")
 
 
 class Presenter:
@@ -56,15 +62,18 @@ class Presenter:
             self._overlay.show(cards)
         rects = list(self._overlay.rects.values()) if self._overlay else []
 
+        light = round(brightness * 256)
+        surround = _dimmed(self.surround, light) if picture.dimmed else self.surround
         turned = Surface.showing(picture.size, surface.rotation)
         left, top, width, height = surface.rect_from_upright(area)
         texels = groups(surface.size[0], self._lanes)
         rows = picture.image
         if self._lanes > 1 or surface.rotation or (left, width, picture.size[0]) != (0, texels, texels):
-            rows = self._widened(picture, turned, left, width, texels)
+            rows = self._widened(picture, turned, left, width, texels, surround)
 
         image, target = self._target(surface.size)
-        uniforms = self._axis(turned.size[1], top, height, picture.smooth) | {"brightness": round(brightness * 256)}
+        uniforms = self._axis(turned.size[1], top, height, picture.smooth) | {"surround": surround}
+        uniforms |= {"brightness": 256 if picture.dimmed else light, "words_brightness": light}
         uniforms |= surface.axes(area[:2]) | {"area": area[2:], "lines": picture.size[1] / area[3]}
 
         def fill(rect: Rect, words: bool) -> None:
@@ -89,12 +98,14 @@ class Presenter:
             fill(rect, words=True)
         return Picture(image, surface.size) if image else picture
 
-    def _widened(self, picture: Picture, turned: Surface, left: int, width: int, texels: int) -> moderngl.Texture:
+    def _widened(
+        self, picture: Picture, turned: Surface, left: int, width: int, texels: int, surround: int
+    ) -> moderngl.Texture:
         rows, target = self._image("rows", (texels, turned.size[1]))
         picture.image.bind_to_image(0, write=False)
         widen = self._gpu.fragment_pass(_SHADERS / "widen.frag", LANES=self._lanes)
         columns = self._axis(turned.size[0], left, width, picture.smooth)
-        widen.draw(target, (0, 0, rows.width, rows.height), **turned.axes(), **columns)
+        widen.draw(target, (0, 0, rows.width, rows.height), surround=surround, **turned.axes(), **columns)
         return rows
 
     def _axis(self, pixels: int, start: int, length: int, smooth: bool) -> dict[str, object]:
@@ -104,7 +115,6 @@ class Presenter:
             "last": pixels - 1,
             "shrink": pixels / length,
             "steepness": 1 if smooth else max(length / pixels, 1),
-            "surround": self.surround,
         }
 
     def _target(self, size: Size) -> tuple[moderngl.Texture | None, moderngl.Framebuffer]:

@@ -12,6 +12,7 @@ uniform uint brightness;  // in 256ths
 
 #if WORDS
 layout(PIXELS, binding = 1) uniform restrict readonly uimage2D words;
+uniform uint words_brightness;
 #endif
 
 #if DIRECT
@@ -63,7 +64,7 @@ void main() {
 #endif
 #if WORDS
     uvec4 over = imageLoad(words, texel), opacity = (over >> 24) + (over >> 31);
-    colours = weighted(colours, 256u - opacity, over, opacity * brightness >> 8);
+    colours = weighted(colours, 256u - opacity, over, opacity * words_brightness >> 8);
 #endif
 #if DIRECT
     result = vec4(unpackUnorm4x8(colours.x).bgr, 1.0);
