@@ -1,13 +1,106 @@
-"""Keeps every picture within WCAG 2.3.1."""
+"""Keeps every picture within WCAG 2.3.1. docs/flashing.md gives the rule and the method."""
+
+import moderngl
 
 from app.display.presenter import Picture
+from app.display.surface import Size
 from compute.gpu import Gpu
+from compute.tally import Tally
+from shaders import SHADERS
+
+_SHADERS = SHADERS / "limiter"
+_CELLS = 30
+_CORNERS = _CELLS + 1
+# As the shaders' structures are laid out.
+_MEMORY_BYTES = _CELLS**2 * 30 * 16
+_FINDINGS_BYTES = _CELLS**2 * 20 + _CELLS * 4
+_CORNERS_BYTES = _CORNERS**2 * 12
+_WATCH_SECONDS = 1.1
+"""After the last alarm. By then the meters of what is asked for and of what is shown remember the same."""
+_LONGEST_SECONDS = 10.0
+
+
+class _Canvas:
+    """A limited picture, and a finer copy for the next one to blend with."""
+
+    def __init__(self, gpu: Gpu, size: Size) -> None:
+        self.size = size
+        self.image = gpu.image(size, 1, "u4", zeroed=False)
+        self.fine = gpu.image(size, 2, "u4", zeroed=False)
+        self.target = gpu.ctx.framebuffer([self.image, self.fine])
 
 
 class FlashLimiter:
+    """It only samples a calm picture. From just before one could offend, it draws each picture itself."""
+
     def __init__(self, gpu: Gpu) -> None:
         self._gpu = gpu
+        late = 0 if gpu.software else 1
+        self._alarm = Tally(gpu, 1, lag=late)
+        self._warning = late + 1
+        """In pictures. A picture can only be held if the one before it was kept."""
+        self._asked = gpu.ctx.buffer(bytes(_MEMORY_BYTES))
+        self._shown = gpu.ctx.buffer(bytes(_MEMORY_BYTES))
+        self._findings = gpu.ctx.buffer(bytes(_FINDINGS_BYTES))
+        self._corners = gpu.ctx.buffer(bytes(_CORNERS_BYTES))
+        self._shares = gpu.image((_CORNERS, _CORNERS), 1, "f4")
+        self._before: _Canvas | None = None
+        self._spare: _Canvas | None = None
+        self._is_first = True
+        self._watch_left = 0.0
 
     def limit(self, picture: Picture, seconds: float, brightness: float = 1) -> Picture:
-        """`seconds` have passed since the last picture, and this one will be dimmed to `brightness` for a fade."""
-        return picture
+        """`seconds` have passed since the last picture, and this one is to be dimmed to `brightness` for a fade."""
+        seconds = min(seconds, _LONGEST_SECONDS)
+        uniforms: dict[str, object] = {"size": picture.size, "brightness": round(brightness * 256)}
+        self._alarm.begin(2)
+        self._findings.bind_to_storage_buffer(1)
+        picture.image.bind_to_image(0, write=False)
+        self._meter(self._asked, seconds, uniforms)
+        self._is_first = False
+        if self._before:
+            self._blend(self._before, picture.size, seconds, uniforms)
+        self._alarm.end()
+
+        self._watch_left = _WATCH_SECONDS if self._alarm.take(0) else self._watch_left - seconds
+        if self._watch_left <= 0:
+            self._before = None
+            self._spare = None
+            return picture
+        canvas = self._before or self._start_watching(picture.size, uniforms)
+        return Picture(canvas.image, picture.size, picture.smooth, dimmed=True)
+
+    def _start_watching(self, size: Size, uniforms: dict[str, object]) -> _Canvas:
+        self._gpu.ctx.copy_buffer(self._shown, self._asked)
+        self._corners.clear()
+        return self._draw(size, uniforms)
+
+    def _blend(self, before: _Canvas, size: Size, seconds: float, uniforms: dict[str, object]) -> None:
+        """Slow what flashes, try the result, hold what would still offend, and remember what was really shown."""
+        uniforms = uniforms | {"before_scale": (before.size[0] / size[0], before.size[1] / size[1])}
+        before.fine.bind_to_image(1, write=False)
+        self._shares.bind_to_image(2)
+        self._corners.bind_to_storage_buffer(3)
+        self._share(seconds, hold=False)
+        self._meter(self._shown, seconds, uniforms, trial=True)
+        self._share(seconds, hold=True)
+        self._draw(size, uniforms).image.bind_to_image(0, write=False)
+        self._meter(self._shown, seconds, uniforms | {"brightness": 256})
+
+    def _meter(self, memory: moderngl.Buffer, seconds: float, uniforms: dict[str, object], trial: bool = False) -> None:
+        memory.bind_to_storage_buffer(0)
+        measure = self._gpu.kernel(_SHADERS / "measure.comp", CELLS=_CELLS, TRIAL=trial)
+        measure.run(1, _CELLS, seconds=seconds, warning=self._warning, is_first=self._is_first, **uniforms)
+        judge = self._gpu.kernel(_SHADERS / "judge.comp", CELLS=_CELLS, TRIAL=trial)
+        judge.run(seconds=seconds, warning=self._warning)
+
+    def _share(self, seconds: float, hold: bool) -> None:
+        self._gpu.kernel(_SHADERS / "share.comp", CELLS=_CELLS, HOLD=hold).run(1, _CORNERS, seconds=seconds)
+
+    def _draw(self, size: Size, uniforms: dict[str, object]) -> _Canvas:
+        canvas = self._spare if self._spare and self._spare.size == size else _Canvas(self._gpu, size)
+        blend = self._gpu.fragment_pass(_SHADERS / "blend.frag", CELLS=_CELLS, FIRST=self._before is None)
+        blend.draw(canvas.target, (0, 0, *size), **uniforms)
+        self._spare = self._before
+        self._before = canvas
+        return canvas

@@ -1,0 +1,17 @@
+// The picture is judged in CELLS x CELLS cells. A window is a third of it each way, and lies wherever a cell starts.
+// The x, y and z of a measure or a count are the three rules: luminance, the amount of red, and the hue of red.
+const int WINDOW = CELLS / 3, WINDOWS = CELLS - WINDOW + 1;
+const int PIXELS = 4;  // followed singly in each cell
+
+uniform float seconds;  // since the last picture
+
+// What the latest measuring and judging found.
+layout(std430, binding = 1) restrict buffer Findings {
+    uvec4 counts[CELLS * CELLS];  // fields of bits, wide enough to be summed over a window
+    float needs[CELLS * CELLS];   // the time constant of a blend that would calm the cell, in seconds
+    uint offending[WINDOWS];      // a bit for each window in a row
+};
+const int TOO_OFTEN = 0, NEARLY = 7, ROSE = 14, FELL = 23;  // where each field starts
+
+// A transition is remembered as the time that it has left to count. One that is a whole second old does not.
+const float SECOND = 0.9999;

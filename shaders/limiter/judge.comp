@@ -1,0 +1,67 @@
+// Sums the cells' counts over every window, and marks those that break a rule. One group does it all.
+//
+// TRIAL  remembers nothing.
+#include "memory.glsl"
+
+layout(local_size_x = 32) in;
+layout(std430, binding = 2) restrict buffer Alarm { uint alarm; };
+uniform int warning;  // how many pictures before a window could offend the alarm is raised
+
+// Of a window: a quarter, less a margin for sampling.
+const uint MOST_CELLS = uint(0.225 * WINDOW * WINDOW), MOST_PIXELS = uint(0.21 * WINDOW * WINDOW * PIXELS);
+
+shared uvec3 across[CELLS][WINDOWS];  // sums along a row, as wide as a window
+shared uint marks[WINDOWS];
+
+uvec3 field(uvec3 sum, int start, int stop) { return sum >> start & (1u << stop - start) - 1u; }
+
+// How often in the last second many pixels have turned this way at once.
+ivec3 times_together(int cell, int way, uvec3 pixels) {
+    bvec3 is_new = greaterThan(pixels, uvec3(MOST_PIXELS));
+    vec3 carried = vec3(SECOND);
+    ivec3 times = ivec3(0);
+    for (int entry = 0; entry < 4; entry++) {
+        vec3 left = aged(cells[cell].together[way][entry], is_new, carried);
+        times += ivec3(greaterThan(left, vec3(0)));
+#if !TRIAL
+        cells[cell].together[way][entry].xyz = left;
+#endif
+    }
+    return times;
+}
+
+void sum_row(int y) {
+    uvec3 sum = uvec3(0);
+    for (int x = 0; x < WINDOW - 1; x++) sum += counts[y * CELLS + x].xyz;
+    for (int x = 0; x < WINDOWS; x++) {
+        sum += counts[y * CELLS + x + WINDOW - 1].xyz;
+        across[y][x] = sum;
+        sum -= counts[y * CELLS + x].xyz;
+    }
+}
+
+void judge_column(int x) {
+    uvec3 sum = uvec3(0);
+    bool is_near = false;
+    for (int y = 0; y < WINDOW - 1; y++) sum += across[y][x];
+    for (int y = 0; y < WINDOWS; y++) {
+        sum += across[y + WINDOW - 1][x];
+        int cell = y * CELLS + x;
+        ivec3 flashes = min(times_together(cell, 0, field(sum, ROSE, FELL)), times_together(cell, 1, sum >> FELL));
+        int most = max(flashes.x, max(flashes.y, flashes.z));
+        if (most > 3 || any(greaterThan(field(sum, TOO_OFTEN, NEARLY), uvec3(MOST_CELLS)))) atomicOr(marks[y], 1u << x);
+        if (most + warning > 3 || any(greaterThan(field(sum, NEARLY, ROSE), uvec3(MOST_CELLS)))) is_near = true;
+        sum -= across[y][x];
+    }
+    if (is_near) alarm = 1u;
+}
+
+void main() {
+    int lane = int(gl_LocalInvocationIndex);
+    if (lane < WINDOWS) marks[lane] = 0u;
+    if (lane < CELLS) sum_row(lane);
+    barrier();
+    if (lane < WINDOWS) judge_column(lane);
+    barrier();
+    if (lane < WINDOWS) offending[lane] = marks[lane];
+}

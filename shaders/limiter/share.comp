@@ -1,0 +1,55 @@
+// Sets the share of the way that the shown picture moves towards the one asked for, at each corner of the cells.
+//
+// Without HOLD, it follows the judging of the picture asked for, and slows the places that flash in an offending window.
+// With HOLD, it follows the trial of that blend, and stops every window that would still offend.
+#include "grid.glsl"
+
+layout(local_size_x = 32) in;
+layout(r32f, binding = 2) uniform restrict writeonly image2D shares;
+layout(std430, binding = 2) restrict buffer Alarm { uint alarm; };
+
+struct Corner {
+    float need;   // the greatest nearby, of late
+    float lag;    // the blend's time constant
+    float grace;  // the time until it starts to let go
+};
+layout(std430, binding = 3) restrict buffer Corners { Corner corners[]; };
+
+const int REACH = 3;  // cells, over which a need tapers
+const float FORGETTING = 1.5, GRACE = 0.4, LETTING_GO = 0.25, LEAST_LAG = 0.004;  // seconds
+
+bool touches_offence(ivec2 corner) {
+    uint columns = 0u;
+    for (int y = max(corner.y - WINDOW, 0); y <= min(corner.y, WINDOWS - 1); y++) columns |= offending[y];
+    return (columns & (2u << corner.x) - 1u) >> max(corner.x - WINDOW, 0) != 0u;
+}
+
+float need_near(ivec2 corner) {
+    float need = 0.0;
+    for (int y = max(corner.y - REACH, 0); y < min(corner.y + REACH, CELLS); y++) {
+        for (int x = max(corner.x - REACH, 0); x < min(corner.x + REACH, CELLS); x++) {
+            float away = distance(vec2(x, y) + 0.5, vec2(corner));
+            need = max(need, needs[y * CELLS + x] * (1.0 - smoothstep(1.6, float(REACH), away)));
+        }
+    }
+    return need;
+}
+
+void main() {
+    ivec2 place = ivec2(gl_GlobalInvocationID.xy);
+    if (place.x > CELLS) return;
+    bool offends = touches_offence(place);
+#if HOLD
+    if (offends) imageStore(shares, place, vec4(0));
+#else
+    int index = place.y * (CELLS + 1) + place.x;
+    Corner corner = corners[index];
+    corner.need = max(corner.need * exp(-seconds / FORGETTING), need_near(place));
+    corner.grace = offends ? GRACE : max(corner.grace - seconds, 0.0);
+    corner.lag = corner.grace > 0.0 ? corner.need : corner.lag * exp(-seconds / LETTING_GO);
+    corners[index] = corner;
+    bool is_slowed = corner.lag > LEAST_LAG;
+    if (is_slowed) alarm = 1u;
+    imageStore(shares, place, vec4(is_slowed ? 1.0 - exp(-seconds / corner.lag) : 1.0));
+#endif
+}
