@@ -1,7 +1,5 @@
 """Keeps every picture within WCAG 2.3.1. docs/flashing.md gives the rule and the method."""
 
-import moderngl
-
 from app.display.presenter import Picture
 from app.display.surface import Size
 from compute.gpu import Gpu
@@ -11,13 +9,21 @@ from shaders import SHADERS
 _SHADERS = SHADERS / "limiter"
 _CELLS = 30
 _CORNERS = _CELLS + 1
-# As the shaders' structures are laid out.
-_MEMORY_BYTES = _CELLS**2 * 30 * 16
+# As the shaders lay them out.
+_MEMORY_SLOTS = 30
 _FINDINGS_BYTES = _CELLS**2 * 20 + _CELLS * 4
 _CORNERS_BYTES = _CORNERS**2 * 12
 _WATCH_SECONDS = 1.1
 """After the last alarm. By then the meters of what is asked for and of what is shown remember the same."""
 _LONGEST_SECONDS = 10.0
+
+
+class _Memory:
+    """A meter's record of the last second."""
+
+    def __init__(self, gpu: Gpu) -> None:
+        self.image = gpu.image((_CELLS, _CELLS * _MEMORY_SLOTS), 4, "f4")
+        self.frame = gpu.ctx.framebuffer(self.image)
 
 
 class _Canvas:
@@ -39,8 +45,8 @@ class FlashLimiter:
         self._alarm = Tally(gpu, 1, lag=late)
         self._warning = late + 1
         """In pictures. A picture can only be held if the one before it was kept."""
-        self._asked = gpu.ctx.buffer(bytes(_MEMORY_BYTES))
-        self._shown = gpu.ctx.buffer(bytes(_MEMORY_BYTES))
+        self._asked = _Memory(gpu)
+        self._shown = _Memory(gpu)
         self._findings = gpu.ctx.buffer(bytes(_FINDINGS_BYTES))
         self._corners = gpu.ctx.buffer(bytes(_CORNERS_BYTES))
         self._shares = gpu.image((_CORNERS, _CORNERS), 1, "f4")
@@ -71,7 +77,7 @@ class FlashLimiter:
         return Picture(canvas.image, picture.size, picture.smooth, dimmed=True)
 
     def _start_watching(self, size: Size, uniforms: dict[str, object]) -> _Canvas:
-        self._gpu.ctx.copy_buffer(self._shown, self._asked)
+        self._gpu.ctx.copy_framebuffer(self._shown.frame, self._asked.frame)
         self._corners.clear()
         return self._draw(size, uniforms)
 
@@ -87,8 +93,8 @@ class FlashLimiter:
         self._draw(size, uniforms).image.bind_to_image(0, write=False)
         self._meter(self._shown, seconds, uniforms | {"brightness": 256})
 
-    def _meter(self, memory: moderngl.Buffer, seconds: float, uniforms: dict[str, object], trial: bool = False) -> None:
-        memory.bind_to_storage_buffer(0)
+    def _meter(self, memory: _Memory, seconds: float, uniforms: dict[str, object], trial: bool = False) -> None:
+        memory.image.bind_to_image(3)
         measure = self._gpu.kernel(_SHADERS / "measure.comp", CELLS=_CELLS, TRIAL=trial)
         measure.run(1, _CELLS, seconds=seconds, warning=self._warning, is_first=self._is_first, **uniforms)
         judge = self._gpu.kernel(_SHADERS / "judge.comp", CELLS=_CELLS, TRIAL=trial)

@@ -15,21 +15,6 @@ shared uint marks[WINDOWS];
 
 uvec3 field(uvec3 sum, int start, int stop) { return sum >> start & (1u << stop - start) - 1u; }
 
-// How often in the last second many pixels have turned this way at once.
-ivec3 times_together(int cell, int way, uvec3 pixels) {
-    bvec3 is_new = greaterThan(pixels, uvec3(MOST_PIXELS));
-    vec3 carried = vec3(SECOND);
-    ivec3 times = ivec3(0);
-    for (int entry = 0; entry < 4; entry++) {
-        vec3 left = aged(cells[cell].together[way][entry], is_new, carried);
-        times += ivec3(greaterThan(left, vec3(0)));
-#if !TRIAL
-        cells[cell].together[way][entry].xyz = left;
-#endif
-    }
-    return times;
-}
-
 void sum_row(int y) {
     uvec3 sum = uvec3(0);
     for (int x = 0; x < WINDOW - 1; x++) sum += counts[y * CELLS + x].xyz;
@@ -46,8 +31,9 @@ void judge_column(int x) {
     for (int y = 0; y < WINDOW - 1; y++) sum += across[y][x];
     for (int y = 0; y < WINDOWS; y++) {
         sum += across[y + WINDOW - 1][x];
-        int cell = y * CELLS + x;
-        ivec3 flashes = min(times_together(cell, 0, field(sum, ROSE, FELL)), times_together(cell, 1, sum >> FELL));
+        ivec3 rises = count_transitions(ivec2(x, y), RISES, 4, greaterThan(field(sum, ROSE, FELL), uvec3(MOST_PIXELS)));
+        ivec3 falls = count_transitions(ivec2(x, y), FALLS, 4, greaterThan(sum >> FELL, uvec3(MOST_PIXELS)));
+        ivec3 flashes = min(rises, falls);
         int most = max(flashes.x, max(flashes.y, flashes.z));
         if (most > 3 || any(greaterThan(field(sum, TOO_OFTEN, NEARLY), uvec3(MOST_CELLS)))) atomicOr(marks[y], 1u << x);
         if (most + warning > 3 || any(greaterThan(field(sum, NEARLY, ROSE), uvec3(MOST_CELLS)))) is_near = true;

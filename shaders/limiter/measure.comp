@@ -12,9 +12,12 @@ const int SAMPLES = 48;
 const vec3 STEP = vec3(0.095, 19.0 / 320.0, 0.9);  // a transition, less a margin for sampling
 const float BRIGHT = 0.81, SATURATED = 0.79;
 const vec2 PURE_RED = vec2(0.4507, 0.5229);
-const float FLARE = 0.0002;     // gives black a hue, which is grey
-const float SLOWEST_LEG = 0.3;  // seconds between transitions, beyond which they need no calming
-const float CALMING = 0.65;     // leaves three quarters of a STEP of a square wave, and less of any other
+const float FLARE = 0.0002;  // gives black a hue, which is grey
+
+// A place needs calming once it keeps turning at about 3 Hz, which one that a ball crosses does not.
+const float UNREST_SECONDS = 0.7, RESTLESS = 4.6, SLOWEST_LEG = 0.2, LEAST_NEED = 0.001;
+// The time constant, in legs for each STEP of swing, that leaves most of one STEP. A square wave jumps, and needs more.
+const float CALMING_SWING = 0.3, CALMING_JUMP = 0.35;
 
 // Within 0.003 of sRGB's curve, and 0.0005 among the dark levels, where hue is most sensitive.
 vec3 linear(ivec3 levels) {
@@ -48,52 +51,54 @@ vec3 measures(vec3 light) {
     return vec3(luminance, max(light.r - light.g - light.b, 0.0), redness);
 }
 
-// Returns 1 for a rise and -1 for a fall.
-vec3 follow(int cell, int which, vec3 light, inout float need) {
+struct Motion {
+    vec3 turn;     // 1 for a rise and -1 for a fall
+    float need;    // the time constant of a blend that would calm it, if it has turned
+    float unrest;  // counts its transitions, and fades
+};
+
+// Its slots hold the lowest and the highest measures since its last transition, and then the seconds since, plus one,
+// with the sign of that transition. Beside the lowest is its unrest, and beside the highest whether it has been red.
+Motion follow(ivec2 cell, int which, vec3 light) {
+    int slot = SWINGS + 3 * which;
+    vec4 lowest = recall(cell, slot), highest = recall(cell, slot + 1), since = recall(cell, slot + 2);
     vec3 now = measures(light);
-    Swing swing = cells[cell].swings[which];
-    vec3 low = is_first ? now : min(swing.low.xyz, now), high = is_first ? now : max(swing.high.xyz, now);
-    float is_red = step(1.0, now.z), was_red = max(swing.high.w, is_red), leg = min(swing.low.w + seconds, 1.0);
-    vec3 rose = step(swing.direction.xyz, vec3(0)) * step(STEP, now - low) * vec3(low.x < BRIGHT, was_red, 1);
-    vec3 fell = step(vec3(0), swing.direction.xyz) * step(STEP, high - now) * vec3(now.x < BRIGHT, was_red, 1);
+    vec3 low = is_first ? now : min(lowest.xyz, now), high = is_first ? now : max(highest.xyz, now);
+    float is_red = step(1.0, now.z), was_red = max(highest.w, is_red);
+    vec3 direction = sign(since.xyz), leg = abs(since.xyz) + seconds;
+    vec3 rose = step(direction, vec3(0)) * step(STEP, now - low) * vec3(low.x < BRIGHT, was_red, 1);
+    vec3 fell = step(vec3(0), direction) * step(STEP, high - now) * vec3(now.x < BRIGHT, was_red, 1);
     vec3 turn = rose - fell * (1.0 - rose);
     bvec3 turned = bvec3(turn);
-    vec3 steps = abs(turn) * (high - low) / STEP;
-    need = max(need, leg < SLOWEST_LEG ? CALMING * leg * max(steps.x, max(steps.y, steps.z)) : 0.0);
-#if !TRIAL
-    cells[cell].swings[which] = Swing(
-        vec4(mix(low, now, turned), any(turned) ? 0.0 : leg),
-        vec4(mix(high, now, turned), turned.y ? is_red : was_red),
-        vec4(mix(swing.direction.xyz, turn, turned), 0));
-#endif
-    return turn;
+    float unrest = lowest.w * exp(-seconds / UNREST_SECONDS) + float(any(turned));
+    remember(cell, slot, vec4(mix(low, now, turned), unrest));
+    remember(cell, slot + 1, vec4(mix(high, now, turned), turned.y ? is_red : was_red));
+    remember(cell, slot + 2, vec4(mix(direction * leg, turn, turned), 0));
+
+    vec3 jump = rose * (now - low) + fell * (high - now);
+    vec3 lags = (CALMING_SWING * (high - low) + CALMING_JUMP * jump) / STEP * min(leg - 1.0, SLOWEST_LEG) * abs(turn);
+    return Motion(turn, max(lags.x, max(lags.y, lags.z)), unrest);
 }
 
 void main() {
-    ivec2 place = ivec2(gl_GlobalInvocationID.xy);
-    if (place.x >= CELLS) return;
-    int cell = place.y * CELLS + place.x;
-    float need = 0.0;
-    uvec3 found = uvec3(0);
-    for (int pixel = 0; pixel < PIXELS; pixel++) {
-        vec3 turn = follow(cell, pixel, sampled(place, (7 * cell + 13 * pixel) % SAMPLES), need);
-        found += uvec3(greaterThan(turn, vec3(0))) << ROSE | uvec3(lessThan(turn, vec3(0))) << FELL;
-    }
+    ivec2 cell = ivec2(gl_GlobalInvocationID.xy);
+    if (cell.x >= CELLS) return;
+    int number = cell.y * CELLS + cell.x;
 
     vec3 sum = vec3(0);
-    for (int index = 0; index < SAMPLES; index++) sum += sampled(place, index);
-    bvec3 turned = bvec3(follow(cell, PIXELS, sum / float(SAMPLES), need));
-    vec3 carried = vec3(SECOND);
-    ivec3 transitions = ivec3(0);
-    for (int entry = 0; entry < 7; entry++) {
-        vec3 left = aged(cells[cell].transitions[entry], turned, carried);
-        transitions += ivec3(greaterThan(left, vec3(0)));
-#if !TRIAL
-        cells[cell].transitions[entry].xyz = left;
-#endif
-    }
-    found |= uvec3(greaterThan(transitions, ivec3(6))) << TOO_OFTEN;
+    for (int index = 0; index < SAMPLES; index++) sum += sampled(cell, index);
+    Motion mean = follow(cell, PIXELS, sum / float(SAMPLES));
+    ivec3 transitions = count_transitions(cell, TRANSITIONS, 7, bvec3(mean.turn));
+    uvec3 found = uvec3(greaterThan(transitions, ivec3(6))) << TOO_OFTEN;
     found |= uvec3(greaterThan(transitions + warning, ivec3(6))) << NEARLY;
-    counts[cell].xyz = found;
-    needs[cell] = need;
+
+    float need = max(mean.need, LEAST_NEED), unrest = 0.0;
+    for (int which = 0; which < PIXELS; which++) {
+        Motion pixel = follow(cell, which, sampled(cell, (7 * number + 13 * which) % SAMPLES));
+        found += uvec3(greaterThan(pixel.turn, vec3(0))) << ROSE | uvec3(lessThan(pixel.turn, vec3(0))) << FELL;
+        need = max(need, pixel.need);
+        unrest += pixel.unrest / float(PIXELS);
+    }
+    counts[number].xyz = found;
+    needs[number] = max(mean.unrest, unrest) > RESTLESS ? need : 0.0;
 }

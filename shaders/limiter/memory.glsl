@@ -1,23 +1,36 @@
-// What a meter remembers of the last second. Lists of transitions start with the latest.
+// What a meter remembers of the last second, in a grid of cells for each slot. llvmpipe is slower with a buffer.
+// In a TRIAL, it stays as it is.
 #include "grid.glsl"
 
-struct Swing {
-    vec4 low;        // since the last transition; w is the time since any
-    vec4 high;       // w is 1 if the colour has been a saturated red since then
-    vec4 direction;  // of the last transition
-};
+layout(rgba32f, binding = 3) uniform restrict image2D memory;
 
-struct Cell {
-    Swing swings[PIXELS + 1];  // the last follows the cell's mean
-    vec4 transitions[7];       // of the mean
-    vec4 together[2][4];       // rises, then falls, of many pixels at once in the window that starts here
-};
+// The first slots of each part. Lists of transitions start with the latest.
+const int SWINGS = 0;                             // three slots for each single pixel, then for the cell's mean
+const int TRANSITIONS = SWINGS + 3 * PIXELS + 3;  // seven, of the mean
+const int RISES = TRANSITIONS + 7;                // four, of many pixels at once in the window that starts here
+const int FALLS = RISES + 4;
 
-layout(std430, binding = 0) restrict buffer Memory { Cell cells[]; };
+// A transition is remembered as the time that it has left to count. One that is a whole second old does not.
+const float SECOND = 0.9999;
 
-// Ages one entry of a list. Where there is a new transition, the entries move down through `carried`.
-vec3 aged(vec4 entry, bvec3 is_new, inout vec3 carried) {
-    vec3 left = max(entry.xyz - seconds, 0.0), result = mix(left, carried, is_new);
-    carried = left;
-    return result;
+vec4 recall(ivec2 cell, int slot) { return imageLoad(memory, cell + ivec2(0, slot * CELLS)); }
+
+void remember(ivec2 cell, int slot, vec4 value) {
+#if !TRIAL
+    imageStore(memory, cell + ivec2(0, slot * CELLS), value);
+#endif
+}
+
+// Ages a list of transitions, adds the new ones, and counts those of the last second.
+ivec3 count_transitions(ivec2 cell, int first_slot, int slots, bvec3 is_new) {
+    vec3 newer = vec3(SECOND);
+    ivec3 count = ivec3(0);
+    for (int slot = first_slot; slot < first_slot + slots; slot++) {
+        vec3 old = recall(cell, slot).xyz, aged = max(old - seconds, 0.0), entry = mix(aged, newer, is_new);
+        if (old + entry == vec3(0)) break;  // the rest is empty too
+        remember(cell, slot, vec4(entry, 0));
+        count += ivec3(greaterThan(entry, vec3(0)));
+        newer = aged;
+    }
+    return count;
 }

@@ -24,15 +24,18 @@ bool touches_offence(ivec2 corner) {
     return (columns & (2u << corner.x) - 1u) >> max(corner.x - WINDOW, 0) != 0u;
 }
 
+// A restless cell or two are let be.
 float need_near(ivec2 corner) {
-    float need = 0.0;
+    float need = 0.0, restless = 0.0;
     for (int y = max(corner.y - REACH, 0); y < min(corner.y + REACH, CELLS); y++) {
         for (int x = max(corner.x - REACH, 0); x < min(corner.x + REACH, CELLS); x++) {
             float away = distance(vec2(x, y) + 0.5, vec2(corner));
-            need = max(need, needs[y * CELLS + x] * (1.0 - smoothstep(1.6, float(REACH), away)));
+            float its_need = needs[y * CELLS + x];
+            restless += sign(its_need);
+            need = max(need, its_need * (1.0 - smoothstep(1.6, float(REACH), away)));
         }
     }
-    return need;
+    return need * smoothstep(5.0, 9.0, restless);
 }
 
 void main() {

@@ -6,12 +6,13 @@ import sys
 from PIL import Image
 
 from app.display.overlay import Card
-from app.display.presenter import Presenter
+from app.display.presenter import Picture, Presenter
 from app.display.surface import Surface
 from app.export.camera import Camera
 from app.graphics.contexts import Context
 from app.graphics.routes import Route
 from app.loop.session import Session
+from app.picture.limiter import FlashLimiter
 from app.shows.presets import built_in_names, load_preset
 from compute.gpu import Gpu
 from compute.selfcheck.cases import CASES, BoidCase
@@ -25,6 +26,15 @@ def announcing(compiled):
         return compiled(gpu, kind, path, defines)
 
     return compile_and_announce
+
+
+def limit_flashes(gpu):
+    limiter = FlashLimiter(gpu)
+    picture = Picture(gpu.image((64, 64), 1, "u4"), (64, 64))
+    # A driver with no card behind it raises no alarm.
+    limiter._watch_left = 1
+    for _ in range(2):
+        limiter.limit(picture, 1 / 60)
 
 
 def main():
@@ -41,6 +51,7 @@ def main():
         session.apply("attract", 1)
         session.advance(2, shown=True)
         picture = Camera(session).expose((700, 500))
+    limit_flashes(gpu)
     surface, card = Surface((800, 600)), Card(Image.new("RGBA", (8, 8)), (0, 0))
     gpu.ctx._screen = gpu.ctx.simple_framebuffer(surface.size)
     for direct, crt in itertools.product((False, True), repeat=2):

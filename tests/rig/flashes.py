@@ -35,7 +35,7 @@ _FLARE = 0.0002
 class _Transitions:
     """Follows a grid of places, and says where it has just turned.
 
-    A state is `[quantity, y, x]`. The first quantity says which way is up, and `counts` judges a lower and a higher state.
+    A state is `[quantity, y, x]`. The first quantity says which way is up. `counts` judges a low and a high state.
     """
 
     def __init__(self, state, counts):
