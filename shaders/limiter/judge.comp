@@ -7,13 +7,22 @@ layout(local_size_x = 32) in;
 layout(std430, binding = 2) restrict buffer Alarm { uint alarm; };
 uniform int warning;  // how many pictures before a window could offend the alarm is raised
 
-// Of a window: a quarter, less a margin for sampling.
-const uint MOST_CELLS = uint(0.225 * WINDOW * WINDOW), MOST_PIXELS = uint(0.21 * WINDOW * WINDOW * PIXELS);
+// Of a window: a quarter, less a margin for sampling. A picture that is being limited anyway gets a wider margin.
+const float MOST_AREA = 0.225, MOST_AREA_LIMITED = 0.185;
+const uint MOST_PIXELS = uint(0.21 * WINDOW * WINDOW * PIXELS);
 
 shared uvec3 across[CELLS][WINDOWS];  // sums along a row, as wide as a window
 shared uint marks[WINDOWS];
 
 uvec3 field(uvec3 sum, int start, int stop) { return sum >> start & (1u << stop - start) - 1u; }
+
+uint most_cells() {
+    uint marked = 0u;
+#if TRIAL
+    for (int y = 0; y < WINDOWS; y++) marked |= offending[y];  // still those of the picture asked for
+#endif
+    return uint((marked == 0u ? MOST_AREA : MOST_AREA_LIMITED) * float(WINDOW * WINDOW));
+}
 
 void sum_row(int y) {
     uvec3 sum = uvec3(0);
@@ -26,7 +35,7 @@ void sum_row(int y) {
 }
 
 void judge_column(int x) {
-    uvec3 sum = uvec3(0);
+    uvec3 sum = uvec3(0), allowed = uvec3(most_cells());
     bool is_near = false;
     for (int y = 0; y < WINDOW - 1; y++) sum += across[y][x];
     for (int y = 0; y < WINDOWS; y++) {
@@ -35,8 +44,8 @@ void judge_column(int x) {
         ivec3 falls = count_transitions(ivec2(x, y), FALLS, 4, greaterThan(sum >> FELL, uvec3(MOST_PIXELS)));
         ivec3 flashes = min(rises, falls);
         int most = max(flashes.x, max(flashes.y, flashes.z));
-        if (most > 3 || any(greaterThan(field(sum, TOO_OFTEN, NEARLY), uvec3(MOST_CELLS)))) atomicOr(marks[y], 1u << x);
-        if (most + warning > 3 || any(greaterThan(field(sum, NEARLY, ROSE), uvec3(MOST_CELLS)))) is_near = true;
+        if (most > 3 || any(greaterThan(field(sum, TOO_OFTEN, NEARLY), allowed))) atomicOr(marks[y], 1u << x);
+        if (most + warning > 3 || any(greaterThan(field(sum, NEARLY, ROSE), allowed))) is_near = true;
         sum -= across[y][x];
     }
     if (is_near) alarm = 1u;
@@ -48,6 +57,7 @@ void main() {
     if (lane < CELLS) sum_row(lane);
     barrier();
     if (lane < WINDOWS) judge_column(lane);
+    memoryBarrierBuffer();
     barrier();
     if (lane < WINDOWS) offending[lane] = marks[lane];
 }

@@ -1,6 +1,6 @@
 // Sets the share of the way that the shown picture moves towards the one asked for, at each corner of the cells.
 //
-// Without HOLD, it follows the judging of the picture asked for, and slows the places that flash in an offending window.
+// Without HOLD, it follows the judging of the picture asked for, and slows what flashes in an offending window.
 // With HOLD, it follows the trial of that blend, and stops every window that would still offend.
 #include "grid.glsl"
 

@@ -22,7 +22,7 @@ from app.export.camera import Camera
 
 MOST_AREA = 0.25
 _SWING, _BRIGHT, _MOST_FLASHES = 0.10, 0.80, 3
-_SAMPLES_ACROSS, _PATCHES_ACROSS = 200, 30
+_SAMPLES_ACROSS, _SAMPLES_DOWN, _PATCHES_ACROSS = 200, 150, 30
 _LEVELS = np.arange(256, dtype=np.float32) / 255
 _LINEAR = np.where(_LEVELS <= 0.04045, _LEVELS / 12.92, ((_LEVELS + 0.055) / 1.055) ** 2.4)
 _TO_XYZ = np.array([[0.4124, 0.3576, 0.1805], [0.2126, 0.7152, 0.0722], [0.0193, 0.1192, 0.9505]], np.float32)
@@ -122,8 +122,10 @@ class FlashMeter:
 
     def add(self, picture, seconds):
         """`picture` is `[y, x, channel]` bytes, shown for `seconds`."""
-        stride = max(picture.shape[1] // _SAMPLES_ACROSS, 1) | 1
-        pixels = _LINEAR.take(np.moveaxis(picture[::stride, ::stride], 2, 0))
+        # Odd strides meet every place in a dither.
+        across = picture.shape[1] // _SAMPLES_ACROSS | 1
+        down = picture.shape[0] // _SAMPLES_DOWN | 1
+        pixels = _LINEAR.take(np.moveaxis(picture[::down, ::across], 2, 0))
         patches = [Image.fromarray(each).resize((_PATCHES_ACROSS,) * 2, Image.Resampling.BOX) for each in pixels]
         states = dict(zip(_RULES, zip(_states(pixels), _states(np.array(patches)), strict=True), strict=True))
         if pixels.shape != self._shape:

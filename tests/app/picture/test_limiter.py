@@ -15,6 +15,7 @@ from app.display.surface import Surface
 from app.display.theme import packed
 from app.display.view import PixelView, View
 from app.picture.compositor import Compositor, Showing
+from app.picture.limiter import FlashLimiter
 from app.scenes.base import Scene, Stage
 from app.shows.presets import Preset
 from app.sound.mixer import Mixer
@@ -352,3 +353,13 @@ def test_pauses_and_long_waits_and_the_same_again(gpu):
     first, again = (Screening(gpu, Cinema(gpu, strobe(10)), gaps) for _ in range(2))
     first.assert_made_safe()
     assert np.array_equal(first.shown, again.shown)
+
+
+@pytest.mark.parametrize("size", [(1, 1), (7680, 2160)])
+def test_the_least_and_the_greatest_picture(gpu, size):
+    limiter = FlashLimiter(gpu)
+    black, white = (Picture(gpu.image(size, 1, "u4"), size) for _ in range(2))
+    white.image.write(np.full(size, 0xFFFFFF, np.uint32))
+    for picture in [black, white] * 4:
+        shown = limiter.limit(picture, 1 / 60)
+    assert shown.read().getextrema()[0][1] < 89  # a seventh transition, from black
