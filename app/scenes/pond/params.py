@@ -207,7 +207,8 @@ class PondParams(WallParams):
             values["aspect"] = round(clamp(aspect if self.clean else water_aspect(aspect), 0.1, 12), 2)
         if self.on_wall and self.sources and "head_start" not in given:
             width, height = self.model_copy(update=values).size
-            values["head_start"] = min(round(height / self.speed), _MOST_HEAD_START // (width * height), 100_000)
+            crossing = max(height, width / 2) / self.speed
+            values["head_start"] = min(round(crossing), _MOST_HEAD_START // (width * height), 100_000)
         return values
 
     @property

@@ -64,7 +64,7 @@ def test_presses_during_a_fade_add_up(gpu):
 
 def test_a_preset_that_cannot_start_is_passed_over(gpu):
     huge, complaints = load_preset("galton").with_values({"balls": 2_000_000_000}, "test"), []
-    session, fade = fading(gpu, [load_preset(NAMES[0]), huge, load_preset(NAMES[1])])
+    session, _ = fading(gpu, [load_preset(NAMES[0]), huge, load_preset(NAMES[1])])
     session.passing_over = complaints.append
     gpu.memory, memory = 1 << 28, gpu.memory
     try:

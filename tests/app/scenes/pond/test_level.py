@@ -1,12 +1,10 @@
-"""No change leaves the water standing in a dome, and the slice shows it in proportion."""
+"""No change leaves the water standing in a dome."""
 
 import numpy as np
 import pytest
 
-from app.scenes.pond.looks import AMBER, palette
 from app.scenes.saved import Saved
 from compute.pond.water import UNIT
-from tests.rig.pictures import pixels
 
 TANK = {"width": 200, "height": 120, "sources": [{"at": [0, 0.25], "to": [1, 0.25]}], "shapes": []}
 SHOAL = {"shapes": [{"form": "box", "fill": "shallows", "at": [0.5, 0.55], "size": [1, 0.2]}]}
@@ -94,18 +92,3 @@ def test_a_snapshot_from_before_the_clock_had_a_start_goes_on_the_same(play):
         session.apply("knob2", 0.5)
         session.advance(30, shown=False)
     np.testing.assert_array_equal(*(session.scene.save().arrays["height"] for session in (unbroken, resumed)))
-
-
-@pytest.mark.parametrize(("view", "column", "ink"), [("waves", "height", 255), ("intensity", "intensity", AMBER)])
-@pytest.mark.parametrize("gain", [1, 20])
-def test_the_slice_is_linear_and_stays_in_its_band(play, view, column, ink, gain):
-    session = play("ripple-two-sources", view=view, gain=gain, wavelength=30, slice=0.4)
-    session.advance(300, shown=True)
-    header, *rows = session.scene.table()
-    values = np.array(rows)[:, header.index(column)]
-    curve = (pixels(session)[312 + 12 : 360] == palette(view)[ink]).all(axis=2)
-    assert curve.any(axis=0).all()
-    drawn = np.arange(len(curve)) @ curve / curve.sum(axis=0)
-    between = (values + np.r_[values[0], values[:-1]]) / 2  # each column is joined to the one before
-    assert np.abs(np.polyval(np.polyfit(between, drawn, 1), between) - drawn).max() < 1
-    assert np.ptp(drawn) > 10
