@@ -10,6 +10,8 @@ uniform int warning;  // how many pictures before a window could offend the alar
 // Of a window: a quarter, less a margin for sampling. A picture that is being limited anyway gets a wider margin.
 const float MOST_AREA = 0.225, MOST_AREA_LIMITED = 0.185;
 const uint MOST_PIXELS = uint(0.21 * WINDOW * WINDOW * PIXELS);
+// Where more than this is about to flash too often, as under fast waves, what already does counts a third more.
+const uint MOST_NEARLY = uint(0.75 * WINDOW * WINDOW);
 
 shared uvec3 across[CELLS][WINDOWS];  // sums along a row, as wide as a window
 shared uint marks[WINDOWS];
@@ -44,8 +46,10 @@ void judge_column(int x) {
         ivec3 falls = count_transitions(ivec2(x, y), FALLS, 4, greaterThan(sum >> FELL, uvec3(MOST_PIXELS)));
         ivec3 flashes = min(rises, falls);
         int most = max(flashes.x, max(flashes.y, flashes.z));
-        if (most > 3 || any(greaterThan(field(sum, TOO_OFTEN, NEARLY), allowed))) atomicOr(marks[y], 1u << x);
-        if (most + warning > 3 || any(greaterThan(field(sum, NEARLY, ROSE), allowed))) is_near = true;
+        uvec3 too_often = field(sum, TOO_OFTEN, NEARLY), nearly = field(sum, NEARLY, ROSE);
+        uvec3 spreading = too_often * uvec3(greaterThan(nearly, uvec3(MOST_NEARLY))) / 3u;
+        if (most > 3 || any(greaterThan(too_often + spreading, allowed))) atomicOr(marks[y], 1u << x);
+        if (most + warning > 3 || any(greaterThan(nearly, allowed))) is_near = true;
         sum -= across[y][x];
     }
     if (is_near) alarm = 1u;

@@ -26,11 +26,13 @@ vec3 linear(ivec3 levels) {
 }
 
 // A lattice, shifted in each cell, and nudged to fall equally on every place of a 4x4 dither.
+// In a small cell the lattice meets most pixels, and a nudge would only favour some.
 vec3 sampled(ivec2 cell, int index) {
     ivec2 start = cell * size / CELLS, stop = (cell + 1) * size / CELLS;
     vec2 shift = vec2(0.7549, 0.5698) * float(cell.x + 37 * cell.y);
     vec2 within = fract(vec2(1.0 / float(SAMPLES), 0.618034) * float(index) + shift);
-    ivec2 pixel = (start + ivec2(within * vec2(stop - start))) & ~3 | ivec2(index, index >> 2) & 3;
+    ivec2 nudged_bits = 3 * ivec2(greaterThanEqual(size, ivec2(12 * CELLS)));
+    ivec2 pixel = (start + ivec2(within * vec2(stop - start))) & ~nudged_bits | ivec2(index, index >> 2) & nudged_bits;
     pixel += 4 * (ivec2(lessThan(pixel, start)) - ivec2(greaterThanEqual(pixel, stop)));
     pixel = clamp(pixel, ivec2(0), size - 1);
 #if TRIAL
