@@ -49,8 +49,8 @@ class WaveDivision:
 
 
 @dataclass(frozen=True)
-class BoidDivision:
-    """For `boids/steer.comp`."""
+class GroupDivision:
+    """For `boids/steer.comp`, and for the beads' substeps: a thread for each item."""
 
     group: int
 
@@ -58,7 +58,7 @@ class BoidDivision:
         return f"group {self.group}"
 
 
-Division = BallDivision | WaveDivision | BoidDivision
+Division = BallDivision | WaveDivision | GroupDivision
 
 
 @dataclass(frozen=True)
@@ -70,10 +70,12 @@ class Plan:
 
     balls: BallDivision
     waves: WaveDivision
-    boids: BoidDivision
+    boids: GroupDivision
+    beads: GroupDivision
     most_ball_steps: int = 1 << 24
     most_cell_updates: int = 1 << 26
     most_neighbours: int = 1 << 28
+    most_bead_substeps: int = 1 << 22
 
 
 Candidates = dict[str, tuple[Division, ...]]
@@ -98,7 +100,8 @@ CARD_CANDIDATES: Candidates = {
         WaveDivision(depth=8, span=1, group=64, sharing=True, rows=128, busy=2048),
         WaveDivision(depth=8, span=1, group=128, sharing=True, rows=128, busy=512),
     ),
-    "boids": (BoidDivision(64), BoidDivision(128), BoidDivision(256)),
+    "boids": (GroupDivision(64), GroupDivision(128), GroupDivision(256)),
+    "beads": (GroupDivision(128), GroupDivision(64), GroupDivision(256)),
 }
 
 SOFTWARE_CANDIDATES: Candidates = {
@@ -112,7 +115,8 @@ SOFTWARE_CANDIDATES: Candidates = {
         WaveDivision(depth=2, span=6, group=8, sharing=False, rows=64, busy=64),
         WaveDivision(depth=4, span=4, group=16, sharing=False, rows=128, busy=256),
     ),
-    "boids": (BoidDivision(64), BoidDivision(256)),
+    "boids": (GroupDivision(64), GroupDivision(256)),
+    "beads": (GroupDivision(64), GroupDivision(16)),
 }
 
 

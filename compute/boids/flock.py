@@ -32,7 +32,7 @@ class Flock:
         self._gpu = gpu
         self._carried: moderngl.Texture | None = None
         self._unfinished = Tally(gpu, 1)
-        self._grid = Grid(gpu, rules)
+        self._grid = Grid(gpu, *layout(rules))
         self.resize(count, seed)
 
     @property
@@ -77,15 +77,10 @@ class Flock:
         if not self.count:
             return
         if layout(self.rules) != (self._grid.side, self._grid.cells):
-            self._grid = Grid(self._gpu, self.rules)
+            self._grid = Grid(self._gpu, *layout(self.rules))
         grid = self._grid
         shared = {"count": self.count, "cells": grid.cells, "cell_side": grid.side}
-        for binding, image in enumerate((self.image, self._sorted, self._owners, grid.counts, self._ranks)):
-            image.bind_to_image(binding)
-        self._gpu.kernel(HERE / "sort.comp", PLACING=False).run(*self.groups, **shared)
-        grid.scan()
-        grid.starts.bind_to_image(3)
-        self._gpu.kernel(HERE / "sort.comp", PLACING=True).run(*self.groups, **shared)
+        grid.sort(self.count, self.image, self._sorted, self._owners, self._ranks)
         self._steer(shared, list(threats)[-MOST_THREATS:], obstacles)
 
     def _steer(self, shared: dict[str, object], threats: list[Threat], obstacles: Obstacles | None) -> None:

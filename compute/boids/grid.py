@@ -1,4 +1,4 @@
-"""Where each cell's boids start in the sorted list: a parallel prefix sum of the cells' counts."""
+"""A counting sort of boids, or of beads, by cell. A parallel prefix sum finds where each cell starts."""
 
 from pathlib import Path
 
@@ -32,18 +32,31 @@ def layout(rules: Rules) -> tuple[int, tuple[int, int]]:
 
 
 class Grid:
-    def __init__(self, gpu: Gpu, rules: Rules) -> None:
-        self.side, self.cells = layout(rules)
+    def __init__(self, gpu: Gpu, side: int, cells: tuple[int, int]) -> None:
+        self.side = side
+        self.cells = cells
         self._gpu = gpu
         self._lengths = [self.cells[0] * self.cells[1] + 1]  # the extra entry is where the last cell ends
         while self._lengths[-1] > 1:
             self._lengths.append(groups(self._lengths[-1], _FAN))
         self._counts, self._starts = ([rows(gpu, length, 1) for length in self._lengths] for _ in range(2))
-        self.counts = self._counts[0]
-        self.starts = self._starts[0]
 
-    def scan(self) -> None:
-        """Fill `starts` from `counts`, and zero those."""
+    def sort(self, count: int, *lists: moderngl.Texture) -> None:
+        """`lists` are the items, and room for them sorted, for their old slots and for their ranks.
+
+        The first three are left at images 0 to 2, and each cell's first slot at image 3.
+        """
+        *kept, ranks = lists
+        for binding, image in enumerate((*kept, self._counts[0], ranks)):
+            image.bind_to_image(binding)
+        uniforms = {"count": count, "cells": self.cells, "cell_side": self.side}
+        self._gpu.kernel(HERE / "sort.comp", PLACING=False).run(*over(count), **uniforms)
+        self._scan()
+        self._starts[0].bind_to_image(3)
+        self._gpu.kernel(HERE / "sort.comp", PLACING=True).run(*over(count), **uniforms)
+
+    def _scan(self) -> None:
+        """Fill the starts from the counts, and zero those."""
         levels = range(len(self._lengths) - 1)
         for down, order in ((False, levels[:-1]), (True, levels[::-1])):
             for level in order:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
-from typing import Any
+from pathlib import Path
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +26,23 @@ GREYS = {"land": 0, "rock": 1, "shallows": 128, "water": 255}
 _CORNERS, _FINE = 120, 16
 
 
+class Drawing(Protocol):
+    """A mask and shapes, of a pond or of a bean machine. Lengths are in cells."""
+
+    @property
+    def layout(self) -> Layout: ...
+    @property
+    def mask(self) -> Path | None: ...
+    @property
+    def shapes(self) -> tuple[Outline, ...]: ...
+    @property
+    def spacing(self) -> float: ...
+    @property
+    def gap(self) -> float: ...
+    @property
+    def focus(self) -> float: ...
+
+
 def ground_key(params: PondParams) -> tuple[Any, ...]:
     """All that the ground follows from."""
     return params.layout, params.mask, params.shapes, params.spacing, params.gap, params.focus
@@ -34,8 +52,8 @@ def medium_key(params: PondParams) -> tuple[Any, ...]:
     return *ground_key(params), params.speed, params.drag, params.edges, params.index
 
 
-def ground_of(params: PondParams) -> Ground:
-    ground = np.full(params.size[::-1], GREYS["water"], np.uint8)
+def ground_of(params: Drawing) -> Ground:
+    ground = np.full(params.layout.size[::-1], GREYS["water"], np.uint8)
     if params.mask:
         greys = _fitted(read_mask(params.mask), params.layout)
         ground[:] = np.where(greys < WET, GREYS["land"], greys)
@@ -66,7 +84,7 @@ def _fitted(mask: Image.Image, layout: Layout) -> Ground:
     return np.pad(greys, ((top, height - down - top), (left, width - across - left)), "edge")
 
 
-def _polygons(shape: Outline, params: PondParams) -> list[_Polygon]:
+def _polygons(shape: Outline, params: Drawing) -> list[_Polygon]:
     """In cells."""
     layout = params.layout
     if shape.outside:  # a shore follows the grid's edges
@@ -127,7 +145,7 @@ def _lay(ground: Ground, shape: Outline, polygons: list[_Polygon], blur: int) ->
     rows = [y for polygon in polygons for _, y in polygon] or [0]
     top, bottom = (0, height) if shape.outside else (int(min(rows)) - 2 * blur - 1, int(max(rows)) + 2 * blur + 2)
     band = ground[max(top, 0) : max(bottom, 0)]
-    covered = _filled(polygons, max(top, 0), len(band), width) ^ shape.outside
+    covered = filled(polygons, max(top, 0), len(band), width) ^ shape.outside
     if not blur:
         band[covered] = GREYS[shape.fill]
         return
@@ -136,7 +154,7 @@ def _lay(ground: Ground, shape: Outline, polygons: list[_Polygon], blur: int) ->
     np.copyto(band, (band * (255 - share) + GREYS[shape.fill] * share) // 255, "unsafe", band >= WET)
 
 
-def _filled(polygons: list[_Polygon], top: int, height: int, width: int) -> NDArray[np.bool_]:
+def filled(polygons: list[_Polygon], top: int, height: int, width: int) -> NDArray[np.bool_]:
     """The cells whose centres lie inside. Pillow's fill uses floats that compilers may fuse, so this is in integers."""
     crossings = np.zeros((height, width + 1), np.uint8)
     middles = (np.arange(height) + top) * _FINE + _FINE // 2

@@ -9,6 +9,7 @@ from PIL import Image
 
 from app.config.images import read_image
 from app.config.sources import stamp_of
+from app.errors import UserError
 
 WET = 32
 """The darkest grey that is water."""
@@ -18,6 +19,16 @@ log = logging.getLogger(__name__)
 def read_mask(path: Path) -> Image.Image:
     """In greys, with anything transparent as deep water. The image is shared, so leave it as it is."""
     return _greys(path, stamp_of(path))
+
+
+def readable_mask(path: Path | None) -> Path | None:
+    """For a parameter's validator."""
+    try:
+        if path:
+            read_mask(path)
+    except UserError as error:
+        raise ValueError(str(error)) from None
+    return path
 
 
 @lru_cache(4)

@@ -1,0 +1,1 @@
+"""The bean machine: beads that collide and heap up."""

@@ -1,0 +1,101 @@
+"""What can be set on a bean machine."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from pydantic import field_validator, model_validator
+
+from app.config.dials import Dial
+from app.config.model import UserPath
+from app.config.params import WallParams, param
+from app.scenes.pond.mask import readable_mask
+from app.scenes.pond.params import Outline
+from compute.beads.beads import MOST_BEADS
+from compute.beads.census import MOST_BARS
+from compute.beads.forces import SUBSTEPS
+
+Kind = Literal["board", "hourglass", "gas"]
+Colours = Literal["last bin", "start", "speed", "plain"]
+WIDEST = 8000
+_MOST_SHAPES = 256
+_ASPECTS = {"board": 1.08, "hourglass": 0.6, "gas": 1.2}
+_COLOURS = {"board": "last bin", "hourglass": "start", "gas": "speed"}
+_ONLY_ON: Mapping[str, tuple[Kind, ...]] = {
+    **dict.fromkeys(("rows", "bins", "bins_at"), ("board",)),
+    **dict.fromkeys(("gate", "gate_at", "bounciness", "friction", "turns", "lenses"), ("board", "hourglass")),
+    "curve": ("board", "gas"),
+    "piston": ("gas",),
+}
+
+
+def _by_kind(table: Mapping[str, Any]) -> Any:
+    return lambda known: table[known["machine"]]
+
+
+class BeadParams(WallParams):
+    machine: Kind = param("board", "A hopper over pegs and bins; a gate between two chambers; or a box with a piston.")
+    fit: bool = param(False, "Make an unset `beads` as many as the machine holds.")
+    beads: int | None = param(lambda known: None if known["fit"] else 3000, "How many.", 1, MOST_BEADS)
+    width: int | None = param(None, "Of the machine, in beads. Unset, it grows to suit their number.", 20, WIDEST)
+    aspect: float = param(_by_kind(_ASPECTS), "The machine's width over its height.", 0.3, 3)
+    gate: float = param(0.45, "From one bead at a time to a flood.", 0, 1, label="Gate", step=0.05, figure=False)
+    bounciness: float = param(
+        0.82,
+        "The share of its speed that a bead keeps at a peg or a wall. Two beads keep at least half.",
+        0,
+        0.9,
+        label="Bounciness",
+        step=0.05,
+    )
+    piston: float = param(0, "How far the piston is pushed in.", 0, 1, label="Piston", step=0.05, figure=False)
+    friction: float = param(0.06, "Between beads, on walls and on the glass. More makes steeper heaps.", 0.02, 0.25)
+    colours: Colours = param(
+        _by_kind(_COLOURS), "By the bin that a bead landed in last time, by where it started, by speed, or all alike."
+    )
+    curve: bool = param(True, "Draw the expected curve.", label="Curve")
+    lenses: bool = param(True, "Show close-ups beside the machine, where there is room.")
+    turns: bool = param(True, "Turn over when every bead has fallen. Otherwise only `action` does that.")
+    substeps: int = param(SUBSTEPS, "In each step. More run the machine faster, and take more work.", 1, 256)
+    rows: int = param(8, "Rows of pegs.", 0, 24)
+    bins: int = param(17, "How many.", 3, MOST_BARS - 1)
+    gate_at: float = param(
+        lambda known: 0.25 if known["machine"] == "board" else 0.5, "As a share of the height, from the top.", 0.1, 0.8
+    )
+    bins_at: float = param(0.59, "Where the bins begin, as a share of the height.", 0.3, 0.95)
+    mask: UserPath | None = param(None, "A picture of the machine's inside: black is wall.")
+    shapes: tuple[Outline, ...] = param((), "Walls, as for a pond. `rock` and `land` are solid, and `water` digs.")
+    spacing: float = param(0.1, "Between slits, as a share of the width.", 0.005, 1)
+    gap: float = param(0.04, "Each slit's width, as a share of the machine's.", 0.005, 1)
+    focus: float = param(0.25, "A mirror's focal length, as a share of the width.", 0.02, 10)
+
+    @field_validator("mask")
+    @classmethod
+    def _readable(cls, mask: Path | None) -> Path | None:
+        return readable_mask(mask)
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if len(self.shapes) > _MOST_SHAPES:
+            raise ValueError(f"shapes: there are more than the limit of {_MOST_SHAPES}.")
+        if self.machine == "board" and self.bins_at < self.gate_at + 0.15:
+            raise ValueError(f"bins_at must lie at least 0.15 below gate_at, which is {self.gate_at}.")
+        if self.colours == "last bin" and self.machine != "board":
+            raise ValueError(f'colours = "last bin" needs bins, and the machine "{self.machine}" has none.')
+        return self
+
+    def unused(self) -> dict[str, str]:
+        forms = {shape.form for shape in self.shapes}
+        reasons = {
+            name: f'the machine "{self.machine}" has no use for it'
+            for name, kinds in _ONLY_ON.items()
+            if self.machine not in kinds
+        }
+        for name, form in (("spacing", "slits"), ("gap", "slits"), ("focus", "mirror")):
+            if form not in forms:
+                reasons[name] = f"no shape has the form {form}"
+        return reasons
+
+    def dials(self) -> dict[str, Dial]:
+        unused = self.unused()
+        return {name: dial for name, dial in super().dials().items() if name not in unused}

@@ -1,0 +1,1 @@
+"""Beads that collide with each other and with walls."""

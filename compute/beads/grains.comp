@@ -1,0 +1,64 @@
+// A substep of beads that lose energy and heap up. Between beads there is a spring, a damper and sliding friction, and
+// every bead reads the last substep's state. Walls are rigid. A bead under load also rubs on the glass, which is what
+// brings a heap to a dead stop and lets it keep a slope.
+#include "finish.glsl"
+#include "forces.glsl"
+#include "neighbours.glsl"
+
+uniform int bounciness, damping, friction;  // in 256ths
+uniform int weight;                         // gravity's usual size
+
+const int SLACK = ONE / 128;
+
+// The spring is a quarter of the overlap in each substep. With the damper, six neighbours then stay just stable.
+ivec2 pushes(int slot, Bead bead, inout int load) {
+    ivec2 change = ivec2(0);
+    Walk walk = walk_round(slot, bead);
+    Bead other;
+    do {
+        other = bead_in(walk.link - 1);
+        ivec2 gap = other.at - bead.at, closing = bead.velocity - other.velocity;
+        int apart = root(touching(walk, gap));
+        ivec2 way = way_of(gap, max(apart, UNIT));
+        int push = apart < ONE ? max(2 * (ONE - apart) + rounded(along(closing, way) * damping, 8), 0) : 0;
+        int most_rub = push * friction >> 8;
+        int rub = clamp(rounded(inner(closing, across(way)), 16), -most_rub, most_rub);
+        change -= rounded(way * push + across(way) * rub, 12);
+        load += push;
+    } while (go_on(walk, other));
+    return change;
+}
+
+// A rebound follows from the velocity with which the bead `arrived`, so one that is only pressed to a wall stays there.
+// A wall that has moved on to a bead sends it off by that depth in a step.
+ivec2 off_wall(ivec2 velocity, ivec2 arrived, Heading wall, inout int load, inout bool hit) {
+    int least = wall.span >= 0 ? -8 * wall.span : clamp(-wall.span - SLACK, 0, ONE);
+    int leaving = along(velocity, wall.way), arriving = -along(arrived, wall.way);
+    bool meets = wall.span < REACH && leaving < least;
+    int rebound = arriving > 6 * weight ? max(arriving * bounciness >> 8, least) : least;
+    int push = meets ? rebound - leaving : 0;
+    // If a heap's whole pressure rubbed, walls would hold it squeezed after a fall.
+    int most_rub = min(push, 2 * (weight + max(arriving, 0))) * friction >> 8;
+    int rub = clamp(along(velocity, across(wall.way)), -most_rub, most_rub);
+    load += push;
+    hit = hit || meets;
+    return bounded(velocity + rounded(wall.way * push - across(wall.way) * rub, 12));
+}
+
+void main() {
+    int slot = own_slot();
+    if (slot >= count) return;
+    Bead bead = bead_in(slot);
+    int load = 0;
+    ivec2 velocity = bounded(bead.velocity + pushes(slot, bead, load) + outside_forces(bead));
+
+    ivec2 walls = walls_near(bead.at), entries = walls;
+    bool hit = false;
+    do {
+        velocity = off_wall(velocity, bead.velocity, clearance(entries, bead.at), load, hit);
+    } while (++entries.x < entries.y);
+
+    velocity = slowed(velocity, (min(load, 2 * weight) * friction + 255) >> 8);
+    if (wedged(hit ? walls : ivec2(0), bead.at, velocity)) velocity = ivec2(0);
+    finish(slot, bead, velocity, true, hit);
+}

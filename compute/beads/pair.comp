@@ -1,0 +1,22 @@
+// In a gas, each bead names the one that it is running into hardest. Only two that name each other collide in this
+// substep, since several exchanges at once would not keep the energy. A tie names nobody, whatever the lists' order.
+#include "heading.glsl"
+#include "neighbours.glsl"
+
+layout(r32i, binding = 6) uniform restrict writeonly iimage2D partners;
+
+void main() {
+    int slot = own_slot();
+    if (slot >= count) return;
+    Bead bead = bead_in(slot), other;
+    Walk walk = walk_round(slot, bead);
+    int hardest = 0, partner = 0;
+    do {
+        other = bead_in(walk.link - 1);
+        ivec2 gap = other.at - bead.at;
+        int closing = touching(walk, gap) < ONE * ONE ? inner(bead.velocity - other.velocity, rounded(gap, 3)) : -1;
+        partner = closing > hardest ? walk.link : closing == hardest ? 0 : partner;
+        hardest = max(hardest, closing);
+    } while (go_on(walk, other));
+    imageStore(partners, texel_of(slot), ivec4(partner));
+}
