@@ -18,6 +18,10 @@ class Painting:
         self._gpu = gpu
         self._target: moderngl.Framebuffer = gpu.ctx.framebuffer(self.picture.image)
 
+    def copy(self, other: "Painting") -> None:
+        """Of the same size."""
+        self._gpu.ctx.copy_framebuffer(self._target, other._target)
+
     def paint(
         self,
         shader: Path,

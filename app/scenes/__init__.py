@@ -17,6 +17,7 @@ GAMES = {
 """In the menu's order. Each is also a scene: the arcade, opened at that game."""
 
 SCENES = {
+    "beads": "beads.scene:BeanMachine",
     "galton": "galton.scene:Galton",
     "pond": "pond.scene:Pond",
     "arcade": "arcade.scene:Arcade",

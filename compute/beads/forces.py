@@ -1,6 +1,6 @@
 """What acts on the beads during a step. Lengths are in diameters, and velocities in diameters a step, both fix15."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from compute.fix15 import ONE
@@ -39,7 +39,7 @@ class Forces:
     bounciness: int = 128
     """In 256ths, as is `friction`."""
     friction: int = 26
-    shaker: Shaker = Shaker()
+    shaker: Shaker = field(default_factory=Shaker)
     key: int = 0
     """32 random bits."""
     fingers: tuple[Stirrer, ...] = ()

@@ -22,7 +22,7 @@ _MOST_SHAPES = 256
 _ASPECTS = {"board": 1.08, "hourglass": 0.6, "gas": 1.2}
 _COLOURS = {"board": "last bin", "hourglass": "start", "gas": "speed"}
 _ONLY_ON: Mapping[str, tuple[Kind, ...]] = {
-    **dict.fromkeys(("rows", "bins", "bins_at"), ("board",)),
+    **dict.fromkeys(("rows", "bins", "bins_at", "loose_pegs"), ("board",)),
     **dict.fromkeys(("gate", "gate_at", "bounciness", "friction", "turns", "lenses"), ("board", "hourglass")),
     "curve": ("board", "gas"),
     "piston": ("gas",),
@@ -34,12 +34,14 @@ def _by_kind(table: Mapping[str, Any]) -> Any:
 
 
 class BeadParams(WallParams):
+    apparatus = ("machine", "rows", "bins", "mask", "shapes")
+
     machine: Kind = param("board", "A hopper over pegs and bins; a gate between two chambers; or a box with a piston.")
     fit: bool = param(False, "Make an unset `beads` as many as the machine holds.")
     beads: int | None = param(lambda known: None if known["fit"] else 3000, "How many.", 1, MOST_BEADS)
     width: int | None = param(None, "Of the machine, in beads. Unset, it grows to suit their number.", 20, WIDEST)
     aspect: float = param(_by_kind(_ASPECTS), "The machine's width over its height.", 0.3, 3)
-    gate: float = param(0.45, "From one bead at a time to a flood.", 0, 1, label="Gate", step=0.05, figure=False)
+    gate: float = param(0.5, "From one bead at a time to a flood.", 0, 1, label="Gate", step=0.05, figure=False)
     bounciness: float = param(
         0.82,
         "The share of its speed that a bead keeps at a peg or a wall. Two beads keep at least half.",
@@ -56,6 +58,7 @@ class BeadParams(WallParams):
     curve: bool = param(True, "Draw the expected curve.", label="Curve")
     lenses: bool = param(True, "Show close-ups beside the machine, where there is room.")
     turns: bool = param(True, "Turn over when every bead has fallen. Otherwise only `action` does that.")
+    loose_pegs: bool = param(True, "Let fingers drag the pegs.")
     substeps: int = param(SUBSTEPS, "In each step. More run the machine faster, and take more work.", 1, 256)
     rows: int = param(8, "Rows of pegs.", 0, 24)
     bins: int = param(17, "How many.", 3, MOST_BARS - 1)

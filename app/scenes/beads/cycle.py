@@ -1,0 +1,98 @@
+"""A machine's round: run, settle, show the result, turn over, pour back and turn upright."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+Phase = Literal["running", "settling", "showing", "turning", "pouring", "closing", "righting"]
+Count = Annotated[int, Field(ge=0, le=2**62)]
+_Seconds = Annotated[float, Field(ge=0, le=1e15)]
+
+_SECONDS = {"settling": 14, "showing": 4.5, "turning": 3, "closing": 1.5, "righting": 3}
+"""The longest that each lasts, on a machine of the usual size."""
+_PAUSE = 1.5
+_PAINTING = 1.5
+_PATIENCE = 9
+_PATIENCE_WITH_STRAYS = 3
+_STRAYS = 0.005
+
+
+@dataclass
+class Cycle:
+    phase: Phase = "running"
+    age: _Seconds = 0
+    stalled: _Seconds = 0
+    """Since a bead last went through the gate."""
+    fewest: Count = 2**62
+    """Beads that have yet to."""
+    turns: Count = 0
+    """How many it has begun. They go each way in turn, so that neither side is favoured."""
+    upside_down: bool = False
+
+    @property
+    def flowing(self) -> bool:
+        return self.phase in ("running", "pouring") and self.fewest > 0
+
+    @property
+    def collecting(self) -> bool:
+        return self.phase in ("running", "settling", "showing")
+
+    @property
+    def angle(self) -> float:
+        """In turns, clockwise."""
+        if self.phase not in ("turning", "righting"):
+            return self.upside_down / 2
+        share = min(self.age / _SECONDS[self.phase], 1)
+        return (self.upside_down + (1 if self.turns % 2 else -1) * share * share * (3 - 2 * share)) / 2
+
+    @property
+    def painted(self) -> float:
+        """The share of the bins' height in which beads have taken their bin's colour."""
+        if self.phase == "showing":
+            return min(max(self.age - _PAUSE, 0) / _PAINTING, 1)
+        return float(self.phase == "turning" and self.age < 0.5)
+
+    def note(self, waiting: int) -> None:
+        """`waiting` beads are on the upper side of the gate."""
+        if waiting < self.fewest:
+            self.fewest = waiting
+            self.stalled = 0
+
+    def tick(self, seconds: float, beads: int, still: bool, may_turn: bool, one_sided: bool) -> None:
+        """A `one_sided` machine runs only upright. Any other runs as well upside down."""
+        self.age += seconds
+        self.stalled += seconds
+        patience = _PATIENCE_WITH_STRAYS if self.fewest <= beads * _STRAYS else _PATIENCE
+        if self.phase in ("running", "pouring"):
+            if self.fewest == 0 or (self.stalled > patience and (may_turn or self.phase == "pouring")):
+                self._enter("settling" if self.phase == "running" else "closing")
+            return
+        over = self.age >= _SECONDS[self.phase]
+        match self.phase:
+            case "settling" if may_turn and (over or still):
+                self._enter("showing")
+            case "showing" if may_turn and (over or (not one_sided and self.age > _PAUSE)):
+                self.turn()
+            case "turning" if over:
+                self.upside_down = not self.upside_down
+                self._enter("pouring" if one_sided else "running")
+            case "closing" if over:
+                self._enter("righting")
+            case "righting" if over:
+                self.upside_down = False
+                self._enter("running")
+
+    def turn(self) -> None:
+        """Now, unless it is turning already."""
+        if self.collecting:
+            self.turns += 1
+            self._enter("turning")
+        elif self.phase == "pouring":
+            self._enter("closing")
+
+    def _enter(self, phase: Phase) -> None:
+        self.phase = phase
+        self.age = 0
+        self.stalled = 0
+        self.fewest = 2**62

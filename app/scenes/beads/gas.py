@@ -1,0 +1,68 @@
+"""A gas: its start at one speed, and its speeds beside Maxwell's. Speeds are in diameters a step."""
+
+import math
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Annotated, Any
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from app.scenes.pond.turns import cosine, sine
+from compute.beads.census import ENERGY_UNIT, Counts
+from compute.fix15 import ONE
+from compute.hashing import hash32
+
+STARTING_SPEED = 0.4
+BARS = 24
+SLOW_SECONDS = 6
+"""It starts in slow motion, or the first few collisions would be over before anybody saw them."""
+_WAYS = 1024
+_LEAST_BAR = STARTING_SPEED / 6.5
+_TOP_OVER_TYPICAL = 2.6
+_SMOOTHING = 0.12
+
+_Share = Annotated[float, Field(ge=0, le=1)]
+
+
+def velocities(count: int, speed: float, key: int) -> NDArray[np.int32]:
+    """All of one speed, in random directions."""
+    ways = np.rint(np.array([(cosine(way / _WAYS), sine(way / _WAYS)) for way in range(_WAYS)]) * (speed * ONE))
+    numbers: Any = np.arange(count, dtype=np.uint64) ^ np.uint64(key)
+    return np.asarray(ways[hash32(numbers) % _WAYS], np.int32)
+
+
+def mean_square(counts: Counts) -> float:
+    return counts.energy * ENERGY_UNIT / sum(counts.bars)
+
+
+def maxwell(square: float, bar: float) -> list[float]:
+    """The share of the beads in each bar, in two dimensions and at this mean `square` of the speed."""
+    slower = [1 - math.exp(-((edge * bar) ** 2) / max(square, 1e-9)) for edge in range(BARS)]
+    return [right - left for left, right in pairwise([*slower, 1])]
+
+
+@dataclass
+class Speeds:
+    """The histogram, smoothed over a quarter of a second so that its bars do not flicker."""
+
+    shares: Annotated[list[_Share], Field(max_length=BARS)] = field(default_factory=list)
+    square: Annotated[float, Field(ge=0, le=20)] = STARTING_SPEED * STARTING_SPEED
+
+    @property
+    def bar(self) -> float:
+        """Its width. The axis grows only for a gas that would run off it."""
+        return max(_LEAST_BAR, _TOP_OVER_TYPICAL * math.sqrt(self.square) / BARS)
+
+    @property
+    def temperature(self) -> float:
+        """Over that at the start."""
+        return self.square / (STARTING_SPEED * STARTING_SPEED)
+
+    def note(self, counts: Counts) -> None:
+        total = sum(counts.bars)
+        now = [count / total for count in counts.bars]
+        before = self.shares if len(self.shares) == BARS else now
+        self.shares = [old + _SMOOTHING * (new - old) for old, new in zip(before, now, strict=True)]
+        self.square = mean_square(counts)

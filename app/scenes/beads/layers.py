@@ -1,0 +1,123 @@
+"""The passes that draw a machine. `stamp.glsl` says how things are laid over one another."""
+
+import math
+
+import moderngl
+import numpy as np
+
+from app.display.painting import Painting
+from app.display.presenter import Picture
+from app.display.surface import Rect
+from app.display.theme import Theme
+from app.scenes.beads import gas
+from app.scenes.beads.layout import Layout, Pane
+from app.scenes.beads.machine import Machine
+from app.scenes.beads.params import Colours
+from app.scenes.beads.parts import Parts
+from app.scenes.beads.plate import clearance_image, painted_plate
+from app.scenes.beads.works import Works
+from compute.boids.grid import ROW, over
+from compute.gpu import Gpu
+from shaders import SHADERS
+
+_HERE = SHADERS / "beads"
+_COLOURINGS = ("plain", "last bin", "start", "speed")
+_LEAST_SHADOWED = 9
+"""Pixels across a bead. Smaller shadows cost more than they show."""
+_LENS_RIM = 1.16
+
+
+class Layers:
+    def __init__(self, gpu: Gpu, machine: Machine, layout: Layout, theme: Theme) -> None:
+        self._gpu = gpu
+        self._layout = layout
+        self._theme: dict[str, object] = {
+            "picture_size": layout.size,
+            "daylight": float(theme.light),
+            **{role: theme.shade(role) for role in ("background", "panel", "text", "accent", "second")},
+        }
+        self._room, self._posed, self._fitted, self._whole = (Painting(gpu, layout.size) for _ in range(4))
+        self._bars = gpu.image((gas.BARS, 1), 1, "f4")
+        self._parts = gpu.image((3, 1), 4, "f4")
+        self._panes: tuple[Pane, ...] = ()
+        reach = math.hypot(*layout.outer) * layout.whole.zoom / 2
+        self._room.paint(
+            _HERE / "room.frag", None, None, hub=layout.whole.centre, reach=reach, chart=layout.chart or (-99, -99, 0, 0), **self._theme
+        )
+        clearances = clearance_image(gpu, machine.blueprint)
+        self._plates = []
+        for pane in (layout.whole, *layout.lenses):
+            clearances.use(1)
+            self._plates.append((painted_plate(gpu, machine, pane, self._theme), pane.zoom))
+
+    def fit(self, panes: tuple[Pane, ...], parts: Parts) -> None:
+        if panes != self._panes:
+            self._panes = panes
+            self._posed.copy(self._room)
+            for pane, (plate, zoom) in zip(panes, self._plates, strict=True):
+                self._pose(pane, plate, zoom)
+        if self._parts.height < len(parts):
+            self._parts = self._gpu.image((3, len(parts)), 4, "f4", zeroed=False)
+        self._parts.write(parts, (0, 0, 3, len(parts)))
+        self._parts.bind_to_image(0, write=False)
+        self._lay(self._fitted, self._posed)
+        self._gpu.kernel(_HERE / "parts.comp").run(len(parts), **self._theme)
+
+    def fill(self, panes: tuple[Pane, ...], works: Works, colours: Colours) -> Picture:
+        beads = works.beads
+        gpu = self._gpu
+        self._lay(self._whole, self._fitted)
+        beads.bind()
+        across, down = over(beads.count)
+        for pane in panes:
+            stamp = gpu.kernel(_HERE / "beads.comp", SHADOWS=pane.zoom >= _LEAST_SHADOWED)
+            for first, rows in gpu.slices(down, ROW, gpu.plan.most_bead_substeps):
+                stamp.run(
+                    across,
+                    rows,
+                    first_row=first,
+                    count=beads.count,
+                    colouring=_COLOURINGS.index(colours),
+                    bins=works.machine.blueprint.bins,
+                    top_speed=works.state.speeds.bar * gas.BARS if works.kind == "gas" else 1.5,
+                    **_placing(pane),
+                    **self._theme,
+                )
+        return self._whole.picture
+
+    def chart(self, plot: Rect, speeds: gas.Speeds, curve: bool) -> None:
+        """After `fill`. The curve's peak stands at a fixed share of the height until the gas is heated."""
+        typical = math.sqrt(max(speeds.square, 1e-6)) / speeds.bar
+        tallest = 1.45 * math.sqrt(2 / math.e) / min(typical, gas.STARTING_SPEED / gas.Speeds().bar)
+        self._bars.write(np.array(speeds.shares or [0] * gas.BARS, np.float32) / np.float32(tallest))
+        self._bars.bind_to_image(0, write=False)
+        uniforms = {"plot": plot, "typical": typical, "tallest": tallest, "curve": curve}
+        self._whole.paint(_HERE / "chart.frag", {"BARS": gas.BARS}, plot, **uniforms, **self._theme)
+
+    def _pose(self, pane: Pane, plate: moderngl.Texture, painted_zoom: float) -> None:
+        cos, sin = map(abs, pane.way)
+        across, down = (side * pane.zoom / painted_zoom / 2 for side in plate.size)
+        halves = (pane.radius * _LENS_RIM,) * 2 if pane.radius else (across * cos + down * sin, across * sin + down * cos)
+        left, top = np.maximum(np.subtract(pane.centre, halves), 0).astype(int).tolist()
+        right, bottom = np.minimum(np.add(pane.centre, halves) + 1, self._layout.size).astype(int).tolist()
+        plate.use(1)
+        self._room.picture.image.bind_to_image(1, write=False)
+        self._posed.paint(
+            _HERE / "pose.frag",
+            {"LENS": pane.radius > 0},
+            (left, top, max(right - left, 1), max(bottom - top, 1)),
+            per_pixel=tuple(painted_zoom / pane.zoom / side for side in plate.size),
+            way=pane.way,
+            clip=pane.clip,
+            **self._theme,
+        )
+
+    @staticmethod
+    def _lay(layer: Painting, beneath: Painting) -> None:
+        layer.copy(beneath)
+        beneath.picture.image.bind_to_image(1, write=False)
+        layer.picture.image.bind_to_image(2)
+
+
+def _placing(pane: Pane) -> dict[str, object]:
+    return {"focus": pane.focus, "zoom": pane.zoom, "way": pane.way, "clip": pane.clip}

@@ -1,0 +1,99 @@
+"""What is stamped over a machine's plate: pegs, jaws, the piston, the curve, and the rings that tie lenses to it."""
+
+import math
+from collections.abc import Iterator
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from app.display.surface import Rect
+from app.scenes.beads.blueprint import JAW_SLOPES
+from app.scenes.beads.layout import Pane
+from app.scenes.beads.works import Works
+from compute.fix15 import ONE
+
+Parts = NDArray[np.float32]
+"""Rows as `parts.comp` reads them."""
+_CURVE_PIECES = 72
+_BEAD_AREA = 0.88
+"""What a bead takes of a bin, with its share of the gaps."""
+_EVERYWHERE = (0, 0, 1e6)
+
+
+class Form(IntEnum):
+    PEG = 0
+    JAW = 1
+    STEEL = 2
+    CURVE = 3
+    LEADER = 4
+    RING = 5
+    PLAQUE = 6
+
+
+def _parts(
+    form: Form, centres: ArrayLike, ways: ArrayLike, halves: ArrayLike, rounding: float, clip: ArrayLike = _EVERYWHERE
+) -> Parts:
+    rows = np.zeros((np.size(centres) // 2, 12), np.float32)
+    rows[:, 0:2] = centres
+    rows[:, 2:4] = ways
+    rows[:, 4:6] = halves
+    rows[:, 6:8] = rounding, form
+    rows[:, 8:11] = clip
+    return rows
+
+
+def _strokes(form: Form, points: NDArray[np.float64], thickness: float, clip: ArrayLike = _EVERYWHERE) -> Parts:
+    spans = np.diff(points, axis=0)
+    lengths = np.maximum(np.hypot(*spans.T), 1e-6)[:, None]
+    return _parts(form, points[:-1] + spans / 2, spans / lengths, lengths * (0.5, 0), thickness / 2, clip)
+
+
+def fittings(works: Works, pane: Pane) -> Iterator[Parts]:
+    machine = works.machine
+    opening = works.state.opening
+    cos, sin = pane.way
+    if works.kind == "gas":
+        width, height = machine.size
+        thick = 0.012 * width
+        rod = (width - opening) / 2 + thick / 2
+        for x, halves in ((opening + rod + thick, (rod, 0.018 * height)), (opening + thick, (thick, height / 2))):
+            sizes = np.multiply(halves, pane.zoom) - 2
+            yield _parts(Form.JAW if halves[0] == thick else Form.STEEL, pane.pixels_of((x, height / 2)), pane.way, sizes, 2)
+        return
+    yield _parts(Form.PEG, pane.pixels_of(works.pegs.places / ONE), pane.way, 0, machine.peg_radius * pane.zoom, pane.clip)
+    x, y = machine.gate
+    half = (machine.widest_gate / 2 + machine.rod_radius) / 2
+    halves = (half * pane.zoom, 2 * half * JAW_SLOPES[works.kind] * pane.zoom)
+    for side in (-1, 1):
+        centre = pane.pixels_of((x + side * (opening / 2 + machine.rod_radius + half), y))
+        jaw = _parts(Form.JAW, centre, (side * cos, side * sin), halves, machine.rod_radius * pane.zoom, pane.clip)
+        jaw[:, 11] = 1
+        yield jaw
+
+
+def bell(works: Works, pane: Pane, sd: float, thickness: float) -> Parts:
+    """The height to which the bins would fill, with `sd` in bins."""
+    machine = works.machine
+    bins = machine.blueprint.bins
+    across = np.linspace(0, bins, _CURVE_PIECES + 1)
+    shares = np.exp(-0.5 * ((across - bins / 2) / sd) ** 2) / (sd * math.sqrt(math.tau))
+    heights = shares * works.beads.count * _BEAD_AREA / (machine.pitch - 2 * machine.rod_radius)
+    places = np.stack([across * machine.pitch, np.maximum(machine.size[1] - heights, machine.gate[1])], axis=1)
+    return _strokes(Form.CURVE, pane.pixels_of(places), thickness, pane.clip)
+
+
+def leader(whole: Pane, lens: Pane, thickness: float) -> Iterator[Parts]:
+    """A ring round what a lens shows, and a line from there to the lens."""
+    centre = whole.pixels_of(lens.focus)
+    radius = lens.radius / lens.zoom * whole.zoom
+    yield _parts(Form.RING, centre, (1, 0), (radius, radius), thickness / 2)
+    way = np.subtract(lens.centre, centre)
+    way /= max(np.hypot(*way), 1)
+    yield _strokes(Form.LEADER, np.linspace(centre + way * radius, lens.centre - way * lens.radius * 1.05, 12), thickness)
+
+
+def plaque(rect: Rect, rounding: float) -> Parts:
+    left, top, width, height = rect
+    halves = (width / 2 - rounding, height / 2 - rounding)
+    return _parts(Form.PLAQUE, (left + width / 2, top + height / 2), (1, 0), halves, rounding)

@@ -1,0 +1,183 @@
+"""The bean machine: its controls and its figures."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from app.events import Button, Event, Flick, Place, Slider, Tilt, Touch, tap
+from app.languages import phrase
+from app.scenes.base import Gauge, Scene, Sizing, Stage
+from app.scenes.beads import gas
+from app.scenes.beads.gauges import GAUGES, LANDMARKS, read_gauge
+from app.scenes.beads.handling import POKE_STEPS
+from app.scenes.beads.ledger import Upset
+from app.scenes.beads.params import BeadParams
+from app.scenes.beads.saving import restore, saved_from
+from app.scenes.beads.view import MachineView
+from app.scenes.beads.works import RATE, Works
+from app.scenes.fingers import Finger, Gesture
+from app.scenes.galton.statistics import mean_and_sd
+from app.scenes.saved import Saved
+from compute.beads.beads import MOST_BEADS
+from compute.fix15 import ONE
+
+_LEVEL = 0.5 / 360
+_GAS_DEMO: Mapping[int, Sequence[Event]] = {
+    14: [Slider("piston", 0.85)],
+    25: [Slider("piston", 0)],
+    36: tap("action"),
+}
+"""By the second."""
+
+
+class BeanMachine(Scene[BeadParams]):
+    declared = BeadParams
+    rate = RATE
+    fixed = (*BeadParams.apparatus, "width", "aspect", "gate_at", "bins_at", "spacing", "gap", "focus")
+    sizing = Sizing("beads", 1500, MOST_BEADS, usual=20_000, warm_up=8, later=1.1)
+
+    def __init__(self, stage: Stage, params: BeadParams) -> None:
+        is_gas = params.machine == "gas"
+        self.cycle = ("piston",) if is_gas else ("gate",)
+        self.second = "" if is_gas else "bounciness"
+        self.actions = {
+            "action": phrase("Back to one speed") if is_gas else phrase("Turn it over"),
+            "tilt": phrase("Lean it"),
+            "flick": phrase("Shake it"),
+            "touch": phrase("Stir the beads"),
+        }
+        self.readouts = {
+            "board": {"beads": phrase("Beads"), "landed": phrase("Beads landed")},
+            "hourglass": {"waiting": phrase("Beads still to fall")},
+            "gas": {"temperature": phrase("Temperature")},
+        }[params.machine]
+        super().__init__(stage, params)
+        self.works = Works(stage, params)
+        self.view = MachineView(stage.gpu, self)
+
+    def handle(self, event: Event) -> None:
+        handling = self.works.state.handling
+        match event:
+            case Button("action", True):
+                self.works.turn(self.step)
+            case Tilt(amount):
+                handling.tilt = amount
+            case Flick(peak_g):
+                handling.flick(peak_g)
+            case Touch(at):
+                handling.poke(at, self.step)
+            case _:
+                super().handle(event)
+
+    def finger_down(self, finger: Finger) -> None:
+        if self.params.loose_pegs:
+            self.works.pegs.take(finger)
+
+    def finger_moved(self, finger: Finger) -> None:
+        self.works.pegs.drag(finger)
+
+    def finger_up(self, finger: Finger) -> None:
+        if self.step - finger.acted < POKE_STEPS and not finger.holding:
+            self.handle(Touch(finger.at))
+
+    def gestures(self) -> Sequence[Gesture]:
+        machine = self.works.machine
+        high = {"board": 0.13, "hourglass": 0.7 if self.works.state.cycle.upside_down else 0.3, "gas": 0.5}
+        y = high[self.params.machine]
+        found = [Gesture("Stir the beads", (0.33, y), (0.6, y), "drag")]
+        if len(machine.pegs) and self.params.loose_pegs:
+            x, y = self.works.pegs.places[len(machine.pegs) // 2] / ONE / machine.size
+            found.append(Gesture("Drag a peg", (x, y), (x + (0.15 if x < 0.7 else -0.15), y - 0.03), "drag"))
+        return found if self.works.state.cycle.collecting else []
+
+    @classmethod
+    def landmarks(cls, params: BeadParams) -> Mapping[str, str]:
+        return LANDMARKS[params.machine]
+
+    @classmethod
+    def gauges(cls, params: BeadParams) -> Mapping[str, Gauge]:
+        return GAUGES[params.machine]
+
+    def gauge(self, name: str, at: Place) -> float | None:
+        return read_gauge(self.works, name, at)
+
+    def reset(self) -> None:
+        super().reset()
+        self.works.pegs.go_home()
+        self.works.state.handling.tilt = 0
+
+    def retune(self, old: BeadParams) -> None:
+        new = self.params
+        if new.beads != old.beads:
+            tilt = self.works.state.handling.tilt
+            self.works = Works(self.stage, new)
+            self.works.state.handling.tilt = tilt
+            self.stage.gpu.collect()
+        elif (new.gate, new.bounciness, new.friction) != (old.gate, old.bounciness, old.friction):
+            ledger = self.works.state.ledger
+            ledger.earlier = [0] * len(ledger.earlier)
+
+    def demo(self) -> Iterable[Event]:
+        second, part = divmod(self.step % (40 * RATE), RATE)
+        return _GAS_DEMO.get(second, ()) if self.params.machine == "gas" and not part else ()
+
+    def advance(self, steps: int, shown: bool) -> None:
+        for _ in range(steps):
+            state = self.works.state
+            if state.cycle.collecting:
+                state.ledger.upset = self._upset() or state.ledger.upset
+            self.works.step(self.params, self.fingers.values(), self.step)
+            self.step += 1
+
+    def _upset(self) -> Upset:
+        """What keeps this from being a usual run, at this moment."""
+        params = self.params
+        home = self.home
+        handling = self.works.state.handling
+        if abs(handling.lean) > _LEVEL:
+            return "lean"
+        if self.fingers or handling.pokes or handling.shaken or self.works.pegs.moved:
+            return "handled"
+        if params.gate != home.gate:
+            return "flood" if params.gate > home.gate else "trickle"
+        return "bounce" if (params.bounciness, params.friction) != (home.bounciness, home.friction) else ""
+
+    def readout(self) -> dict[str, Any]:
+        """A window reports the last census, since a new one would stall it."""
+        works = self.works
+        state = works.state
+        counts = works.latest if self.stage.live else works.counts_now()
+        figures: dict[str, Any] = {"beads": works.beads.count, "moving": counts.moving}
+        if works.kind == "gas":
+            square = gas.mean_square(counts)
+            return figures | {
+                "bins": list(counts.bars),
+                "landed": 0,
+                "expected": gas.maxwell(square, state.speeds.bar),
+                "bin_speed": state.speeds.bar,
+                "temperature": square / gas.STARTING_SPEED**2,
+            }
+        waiting = works.beads.count - counts.above_gate if state.cycle.upside_down else counts.above_gate
+        figures |= {"waiting": waiting, "phase": state.cycle.phase, "turns": state.cycle.turns}
+        if works.kind == "hourglass":
+            return figures | {"bins": [], "landed": works.beads.count - waiting}
+        piles = list(counts.bars) if state.cycle.collecting else state.ledger.piles
+        bins = state.ledger.with_piles(piles)
+        mean, sd = mean_and_sd(bins) or (None, None)
+        expected = state.ledger.expected(self.params.rows)
+        return figures | {"bins": bins, "landed": sum(bins), "piles": piles, "expected": expected, "mean": mean, "sd": sd}
+
+    def table(self) -> list[Sequence[object]]:
+        figures = self.readout()
+        bins = figures["bins"]
+        if not bins:
+            return [("beads", "waiting", "moving"), (figures["beads"], figures["waiting"], figures["moving"])]
+        shares = [count / max(sum(bins), 1) for count in bins]
+        return [("bin", "count", "share", "expected"), *zip(range(len(bins)), bins, shares, figures["expected"], strict=True)]
+
+    def save(self) -> Saved:
+        return saved_from(self.works)
+
+    def load(self, saved: Saved) -> None:
+        motions = saved.integers("beads", (None, 4))
+        self.tune({"beads": len(motions)}, saved.where)
+        restore(self.works, saved, motions)

@@ -1,0 +1,220 @@
+"""A machine at work: it moves the gate or the piston, applies the forces, and follows the census."""
+
+import math
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from app.scenes.base import Stage
+from app.scenes.beads import gas
+from app.scenes.beads.cycle import Cycle
+from app.scenes.beads.handling import TAP_G, Handling, Pegs, towards
+from app.scenes.beads.ledger import Ledger
+from app.scenes.beads.machine import PISTON_STROKE, built
+from app.scenes.beads.params import WIDEST, BeadParams
+from app.scenes.beads.rattle import rattle
+from app.scenes.fingers import Finger
+from app.scenes.pond.turns import cosine, sine
+from compute.beads.beads import Beads
+from compute.beads.census import Census, Counts, Questions
+from compute.beads.forces import NOWHERE, SUBSTEPS, Forces, Shaker
+from compute.fix15 import ONE
+from compute.hashing import mix
+
+RATE = 60
+_CENSUS_STEPS = 2
+"""A census is answered this long after it is asked, in `render` too: a window cannot wait, and both must agree."""
+_NARROWEST = 1.25
+_SHUT = 0.5
+_JAWS_A_STEP = 0.3
+_PISTON_A_STEP = 0.22
+_ARCHING = 4.0
+"""Beads soon form an arch over a gate that is narrower than this."""
+_STALL_SECONDS = 0.3
+_TAP_SECONDS = 2
+
+_Length = Annotated[float, Field(ge=0, le=WIDEST)]
+
+
+@dataclass
+class State:
+    ledger: Ledger
+    opening: _Length
+    """Between the jaws. In a gas, from the left-hand wall to the piston."""
+    cycle: Cycle = field(default_factory=Cycle)
+    handling: Handling = field(default_factory=Handling)
+    speeds: gas.Speeds = field(default_factory=gas.Speeds)
+    moving: Annotated[int, Field(ge=0)] = 1
+    answer: Counts | None = None
+    """To the last census, if it has been fetched early."""
+
+
+class Works:
+    def __init__(self, stage: Stage, params: BeadParams) -> None:
+        self.machine, places = built(params)
+        self.kind = params.machine
+        self.beads = Beads(stage.gpu, len(places), self.machine.world, self.machine.fixed_walls, self.kind == "gas")
+        self.pegs = Pegs(self.machine)
+        self.state = State(Ledger.empty(self.machine.blueprint.bins), self.machine.width)
+        self._stage = stage
+        self._census = Census(stage.gpu)
+        self._glance = Census(stage.gpu)
+        if self.kind != "gas":
+            self.state.opening = self._wanted_opening(params)
+        speed = gas.STARTING_SPEED if self.kind == "gas" else 0.01
+        self.beads.write(np.hstack([places, gas.velocities(len(places), speed, mix(stage.seed))]))
+        self.place_walls()
+        self.ask()
+        self.latest = self.answer()
+
+    @property
+    def angle(self) -> float:
+        """In turns, clockwise. A gas lies flat, and only slopes."""
+        return 0 if self.kind == "gas" else self.state.cycle.angle + self.state.handling.lean
+
+    @property
+    def finger_radius(self) -> float:
+        return 0.04 * max(self.machine.size) + 1
+
+    def step(self, params: BeadParams, fingers: Collection[Finger], step: int) -> None:
+        state = self.state
+        cycle = state.cycle
+        stirrers = state.handling.stirrers(self.machine, fingers, step)
+        substeps = params.substeps
+        seconds = substeps / SUBSTEPS / RATE / max(self.machine.scale, 0.7)
+        state.handling.tick(step)
+        face = state.opening
+        if self.kind == "gas":
+            cycle.age += 1 / RATE
+            slowing = min(cycle.age / gas.SLOW_SECONDS, 1)
+            substeps = math.ceil(substeps * slowing * slowing)
+            wanted = self.machine.width * (1 - PISTON_STROKE * params.piston)
+            state.opening = towards(face, wanted, _PISTON_A_STEP * substeps / SUBSTEPS)
+        else:
+            self._go_round(params, seconds, may_turn=params.turns and not fingers)
+        weight = self.machine.weight
+        forces = Forces(
+            gravity=self._gravity(step),
+            weight=weight,
+            bounciness=round(params.bounciness * 256),
+            friction=round(params.friction * 256),
+            shaker=self._shaker(),
+            key=mix(self._stage.seed, step),
+            fingers=stirrers,
+            finger_radius=round(self.finger_radius * ONE),
+            finger_push=500 if self.kind == "gas" else 14 * weight,
+            piston=(round(face * ONE), round((state.opening - face) * ONE * SUBSTEPS / substeps)),
+        )
+        self.beads.step(forces, substeps, listening=step % _CENSUS_STEPS > 0)
+        if (step + 1) % _CENSUS_STEPS == 0:
+            self._take_census(step)
+
+    def turn(self, step: int) -> None:
+        """A gas goes back to one speed instead."""
+        state = self.state
+        if self.kind != "gas":
+            self._change_phase(state.cycle.turn)
+            return
+        motions, colours = self.beads.read()
+        motions[:, 2:] = gas.velocities(len(motions), gas.STARTING_SPEED, mix(self._stage.seed, step))
+        self.beads.write(motions, colours)
+        state.cycle = Cycle()
+
+    def place_walls(self) -> None:
+        if self.kind != "gas":
+            self.beads.walls.move(self.machine.moving_walls(self.pegs.places, self.state.opening))
+
+    def answer(self) -> Counts:
+        self.state.answer = self.state.answer or self._census.answer()
+        return self.state.answer
+
+    def ask(self) -> None:
+        self.state.answer = None
+        self._census.ask(self.beads, self._questions(self.state.cycle.painted))
+
+    def counts_now(self) -> Counts:
+        """This waits for the GPU, and changes nothing."""
+        self._glance.ask(self.beads, self._questions(0))
+        return self._glance.answer()
+
+    def _questions(self, painted: float) -> Questions:
+        machine = self.machine
+        if self.kind == "gas":
+            return Questions(bar_width=round(self.state.speeds.bar * ONE), bars=gas.BARS, by_speed=True)
+        gate_line = round(machine.gate[1] * ONE)
+        if self.kind == "hourglass":
+            return Questions(gate_line)
+        floor = machine.size[1]
+        paint_line = round((floor + (machine.bins_y - floor) * painted) * ONE) if painted else NOWHERE
+        bins = machine.blueprint.bins
+        return Questions(gate_line, round(machine.bins_y * ONE), round(machine.pitch * ONE), bins, False, paint_line)
+
+    def _take_census(self, step: int) -> None:
+        state = self.state
+        counts = self.answer()
+        self.latest = counts
+        state.moving = counts.moving
+        if self.kind == "gas":
+            state.speeds.note(counts)
+        else:
+            state.cycle.note(self.beads.count - counts.above_gate if state.cycle.upside_down else counts.above_gate)
+        if self.kind == "board" and state.cycle.collecting:
+            state.ledger.note(counts.bars)
+        rattle(self._stage.mixer, counts, _CENSUS_STEPS / RATE, step)
+        self.ask()
+
+    def _go_round(self, params: BeadParams, seconds: float, may_turn: bool) -> None:
+        state = self.state
+        cycle = state.cycle
+        flowing = cycle.flowing
+        stuck = cycle.stalled > _TAP_SECONDS and cycle.fewest > len(self.pegs.places)
+        self._change_phase(
+            lambda: cycle.tick(seconds, self.beads.count, not state.moving, may_turn, self.kind == "board")
+        )
+        if flowing and stuck and not cycle.flowing:
+            self.pegs.go_home()  # they may be the dam
+        if cycle.flowing and may_turn and cycle.stalled > _TAP_SECONDS and cycle.stalled % _TAP_SECONDS < seconds:
+            state.handling.flick(TAP_G)
+        opening = towards(state.opening, self._wanted_opening(params), _JAWS_A_STEP * min(params.substeps / SUBSTEPS, 1))
+        if self.pegs.glide() or opening != state.opening:
+            state.opening = opening
+            self.place_walls()
+
+    def _change_phase(self, change: Callable[[], None]) -> None:
+        state = self.state
+        collecting = state.cycle.collecting
+        change()
+        if collecting and not state.cycle.collecting:
+            state.ledger.close_run()
+        elif state.cycle.collecting and not collecting:
+            state.ledger.upset = ""
+
+    def _wanted_opening(self, params: BeadParams) -> float:
+        cycle = self.state.cycle
+        widest = self.machine.widest_gate
+        if self.kind == "hourglass" or cycle.collecting:
+            return _NARROWEST + (widest - _NARROWEST) * params.gate * params.gate
+        return widest if cycle.phase == "pouring" or (cycle.phase == "turning" and abs(cycle.angle) > 0.25) else _SHUT
+
+    def _gravity(self, step: int) -> tuple[int, int]:
+        """A large machine's gravity is only a few counts, so its fractions are spread over the steps."""
+        handling = self.state.handling
+        across, down = (sine(handling.lean), 0.0) if self.kind == "gas" else (sine(self.angle), cosine(self.angle))
+        jolt = handling.jolt(step)
+        x, y = (round(256 * self.machine.weight * pull) for pull in (across + jolt[0], down + jolt[1]))
+        return (x * (step + 1) >> 8) - (x * step >> 8), (y * (step + 1) >> 8) - (y * step >> 8)
+
+    def _shaker(self) -> Shaker:
+        """It keeps a narrow gate running, and shakes harder and further the longer any gate stays jammed."""
+        cycle = self.state.cycle
+        opening = self.state.opening
+        if self.kind == "gas" or not cycle.flowing or (opening > _ARCHING and cycle.stalled < _STALL_SECONDS):
+            return Shaker()
+        urgency = 1 + min(cycle.stalled / _STALL_SECONDS, 4)
+        reach = opening / 2 + 1 + urgency
+        x, y = self.machine.gate
+        y += (reach - 0.5) * (1 if cycle.upside_down else -1)
+        return Shaker(round(x * ONE), round(y * ONE), round(reach * ONE), round(900 * urgency))

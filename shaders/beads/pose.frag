@@ -1,0 +1,25 @@
+// A plate, turned and scaled, over the room. A LENS shows a circle of it within a metal rim.
+#include "materials.glsl"
+
+layout(binding = 1) uniform sampler2D plate;
+layout(r32ui, binding = 1) uniform restrict readonly uimage2D room;
+uniform vec2 way, per_pixel;
+uniform vec3 clip;
+out uint word;
+
+void main() {
+    vec2 off = gl_FragCoord.xy - clip.xy;
+    vec4 machine = textureLod(plate, 0.5 + vec2(dot(off, way), dot(off, vec2(-way.y, way.x))) * per_pixel, 0.0);
+    vec3 colour = from_word(imageLoad(room, ivec2(gl_FragCoord.xy)).x);
+#if LENS
+    float far = length(off), rim = 0.045 * clip.z + 1.0, across = (far - clip.z) / rim;
+    if (far > 1.16 * clip.z) discard;
+    vec3 within = (machine.rgb + colour * (1.0 - machine.a)) * (1.0 - 0.3 * smoothstep(0.8, 1.0, far / clip.z));
+    colour *= 1.0 - mix(0.6, 0.3, daylight) * soft(length(off + LAMP * 0.03 * clip.z) - 1.04 * clip.z, 0.085 * clip.z);
+    vec3 metal = polished(brass(), dot(off, LAMP) / far * clamp(2.4 * across - 1.0, -1.0, 1.0));
+    colour = mix(mix(colour, metal, cover_of(far - clip.z - rim)), within, cover_of(far - clip.z));
+#else
+    colour = machine.rgb + colour * (1.0 - machine.a);
+#endif
+    word = to_word(colour);
+}
