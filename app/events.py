@@ -1,6 +1,11 @@
 """What can happen to a scene. `app/loop/controls.py` makes these from controls and their values, and checks them."""
 
 from dataclasses import dataclass
+from typing import Literal
+
+Place = tuple[float, float]
+"""In shares of the scene's world."""
+Phase = Literal["down", "move", "up"]
 
 
 @dataclass(frozen=True)
@@ -28,8 +33,18 @@ class Flick:
 
 @dataclass(frozen=True)
 class Touch:
-    at: tuple[float, float]
-    """In shares of the scene's world."""
+    """A tap."""
+
+    at: Place
+
+
+@dataclass(frozen=True)
+class Pointer:
+    """A finger, or the mouse. `Scene.point` takes these."""
+
+    id: int
+    phase: Phase
+    at: Place
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import numpy as np
 
 from app.graphics.choice import Graphics
 from app.loop.session import Session
-from app.picture.compositor import Showing
+from app.picture.showing import Showing
 from app.shows.presets import built_in_names, load_preset
 from compute.gpu import Gpu
 from compute.pond.medium import open_water

@@ -111,3 +111,9 @@ class Gpu:
 def read_image(image: moderngl.Texture) -> NDArray[Any]:
     """An integer image as `[y, x, component]`. This waits for the GPU."""
     return np.frombuffer(image.read(), image.dtype).reshape(image.height, image.width, image.components)
+
+
+def read_part(image: moderngl.Texture, rect: tuple[int, int, int, int]) -> NDArray[Any]:
+    """The same for some texels of an image with four components: left, top, width and height."""
+    texels = image.ctx.framebuffer(image).read(rect, 4, dtype=image.dtype)
+    return np.frombuffer(texels, image.dtype).reshape(rect[3], rect[2], 4)

@@ -7,6 +7,8 @@ class Control(NamedTuple):
     kind: Literal["knob", "encoder", "tilt", "flick", "touch", "button"]
     usual_name: str = ""
     """What hints call it, unless a show has names of its own. One with none is left out of them."""
+    optional: bool = False
+    """Whether a panel or a controller usually goes without it."""
 
 
 CONTROLS = {
@@ -22,6 +24,10 @@ CONTROLS = {
     "action": Control("button", "Action button"),
     "menu": Control("button", "Menu button"),
     "look": Control("button"),
+    "reset": Control("button", optional=True),
+    "explain": Control("button", optional=True),
+    "challenge": Control("button", optional=True),
+    "language": Control("button", optional=True),
 }
 
 

@@ -15,6 +15,7 @@ from hw_bridge.midi.profile import Profile
 from hw_bridge.readings import Buttons, Reading
 from hw_bridge.worker import Worker
 
+_PANEL = ("knob1", "knob2", "encoder", "mode", "action", "next", "previous", "menu")
 log = logging.getLogger(__name__)
 
 
@@ -87,7 +88,15 @@ class SerialHub(Hub):
     def __init__(self, named: Sequence[str], format: str = "lines", tilt_axis: str = "y") -> None:
         super().__init__("hw_bridge.boards.ports", {"named": list(named), "format": format, "tilt_axis": tilt_axis})
         self._buttons: dict[str, Buttons] = {}
+        self._usual = _PANEL if format == "lines" else ("tilt", "flick")
+        self._heard: dict[str, set[str]] = {}
         self._lamp = False
+
+    @property
+    def controls(self) -> set[str]:
+        """A board does not say what is wired to it, so this is a usual panel's and whatever else has been heard."""
+        ports = [port for port, state in self.states.items() if state.connected]
+        return {control for port in ports for control in (*self._usual, *self._heard.get(port, ()))}
 
     def light(self, lamp: bool) -> None:
         if lamp != self._lamp and self.states:
@@ -97,6 +106,7 @@ class SerialHub(Hub):
     def _hear(self, time: float, topic: str, facts: list[Any]) -> Iterator[tuple[str, Reading]]:
         port, *rest = facts
         if topic == "reading":
+            self._heard.setdefault(port, set()).add(rest[0])
             if rest[0] in BUTTONS:
                 self._buttons.setdefault(port, Buttons()).set(rest[0], bool(rest[1]))
             yield port, Reading(*rest)
@@ -109,6 +119,7 @@ class SerialHub(Hub):
 
     def _remove(self, port: str) -> list[Reading]:
         self.states.pop(port, None)
+        self._heard.pop(port, None)
         return self._buttons.pop(port, Buttons()).release()
 
 
@@ -135,6 +146,12 @@ class MidiHub(Hub):
         """Whether the first listing is in, and each port has opened or failed to."""
         tried = all(state.connected or state.fault for state in self.states.values())
         return bool(self.fault) or (self.inputs is not None and tried)
+
+    @property
+    def controls(self) -> set[str]:
+        """Those that the connected controllers have."""
+        connected = [each for port, each in self._controllers.items() if self.states[port].connected]
+        return {control for controller in connected for control in controller.controls}
 
     def light(self, level: Level) -> None:
         for port, output in self._outputs.items():

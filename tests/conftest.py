@@ -11,7 +11,7 @@ from hypothesis import settings
 from app.graphics.contexts import Context
 from app.graphics.routes import routes
 from app.loop.session import Session
-from app.picture.compositor import Showing
+from app.picture.showing import Showing
 from app.shows.presets import load_preset
 from tests.rig.desktop import Desktop
 from tests.rig.program import ROOT, Running, pegpond

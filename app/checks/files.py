@@ -12,12 +12,15 @@ from app.devices.bindings import dead_bindings
 from app.devices.flashing import checked_pins
 from app.devices.profiles import load_profile
 from app.display.lettering import check_letters
+from app.display.wording import Wording
 from app.errors import UserError
+from app.languages.language import load_language
 from app.scenes.dive.levels import read_levels
 from app.scenes.dive.sprites import read_sprites
 from app.shows.presets import Preset, StoredPreset, load_preset, unused_values
 from app.shows.show import check_preset_words, load_show
 from app.shows.themes import faint_words
+from app.shows.translation import catalogue_faults, preset_faults, translation_faults
 from app.sound.tracker import open_tune
 
 log = logging.getLogger(__name__)
@@ -27,6 +30,7 @@ def _check_preset(path: Path) -> None:
     preset = load_preset(str(path.absolute()))
     check_preset_words(preset, f"{path}: ")
     _point_out([preset])
+    _refuse(path, preset_faults(preset))
 
 
 def _check_show(path: Path) -> None:
@@ -34,6 +38,18 @@ def _check_show(path: Path) -> None:
     _point_out(show.presets)
     for line in faint_words(show.theme):
         log.warning("%s: %s", path, line)
+    _refuse(path, translation_faults(show))
+
+
+def _check_catalogue(path: Path) -> None:
+    language = load_language(path.name, path.parent, path)
+    _refuse(path.parent, catalogue_faults(language, Wording(languages=(language,))))
+
+
+def _refuse(path: Path, faults: Iterable[str]) -> None:
+    lines = [f"{path}: {fault}" for fault in faults]
+    if lines:
+        raise UserError("\n".join(lines))
 
 
 def _point_out(presets: Iterable[Preset]) -> None:
@@ -64,6 +80,7 @@ def _check_tune(path: Path) -> None:
 _CHECKS: dict[str, Callable[[Path], object]] = {
     "preset": _check_preset,
     "show": _check_show,
+    "catalogue": _check_catalogue,
     "settings file": _check_settings,
     "MIDI profile": _check_profile,
     "scores file": read_scores,

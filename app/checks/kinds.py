@@ -10,13 +10,26 @@ from app.config.files import naming, read_toml
 _BY_SUFFIX = {
     ".npz": "snapshot",
     ".py": "pins file",
+    ".po": "catalogue",
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), "event file"),
     **dict.fromkeys((".mod", ".s3m", ".xm", ".it"), "tracker module"),
     **dict.fromkeys((".ttf", ".otf", ".ttc"), "font"),
 }
 _BY_KEYS = {
     "preset": {"scene", "extends"},
-    "show": {"presets", "idle", "dwell", "volume", "invitation", "controls", "hints", "hours", "theme", "words"},
+    "show": {
+        "presets",
+        "idle",
+        "dwell",
+        "volume",
+        "invitation",
+        "controls",
+        "hints",
+        "hours",
+        "theme",
+        "words",
+        "languages",
+    },
     "settings file": {"display", "devices"},
     "MIDI profile": {"ports", "bindings"},
     "scores file": {"best"},

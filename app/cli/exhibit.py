@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from app.cli.options import GpuName, Midi, Monitor, Rotation, Serial, Settings, Show, Status
+from app.cli.options import GpuName, Language, Midi, Monitor, Rotation, Serial, Settings, Show, Status
 
 commands = typer.Typer()
 
@@ -27,6 +27,7 @@ def autostart(
     monitor: Monitor = None,
     rotation: Rotation = None,
     gpu: GpuName = None,
+    language: Language = None,
 ) -> None:
     """Start the exhibit at login, with these options, or stop doing so."""
     from app.config.settings import load_settings
@@ -39,13 +40,14 @@ def autostart(
         return
     if action == _Action.install:
         load_settings(settings)
-        if show:
-            load_show(show)
+        loaded = load_show(show) if show else load_show()
+        if language:
+            language = loaded.starting_in(language).languages[0].stored
         if status:
             check_holds_status(status)
         files = {"show": show, "status": status, "settings": settings}
         given: list[tuple[str, object]] = [(name, path.absolute()) for name, path in files.items() if path]
-        given += [("monitor", monitor), ("rotation", rotation), ("gpu", gpu)]
+        given += [("monitor", monitor), ("rotation", rotation), ("gpu", gpu), ("language", language)]
         given += [("serial", port) for port in serial or ()]
         given += [("midi", name) for name in midi or ()]
         login.install([f"--{name}={value}" for name, value in given if value is not None])

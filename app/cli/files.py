@@ -1,4 +1,4 @@
-"""`pegpond presets` and `pegpond check`."""
+"""`pegpond presets`, `pegpond words` and `pegpond check`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -24,6 +24,18 @@ def presets(
     names = built_in_names()
     for name in names:
         print(f"{name:{max(map(len, names))}}  {load_preset(name).title}")
+
+
+@commands.command()
+def words(
+    language: Annotated[str, typer.Argument(help="A code such as cy or pt_BR.")],
+    show: Annotated[Path | None, typer.Option(metavar="FILE", help="Add this show's own words.")] = None,
+) -> None:
+    """Write a catalogue to translate, beside the show or in this folder. One that is there keeps its translations."""
+    from app.shows.translation import write_catalogue
+
+    path, missing = write_catalogue(language, show)
+    print(f"{path}: {missing} phrases to translate.")
 
 
 @commands.command()

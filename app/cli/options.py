@@ -17,6 +17,7 @@ GpuName = Annotated[
     str | None, typer.Option("--gpu", metavar="NAME", help="Use the renderer with this in its name, or `software`.")
 ]
 SizeText = Annotated[str | None, typer.Option("--size", metavar="WxH", help="Size in pixels, such as 1280x720.")]
+Language = Annotated[str | None, typer.Option(metavar="CODE", help="Start in this language, such as es.")]
 Show = Annotated[Path | None, typer.Option(metavar="FILE", help="The presets to walk through.")]
 Serial = Annotated[list[str] | None, typer.Option(metavar="PORT", help="A serial port to use. Repeatable.")]
 Midi = Annotated[list[str] | None, typer.Option(metavar="NAME", help="Use only this MIDI input. Repeatable.")]

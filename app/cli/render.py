@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
-from app.cli.options import GpuName, Seed, SizeText, Values, parse_size
+from app.cli.options import GpuName, Language, Seed, SizeText, Values, parse_size
 
 commands = typer.Typer()
 _PATIENCE_SECONDS = 1.0
@@ -37,6 +37,7 @@ def render(
     fit: Annotated[bool, typer.Option("--fit", help="Let a preset that sizes itself measure this machine.")] = False,
     show: Annotated[Path | None, _file("Take the theme, and this preset's words and values, from a show.")] = None,
     gpu: GpuName = None,
+    language: Language = None,
 ) -> None:
     """Run without a display, and write files."""
     from app.config.params import assignments
@@ -55,7 +56,7 @@ def render(
         if events:
             note_source(events)
         session, recording = offline.start(
-            graphics.gpu, chosen, given, seed, events, load, fit, pixels, load_show(show) if show else None
+            graphics.gpu, chosen, given, seed, events, load, fit, pixels, load_show(show) if show else None, language
         )
         with progress_bar(steps, graphics.tuning.if_worth_it) as progress:
             offline.render(session, steps, outputs, recording, pixels, progress, sources.stamps, load)

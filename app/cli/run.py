@@ -9,6 +9,7 @@ import typer
 
 from app.cli.options import (
     GpuName,
+    Language,
     Midi,
     Monitor,
     Rotation,
@@ -47,6 +48,7 @@ def run(
     seed: Seed = None,
     values: Values = None,
     gpu: GpuName = None,
+    language: Language = None,
 ) -> None:
     """Play in a window, or fullscreen as an exhibit."""
     options = Options(
@@ -64,6 +66,7 @@ def run(
         monitor,
         rotation,
         gpu,
+        language,
     )
     if exhibit:
         from app.exhibit.supervisor import supervise

@@ -1,7 +1,8 @@
 """Between a knob's position, from 0 to 1, and a parameter's value."""
 
 import math
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 
@@ -57,11 +58,10 @@ class Rotary:
             clicks -= direction
         return self._tidy(clamp(value + clicks * self.step, low, high))
 
-    def text(self, value: float) -> str:
-        if not self.figure:
-            return ""
-        decimals = 0 if self.whole else max(0, -math.floor(math.log10(self.step / 5)))
-        return f"{value:,.{decimals}f}"
+    @property
+    def decimals(self) -> int:
+        """For showing it: as many as a turn of a knob changes."""
+        return 0 if self.whole or self.step >= 1 else -math.floor(math.log10(self.step / 5))
 
     @property
     def _logarithmic(self) -> bool:
@@ -78,6 +78,7 @@ class Selector:
 
     label: str
     choices: tuple[Any, ...]
+    names: Mapping[str, str] = field(default_factory=dict)
 
     def value_at(self, position: float) -> Any:
         return self.choices[min(int(position * len(self.choices)), len(self.choices) - 1)]
@@ -87,11 +88,6 @@ class Selector:
 
     def clicked(self, value: Any, clicks: int) -> Any:
         return self.choices[(self.choices.index(value) + clicks) % len(self.choices)]
-
-    def text(self, value: Any) -> str:
-        if isinstance(value, bool):
-            return "on" if value else "off"
-        return str(value)
 
 
 Dial = Rotary | Selector

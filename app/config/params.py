@@ -3,7 +3,7 @@
 import tomllib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, Literal, Self, get_args, get_origin
+from typing import Any, ClassVar, Literal, Self, get_args, get_origin
 
 from pydantic import Field
 from pydantic.fields import FieldInfo
@@ -25,14 +25,17 @@ def param(
     sweep: tuple[float, float] | None = None,
     log: bool = False,
     figure: bool = True,
+    names: Mapping[str, str] | None = None,
 ) -> Any:
     """Declare a parameter. `default` may be a function of the parameters declared before it.
 
     A `label` puts it within reach of the knobs: `step` is one encoder click, and a pot spans `sweep`, or else the whole
     range, evenly or on a `log` scale. Without `figure`, visitors see its slider but not its number.
+    `names` are what visitors see in place of its choices.
     """
     how: dict[str, Any] = {"default_factory" if callable(default) else "default": default}
     dial: dict[str, Any] = {"label": label, "step": step, "sweep": sweep, "log": log, "figure": figure}
+    dial["names"] = dict(names or {})
     return Field(**how, description=about, ge=low, le=high, json_schema_extra=dial if label else None)
 
 
@@ -43,6 +46,11 @@ def choices(field: FieldInfo) -> tuple[Any, ...]:
 
 
 class Params(Model):
+    draggable: ClassVar[tuple[str, ...]] = ()
+    """The parameters that fingers change by dragging. `visitors` can name them."""
+    apparatus: ClassVar[tuple[str, ...]] = ()
+    """A preset that changes one of these is another experiment, and inherits no guide or challenge."""
+
     def values(self) -> dict[str, Any]:
         return self.model_dump(mode="json")
 
@@ -91,7 +99,7 @@ class Params(Model):
                     dial["label"], ends, sweep, dial["step"], dial["log"], is_whole(field), dial["figure"]
                 )
             else:
-                found[name] = Selector(dial["label"], choices(field))
+                found[name] = Selector(dial["label"], choices(field), dial["names"])
         return found
 
 
@@ -99,7 +107,10 @@ class WallParams(Params):
     """Of a scene that fills the display."""
 
     look: Literal["smooth", "vga8", "vga4"] = param(
-        "smooth", "True colour, or dithered through the originals' 8-bit or 4-bit palette.", label="Look"
+        "smooth",
+        "True colour, or dithered through the originals' 8-bit or 4-bit palette.",
+        label="Colours",
+        names={"smooth": "All", "vga8": "256", "vga4": "16"},
     )
     clean: bool = param(False, "Only the simulation, with no caption, readout, graph or cursor.")
 

@@ -73,11 +73,20 @@ class Canvas:
         self._letter(x, y, text_mask(text, cell, scale), colour, align)
 
     def words(
-        self, x: int, y: int, text: str, colour: int, font: Path | None, room: int, align: Align = "left"
+        self,
+        x: int,
+        y: int,
+        text: str,
+        colour: int,
+        font: Path | None,
+        room: int,
+        align: Align = "left",
+        cell: Cell = SMALL,
+        scale: int = 1,
     ) -> None:
-        """A small line that holds a show's words, which may be in any script and of any length."""
-        mask = words_mask(text, font, SMALL, 1, room)
-        self._letter(x, y - (mask.height - SMALL[1]) // 2, mask, colour, align)
+        """A line of words in any script. It takes a smaller size, and is then cut short, to fit `room`."""
+        mask = words_mask(text, font, cell, scale, room)
+        self._letter(x, y - (mask.height - cell[1] * scale) // 2, mask, colour, align)
 
     def _letter(self, x: int, y: int, mask: Image.Image, colour: int, align: Align) -> None:
         shift = {"left": 0, "centre": mask.width // 2, "right": mask.width}[align]

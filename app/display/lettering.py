@@ -4,7 +4,7 @@ import io
 import math
 import unicodedata
 from bisect import bisect
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
@@ -13,7 +13,7 @@ import pymupdf_fonts
 from PIL import Image, ImageDraw, ImageFont
 
 from app.config.files import naming
-from app.display.fonts import LARGE, Cell, pixel_font, text_mask
+from app.display.fonts import LARGE, SMALL, Cell, pixel_font, text_mask
 from app.display.palettes import Colour
 from app.errors import UserError
 
@@ -48,13 +48,37 @@ def runs_from_right(paragraph: str) -> bool:
 
 @lru_cache(256)
 def words_mask(text: str, font: Path | None, cell: Cell, scale: int, room: int) -> Image.Image:
-    """A line of a show's words for an indexed screen, cut to `room` pixels. `font` draws what the pixel font cannot."""
+    """A line of a show's words for an indexed screen. `font` draws what the pixel font cannot.
+
+    Where it is wider than `room` pixels it is made smaller, and at the smallest it is cut short.
+    """
     text = " ".join(_tidy(text).splitlines())
     mask = _one_bit(text, font, cell, scale)
+    if mask.width > room and (cell, scale) != (SMALL, 1):
+        return words_mask(text, font, cell if scale > 1 else SMALL, max(scale - 1, 1), room)
     while mask.width > room and text:
         text = text[:-1].rstrip()
         mask = _one_bit(f"{text}\u2026", font, cell, scale)
     return mask
+
+
+@lru_cache(128)
+def wrapped_in_cells(text: str, font: Path | None, cell: Cell, room: int) -> tuple[str, ...]:
+    """For an indexed screen: lines of at most `room` pixels."""
+    text = " ".join(_tidy(text).split())
+    return tuple(_broken(text, room, lambda line: _one_bit(line, font, cell, 1).width)) if text else ()
+
+
+def _broken(rest: str, width: int, measure: Callable[[str], int]) -> list[str]:
+    """At spaces, or anywhere in a script that has none."""
+    lines = []
+    while len(rest) > 1 and measure(rest) > width:
+        fits = max(bisect(range(1, len(rest)), width, key=lambda count: measure(rest[:count])), 1)
+        space = rest.rfind(" ", 0, fits + 1)
+        cut = space if space > 0 else fits
+        lines.append(rest[:cut])
+        rest = rest[cut:].lstrip()
+    return [*lines, rest]
 
 
 def _one_bit(text: str, font: Path | None, cell: Cell, scale: int) -> Image.Image:
@@ -74,6 +98,7 @@ def _letters(text: str) -> list[str]:
     return [letter for letter in dict.fromkeys(_tidy(text)) if not letter.isspace() and not _invisible(letter)]
 
 
+@lru_cache(1024)
 def _covering(text: str, font: Path | None, size: float, bold: bool) -> ImageFont.FreeTypeFont | None:
     """The show's font if it has every letter, or else the built-in one if that has."""
     for choice in dict.fromkeys([font, None]):
@@ -165,8 +190,7 @@ class Lettering:
         return round(self.size * _LINE_HEIGHT)
 
     def width(self, text: str) -> int:
-        face = _covering(text, self.font, self.size, self.bold)
-        return math.ceil(face.getlength(text)) if face else len(text) * LARGE[0] * self.height // LARGE[1]
+        return _width(self, text)
 
     def piece(self, text: str, colour: Colour) -> Piece:
         return Piece(_mask(self, text), colour, runs_from_right(text))
@@ -188,16 +212,9 @@ class Lettering:
             y += height
         return image
 
-    def wrap(self, text: str, width: int) -> list[str]:
-        """Into lines of about equal length, if that takes no more of them. Each keeps its paragraph's direction."""
-        text = _tidy(text)
-        lines = []
-        for paragraph in text.strip().splitlines():
-            full = self._broken(paragraph.strip(), width)
-            even = self._broken(paragraph.strip(), min(self.width(paragraph) // len(full) + 4 * self.size, width))
-            from_right = runs_from_right(paragraph)
-            lines += [self.directed(line, from_right) for line in (even if len(even) == len(full) else full)]
-        return lines
+    def wrap(self, text: str, width: int, even: bool = True) -> list[str]:
+        """`even` lines are about equally long, if that takes no more. Each keeps its paragraph's direction."""
+        return list(_wrapped(self, text, width, even))
 
     def directed(self, text: str, from_right: bool) -> str:
         """So that it runs this way, whatever letter it starts with."""
@@ -205,16 +222,23 @@ class Lettering:
             return text
         return (_FROM_RIGHT if from_right else _FROM_LEFT) + text
 
-    def _broken(self, rest: str, width: int) -> list[str]:
-        """At spaces, or anywhere in a script that has none."""
-        lines = []
-        while len(rest) > 1 and self.width(rest) > width:
-            fits = max(bisect(range(1, len(rest)), width, key=lambda count: self.width(rest[:count])), 1)
-            space = rest.rfind(" ", 0, fits + 1)
-            cut = space if space > 0 else fits
-            lines.append(rest[:cut])
-            rest = rest[cut:].lstrip()
-        return [*lines, rest]
+
+@lru_cache(1024)
+def _width(lettering: Lettering, text: str) -> int:
+    face = _covering(text, lettering.font, lettering.size, lettering.bold)
+    return math.ceil(face.getlength(text)) if face else len(text) * LARGE[0] * lettering.height // LARGE[1]
+
+
+@lru_cache(512)
+def _wrapped(lettering: Lettering, text: str, width: int, evenly: bool) -> tuple[str, ...]:
+    lines = []
+    for paragraph in _tidy(text).strip().splitlines():
+        full = _broken(paragraph.strip(), width, lettering.width)
+        share = lettering.width(paragraph) // len(full) + 4 * lettering.size
+        even = _broken(paragraph.strip(), share, lettering.width) if evenly and share < width else full
+        from_right = runs_from_right(paragraph)
+        lines += [lettering.directed(line, from_right) for line in (even if len(even) == len(full) else full)]
+    return tuple(lines)
 
 
 @lru_cache(512)

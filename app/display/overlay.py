@@ -18,6 +18,16 @@ class Card:
     at: tuple[int, int]
 
 
+def _outermost(rects: set[Rect]) -> list[Rect]:
+    kept: list[Rect] = []
+    for x, y, width, height in sorted(rects, key=lambda rect: -rect[2] * rect[3]):
+        if not any(
+            a <= x and b <= y and x + width <= a + across and y + height <= b + down for a, b, across, down in kept
+        ):
+            kept.append((x, y, width, height))
+    return kept
+
+
 class Overlay:
     """Only what has changed is sent to the GPU. A texel holds `lanes` pixels."""
 
@@ -26,13 +36,17 @@ class Overlay:
         self.image = gpu.image((groups(surface.size[0], lanes), surface.size[1]), lanes, "u4")
         self.rects: dict[Card, Rect] = {}
         """In texels."""
+        self.outermost: list[Rect] = []
+        """Those that lie within no other."""
         self._lanes = lanes
 
     def show(self, cards: Sequence[Card]) -> None:
         before = self.rects
         self.rects = {card: before.get(card) or self._texels(card) for card in cards}
         changed = {rect for card, rect in (before | self.rects).items() if (card in before) != (card in self.rects)}
-        for rect in changed:
+        if changed:
+            self.outermost = _outermost(set(self.rects.values()))
+        for rect in _outermost(changed):
             if rect[2] > 0 and rect[3] > 0:
                 self._repaint(rect)
 

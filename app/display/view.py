@@ -5,13 +5,18 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from app.config.dials import clamp
 from app.display.presenter import Picture
 from app.display.screen import Screen
 from app.display.surface import Size
 from app.display.theme import THEMES, Role, Theme
 from app.display.wording import Wording
+from app.events import Place
 
 _LEAST_TEXT = 13
+
+Box = tuple[float, float, float, float]
+"""Left, top, width, height."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +69,8 @@ class View(ABC):
     fills = True
     has_own_readout = False
     """Otherwise the interface shows the parameters and readouts that the scene declares."""
+    has_own_buttons = False
+    """Otherwise the interface shows the scene's actions."""
 
     @abstractmethod
     def draw(self, viewport: Viewport) -> Picture: ...
@@ -72,9 +79,23 @@ class View(ABC):
         """After `draw`. A scene's own words go through `viewport.wording.of`."""
         return ()
 
-    def touch_at(self, viewport: Viewport, x: float, y: float) -> tuple[float, float] | None:
-        """From shares of the picture to a `Touch`'s place."""
-        return x, y
+    def world_box(self, viewport: Viewport) -> Box:
+        """Where the world lies, in shares of the picture. It may reach beyond."""
+        return 0, 0, 1, 1
+
+    def locate(self, viewport: Viewport, where: str | Place) -> Place | None:
+        """After `draw`: a landmark, or a place that a preset gives, in shares of the picture."""
+        return None if isinstance(where, str) else self.shown_at(viewport, where)
+
+    def shown_at(self, viewport: Viewport, at: Place) -> Place:
+        """From shares of the world to shares of the picture."""
+        left, top, width, height = self.world_box(viewport)
+        return left + at[0] * width, top + at[1] * height
+
+    def touch_at(self, viewport: Viewport, x: float, y: float) -> Place:
+        """From shares of the picture to the nearest place in the world."""
+        left, top, width, height = self.world_box(viewport)
+        return clamp((x - left) / width, 0, 1), clamp((y - top) / height, 0, 1)
 
 
 class PixelView(View):

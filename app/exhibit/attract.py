@@ -11,6 +11,8 @@ _GESTURE_SECONDS = 1.0
 
 def is_use(control: str, value: object) -> bool:
     """Letting go of a button is not: that also happens when a panel is unplugged."""
+    if isinstance(value, dict):
+        return bool(value.get("phase") != "up")
     return bool(value) or control not in BUTTONS
 
 

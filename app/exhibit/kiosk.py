@@ -3,23 +3,23 @@
 import logging
 import math
 import time
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from app.display.overlay import Card
 from app.errors import MISTAKES
 from app.exhibit.attract import Attract
-from app.exhibit.hints import hint_card, hints_for
 from app.live.player import Parts, Player
 from app.live.programme import Programme
 from app.live.status import Status
 from app.loop.controls import Input
 from app.loop.session import Session
-from app.picture.compositor import Showing, is_clean
+from app.picture.contents import hints_for
+from app.picture.showing import Showing
 from app.shows.presets import Preset
+from hw_bridge.controls import CONTROLS
 
-_HINT_SECONDS = 8.0
 _CLOSED_FRAME_SECONDS = 0.25
 _MOST_PROBLEMS = 20
 log = logging.getLogger(__name__)
@@ -39,12 +39,13 @@ class KioskPlayer(Player):
         super().__init__(parts, publish)
         self.dismissed = False
         """Staff have ended it."""
-        self._keyboard.prompts = False
+        self._keyboard.allows_commands = False
         self._session.entering = trying
         self._skipped = list(skipped)
         self._problems = list(problems)
         self._attract = Attract(time.monotonic())
-        self._hint_until = 0.0
+        self._languages: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        """How often each was chosen, at each preset."""
         self._unrehearsed = list(self._show.presets)
         self._apply(self._attract.begin(time.monotonic()))
         if not self._show.hours.open_at(datetime.now()):
@@ -56,32 +57,43 @@ class KioskPlayer(Player):
             self.stopping = self.dismissed = True
         if self._fade.dark:
             return
-        show, attract, now = self._show, self._attract, time.monotonic()
+        show = self._show
+        session = self._session
+        attract = self._attract
         self._keyboard.stuck_after = show.idle
         was_playing_itself = attract.active
-        dwell = show.entries[self._session.place].dwell if len(show.entries) > 1 else math.inf
-        self._apply(attract.events(inputs, self._session.preset.name, now, show.idle, dwell))
-        if "help" in orders or (was_playing_itself and not attract.active):
-            self._hint_until = now + _HINT_SECONDS
-        elif attract.active and not was_playing_itself:
-            self._hint_until = 0
+        language = session.language
+        dwell = show.entries[session.place].dwell if len(show.entries) > 1 else math.inf
+        self._apply(attract.events(inputs, session.preset.name, time.monotonic(), show.idle, dwell))
+        if attract.active and not was_playing_itself:
+            self._tidy_up()
+        elif session.language != language:
+            self._languages[session.language][session.preset.name] += 1
+        if was_playing_itself and not attract.active:
+            self._connected = self._controls_connected()
+            self._offer_challenges()
+            self._hint()
+        elif "help" in orders:
+            self._hint()
 
-    def _entered(self) -> None:
-        super()._entered()
-        if not self._attract.active:
-            self._hint_until = time.monotonic() + _HINT_SECONDS
+    def _tidy_up(self) -> None:
+        """For the next visitor."""
+        self._hint_until = 0
+        self._staff = False
+        self._touches.put_away()
+
+    def _controls_connected(self) -> set[str]:
+        """An arcade encoder is a keyboard."""
+        return super()._controls_connected() | (CONTROLS.keys() if self._keyboard.used else set())
 
     def _showing(self) -> Showing:
-        invitation = self._show.invitation if self._attract.active else ""
-        return replace(super()._showing(), invitation=invitation)
-
-    def _overlays(self) -> Sequence[Card]:
+        showing = super()._showing()
+        if self._attract.active:
+            return replace(showing, invitation=self._show.invitation)
         scene = self._session.scene
-        if time.monotonic() >= self._hint_until or self._fade.leaving or is_clean(scene.params):
-            return ()
-        viewport = self._monitor.compositor.viewport
-        hints = hints_for(scene, viewport.wording, self._show)
-        return [hint_card(hints, viewport.size, viewport.text, viewport.theme)] if hints else ()
+        way_on = showing.visitor.hinting and scene.view.has_own_buttons  # whose screen leaves no room for a card
+        hint = hints_for(scene, showing.preset, showing.wording, showing.visitor).get("next") if way_on else None
+        return replace(showing, invitation=": ".join(hint or ()))
 
     def _frame(self) -> None:
         if self._unrehearsed and self._pacer.frames:
@@ -120,9 +132,11 @@ class KioskPlayer(Player):
     def _chores(self) -> None:
         self._used = True  # nothing blanks, or locks, an exhibit's screen
         super()._chores()
-        if (closed := not self._show.hours.open_at(datetime.now())) != self._fade.dark:
+        closed = not self._show.hours.open_at(datetime.now())
+        if closed != self._fade.dark:
             log.info("Closed." if closed else "Open.")
-            self._fade.dark, self._hint_until = closed, 0
+            self._fade.dark = closed
+            self._tidy_up()
             self._apply(self._attract.begin(time.monotonic()))
 
     def _adopt(self, programme: Programme) -> None:
@@ -146,4 +160,6 @@ class KioskPlayer(Player):
             "problems": [*report["problems"], *self._problems],
             "visits": dict(attract.visits),
             "interactions": dict(attract.interactions),
+            "challenges": dict(self._session.challenges_met),
+            "languages": {code: dict(counts) for code, counts in self._languages.items()},
         }

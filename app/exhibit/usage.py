@@ -39,9 +39,10 @@ class Usage:
     def note(self, status: Status, today: date, now: float) -> None:
         day = today.isoformat()
         before = self._before or {}
-        for figure in FIGURES[:2]:
-            for preset, count in status[figure].items():
-                more = count - before.get(figure, {}).get(preset, 0)
+        counted = _counts(before)
+        for figure, counts in _counts(status).items():
+            for preset, count in counts.items():
+                more = count - counted.get(figure, {}).get(preset, 0)
                 if more:
                     self._unsaved[day, preset][figure] += more
         figure = f"{before.get('state')}_seconds"
@@ -70,16 +71,22 @@ class Usage:
                 del self._unsaved[key]
 
 
+def _counts(status: Status) -> dict[str, Mapping[str, int]]:
+    """By column, and then by preset."""
+    languages = {f"language_{code.lower()}": counts for code, counts in status.get("languages", {}).items()}
+    return {figure: status.get(figure, {}) for figure in ("visits", "interactions", "challenges")} | languages
+
+
 def _add_to_file(path: Path, counts: Mapping[tuple[str, str], Counter[str]]) -> None:
     """Only the cells that are counted change. Columns, rows and notes that staff have added stay, in any encoding."""
     with naming(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         marked = path.exists() and path.read_bytes().startswith(codecs.BOM_UTF8)
         rows = _read(path) if path.exists() else []
-    if rows is None or (any(rows) and not _places(rows)):
+    if rows is None or (any(rows) and not _heading(rows)):
         aside = set_aside(path, "edited")
         log.warning("%s is not as it was written. It is kept as %s, and a new one is begun.", path, aside.name)
-    if not (rows and _places(rows)):
+    if not (rows and _heading(rows)):
         rows = [list(_COLUMNS)]
     for (day, preset), figures in sorted(counts.items()):
         _add_to_rows(rows, day, preset, figures)
@@ -96,17 +103,24 @@ def _read(path: Path) -> list[list[str]] | None:
             return None
 
 
-def _places(rows: list[list[str]]) -> dict[str, int]:
-    """Where each column stands, by the first row that names them all."""
-    for row in rows:
-        names = [cell.strip().lower() for cell in row]
-        if set(_COLUMNS) <= set(names):
-            return {name: names.index(name) for name in _COLUMNS}
-    return {}
+def _heading(rows: list[list[str]]) -> list[str] | None:
+    """The first row that names all the usual columns."""
+    return next((row for row in rows if set(_COLUMNS) <= set(_names(row))), None)
+
+
+def _names(row: list[str]) -> list[str]:
+    return [cell.strip().lower() for cell in row]
 
 
 def _add_to_rows(rows: list[list[str]], day: str, preset: str, figures: Counter[str]) -> None:
-    places = _places(rows)
+    """A column for challenges, or for a language, is added after all others when it is first needed."""
+    heading = _heading(rows)
+    assert heading
+    further = sorted(figures.keys() - set(FIGURES))
+    for column in further:
+        if column not in _names(heading):
+            heading += [*[""] * (max(map(len, rows)) - len(heading)), column]
+    places = {column: _names(heading).index(column) for column in _COLUMNS}
     name = str(inert(preset))
 
     def is_its_row(row: list[str]) -> bool:
@@ -128,6 +142,10 @@ def _add_to_rows(rows: list[list[str]], day: str, preset: str, figures: Counter[
             row[places[figure]] = f"{before + figures[figure] / 1000:.1f}"
         else:
             row[places[figure]] = str(round(before) + figures[figure])
+    for column in further:
+        place = _names(heading).index(column)
+        row += [""] * (place + 1 - len(row))
+        row[place] = str(round(float(row[place]) if _is_number(row[place]) else 0) + figures[column])
 
 
 def _is_number(cell: str) -> bool:

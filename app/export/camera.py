@@ -7,9 +7,9 @@ from PIL import Image
 
 from app.display.presenter import Picture
 from app.display.surface import Size, Surface
-from app.display.wording import Wording
 from app.loop.session import Session
-from app.picture.compositor import Compositor, Showing
+from app.picture.compositor import Compositor
+from app.picture.showing import Showing
 from app.shows.presets import Preset
 
 
@@ -34,8 +34,15 @@ class Camera:
 
     def expose(self, size: Size, seconds: float | None = None) -> Picture:
         """Draw the picture, and leave it on the GPU. In a film, `seconds` have passed since the last."""
-        preset = self._session.preset
-        self._compositor.take(self._session.scene, Showing(preset, size, Wording(preset.words)))
+        session = self._session
+        showing = Showing(
+            session.preset,
+            size,
+            replace(session.preset.wording, code=session.language),
+            explaining=session.explaining,
+            progress=session.progress,
+        )
+        self._compositor.take(session.scene, showing)
         return self._compositor.present(Surface(size), seconds)
 
     def shoot(self, seconds: float | None = None) -> Image.Image:

@@ -3,7 +3,7 @@
 import logging
 import time
 from collections import deque
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -20,7 +20,7 @@ from app.loop.fitting import Fitter
 from app.loop.recording import Recording, read_recording
 from app.loop.session import Session
 from app.loop.snapshot import Snapshot, save_snapshot
-from app.picture.compositor import Showing
+from app.picture.showing import Showing
 from app.shows.presets import Preset, unused_values
 from app.shows.show import Show, check_preset_words, load_show
 from app.signals import unwinding_on_stop_signals
@@ -65,6 +65,7 @@ def start(
     fit: bool = False,
     size: Size | None = None,
     show: Show | None = None,
+    language: str | None = None,
 ) -> tuple[Session, Recording | None]:
     """A snapshot's or a recording's own preset and seed come before `preset`, and `values` and `seed` before those.
 
@@ -83,6 +84,8 @@ def start(
         preset = next((entry for entry in show.presets if entry.name == preset.name), preset)
     if show:
         preset = show.dress(preset)
+    if language:
+        preset = preset.starting_in(language)
     if not resume:
         preset = preset.with_values(values, "--set")
         for line in unused_values([preset]):
@@ -99,7 +102,7 @@ def start(
         gpu,
         preset,
         seed,
-        (show or load_show()).presets if walks else (),
+        _walked(show or load_show(), language) if walks else (),
         step=resume.entered if resume else 0,
         fitter=Fitter(gpu) if fit else None,
         aspect_of=(lambda each: Showing(each, size).aspect) if size and not (header or snapshot) else None,
@@ -113,6 +116,10 @@ def start(
             raise UserError(f"--set: {lost[0]} cannot change in a scene that is resumed from {load}.")
         session.set_values(values, "--set")
     return session, recording
+
+
+def _walked(show: Show, language: str | None) -> Sequence[Preset]:
+    return (show.starting_in(language) if language else show).presets
 
 
 def render(

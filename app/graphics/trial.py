@@ -14,12 +14,11 @@ from dataclasses import asdict
 from typing import Any
 
 import moderngl
-import psutil
 
 from app.errors import explaining
 from app.graphics.contexts import Context
 from app.graphics.routes import Route
-from app.processes import python_with
+from app.processes import python_with, yield_to_others
 from compute.gpu import Gpu, GpuError
 from compute.selfcheck import first_wrong
 from compute.timing.tuner import tune
@@ -77,11 +76,7 @@ def _end_with_parent() -> None:
 def main(device: str, renderer: str, *jobs: str) -> None:
     threading.Thread(target=_end_with_parent, daemon=True).start()
     if jobs == (TUNE,):
-        # llvmpipe's threads, which start with the context, inherit this.
-        if sys.platform == "win32":
-            psutil.Process().nice(psutil.IDLE_PRIORITY_CLASS)
-        else:
-            os.nice(19)
+        yield_to_others()
     with closing(Context(Route(True) if device == "window" else Route(False, int(device)))) as context:
         gpu = context.gpu
         if gpu.name != renderer:

@@ -1,8 +1,7 @@
-"""Keys and the mouse, as controls and as orders to the window."""
+"""Keys, as controls and as orders to the window."""
 
 import math
 import time
-from collections.abc import Callable
 from typing import Any
 
 import glfw
@@ -17,12 +16,15 @@ _BUTTONS = {
     glfw.KEY_M: "mode",
     glfw.KEY_BACKSPACE: "menu",
     glfw.KEY_V: "look",
+    glfw.KEY_R: "reset",
+    glfw.KEY_G: "explain",
+    glfw.KEY_T: "challenge",
+    glfw.KEY_L: "language",
     glfw.KEY_N: "next",
     glfw.KEY_PAGE_DOWN: "next",
     glfw.KEY_B: "previous",
     glfw.KEY_PAGE_UP: "previous",
 }
-_MOUSE_BUTTONS = {glfw.MOUSE_BUTTON_RIGHT: "action", glfw.MOUSE_BUTTON_MIDDLE: "mode"}
 _CLICKS = {glfw.KEY_UP: 1, glfw.KEY_DOWN: -1}
 _SLIDES = {
     glfw.KEY_LEFT: ("knob1", -1),
@@ -64,6 +66,7 @@ CONTROL_KEYS = {
 WINDOW_KEYS = {
     "N  B": "Next and previous preset",
     "P  .  Tab": "Pause, single step, fast-forward",
+    "G  T  L  R": "Guide, challenge, language, reset",
     "V  C": "VGA look, CRT look",
     "F2  F11  F12": "Staff's figures, fullscreen, screenshot",
     "Enter": "Type a command, or name=value",
@@ -72,17 +75,16 @@ WINDOW_KEYS = {
 
 
 class Keyboard:
-    """`touched` gives the pointer's place on the picture, if it is on it."""
-
-    def __init__(self, handle: Any, touched: Callable[[], tuple[float, float] | None]) -> None:
+    def __init__(self, handle: Any) -> None:
         self.typed: str | None = None
         """The command line so far, while it is open."""
-        self.prompts = True
+        self.used = False
+        """Whether a key has worked a control. Until then, nothing shows that there is a keyboard."""
+        self.allows_commands = True
         """Whether Enter opens the command line."""
         self.stuck_after = math.inf
         """Seconds after which a key that is still down stops turning its knob."""
         self._handle = handle
-        self._touched = touched
         self._inputs: list[Input] = []
         self._orders: list[str] = []
         self._held: dict[int, float] = {}
@@ -92,12 +94,8 @@ class Keyboard:
         self._tapped: list[int] = []
         self._positions = {"knob1": 0.5, "knob2": 0.5, "tilt": 0.5}
         self._tapped_at: dict[str, float] = {}
-        self._last_touch: tuple[float, float] | None = None
-        self._clicked = False
         glfw.set_key_callback(handle, self._on_key)
         glfw.set_char_callback(handle, self._on_character)
-        glfw.set_scroll_callback(handle, self._on_scroll)
-        glfw.set_mouse_button_callback(handle, self._on_mouse_button)
 
     @property
     def fast_forward(self) -> bool:
@@ -106,9 +104,9 @@ class Keyboard:
     def poll(self, scene: Scene[Any]) -> list[Input]:
         glfw.poll_events()
         self._slide(scene)
-        self._drag()
         inputs = self._inputs
         self._inputs = []
+        self.used |= bool(inputs)
         return inputs
 
     def take_orders(self) -> list[str]:
@@ -146,14 +144,6 @@ class Keyboard:
     def _stuck(self, key: int) -> bool:
         return time.monotonic() - self._held.get(key, math.inf) > self.stuck_after
 
-    def _drag(self) -> None:
-        down = self._clicked or glfw.get_mouse_button(self._handle, glfw.MOUSE_BUTTON_LEFT) == glfw.PRESS
-        touch = self._touched() if down else None
-        if touch and (self._clicked or touch != self._last_touch):
-            self._inputs.append(Input("touch", touch))
-        self._last_touch = touch
-        self._clicked = False
-
     def _on_key(self, _window: object, place: int, scancode: int, action: int, modifiers: int) -> None:
         if action == glfw.PRESS:
             self._labels[scancode] = as_labelled(place, scancode)
@@ -183,7 +173,7 @@ class Keyboard:
             self._orders.append(_ORDERS[key])
         elif key == glfw.KEY_F:
             self._inputs.append(Input("flick", _HARD_FLICK_G if modifiers & glfw.MOD_SHIFT else _FLICK_G))
-        elif key in _ENTER and self.prompts:
+        elif key in _ENTER and self.allows_commands:
             self.typed = ""
 
     def _edit(self, line: str, key: int) -> None:
@@ -199,13 +189,3 @@ class Keyboard:
             self.typed = (self.typed + chr(code))[:_LONGEST_LINE]
         elif chr(code) == ".":  # some layouts need Shift for it
             self._orders.append("step")
-
-    def _on_scroll(self, _window: object, _across: float, up: float) -> None:
-        if up:
-            self._inputs.append(Input("encoder", 1 if up > 0 else -1))
-
-    def _on_mouse_button(self, _window: object, button: int, action: int, _modifiers: int) -> None:
-        if button == glfw.MOUSE_BUTTON_LEFT:
-            self._clicked |= action == glfw.PRESS
-        elif button in _MOUSE_BUTTONS:
-            self._inputs.append(Input(_MOUSE_BUTTONS[button], int(action == glfw.PRESS)))

@@ -15,6 +15,8 @@ from app.live.player import Parts, Player
 from app.live.programme import Programme
 from app.live.reload import Reloader
 from app.live.status import StatusFile, check_writable
+from app.live.thumbnails import Thumbnails
+from app.live.touch.screens import open_touchscreen
 from app.live.window import Window
 from app.loop.fitting import Fitter
 from app.loop.recording import Recorder
@@ -67,7 +69,11 @@ class Launch(ExitStack):
         reloader = self.enter_context(closing(Reloader(options, loaded)))
         devices = self.enter_context(closing(Devices(self._settings.devices, options.serial, options.midi)))
         speaker = self.enter_context(closing(Speaker(session.mixer)))
-        return Parts(self._window, self._monitor, session, programme, reloader, devices, speaker)
+        touchscreen = self.enter_context(closing(open_touchscreen(self._window.handle)))
+        thumbnails = self.enter_context(closing(Thumbnails()))
+        return Parts(
+            self._window, self._monitor, session, programme, reloader, devices, speaker, touchscreen, thumbnails
+        )
 
 
 def play(player: Player, seconds: float | None = None) -> None:

@@ -14,7 +14,8 @@ from app.display.overlay import Card
 from app.display.surface import Surface
 from app.live.window import Window
 from app.loop.fitting import TARGET, Cost, Fit
-from app.picture.compositor import Compositor, Showing
+from app.picture.compositor import Compositor
+from app.picture.showing import Showing
 from app.scenes.base import Scene, Sizing
 from app.shows.presets import Preset
 from compute.timing.clock import Clock
@@ -56,10 +57,6 @@ class Monitor:
 
     def aspect_of(self, preset: Preset) -> float:
         return Showing(preset, self.surface.upright, invitation=self._invitation).aspect
-
-    def touched(self) -> tuple[float, float] | None:
-        """The pointer's place in the scene, if it is on the picture."""
-        return self.compositor.touch_at(*self.surface.to_upright(*self._window.pointer()))
 
     def present(self, seconds: float | None, cards: Sequence[Card] = (), brightness: float = 1.0) -> None:
         self._cards = cards

@@ -21,3 +21,4 @@ class Options:
     monitor: str | None = None
     rotation: int | None = None
     gpu: str | None = None
+    language: str | None = None

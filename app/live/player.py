@@ -20,13 +20,18 @@ from app.live.pacer import Pacer
 from app.live.programme import Programme
 from app.live.reload import Reloader
 from app.live.status import Status
+from app.live.thumbnails import Thumbnails
+from app.live.touch.contacts import Touchscreen
+from app.live.touch.source import Touches
 from app.live.window import Window
 from app.loop.controls import Input, Source
 from app.loop.session import Session
-from app.picture.compositor import Showing
+from app.picture.showing import Showing
+from app.picture.visitor import Visitor
 from app.sound.speaker import Speaker
 
 _CHORES_SECONDS = 0.25
+_HINT_SECONDS = 12.0
 _FRAMES_BEFORE_TUNING = 60
 log = logging.getLogger(__name__)
 
@@ -40,6 +45,8 @@ class Parts:
     reloader: Reloader
     devices: Devices
     speaker: Speaker
+    touchscreen: Touchscreen
+    thumbnails: Thumbnails
 
 
 class Player(ABC):
@@ -53,8 +60,11 @@ class Player(ABC):
         self._session = parts.session
         self._publish = publish
         self._show = parts.programme.show
-        self._keyboard = Keyboard(parts.window.handle, parts.monitor.touched)
-        self._sources: list[Source] = [self._keyboard, parts.devices]
+        self._keyboard = Keyboard(parts.window.handle)
+        self._touches = Touches(parts.window, parts.monitor, parts.touchscreen)
+        self._sources: list[Source] = [self._keyboard, self._touches, parts.devices]
+        self._hint_until = 0.0
+        self._connected: set[str] = set()
         self._fade = Fade(parts.session)
         parts.session.point_out = self._notify
         parts.session.passing_over = self._complain
@@ -86,8 +96,15 @@ class Player(ABC):
     def _take(self, inputs: list[Input], orders: list[str]) -> None:
         """Act on this frame's controls, and on its orders from the keyboard."""
 
-    @abstractmethod
-    def _overlays(self) -> Sequence[Card]: ...
+    def _overlays(self) -> Sequence[Card]:
+        return ()
+
+    def _hint(self) -> None:
+        self._hint_until = time.monotonic() + _HINT_SECONDS
+
+    def _offer_challenges(self) -> None:
+        if not self._session.challenging:
+            self._apply([Input("challenge", 1), Input("challenge", 0)])
 
     def _apply(self, inputs: Sequence[Input]) -> None:
         for control, value in inputs:
@@ -109,14 +126,44 @@ class Player(ABC):
     def _showing(self) -> Showing:
         session = self._session
         showing = self._monitor.showing(session.preset, session.scene.rate)
-        return replace(showing, wording=self._show.wording(session.place), frame=self._pacer.frame, staff=self._staff)
+        return replace(
+            showing,
+            wording=replace(self._show.wording(session.place), code=session.language),
+            frame=self._pacer.frame,
+            staff=self._staff,
+            visitor=self._visitor(),
+            explaining=session.explaining,
+            progress=session.progress,
+        )
+
+    def _visitor(self) -> Visitor:
+        touches = self._touches
+        hinting = time.monotonic() < self._hint_until
+        return Visitor(
+            touching=touches.in_use,
+            hinting=hinting,
+            shown_gestures=touches.can_be_touched and (hinting or self._session.scene.attract),
+            controls={control: name for control, name in self._show.controls.items() if control in self._connected},
+            reach=self._show.reach,
+            chooser=touches.router.chooser,
+            page=touches.router.page,
+            pressed=touches.router.pressed,
+            exhibits=self._parts.thumbnails.exhibits,
+            place=self._session.place,
+        )
 
     def _poll(self) -> None:
+        self._touches.idle = self._show.idle
+        was_touched = self._touches.in_use
         inputs = [arrived for source in self._sources for arrived in source.poll(self._session.scene)]
         orders = self._keyboard.take_orders()
         self._used |= bool(inputs)
         self._staff ^= orders.count("staff figures") % 2 == 1
         self._take(inputs, orders)
+        if self._touches.in_use and not was_touched:
+            self._hint()
+            self._offer_challenges()
+        self._excused |= bool(self._touches.router.chooser)
 
     def _frame(self) -> None:
         session = self._session
@@ -153,7 +200,9 @@ class Player(ABC):
         self._switch_seconds = 0.0
         self._chores_due = 0.0
         self._size_governor = Governor(session.fit) if session.fit else None
-        self._window.set_title(session.preset.title)
+        self._window.set_title(session.preset.wording.of(session.preset.title))
+        if not session.scene.attract:
+            self._hint()
 
     def _govern(self, late: bool) -> None:
         """A preset that sizes itself changes its size. Any other, or one at its least, changes its pixels."""
@@ -193,12 +242,20 @@ class Player(ABC):
         self._pacer.display_rate = self._window.refresh_rate()
         if self._prepared:
             self._window.graphics.tuning.meanwhile()
+        is_free = self._prepared and not self._window.graphics.tuning.due
+        wanted = self._touches.router.chooser == "exhibits" or (is_free and self._touches.can_be_touched)
+        self._parts.thumbnails.follow(self._session.show, wanted)
+        self._connected = self._controls_connected()
         if self._used:
             reset_idle_timer()
             self._used = False
         if self._fade.settled or self._fade.dark:
             self._parts.reloader.offer(self._adopt, self._notify)
             self._follow_the_display()
+
+    def _controls_connected(self) -> set[str]:
+        devices = self._parts.devices
+        return devices.serial.controls | devices.midi.controls
 
     def _follow_the_display(self) -> None:
         """Once its size has come to rest."""
@@ -228,6 +285,14 @@ class Player(ABC):
         graphics = self._window.graphics
         return self._session.report() | {
             "place": self._session.place,
+            "language": self._session.language,
+            "explaining": self._session.explaining,
+            "touch": {
+                "screen": self._touches.screen.present,
+                "fingers": len(self._session.scene.fingers),
+                "targets": {target.name: target.rect for target in self._monitor.compositor.targets},
+            },
+            "hinted": sorted(self._visitor().controls),
             "fps": round(pacer.fps, 1),
             "frames": pacer.frames,
             "late_frames": pacer.late_frames,

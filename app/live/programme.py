@@ -87,6 +87,7 @@ def _load(options: Options, forgiving: bool) -> Programme:
     show = load_show(options.show or DEFAULT_SHOW, forgiving)
     preset = None
     try:
+        show = show.starting_in(options.language) if options.language else show
         named = show.dress(load_preset(options.preset)) if options.preset else show.presets[0]
         named = named.with_values(assignments(options.values), "--set")
         preset = wordless(named)

@@ -20,7 +20,7 @@ _SIZES = ((1280, 1040), (960, 800), (800, 680), (800, 500))
 
 
 class Window:
-    """Shows the window that `graphics` has opened. A `kiosk` is fullscreen for good, in front, and without a cursor."""
+    """Shows the window that `graphics` has opened. A `kiosk` is fullscreen for good, and in front."""
 
     def __init__(self, graphics: Graphics, size: Size | None, monitor: str = "", kiosk: bool = False) -> None:
         self.graphics = graphics
@@ -37,6 +37,7 @@ class Window:
         self._blitter = Blitter(self.gpu) if self.gpu.software else None
         self._monitor = monitor
         self._kiosk = kiosk
+        self._has_cursor = not kiosk
         self._fullscreen: Fullscreen | None = None
         chosen, _ = choose_monitor(monitor)
         if kiosk and on_wayland():
@@ -85,8 +86,15 @@ class Window:
                 return monitor_mode(monitor)[2]
         return 0
 
-    def pointer(self) -> tuple[float, float]:
-        (x, y), (width, height) = glfw.get_cursor_pos(self.handle), glfw.get_window_size(self.handle)
+    def show_cursor(self, shown: bool) -> None:
+        """A kiosk has one only while a mouse is in use."""
+        if self._kiosk and shown != self._has_cursor:
+            self._has_cursor = shown
+            glfw.set_input_mode(self.handle, glfw.CURSOR, glfw.CURSOR_NORMAL if shown else glfw.CURSOR_HIDDEN)
+
+    def to_pixels(self, x: float, y: float) -> tuple[float, float]:
+        """From the mouse's units to the framebuffer's."""
+        width, height = glfw.get_window_size(self.handle)
         return x * self.size[0] / max(width, 1), y * self.size[1] / max(height, 1)
 
     def set_title(self, title: str) -> None:

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Any, Literal, NamedTuple, Protocol
 
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import AfterValidator, BaseModel, Field, TypeAdapter, ValidationError
 
 from app import events
 from app.config.model import brief
 from app.config.params import Params, typed_value
+from app.config.text import language_code
 from app.errors import UserError, unknown
 from app.scenes.base import Scene
 from app.shows.presets import StoredPreset
@@ -48,7 +49,18 @@ class Program:
     place: int
 
 
-SessionEvent = events.Event | Assign | Command | Program | StoredPreset
+@dataclass(frozen=True)
+class Speak:
+    code: str
+
+
+SessionEvent = events.Event | events.Pointer | Assign | Command | Program | Speak | StoredPreset
+
+
+class _Pointer(BaseModel, extra="forbid"):
+    id: Annotated[int, Field(ge=0, lt=2**63, strict=True)]
+    phase: events.Phase
+    at: tuple[_Position, _Position]
 
 
 class _Kind(NamedTuple):
@@ -73,6 +85,16 @@ _KINDS = {
     "button": _Kind(Literal[0, 1], "1 for down or 0 for up", lambda name, down: events.Button(name, bool(down))),
 }
 _TABLE = {name: _KINDS[control.kind] for name, control in CONTROLS.items()} | {
+    "pointer": _Kind(
+        _Pointer,
+        '{"id": 1, "phase": "down", "at": [x, y]}, with a phase of down, move or up, and x and y from 0 to 1',
+        lambda _, pointer: events.Pointer(pointer.id, pointer.phase, pointer.at),
+    ),
+    "language": _Kind(
+        Literal[0, 1] | Annotated[str, AfterValidator(language_code)],
+        'a code such as "es", or as a button 1 for down or 0 for up',
+        lambda name, value: Speak(value) if isinstance(value, str) else events.Button(name, bool(value)),
+    ),
     "param.NAME": _Kind(_Position, _FRACTION, events.Slider),
     "set.NAME": _Kind(Any, "the parameter's value", Assign),
     "program": _Kind(

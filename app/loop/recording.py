@@ -13,10 +13,12 @@ from pydantic_core import from_json
 from app.config.files import is_stream, naming, numbered
 from app.config.model import VERSION, Model, brief
 from app.config.params import Params
+from app.config.text import Text
 from app.errors import UserError
 from app.loop.controls import Input, assignment, event_of
 from app.loop.origin import Origin
 from app.scenes import SCENES, scene_class
+from app.shows.guide import Challenge, Guide
 from app.shows.presets import Preset, StoredPreset, Visitors, built_in_names, load_preset
 
 MOST_STEPS = 2**53
@@ -30,11 +32,15 @@ class Header(Model):
     seed: int = Field(0, ge=0, le=2**63)
     params: dict[str, Any] = Field(default_factory=dict)
     scene: str | None = None
-    title: str = ""
-    caption: str = ""
+    title: Text = ""
+    caption: Text = ""
+    guide: Guide | None = None
+    challenge: Challenge | None = None
     visitors: Visitors | None = None
     theme: dict[str, Any] | None = None
-    words: dict[str, str] = Field(default_factory=dict)
+    words: dict[str, Text] = Field(default_factory=dict)
+    languages: list[str] = Field(default_factory=list)
+    bilingual: bool = False
     folder: str | None = None
     """Where the file was written, from which the files that it names are found once they have moved together."""
 
@@ -62,7 +68,8 @@ def _with_files_found(stored: StoredPreset, origin: Origin) -> StoredPreset:
     params = origin.with_files_found(stored.params, scene_class(stored.scene).declared)
     theme = stored.theme or {}
     files = {name: origin.find(theme[name]) for name in ("font", "logo") if isinstance(theme.get(name), str)}
-    return stored.model_copy(update={"params": params, "theme": theme | files or None})
+    languages = [origin.find(name) if name.endswith(".po") else name for name in stored.languages]
+    return stored.model_copy(update={"params": params, "theme": theme | files or None, "languages": languages})
 
 
 class _Line(Model):

@@ -1,17 +1,20 @@
 """One run: the scene that is showing, the step count, and the single door through which events change them."""
 
 import logging
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from app.config.params import unused_among
 from app.config.scores import Scores
-from app.errors import MISTAKES, UserError
-from app.events import Attract, Button
-from app.loop.controls import Assign, Command, Program, assignment, event_of
+from app.errors import MISTAKES, UserError, unknown
+from app.events import Attract, Button, Pointer
+from app.loop.controls import Assign, Command, Program, Speak, assignment, event_of
 from app.loop.fitting import Fit, Fitter
+from app.loop.judge import Judge
 from app.loop.recording import Recorder
+from app.picture.visitor import Progress
 from app.scenes import scene_class
 from app.scenes.base import Scene, Stage
 from app.shows.presets import Preset, StoredPreset
@@ -68,6 +71,14 @@ class Session:
         self.scene: Scene[Any]
         self.fit: Fit | None = None
         """Set while the preset sizes itself."""
+        self.explaining = False
+        """Whether the preset's guide is showing."""
+        self.challenging = False
+        """Whether presets' challenges are on. Attract mode plays none."""
+        self.judge: Judge | None = None
+        self.challenges_met: Counter[str] = Counter()
+        """For each preset."""
+        self._language = ""
         self._stage = Stage(gpu, seed, self.mixer, scores or Scores(), live)
         self._wanted: int | None = None
         self._onward = 1
@@ -76,6 +87,15 @@ class Session:
     @property
     def self_sized(self) -> bool:
         return self.fit is not None
+
+    @property
+    def language(self) -> str:
+        codes = [language.code for language in self.preset.languages]
+        return self._language if self._language in codes else codes[0]
+
+    @property
+    def progress(self) -> Progress | None:
+        return self.judge.progress if self.judge else None
 
     def apply(self, control: str, value: Any) -> None:
         """Check an event, and act on it before the coming step. One that raises changes nothing and is not recorded."""
@@ -93,14 +113,35 @@ class Session:
                     value = self.scene.params.values()[name]
             case StoredPreset():
                 self._enter(event.resolve("preset"))
+            case Pointer():
+                self.scene.point(event)
+            case Button("language", True) | Speak():
+                self._speak(event)
+                value = self._language
+            case Button("explain", True):
+                self.explaining = not self.explaining
+            case Button("menu", True) if self.preset.guide and "menu" not in self.scene.hints:
+                self.explaining = not self.explaining
+            case Button("challenge", True):
+                self.challenging = not self.challenging
+            case Attract(on):
+                self._play_itself(on)
             case Command("demo"):
-                self.scene.handle(Attract(not self.scene.attract))
+                self._play_itself(not self.scene.attract)
             case Command(line):
                 if line:
                     self.scene.command(*line.split())
             case _:
                 self.scene.handle(event)
+        self.pose_challenge()
         self._record(control, value)
+
+    def pose_challenge(self) -> None:
+        """Start the judge or dismiss it, as things now stand."""
+        challenge = self.preset.open_challenge if self.challenging and not self.scene.attract else None
+        self.scene.goal = challenge.gauge if challenge else ""
+        if not (challenge and self.judge):
+            self.judge = Judge(challenge, self.scene) if challenge else None
 
     def switch_if_wanted(self) -> None:
         if self._wanted is None or not self.may_switch():
@@ -155,19 +196,40 @@ class Session:
             scene = self.scene
             if scene.attract:
                 self._demonstrate()
-            batch = 1 if scene.attract else steps
+            batch = 1 if scene.attract else min(steps, self.judge.steps_to_reading if self.judge else steps)
             scene.advance(batch, shown)
+            if self.judge and self.judge.read():
+                self.challenges_met[self.preset.name] += 1
             self.step += batch
             steps -= batch
 
     def report(self) -> dict[str, Any]:
         scene = self.scene
+        progress = self.progress
+        challenge = {"challenge": {"met": progress.met, "share": round(progress.share, 2)}} if progress else {}
         return {
             "preset": self.preset.name,
             "step": self.step,
             "params": scene.params.values(),
             "readout": scene.readout(),
+            **challenge,
         }
+
+    def _speak(self, event: Button | Speak) -> None:
+        codes = [language.code for language in self.preset.languages]
+        if isinstance(event, Button):
+            self._language = codes[(codes.index(self.language) + 1) % len(codes)]
+        elif event.code in codes:
+            self._language = event.code
+        else:
+            raise UserError(f"language: {unknown('language', event.code, codes)} A show lists them in languages.")
+
+    def _play_itself(self, on: bool) -> None:
+        """The next visitor finds the first language, and no guide open."""
+        self.scene.handle(Attract(on))
+        if on:
+            self._language = ""
+            self.explaining = False
 
     def _want(self, event: Button | Program) -> None:
         if isinstance(event, Program):
@@ -218,6 +280,8 @@ class Session:
         self.scene = scene
         self.fit = fit
         self.switches += 1
+        self.judge = None
+        self.pose_challenge()
         self.gpu.collect()
 
     def _record(self, control: str, value: object) -> None:

@@ -14,7 +14,8 @@ from app.errors import UserError
 from app.loop.origin import Origin
 from app.loop.recording import MOST_STEPS, Header
 from app.loop.session import Session
-from app.scenes.saved import Saved
+from app.scenes.fingers import MOST_FINGERS, Finger
+from app.scenes.saved import Saved, as_json
 
 _ENTRY = "pegpond"
 
@@ -26,6 +27,8 @@ class _Resume(Header):
     selected: str
     attract: bool
     state: dict[str, Any]
+    fingers: dict[int, Finger] = Field(default_factory=dict, max_length=MOST_FINGERS)
+    challenging: bool = False
 
 
 def save_snapshot(session: Session, path: Path) -> None:
@@ -41,6 +44,10 @@ def save_snapshot(session: Session, path: Path) -> None:
         "attract": scene.attract,
         "state": saved.state,
     }
+    if scene.fingers:
+        resume["fingers"] = {number: as_json(finger) for number, finger in scene.fingers.items()}
+    if session.challenging:
+        resume["challenging"] = True
     with path.open("wb") as file:
         np.savez(file, allow_pickle=False, **saved.arrays, **{_ENTRY: np.array(json.dumps(resume))})
 
@@ -82,6 +89,9 @@ class Snapshot:
                 scene.tune(values.model_dump(), self.path)
             session.step, scene.step = resume.step, resume.step - resume.entered
             scene.attract = resume.attract
+            scene.fingers.update(resume.fingers)
+            session.challenging = resume.challenging
+            session.pose_challenge()
             if resume.selected in scene.bindings.cycle:
                 scene.bindings.selected = resume.selected
         scene.load(Saved(self._arrays, resume.state if resume else None, self.path))

@@ -1,6 +1,7 @@
 """The band beneath the picture: a title, a caption and the logo."""
 
 import logging
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -8,6 +9,7 @@ from PIL import Image
 
 from app.display.lettering import Lettering, Line, check_letters
 from app.display.overlay import Card
+from app.display.palettes import Colour
 from app.display.surface import Size
 from app.display.theme import Theme
 from app.display.view import text_size
@@ -26,39 +28,76 @@ class Caption:
     text: str
     aside: str = ""
     """Follows the title, where there is room."""
+    again: str = ""
+    """The text in a second language."""
 
 
 @lru_cache(64)
-def band_for(caption: Caption, display: Size, theme: Theme) -> Card:
-    """Its height does not depend on the aside. Where it would crowd the picture out, its words are smaller."""
+def band_for(caption: Caption, display: Size, theme: Theme, others: tuple[Caption, ...] = ()) -> Card:
+    """It has room for the `others` too, and its height does not depend on the aside.
+
+    Where it would crowd the picture out, its words are smaller.
+    """
     try:
-        check_letters(caption.title + caption.text, theme.font, f"The caption of {caption.title!r}")
+        for text in (caption.title, caption.text, caption.again):
+            check_letters(text, theme.font, f"The caption of {caption.title!r}")
     except UserError as error:
         log.warning("%s", error)
-    size = text_size(display, theme)
-    image = _lettered(caption, display[0], size, theme)
-    while image.height > display[1] * _MOST_SHARE and size > _LEAST_TEXT:
-        size = min(size - 1, round(size * 0.9))
-        image = _lettered(caption, display[0], size, theme)
-    image = image.crop((0, 0, image.width, min(image.height, display[1] // 2)))
-    return Card(image, (0, display[1] - image.height))
-
-
-def _lettered(caption: Caption, width: int, size: int, theme: Theme) -> Image.Image:
-    heading = Lettering(round(size * _TITLE_SCALE), theme.font, bold=True)
-    body = Lettering(size, theme.font)
-    logo = logo_image(theme.logo, (min(7 * size, width // 5), 3 * size)) if theme.logo else None
+    size, height = _size_and_height(others or (caption,), display, theme)
+    width = display[0]
+    logo = _logo(width, size, theme)
+    room = _room(width, size, theme)
     beside = logo.width + size if logo else 0
-    room = width - 2 * size - beside * (2 if width > 45 * size else 1)
-    lines: list[Line] = [[heading.piece(line, theme.accent)] for line in heading.wrap(caption.title, room)]
+    lines: list[Line] = [
+        [lettering.piece(line, colour)] for lettering, line, colour in _lines(caption, room, size, theme)
+    ]
+    body = Lettering(size, theme.font)
+    title = len(_heading(size, theme).wrap(caption.title, room)) - 1
     aside = [body.piece(f"     {line}", theme.second) for line in body.wrap(caption.aside, width * 2)[:1]]
-    if lines and sum(piece.width for piece in [*lines[-1], *aside]) <= room:
-        lines[-1] = [*lines[-1], *aside]
-    lines += [[body.piece(line, theme.text)] for line in body.wrap(caption.text, room)]
+    if title >= 0 and sum(piece.width for piece in [*lines[title], *aside]) <= room:
+        lines[title] = [*lines[title], *aside]
     words = body.block(lines, theme.panel, width=room, centred=True)
-    margin = size // 2
-    image = Image.new("RGBA", (width, max(words.height, logo.height if logo else 0) + 2 * margin), theme.panel)
-    image.paste(words, (min((width - room) // 2, width - room - size - beside), (image.height - words.height) // 2))
+    image = Image.new("RGBA", (width, height), theme.panel)
+    image.paste(words, (min((width - room) // 2, width - room - size - beside), max((height - words.height) // 2, 0)))
     if logo:
-        image.alpha_composite(logo, (width - beside, (image.height - logo.height) // 2))
-    return image
+        image.alpha_composite(logo, (width - beside, max((height - logo.height) // 2, 0)))
+    return Card(image, (0, display[1] - height))
+
+
+@lru_cache(64)
+def _size_and_height(captions: tuple[Caption, ...], display: Size, theme: Theme) -> tuple[int, int]:
+    size = text_size(display, theme)
+    while True:
+        room = _room(display[0], size, theme)
+        logo = _logo(display[0], size, theme)
+        heights = [sum(lettering.height for lettering, _, _ in _lines(each, room, size, theme)) for each in captions]
+        height = max(*heights, logo.height if logo else 0) + size // 2 * 2
+        if height <= display[1] * _MOST_SHARE or size <= _LEAST_TEXT:
+            return size, min(height, display[1] // 2)
+        size = min(size - 1, round(size * 0.9))
+
+
+def _lines(caption: Caption, room: int, size: int, theme: Theme) -> Iterator[tuple[Lettering, str, Colour]]:
+    body = Lettering(size, theme.font)
+    parts = (
+        (_heading(size, theme), caption.title, theme.accent),
+        (body, caption.text, theme.text),
+        (body, caption.again, theme.quiet),
+    )
+    for lettering, text, colour in parts:
+        yield from ((lettering, line, colour) for line in lettering.wrap(text, room))
+
+
+def _heading(size: int, theme: Theme) -> Lettering:
+    return Lettering(round(size * _TITLE_SCALE), theme.font, bold=True)
+
+
+def _logo(width: int, size: int, theme: Theme) -> Image.Image | None:
+    return logo_image(theme.logo, (min(7 * size, width // 5), 3 * size)) if theme.logo else None
+
+
+def _room(width: int, size: int, theme: Theme) -> int:
+    """For the words. On a wide display they stay in its middle, whatever stands beside them."""
+    logo = _logo(width, size, theme)
+    beside = logo.width + size if logo else 0
+    return width - 2 * size - beside * (2 if width > 45 * size else 1)

@@ -45,6 +45,11 @@ def on_panel(lines: Sequence[Line], lettering: Lettering, theme: Theme, centred:
     return image
 
 
+def between(one: Colour, other: Colour, share: float) -> Colour:
+    red, green, blue = (round(start + (end - start) * share) for start, end in zip(one, other, strict=True))
+    return red, green, blue
+
+
 def draw_slider(
     image: Image.Image, box: tuple[int, int, int, int], position: float, colour: Colour, theme: Theme
 ) -> None:
@@ -53,7 +58,7 @@ def draw_slider(
     thickness = max(height // 3, 2)
     track_top = top + (height - thickness) // 2
     reach = round(position * (width - height))
-    track = tuple((3 * back + fore) // 4 for back, fore in zip(theme.panel, theme.quiet, strict=True))
+    track = between(theme.panel, theme.quiet, 0.3)
     image.paste(track, (left, track_top), rounded((width, thickness), thickness))
     image.paste(
         colour, (left, track_top), rounded((width, thickness), thickness).crop((0, 0, reach + height // 2, thickness))

@@ -1,33 +1,32 @@
-"""The words over a picture, all derived from what its scene declares."""
+"""Everything over a scene's picture, in the order in which it claims its room."""
 
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
-from PIL import Image
-
-from app.config.dials import Selector
 from app.display.lettering import Lettering
 from app.display.overlay import Card
 from app.display.surface import Rect
 from app.display.theme import Theme
 from app.display.view import Label, Viewport
-from app.picture.cards import draw_slider, logo_image, on_panel, panel
+from app.events import Place
+from app.picture import stickers
+from app.picture.cards import logo_image, on_panel
+from app.picture.choosers import chooser
+from app.picture.contents import control_items, story_items
+from app.picture.rows import Style, Words
+from app.picture.showing import Showing
+from app.picture.side_cards import Item, side_cards
+from app.picture.space import Space, rect_of
+from app.picture.staff import staff_card, staff_rows
+from app.picture.toolbar import toolbar
+from app.picture.visitor import Target
 from app.scenes.base import Scene
 
 _CHANGED_SECONDS = 4
 _READINGS_A_SECOND = 5
 """Digits that change on every frame cannot be read."""
 _MOST_CHANGED = 2
-_LATE = (255, 90, 80)
-
-
-class _Row(NamedTuple):
-    label: str
-    figure: str
-    position: float | None = None
-    """Of its slider, if it has one."""
-    chosen: bool = False
 
 
 class Interface:
@@ -35,29 +34,42 @@ class Interface:
 
     def __init__(self, scene: Scene[Any]) -> None:
         self.scene = scene
+        self.targets: list[Target] = []
+        """The later lie over the earlier."""
+        self.space = Space((1, 1), None)
         self._params = scene.params
         self._changed_at: dict[str, int] = {}
         self._moment: object = None
         self._readout: dict[str, Any] = {}
         self._staff_rows: tuple[tuple[str, str], ...] = ()
 
-    def cards(self, viewport: Viewport, area: Rect, title: str, logo: bool) -> Iterator[Card]:
-        """`title` and `logo` are for when no band shows them."""
-        theme, size = viewport.theme, viewport.text
+    def cards(self, showing: Showing, viewport: Viewport, area: Rect, banded: bool) -> list[Card]:
+        """Unless it is `banded`, the title and the logo are among them."""
+        visitor = showing.visitor
+        margin = round(viewport.text * 0.7)
+        highest = (
+            round((1 - visitor.reach) * showing.display[1]) + margin if visitor.touching and visitor.reach < 1 else 0
+        )
+        self.space = Space(viewport.size, None if self.scene.view.fills else area)
         self._read(viewport)
-        for label in self.scene.view.labels(viewport):
-            yield _label_card(label, area, size, theme)
-        margin = round(size * 0.7)
-        rows = () if self.scene.view.has_own_readout else (*self._sliders(viewport), *self._readouts(viewport))
-        if rows:
-            yield _values_card(title, rows, margin, round(size * 0.85), theme)
-        right, top = viewport.size[0] - margin, margin
-        if logo and theme.logo:
-            card = _logo_card(right, top, size, theme)
-            top += card.image.height + margin
-            yield card
-        if viewport.staff:
-            yield _staff_card(self._staff_rows, viewport.frame.missed, right, top, round(size * 0.7), theme)
+        cards: list[Card] = []
+        self.targets = []
+        if visitor.touching:
+            lit = {name for name, on in (("explain", showing.explaining), ("challenge", showing.progress)) if on}
+            cards, self.targets = toolbar(showing.preset, viewport, visitor, lit, self.space, highest)
+        tools = self.space.taken[0] if self.space.taken else (viewport.size[0], 0, 0, 0)
+        is_column = tools[3] >= tools[2]
+        if visitor.chooser:
+            top = max(highest, margin) if is_column else tools[1] + tools[3]
+            right = tools[0] if is_column else viewport.size[0] - margin
+            opened, targets = chooser(viewport, visitor, (margin, top, right - margin, viewport.size[1] - margin - top))
+            self.space.taken.append(rect_of(opened[0]))
+            self.targets = [Target("beside", (0, 0, *showing.display), chooser=""), *self.targets, *targets]
+            return [*cards, *opened]
+        corner = (tools[0] - margin, margin) if is_column else (viewport.size[0] - margin, tools[1] + tools[3])
+        over = [*cards, *self._corner(viewport, *corner, logo=not banded)]
+        over += self._side_cards(showing, viewport, highest, banded)
+        return [*self._on_the_picture(showing, viewport, area), *over]
 
     def _read(self, viewport: Viewport) -> None:
         scene = self.scene
@@ -67,48 +79,70 @@ class Interface:
                     self._changed_at.pop(name, None)
                     self._changed_at[name] = scene.step
             self._params = scene.params
-        moment = (scene.step * _READINGS_A_SECOND // scene.rate, viewport.staff, scene.params)
+        moment = (scene.step * _READINGS_A_SECOND // scene.rate, viewport.staff, scene.params, scene.goal)
         if moment != self._moment:
             self._moment = moment
             self._readout = scene.readout() if scene.readouts or viewport.staff else {}
-            self._staff_rows = tuple(self._for_staff(viewport)) if viewport.staff else ()
+            self._staff_rows = tuple(staff_rows(scene, self._readout, viewport)) if viewport.staff else ()
 
-    def _sliders(self, viewport: Viewport) -> Iterator[_Row]:
-        """Those on the knobs, and any other that has just changed."""
-        scene, bindings, wording = self.scene, self.scene.bindings, viewport.wording
+    def _corner(self, viewport: Viewport, right: int, top: int, logo: bool) -> Iterator[Card]:
+        theme = viewport.theme
+        if logo and theme.logo:
+            card = _logo_card(right, top, viewport.text, theme)
+            top += card.image.height + viewport.text // 2
+            self.space.taken.append(rect_of(card))
+            yield card
+        if viewport.staff:
+            yield staff_card(self._staff_rows, viewport.frame.missed, right, top, round(viewport.text * 0.7), theme)
+
+    def _side_cards(self, showing: Showing, viewport: Viewport, highest: int, banded: bool) -> list[Card]:
+        scene = self.scene
+        preset = showing.preset
+        wording = viewport.wording
         since = scene.step - _CHANGED_SECONDS * scene.rate
         lately = [name for name, step in self._changed_at.items() if step >= since][-_MOST_CHANGED:]
-        for name in dict.fromkeys([bindings.first, bindings.second, *lately]):
-            dial = bindings.dials.get(name)
-            if dial:
-                value = getattr(scene.params, name)
-                figure = wording.of(dial.text(value))
-                position = None if isinstance(dial, Selector) else round(dial.position_of(value), 3)
-                yield _Row(wording.of(dial.label), figure, position, chosen=name == bindings.selected)
+        controls = list(control_items(scene, preset, wording, showing.visitor, self._readout, lately))
+        if controls and preset.title and not banded:
+            controls.insert(0, Item(Words(wording.of(preset.title), heading=True)))
+        story = list(story_items(preset, wording, showing.explaining, showing.progress))
+        size = round(viewport.text * 0.85)
+        style = Style(size, 0, viewport.theme, wording.language.from_right, showing.visitor.touching)
+        cards, targets = side_cards(controls, story, style, self.space, highest)
+        self.targets += targets if showing.visitor.touching else ()
+        return cards
 
-    def _readouts(self, viewport: Viewport) -> Iterator[_Row]:
-        for key, label in self.scene.readouts.items():
-            yield _Row(viewport.wording.of(label), _figure(self._readout.get(key)))
-
-    def _for_staff(self, viewport: Viewport) -> Iterator[tuple[str, str]]:
+    def _on_the_picture(self, showing: Showing, viewport: Viewport, area: Rect) -> Iterator[Card]:
         scene = self.scene
-        figures = {name: getattr(scene.params, name) for name in scene.fixed} | self._readout
-        for name, value in figures.items():
-            if not isinstance(value, list | tuple | dict):
-                yield name, _figure(value)
-        yield "step", _figure(scene.step)
-        if scene.view.fills:
-            yield "picture", "{}x{}".format(*viewport.pixels)
-        if viewport.frame.spare_us is not None:
-            yield "spare time", f"{viewport.frame.spare_us:,} µs"
+        view = scene.view
+        space = self.space
+        size, theme = viewport.text, viewport.theme
+        progress = showing.progress
+        guide = showing.preset.guide if showing.explaining else None
 
+        def pixel(shares: Place) -> stickers.Point:
+            return round(area[0] + shares[0] * area[2]), round(area[1] + shares[1] * area[3])
 
-def _figure(value: object) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, int | float):
-        return f"{value:,}" if isinstance(value, int) else f"{value:,.2f}"
-    return "-" if value is None else str(value)
+        marked = view.locate(viewport, progress.at) if progress and progress.at else None
+        if progress and marked:
+            yield from stickers.marker(progress, pixel(marked), size, space)
+        for label in view.labels(viewport):
+            card = _label_card(label, area, size, theme)
+            if space.is_free(rect_of(card)):
+                space.taken.append(rect_of(card))
+                yield card
+        for pin in guide.labels if guide else ():
+            found = view.locate(viewport, pin.at)
+            if found:
+                yield from stickers.pin(viewport.wording.of(pin.text), pixel(found), size, theme, space)
+        gestures = scene.gestures() if showing.visitor.shown_gestures and not scene.fingers else ()
+        if gestures:
+            turn, seconds = divmod(scene.step / scene.rate, stickers.GESTURE_SECONDS)
+            gesture = gestures[int(turn) % len(gestures)]
+            start, end = (pixel(view.shown_at(viewport, at)) for at in (gesture.at, gesture.to or gesture.at))
+            words = viewport.wording.hints({"touch": gesture.words}, scene.visiting)["touch"]
+            yield from stickers.hand(gesture, words, (start, end), seconds, size, theme, space)
+        if progress and progress.celebrated is not None:
+            yield from stickers.celebration(progress.celebrated, pixel(marked or (0.5, 0.45)), size)
 
 
 @lru_cache(256)
@@ -117,45 +151,12 @@ def _label_card(label: Label, area: Rect, size: int, theme: Theme) -> Card:
     lines = [[lettering.piece(label.text, theme.colour(label.colour))]]
     image = on_panel(lines, lettering, theme) if label.backed else lettering.block(lines, None)
     x = label.at[0] - image.width * ("left", "centre", "right").index(label.align) // 2
-    y = label.at[1] - image.height // 2
+    y = min(label.at[1] - image.height // 2, area[3] - image.height)
     return Card(image, (area[0] + max(min(x, area[2] - image.width), 0), area[1] + y))
-
-
-@lru_cache(8)
-def _values_card(title: str, rows: tuple[_Row, ...], margin: int, size: int, theme: Theme) -> Card:
-    plain, bold = Lettering(size, theme.font), Lettering(size, theme.font, bold=True)
-    pad, knob, gap = round(size * 0.7), round(size * 0.62), round(size * 0.3)
-    needed = max(plain.width(row.label) + bold.width(row.figure) + size for row in rows)
-    inner = max(10 * size, -(-needed // size) * size)  # in whole steps, so that it does not twitch with the digits
-    titles = bold.wrap(title, inner)
-    heights = [plain.height + gap + (knob if row.position is not None else 0) for row in rows]
-    y = pad - gap + len(titles) * bold.height + gap * bool(titles)
-    image = panel((inner + 2 * pad, y + sum(heights) + pad - gap), size // 2, theme.panel)
-    for number, line in enumerate(titles):
-        bold.piece(line, theme.accent).draw(image, pad, pad - gap + number * bold.height)
-    for row, height in zip(rows, heights, strict=True):
-        plain.piece(row.label, theme.text if row.position is not None else theme.quiet).draw(image, pad, y)
-        figure = bold.piece(row.figure, theme.text)
-        figure.draw(image, pad + inner - figure.width, y)
-        if row.position is not None:
-            colour = theme.accent if row.chosen else theme.second
-            draw_slider(image, (pad, y + plain.height, inner, knob), row.position, colour, theme)
-        y += height
-    return Card(image, (margin, margin))
 
 
 @lru_cache(2)
 def _logo_card(right: int, top: int, size: int, theme: Theme) -> Card:
     assert theme.logo
-    image: Image.Image = logo_image(theme.logo, (7 * size, 3 * size))
-    return Card(image, (right - image.width, top))
-
-
-@lru_cache(2)
-def _staff_card(rows: tuple[tuple[str, str], ...], late: bool, right: int, top: int, size: int, theme: Theme) -> Card:
-    lettering = Lettering(max(size, 11), theme.font)
-    lines = [[lettering.piece(f"{name}  ", theme.quiet), lettering.piece(figure, theme.text)] for name, figure in rows]
-    if late:
-        lines.append([lettering.piece("late frame", _LATE)])
-    image = on_panel(lines, lettering, theme)
+    image = logo_image(theme.logo, (7 * size, 3 * size))
     return Card(image, (right - image.width, top))

@@ -63,7 +63,7 @@ class VgaLook:
         return self._screen.picture
 
 
-@lru_cache(64)
+@lru_cache(256)
 def card_in(look: str, card: Card) -> Card:
     """Words keep their resolution, and take the nearest colours undithered so that they stay legible."""
     pixels = np.asarray(card.image)

@@ -9,8 +9,9 @@ from app.config.params import Params
 from app.config.scores import Scores
 from app.display.view import View
 from app.errors import UserError, unknown
-from app.events import Attract, Button, Event, Resize
+from app.events import Attract, Button, Event, Place, Pointer, Resize, Touch
 from app.scenes.bindings import RESET, Bindings, Visitors
+from app.scenes.fingers import MOST_FINGERS, Finger, Gesture
 from app.scenes.saved import Saved
 from app.sound.mixer import Mixer
 from compute.gpu import Gpu
@@ -45,6 +46,15 @@ class Sizing:
     """How many times dearer the work becomes after that, where waiting for it would take too long."""
 
 
+@dataclass(frozen=True)
+class Gauge:
+    """A figure that a challenge can be judged by."""
+
+    about: str
+    placed: bool = False
+    """Whether it is read at the challenge's marker."""
+
+
 class Scene(ABC, Generic[P]):
     """Its state follows from its parameters, its seed and the events at each step. Its view changes none of it."""
 
@@ -60,6 +70,8 @@ class Scene(ABC, Generic[P]):
     """The parameters that `mode` walks through, for `knob1` and `encoder`. Unset, all that have a label."""
     second: str = ""
     """The parameter on `knob2`."""
+    more_sliders: Sequence[str] = ()
+    """Parameters that have a slider on the screen, besides those on the knobs."""
     fixed: ClassVar[Sequence[str]] = ()
     """Parameters whose change starts the scene afresh."""
     sizing: ClassVar[Sizing | None] = None
@@ -76,6 +88,9 @@ class Scene(ABC, Generic[P]):
         """The preset's values."""
         self.step = 0
         self.attract = False
+        self.fingers: dict[int, Finger] = {}
+        self.goal = ""
+        """The gauge of the challenge that is being played, for a scene that sets something out for it."""
         cycle = list(params.dials()) if self.cycle is None else self.cycle
         self.bindings = Bindings(params, stage.visitors, cycle, self.second)
 
@@ -103,6 +118,22 @@ class Scene(ABC, Generic[P]):
     def hints(self) -> dict[str, str]:
         """What each control does now."""
         return self.bindings.hints() | dict(self.actions)
+
+    def gestures(self) -> Sequence[Gesture]:
+        return ()
+
+    @classmethod
+    def landmarks(cls, params: P) -> Mapping[str, str]:
+        """The places that a guide's labels can point at, and what each is. `View.locate` finds them."""
+        return {}
+
+    @classmethod
+    def gauges(cls, params: P) -> Mapping[str, Gauge]:
+        return {}
+
+    def gauge(self, name: str, at: Place) -> float | None:
+        """One of `gauges`, or None while it cannot be told yet. `at` is a preset's place, as for `View.locate`."""
+        return None
 
     def table(self) -> list[Sequence[object]]:
         """Rows for `--csv`, under a header."""
@@ -133,12 +164,44 @@ class Scene(ABC, Generic[P]):
             case Attract(on):
                 self.attract = on
                 if on:
+                    self.fingers.clear()
                     self.reset()
+            case Button("reset", True):
+                self.reset()
             case Resize(size):
                 if self.sizing:
                     self.refit(size)
             case _:
                 self.tune(self.bindings.values_for(event, self.params))
+
+    def point(self, pointer: Pointer) -> None:
+        """A finger that came down before this scene began, or beyond the tenth, is passed over."""
+        finger = self.fingers.get(pointer.id)
+        if pointer.phase == "down":
+            if finger or len(self.fingers) < MOST_FINGERS:
+                finger = self.fingers[pointer.id] = Finger(pointer.at, pointer.at, self.step)
+                self.finger_down(finger)
+        elif finger:
+            moved = finger.at != pointer.at
+            finger.move(pointer.at, self.step)
+            if moved:
+                self.finger_moved(finger)
+            if pointer.phase == "up":
+                self.finger_up(finger)
+                del self.fingers[pointer.id]
+
+    def finger_down(self, finger: Finger) -> None:
+        self.handle(Touch(finger.at))
+
+    def finger_moved(self, finger: Finger) -> None:
+        self.handle(Touch(finger.at))
+
+    def finger_up(self, finger: Finger) -> None:
+        """It is still among `fingers`."""
+
+    def may_drag(self, name: str) -> bool:
+        """Whether visitors may move what this one of `Params.draggable` holds."""
+        return self.stage.visitors is None or name in self.stage.visitors
 
     def tune(self, values: Mapping[str, Any], where: object = "params") -> None:
         old = self.params
@@ -156,7 +219,8 @@ class Scene(ABC, Generic[P]):
         bindings = self.bindings
         bindings.assign(bindings.cycle, bindings.second)
         everything = self.attract or self.stage.visitors is None
-        self.tune(self.home.model_dump(include=None if everything else set(bindings.dials)))
+        unlocked = {*bindings.dials, *filter(self.may_drag, self.params.draggable)}
+        self.tune(self.home.model_dump(include=None if everything else unlocked))
 
     def refit(self, size: int) -> None:
         """The preset sizes itself, and has been given a new size."""

@@ -7,6 +7,7 @@ from app.config.dials import Dial, Rotary
 from app.config.params import Params
 from app.errors import UserError, unknown
 from app.events import Button, Encoder, Event, Knob, Slider
+from app.languages import phrase
 
 RESET = "reset"
 """A stop on the `mode` cycle that restores the preset's values."""
@@ -73,7 +74,7 @@ class Bindings:
         names = {"knob1": self.first, "knob2": self.second}
         hints = {knob: self.dials[name].label for knob, name in names.items() if name in self.dials}
         if len(self.dials.keys() & set(self.cycle)) > 1:
-            hints["mode"] = "Choose what to change"
+            hints["mode"] = phrase("Choose what to change")
         return hints
 
     def _turned(self, name: str, position: float) -> dict[str, Any]:

@@ -1,20 +1,26 @@
 """A preset: a scene, values for its parameters, and the words that go with it."""
 
-from collections.abc import Iterable, Mapping
+import logging
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from app.config.dials import Rotary
 from app.config.files import is_readable, read_toml
 from app.config.model import VERSION, Model
 from app.config.params import Params, unused_among
 from app.config.sources import Digest
+from app.config.text import Text, at_most
+from app.display.lettering import check_letters
 from app.display.theme import THEMES, Theme
+from app.display.wording import Wording
 from app.errors import UserError, unknown
+from app.languages.language import ENGLISH, Language, load_language
 from app.scenes import SCENES, scene_class
+from app.shows.guide import Challenge, Guide
 from app.shows.themes import ThemeTable
 from presets import PRESETS
 
@@ -25,15 +31,28 @@ _ADDED = {
     ("galton", name): {"firmware_bins": True, "screen": "original"} for name in ("galton-rp2040", "galton-rp2350")
 }
 """Values that a built-in preset sets and that files stored by version 0.1.0 lack, by scene and name."""
+_LESSONS = ("guide", "challenge")
+log = logging.getLogger(__name__)
+
+
+def _absent(value: object) -> bool:
+    return not value
 
 
 class Changes(Model):
     """What a preset's file, or a show's entry, lays over the preset that it starts from."""
 
-    title: str | None = Field(None, max_length=100)
-    caption: str | None = Field(None, max_length=500)
+    title: Annotated[Text, at_most(100)] | None = None
+    caption: Annotated[Text, at_most(500)] | None = None
     params: dict[str, Any] = Field(default_factory=dict)
     visitors: Visitors | None = None
+    guide: Guide | None = Field(None, exclude_if=_absent)
+    challenge: Challenge | None = Field(None, exclude_if=_absent)
+
+    @field_validator(*_LESSONS, mode="before")
+    @classmethod
+    def _false_is_none(cls, table: object) -> object:
+        return None if table is False else table
 
 
 class _PresetFile(Changes):
@@ -47,8 +66,10 @@ class StoredPreset(Changes):
 
     name: str
     scene: str
-    theme: dict[str, Any] | None = Field(None, exclude_if=lambda theme: theme is None)
-    words: dict[str, str] = Field(default_factory=dict, exclude_if=lambda words: not words)
+    theme: dict[str, Any] | None = Field(None, exclude_if=_absent)
+    words: dict[str, Text] = Field(default_factory=dict, exclude_if=_absent)
+    languages: list[str] = Field(default_factory=list, exclude_if=_absent)
+    bilingual: bool = Field(False, exclude_if=_absent)
 
     def resolve(self, where: object) -> "Preset":
         blank = _blank(self.name, self.scene, where).with_values(_ADDED.get((self.scene, self.name), {}), where)
@@ -57,7 +78,23 @@ class StoredPreset(Changes):
     def dress(self, preset: "Preset", where: object) -> "Preset":
         """That preset, with this one's words and theme."""
         theme = ThemeTable.parse(self.theme or {}, where, within="theme").as_far_as_it_loads()
-        return replace(preset, title=self.title or "", caption=self.caption or "", theme=theme, words=self.words)
+        return replace(
+            preset,
+            title=self.title or "",
+            caption=self.caption or "",
+            theme=theme,
+            words=self.words,
+            languages=tuple(self._languages_that_load(where)) or (ENGLISH,),
+            bilingual=self.bilingual,
+        )
+
+    def _languages_that_load(self, where: object) -> Iterator[Language]:
+        """No state depends on a catalogue, so a recording plays without it."""
+        for name in self.languages:
+            try:
+                yield load_language(name, PRESETS, where)
+            except UserError as error:
+                log.warning("%s That language is left out.", error)
 
 
 @dataclass(frozen=True)
@@ -65,14 +102,18 @@ class Preset:
     name: str
     scene: str
     params: Params
-    title: str = ""
-    caption: str = ""
+    title: Text = ""
+    caption: Text = ""
     visitors: Visitors | None = None
     files: tuple[Path, ...] = ()
     """Its own file, then those that it extends."""
     theme: Theme = THEMES["dark"]
-    words: Mapping[str, str] = field(default_factory=dict)
-    """The theme and the words are those of the show that it plays in."""
+    words: Mapping[str, Text] = field(default_factory=dict)
+    languages: tuple[Language, ...] = (ENGLISH,)
+    bilingual: bool = False
+    """These four are those of the show that it plays in."""
+    guide: Guide | None = None
+    challenge: Challenge | None = None
     digests: tuple[Digest, ...] = ()
     """Of the files that its parameters name, so that it is another preset once its mask is repainted."""
     set_at: Mapping[str, object] = field(default_factory=dict, compare=False)
@@ -83,7 +124,43 @@ class Preset:
         _check_visitors(changes.visitors or {}, params, f"{where}: {within}visitors")
         words = {key: value for key in ("title", "caption", "visitors") if (value := getattr(changes, key)) is not None}
         place = f"{where}: {within}params"
+        rebuilt = any(getattr(params, name) != getattr(self.params, name) for name in params.apparatus)
+        for key in _LESSONS:
+            lesson = getattr(changes, key)
+            if lesson and not isinstance(changes, StoredPreset):  # whose values may have been typed since
+                lesson.check(scene_class(self.scene), params, f"{where}: {within}{key}")
+            if rebuilt or key in changes.model_fields_set:
+                words[key] = lesson
         return replace(self._with_params(params, dict.fromkeys(changes.params, place)), **words)
+
+    @property
+    def wording(self) -> Wording:
+        return Wording(self.words, languages=self.languages)
+
+    def starting_in(self, name: str) -> "Preset":
+        """For `--language`: with that one first. Words that are not tables stay with the one that was."""
+        known = {language.code: language for language in self.languages}
+        asked = known.get(name) or load_language(name, Path(), "--language")
+        if not asked.file:
+            asked = known.get(asked.code, asked)
+        check_catalogue(asked, self.theme.font)
+        first = self.languages[0].code
+        words = {key: {first: text} if isinstance(text, str) else text for key, text in self.words.items()}
+        known.pop(asked.code, None)
+        return replace(self, languages=(asked, *known.values()), words=words)
+
+    @property
+    def open_challenge(self) -> Challenge | None:
+        """Unless `visitors` locks what it is solved by."""
+        by = self.challenge and self.challenge.by
+        return None if by and self.visitors is not None and by not in self.visitors else self.challenge
+
+    def texts(self) -> Iterator[tuple[str, Text]]:
+        """Each with its key."""
+        yield "title", self.title
+        yield "caption", self.caption
+        for lesson in (self.guide, self.challenge):
+            yield from lesson.texts() if lesson else ()
 
     def with_values(self, values: Mapping[str, Any], where: object) -> "Preset":
         return self._with_params(self.params.extended(values, where, None), dict.fromkeys(values, where))
@@ -92,10 +169,21 @@ class Preset:
         return replace(self, params=params, digests=params.digests(), set_at={**self.set_at, **set_at})
 
     def stored(self) -> StoredPreset:
-        words: dict[str, Any] = {key: getattr(self, key) for key in ("name", "scene", "title", "caption", "visitors")}
+        keys = ("name", "scene", "title", "caption", "visitors", "bilingual", *_LESSONS)
+        kept: dict[str, Any] = {key: getattr(self, key) for key in keys}
         return StoredPreset(
-            params=self.params.values(), theme=ThemeTable.describing(self.theme), words=dict(self.words), **words
+            params=self.params.values(),
+            theme=ThemeTable.describing(self.theme),
+            words=dict(self.words),
+            languages=[] if self.languages == (ENGLISH,) else [language.stored for language in self.languages],
+            **kept,
         )
+
+
+def check_catalogue(language: Language, font: Path | None) -> None:
+    check_letters(language.name, font, f"The name of the language {language.code}")
+    for english, words in language.catalogue.items() if language.file else ():
+        check_letters(words, font, f"{language.file}: {english!r}")
 
 
 def unused_values(presets: Iterable[Preset]) -> list[str]:
@@ -143,11 +231,11 @@ def _blank(name: str, scene: str, where: object) -> Preset:
 def _check_visitors(visitors: Visitors, params: Params, where: str) -> None:
     dials = params.dials()
     for name, span in visitors.items():
-        if name not in dials:
-            raise UserError(f"{where}: {unknown('parameter', name, dials)}")
+        if name not in (*dials, *params.draggable):
+            raise UserError(f"{where}: {unknown('parameter', name, [*dials, *params.draggable])}")
         if span is True:
             continue
-        if not isinstance(dial := dials[name], Rotary):
+        if not isinstance(dial := dials.get(name), Rotary):
             raise UserError(f"{where}.{name}: this is not a number, so it takes no range. Write {name} = true.")
         if not dial.ends[0] <= span[0] <= span[1] <= dial.ends[1]:
             raise UserError(f"{where}.{name}: give [lowest, highest] within {dial.ends[0]:,} to {dial.ends[1]:,}.")

@@ -10,12 +10,15 @@ from pydantic import AfterValidator, Field, field_validator
 
 from app.config.files import read_toml
 from app.config.model import VERSION, Model, UserPath
+from app.config.text import Text, at_most, versions
 from app.display.lettering import check_letters
 from app.display.theme import Theme
 from app.display.wording import Wording
 from app.errors import UserError, unknown
+from app.languages import phrase
+from app.languages.language import ENGLISH, Language, load_language
 from app.shows.hours import Hours, parse_hours
-from app.shows.presets import Changes, Preset, load_preset
+from app.shows.presets import Changes, Preset, check_catalogue, load_preset
 from app.shows.themes import ThemeTable, load_font, load_logo
 from hw_bridge.controls import CONTROLS
 from presets import PRESETS
@@ -26,17 +29,17 @@ WHOLE_SHOW = ""
 _WEEK = 7 * 24 * 3600
 
 
-def _known_controls(words: dict[str, str]) -> dict[str, str]:
+def _known_controls(words: dict[str, Text]) -> dict[str, Text]:
     for control in words:
         if control not in CONTROLS:
             raise ValueError(unknown("control", control, CONTROLS))
     return words
 
 
-_Short = Annotated[str, Field(max_length=60)]
+_Short = Annotated[Text, at_most(60)]
 Words = Annotated[dict[str, _Short], AfterValidator(_known_controls)]
 _USUAL_CONTROLS: Words = {name: control.usual_name for name, control in CONTROLS.items() if control.usual_name}
-_HINTS: Words = {"next": "Another exhibit", "previous": "The one before"}
+_HINTS: Words = {"next": phrase("Another exhibit"), "previous": phrase("The one before")}
 
 
 class _Entry(Changes):
@@ -51,10 +54,13 @@ class _ShowFile(Model):
     dwell: float = Field(45, ge=1, le=_WEEK)
     volume: float = Field(1, ge=0, le=1)
     font: UserPath | None = None
-    invitation: str = Field("Touch any control to play", max_length=100)
+    reach: float = Field(1, ge=0.3, le=1)
+    languages: list[str] = Field(["en"], min_length=1, max_length=12)
+    bilingual: bool = False
+    invitation: Annotated[Text, at_most(100)] = phrase("Touch any control to play")
     controls: Words = _USUAL_CONTROLS
     theme: ThemeTable = Field(default_factory=ThemeTable)
-    words: dict[str, Annotated[str, Field(max_length=100)]] = Field(default_factory=dict)
+    words: dict[str, Annotated[Text, at_most(500)]] = Field(default_factory=dict)
     hints: Words = Field(default_factory=dict)
     hours: dict[str, Any] = Field(default_factory=dict)
     presets: list[_Entry] = Field(min_length=1, max_length=500)
@@ -84,11 +90,14 @@ class Show:
     dwell: float
     volume: float
     theme: Theme
-    words: Mapping[str, str]
-    invitation: str
+    words: Mapping[str, Text]
+    invitation: Text
     controls: Words
     hints: Words
     hours: Hours
+    reach: float
+    languages: tuple[Language, ...]
+    bilingual: bool
     faults: Mapping[str, str] = field(default_factory=dict)
     """What a forgiving load has left out, and why."""
 
@@ -97,11 +106,23 @@ class Show:
         return tuple(entry.preset for entry in self.entries)
 
     def dress(self, preset: Preset) -> Preset:
-        return replace(preset, theme=self.theme, words=self.words)
+        return replace(preset, theme=self.theme, words=self.words, languages=self.languages, bilingual=self.bilingual)
+
+    def dressed(self) -> "Show":
+        return replace(self, entries=tuple(replace(entry, preset=self.dress(entry.preset)) for entry in self.entries))
+
+    def starting_in(self, name: str) -> "Show":
+        """For `--language`: with that one first."""
+        first = self.presets[0].starting_in(name)
+        return replace(self, languages=first.languages, words=first.words).dressed()
+
+    @property
+    def names_its_controls(self) -> bool:
+        return self.controls != _USUAL_CONTROLS
 
     def wording(self, place: int) -> Wording:
-        names = {} if self.controls == _USUAL_CONTROLS else self.controls
-        return Wording(self.words, names, self.hints, self.entries[place].hints)
+        names = self.controls if self.names_its_controls else {}
+        return Wording(self.words, names, self.hints, self.entries[place].hints, self.languages)
 
 
 def load_show(path: Path = DEFAULT_SHOW, forgiving: bool = False) -> Show:
@@ -123,7 +144,7 @@ class _Faults(dict[str, str]):
         self._forgiving = forgiving
 
     @contextmanager
-    def of(self, name: str) -> Iterator[None]:
+    def under(self, name: str) -> Iterator[None]:
         try:
             yield
         except UserError as error:
@@ -138,14 +159,20 @@ def _load(path: Path, faults: _Faults) -> Show:
     file = _ShowFile.parse(read_toml(path), path, path.parent)
     hours = parse_hours(file.hours, path)
     theme = file.theme.colours()
-    with faults.of("[font]"):
+    with faults.under("[font]"):
         key = "theme.font" if file.theme.font else "font"
         theme = replace(theme, font=load_font(file.theme.font or file.font, f"{path}: {key}"))
-    with faults.of("[logo]"):
+    with faults.under("[logo]"):
         theme = replace(theme, logo=load_logo(file.theme.logo, f"{path}: theme.logo"))
     font = theme.font
+    languages: dict[str, Language] = {}
+    for number, name in enumerate(file.languages, 1):
+        with faults.under(f"[language {name}]"):
+            language = load_language(name, path.parent, f"{path}: languages[{number}]")
+            check_catalogue(language, font)
+            languages[language.code] = language
     shared = _ShowFile.parse({"presets": file.presets}, path)  # the usual words, until its own prove good
-    with faults.of("[words]"):
+    with faults.under("[words]"):
         words = [("invitation", file.invitation), *_keyed("controls", file.controls), *_keyed("hints", file.hints)]
         _check_words([*words, *_keyed("words", file.words)], font, f"{path}: ")
         shared = file
@@ -154,9 +181,9 @@ def _load(path: Path, faults: _Faults) -> Show:
     for number, given in enumerate(file.presets, 1):
         within = f"presets[{number}]."
         dwell = given.dwell or file.dwell
-        with faults.of(given.preset):
+        with faults.under(given.preset):
             preset = load_preset(given.preset, path.parent, path).overlaid(given, path, path.parent, within)
-            preset = replace(preset, theme=theme, words=shared.words)
+            preset = replace(preset, theme=theme)
             entries.append(Entry(wordless(preset), dwell, hints))
             check_preset_words(preset, f"{path}: {within}")
             _check_words(_keyed("hints", given.hints), font, f"{path}: {within}")
@@ -172,8 +199,11 @@ def _load(path: Path, faults: _Faults) -> Show:
         shared.controls,
         hints,
         hours,
+        file.reach,
+        tuple(languages.values()) or (ENGLISH,),
+        file.bilingual,
         dict(faults),
-    )
+    ).dressed()
 
 
 def _default_in_place_of(path: Path, error: UserError) -> Show:
@@ -187,17 +217,18 @@ def _default_in_place_of(path: Path, error: UserError) -> Show:
 
 
 def wordless(preset: Preset) -> Preset:
-    return replace(preset, title="", caption="")
+    return replace(preset, title="", caption="", guide=None, challenge=None)
 
 
 def check_preset_words(preset: Preset, where: str) -> None:
-    _check_words([("title", preset.title), ("caption", preset.caption)], preset.theme.font, where)
+    _check_words(preset.texts(), preset.theme.font, where)
 
 
-def _keyed(table: str, words: Words) -> list[tuple[str, str]]:
+def _keyed(table: str, words: Words) -> list[tuple[str, Text]]:
     return [(f"{table}.{control}", text) for control, text in words.items()]
 
 
-def _check_words(words: Iterable[tuple[str, str]], font: Path | None, where: str) -> None:
+def _check_words(words: Iterable[tuple[str, Text]], font: Path | None, where: str) -> None:
     for key, text in words:
-        check_letters(text, font, f"{where}{key}")
+        for version in versions(text):
+            check_letters(version, font, f"{where}{key}")

@@ -15,6 +15,7 @@ layout(r32i, binding = 1) uniform restrict iimage2D notes;
 uniform uint seed;
 uniform uint bank_start;  // the number of this bank's first ball
 uniform int bank_count;
+uniform uint first_spare; // balls from this number on wait until they are dropped
 uniform int rows;
 uniform int gravity;
 uniform int bounciness;
@@ -26,6 +27,7 @@ struct Ball {
     ivec2 at;
     ivec2 velocity;
     int age;       // steps since it spawned; negative while it waits for its turn
+    int new_age;   // what its waiting counts up to: 0, or for a spare -1
     int note;      // 16 bits that the rule keeps
     uint key;      // its own random stream
     int landed_x;  // where it landed, until the kernel counts it
@@ -56,8 +58,9 @@ int place_of(ivec2 texel) { return texel.y * BANK_WIDTH + texel.x; }
 Ball load(ivec2 texel) {
     ivec4 motion = imageLoad(motions, texel);
     int both = imageLoad(notes, texel).x;
-    uint key = hash(bank_start + uint(place_of(texel)) + seed);
-    return Ball(motion.xy, motion.zw, both >> 16, both & 0xffff, key, NOT_LANDED, false);
+    uint number = bank_start + uint(place_of(texel));
+    int new_age = number < first_spare ? 0 : -1;
+    return Ball(motion.xy, motion.zw, both >> 16, new_age, both & 0xffff, hash(number + seed), NOT_LANDED, false);
 }
 
 void store(ivec2 texel, Ball ball) {

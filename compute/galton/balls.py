@@ -56,6 +56,8 @@ class Balls:
         self.board = board
         self.banks = Banks(gpu, per_bank)
         self.path = gpu.ctx.buffer(bytes(8 * PATH_LENGTH))
+        self.spares = 0
+        """The last so many balls wait until they are dropped."""
         self._gpu = gpu
         self._seed = mix(seed)
         self._tally = Tally(gpu, _COUNTERS, _STRIPES, lag)
@@ -81,21 +83,32 @@ class Balls:
         """Whether a ball has struck a peg since the last call."""
         return self._tally.take(_THUNKS) > 0
 
-    def resize(self, count: int, step: int) -> None:
-        kept = self.banks.count
-        self.banks.resize(count)
-        self.release(kept, step)
+    def resize(self, count: int, step: int, spares: int = 0) -> None:
+        """The spares come on top of `count`, and start afresh if either number changes."""
+        kept = self.banks.count - self.spares
+        if (count, spares) != (kept, self.spares):
+            self.banks.resize(count + spares)
+            self.spares = spares
+            self.release(min(kept, count), step)
 
     def release(self, first: int, step: int) -> None:
         """Start every ball from number `first` afresh."""
+        self._release(first, self.banks.count, step, dropping=False, by_hand=False, hand=(0, 0))
+
+    def drop(self, first: int, count: int, step: int, hand: tuple[int, int] | None) -> None:
+        """Let go those of these spares that are waiting, from the spawn point or from a fix15 place."""
+        start = self.banks.count - self.spares + first
+        self._release(start, start + count, step, dropping=True, by_hand=bool(hand), hand=hand or (0, 0))
+
+    def _release(self, first: int, past: int, step: int, **how: object) -> None:
         kernel = self._gpu.kernel(HERE / "release.comp", RULE=self._rule)
+        uniforms = self._uniforms(step) | how | {"spread": self.board.fall_steps}
         for bank in self.banks:
             first_new = max(first - bank.start, 0)
-            if first_new < bank.count:
-                height = bank.motions.height - first_new // WIDTH
-                kernel.run(
-                    1, height, first_new=first_new, spread=self.board.fall_steps, **bank.bind(), **self._uniforms(step)
-                )
+            past_new = min(past - bank.start, bank.count)
+            if first_new < past_new:
+                height = groups(past_new, WIDTH) - first_new // WIDTH
+                kernel.run(1, height, first_new=first_new, past_new=past_new, **bank.bind(), **uniforms)
 
     def discount(self) -> None:
         """The balls in flight fall on, but will not be counted."""
@@ -153,4 +166,5 @@ class Balls:
         return HERE / f"{self.board.rule}.glsl"
 
     def _uniforms(self, step: int) -> dict[str, object]:
-        return self.board.uniforms | {"seed": self._seed, "first_step": step & MASK}
+        first_spare = self.banks.count - self.spares
+        return self.board.uniforms | {"seed": self._seed, "first_step": step & MASK, "first_spare": first_spare}

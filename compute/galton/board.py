@@ -40,6 +40,11 @@ class Board:
     def width(self) -> int:
         return 640 + PEG_PITCH * max(self.rows - 16, 0)
 
+    @property
+    def height(self) -> float:
+        """Of the world that fingers are placed in, which is the originals' screen."""
+        return self.width * 3 / 4
+
     def peg(self, row: int, column: int) -> tuple[int, int]:
         """Row `rows`, one past the last, gives the centres of the bins."""
         return CENTRE_X - ROW_PITCH * row + PEG_PITCH * column, self.top_peg_y + ROW_PITCH * row

@@ -11,6 +11,12 @@ void spawn(inout Ball ball, uint random) {
     ball.velocity = ivec2(0);
 }
 
+// It falls to the nearest peg of the row beneath it.
+int note_at(ivec2 at) {
+    int row = clamp(over_19((at.y >> 15) - top_peg_y + 29), 0, rows);
+    return row << 6 | clamp(column_near(at.x, row), 0, row);
+}
+
 bool move(inout Ball ball, uint random) {
     int coins = ball.note >> 6 & 63;
     ivec2 target = peg_at(coins, ball.note & 63) - ivec2(0, 10 * ONE);

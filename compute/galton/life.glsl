@@ -1,6 +1,7 @@
 // A ball's life under any rule: wait, fall, start again.
 //
-// A rule gives `spawn`, and `move`, which takes one step and says whether the ball has left the board.
+// A rule gives `spawn`; `move`, which takes one step and says whether the ball has left the board; and `note_at`, for a
+// ball that starts among the pegs.
 #include "ball.glsl"
 #include RULE
 
@@ -18,7 +19,7 @@ void advance(inout Ball ball, uint now) {
     if (gone || uint(ball.age) >= STUCK_AGE) {
         spawn(ball, random);
         ball.note = 0;
-        ball.age = min(ball.age + 1, 0);
+        ball.age = min(ball.age + 1, ball.new_age);
     } else {
         ball.age++;
     }

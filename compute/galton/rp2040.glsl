@@ -9,6 +9,8 @@ void spawn(inout Ball ball, uint random) {
     ball.velocity = ivec2(ONE - int(random & 0xffffu), 0);
 }
 
+int note_at(ivec2 at) { return 0; }
+
 void collide(inout Ball ball) {
     int row = clamp(over_19((ball.at.y >> 15) - top_peg_y + 9), 0, rows - 1);
     ivec2 peg = peg_at(row, clamp(column_near(ball.at.x, row), 0, row));

@@ -16,6 +16,8 @@ void spawn(inout Ball ball, uint random) {
     ball.velocity = ivec2((int(random) >> 18) | 1, 0);
 }
 
+int note_at(ivec2 at) { return 0; }
+
 bool touches(ivec2 at, out Contact contact) {
     int row = over_19((at.y >> 15) - top_peg_y + 9);
     int column = column_near(at.x, row);

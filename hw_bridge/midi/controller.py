@@ -54,6 +54,10 @@ class Controller:
         self.skipped += 1
         return []
 
+    @property
+    def controls(self) -> set[str]:
+        return {element.control for element in (self._layout or self._layouts[0]).elements}
+
     def release(self) -> list[Reading]:
         return self._layout.release() if self._layout else []
 

@@ -3,7 +3,7 @@ layout(binding = 0) uniform sampler2D outlines;  // dry, shallows
 uniform vec4 relief;                             // where that lies, in pixels: left, top, width, height
 uniform vec4 bounds;                             // of a tank that is shown WHOLE: left, top, right, bottom
 uniform float sample_width;
-uniform vec3 background, quiet, text;
+uniform vec3 background, quiet, text, accent;
 out vec4 layer;
 
 const vec3 GLASS = vec3(0.45, 0.95, 0.72);
@@ -19,7 +19,7 @@ void main() {
     vec4 colour = lay(vec4(0.0), GLASS, 0.5 * fields.y);
     colour = lay(colour, mix(GLASS, text, 0.6), 0.8 * sheer * clamp(pen + 0.5 - abs(in_glass), 0.0, 1.0));
     colour = lay(colour, background, 1.7 * fields.x);
-    colour = lay(colour, mix(text, quiet, smoothstep(0.5, 1.0, fields.x)), in_wall + 0.5);
+    colour = lay(colour, accent * mix(1.0, 0.72, smoothstep(0.5, 1.0, fields.x)), in_wall + 0.5);  // unlike any crest
 
 #if WHOLE
     vec2 beyond = max(bounds.xy - pixel, pixel - bounds.zw);

@@ -1,6 +1,6 @@
 """Knock down the wall. The ball quickens as the bricks go."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Any
 
@@ -14,6 +14,7 @@ from app.scenes.arcade.game import READY_STEPS, ArcadeGame, ArcadeParams
 from app.scenes.arcade.layouts import HEIGHT, WIDTH
 from app.scenes.arcade.looks import GREY, shade
 from app.scenes.arcade.rally import PADDLE_SPEED, paint_ball, paint_paddle, steer
+from app.scenes.fingers import Gesture
 from app.scenes.games.court import Ball, Cells, Court, Grid, Paddle, Rail, within
 from app.scenes.games.flight import Hit, fly
 from app.scenes.games.game import Count, GameState
@@ -54,6 +55,7 @@ class BricksState(GameState):
 
 class Bricks(ArcadeGame[BricksParams, BricksState]):
     declared = BricksParams
+    title = "Bricks"
     hue = looks.YELLOW
     tagline = "Knock down the wall"
     about = "The paddle's ends send the ball wide. Get it behind the wall: each brick in a run scores more."
@@ -74,6 +76,10 @@ class Bricks(ArcadeGame[BricksParams, BricksState]):
 
     def handle(self, event: Event) -> None:
         steer(self.state.steering, COURT, self.params.places, event)
+
+    def gestures(self) -> Sequence[Gesture]:
+        place = self.params.places.place
+        return [Gesture("Move the paddle", place(70, 270), place(170, 270), "drag")]
 
     def position(self, control: str) -> float | None:
         return self.state.steering.standing
@@ -154,7 +160,9 @@ class Bricks(ArcadeGame[BricksParams, BricksState]):
         if state.phase not in self.endings:
             paint_ball(canvas, COURT, state.ball)
         if state.phase == "ready":
-            self.banner(canvas, "GET READY", f"{state.balls} ball{'s' * (state.balls > 1)} to play")
+            wording = self.viewport.wording
+            left = wording.of("{count} balls to play" if state.balls > 1 else "1 ball to play", count=str(state.balls))
+            self.banner(canvas, wording.of("GET READY"), left)
 
     def readout(self) -> dict[str, Any]:
         return super().readout() | {"bricks": self._left, "balls": self.state.balls}

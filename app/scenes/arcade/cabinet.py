@@ -5,6 +5,7 @@ from typing import Any
 from app.display.canvas import Canvas
 from app.display.screen import Screen
 from app.display.view import Viewport
+from app.languages import phrase
 from app.scenes.arcade.game import ArcadeGame
 from app.scenes.arcade.layouts import Layout
 from app.scenes.arcade.looks import palette
@@ -27,23 +28,26 @@ class Cabinet:
         game.viewport = viewport
         self._field.clear()
         game.draw(self._field)
-        if title := game.endings.get(game.state.phase):
-            game.banner(self._field, title, f"Press {viewport.wording.name('action', 'ACTION')} to play again")
+        ending = game.endings.get(game.state.phase)
+        if ending:
+            wording = viewport.wording
+            button = wording.name("action", phrase("ACTION"))
+            game.banner(self._field, wording.of(ending), wording.of("Press {button} to play again", button=button))
         self.screen.canvas.image.paste(self._field.image, self._layout.corner)
         self.screen.layer = game.layer()
 
 
 def _panels_for(game: ArcadeGame[Any, Any], viewport: Viewport, visiting: bool) -> Panels:
-    """The game's own hints are lettered in lower case, and a show's as they were written."""
+    """The game's own English hints are lettered in lower case, and any others as they were written."""
     wording = viewport.wording
-    own = {control: hint if hint in wording.words else hint.lower() for control, hint in game.actions.items()}
+    own = {control: hint if wording.translation(hint) else hint.lower() for control, hint in game.actions.items()}
     reworded = wording.hints(own, visiting)
     return Panels(
-        title=game.name.upper(),
-        about="Demonstration. Touch any control to play." if game.attract else game.about,
+        title=wording.of(game.title).upper(),
+        about=wording.of("Demonstration. Touch any control to play." if game.attract else game.about),
         hue=game.hue,
-        figures=game.figures(),
+        figures={wording.of(name): figure for name, figure in game.figures().items()},
         hints={control: reworded[control] for control in own},
-        names=dict(wording.names),
+        wording=wording,
         font=viewport.theme.font,
     )

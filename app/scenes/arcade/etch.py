@@ -1,6 +1,6 @@
 """Two knobs draw. A knob's travel spans the sheet, so an endless one carries the pen round the edges."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -15,6 +15,7 @@ from app.scenes.arcade.game import ArcadeGame, ArcadeParams
 from app.scenes.arcade.layouts import HEIGHT, WIDTH
 from app.scenes.arcade.looks import GREY, WHITE, shade
 from app.scenes.base import Stage
+from app.scenes.fingers import Finger, Gesture
 from app.scenes.games.game import Count, GameState
 from app.scenes.games.steering import Position
 from app.scenes.saved import Saved
@@ -72,6 +73,7 @@ def _swing(phase: int) -> int:
 
 class Etch(ArcadeGame[EtchParams, EtchState]):
     declared = EtchParams
+    title = "Etch"
     hue = looks.ORANGE
     tagline = "Draw with two knobs"
     about = "One knob draws across and the other up and down. Can you make a circle?"
@@ -119,6 +121,16 @@ class Etch(ArcadeGame[EtchParams, EtchState]):
                 self.press()
             case Touch(at):
                 self._touch(*self.params.places.on_field(at))
+
+    def follow(self, finger: Finger, landing: bool) -> None:
+        """There is one pen, and the first finger has it until it is lifted."""
+        if finger is next(each for each in self.fingers.values() if not each.holding):
+            self.state.touched = 0 if landing else self.step
+            super().follow(finger, landing)
+
+    def gestures(self) -> Sequence[Gesture]:
+        place = self.params.places.place
+        return [Gesture("Draw with a finger", place(60, 120), place(170, 60), "drag")]
 
     def _touch(self, x: int, y: int) -> None:
         state = self.state
@@ -172,7 +184,8 @@ class Etch(ArcadeGame[EtchParams, EtchState]):
         if state.phase == "erasing":
             canvas.box(0, state.age * HEIGHT // _WIPE_STEPS, WIDTH, 2, shade(self.hue, 2))
         elif not state.inked:
-            canvas.text(WIDTH // 2, 196, "Turn a knob to draw", GREY, "centre")
+            prompt = self.viewport.wording.of("Turn a knob to draw")
+            canvas.words(WIDTH // 2, 196, prompt, GREY, self.viewport.theme.font, WIDTH, "centre")
         canvas.circle(*self._pixel(state.x.pen, state.y.pen), self.params.nib + 3, WHITE, filled=False)
 
     def figures(self) -> dict[str, int]:

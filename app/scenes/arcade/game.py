@@ -1,15 +1,17 @@
 """What a game in the arcade declares, and what the cabinet does for it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar, Literal, TypeVar
 
 from app.config.params import Params, param
 from app.display.canvas import Canvas
 from app.display.screen import Layer
-from app.events import Event, tap
+from app.events import Event, Touch, tap
+from app.languages import phrase
 from app.scenes.arcade.layouts import CABINET, UPRIGHT, WIDTH, Layout
 from app.scenes.arcade.looks import CYAN, banner
 from app.scenes.arcade.sounds import sound
+from app.scenes.fingers import Finger, Gesture
 from app.scenes.games.game import Game, S
 
 READY_STEPS = 90
@@ -37,6 +39,7 @@ class ArcadeGame(Game[A, S]):
 
     declared: ClassVar[type[ArcadeParams]] = ArcadeParams
     rate = 60
+    title = ""
     hue = CYAN
     tagline = ""
     """Under its name on the menu."""
@@ -50,9 +53,18 @@ class ArcadeGame(Game[A, S]):
     """Whether knobs that are moved by keys should wrap round."""
     lasting = False
     """Whether a visitor's work is kept while the menu or another game is showing."""
+    fingers: Mapping[int, Finger] = {}
+    """The arcade's."""
 
     def handle(self, event: Event) -> None:
         """Any control but `action` and `menu`."""
+
+    def follow(self, finger: Finger, landing: bool) -> None:
+        """A finger that is not on a button has come down, or has moved."""
+        self.handle(Touch(finger.at))
+
+    def gestures(self) -> Sequence[Gesture]:
+        return ()
 
     def press(self) -> None:
         """`action` cuts the wait short, or else starts again."""
@@ -84,7 +96,7 @@ class ArcadeGame(Game[A, S]):
 
     def figures(self) -> dict[str, int]:
         """For the cabinet to show."""
-        return {"SCORE": self.state.score, "BEST": self.best}
+        return {phrase("SCORE"): self.state.score, phrase("BEST"): self.best}
 
     def layer(self) -> Layer | None:
         """What the GPU draws beneath the canvas."""

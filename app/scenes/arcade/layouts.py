@@ -30,6 +30,10 @@ class Layout:
     def on_field(self, touch: tuple[float, float]) -> tuple[int, int]:
         return int(touch[0] * self.size[0]) - self.corner[0], int(touch[1] * self.size[1]) - self.corner[1]
 
+    def place(self, x: float, y: float) -> tuple[float, float]:
+        """From the field's pixels to shares of the screen."""
+        return (self.corner[0] + x) / self.size[0], (self.corner[1] + y) / self.size[1]
+
     def button_at(self, touch: tuple[float, float], controls: Iterable[str]) -> str | None:
         """The drawn button under a touch. Its name and its hint are part of it."""
         x, y = int(touch[0] * self.size[0]), int(touch[1] * self.size[1])

@@ -3,12 +3,12 @@
 import colorsys
 from functools import cache
 from pathlib import Path
-from textwrap import wrap
 
 import numpy as np
 
 from app.display.canvas import Canvas
 from app.display.fonts import LARGE, SMALL
+from app.display.lettering import wrapped_in_cells
 from app.display.palettes import Palette
 from app.scenes.arcade.layouts import BANNER, WIDTH
 
@@ -40,10 +40,10 @@ def palette() -> Palette:
 
 def banner(canvas: Canvas, title: str, note: str, hue: int, font: Path | None = None) -> None:
     room = BANNER.width - 8
-    lines = wrap(note, room // SMALL[0])
+    lines = wrapped_in_cells(note, font, SMALL, room)
     box = BANNER._replace(height=BANNER.height + LINE * (len(lines) - 1))
     canvas.box(*box, BLACK)
     canvas.outline(*box, shade(hue, 2))
-    canvas.text(WIDTH // 2, box.top + 8, title, shade(hue, 4), "centre", LARGE)
+    canvas.words(WIDTH // 2, box.top + 8, title, shade(hue, 4), font, room, "centre", LARGE)
     for row, line in enumerate(lines):
         canvas.words(WIDTH // 2, box.top + 33 + LINE * row, line, GREY, font, room, "centre")

@@ -1,8 +1,7 @@
 """The list of games, from which a knob, the encoder or a finger picks one."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from app.display.canvas import Canvas
@@ -13,6 +12,7 @@ from app.scenes.arcade import looks
 from app.scenes.arcade.game import ArcadeGame, ArcadeParams
 from app.scenes.arcade.layouts import WIDTH
 from app.scenes.arcade.looks import FAINT, GREY, TRIM, WHITE, shade
+from app.scenes.fingers import Finger, Gesture
 from app.scenes.games.game import GameState
 from app.scenes.games.steering import Position
 from compute.fix15 import ONE
@@ -22,7 +22,6 @@ _ROWS_HEIGHT = 265
 _GAP = 7
 _TWO_LINES = 34
 """The height of a name over its tagline."""
-_IN_WORDS = {5: "Five", 6: "Six", 7: "Seven", 8: "Eight", 9: "Nine"}
 
 
 @dataclass
@@ -34,15 +33,13 @@ class MenuState(GameState):
 
 
 class Menu(ArcadeGame[ArcadeParams, MenuState]):
+    title = "Arcade"
     hue = looks.PINK
+    about = "Five games for two knobs and two buttons."
     phases = ("menu",)
     actions: Mapping[str, str] = {"knob1": "Choose a game", "action": "Play it"}
     picked: str | None = None
     """The game for the arcade to open."""
-
-    @cached_property
-    def about(self) -> str:  # type: ignore[override]
-        return f"{_IN_WORDS.get(len(GAMES), len(GAMES))} games for two knobs and two buttons."
 
     def new_state(self, old: MenuState | None) -> MenuState:
         return MenuState()
@@ -65,6 +62,13 @@ class Menu(ArcadeGame[ArcadeParams, MenuState]):
                     self._choose(row)
                     self.press()
 
+    def follow(self, finger: Finger, landing: bool) -> None:
+        if landing:
+            super().follow(finger, landing)
+
+    def gestures(self) -> Sequence[Gesture]:
+        return [Gesture("Choose a game", self.params.places.place(WIDTH - 40, _TOP + 1.5 * _pitch()))]
+
     def press(self) -> None:
         self.picked = list(GAMES)[self.state.chosen]
 
@@ -80,7 +84,8 @@ class Menu(ArcadeGame[ArcadeParams, MenuState]):
         return moves.get(self.state.age % 121, [])
 
     def draw(self, canvas: Canvas) -> None:
-        canvas.text(WIDTH // 2, 14, "CHOOSE A GAME!", WHITE, "centre", LARGE)
+        heading = self.viewport.wording.of("CHOOSE A GAME!")
+        canvas.words(WIDTH // 2, 14, heading, WHITE, self.viewport.theme.font, WIDTH - 8, "centre", LARGE)
         for row, name in enumerate(GAMES):
             self._draw_row(canvas, name, _TOP + row * _pitch(), lit=row == self.state.chosen)
 
@@ -108,11 +113,16 @@ class Menu(ArcadeGame[ArcadeParams, MenuState]):
         canvas.box(10, top, 5, height, shade(game.hue, 3 if lit else 1))
         has_tagline = height >= _TWO_LINES
         name_top = middle - (_TWO_LINES if has_tagline else LARGE[1]) // 2
-        canvas.text(36, name_top, name.upper(), WHITE if lit else shade(game.hue), cell=LARGE)
+        wording = self.viewport.wording
+        font = self.viewport.theme.font
+        title = wording.of(game.title).upper()
+        canvas.words(36, name_top, title, WHITE if lit else shade(game.hue), font, 110, cell=LARGE)
         if has_tagline:
-            canvas.text(36, name_top + 23, game.tagline, GREY)
-        if best := self.stage.scores.best(name):
-            canvas.text(WIDTH - 16, name_top + 5, f"BEST {best}", shade(looks.YELLOW, 4), "right")
+            canvas.words(36, name_top + 23, wording.of(game.tagline), GREY, font, WIDTH - 50)
+        best = self.stage.scores.best(name)
+        if best:
+            record = f"{wording.of('BEST')} {best}"
+            canvas.words(WIDTH - 16, name_top + 5, record, shade(looks.YELLOW, 4), font, 78, "right")
         if lit:
             x = 20 + abs(self.step // 8 % 6 - 3)
             canvas.pen.polygon([(x, middle - 6), (x + 6, middle), (x, middle + 6)], shade(game.hue, 4))

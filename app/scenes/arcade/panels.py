@@ -4,10 +4,13 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from textwrap import wrap
 
+from app.config.text import Text, versions
 from app.display.canvas import Canvas
 from app.display.fonts import LARGE, SMALL
+from app.display.lettering import wrapped_in_cells
+from app.display.wording import Wording
+from app.languages import phrase
 from app.scenes.arcade.layouts import BUTTONS, HEIGHT, UPRIGHT, WIDTH, Box, Layout
 from app.scenes.arcade.looks import (
     BLACK,
@@ -26,7 +29,14 @@ from app.scenes.arcade.looks import (
     shade,
 )
 
-_CONTROLS = {"knob1": "KNOB 1", "knob2": "KNOB 2", "flick": "SHAKE"}
+_CONTROLS = {
+    "knob1": phrase("KNOB 1"),
+    "knob2": phrase("KNOB 2"),
+    "flick": phrase("SHAKE"),
+    "action": phrase("ACTION"),
+    "mode": phrase("MODE"),
+    "menu": phrase("MENU"),
+}
 _BUTTON_HUES = {"action": RED, "menu": BLUE, "mode": YELLOW}
 _COLOUR_WORDS = {
     "red": RED,
@@ -50,8 +60,7 @@ class Panels:
     hue: int
     figures: Mapping[str, int]
     hints: Mapping[str, str]
-    names: Mapping[str, str]
-    """The show's own, for the controls."""
+    wording: Wording
     font: Path | None
 
 
@@ -66,42 +75,42 @@ def paint_panels(canvas: Canvas, layout: Layout, panels: Panels) -> None:
 
 
 def _sides(canvas: Canvas, panels: Panels) -> None:
-    _title(canvas, 98, 22, panels, 2)
+    _title(canvas, 98, 22, panels, 184)
     for left in (18, 462):
         _stripes(canvas, left, 66, 160, panels.hue)
         canvas.box(left, 339, 160, 1, TRIM)
-    for row, line in enumerate(wrap(panels.about, 26)):
-        canvas.text(98, 92 + 13 * row, line, GREY, "centre")
+    for row, line in enumerate(_wrapped(panels.about, panels.font, 156, 7)):
+        canvas.words(98, 92 + 13 * row, line, GREY, panels.font, 156, "centre")
     for row, (name, figure) in enumerate(panels.figures.items()):
         top = 190 + 72 * row
         canvas.box(30, top, 136, 60, BLACK)
         canvas.outline(30, top, 136, 60, TRIM)
-        canvas.text(98, top + 6, name, GREY, "centre")
+        canvas.words(98, top + 6, name, GREY, panels.font, 132, "centre")
         canvas.text(98, top + 17, str(figure), shade(YELLOW, 4) if row else WHITE, "centre", LARGE, 2)
     if not panels.figures:
         _emblem(canvas, 98, 256, panels.hue)
-    canvas.text(542, 36, "CONTROLS", GREY, "centre", LARGE)
+    canvas.words(542, 36, panels.wording.of("CONTROLS"), GREY, panels.font, 176, "centre", LARGE)
 
 
 def _marquee(canvas: Canvas, panels: Panels) -> None:
-    _title(canvas, 135, 4, panels, 2)
+    _title(canvas, 135, 4, panels, 248)
     _stripes(canvas, 11, 50, 248, panels.hue)
     for left, (name, figure) in zip((11, 159), panels.figures.items(), strict=False):
         canvas.box(left, 46, 100, 20, BLACK)
-        canvas.text(left + 4, 51, name, GREY)
+        canvas.words(left + 4, 51, name, GREY, panels.font, 92 - LARGE[0] * len(str(figure)))
         canvas.text(left + 96, 46, str(figure), WHITE, "right", LARGE)
 
 
-def _button_shades(control: str, names: Mapping[str, str]) -> tuple[int, int, int]:
+def _button_shades(control: str, names: Mapping[str, Text]) -> tuple[int, int, int]:
     """Its base, top and glint. Where the show names the controls, a button has the colour in its name, or none."""
-    words = re.findall(r"\w+", names.get(control, "").lower())
+    words = re.findall(r"\w+", " ".join(versions(names.get(control, ""))).lower())
     hues = [_COLOUR_WORDS[word] for word in words if word in _COLOUR_WORDS] if names else [_BUTTON_HUES[control]]
     return (shade(hues[0], 1), shade(hues[0], 2), shade(hues[0], 4)) if hues else (TRIM, GREY, WHITE)
 
 
 def _icon(canvas: Canvas, x: int, y: int, control: str, panels: Panels) -> None:
     if control in BUTTONS:
-        base, top, glint = _button_shades(control, panels.names)
+        base, top, glint = _button_shades(control, panels.wording.names)
         canvas.circle(x, y + 1, 8, base)
         canvas.circle(x, y - 1, 7, top)
         canvas.box(x - 3, y - 5, 3, 2, glint)
@@ -121,21 +130,23 @@ def _hint(canvas: Canvas, box: Box, control: str, panels: Panels) -> None:
     _icon(canvas, box.left + 9, box.top + 10, control, panels)
     room = box.width - _ICON
     rows = box.height // LINE
-    name = _wrapped(panels.names.get(control) or _CONTROLS.get(control, control.upper()), room, rows - bool(hint))
-    lines = [(line, GREY) for line in name] + [(line, WHITE) for line in _wrapped(hint, room, rows - len(name))]
+    called = panels.wording.name(control, _CONTROLS.get(control, control.upper()))
+    name = _wrapped(called, panels.font, room, rows - bool(hint))
+    does = _wrapped(hint, panels.font, room, rows - len(name))
+    lines = [(line, GREY) for line in name] + [(line, WHITE) for line in does]
     for row, (line, colour) in enumerate(lines):
         canvas.words(box.left + _ICON, box.top + LINE * row, line, colour, panels.font, room)
 
 
-def _wrapped(text: str, room: int, rows: int) -> list[str]:
+def _wrapped(text: str, font: Path | None, room: int, rows: int) -> list[str]:
     """The last row takes all that is left, and is cut short when it is drawn."""
-    lines = wrap(text, room // SMALL[0])
+    lines = list(wrapped_in_cells(text, font, SMALL, room))
     return lines if len(lines) <= rows else [*lines[: rows - 1], " ".join(lines[rows - 1 :])]
 
 
-def _title(canvas: Canvas, x: int, y: int, panels: Panels, scale: int) -> None:
-    for drop, light in ((scale, 1), (0, 3)):
-        canvas.text(x + drop, y + drop, panels.title, shade(panels.hue, light), "centre", LARGE, scale)
+def _title(canvas: Canvas, x: int, y: int, panels: Panels, room: int) -> None:
+    for drop, light in ((2, 1), (0, 3)):
+        canvas.words(x + drop, y + drop, panels.title, shade(panels.hue, light), panels.font, room, "centre", LARGE, 2)
 
 
 def _frame(canvas: Canvas, corner: tuple[int, int], hue: int) -> None:

@@ -1,18 +1,20 @@
 """Two paddles, a knob each. The computer plays a paddle that nobody moves."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from app.config.params import param
 from app.display.canvas import Canvas
 from app.display.fonts import LARGE
-from app.events import Event, Knob, Touch
+from app.events import Event, Knob, Place, Touch
+from app.languages import phrase
 from app.scenes.arcade import looks
 from app.scenes.arcade.game import READY_STEPS, ArcadeGame, ArcadeParams
 from app.scenes.arcade.layouts import HEIGHT, WIDTH
 from app.scenes.arcade.looks import GREY, TRIM, shade
 from app.scenes.arcade.rally import PADDLE_SPEED, paint_ball, paint_paddle, steer
+from app.scenes.fingers import Finger, Gesture
 from app.scenes.games.court import Ball, Court, Paddle, Rail
 from app.scenes.games.flight import Hit, fly
 from app.scenes.games.game import Count, GameState
@@ -68,6 +70,7 @@ class PongState(GameState):
 
 class Pong(ArcadeGame[PongParams, PongState]):
     declared = PongParams
+    title = "Pong"
     hue = looks.CYAN
     tagline = "One player or two"
     about = "Turn a knob to take a paddle from the computer. A return scores 1 and a point 10."
@@ -87,15 +90,31 @@ class Pong(ArcadeGame[PongParams, PongState]):
         return PongState(sides=(red, green))
 
     def handle(self, event: Event) -> None:
-        places = self.params.places
         match event:
             case Knob("knob2"):
-                side = self.state.sides[_GREEN]
-            case Touch(at) if places.on_field(at)[1] < HEIGHT // 2:
-                side = self.state.sides[_GREEN]
+                self._steer(_GREEN, event)
+            case Touch(at):
+                self._steer(self._side_at(at), event)
             case _:
-                side = self.state.sides[_RED]
-        if steer(side.steering, COURT, places, event):
+                self._steer(_RED, event)
+
+    def follow(self, finger: Finger, landing: bool) -> None:
+        """A finger keeps its paddle, even across the net."""
+        self._steer(self._side_at(finger.origin), Touch(finger.at))
+
+    def gestures(self) -> Sequence[Gesture]:
+        place = self.params.places.place
+        return [
+            Gesture("Red paddle", place(70, 270), place(170, 270), "drag"),
+            Gesture("Green paddle", place(170, 40), place(70, 40), "drag"),
+        ]
+
+    def _side_at(self, at: Place) -> int:
+        return _GREEN if self.params.places.on_field(at)[1] < HEIGHT // 2 else _RED
+
+    def _steer(self, index: int, event: Event) -> None:
+        side = self.state.sides[index]
+        if steer(side.steering, COURT, self.params.places, event):
             side.held = PATIENCE
 
     def position(self, control: str) -> float | None:
@@ -160,8 +179,11 @@ class Pong(ArcadeGame[PongParams, PongState]):
             canvas.box(x, HEIGHT // 2 - 1, 8, 2, TRIM)
         for index, (side, hue) in enumerate(zip(state.sides, _HUES, strict=True)):
             canvas.text(WIDTH // 2, (230, 50)[index], str(side.points), shade(hue, 2), "centre", LARGE, 2)
-            knob = wording.name(f"knob{index + 1}", f"knob {index + 1}")
-            who = f"PLAYER {index + 1}" if side.held else f"COMPUTER: turn {knob} to play"
+            number = str(index + 1)
+            knob = wording.name(f"knob{number}", phrase("knob 2" if index else "knob 1"))
+            who = wording.of(
+                "PLAYER {number}" if side.held else "COMPUTER: turn {knob} to play", number=number, knob=knob
+            )
             colour = shade(hue, 4) if side.held else GREY
             canvas.words(WIDTH // 2, (HEIGHT - 12, 2)[index], who, colour, self.viewport.theme.font, WIDTH, "centre")
             paint_paddle(canvas, COURT, side.paddle, hue, index)

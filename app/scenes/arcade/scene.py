@@ -10,11 +10,12 @@ from app.errors import unknown
 from app.events import Attract, Button, Event, Resize, Slider, Touch, tap
 from app.scenes import GAMES, game_class
 from app.scenes.arcade.cabinet import Cabinet
-from app.scenes.arcade.finger import Finger
 from app.scenes.arcade.game import A, ArcadeGame, ArcadeParams
 from app.scenes.arcade.layouts import BANNER
 from app.scenes.arcade.menu import Menu
+from app.scenes.arcade.taps import Taps
 from app.scenes.base import Scene, Stage
+from app.scenes.fingers import Finger, Gesture
 from app.scenes.games.game import Count
 from app.scenes.saved import Saved, as_json
 
@@ -39,7 +40,7 @@ class _Stored:
     machine: dict[str, Any]
     """The state of the game that is showing."""
     kept: dict[str, dict[str, Any]] = field(default_factory=dict)
-    finger: Finger = field(default_factory=Finger)
+    finger: Taps = field(default_factory=Taps)
 
 
 class Arcade(Scene[A]):
@@ -55,7 +56,7 @@ class Arcade(Scene[A]):
         super().__init__(stage, params)
         self._kept: dict[str, Saved] = {}
         """The `lasting` games that are not showing."""
-        self._finger = Finger()
+        self._taps = Taps()
         self._open(Visit(self.first))
         self.view = self.make_view()
 
@@ -68,19 +69,36 @@ class Arcade(Scene[A]):
 
     def make_view(self) -> View:
         cabinet = Cabinet(self.stage.gpu, self.params.places)
-        return PixelView(cabinet.screen, lambda viewport: cabinet.paint(self.game, viewport, self.visiting))
+        view = PixelView(cabinet.screen, lambda viewport: cabinet.paint(self.game, viewport, self.visiting))
+        view.has_own_buttons = True
+        return view
 
     def handle(self, event: Event) -> None:
         """A drawn button takes a tap, and nothing from a drag that passes over it."""
         if not isinstance(event, Touch):
             self._act(event)
             return
-        tapped = self._finger.taps(event.at, self.step, self.rate)
+        tapped = self._taps.is_tap(event.at, self.step, self.rate)
         button = self._button_at(event.at)
         if button is None:
             self._act(event)
         elif tapped:
             self._act(Button(button))
+
+    def finger_down(self, finger: Finger) -> None:
+        button = self._button_at(finger.at)
+        if button:
+            finger.holding = button
+            self._act(Button(button))
+        else:
+            self._follow(finger, landing=True)
+
+    def finger_moved(self, finger: Finger) -> None:
+        if not finger.holding:
+            self._follow(finger, landing=False)
+
+    def gestures(self) -> Sequence[Gesture]:
+        return () if self.game.state.phase in self.game.endings else self.game.gestures()
 
     def advance(self, steps: int, shown: bool) -> None:
         for _ in range(steps):
@@ -109,14 +127,14 @@ class Arcade(Scene[A]):
         showing = self.game.save()
         arrays = {name: array for part in (*self._kept.values(), showing) for name, array in part.arrays.items()}
         kept = {name: part.state or {} for name, part in self._kept.items()}
-        return Saved(arrays, as_json(_Stored(self.visit, showing.state or {}, kept, self._finger)))
+        return Saved(arrays, as_json(_Stored(self.visit, showing.state or {}, kept, self._taps)))
 
     def load(self, saved: Saved) -> None:
         stored = saved.state_as(_Stored)
         for name in (stored.visit.name, stored.visit.wanted or MENU, *stored.kept):
             if name not in (MENU, *GAMES):
                 raise saved.fault(f"state: {unknown('game', name, [MENU, *GAMES])}")
-        self._finger = stored.finger
+        self._taps = stored.finger
         self._kept = {}
         for name, state in stored.kept.items():
             self._open(Visit(name))
@@ -140,19 +158,30 @@ class Arcade(Scene[A]):
             case Attract(on):
                 if on or self.attract:
                     super().handle(event)
-                    self._kept = {}
-                    self._open(Visit(self.first, self.step))
+                    self._start_over()
+            case Button("reset", True):
+                self.reset()
+                self._start_over()
             case Button("menu", True) if "menu" in game.actions:
                 self.visit.wanted = MENU
             case Button("action", True):
                 game.press()
             case _:
                 game.handle(event)
-        if isinstance(self.game, Menu) and self.game.picked:
-            self.visit.wanted = self.game.picked
         self._switch_if_due()
 
+    def _follow(self, finger: Finger, landing: bool) -> None:
+        self.game.attract = self.attract
+        self.game.follow(finger, landing)
+        self._switch_if_due()
+
+    def _start_over(self) -> None:
+        self._kept = {}
+        self._open(Visit(self.first, self.step))
+
     def _switch_if_due(self) -> None:
+        if isinstance(self.game, Menu) and self.game.picked:
+            self.visit.wanted = self.game.picked
         left = self.visit
         too_soon = left.opened and (self.step - left.opened) * _SWITCHES_A_SECOND < self.rate
         if not left.wanted or too_soon:
@@ -173,6 +202,7 @@ class Arcade(Scene[A]):
         params = kind.declared.parse({"layout": self.params.layout}, visit.name) if visiting else self.params
         stage = replace(self.stage, seed=self.stage.seed + visit.opened)
         self.game = kind(stage, params, "arcade" if visit.name == MENU else visit.name)
+        self.game.fingers = self.fingers
         self.visit = visit
         self.visiting = visiting
         self.actions = self.game.actions

@@ -1,7 +1,7 @@
 """A twist of the knob turns the snake."""
 
 from collections import deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Annotated, Any
@@ -11,11 +11,13 @@ from pydantic import Field
 from app.config.params import param
 from app.display.canvas import Canvas
 from app.events import Encoder, Event, Knob, Touch
+from app.languages import phrase
 from app.scenes.arcade import looks
 from app.scenes.arcade.game import READY_STEPS, ArcadeGame, ArcadeParams
 from app.scenes.arcade.layouts import HEIGHT, WIDTH
 from app.scenes.arcade.looks import BLACK, FAINT, shade
 from app.scenes.arcade.twist import Twists
+from app.scenes.fingers import Gesture
 from app.scenes.games.court import sign
 from app.scenes.games.game import Count, GameState
 
@@ -50,6 +52,7 @@ class SnakeState(GameState):
 
 class Snake(ArcadeGame[SnakeParams, SnakeState]):
     declared = SnakeParams
+    title = "Snake"
     hue = looks.GREEN
     tagline = "Eat, grow, mind your tail"
     about = "Each quick twist turns the snake to its left or right. Turn slowly to wind the knob back."
@@ -83,6 +86,9 @@ class Snake(ArcadeGame[SnakeParams, SnakeState]):
                 turn = sign(aside) if aside else 0
         if turn and len(state.turns) < 2 and state.phase not in self.endings:
             state.turns.append(turn)
+
+    def gestures(self) -> Sequence[Gesture]:
+        return [Gesture("Tap where it should go", self.params.places.place(WIDTH - 50, 230))]
 
     def position(self, control: str) -> float | None:
         return self.state.twists.knob.standing if control == "knob1" else None
@@ -162,7 +168,9 @@ class Snake(ArcadeGame[SnakeParams, SnakeState]):
             canvas.circle(x + 2 * across + side * down, y + 2 * down + side * across, 1, BLACK)
         canvas.pen.line((x + 6 * across, y + 6 * down, x + 8 * across, y + 8 * down), shade(looks.RED))
         if state.phase == "ready":
-            self.banner(canvas, "GET READY", f"Twist {self.viewport.wording.name('knob1', 'the knob')} to turn")
+            wording = self.viewport.wording
+            knob = wording.name("knob1", phrase("the knob"))
+            self.banner(canvas, wording.of("GET READY"), wording.of("Twist {knob} to turn", knob=knob))
 
     def readout(self) -> dict[str, Any]:
         state = self.state

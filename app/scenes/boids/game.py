@@ -1,9 +1,9 @@
 """The knobs push the predator, and the flock parts round it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from math import isqrt
+from math import cos, isqrt, sin
 from typing import Any
 
 import moderngl
@@ -11,12 +11,14 @@ import moderngl
 from app.display.canvas import Canvas
 from app.display.screen import Layer
 from app.events import Encoder, Event, Knob, Touch
+from app.languages import phrase
 from app.scenes.arcade import looks
 from app.scenes.arcade.game import ArcadeGame
 from app.scenes.arcade.layouts import WIDTH
 from app.scenes.arcade.looks import FIRST_STREAK, WHITE, shade
 from app.scenes.base import Stage
 from app.scenes.boids.params import BoidsParams
+from app.scenes.fingers import Finger, Gesture
 from app.scenes.games.court import Ball, Place, within
 from app.scenes.games.game import GameState
 from app.scenes.games.steering import Rotation
@@ -49,10 +51,11 @@ class BoidsState(GameState):
 class Boids(ArcadeGame[BoidsParams, BoidsState]):
     declared = BoidsParams
     rate = 30
+    title = "Boids"
     hue = looks.VIOLET
     tagline = "Chase the flock"
     about = "Nobody leads. Each boid keeps near its neighbours, flies their way and avoids them. You are the hawk."
-    actions: Mapping[str, str] = {"knob1": "Left and right", "knob2": "Up and down", "action": "A new flock"}
+    actions: Mapping[str, str] = {"knob1": "Hawk sideways", "knob2": "Hawk up, down", "action": "A new flock"}
     endless = True
 
     def __init__(self, stage: Stage, params: BoidsParams, name: str) -> None:
@@ -60,7 +63,7 @@ class Boids(ArcadeGame[BoidsParams, BoidsState]):
         self.flock = Flock(stage.gpu, params.rules(), 0)
         self._scatter(keep=False)
         if not params.on_wall:
-            self.actions = {**self.actions, "menu": "Other games"}
+            self.actions = {**self.actions, "menu": phrase("Other games")}
 
     def new_state(self, old: BoidsState | None) -> BoidsState:
         width, height = self.params.places.field
@@ -111,6 +114,25 @@ class Boids(ArcadeGame[BoidsParams, BoidsState]):
             self.play("swish", x=hawk.x // ONE * WIDTH // width)
         self._pace(0)
 
+    def follow(self, finger: Finger, landing: bool) -> None:
+        """Each finger is a predator of its own."""
+
+    def gestures(self) -> Sequence[Gesture]:
+        places = self.params.places
+        width, height = places.field
+        ends = (places.place(width * 0.4, height * 0.65), places.place(width * 0.65, height * 0.5))
+        return [Gesture("Each finger is a hawk", *ends, "drag")]
+
+    def predators(self) -> list[Ball]:
+        """The knobs' own, and then one under each finger."""
+        places = self.params.places
+        found = [self.state.predator]
+        for finger in self.fingers.values():
+            x, y = places.on_field(finger.at)
+            if not finger.holding and 0 <= x <= places.field[0] and 0 <= y <= places.field[1]:
+                found.append(Ball(x * ONE, y * ONE, fix(cos(finger.heading)), fix(sin(finger.heading))))
+        return found
+
     def position(self, control: str) -> float | None:
         return self.state.knobs[control == "knob2"].standing
 
@@ -137,9 +159,8 @@ class Boids(ArcadeGame[BoidsParams, BoidsState]):
         self._pace(_SLOWEST if _MARGIN < hawk.x < right - _MARGIN and _MARGIN < hawk.y < bottom - _MARGIN else 0)
         hawk.x, hawk.y = within(hawk.x + hawk.vx, 0, right), within(hawk.y + hawk.vy, 0, bottom)
         zoom = params.zoom
-        self.flock.step(
-            [Threat(hawk.x * zoom // 4, hawk.y * zoom // 4, params.predator_range, fix(params.predator_turn))]
-        )
+        fear = (params.predator_range, fix(params.predator_turn))
+        self.flock.step([Threat(each.x * zoom // 4, each.y * zoom // 4, *fear) for each in self.predators()])
 
     def autoplay(self) -> Iterable[Event]:
         if self.state.age % 75:
@@ -152,7 +173,7 @@ class Boids(ArcadeGame[BoidsParams, BoidsState]):
         return [Touch((x, y))]
 
     def figures(self) -> dict[str, int]:
-        return {"BOIDS": self.flock.count}
+        return {phrase("BOIDS"): self.flock.count}
 
     @cached_property
     def _marks(self) -> moderngl.Texture:
@@ -168,14 +189,14 @@ class Boids(ArcadeGame[BoidsParams, BoidsState]):
         return Layer(SHADERS / "boids" / "marks.glsl", [marks], {"corner": self.params.places.corner})
 
     def draw(self, canvas: Canvas) -> None:
-        hawk = self.state.predator
-        x, y = hawk.x // ONE, hawk.y // ONE
-        speed = max(hawk.speed, 1)
-        outline = [
-            (x + (ahead * hawk.vx - aside * hawk.vy) // speed, y + (ahead * hawk.vy + aside * hawk.vx) // speed)
-            for ahead, aside in ((8, 0), (-6, 7), (-3, 0), (-6, -7))
-        ]
-        canvas.pen.polygon(outline, shade(looks.RED), WHITE)
+        for hawk in self.predators():
+            x, y = hawk.x // ONE, hawk.y // ONE
+            speed = max(hawk.speed, 1)
+            outline = [
+                (x + (ahead * hawk.vx - aside * hawk.vy) // speed, y + (ahead * hawk.vy + aside * hawk.vx) // speed)
+                for ahead, aside in ((8, 0), (-6, 7), (-3, 0), (-6, -7))
+            ]
+            canvas.pen.polygon(outline, shade(looks.RED), WHITE)
 
     def readout(self) -> dict[str, Any]:
         hawk = self.state.predator

@@ -42,7 +42,7 @@ class BoidsParams(ArcadeParams, WallParams):
         "How many boids. Where they fill the screen, as many as the machine holds unless it is set.",
         1,
         MOST_BOIDS,
-        label="Boids",
+        label="Birds",
         step=50,
         sweep=(20, 5000),
         log=True,
@@ -50,10 +50,10 @@ class BoidsParams(ArcadeParams, WallParams):
     visual_range: int = param(20, "How far a boid sees, in pixels.", 2, MOST_RANGE, label="Sight", sweep=(5, 60))
     protected_range: int = param(2, "It backs away from any boid this close.", 1, 40, label="Space", sweep=(1, 12))
     centring: float = param(
-        0.0005, "The pull to the middle of those it sees.", 0, 0.02, label="Centring", step=0.0001, sweep=(0, 0.005)
+        0.0005, "The pull to the middle of those it sees.", 0, 0.02, label="Huddling", step=0.0001, sweep=(0, 0.005)
     )
     avoidance: float = param(0.05, "The push from those too close.", 0, 0.5, label="Avoidance", step=0.01)
-    matching: float = param(0.05, "How quickly it takes their velocity.", 0, 0.5, label="Matching", step=0.01)
+    matching: float = param(0.05, "How quickly it takes their velocity.", 0, 0.5, label="Copying", step=0.01)
     min_speed: float = param(2.0, "In pixels a step, and no more than `max_speed`.", 0, 16)
     max_speed: float = param(3.0, "In pixels a step.", 0.5, 16)
     margin: int = param(50, "Boids turn back this far from an edge.", 0, 200)

@@ -2,13 +2,26 @@
 
 from collections.abc import Mapping
 
-from app.display.view import View, Viewport
+import numpy as np
+from numpy.typing import NDArray
+
+from app.display.view import Box, View, Viewport
+from app.events import Place
 from app.scenes.arcade.scene import Arcade
-from app.scenes.base import Sizing
+from app.scenes.base import Gauge, Sizing
 from app.scenes.boids.game import Boids
 from app.scenes.boids.params import MOST_BOIDS, BoidsParams
-from app.scenes.boids.swarm_view import SwarmSight, SwarmView
+from app.scenes.boids.swarm_view import Hawk, SwarmSight, SwarmView
+from compute.boids.grid import ROW
 from compute.fix15 import ONE
+from compute.gpu import read_part
+from compute.plan import groups
+
+_LANDMARKS = {"hawk": "The predator that the knobs steer", "bird": "One bird"}
+_GAUGES = {"crowd": Gauge("Birds round the marker, where 1 is as many as if they were spread evenly", placed=True)}
+_SAMPLE = 4096
+_NEAR = 0.07
+"""Of the side of a square with the world's area."""
 
 
 class BoidsScene(Arcade[BoidsParams]):
@@ -17,19 +30,44 @@ class BoidsScene(Arcade[BoidsParams]):
     readouts: Mapping[str, str] = {"boids": "Birds"}
 
     def make_view(self) -> View:
-        return _WallView(self) if self.params.on_wall else super().make_view()
+        if not self.params.on_wall:
+            return super().make_view()
+        self.more_sliders = ("matching", "predator_turn")
+        return _WallView(self)
+
+    @classmethod
+    def landmarks(cls, params: BoidsParams) -> Mapping[str, str]:
+        return _LANDMARKS if params.on_wall else {}
+
+    @classmethod
+    def gauges(cls, params: BoidsParams) -> Mapping[str, Gauge]:
+        return _GAUGES if params.on_wall else {}
+
+    def gauge(self, name: str, at: Place) -> float | None:
+        if name not in self.gauges(self.params):
+            return None
+        width, height = self.params.places.field
+        gaps = (self.birds(_SAMPLE) - at) * np.sqrt([width / height, height / width])
+        return float(np.mean(np.hypot(*gaps.T) < _NEAR) / (np.pi * _NEAR**2))
+
+    def birds(self, most: int) -> NDArray[np.float64]:
+        """The first few, in shares of the world."""
+        flock = self._boids.flock
+        count = min(most, flock.count)
+        first = read_part(flock.image, (0, 0, min(count, ROW), groups(count, ROW))).reshape(-1, 4)[:count, :2]
+        return np.asarray(first / ONE / (flock.rules.width, flock.rules.height))
 
     def sight(self) -> SwarmSight:
-        assert isinstance(self.game, Boids), "a swarm has no menu"
-        hawk = self.game.state.predator
         width, height = self.params.places.field
-        return SwarmSight(
-            flock=self.game.flock,
-            predator=(hawk.x / ONE / width, hawk.y / ONE / height),
-            heading=(hawk.vx / ONE, hawk.vy / ONE),
-            step=self.step,
-            clean=self.params.clean,
-        )
+        hawks = [
+            Hawk((hawk.x / ONE / width, hawk.y / ONE / height), (hawk.vx, hawk.vy)) for hawk in self._boids.predators()
+        ]
+        return SwarmSight(self._boids.flock, hawks, self.step, self.params.clean)
+
+    @property
+    def _boids(self) -> Boids:
+        assert isinstance(self.game, Boids), "a swarm has no menu"
+        return self.game
 
 
 class _WallView(SwarmView):
@@ -38,8 +76,21 @@ class _WallView(SwarmView):
     def __init__(self, scene: BoidsScene) -> None:
         places = scene.params.places
         super().__init__(scene.stage.gpu, scene.sight, places.size)
+        self._birds_of = scene.birds
         self._share = places.field[1] / places.size[1]
 
-    def touch_at(self, viewport: Viewport, x: float, y: float) -> tuple[float, float]:
-        across, down = super().touch_at(viewport, x, y)
-        return across, down * self._share
+    def world_box(self, viewport: Viewport) -> Box:
+        left, top, width, height = super().world_box(viewport)
+        return left, top, width, height / self._share
+
+    def locate(self, viewport: Viewport, where: str | Place) -> Place | None:
+        match where:
+            case "hawk":
+                x, y = self._sight().hawks[0].at
+            case "bird":
+                x, y = self._birds_of(1)[0]
+            case str():
+                return None
+            case _:
+                x, y = where
+        return self.shown_at(viewport, (x, y * self._share))

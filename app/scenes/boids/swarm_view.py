@@ -1,7 +1,7 @@
 """A murmuration on a wall: glowing streaks against a dusk sky, and the hawk that they part round."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from app.display.bloom import Bloom, ramp_image
@@ -10,7 +10,7 @@ from app.display.palettes import Colour
 from app.display.presenter import Picture
 from app.display.surface import Size
 from app.display.theme import Theme, spread
-from app.display.view import View, Viewport
+from app.display.view import Box, View, Viewport
 from compute.boids.flock import Flock
 from compute.gpu import Gpu
 from shaders import SHADERS
@@ -28,12 +28,17 @@ _STEPS_A_WINGBEAT = 26
 
 
 @dataclass(frozen=True)
-class SwarmSight:
-    flock: Flock
-    predator: tuple[float, float]
+class Hawk:
+    at: tuple[float, float]
     """In shares of the world."""
     heading: tuple[float, float]
-    """The predator's, of any length."""
+    """Of any length."""
+
+
+@dataclass(frozen=True)
+class SwarmSight:
+    flock: Flock
+    hawks: Sequence[Hawk]
     step: int
     clean: bool
 
@@ -63,11 +68,13 @@ class SwarmView(View):
             "text": theme.shade("text"),
         }
         self._painting.paint(_HERE / "swarm.frag", {"HAWK": False}, None, **uniforms)
-        return self._paint_hawk(sight, size, uniforms)
+        for hawk in sight.hawks:
+            self._paint_hawk(hawk, sight, size, uniforms)
+        return self._painting.picture
 
-    def touch_at(self, viewport: Viewport, x: float, y: float) -> tuple[float, float]:
+    def world_box(self, viewport: Viewport) -> Box:
         across, down = _world_shown(self._sight().flock, viewport.pixels)
-        return 0.5 + (x - 0.5) * across, 0.5 + (y - 0.5) * down
+        return 0.5 - 0.5 / across, 0.5 - 0.5 / down, 1 / across, 1 / down
 
     def _prepare(self, size: Size, theme: Theme) -> None:
         gpu = self._gpu
@@ -86,14 +93,14 @@ class SwarmView(View):
         )
         gpu.collect()
 
-    def _paint_hawk(self, sight: SwarmSight, size: Size, uniforms: dict[str, object]) -> Picture:
+    def _paint_hawk(self, hawk: Hawk, sight: SwarmSight, size: Size, uniforms: dict[str, object]) -> None:
         """Its part of the picture is painted again, which spares every other pixel the cost of its outline."""
         shown = _world_shown(sight.flock, size)
-        x, y = ((0.5 + (sight.predator[axis] - 0.5) / shown[axis]) * size[axis] for axis in (0, 1))
-        angle = math.atan2(sight.heading[1], sight.heading[0])
+        x, y = ((0.5 + (hawk.at[axis] - 0.5) / shown[axis]) * size[axis] for axis in (0, 1))
+        angle = math.atan2(hawk.heading[1], hawk.heading[0])
         hawk_size = _HAWK_SIZE * math.sqrt(size[0] * size[1])
         reach = math.ceil(_HAWK_REACH * hawk_size) + 1
-        return self._painting.paint(
+        self._painting.paint(
             _HERE / "swarm.frag",
             {"HAWK": True},
             (round(x) - reach, round(y) - reach, 2 * reach, 2 * reach),

@@ -9,8 +9,9 @@ from PIL import Image
 
 from app.display.canvas import Align, Canvas
 from app.display.fonts import LARGE
-from app.display.lettering import words_mask
+from app.display.lettering import words_mask, wrapped_in_cells
 from app.display.view import Viewport
+from app.languages import phrase
 from app.scenes.dive.colours import GOLD, GREY, INK, RED, ROCK, SAND, SKY, TEAL, WOOD
 from app.scenes.dive.levels import AIR, BRICKS, TREASURE, Level
 from app.scenes.dive.sprites import SIZE, Sprite, Sprites
@@ -19,15 +20,15 @@ from app.scenes.dive.state import COURT, LEVEL_POINTS, LIFE_POINTS, DiveState
 MIDDLE = SIZE[0] // 2
 _ROOM = SIZE[0] - 40
 _STORY = (
-    "No chart marks where the Halcyon went down.",
-    "You have found her, and the gold she carried.",
-    "",
-    "But the reef has closed above you, and your",
-    "air is running low. With one of her planks",
-    "on your back and a great pearl to throw,",
-    "break a passage and climb to the sunlight!",
+    phrase("No chart marks where the Halcyon went down. You have found her, and the gold she carried."),
+    phrase(
+        "But the reef has closed above you, and your air is running low. With one of her planks on your back and a "
+        "great pearl to throw, break a passage and climb to the sunlight!"
+    ),
 )
-_LEGEND = ((188, TREASURE, "Treasure"), (346, AIR, "Extra life"), (524, "#", "Solid rock"))
+_STORY_LINES = 7
+_LEGEND = ((188, TREASURE, phrase("Treasure")), (346, AIR, phrase("Extra life")), (524, "#", phrase("Solid rock")))
+_USUAL_INSTRUCTIONS = (phrase("Tilt or turn to swim"), phrase("Action launches"), phrase("Mode pauses"))
 
 
 @lru_cache(128)
@@ -56,26 +57,30 @@ class Cards:
 
     @property
     def _button(self) -> str:
-        return self._wording.name("action", "the button")
+        return self._wording.name("action", phrase("the button"))
 
     def draw(self, state: DiveState, step: int, best: Sequence[int]) -> None:
+        wording = self._wording
         match state.phase:
             case "title":
                 self._title(step, best)
             case "story":
                 self._story()
             case "victory":
-                self._ending(
-                    state, best, "SUNLIGHT!", GOLD, f"The gold is yours. Air bonus {LIFE_POINTS * state.lives:,}"
+                line = wording.of(
+                    "The gold is yours. Air bonus {points}", points=wording.number(LIFE_POINTS * state.lives)
                 )
+                self._ending(state, best, wording.of("SUNLIGHT!"), GOLD, line)
             case "defeat":
-                self._ending(state, best, "OUT OF AIR", RED, "The sea keeps its treasure.")
+                self._ending(state, best, wording.of("OUT OF AIR"), RED, wording.of("The sea keeps its treasure."))
             case _:
                 self._status(state, max([0, *best]))
                 self._prompt(state)
 
-    def _say(self, x: int, y: int, text: str, ramp: int = GREY, scale: int = 1, align: Align = "centre") -> None:
-        sprite = lettered(text, ramp, scale, self._font)
+    def _say(
+        self, x: int, y: int, text: str, ramp: int = GREY, scale: int = 1, align: Align = "centre", room: int = _ROOM
+    ) -> None:
+        sprite = lettered(text, ramp, scale, self._font, room)
         shift = {"left": 1, "centre": 0, "right": -1}[align] * (sprite.image.width // 2 - 4)
         stamp(self._canvas.image, sprite, x + shift, y)
 
@@ -99,69 +104,88 @@ class Cards:
         if best:
             self._panel(570, 396, 210, 158)
             self._table(675, 418, best, None)
-        prompt, room = f"Press {self._button}".upper(), 540 if best else _ROOM
-        scale = 2 if 2 * LARGE[0] * len(prompt) <= room else 1
-        sprite = lettered(prompt, GOLD if step // 45 % 2 else SAND, scale, self._font, room)
-        stamp(self._canvas.image, sprite, 290 if best else MIDDLE, 532)
+        prompt = self._wording.of("Press {button}", button=self._button).upper()
+        x, room = (290, 540) if best else (MIDDLE, _ROOM)
+        self._say(x, 532, prompt, GOLD if step // 45 % 2 else SAND, 2, room=room)
         self._bar("  \u00b7  ".join(self._instructions()))
 
     def _instructions(self) -> list[str]:
         """Where the show names the controls, only those that its panel has."""
         names = self._wording.names
         if not names:
-            return ["Tilt or turn to swim", "Action launches", "Mode pauses"]
+            return [self._wording.of(words) for words in _USUAL_INSTRUCTIONS]
         steering = next((control for control in ("tilt", "knob1", "knob2", "encoder") if names.get(control)), "touch")
-        verbs = {steering: "swims", "action": "launches", "mode": "pauses"}
-        return [f"{names[control]} {verb}" for control, verb in verbs.items() if names.get(control)]
+        verbs = {
+            steering: phrase("{control} swims"),
+            "action": phrase("{control} launches"),
+            "mode": phrase("{control} pauses"),
+        }
+        wording = self._wording
+        return [wording.of(verb, control=wording.name(name, "")) for name, verb in verbs.items() if names.get(name)]
 
     def _table(self, x: int, y: int, best: Sequence[int], own: int | None) -> None:
-        self._say(x, y, "BEST DIVES", TEAL)
+        self._say(x, y, self._wording.of("BEST DIVES"), TEAL, room=190)
         mine = best.index(own) if own in best else None
         for place, score in enumerate(best):
             ramp = GOLD if place == mine else GREY
             self._say(x - 70, y + 24 + 22 * place, f"{place + 1}.", ramp, align="left")
-            self._say(x + 70, y + 24 + 22 * place, f"{score:,}", ramp, align="right")
+            self._say(x + 70, y + 24 + 22 * place, self._wording.number(score), ramp, align="right")
 
     def _story(self) -> None:
+        wording = self._wording
         self._panel(130, 36, 540, 330)
-        self._say(MIDDLE, 78, "THE WRECK", GOLD, 2)
-        for row, line in enumerate(_STORY):
-            self._say(175, 124 + 25 * row, line, align="left")
+        self._say(MIDDLE, 78, wording.of("THE WRECK"), GOLD, 2, room=500)
+        for left in (175, 150):
+            room = 2 * (MIDDLE - left)
+            first, second = (wrapped_in_cells(wording.of(words), self._font, LARGE, room) for words in _STORY)
+            lines = [*first, "", *second]
+            if len(lines) <= _STORY_LINES:
+                break
+        pitch = 25 * _STORY_LINES // max(len(lines), _STORY_LINES)
+        for row, line in enumerate(lines):
+            self._say(left, 124 + pitch * row, line, align="left")
         for x, letter, meaning in _LEGEND:
             stamp(self._canvas.image, self._sprites.frame("bricks", list(BRICKS).index(letter)), x, 328)
-            self._say(x + 30, 328, meaning, TEAL, align="left")
-        self._bar(f"Press {self._button}, or tap, to begin")
+            self._say(x + 30, 328, wording.of(meaning), TEAL, align="left", room=104)
+        self._bar(wording.of("Press {button}, or tap, to begin", button=self._button))
 
     def _ending(self, state: DiveState, best: Sequence[int], heading: str, ramp: int, line: str) -> None:
         left, top = (24, 24) if state.phase == "victory" else (190, 110)
         middle = left + 210
         self._panel(left, top, 420, 172 + (34 + 22 * len(best) if best else 0))
-        self._say(middle, top + 46, heading, ramp, 3)
-        self._say(middle, top + 94, line)
-        self._say(middle, top + 134, f"SCORE {state.score:,}", SKY, 2)
+        self._say(middle, top + 46, heading, ramp, 3, room=400)
+        self._say(middle, top + 94, line, room=400)
+        self._say(
+            middle, top + 134, f"{self._wording.of('SCORE')} {self._wording.number(state.score)}", SKY, 2, room=400
+        )
         if best:
             self._table(middle, top + 176, best, None if state.demo else state.score)
-        self._bar(f"Press {self._button}, or tap, to dive again")
+        self._bar(self._wording.of("Press {button}, or tap, to dive again", button=self._button))
 
     def _status(self, state: DiveState, best: int) -> None:
+        wording = self._wording
+        level = f"{state.level + 1}/{len(self._levels)} {wording.of(self._levels[state.level].name)}"
         self._bar()
-        self._say(12, 586, "SCORE", TEAL, align="left")
-        self._say(70, 586, f"{state.score:06}", GOLD, align="left")
-        self._say(150, 586, "BEST", TEAL, align="left")
-        self._say(198, 586, f"{best:06}", align="left")
-        self._say(440, 586, f"{state.level + 1}/{len(self._levels)} {self._levels[state.level].name}", SKY)
-        self._say(774 - 15 * state.lives, 586, "AIR", TEAL, align="right")
+        x = 12
+        for name, figure, ramp in ((wording.of("SCORE"), state.score, GOLD), (wording.of("BEST"), best, GREY)):
+            self._say(x, 586, name, TEAL, align="left", room=70)
+            x += lettered(name, TEAL, 1, self._font, 70).image.width
+            self._say(x, 586, f"{figure:06}", ramp, align="left")
+            x += 80
+        self._say(max(440, x + 140), 586, level, SKY, room=280)
+        self._say(774 - 15 * state.lives, 586, wording.of("AIR"), TEAL, align="right", room=50)
         for life in range(state.lives):
             stamp(self._canvas.image, self._sprites.frame("air"), 786 - 15 * life, 586)
 
     def _prompt(self, state: DiveState) -> None:
+        wording = self._wording
         if state.paused:
-            self._say(MIDDLE, 380, "PAUSED", GREY, 3)
-            self._say(MIDDLE, 424, f"Press {self._button}, or tap here, to go on")
+            self._say(MIDDLE, 380, wording.of("PAUSED"), GREY, 3)
+            self._say(MIDDLE, 424, wording.of("Press {button}, or tap here, to go on", button=self._button))
         elif state.phase == "ready":
-            self._say(MIDDLE, 372, self._levels[state.level].name.upper(), GOLD, 2)
-            self._say(MIDDLE, 410, f"Press {self._button}, or tap here, to launch the pearl")
+            self._say(MIDDLE, 372, wording.of(self._levels[state.level].name).upper(), GOLD, 2)
+            self._say(MIDDLE, 410, wording.of("Press {button}, or tap here, to launch the pearl", button=self._button))
         elif state.phase == "lost":
-            self._say(MIDDLE, 380, "LAST BREATH!" if state.lives == 1 else "PEARL LOST", RED, 2)
+            self._say(MIDDLE, 380, wording.of("LAST BREATH!" if state.lives == 1 else "PEARL LOST"), RED, 2)
         elif state.phase == "climbing":
-            self._say(MIDDLE, 380, f"PASSAGE OPEN  +{LEVEL_POINTS * (state.level + 1)}", GOLD, 2)
+            self._say(MIDDLE, 380, f"{wording.of('PASSAGE OPEN')}  +{LEVEL_POINTS * (state.level + 1)}", GOLD, 2)

@@ -30,6 +30,7 @@ class Picture:
         self._masonry: dict[object, Sprite] = {}
 
     def draw(self, state: DiveState, step: int, best: Sequence[int], viewport: Viewport) -> None:
+        self._air = lettered(viewport.wording.of("AIR"), TEAL, 1, viewport.theme.font)
         self.screen.palette = np.concatenate([cycled(step % PERIOD)[:SPARE], self._sprites.spare])
         if state.phase in ("title", "victory"):
             self._surface(state, step)
@@ -140,7 +141,7 @@ class Picture:
             down = top + scroll + y + (y - GRID.height // 2) * spread // 900 + age * age // 40
             self.screen.canvas.box(across, down, size, size, int(brick[y, x]))
         if letter in (AIR, TREASURE):
-            prize = lettered("AIR", TEAL) if letter == AIR else lettered(str(BRICKS[letter].points), GOLD)
+            prize = self._air if letter == AIR else lettered(str(BRICKS[letter].points), GOLD)
             stamp(self.screen.canvas.image, prize, left + GRID.width // 2, top + scroll + 24 - age // 3)
 
 

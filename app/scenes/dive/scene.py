@@ -1,7 +1,7 @@
 """The rules of Treasure Dive, from the title to victory or defeat."""
 
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -27,6 +27,7 @@ from app.scenes.dive.state import (
     glide,
     notch,
 )
+from app.scenes.fingers import Finger, Gesture
 from app.scenes.games.court import Ball
 from app.scenes.games.flight import Hit, fly
 from app.scenes.games.game import GameScene
@@ -108,6 +109,14 @@ class TreasureDive(GameScene[DiveParams, DiveState]):
                 self.restart()
             case _ if not steered:
                 super().handle(event)
+
+    def finger_moved(self, finger: Finger) -> None:
+        self.state.steering.take(Touch(finger.at), _MARGIN)
+
+    def gestures(self) -> Sequence[Gesture]:
+        if self.state.phase in _IN_PLAY:
+            return [Gesture("Swim left and right", (0.35, 0.84), (0.65, 0.84), "drag")]
+        return [Gesture("Tap to go on", (0.62, 0.72))]
 
     def position(self, control: str) -> float | None:
         return self.state.steering.standing if control in ("knob1", "knob2", "tilt") else super().position(control)

@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.display.view import Label, Viewport
+from app.languages import phrase
 from app.scenes.galton.layout import Layout
 from app.scenes.galton.sight import BoardSight
 from app.scenes.galton.statistics import binomial, full_bar, normal, short, theory
 
-_NO_THEORY = ("These bounces are not like coin tosses,", "so the expected curve does not apply")
+_NO_THEORY = (phrase("These bounces are not like coin tosses,"), phrase("so the expected curve does not apply"))
 _BENEATH_NOTE = 0.66
 """The share of the bins' height that is left to the bars."""
 _SMALL = 0.8
@@ -64,7 +65,12 @@ class Chart:
         for place in range(layout.rows // 2 % every, layout.rows + 1, every):
             count = self._bins[place]
             at = _on_display(viewport, layout.bin_x(place), y)
-            yield Label(short(count, letters), at, scale=scale, colour="text" if count else "quiet")
+            yield Label(
+                viewport.wording.with_decimal_sign(short(count, letters)),
+                at,
+                scale=scale,
+                colour="text" if count else "quiet",
+            )
 
     def _key(self, viewport: Viewport) -> Iterator[Label]:
         layout = self._layout

@@ -9,6 +9,8 @@ MOST_BALLS = 2_000_000_000
 
 
 class GaltonParams(WallParams):
+    apparatus = ("rule",)
+
     rule: Rule = param("rp2350", "Whose physics: either original's, or a fair coin at every peg.")
     screen: Literal["wall", "original"] = param("wall", "Fill the display, or show the originals' 640x480 screen.")
     view: Literal["balls", "density"] = param("balls", "Draw each ball, or let many glow as a flow.")
@@ -40,7 +42,7 @@ class GaltonParams(WallParams):
     )
     rows: int = param(16, "Rows of pegs.", 1, MAX_ROWS, label="Rows")
     p: float = param(
-        0.5, "Under `ideal`, the chance of going right at a peg.", 0, 1, label="Chance of right", step=0.05
+        0.5, "Under `ideal`, the chance of going right at a peg.", 0, 1, label="Chance of going right", step=0.05
     )
     firmware_bins: bool = param(False, "As the originals do, put balls that miss the outer bins into them.")
     curves: bool = param(True, "Draw the binomial and normal curves over the histogram.", label="Curves")

@@ -7,9 +7,13 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 
-from app.events import Button, Event
-from app.scenes.base import Scene, Sizing, Stage
+from app.events import Button, Event, Place
+from app.languages import phrase
+from app.scenes.base import Gauge, Scene, Sizing, Stage
 from app.scenes.bindings import RESET
+from app.scenes.fingers import Finger, Gesture
+from app.scenes.galton.dropping import HANDFUL, drop, place_of
+from app.scenes.galton.gauges import GAUGES, LANDMARKS, read_gauge
 from app.scenes.galton.original.view import OriginalView
 from app.scenes.galton.params import GaltonParams
 from app.scenes.galton.sight import BoardSight
@@ -36,12 +40,14 @@ class _State:
     bins: list[_Count]
     beyond: tuple[_Count, _Count] = (0, 0)
     """Balls that landed left of the bins, and right of them."""
+    spares: _Count = 0
+    next_spare: _Count = 0
 
 
 class Galton(Scene[GaltonParams]):
     declared = GaltonParams
     second = "gravity"
-    actions: Mapping[str, str] = {"action": "Clear the histogram"}
+    actions: Mapping[str, str] = {"action": "Empty the bins"}
     fixed = ("rule", "screen", "view")
     sizing = Sizing("balls", 5_000, 200_000_000, usual=1_000_000, later=1.5)  # at first most balls only wait their turn
     view: WallView | OriginalView
@@ -51,6 +57,7 @@ class Galton(Scene[GaltonParams]):
         super().__init__(stage, params)
         self.rate = 30 if params.rule == "rp2040" else 60
         self._refitting = False
+        self._next_spare = 0
         self.balls = Balls(stage.gpu, params.board, stage.seed, lag=_LIVE_LAG if stage.live else 0)
         self.balls.resize(self._count, 0)
         kind = WallView if params.on_wall else OriginalView
@@ -58,15 +65,15 @@ class Galton(Scene[GaltonParams]):
 
     @property
     def readouts(self) -> Mapping[str, str]:  # type: ignore[override]
-        missed = {"missed": "Missed the bins"} if self._counts.missed else {}
-        return {"landed": "Balls landed"} | missed
+        missed = {"missed": phrase("Missed the bins")} if self._counts.missed else {}
+        return {"landed": phrase("Balls landed")} | missed
 
     @property
     def hints(self) -> dict[str, str]:
         """From the last stop of its cycle, `mode` resets."""
         hints = super().hints
         if self.bindings.selected == self.bindings.cycle[-1]:
-            hints["mode"] = "Start again"
+            hints["mode"] = phrase("Start again")
         return hints
 
     @property
@@ -88,6 +95,34 @@ class Galton(Scene[GaltonParams]):
             case _:
                 super().handle(event)
 
+    def finger_down(self, finger: Finger) -> None:
+        self._drop(finger.at, HANDFUL)
+
+    def finger_moved(self, finger: Finger) -> None:
+        pass
+
+    def gestures(self) -> Sequence[Gesture]:
+        board = self.params.board
+        row = board.rows // 2
+        return [
+            Gesture("Hold to pour more", place_of(board, *board.peg(-2, -1)), kind="hold"),
+            Gesture("Drop balls here", place_of(board, *board.peg(row, row * 3 // 4)), kind="hold"),
+        ]
+
+    @classmethod
+    def landmarks(cls, params: GaltonParams) -> Mapping[str, str]:
+        return LANDMARKS
+
+    @classmethod
+    def gauges(cls, params: GaltonParams) -> Mapping[str, Gauge]:
+        return GAUGES
+
+    def gauge(self, name: str, at: Place) -> float | None:
+        return read_gauge(self._counts, name, at)
+
+    def _drop(self, at: Place, steps: int) -> None:
+        self._next_spare = drop(self.balls, self._next_spare, at, self.step, steps)
+
     def reset(self) -> None:
         super().reset()
         self.balls.landings = []
@@ -102,7 +137,7 @@ class Galton(Scene[GaltonParams]):
 
     def retune(self, old: GaltonParams) -> None:
         new = self.params
-        self.balls.resize(self._count, self.step)
+        self.balls.resize(self._count, self.step, self.balls.spares if new.balls == old.balls else 0)
         self.balls.board = new.board
         if new.rows != old.rows:
             self.balls.release(0, self.step)
@@ -113,6 +148,16 @@ class Galton(Scene[GaltonParams]):
             self.balls.path.clear()
 
     def advance(self, steps: int, shown: bool) -> None:
+        while steps and self.fingers:
+            for finger in self.fingers.values():
+                if self.step - finger.acted >= HANDFUL:
+                    self._drop(finger.at, 1)
+            self._fall(1, shown)
+            steps -= 1
+        if steps or not self.fingers:
+            self._fall(steps, shown)
+
+    def _fall(self, steps: int, shown: bool) -> None:
         if shown and self.view.marks:
             self.view.marks.advance(self.step, steps, self.params.trace)
         else:
@@ -151,7 +196,8 @@ class Galton(Scene[GaltonParams]):
         motions, notes = self.balls.banks.read()
         path = np.frombuffer(self.balls.path.read(), np.int32).reshape(-1, 2)
         left, *bins, right = self.balls.landings
-        return Saved({"balls": motions, "notes": notes, "path": path}, as_json(_State(bins, (left, right))))
+        state = _State(bins, (left, right), self.balls.spares, self._next_spare)
+        return Saved({"balls": motions, "notes": notes, "path": path}, as_json(state))
 
     def load(self, saved: Saved) -> None:
         # Balls that have left the board sideways can be far away and fast; a whole snapshot may hold them.
@@ -161,6 +207,7 @@ class Galton(Scene[GaltonParams]):
                 raise saved.fault(f"balls: a velocity is past the limit of {_FASTEST} pixels a step.")
             notes = np.zeros(len(motions), np.int32)
             landings = []
+            state = _State([])
         else:
             notes = saved.integers("notes", (len(motions),))
             state = saved.state_as(_State)
@@ -168,6 +215,8 @@ class Galton(Scene[GaltonParams]):
             if len(state.bins) != self.params.rows + 1:
                 raise saved.fault(f"state.bins must have {self.params.rows + 1} counts, one more than the rows.")
             self.balls.path.write(saved.integers("path", (PATH_LENGTH, 2)))
-        self.tune({"balls": len(motions)}, saved.where)
+        self.tune({"balls": len(motions) - state.spares}, saved.where)
+        self.balls.spares = state.spares
+        self._next_spare = state.next_spare
         self.balls.banks.write(motions, notes)
         self.balls.landings = landings

@@ -6,9 +6,11 @@ from app.display.bloom import Bloom
 from app.display.painting import Painting
 from app.display.presenter import Picture
 from app.display.theme import Theme
-from app.display.view import Label, View, Viewport
+from app.display.view import Box, Label, View, Viewport
+from app.events import Place
 from app.scenes.base import Stage
 from app.scenes.galton.chart import Chart
+from app.scenes.galton.landmarks import locate
 from app.scenes.galton.layout import Layout, lay_out
 from app.scenes.galton.marks import Density
 from app.scenes.galton.sight import BoardSight
@@ -48,7 +50,7 @@ class WallView(View):
         sight = self._sight()
         params = sight.params
         layout = lay_out(params.board, viewport)
-        glowing = params.view == "density" or self._balls.banks.count > MOST_BEADS
+        glowing = params.view == "density" or (params.balls or 1) > MOST_BEADS
         traced = params.trace and not params.clean
         if self._prepared_for != (layout, viewport.theme, glowing):
             self._prepare(layout, viewport.theme, glowing)
@@ -82,6 +84,22 @@ class WallView(View):
             self._labelled_for = reading
             self._labels = self._chart.labels(viewport)
         return self._labels
+
+    def world_box(self, viewport: Viewport) -> Box:
+        board = self._sight().params.board
+        layout = lay_out(board, viewport)
+        width = board.width * layout.zoom[0] / layout.size[0]
+        return 0.5 - width / 2, layout.origin[1] / layout.size[1], width, board.height * layout.zoom[1] / layout.size[1]
+
+    def locate(self, viewport: Viewport, where: str | Place) -> Place | None:
+        sight = self._sight()
+        layout = lay_out(sight.params.board, viewport)
+
+        def in_bins(place: float, down: float) -> Place:
+            y = layout.bins_top + down * (layout.base - layout.bins_top)
+            return layout.bin_x(place) / layout.size[0], y / layout.size[1]
+
+        return locate(sight, where, lambda at: self.shown_at(viewport, at), in_bins)
 
     def _prepare(self, layout: Layout, theme: Theme, glowing: bool) -> None:
         """Paint what does not move."""
@@ -118,7 +136,7 @@ class WallView(View):
         self._beads.paint(SHADERS / "zero.frag").image.bind_to_image(3)
         next(iter(self._balls.banks)).bind()
         full = _BALL_RADIUS * layout.zoom[0]
-        radius = full * min(_FULL_SIZED / count, 1) ** (1 / 3)
+        radius = full * min(_FULL_SIZED / max(count - self._balls.spares, 1), 1) ** (1 / 3)
         stamp = self._gpu.kernel(_HERE / "beads.comp")
         stamp.run(groups(count, 64), count=count, radius=radius, traced_radius=full * traced, **layout.uniforms)
         if traced:

@@ -3,7 +3,7 @@
 import math
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
@@ -11,9 +11,11 @@ from pydantic import Field
 from app.config.dials import Rotary
 from app.errors import UserError
 from app.events import Button, Event, Flick, Touch
+from app.languages import phrase
 from app.scenes.base import Scene, Stage
 from app.scenes.pond import tank
 from app.scenes.pond.params import PondParams
+from app.scenes.pond.shore import Collection
 from app.scenes.pond.sounds import sound_of
 from app.scenes.pond.stones import FLICK_G, Hop, Step, Strike
 from app.scenes.saved import Saved, as_json
@@ -22,7 +24,7 @@ from compute.pond.water import HIGHEST, INTENSITY_UNIT, UNIT, Shape, Water
 
 BUTTON_G = 3.2
 _DEMO_SECONDS = 7
-_STEPS_BETWEEN_TOUCHES = 5
+STEPS_BETWEEN_TOUCHES = 5
 _MOST_HOPS = 200
 _LINGER = 60
 """Steps for which a hop is kept after it lands, for its spray and its sinking."""
@@ -44,11 +46,13 @@ class BasinState:
     touched: Step = _LONG_AGO
     switched: Step = _LONG_AGO
     clock: tank.Clock = field(default_factory=tank.Clock)
+    collection: Collection = field(default_factory=Collection)
 
 
 class Basin(Scene[PondParams]):
     declared = PondParams
     fixed = ("rule", "aspect")
+    actions: Mapping[str, str] = {"action": "Skip a stone", "flick": "Skip a stone", "touch": "Make ripples"}
     commands: ClassVar[Mapping[str, str]] = {
         "cursor ROW": "Show this row's slice",
         "strike X Y [STRENGTH] [SHAPE]": "Strike at this cell",
@@ -98,8 +102,8 @@ class Basin(Scene[PondParams]):
 
     @property
     def hints(self) -> dict[str, str]:
-        hints = self.bindings.hints() | {"action": "Skip a stone", "flick": "Skip a stone", "touch": "Make ripples"}
-        return hints | {"mode": "Move the slice"} if "cursor" in self.bindings.dials else hints
+        hints = self.bindings.hints() | dict(self.actions)
+        return hints | {"mode": phrase("Move the graph line")} if "cursor" in self.bindings.dials else hints
 
     def tune(self, values: Mapping[str, Any], where: object = "params") -> None:
         asked = self.params.changed(values, where)
@@ -116,7 +120,9 @@ class Basin(Scene[PondParams]):
             case Flick(peak_g) if peak_g >= FLICK_G:
                 self.throw(peak_g)
             case Touch(at):
-                self._touch(*self.cell_at(at))
+                since = self.step - self.state.touched
+                if since >= STEPS_BETWEEN_TOUCHES:
+                    self.touch(*self.cell_at(at), since)
             case _:
                 super().handle(event)
 
@@ -147,8 +153,14 @@ class Basin(Scene[PondParams]):
         self.state.strikes = []
 
     def throw(self, peak_g: float) -> None:
+        self.launch(self.flight(peak_g))
+
+    def launch(self, hops: list[Hop]) -> None:
         state = self.state
-        state.hops = [*state.hops, *self.flight(peak_g)][-_MOST_HOPS:]
+        if state.collection.in_hand:
+            state.collection.in_hand -= 1
+            hops = [replace(hop, collected=True) for hop in hops]
+        state.hops = [*state.hops, *hops][-_MOST_HOPS:]
         state.throws += 1
         state.played = self.step
 
@@ -212,14 +224,13 @@ class Basin(Scene[PondParams]):
             rows = last + 1 - first
             self.tune({"cursor": first + (self.params.row - first + self.cursor_stride(rows)) % rows})
 
-    def _touch(self, x: float, y: float) -> None:
+    def touch(self, x: float, y: float, steps_since: int) -> None:
         width, height = self.params.size
-        since = self.step - self.state.touched
-        if 0 <= x < width and 0 <= y < height and since >= _STEPS_BETWEEN_TOUCHES:
+        if 0 <= x < width and 0 <= y < height:
             self.state.touched = self.step
             self.state.played = self.step
-            self.dip(x, y, since)
-            self._sound("touch", x, 1)
+            self.dip(x, y, steps_since)
+            self.sound("touch", x, 1)
 
     def _typed_strike(self, words: Sequence[str]) -> Strike:
         width, height = self.params.size
@@ -240,7 +251,7 @@ class Basin(Scene[PondParams]):
     def _hit(self, strike: Strike) -> None:
         self.water.strike(strike.x, strike.y, strike.strength, strike.radius, strike.shape)
 
-    def _sound(self, what: str, x: float, gain: float) -> None:
+    def sound(self, what: str, x: float, gain: float) -> None:
         self.stage.mixer.play(sound_of(what), gain, min(max(1.4 * x / self.params.size[0] - 0.7, -1), 1))
 
     def _falling(self) -> list[Strike]:
@@ -250,7 +261,7 @@ class Basin(Scene[PondParams]):
         self.begin_step()
         for hop in state.hops:
             if hop.end == step:
-                self._sound(hop.ending, hop.target[0], min(0.4 + hop.strength, 1))
+                self.sound(hop.ending, hop.target[0], min(0.4 + hop.strength, 1))
                 self.land(hop)
         state.hops = [hop for hop in state.hops if step < hop.end + _LINGER]
         due = [strike for strike in state.strikes if strike.step <= step]

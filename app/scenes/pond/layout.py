@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from app.config.dials import clamp
 from app.display.surface import Rect, Size
 
 GRAPH_SHARE = 0.15
@@ -46,6 +47,16 @@ class Layout:
     def place(self, at: tuple[float, float]) -> tuple[float, float]:
         """From shares of the grid to cells."""
         return self._along(0, at[0]), self._along(1, at[1])
+
+    def share(self, cell: tuple[float, float]) -> tuple[float, float]:
+        """The reverse of `place`, kept on the grid."""
+        return self._share_along(0, cell[0]), self._share_along(1, cell[1])
+
+    def _share_along(self, axis: int, cell: float) -> float:
+        written, size, hidden = self.written[axis], self.size[axis], self.hidden
+        seen = clamp(cell, hidden, size - hidden)
+        as_written = hidden + (seen - hidden) * (written - 2 * hidden) / (size - 2 * hidden) + cell - seen
+        return round(clamp(as_written / written, 0, 1), 5)
 
     def length(self, axis: int, share: float) -> float:
         """In cells. What spans the grid as written spans it still."""

@@ -17,6 +17,8 @@ _SINK_STEPS = 58
 _DROPLETS = 28
 _MOST_SPRAYS = 8
 _STONE = (0.74, 0.71, 0.66)
+_FLAT_STONE = (1.0, 0.95, 0.82)
+_GLOW = (1.0, 0.8, 0.3)
 _SUNKEN = (0.36, 0.56, 0.58)
 _SPRAY = (0.94, 0.99, 1.0)
 _SHADOW = (0.0, 0.04, 0.07)
@@ -54,6 +56,7 @@ class Marks:
         if not self._sight.params.clean:
             yield from self._cursor(theme)
         yield from self._dippers(theme)
+        yield from self._stones_on_the_shore()
         for hop in self._landed:
             age = self._sight.step - hop.end
             if hop.ending == "grounds":
@@ -80,9 +83,18 @@ class Marks:
         ends = (max(left, 0), y), (min(right, self._framing.room[0]), y)
         yield Mark(*ends, 1.0 * pen, edge, 0.2)
         yield Mark(*ends, 0.4 * pen, ink, 0.5)
-        for end in ends:
-            yield Mark(end, end, 4.4 * pen, edge, 0.8)
-            yield Mark(end, end, 3.4 * pen, ink)
+        for end in ((ends[0][0] + 9 * pen, y), (ends[1][0] - 9 * pen, y)):
+            yield Mark(end, end, 6 * pen, edge, 0.8)
+            yield Mark(end, end, 5 * pen, ink)
+
+    def _stones_on_the_shore(self) -> Iterator[Mark]:
+        """Each in a slowly breathing glow, so that it stands out from the pebbles."""
+        glow = 17 + 2 * math.sin(self._sight.step / 20)
+        for number, cell in enumerate(self._sight.stones):
+            at = self._middle_of(*cell)
+            yield Mark(at, at, glow * self._unit, _GLOW, 0.75, 5 * self._unit)
+            yield Mark(at, at, 12 * self._unit, _SHADOW, 0.85, self._unit)
+            yield self._stone(*at, number + 0.4, 1.9)._replace(colour=_FLAT_STONE)
 
     def _dippers(self, theme: Theme) -> Iterator[Mark]:
         marks = []

@@ -1,10 +1,13 @@
 """The RP2040's pond, and its screen: 320x240 in RRRGGGBB, with the pond from above and its slice from the side."""
 
+from collections.abc import Sequence
+
 from app.display.canvas import Canvas
 from app.display.palettes import vga256
 from app.display.screen import Layer, Screen
 from app.display.view import PixelView, Viewport
 from app.scenes.base import Stage
+from app.scenes.fingers import Gesture
 from app.scenes.pond import stones
 from app.scenes.pond.basin import Basin
 from app.scenes.pond.params import ORIGINAL_SIDE, PondParams
@@ -35,6 +38,9 @@ class OriginalPond(Basin):
         self._drawn: object = None
         self.view = PixelView(self._screen, self._paint)
 
+    def gestures(self) -> Sequence[Gesture]:
+        return [Gesture("Make ripples", (0.6, 0.4))]
+
     def flight(self, peak_g: float) -> list[Hop]:
         return stones.original_throw(self.stage.seed, self.state.throws, self.step)
 
@@ -51,27 +57,29 @@ class OriginalPond(Basin):
         if self.step % _OPENING_EVERY == 0:
             self.state.strikes += [Strike(self.step, *strike) for strike in _OPENING]
 
-    def _paint(self, _viewport: Viewport) -> None:
+    def _paint(self, viewport: Viewport) -> None:
         row = self.params.row
         # The original colours each cell before it moves the new heights in, so its top view is an update behind.
         images = [self.water.before, self.water.now]
         self._screen.layer = Layer(SHADERS / "pond" / "rp2040.glsl", images, {"cursor": row}, {"LEFT": _LEFT})
         flying = [hop.target for hop in self.state.hops if hop.start < self.step <= hop.end]
-        if self._drawn == (row, flying):
+        if self._drawn == (row, flying, viewport.wording):
             return
-        self._drawn = (row, flying)
+        self._drawn = (row, flying, viewport.wording)
         canvas = self._screen.canvas
-        _letter(canvas)
+        _letter(canvas, viewport)
         canvas.box(_RIGHT, 2 * row, 10, 2, _RED)
         canvas.text(_RIGHT + 15, max(2 * row - 4, 0), str(row), _RED)
         for x, y in flying:
             canvas.circle(_LEFT + 2 * int(x), 2 * int(y), 3, _STONE)
 
 
-def _letter(canvas: Canvas) -> None:
+def _letter(canvas: Canvas, viewport: Viewport) -> None:
+    wording = viewport.wording
+    font = viewport.theme.font
     canvas.clear()
     canvas.pen.rounded_rectangle((26, 16, 92, 60), 1, outline=_GREEN)
-    for line, text in enumerate(("ECE4760:", "Pond", "Water", "Simulation")):
-        canvas.text(30, 19 + 10 * line, text, _GREEN)
-    canvas.text(30, 79, "Top View:", _WHITE)
-    canvas.text(30, 199, "Side View:", _WHITE)
+    for line, text in enumerate(("ECE4760:", *wording.of("Pond Water Simulation").split(maxsplit=2))):
+        canvas.words(30, 19 + 10 * line, text, _GREEN, font, 62)
+    canvas.words(30, 79, wording.of("Top View:"), _WHITE, font, _LEFT - 30)
+    canvas.words(30, 199, wording.of("Side View:"), _WHITE, font, _LEFT - 30)

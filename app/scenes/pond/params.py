@@ -77,9 +77,15 @@ def _side(known: Mapping[str, Any], usual: int) -> int | None:
 
 
 class PondParams(WallParams):
+    draggable = ("shapes", "sources")
+    apparatus = ("rule", "mask", "shapes", "sources")
+
     rule: Rule = param("stable", "`rp2040` is the original, on which only `cursor`, `slice` and `substeps` act.")
     view: Literal["water", "waves", "intensity"] = param(
-        "water", "Sunlit water, height as colour, or the time-averaged square of the height.", label="View"
+        "water",
+        "Sunlit water, height as colour, or the time-averaged square of the height.",
+        label="View",
+        names={"water": "Water", "waves": "Waves", "intensity": "Strength"},
     )
     fit: bool = param(False, "Make an unset `width` as large as the machine holds, and `height` match it.")
     width: int | None = param(lambda known: _side(known, USUAL_SIZE[0]), "Cells across.", 8, 1_000_000)
@@ -95,11 +101,16 @@ class PondParams(WallParams):
         None, "Grid updates in each step. Unset: 2, or in a larger pond more, which share the damping of 2.", 1, 1024
     )
     cursor: int | None = param(
-        None, "The row that the slice shows. Unset, it follows `slice`.", 0, 999_999, label="Slice", figure=False
+        None, "The row that the slice shows. Unset, it follows `slice`.", 0, 999_999, label="Graph line", figure=False
     )
     slice: float = param(0.5, "Where the cursor starts, as a share of the height.", 0, 1)
     rain: float = param(0, "Drops a second, while nobody plays.", 0, 600, label="Rain", step=0.5, sweep=(0, 20))
-    dent: Shape = param("crater", "The shape of a stone's or a finger's strike.", label="Splash")
+    dent: Shape = param(
+        "crater",
+        "The shape of a stone's or a finger's strike.",
+        label="Splash",
+        names={"pyramid": "Pyramid", "round": "Round", "ring": "Ring", "crater": "Crater"},
+    )
     fish: int = param(0, "Fish, which show in the water view.", 0, 2000, label="Fish", step=2, sweep=(0, 80))
     speed: float = param(
         0.35356,
@@ -117,7 +128,9 @@ class PondParams(WallParams):
     mask: UserPath | None = param(None, "A picture of the ground: black is land, mid-grey shallows, white deep water.")
     shapes: tuple[Outline, ...] = param((), "Rocks, shores, shallows and barriers, laid over the mask in order.")
     sources: tuple[Source, ...] = param((), "Points and lines that oscillate.")
-    index: float = param(1.5, "How many times slower waves are in the shallows.", 1, 2.5, label="Slowing", step=0.05)
+    index: float = param(
+        1.5, "How many times slower waves are in the shallows.", 1, 2.5, label="Slowing in the shallows", step=0.05
+    )
     wavelength: float = param(18, "Of the sources' waves, in cells.", 6, 400, label="Wavelength", sweep=(16, 40))
     spacing: float = param(
         72, "Cells between the slits, or the sources, in a row.", 1, 4000, label="Spacing", step=2, sweep=(20, 160)
@@ -130,7 +143,7 @@ class PondParams(WallParams):
         0.4, "A moving source's speed, over the waves'.", 0, 2, label="Speed (Mach)", step=0.05, sweep=(0, 1.5)
     )
     phase: float = param(
-        0, "Degrees by which each source in a row lags the one before.", -180, 180, label="Lag (degrees)", step=5
+        0, "Degrees by which each source in a row lags the one before.", -180, 180, label="Delay (degrees)", step=5
     )
     gain: float = param(1, "How strongly heights show in the picture and the slice.", 0.05, 20)
     first_knob: Knob = param("cursor", "What `knob1` and `encoder` adjust.")

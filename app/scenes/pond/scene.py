@@ -1,20 +1,25 @@
 """The pond and the ripple tank: ground, rain, fish, and sources that drive the water."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, get_args
 
 from app.config.dials import Rotary
-from app.events import Button, Event, Knob
-from app.scenes.base import Scene, Sizing, Stage
+from app.events import Button, Event, Knob, Place
+from app.languages import phrase
+from app.scenes.base import Gauge, Scene, Sizing, Stage
+from app.scenes.fingers import Finger, Gesture
 from app.scenes.pond import stones, tank, touches
 from app.scenes.pond.balance import rebalance, reshaped
 from app.scenes.pond.basin import Basin
 from app.scenes.pond.fish import FRIGHT_STEPS, School
+from app.scenes.pond.gauges import gauges_of, landmarks_of, read_gauge
 from app.scenes.pond.ground import Ground, ground_key, ground_of, medium_key, medium_of
+from app.scenes.pond.hands import Hands
 from app.scenes.pond.head_start import head_start
 from app.scenes.pond.original import OriginalPond
 from app.scenes.pond.params import LEAST_FITTED_WIDTH, PondParams
+from app.scenes.pond.shore import Cell, shore_spots
 from app.scenes.pond.sight import PondSight
 from app.scenes.pond.stones import Hop, Strike
 from app.scenes.pond.view import PondView
@@ -35,6 +40,9 @@ class Pond(Basin):
         super().__init__(stage, params)
         self.school: School | None = None
         self.ground: Ground
+        self._hands = Hands(self)
+        self._shore: list[Cell] = []
+        self._splashed: Cell | None = None
         self._build(None)
         self.state.clock = head_start(self.water, self.params)
         self.view = PondView(stage.gpu, self._sight)
@@ -49,12 +57,76 @@ class Pond(Basin):
         if self.params.view != "water":
             del hints["action"]
             if "view" in self.bindings.dials:
-                hints["action"] = "Waves, or their strength"
+                hints["action"] = phrase("Show the strength" if self.params.view == "waves" else "Show the waves")
+        if self._collecting:
+            hints["mode"] = phrase("Pick up a stone")
         return hints
+
+    @property
+    def readouts(self) -> Mapping[str, str]:  # type: ignore[override]
+        return {"in_hand": phrase("Stones in your hand")} if self._collecting else {}
+
+    def readout(self) -> dict[str, Any]:
+        collection = self.state.collection
+        game = {"in_hand": collection.in_hand, "skips": collection.skips} if self._collecting else {}
+        return super().readout() | game
+
+    @classmethod
+    def landmarks(cls, params: PondParams) -> Mapping[str, str]:
+        return landmarks_of(params) if params.on_wall else {}
+
+    @classmethod
+    def gauges(cls, params: PondParams) -> Mapping[str, Gauge]:
+        return gauges_of(params) if params.on_wall else {}
+
+    def gauge(self, name: str, at: Place) -> float | None:
+        return self.state.collection.skips if name == "skips" else read_gauge(self._sight(), name, at)
+
+    @property
+    def _collecting(self) -> bool:
+        return self.goal == "skips"
+
+    @property
+    def lying(self) -> dict[int, Cell]:
+        """Those that lie on the shore."""
+        if not self._collecting:
+            return {}
+        self._shore = self._shore or shore_spots(self.ground)
+        return self.state.collection.lying(self._shore, self.stage.seed, self.step)
+
+    def pick_up(self, number: int) -> None:
+        self.sound("grounds", self.lying[number][0], 1)
+        self.state.collection.pick_up(number, self.step)
+
+    def finger_down(self, finger: Finger) -> None:
+        self._hands.land(finger)
+
+    def finger_moved(self, finger: Finger) -> None:
+        self._hands.move(finger)
+
+    def finger_up(self, finger: Finger) -> None:
+        self._hands.lift(finger)
+
+    def gestures(self) -> Sequence[Gesture]:
+        return list(self._hands.gestures())
+
+    def advance(self, steps: int, shown: bool) -> None:
+        while steps and any(finger.holding for finger in self.fingers.values()):
+            self._hands.drag()
+            super().advance(1, shown)
+            steps -= 1
+        super().advance(steps, shown)
+
+    def reset(self) -> None:
+        super().reset()
+        self.state.collection.in_hand = 0
 
     def handle(self, event: Event) -> None:
         if event == Button("action") and self.params.view != "water":
             self._switch_view()
+        elif event == Button("mode") and self._collecting:
+            for number in list(self.lying)[:1]:
+                self.pick_up(number)
         else:
             super().handle(event)
 
@@ -92,6 +164,7 @@ class Pond(Basin):
     def land(self, hop: Hop) -> None:
         if hop.ending != "grounds":
             self._plunge(*hop.target, hop.strength)
+            self.state.collection.skips += hop.collected and hop.ending == "skips"
 
     def dip(self, x: float, y: float, steps_since: int) -> None:
         """A finger that drags leaves a light wake, and a tap a whole splash."""
@@ -136,6 +209,7 @@ class Pond(Basin):
         self._stock(ground, resized)
         self.water = water
         self.ground = ground
+        self._shore = []
         self.fit_cursor()
         self.bindings.assign([new.first_knob], new.second_knob)
 
@@ -183,8 +257,20 @@ class Pond(Basin):
     def _splash(self, x: float, y: float, strength: float, shape: Shape) -> None:
         self.state.strikes += stones.splash(self.step, x, y, strength, shape, self.state.stir, self.params)
         self.state.stir += strength * strength
+        self._splashed = (x, y)
 
     def _sight(self) -> PondSight:
         dippers = list(tank.dippers(self.params, self.state.clock))
         flock = self.school.flock if self.school else None
-        return PondSight(self.params, self.step, self.water, self.ground, self.state.hops, dippers, flock)
+        return PondSight(
+            self.params,
+            self.step,
+            self.water,
+            self.ground,
+            self.state.hops,
+            dippers,
+            flock,
+            self.home,
+            list(self.lying.values()),
+            self._splashed,
+        )

@@ -20,6 +20,11 @@ class PondSight:
     hops: Sequence[Hop]
     dippers: Sequence[Dipper]
     flock: Flock | None
+    home: PondParams
+    """The preset's values."""
+    stones: Sequence[tuple[float, float]]
+    """On the shore."""
+    splash: tuple[float, float] | None
 
     @property
     def gain(self) -> float:

@@ -1,6 +1,6 @@
 """Thrown stones and rain. A throw is worked out whole as it leaves the hand, as a list of hops."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Annotated, Literal
@@ -14,7 +14,8 @@ from compute.hashing import mix, pick
 from compute.pond.water import Shape
 
 FLICK_G = 1.9
-_HARDEST_G, _AIMS = 5.5, 6
+_HARDEST_G = 5.5
+_AIMS = 6
 _THROW, _RAIN = 1, 2
 
 Step = Annotated[int, Field(ge=-(2**62), le=2**62)]
@@ -40,6 +41,8 @@ class Hop:
     target: tuple[_Cell, _Cell]
     strength: _Strength
     ending: Literal["skips", "sinks", "grounds"]
+    collected: bool = False
+    """Whether its stone was picked up on the shore."""
 
 
 def original_throw(seed: int, number: int, step: int) -> list[Hop]:
@@ -57,6 +60,19 @@ def throw(seed: int, number: int, step: int, peak_g: float, ground: Ground) -> l
     return max((_flight(mix(seed, _THROW, number, aim), step, power, ground) for aim in range(_AIMS)), key=_wet_hops)
 
 
+def swipe(
+    aim: int, step: int, start: tuple[float, float], way: tuple[float, float], power: float, ground: Ground
+) -> list[Hop]:
+    """From a cell, along a unit vector, with a `power` from 0 to 1."""
+    height, width = ground.shape
+    reach = (0.3 + 0.6 * power) * max(width, height)
+
+    def landing(mark: float, whole: float) -> tuple[float, float]:
+        return start[0] + way[0] * reach * mark / whole, start[1] + way[1] * reach * mark / whole
+
+    return _hops(aim, step, power, ground, landing)
+
+
 def _wet_hops(hops: list[Hop]) -> int:
     return sum(hop.ending != "grounds" for hop in hops)
 
@@ -64,19 +80,31 @@ def _wet_hops(hops: list[Hop]) -> int:
 def _flight(aim: int, step: int, power: float, ground: Ground) -> list[Hop]:
     height, width = ground.shape
     first, last = (0.2 + 0.6 * _share(aim, end) for end in range(2))
-    landings, reach = 3 + round(7 * power), 0.48 + 0.38 * power
+    reach = 0.48 + 0.38 * power
+
+    def landing(mark: float, whole: float) -> tuple[float, float]:
+        return width * (1 - reach * mark / whole), height * (first + (last - first) * mark / whole)
+
+    return _hops(aim, step, power, ground, landing)
+
+
+def _hops(
+    aim: int, step: int, power: float, ground: Ground, landing: Callable[[float, float], tuple[float, float]]
+) -> list[Hop]:
+    """`landing` gives the cell that is so much of the whole way along."""
+    height, width = ground.shape
+    landings = 3 + round(7 * power)
     lengths = [1.0]
     while len(lengths) < landings:
         lengths.append(lengths[-1] * (0.58 + 0.12 * power + 0.22 * _share(aim, 2)))
     marks = [0.0]
     for length in lengths:
         marks.append(marks[-1] + length)
-    places = [
-        (width * (1 - reach * mark / marks[-1]), height * (first + (last - first) * mark / marks[-1])) for mark in marks
-    ]
+    places = [landing(mark, marks[-1]) for mark in marks]
     hops: list[Hop] = []
     for skip, (length, (origin, target)) in enumerate(zip(lengths, pairwise(places), strict=True)):
-        wet, end = ground[int(target[1]), int(target[0])] >= WET, step + round(8 + 24 * length)
+        wet = 0 <= target[0] < width and 0 <= target[1] < height and ground[int(target[1]), int(target[0])] >= WET
+        end = step + round(8 + 24 * length)
         if not wet:
             return [*hops, Hop(step, end, origin, target, 0.3, "grounds")]
         if skip == landings - 1:

@@ -12,7 +12,7 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
-from app.scenes.pond.params import PondParams
+from app.scenes.pond.params import PondParams, Source
 from app.scenes.pond.turns import cosine, sine
 from compute.pond.water import Water
 
@@ -41,6 +41,10 @@ class Clock:
     def next_push(self) -> int:
         return self.updates + -self.updates % _PUSH_EVERY
 
+    def moved(self, source: Source) -> float:
+        """How far a source has come from its place, as a share of the width."""
+        return (source.at[0] + self.travel / _WHOLE) % 1 - source.at[0] if source.moving else 0
+
     def restart(self) -> None:
         """The water holds nothing from the dippers, which start again gently."""
         self.started = self.next_push
@@ -61,9 +65,8 @@ def dippers(params: PondParams, clock: Clock) -> Iterator[Dipper]:
     for source in params.sources if params.on_wall else ():
         x0, y0 = layout.place(source.at)
         x1, y1 = layout.place(source.to or source.at)
-        moved = (source.at[0] + clock.travel / _WHOLE) % 1 - source.at[0] if source.moving else 0
         for place in (number - (source.count - 1) / 2 for number in range(source.count)):
-            shift = moved * width + place * params.spacing - 0.5
+            shift = clock.moved(source) * width + place * params.spacing - 0.5
             start = (x0 + shift, y0 - 0.5)
             end = (x1 + shift, y1 - 0.5)
             yield Dipper(start, end, source.strength, place * params.phase / 360)

@@ -41,7 +41,7 @@ class TankPicture:
             relief=relief.rect,
             bounds=framing.bounds,
             sample_width=framing.zoom * framing.stride,
-            **{role: theme.shade(role) for role in ("background", "quiet", "text")},
+            **{role: theme.shade(role) for role in ("background", "quiet", "text", "accent")},
         )
 
     def draw(self, painting: Painting, sight: PondSight) -> None:

@@ -5,15 +5,20 @@ from collections.abc import Callable, Sequence
 from app.display.painting import Painting
 from app.display.presenter import Picture
 from app.display.surface import Size
-from app.display.view import Label, View, Viewport
+from app.display.view import Box, Label, View, Viewport
+from app.events import Place
 from app.scenes.pond import touches
 from app.scenes.pond.framing import framing_of
+from app.scenes.pond.gauges import cell_of_place, find_measured, find_moving
 from app.scenes.pond.graph import LABEL_SHARE, Graph
 from app.scenes.pond.ground import Ground
 from app.scenes.pond.sight import PondSight
 from app.scenes.pond.sunlit import Sunlit
 from app.scenes.pond.tank_picture import TankPicture
 from compute.gpu import Gpu
+
+_MEASURED = ("focus", "crest", "calm")
+_STEPS_A_MEASUREMENT = 30
 
 
 class PondView(View):
@@ -22,6 +27,7 @@ class PondView(View):
         self._sight = sight
         self._built_for: object = None
         self._laid: Ground | None = None
+        self._measured: dict[str, tuple[int, Place | None]] = {}
         self._painting: Painting
         self._water: Sunlit | TankPicture
         self._graph: Graph
@@ -56,16 +62,30 @@ class PondView(View):
         height = viewport.size[1] - top
         if height < 2 * viewport.text:
             return ()
-        words = "Strength along the line" if params.view == "intensity" else "Height along the line"
+        words = viewport.wording.of(
+            "Strength along the line" if params.view == "intensity" else "Height along the line"
+        )
         x = max(framing.bounds[0], 0.7 * viewport.text)
         y = top + max(0.55 * LABEL_SHARE * height, 0.5 * viewport.text)
-        return [Label(viewport.wording.of(words), (round(x), round(y)), "left", 0.8, "quiet")]
+        return [Label(words, (round(x), round(y)), "left", 0.8, "quiet")]
 
-    def touch_at(self, viewport: Viewport, x: float, y: float) -> tuple[float, float] | None:
+    def world_box(self, viewport: Viewport) -> Box:
         params = self._sight().params
         framing = framing_of(params, viewport.pixels)
-        x, y = x * viewport.pixels[0], y * viewport.pixels[1]
-        left, top, right, bottom = framing.bounds
-        if not (left <= x < right and top <= y < min(bottom, framing.room[1])):
-            return None
-        return touches.touch_of(framing.place_of(x, y), params.size)
+        left, top = framing.pixel_of(0, 0)
+        right, bottom = framing.pixel_of(*touches.cell_of((1, 1), params.size))
+        width, height = viewport.pixels
+        return left / width, top / height, (right - left) / width, (bottom - top) / height
+
+    def locate(self, viewport: Viewport, where: str | Place) -> Place | None:
+        sight = self._sight()
+        if not isinstance(where, str):
+            cell: Place | None = cell_of_place(sight.home, where)
+        elif where in _MEASURED:
+            moment = sight.step // _STEPS_A_MEASUREMENT
+            if self._measured.get(where, (None,))[0] != moment:
+                self._measured[where] = moment, find_measured(sight, where)
+            cell = self._measured[where][1]
+        else:
+            cell = find_moving(sight, where)
+        return cell and self.shown_at(viewport, touches.touch_of(cell, sight.params.size))

@@ -6,7 +6,8 @@ import pytest
 from app.display.surface import Surface
 from app.live.fade import Fade
 from app.loop.session import Session
-from app.picture.compositor import Compositor, Showing
+from app.picture.compositor import Compositor
+from app.picture.showing import Showing
 from app.shows.presets import load_preset
 from app.shows.show import load_show
 from tests.rig.flashes import MOST_AREA, FlashMeter, hammered

@@ -14,8 +14,9 @@ from app.display.screen import Screen
 from app.display.surface import Surface
 from app.display.theme import packed
 from app.display.view import PixelView, View
-from app.picture.compositor import Compositor, Showing
+from app.picture.compositor import Compositor
 from app.picture.limiter import FlashLimiter
+from app.picture.showing import Showing
 from app.scenes.base import Scene, Stage
 from app.shows.presets import Preset
 from app.sound.mixer import Mixer

@@ -11,7 +11,8 @@ from app.display.palettes import vga16, vga256
 from app.display.surface import Surface
 from app.display.theme import THEMES, packed
 from app.display.wording import Wording
-from app.picture.compositor import Compositor, Showing
+from app.picture.compositor import Compositor
+from app.picture.showing import Showing
 from app.scenes import scene_class
 from app.shows.presets import built_in_names, load_preset
 from app.shows.show import load_show

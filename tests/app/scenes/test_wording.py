@@ -11,7 +11,8 @@ from app.display.fonts import SMALL
 from app.display.lettering import words_mask
 from app.display.surface import Surface
 from app.display.wording import Wording
-from app.picture.compositor import Compositor, Showing
+from app.picture.compositor import Compositor
+from app.picture.showing import Showing
 from app.scenes.arcade.looks import GREEN, RED, palette, shade
 from app.scenes.dive import cards
 from tests.rig.pictures import PICTURES

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from app.display.canvas import Canvas
 from app.display.palettes import PINK, RED, SOLID_BLACK, WHITE
+from app.display.wording import Wording
 from app.scenes.galton.original.looks import BASE, SIZE, Geometry, Look
 from app.scenes.galton.statistics import binomial, full_bar, normal, short
 from compute.galton.board import PEG_PITCH
@@ -38,7 +39,7 @@ class Histogram:
             heights[max(left, 0) : left + width] = max(self._height(count), count > self._lowest)
         return heights
 
-    def annotate(self, canvas: Canvas) -> None:
+    def annotate(self, canvas: Canvas, wording: Wording) -> None:
         geometry = self._geometry
         board = geometry.board
         landed = sum(self._bins)
@@ -47,7 +48,8 @@ class Histogram:
         every = 1 if self._pitch >= _LETTER * (_LEAST_LETTERS + 1) else 2
         letters = (every * self._pitch - 1) // _LETTER - (every * self._pitch > 30)
         for place in range(board.rows // 2 % every, board.rows + 1, every):
-            canvas.text(geometry.bin_x(place) + 1, BASE + 2, short(self._bins[place], letters), WHITE, "centre")
+            count = wording.with_decimal_sign(short(self._bins[place], letters))
+            canvas.text(geometry.bin_x(place) + 1, BASE + 2, count, WHITE, "centre")
         if not self._curves:
             return
         places = [eighths / 8 - 0.5 for eighths in range(8 * board.rows + 9)]

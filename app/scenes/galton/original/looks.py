@@ -8,6 +8,7 @@ import numpy as np
 from app.display import palettes
 from app.display.canvas import circle_mask
 from app.display.palettes import BLUE, CYAN, GREEN, ORANGE, RED, WHITE
+from app.languages import phrase
 from app.scenes.galton.params import GaltonParams
 from compute.fix15 import ONE
 from compute.galton.balls import Projection
@@ -34,9 +35,9 @@ class Look:
 
 
 LOOKS: dict[Rule, Look] = {
-    "rp2040": Look("RP2040 bounces", BLUE, BLUE, 1, False, WHITE, from_lowest=True),
-    "rp2350": Look("RP2350 bounces", CYAN, BLUE, 4, True, GREEN),
-    "ideal": Look("ideal coin tosses", ORANGE, RED, 4, False, BLUE),
+    "rp2040": Look(phrase("RP2040 bounces"), BLUE, BLUE, 1, False, WHITE, from_lowest=True),
+    "rp2350": Look(phrase("RP2350 bounces"), CYAN, BLUE, 4, True, GREEN),
+    "ideal": Look(phrase("ideal coin tosses"), ORANGE, RED, 4, False, BLUE),
 }
 
 

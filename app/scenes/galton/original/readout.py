@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from app.display.canvas import Canvas
-from app.display.fonts import LARGE
+from app.display.canvas import Align, Canvas
+from app.display.fonts import LARGE, SMALL
 from app.display.palettes import CYAN, DARK_GREEN, RED, SOLID_BLACK, WHITE, YELLOW
-from app.display.view import Frame
+from app.display.view import Viewport
 from app.scenes.bindings import RESET
 from app.scenes.galton.original.histogram import NORMAL, mark_binomial
 from app.scenes.galton.original.looks import LOOKS
@@ -21,7 +21,7 @@ _LINE = 12
 @dataclass(frozen=True)
 class Readout:
     sight: BoardSight
-    frame: Frame
+    viewport: Viewport
 
     def draw(self, canvas: Canvas) -> None:
         self._settings(canvas, sum(self.sight.counts.bins))
@@ -29,45 +29,60 @@ class Readout:
 
     def _settings(self, canvas: Canvas, landed: int) -> None:
         params = self.sight.params
-        spare = self.frame.spare_us
+        wording = self.viewport.wording
+        font = self.viewport.theme.font
+        frame = self.viewport.frame
+        missed = self.sight.counts.missed
         minutes, seconds = divmod(self.sight.step // self.sight.rate, 60)
         lines = [
-            (RESET, "Reset", ""),
-            ("balls", "Active balls", f"{params.balls:,}"),
-            ("bounciness", "Bounciness", f"{params.bounciness:.2f}"),
-            ("gravity", "Gravity", f"{params.gravity:.2f}"),
-            *[("p", "Chance of right", f"{params.p:.2f}")] * (params.rule == "ideal"),
-            ("", "Total", f"{landed:,}"),
-            *[("", "Missed the bins", f"{self.sight.counts.missed:,}")] * bool(self.sight.counts.missed),
-            ("", "Time", f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"),
-            *([] if spare is None else [("", "Spare time", f"{spare:,} µs")]),
+            (RESET, wording.of("Reset"), ""),
+            ("balls", wording.of("Active balls"), wording.number(params.balls or 0)),
+            ("bounciness", wording.of("Bounciness"), wording.number(params.bounciness, 2)),
+            ("gravity", wording.of("Gravity"), wording.number(params.gravity, 2)),
+            *[("p", wording.of("Chance of right"), wording.number(params.p, 2))] * (params.rule == "ideal"),
+            ("", wording.of("Total"), wording.number(landed)),
+            *[("", wording.of("Missed the bins"), wording.number(missed))] * bool(missed),
+            ("", wording.of("Time"), f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"),
         ]
+        if frame.spare_us is not None:
+            lines.append(("", wording.of("Spare time"), f"{wording.number(frame.spare_us)} µs"))
         canvas.box(_LEFT, 4, _WIDTH, 26 + _LINE * len(lines), SOLID_BLACK)
-        canvas.text(_LEFT + 12, 5, "Galton board", WHITE, cell=LARGE)
+        canvas.words(_LEFT + 12, 5, wording.of("Galton board"), WHITE, font, _WIDTH - 4, cell=LARGE)
         for row, (name, label, value) in enumerate(lines):
             y = 29 + _LINE * row
             chosen = bool(name) and name == self.sight.selected
             colour = YELLOW if chosen else WHITE if name == RESET or name in self.sight.dials else CYAN
-            canvas.text(_LEFT, y, f"{'>' * chosen:2}{label}", colour)
+            canvas.text(_LEFT, y, ">" * chosen, colour)
+            canvas.words(_LEFT + 12, y, label, colour, font, _WIDTH - 12 - SMALL[0] * len(value))
             canvas.text(_LEFT + _WIDTH, y, value, colour, "right")
-        if spare is not None:
-            canvas.circle(_LEFT + 3, 33 + _LINE * (len(lines) - 1), 3, RED if self.frame.missed else DARK_GREEN)
+        if frame.spare_us is not None:
+            canvas.circle(_LEFT + 3, 33 + _LINE * (len(lines) - 1), 3, RED if frame.missed else DARK_GREEN)
 
     def _statistics(self, canvas: Canvas) -> None:
         params = self.sight.params
+        wording = self.viewport.wording
         applies = self.sight.counts.theory_applies
+
+        def write(x: int, y: int, words: str, colour: int, room: int = _WIDTH - 4, align: Align = "left") -> None:
+            canvas.words(_RIGHT + x, y, words, colour, self.viewport.theme.font, room, align)
+
         canvas.box(_RIGHT, 4, _WIDTH, 10 + _LINE * (6 if params.curves or not applies else 4), SOLID_BLACK)
-        canvas.text(_RIGHT + 4, 11, f"Rule: {LOOKS[params.rule].about}", WHITE)
-        measured = [f"{figure:.2f}" for figure in mean_and_sd(self.sight.counts.bins) or ()] or ["-", "-"]
-        theories = [f"{figure:.2f}" if applies else "-" for figure in theory(params.board)]
-        canvas.text(_RIGHT + 4, 29, f"{'':7}{'measured':>9}{'theory':>9}", CYAN)
-        for row, (name, seen, expected) in enumerate(zip(("Mean", "SD"), measured, theories, strict=True)):
-            canvas.text(_RIGHT + 4, 41 + _LINE * row, f"{name:7}{seen:>9}{expected:>9}", WHITE)
+        write(4, 11, wording.of("Rule: {rule}", rule=wording.of(LOOKS[params.rule].about)), WHITE)
+        measured = [wording.number(figure, 2) for figure in mean_and_sd(self.sight.counts.bins) or ()] or ["-", "-"]
+        theories = [wording.number(figure, 2) if applies else "-" for figure in theory(params.board)]
+        names = ("", wording.of("Mean"), wording.of("SD"))
+        table = zip(names, [wording.of("measured"), *measured], [wording.of("theory"), *theories], strict=True)
+        for row, (name, seen, expected) in enumerate(table):
+            y = 29 + _LINE * row
+            colour = WHITE if row else CYAN
+            write(4, y, name, colour, 66)
+            write(100, y, seen, colour, 90, "right")
+            write(154, y, expected, colour, 48, "right")
         if not applies:
-            canvas.text(_RIGHT + 4, 65, "Unlike fair coin tosses, so", YELLOW)
-            canvas.text(_RIGHT + 4, 76, "the theory does not apply", YELLOW)
+            write(4, 65, wording.of("Unlike fair coin tosses, so"), YELLOW)
+            write(4, 76, wording.of("the theory does not apply"), YELLOW)
         elif params.curves:
             mark_binomial(canvas, _RIGHT + 7, 75)
-            canvas.text(_RIGHT + 16, 71, "binomial", WHITE)
+            write(16, 71, wording.of("binomial"), WHITE, 78)
             canvas.box(_RIGHT + 96, 75, 16, 2, NORMAL)
-            canvas.text(_RIGHT + 118, 71, "normal", WHITE)
+            write(118, 71, wording.of("normal"), WHITE, 66)

@@ -5,7 +5,9 @@ from collections.abc import Callable
 from app.display.palettes import WHITE, YELLOW
 from app.display.screen import Layer, Screen
 from app.display.view import PixelView, Viewport
+from app.events import Place
 from app.scenes.base import Stage
+from app.scenes.galton.landmarks import locate
 from app.scenes.galton.marks import Density
 from app.scenes.galton.original.histogram import Histogram
 from app.scenes.galton.original.looks import BASE, GLOW_START, LOOKS, SIZE, Geometry, dimmed, palette
@@ -35,6 +37,14 @@ class OriginalView(PixelView):
         self._figures: object = None
         self._lay_out()
 
+    def locate(self, viewport: Viewport, where: str | Place) -> Place | None:
+        geometry = self._geometry
+
+        def in_bins(place: float, down: float) -> Place:
+            return geometry.bin_x(place) / SIZE[0], (geometry.floor + down * (BASE - geometry.floor)) / SIZE[1]
+
+        return locate(self._sight(), where, lambda at: at, in_bins)
+
     def _lay_out(self) -> None:
         board = self._params.board
         geometry = Geometry(board)
@@ -62,17 +72,17 @@ class OriginalView(PixelView):
             self._lay_out()
         self.marks.catch_up(sight.step)
         bins = sight.counts.bins
-        histogram = Histogram(bins, Geometry(sight.params.board), self._look, sight.curves, self._balls.banks.count)
+        histogram = Histogram(bins, Geometry(sight.params.board), self._look, sight.curves, sight.params.balls or 1)
         self._bar_heights.write(histogram.columns())
 
         # Digits that change on every frame cannot be read.
         moment = sight.step * _READINGS_A_SECOND // sight.rate
-        figures = (moment, sight.params, sight.selected, viewport.frame.missed, any(bins))
+        figures = (moment, sight.params, sight.selected, viewport.frame.missed, any(bins), viewport.wording)
         if figures != self._figures:
             self._figures = figures
             self.screen.canvas.image.paste(self._pegs)
-            histogram.annotate(self.screen.canvas)
-            Readout(sight, viewport.frame).draw(self.screen.canvas)
+            histogram.annotate(self.screen.canvas, viewport.wording)
+            Readout(sight, viewport).draw(self.screen.canvas)
         self.screen.layer = self._layer()
         if sight.params.trace:
             self._draw_path()

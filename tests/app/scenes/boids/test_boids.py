@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from app.export.render import start
-from app.picture.compositor import Showing
+from app.picture.showing import Showing
 from app.scenes.boids.params import MOST_BOIDS
 from app.shows.presets import load_preset
 from tests.rig.flashes import MOST_AREA, flashing_area, hammered

@@ -1,4 +1,4 @@
-"""Tells a tap from a drag. Touches come with no release, so a drag is a run of them, each near the last."""
+"""Tells a tap from a drag among `touch` events. With no release, a drag is a run of them, each near the last."""
 
 from dataclasses import dataclass
 
@@ -8,11 +8,11 @@ _DRAG_SECONDS, _DRAG_SHARE = 0.4, 0.08
 
 
 @dataclass
-class Finger:
+class Taps:
     at: tuple[float, float] | None = None
     step: Count = 0
 
-    def taps(self, at: tuple[float, float], step: int, rate: int) -> bool:
+    def is_tap(self, at: tuple[float, float], step: int, rate: int) -> bool:
         """A pointer that is held still sends nothing, so a touch at the very same place is a second tap."""
         last = self.at or at
         moved = max(abs(at[0] - last[0]), abs(at[1] - last[1]))

@@ -1,0 +1,63 @@
+"""The picker's pictures. Another process draws those that the cache lacks, so that no frame waits for them."""
+
+import hashlib
+import json
+import os
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from app.config.files import folders
+from app.picture.visitor import Exhibit
+from app.processes import python_with
+from app.shows.presets import Preset
+
+
+class Thumbnails:
+    def __init__(self) -> None:
+        self.exhibits: tuple[Exhibit, ...] = ()
+        self._presets: Sequence[Preset] = ()
+        self._jobs: list[tuple[Path, dict[str, Any]]] = []
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def follow(self, presets: Sequence[Preset], wanted: bool) -> None:
+        """Call this now and then. Nothing is drawn until pictures are `wanted`."""
+        if presets is not self._presets:
+            self.close()
+            self._presets = presets
+            self._jobs = []
+            self.exhibits = tuple(Exhibit(preset.title or preset.name) for preset in presets)
+        if not wanted or len(presets) < 2 or all(exhibit.picture for exhibit in self.exhibits):
+            return
+        self._jobs = self._jobs or [_job(preset) for preset in presets]
+        paths = [path if path.exists() else None for path, _ in self._jobs]
+        self.exhibits = tuple(Exhibit(each.title, path) for each, path in zip(self.exhibits, paths, strict=True))
+        if self._process:
+            self._process.poll()
+        elif not all(paths):
+            self._process = _start([(str(path), stored) for path, stored in self._jobs if not path.exists()])
+
+    def close(self) -> None:
+        if self._process:
+            with self._process:
+                self._process.kill()
+        self._process = None
+
+
+def _job(preset: Preset) -> tuple[Path, dict[str, Any]]:
+    stored = preset.stored().model_dump(mode="json", include={"name", "scene", "theme"})
+    stored["params"] = preset.params.model_dump(mode="json", exclude_unset=True)
+    key = repr((stored, preset.digests, metadata.version("pegpond")))
+    return folders().user_cache_path / "thumbnails" / f"{hashlib.sha256(key.encode()).hexdigest()[:16]}.png", stored
+
+
+def _start(jobs: list[tuple[str, dict[str, Any]]]) -> subprocess.Popen[bytes]:
+    command, variables = python_with("app.export.thumbnails")
+    with tempfile.TemporaryFile() as given:
+        given.write(json.dumps(jobs).encode())
+        given.seek(0)
+        quiet = subprocess.DEVNULL
+        return subprocess.Popen(command, stdin=given, stdout=quiet, stderr=quiet, env=os.environ | variables)

@@ -1,0 +1,101 @@
+"""Gives each contact to the on-screen control under it, or else to the scene as a pointer."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import count
+
+from app.config.dials import clamp
+from app.events import Phase, Place
+from app.live.touch.contacts import Contact
+from app.loop.controls import Input
+from app.picture.compositor import Compositor
+from app.picture.space import holds
+from app.picture.visitor import Chooser, Target
+
+_SOMEONE_IS_HERE = Input("attract", 0)
+
+
+@dataclass
+class _Pointer:
+    number: int
+    at: Place
+
+
+class Router:
+    """Whatever a contact lands on keeps it until it lifts."""
+
+    def __init__(self, compositor: Compositor) -> None:
+        self.chooser: Chooser = ""
+        self.page = 0
+        self._compositor = compositor
+        self._held: dict[int, Target] = {}
+        self._pointers: dict[int, _Pointer] = {}
+
+    @property
+    def pressed(self) -> frozenset[str]:
+        return frozenset(target.name for target in self._held.values())
+
+    def route(self, contacts: Iterable[Contact]) -> list[Input]:
+        """They are in the upright display's pixels. Of one contact's moves in a row, only the last is kept."""
+        kept: list[Contact] = []
+        moving: dict[int, int] = {}
+        for contact in contacts:
+            if contact.phase == "move" and contact.id in moving:
+                kept[moving[contact.id]] = contact
+                continue
+            moving.pop(contact.id, None)
+            if contact.phase == "move":
+                moving[contact.id] = len(kept)
+            kept.append(contact)
+        return [event for contact in kept for event in self._route(contact)]
+
+    def _route(self, contact: Contact) -> list[Input]:
+        if contact.phase == "down":
+            return self._land(contact)
+        if contact.id in self._pointers:
+            return self._point(contact)
+        target = self._held.get(contact.id)
+        if contact.phase == "move":
+            return self._slide(target, contact) if target else []
+        self._held.pop(contact.id, None)
+        is_button = target and target.control and target.value is None and not target.track
+        return [Input(target.control, 0)] if target and is_button else []
+
+    def _land(self, contact: Contact) -> list[Input]:
+        under = [target for target in self._compositor.targets if holds(target.rect, contact.x, contact.y)]
+        if under:
+            return self._press(under[-1], contact)
+        if not self._compositor.is_on_picture(contact.x, contact.y):
+            return [_SOMEONE_IS_HERE]
+        in_use = {pointer.number for pointer in self._pointers.values()}
+        number = next(number for number in count(1) if number not in in_use)
+        self._pointers[contact.id] = _Pointer(number, self._compositor.touch_at(contact.x, contact.y))
+        return [_event(self._pointers[contact.id], "down")]
+
+    def _press(self, target: Target, contact: Contact) -> list[Input]:
+        self._held[contact.id] = target
+        if target.chooser is not None:
+            self.chooser = target.chooser
+            self.page = target.page
+        if not target.control:
+            return [_SOMEONE_IS_HERE]
+        return self._slide(target, contact) or [Input(target.control, 1 if target.value is None else target.value)]
+
+    def _slide(self, target: Target, contact: Contact) -> list[Input]:
+        """A slider that has gone, with its scene, takes no more."""
+        if not target.track or all(other.name != target.name for other in self._compositor.targets):
+            return []
+        left, right = target.track
+        return [Input(target.control, round(clamp((contact.x - left) / (right - left), 0, 1), 3))]
+
+    def _point(self, contact: Contact) -> list[Input]:
+        pointer = self._pointers[contact.id]
+        before = pointer.at
+        pointer.at = self._compositor.touch_at(contact.x, contact.y)
+        if contact.phase == "up":
+            del self._pointers[contact.id]
+        return [_event(pointer, contact.phase)] if contact.phase == "up" or pointer.at != before else []
+
+
+def _event(pointer: _Pointer, phase: Phase) -> Input:
+    return Input("pointer", {"id": pointer.number, "phase": phase, "at": list(pointer.at)})

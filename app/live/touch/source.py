@@ -1,0 +1,55 @@
+"""The touch screen and the mouse, as one source of controls."""
+
+import math
+import time
+from typing import Any
+
+from app.live.monitor import Monitor
+from app.live.touch.contacts import Contact, Resting, Touchscreen
+from app.live.touch.mouse import Mouse
+from app.live.touch.router import Router
+from app.live.window import Window
+from app.loop.controls import Input
+from app.scenes.base import Scene
+
+_LONGEST_REST = 30
+
+
+class Touches:
+    def __init__(self, window: Window, monitor: Monitor, screen: Touchscreen) -> None:
+        self.screen = screen
+        self.router = Router(monitor.compositor)
+        self.idle = math.inf
+        """Seconds after which the on-screen controls go, and a resting contact is lifted at the latest."""
+        self._window = window
+        self._monitor = monitor
+        self._mouse = Mouse(window)
+        self._resting = Resting()
+        self._last_used = -math.inf
+
+    @property
+    def in_use(self) -> bool:
+        return time.monotonic() - self._last_used < self.idle
+
+    @property
+    def can_be_touched(self) -> bool:
+        return self.in_use or self.screen.present
+
+    def poll(self, scene: Scene[Any]) -> list[Input]:
+        """Call it after the keyboard, which polls GLFW."""
+        now = time.monotonic()
+        surface = self._monitor.surface
+        clicks, inputs, mouse_used = self._mouse.poll()
+        touches = self._resting.sift(self.screen.poll(), now, min(surface.size), min(self.idle, _LONGEST_REST))
+        contacts = [Contact(each.id, each.phase, *surface.to_upright(each.x, each.y)) for each in (*clicks, *touches)]
+        if mouse_used or any(contact.phase != "up" for contact in contacts):
+            self._last_used = now
+            self._window.show_cursor(mouse_used)
+        if not self.in_use:
+            self.put_away()
+        return inputs + self.router.route(contacts)
+
+    def put_away(self) -> None:
+        self._last_used = -math.inf
+        self.router.chooser = ""
+        self._window.show_cursor(False)

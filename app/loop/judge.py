@@ -1,0 +1,101 @@
+"""Judges a preset's challenge from its scene's gauge. It reads the scene, and changes nothing there."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from app.config.dials import clamp
+from app.events import Place
+from app.picture.visitor import Progress
+from app.scenes.base import Scene
+from app.shows.guide import Challenge
+from app.sound.mixer import Sound
+from app.sound.synth import tone
+
+_READINGS_A_SECOND = 5
+_CELEBRATION_SECONDS = 3
+_NOTES = (523.3, 659.3, 784.0, 1046.5)
+
+
+@cache
+def _fanfare() -> Sound:
+    return Sound(np.concatenate([tone(pitch, 0.5 if pitch == _NOTES[-1] else 0.1, level=0.25) for pitch in _NOTES]))
+
+
+class Judge:
+    def __init__(self, challenge: Challenge, scene: Scene[Any]) -> None:
+        self.challenge = challenge
+        self._scene = scene
+        self._every = scene.rate // _READINGS_A_SECOND
+        self._met = 0
+        self._round = 0
+        self._begin_round()
+
+    def _begin_round(self) -> None:
+        self._won: int | None = None
+        self._least: float | None = None
+        self._seen_unmet = False
+        self._held = 0
+        self._share = 0.0
+
+    @property
+    def progress(self) -> Progress:
+        since = None if self._won is None else (self._scene.step - self._won) / self._scene.rate
+        return Progress(self.challenge, self._at if self.challenge.at else None, self._share, self._met, since)
+
+    @property
+    def steps_to_reading(self) -> int:
+        return self._every - self._scene.step % self._every
+
+    def read(self) -> bool:
+        """Call it after each batch of steps. It says whether the challenge has just been met."""
+        scene = self._scene
+        if scene.step % self._every:
+            return False
+        if self._won is not None:
+            if scene.step - self._won >= _CELEBRATION_SECONDS * scene.rate:
+                self._move_on()
+            return False
+        figure = scene.gauge(self.challenge.gauge, self._at)
+        if figure is None:
+            self._held = 0
+            self._share = 0
+            return False
+        if not (self._holds(figure) if self.challenge.more is None else self._has_risen(figure, self.challenge.more)):
+            return False
+        self._won = scene.step
+        self._met += 1
+        self._share = 1
+        scene.stage.mixer.play(_fanfare())
+        return True
+
+    @property
+    def _at(self) -> Place:
+        places = self.challenge.at or [(0.5, 0.5)]
+        return places[self._round % len(places)]
+
+    def _move_on(self) -> None:
+        self._round += 1
+        self._begin_round()
+
+    def _has_risen(self, figure: float, more: float) -> bool:
+        """A count that is cleared starts the round again."""
+        self._least = figure if self._least is None else min(self._least, figure)
+        self._share = clamp((figure - self._least) / more, 0, 1)
+        return self._share == 1
+
+    def _holds(self, figure: float) -> bool:
+        """A place where it is met already is no challenge, so the marker goes on to the next."""
+        above, below = self.challenge.above, self.challenge.below
+        if (above is not None and figure <= above) or (below is not None and figure >= below):
+            self._seen_unmet = True
+            self._held = 0
+            self._share = 0
+            return False
+        if not self._seen_unmet:
+            self._move_on()
+            return False
+        self._held += 1
+        self._share = min(self._held / max(self.challenge.hold * _READINGS_A_SECOND, 1), 1)
+        return self._share == 1

@@ -1,0 +1,119 @@
+"""What the side cards say, all derived from what the scene and its preset declare."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from app.config.dials import Selector
+from app.config.text import Text
+from app.display.wording import Wording
+from app.languages import phrase
+from app.picture.icons import FRAMES
+from app.picture.rows import Figure, Hint, Meter, PushButton, Slider, Words
+from app.picture.side_cards import Item
+from app.picture.visitor import Progress, Visitor
+from app.scenes.base import Scene
+from app.scenes.bindings import RESET
+from app.shows.presets import Preset
+from hw_bridge.controls import CONTROLS
+
+WHATS_GOING_ON = phrase("What's going on?")
+_FRAMES_A_SECOND = 8
+_SCREEN_BUTTONS = ("action", "mode", "menu")
+_MOST_SLIDERS = 6
+
+
+def hints_for(scene: Scene[Any], preset: Preset, wording: Wording, visitor: Visitor) -> dict[str, tuple[str, str]]:
+    """For each control that is connected and does something here: its name, and what that is."""
+    declared = scene.hints
+    if preset.guide:
+        declared["explain"] = WHATS_GOING_ON
+        if "explain" not in visitor.controls:
+            declared.setdefault("menu", WHATS_GOING_ON)
+    if len(wording.languages) > 1:
+        declared["language"] = phrase("Another language")
+    does = wording.hints(declared, scene.visiting)
+    if len(visitor.exhibits) < 2:
+        does.pop("next", None)
+        does.pop("previous", None)
+    names = {control: wording.of(name) for control, name in visitor.controls.items() if control != "touch"}
+    return {control: (names[control], words) for control, words in does.items() if words and names.get(control)}
+
+
+def control_items(
+    scene: Scene[Any], preset: Preset, wording: Wording, visitor: Visitor, readout: Mapping[str, Any], lately: list[str]
+) -> Iterator[Item]:
+    """What comes and goes stands last, so that nothing moves under a finger. `lately` are parameters just changed."""
+    view = scene.view
+    bindings = scene.bindings
+    hints = hints_for(scene, preset, wording, visitor)
+    frame = scene.step * _FRAMES_A_SECOND // scene.rate % FRAMES if visitor.hinting else 0
+    knobs = {bindings.second: "knob2", bindings.first: "knob1" if "knob1" in hints else "encoder"}
+    if "encoder" in visitor.controls and "knob1" not in hints and "knob1" in bindings.hints():
+        hints["encoder"] = (wording.of(visitor.controls["encoder"]), wording.of(bindings.hints()["knob1"]))
+
+    def setting(name: str) -> Item:
+        dial = bindings.dials[name]
+        value = getattr(scene.params, name)
+        figure = wording.setting(dial, value)
+        knob, label = hints.pop(knobs.get(name, ""), ("", wording.of(dial.label)))
+        if not isinstance(dial, Selector):
+            position = round(dial.position_of(value), 3)
+            row = Slider(label, figure, position, name == bindings.selected, knob, frame if knob else 0)
+            return Item(row, f"param.{name}")
+        if not visitor.touching:
+            return Item(Figure(label, figure))
+        return Item(PushButton(f"{label}: {figure}"), f"param.{name}", dial.position_of(dial.clicked(value, 1)))
+
+    shown = _sliders(scene, visitor)
+    yield from map(setting, shown)
+    if visitor.touching and not view.has_own_buttons:
+        yield from _buttons(scene, wording, visitor)
+    if not view.has_own_readout:
+        for key, label in scene.readouts.items():
+            yield Item(Figure(wording.of(label), _figure(readout.get(key), wording)))
+        yield from (setting(name) for name in lately if name not in shown)
+    if visitor.hinting and not view.has_own_buttons:
+        said = set()
+        for control, (name, does) in hints.items():
+            if does not in said:
+                yield Item(Hint(CONTROLS[control].kind, name, does, frame))
+            said.add(does)
+
+
+def story_items(preset: Preset, wording: Wording, explaining: bool, progress: Progress | None) -> Iterator[Item]:
+    if progress:
+        challenge = progress.challenge
+        heading: Text = phrase("Challenge") if progress.celebrated is None else challenge.done
+        yield Item(Words(wording.of(heading), heading=True))
+        yield Item(Words(wording.of(challenge.text)))
+        yield Item(Meter(round(progress.share, 2), progress.met))
+    if explaining and preset.guide:
+        yield Item(Words(wording.of(WHATS_GOING_ON), heading=True))
+        yield Item(Words(wording.of(preset.guide.text)))
+
+
+def _sliders(scene: Scene[Any], visitor: Visitor) -> list[str]:
+    """Those on the knobs. A touch screen has every one that a knob can be put on, and any that `visitors` names."""
+    bindings = scene.bindings
+    names = [bindings.first, bindings.second]
+    if visitor.touching:
+        names = [*bindings.cycle, bindings.second, *scene.more_sliders, *(scene.stage.visitors or ())]
+    elif scene.view.has_own_readout:
+        return []
+    return [name for name in dict.fromkeys(names) if name != RESET and name in bindings.dials][:_MOST_SLIDERS]
+
+
+def _buttons(scene: Scene[Any], wording: Wording, visitor: Visitor) -> Iterator[Item]:
+    """`mode` is left out where it only does what the sliders and fingers do."""
+    hints = scene.hints
+    does = wording.hints(hints, scene.visiting)
+    for control in _SCREEN_BUTTONS:
+        if control in scene.actions and control in hints:
+            words = does[control] or wording.of(hints[control])
+            yield Item(PushButton(words, control in visitor.pressed), control)
+
+
+def _figure(value: object, wording: Wording) -> str:
+    if isinstance(value, int | float):
+        return wording.number(value, 0 if isinstance(value, int) else 2)
+    return "-" if value is None else wording.of(str(value))

@@ -1,0 +1,93 @@
+"""How a preset is shown on a display: the band's room, and the picture's."""
+
+import math
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from app.config.params import Params, WallParams
+from app.config.text import Text
+from app.display.overlay import Card
+from app.display.surface import Rect, Size, letterbox
+from app.display.view import Frame, Viewport, text_size
+from app.display.wording import Wording
+from app.picture import look
+from app.picture.band import Caption, band_for
+from app.picture.visitor import Progress, Visitor
+from app.scenes.base import Scene
+from app.shows.presets import Preset
+
+
+@dataclass(frozen=True)
+class Showing:
+    """How a preset is to be shown."""
+
+    preset: Preset
+    display: Size
+    wording: Wording = field(default_factory=Wording)
+    invitation: Text | None = None
+    """An exhibit has one, if only an empty one, and shows a title even where there is no caption."""
+    frame: Frame = field(default_factory=Frame)
+    staff: bool = False
+    most_pixels: float = math.inf
+    visitor: Visitor = field(default_factory=Visitor)
+    explaining: bool = False
+    progress: Progress | None = None
+
+    def band(self, params: Params) -> Card | None:
+        preset = self.preset
+        has_words = preset.caption or (preset.title and self.invitation is not None)
+        if not has_words or is_clean(params):
+            return None
+        # Every language's band is as high as the highest, so that the world keeps its shape when one is chosen.
+        wording = replace(self.wording, words=preset.words, languages=preset.languages)
+        others = tuple(self._caption(wording.in_language(language)) for language in preset.languages)
+        caption = replace(self._caption(wording), aside=wording.of(self.invitation or ""))
+        return band_for(caption, self.display, preset.theme, others)
+
+    def _caption(self, wording: Wording) -> Caption:
+        """Where there are two languages at once, the second is the first of the others."""
+        preset = self.preset
+        title, text = wording.of(preset.title), wording.of(preset.caption)
+        others = [language for language in preset.languages if language != wording.language]
+        if not (preset.bilingual and others):
+            return Caption(title, text)
+        second = wording.in_language(others[0])
+        titles = dict.fromkeys([title, second.of(preset.title)])
+        again = second.of(preset.caption)
+        return Caption("  \u00b7  ".join(titles), text, again="" if again == text else again)
+
+    def room(self, params: Params) -> Size:
+        """What the band leaves for the picture."""
+        band = self.band(params)
+        return self.display[0], band.at[1] if band else self.display[1]
+
+    @property
+    def aspect(self) -> float:
+        width, height = self.room(self.preset.params)
+        return width / height
+
+    def laid_out(self, scene: Scene[Any]) -> tuple[Viewport, Rect]:
+        """What the scene's view is given, and where its picture goes."""
+        room = self.room(scene.params)
+        theme = self.preset.theme
+        viewport = Viewport(room, room, text_size(self.display, theme), theme, self.wording, self.frame, self.staff)
+        if not scene.view.fills:
+            return viewport, letterbox(scene.view.natural_size, room)
+        most = int(min(self.most_pixels, room[0] * room[1]))
+        if vga_look(scene):
+            # Whole pixels, which blend into no colour outside the palette. The last may hang over the edge.
+            zoom = look.zoom_for(room, most)
+            pixels = look.pixels_for(room, zoom)
+            return replace(viewport, pixels=pixels), (0, 0, pixels[0] * zoom, pixels[1] * zoom)
+        shrink = math.sqrt(most / (room[0] * room[1]))
+        pixels = max(round(room[0] * shrink), 1), max(round(room[1] * shrink), 1)
+        return replace(viewport, pixels=pixels), (0, 0, *room)
+
+
+def vga_look(scene: Scene[Any]) -> str | None:
+    params = scene.params
+    return params.look if isinstance(params, WallParams) and params.on_wall and params.look != "smooth" else None
+
+
+def is_clean(params: Params) -> bool:
+    return isinstance(params, WallParams) and params.on_wall and params.clean

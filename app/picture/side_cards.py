@@ -1,0 +1,143 @@
+"""The cards at the picture's side: one of controls and figures, and one that tells the challenge and the guide."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from PIL import Image
+
+from app.display.overlay import Card
+from app.display.surface import Rect, Size
+from app.display.theme import Theme
+from app.picture.cards import panel
+from app.picture.rows import Row, Slider, Style
+from app.picture.space import Space
+from app.picture.visitor import Target
+
+_WIDTH = 14
+_LEAST_WIDTH = 10.5
+"""In sizes of the words."""
+_MOST_SHARE = 0.7
+"""Of the display's width."""
+_LEAST_SIZE = 7
+
+
+@dataclass(frozen=True)
+class Item:
+    row: Row
+    control: str = ""
+    """What a touch on it works."""
+    value: float | None = None
+
+
+@dataclass(frozen=True)
+class _Flow:
+    """Rows in columns. Their rects are from the card's corner."""
+
+    size: Size
+    rects: list[Rect]
+
+
+def side_cards(
+    controls: Sequence[Item], story: Sequence[Item], style: Style, space: Space, highest: int
+) -> tuple[list[Card], list[Target]]:
+    """`highest` is the top of a visitor's reach. The words are as large as lets both cards fit."""
+    while True:
+        fitted = replace(style, width=_width(style.size, space))
+        placed = _place(controls, story, fitted, space, highest)
+        if placed is not None or style.size <= _LEAST_SIZE:
+            break
+        style = replace(style, size=min(style.size - 1, round(style.size * 0.92)))
+    cards: list[Card] = []
+    targets: list[Target] = []
+    for items, flow, rect in placed or ():
+        space.taken.append(rect)
+        cards.append(_backdrop(rect, fitted.size, fitted.theme))
+        targets.append(Target("card", rect))
+        for item, (x, y, width, height) in zip(items, flow.rects, strict=True):
+            at = (rect[0] + x, rect[1] + y)
+            cards.append(_row_card(item.row, fitted, at))
+            if item.control and fitted.touching:
+                targets.append(_target(item, (*at, width, height), fitted))
+    return cards, targets
+
+
+def _margin(size: int) -> int:
+    return round(0.7 * size)
+
+
+def _width(size: int, space: Space) -> int:
+    """Beside a pixel scene it narrows to the surround, where that leaves enough."""
+    beside = space.art[0] - 4 * _margin(size) if space.art else 0
+    if beside >= _LEAST_WIDTH * size:
+        return min(beside, _WIDTH * size)
+    return min(_WIDTH * size, max(round(0.42 * space.room[0]) - 3 * _margin(size), round(_LEAST_WIDTH * size)))
+
+
+def _place(
+    controls: Sequence[Item], story: Sequence[Item], style: Style, space: Space, highest: int
+) -> list[tuple[Sequence[Item], _Flow, Rect]] | None:
+    margin = _margin(style.size)
+    floor = space.room[1] - margin
+    trial = Space(space.room, space.art)
+    trial.taken = list(space.taken)
+    placed = []
+    corners = [(margin, margin)]
+    if controls:
+        top = max(highest, margin)
+        above_art = space.art[1] - margin if space.art else 0
+        flows = [_flow(controls, style, bottom - top) for bottom in (floor, above_art) if bottom > top]
+        fitting = {(margin, top, *flow.size): flow for flow in flows if flow.size[0] <= _MOST_SHARE * space.room[0]}
+        rect = trial.best(fitting)
+        if not rect:
+            return None
+        trial.taken.append(rect)
+        placed.append((controls, fitting[rect], rect))
+        corners += [(margin, rect[1] + rect[3] + margin), (rect[0] + rect[2] + margin, margin)]
+    if story:
+        flow = _flow(story, style, floor - margin)
+        if space.art:
+            corners.append((margin, space.art[1] + space.art[3] + margin))
+        rect = trial.best((*corner, *flow.size) for corner in corners)
+        if not rect:
+            return None
+        placed.append((story, flow, rect))
+    return placed
+
+
+def _flow(items: Sequence[Item], style: Style, most_height: int) -> _Flow:
+    pad = _margin(style.size)
+    gap = round(style.size * (0.6 if style.touching else 0.35))
+    rects = list(_in_columns([item.row.height(style) for item in items], style.width, most_height, pad, gap))
+    return _Flow((rects[-1][0] + style.width + pad, max(y + height for _, y, _, height in rects) + pad), rects)
+
+
+def _in_columns(heights: Sequence[int], width: int, most_height: int, pad: int, gap: int) -> Iterator[Rect]:
+    x, y = pad, pad
+    for height in heights:
+        if y > pad and y + height + pad > most_height:
+            x, y = x + width + 2 * pad, pad
+        yield x, y, width, height
+        y += height + gap
+
+
+def _target(item: Item, rect: Rect, style: Style) -> Target:
+    x, y, width, height = rect
+    slack = style.size // 4
+    roomy = (x - 2 * slack, y - slack, width + 4 * slack, height + 2 * slack)
+    if not isinstance(item.row, Slider):
+        return Target(item.control, roomy, item.control, item.value)
+    half = Slider.thumb(style) // 2
+    return Target(item.control, roomy, item.control, track=(x + half, x + width - half))
+
+
+@lru_cache(8)
+def _backdrop(rect: Rect, size: int, theme: Theme) -> Card:
+    return Card(panel(rect[2:], size // 2, theme.panel), rect[:2])
+
+
+@lru_cache(128)
+def _row_card(row: Row, style: Style, at: tuple[int, int]) -> Card:
+    image = Image.new("RGBA", (style.width, max(row.height(style), 1)), style.theme.panel)
+    row.draw(image, style)
+    return Card(image, at)

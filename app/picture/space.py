@@ -1,0 +1,52 @@
+"""Finds room on the display for each card, so that no words cover others."""
+
+from collections.abc import Iterable, Iterator
+
+from app.display.overlay import Card
+from app.display.surface import Rect, Size
+
+_WAYS = ((1, -1), (-1, -1), (1, 1), (-1, 1), (1, 0), (-1, 0), (0, -1), (0, 1))
+
+
+def rect_of(card: Card) -> Rect:
+    return *card.at, *card.image.size
+
+
+def overlap(one: Rect, other: Rect) -> int:
+    """Their common area."""
+    across = min(one[0] + one[2], other[0] + other[2]) - max(one[0], other[0])
+    down = min(one[1] + one[3], other[1] + other[3]) - max(one[1], other[1])
+    return max(across, 0) * max(down, 0)
+
+
+def holds(rect: Rect, x: float, y: float) -> bool:
+    return 0 <= x - rect[0] < rect[2] and 0 <= y - rect[1] < rect[3]
+
+
+def around(size: Size, point: tuple[int, int], gap: int) -> Iterator[Rect]:
+    """Places for something of this size beside a point, the nearest first."""
+    width, height = size
+    for distance in (gap, 2 * gap, 4 * gap, 7 * gap):
+        for across, down in _WAYS:
+            left = point[0] + across * distance + (across - 1) * width // 2
+            yield left, point[1] + down * distance + (down - 1) * height // 2, width, height
+
+
+class Space:
+    def __init__(self, room: Size, art: Rect | None) -> None:
+        """`art` is a pixel scene's screen, which cards keep off where they can."""
+        self.room = room
+        self.art = art
+        self.taken: list[Rect] = []
+
+    def is_free(self, rect: Rect) -> bool:
+        inside = overlap(rect, (0, 0, *self.room)) == rect[2] * rect[3]
+        return inside and not any(overlap(rect, other) for other in self.taken)
+
+    def first_free(self, places: Iterable[Rect]) -> Rect | None:
+        return next(filter(self.is_free, places), None)
+
+    def best(self, places: Iterable[Rect]) -> Rect | None:
+        """Of those that are free, the first that covers least of the art."""
+        art = self.art or (0, 0, 0, 0)
+        return min(filter(self.is_free, places), key=lambda rect: overlap(rect, art), default=None)

@@ -1,0 +1,36 @@
+"""What a guide can point at on a board, and what a challenge can measure. A place's x is a share of the bins."""
+
+from app.events import Place
+from app.scenes.base import Gauge
+from app.scenes.galton.statistics import Counts, mean_and_sd
+
+LANDMARKS = {
+    "hopper": "Where the balls start",
+    "peg": "A peg at the edge of the board",
+    "mean": "The histogram's mean",
+    "tail": "Beside the curve, where few balls land",
+}
+GAUGES = {
+    "count": Gauge("Balls in the marker's bin", placed=True),
+    "share": Gauge("The share of the balls that are in the marker's bin", placed=True),
+    "miss": Gauge("Bins from the mean to the marker's bin", placed=True),
+    "spread": Gauge("The standard deviation, in bins"),
+    "landed": Gauge("Balls landed"),
+}
+_LEAST_BALLS = 40
+"""Fewer say little about a mean or a share."""
+
+
+def bin_of(at: Place, rows: int) -> int:
+    return round(at[0] * rows)
+
+
+def read_gauge(counts: Counts, name: str, at: Place) -> float | None:
+    bins = counts.bins
+    place = bin_of(at, len(bins) - 1)
+    landed = sum(bins)
+    figures: dict[str, float] = {"count": bins[place], "landed": landed}
+    measured = mean_and_sd(bins)
+    if measured and landed >= _LEAST_BALLS:
+        figures |= {"share": bins[place] / landed, "miss": abs(measured[0] - place), "spread": measured[1]}
+    return figures.get(name)

@@ -1,0 +1,131 @@
+"""What a guide can point at in the water, and what a challenge can measure there."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from app.config.dials import clamp
+from app.events import Place
+from app.scenes.base import Gauge
+from app.scenes.pond.params import Outline, PondParams
+from app.scenes.pond.sight import PondSight
+from app.scenes.pond.tank import AMPLITUDE
+from compute.fix15 import ONE
+from compute.gpu import read_part
+from compute.pond.water import INTENSITY_UNIT
+
+Cell = tuple[float, float]
+_FAINTEST = 0.12
+"""Where no wave in a row is stronger than this, its calm says nothing."""
+
+
+def landmarks_of(params: PondParams) -> dict[str, str]:
+    found = {"slice": "The line that the graph shows", "splash": "The latest splash"}
+    if params.fish:
+        found["fish"] = "One fish"
+    if _apparatus(params):
+        found["shape"] = "The first shape that is not a shore"
+    if params.sources:
+        found |= {
+            "source": "The first source",
+            "focus": "The strongest place on the line from the first shape towards the slice",
+            "crest": "The strongest place on the slice",
+            "calm": "The calmest place near that",
+            "ahead": "Ahead of a moving source",
+            "behind": "Behind it",
+        }
+    return found
+
+
+def gauges_of(params: PondParams) -> dict[str, Gauge]:
+    if not params.sources:
+        return {"skips": Gauge("Skips by stones that were picked up on the shore. It sets those stones out")}
+    return {
+        "strength": Gauge("The waves' strength at the marker, where a source of strength 1 gives 1", placed=True),
+        "share": Gauge("That, as a share of the strongest in the marker's row", placed=True),
+        "pile": Gauge("The strongest waves just ahead of the first source, over those just behind it"),
+    }
+
+
+def cell_of_place(home: PondParams, at: Place) -> Cell:
+    """A preset's place. In a tank it keeps its distance from the apparatus, whatever the display's shape."""
+    layout = home.layout
+    shape = _apparatus(home)
+    anchor = (shape.at if shape else home.sources[0].at) if home.sources else at
+    left, top, width, height = layout.visible
+    x, y = (layout.place(anchor)[axis] + (at[axis] - anchor[axis]) * layout.written[axis] for axis in (0, 1))
+    return clamp(x, left, left + width - 1), clamp(y, top, top + height - 1)
+
+
+def read_gauge(sight: PondSight, name: str, at: Place) -> float | None:
+    if name not in gauges_of(sight.params):
+        return None
+    if name == "pile":
+        x, y = sight.dippers[0].start
+        row = _strengths(sight, y)
+        reach = round(3 * sight.params.wavelength)
+        if not sight.params.layout.hidden + reach < x < len(row) - sight.params.layout.hidden - 1:
+            return None
+        return float(row[round(x) - reach // 6 : round(x) + reach // 3].max() / max(row[round(x) - reach], 0.01))
+    x, y = cell_of_place(sight.home, at)
+    row = _strengths(sight, y)
+    if name == "strength":
+        return float(row[int(x)])
+    return float(row[int(x)] / row.max()) if row.max() > _FAINTEST else None
+
+
+def find_moving(sight: PondSight, name: str) -> Cell | None:
+    """The landmarks that are cheap to find."""
+    params = sight.params
+    layout = params.layout
+    shape = _apparatus(params)
+    match name:
+        case "slice":
+            return layout.visible[0] + 0.3 * layout.visible[2], params.row
+        case "splash" if sight.splash:
+            return sight.splash
+        case "fish" if sight.flock:
+            x, y = read_part(sight.flock.image, (0, 0, 1, 1))[0, 0, :2] * params.fineness / ONE
+            return x, y
+        case "shape" if shape:
+            x, y = layout.place(shape.at)
+            return x + (shape.count - 1) * params.spacing / 2 * (shape.form == "slits"), y
+        case "source" | "ahead" | "behind" if sight.dippers:
+            (x, y), (far_x, far_y) = sight.dippers[-1].start, sight.dippers[-1].end
+            aside = {"source": 0, "ahead": 1.2, "behind": -2.5}[name] * params.wavelength
+            return x + 0.7 * (far_x - x) + aside, y + 0.7 * (far_y - y)
+    return None
+
+
+def find_measured(sight: PondSight, name: str) -> Cell | None:
+    """The landmarks that are read from the water."""
+    params = sight.params
+    shape = _apparatus(params)
+    if not params.sources or (name == "focus" and not shape):
+        return None
+    if name == "focus" and shape:
+        x, y = map(int, params.layout.place(shape.at))
+        x, y = min(x, params.size[0] - 1), min(y, params.size[1] - 1)
+        column = read_part(sight.water.intensity, (x // 4, 0, 1, params.size[1]))[:, 0, x % 4]
+        ahead = np.arange(y, params.size[1]) if params.row > y else np.arange(y + 1)
+        return x, int(ahead[column[ahead].argmax()])
+    row = _strengths(sight, params.row)
+    crest = int(row.argmax())
+    if name == "crest":
+        return crest, params.row
+    left, _, width, _ = params.layout.visible
+    way = 1 if crest < left + 0.6 * width else -1
+    calm = crest
+    while left < calm < left + width - 1 and (row[calm] > row[crest] / 2 or row[calm + way] <= row[calm]):
+        calm += way
+    return calm, params.row
+
+
+def _apparatus(params: PondParams) -> Outline | None:
+    return next((shape for shape in params.shapes if not shape.outside), None)
+
+
+def _strengths(sight: PondSight, y: float) -> NDArray[np.float64]:
+    intensity = sight.water.intensity
+    row = int(clamp(y, 0, intensity.height - 1))
+    cells = read_part(intensity, (0, row, intensity.width, 1)).ravel()[: sight.params.size[0]]
+    return np.asarray(np.sqrt(2 * cells.clip(0) / INTENSITY_UNIT) / AMPLITUDE)

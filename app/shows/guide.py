@@ -1,0 +1,93 @@
+"""A preset's `[guide]` and `[challenge]`."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from app.config.model import Model, brief
+from app.config.params import Params
+from app.config.text import Text, at_most
+from app.errors import UserError, unknown
+from app.languages import phrase
+from app.scenes.base import Scene
+
+
+def _place(at: object) -> object:
+    is_pair = isinstance(at, list | tuple) and len(at) == 2
+    if not (is_pair and all(type(share) in (int, float) and 0 <= share <= 1 for share in at)):  # type: ignore[attr-defined]
+        raise ValueError(f"{brief(at)} is not a place. Give [x, y], each from 0 to 1.")
+    return at
+
+
+def _landmark_or_place(at: object) -> object:
+    return at if isinstance(at, str) else _place(at)
+
+
+def _one_or_more(places: object) -> object:
+    is_one = isinstance(places, list | tuple) and places and not isinstance(places[0], list | tuple)
+    return [places] if is_one else places
+
+
+_Place = Annotated[tuple[float, float], BeforeValidator(_place)]
+
+
+class Pin(Model):
+    """A label on the live picture."""
+
+    text: Annotated[Text, at_most(60)]
+    at: Annotated[str | tuple[float, float], BeforeValidator(_landmark_or_place)]
+
+
+class Guide(Model):
+    text: Annotated[Text, at_most(400)]
+    labels: tuple[Pin, ...] = Field((), max_length=8)
+
+    def texts(self) -> Iterator[tuple[str, Text]]:
+        yield "guide.text", self.text
+        yield from ((f"guide.labels[{number}].text", pin.text) for number, pin in enumerate(self.labels, 1))
+
+    def check(self, scene: type[Scene[Any]], params: Params, where: str) -> None:
+        landmarks = scene.landmarks(params)
+        for number, pin in enumerate(self.labels, 1):
+            if isinstance(pin.at, str) and pin.at not in landmarks:
+                raise UserError(
+                    f"{where}.labels[{number}].at: {unknown('landmark', pin.at, landmarks)} Or give [x, y]."
+                )
+
+
+class Challenge(Model):
+    """docs/challenges.md explains each key."""
+
+    text: Annotated[Text, at_most(200)]
+    gauge: str
+    above: float | None = None
+    below: float | None = None
+    more: float | None = Field(None, gt=0)
+    hold: float = Field(1.5, ge=0, le=60)
+    at: Annotated[tuple[_Place, ...], BeforeValidator(_one_or_more)] = Field((), max_length=32)
+    marker: Literal["ring", "boat", "star"] = "ring"
+    by: str | None = None
+    done: Annotated[Text, at_most(60)] = phrase("Well done!")
+
+    @model_validator(mode="after")
+    def _has_an_aim(self) -> Self:
+        if (self.above is None and self.below is None) == (self.more is None):
+            raise ValueError("give the gauge's aim: above, below, both of those, or else more.")
+        if self.above is not None and self.below is not None and self.above >= self.below:
+            raise ValueError(f"nothing is both above {self.above:g} and below {self.below:g}.")
+        return self
+
+    def texts(self) -> Iterator[tuple[str, Text]]:
+        yield "challenge.text", self.text
+        yield "challenge.done", self.done
+
+    def check(self, scene: type[Scene[Any]], params: Params, where: str) -> None:
+        gauges = scene.gauges(params)
+        if self.gauge not in gauges:
+            raise UserError(f"{where}.gauge: {unknown('gauge', self.gauge, gauges)}")
+        if gauges[self.gauge].placed and not self.at:
+            raise UserError(f"{where}.at: the gauge {self.gauge} is read at a place. Give at = [x, y].")
+        turned = [name for name in (*params.dials(), *params.draggable) if name not in params.unused()]
+        if self.by is not None and self.by not in turned:
+            raise UserError(f"{where}.by: {unknown('parameter', self.by, turned)}")

@@ -1,0 +1,124 @@
+"""For a translator: a catalogue to fill in, and what is still missing from a show's languages."""
+
+import difflib
+import io
+from collections.abc import Iterator
+from pathlib import Path
+
+from babel.messages.catalog import Catalog
+from babel.messages.pofile import write_po
+
+from app.config.files import read_text, write_text
+from app.config.text import Text, language_code, versions
+from app.display.wording import PLACEHOLDER, Wording
+from app.errors import UserError
+from app.languages.language import OWN_NAME, Language, built_in_catalogue, locale_of, parse_catalogue
+from app.languages.phrases import phrases
+from app.shows.presets import Preset
+from app.shows.show import Show, load_show
+
+_MOST_NAMED = 5
+
+
+def write_catalogue(name: str, show_path: Path | None) -> tuple[Path, int]:
+    """Returns its path, and how many of its phrases are still empty. What a translator has written all stays."""
+    try:
+        code = language_code(name)
+    except ValueError as error:
+        raise UserError(str(error)) from None
+    path = (show_path.parent if show_path else Path()) / f"{code}.po"
+    catalogue = parse_catalogue(read_text(path), path) if path.exists() else _blank(code)
+    wanted = dict(phrases())
+    if show_path:
+        show = load_show(show_path, forgiving=True)
+        if "" in show.faults:
+            raise UserError(show.faults[""])
+        wanted = {text: show_path.name for _, text in _texts(show) if text and isinstance(text, str)} | wanted
+    known = built_in_catalogue(code.partition("_")[0])
+    for english, part in wanted.items():
+        if english not in catalogue:
+            note = "This language's name for itself" if english == OWN_NAME else part
+            catalogue.add(english, known.get(english, ""), auto_comments=[note])
+    written = io.BytesIO()
+    write_po(written, catalogue, width=120)
+    write_text(path, written.getvalue().decode(catalogue.charset))
+    return path, sum(not catalogue[english].string or catalogue[english].fuzzy for english in wanted)
+
+
+def translation_faults(show: Show) -> Iterator[str]:
+    """Whatever would leave a visitor with words in a language that they did not choose."""
+    texts = list(_texts(show))
+    known = {*phrases(), *(version for _, text in texts for version in versions(text))}
+    for key in show.words.keys() - known:
+        close = difflib.get_close_matches(key, known, 1)
+        guess = f"Did you mean {close[0]!r}?" if close else "pegpond words lists them."
+        yield f"words: nothing on the screen says {key!r}. {guess}"
+    codes = [language.code for language in show.languages]
+    table = ", ".join(f'{code} = "..."' for code in codes)
+    for key, text in [*texts, *((f"words.{key}", text) for key, text in show.words.items())]:
+        yield from unknown_languages(key, text, codes)
+    for language in show.languages:
+        wording = show.wording(0).in_language(language)
+        yield from (
+            f"{key}: there is no translation into {language.code}. "
+            f"Write a table, {{ {table} }}, or add it to {language.code}.po."
+            for key, text in texts
+            if _is_missing(text, wording)
+        )
+        yield from catalogue_faults(language, wording)
+
+
+def unknown_languages(key: str, text: Text, codes: list[str]) -> Iterator[str]:
+    for code in text if isinstance(text, dict) else ():
+        if code not in codes and not locale_of(code):
+            yield f"{key}: unknown language {code!r}."
+
+
+def catalogue_faults(language: Language, wording: Wording) -> Iterator[str]:
+    name = language.file.name if language.file else f"{language.code}.po"
+    translated = {english: wording.translation(english) for english in phrases()}
+    missing = [english for english, words in translated.items() if words is None and english != OWN_NAME]
+    if missing and language.base != "en":
+        named = ", ".join(map(repr, missing[:_MOST_NAMED]))
+        more = f" and {len(missing) - _MOST_NAMED} more" if len(missing) > _MOST_NAMED else ""
+        yield f"{name}: there is no translation of {named}{more}. Run: pegpond words {language.code} --show FILE"
+    for english, words in translated.items():
+        for placeholder in set(PLACEHOLDER.findall(words or "")) - set(PLACEHOLDER.findall(english)):
+            yield f"{name}: {words!r} has {{{placeholder}}}, which {english!r} has not. Leave braces as they are."
+
+
+def preset_faults(preset: Preset) -> Iterator[str]:
+    for key, text in preset.texts():
+        yield from unknown_languages(key, text, [])
+
+
+def _is_missing(text: Text, wording: Wording) -> bool:
+    """A show's own words that are not a table are in its first language, and Pegpond's are in English."""
+    if not text or wording.translation(text) is not None:
+        return False
+    if isinstance(text, dict):
+        return True
+    return text not in phrases() and wording.language != wording.languages[0]
+
+
+def _texts(show: Show) -> Iterator[tuple[str, Text]]:
+    yield "invitation", show.invitation
+    for table in ("controls", "hints"):
+        yield from ((f"{table}.{control}", text) for control, text in getattr(show, table).items())
+    for number, entry in enumerate(show.entries, 1):
+        own = [(f"hints.{control}", text) for control, text in entry.hints.items() if text != show.hints.get(control)]
+        for key, text in (*entry.preset.texts(), *own):
+            yield f"presets[{number}].{key}", text
+
+
+def _blank(code: str) -> Catalog:
+    return Catalog(
+        locale_of(code),
+        header_comment="# Write each translation between the quotes after msgstr. Leave {words in braces} as they are.",
+        project="Pegpond",
+        version="",
+        msgid_bugs_address=" ",
+        last_translator=" ",
+        language_team=" ",
+        fuzzy=False,
+    )
