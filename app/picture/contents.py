@@ -72,7 +72,7 @@ def control_items(
         for key, label in scene.readouts.items():
             yield Item(Figure(wording.of(label), _figure(readout.get(key), wording)))
         yield from (setting(name) for name in lately if name not in shown)
-    if visitor.hinting and not view.has_own_buttons:
+    if visitor.hinting and not (visitor.touching or view.has_own_buttons):
         said = set()
         for control, (name, does) in hints.items():
             if does not in said:

@@ -139,7 +139,7 @@ class Interface:
             turn, seconds = divmod(scene.step / scene.rate, stickers.GESTURE_SECONDS)
             gesture = gestures[int(turn) % len(gestures)]
             start, end = (pixel(view.shown_at(viewport, at)) for at in (gesture.at, gesture.to or gesture.at))
-            words = viewport.wording.hints({"touch": gesture.words}, scene.visiting)["touch"]
+            words = viewport.wording.hints({"touch": gesture.words}, scene.visiting)["touch"] if view.fills else ""
             yield from stickers.hand(gesture, words, (start, end), seconds, size, theme, space)
         if progress and progress.celebrated is not None:
             yield from stickers.celebration(progress.celebrated, pixel(marked or (0.5, 0.45)), size)

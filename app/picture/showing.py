@@ -12,6 +12,7 @@ from app.display.view import Frame, Viewport, text_size
 from app.display.wording import Wording
 from app.picture import look
 from app.picture.band import Caption, band_for
+from app.picture.toolbar import toolbar_width
 from app.picture.visitor import Progress, Visitor
 from app.scenes.base import Scene
 from app.shows.presets import Preset
@@ -72,7 +73,7 @@ class Showing:
         theme = self.preset.theme
         viewport = Viewport(room, room, text_size(self.display, theme), theme, self.wording, self.frame, self.staff)
         if not scene.view.fills:
-            return viewport, letterbox(scene.view.natural_size, room)
+            return viewport, self._screen_area(scene.view.natural_size, room, viewport.text)
         most = int(min(self.most_pixels, room[0] * room[1]))
         if vga_look(scene):
             # Whole pixels, which blend into no colour outside the palette. The last may hang over the edge.
@@ -82,6 +83,14 @@ class Showing:
         shrink = math.sqrt(most / (room[0] * room[1]))
         pixels = max(round(room[0] * shrink), 1), max(round(room[1] * shrink), 1)
         return replace(viewport, pixels=pixels), (0, 0, *room)
+
+    def _screen_area(self, screen: Size, room: Size, text: int) -> Rect:
+        """A pixel scene makes way for the toolbar, which would cover its words."""
+        area = letterbox(screen, room)
+        kept = toolbar_width(text)
+        return (
+            letterbox(screen, (max(room[0] - kept, 1), room[1])) if self.visitor.touching and area[0] < kept else area
+        )
 
 
 def vga_look(scene: Scene[Any]) -> str | None:

@@ -15,7 +15,7 @@ from app.picture.space import Space
 from app.picture.visitor import Target
 
 _WIDTH = 14
-_LEAST_WIDTH = 10.5
+_LEAST_WIDTH = 9
 """In sizes of the words."""
 _MOST_SHARE = 0.7
 """Of the display's width."""
@@ -68,7 +68,7 @@ def _margin(size: int) -> int:
 
 def _width(size: int, space: Space) -> int:
     """Beside a pixel scene it narrows to the surround, where that leaves enough."""
-    beside = space.art[0] - 4 * _margin(size) if space.art else 0
+    beside = space.art[0] - 7 * _margin(size) // 2 if space.art else 0
     if beside >= _LEAST_WIDTH * size:
         return min(beside, _WIDTH * size)
     return min(_WIDTH * size, max(round(0.42 * space.room[0]) - 3 * _margin(size), round(_LEAST_WIDTH * size)))

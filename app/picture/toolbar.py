@@ -19,6 +19,7 @@ from app.shows.presets import Preset
 
 _SIDE = 3.1
 """In sizes of ordinary words."""
+_PITCH = 1.14
 _LEAST_SIDE = 16
 
 
@@ -30,6 +31,10 @@ class _Tool:
     letters: str = ""
 
 
+def toolbar_width(text: int) -> int:
+    return round(_SIDE * text * _PITCH) + round(_SIDE * text) // 6 + 1
+
+
 def toolbar(
     preset: Preset, viewport: Viewport, visitor: Visitor, lit: set[str], space: Space, highest: int
 ) -> tuple[list[Card], list[Target]]:
@@ -37,7 +42,7 @@ def toolbar(
     tools = list(_tools(preset, viewport, visitor, lit))
     side = round(_SIDE * viewport.text)
     while True:
-        pitch = round(side * 1.14)
+        pitch = round(side * _PITCH)
         length = pitch * len(tools)
         right = space.room[0] - side // 6
         top = max(highest, side // 6)

@@ -79,7 +79,7 @@ class Bricks(ArcadeGame[BricksParams, BricksState]):
 
     def gestures(self) -> Sequence[Gesture]:
         place = self.params.places.place
-        return [Gesture("Move the paddle", place(70, 270), place(170, 270), "drag")]
+        return [Gesture("", place(70, 270), place(170, 270), "drag")]
 
     def position(self, control: str) -> float | None:
         return self.state.steering.standing

@@ -130,7 +130,7 @@ class Etch(ArcadeGame[EtchParams, EtchState]):
 
     def gestures(self) -> Sequence[Gesture]:
         place = self.params.places.place
-        return [Gesture("Draw with a finger", place(60, 120), place(170, 60), "drag")]
+        return [Gesture("", place(60, 120), place(170, 60), "drag")]
 
     def _touch(self, x: int, y: int) -> None:
         state = self.state

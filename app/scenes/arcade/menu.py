@@ -67,7 +67,7 @@ class Menu(ArcadeGame[ArcadeParams, MenuState]):
             super().follow(finger, landing)
 
     def gestures(self) -> Sequence[Gesture]:
-        return [Gesture("Choose a game", self.params.places.place(WIDTH - 40, _TOP + 1.5 * _pitch()))]
+        return [Gesture("", self.params.places.place(WIDTH - 40, _TOP + 1.5 * _pitch()))]
 
     def press(self) -> None:
         self.picked = list(GAMES)[self.state.chosen]

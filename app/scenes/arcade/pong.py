@@ -105,8 +105,8 @@ class Pong(ArcadeGame[PongParams, PongState]):
     def gestures(self) -> Sequence[Gesture]:
         place = self.params.places.place
         return [
-            Gesture("Red paddle", place(70, 270), place(170, 270), "drag"),
-            Gesture("Green paddle", place(170, 40), place(70, 40), "drag"),
+            Gesture("", place(70, 270), place(170, 270), "drag"),
+            Gesture("", place(170, 40), place(70, 40), "drag"),
         ]
 
     def _side_at(self, at: Place) -> int:

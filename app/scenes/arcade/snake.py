@@ -88,7 +88,7 @@ class Snake(ArcadeGame[SnakeParams, SnakeState]):
             state.turns.append(turn)
 
     def gestures(self) -> Sequence[Gesture]:
-        return [Gesture("Tap where it should go", self.params.places.place(WIDTH - 50, 230))]
+        return [Gesture("", self.params.places.place(WIDTH - 50, 230))]
 
     def position(self, control: str) -> float | None:
         return self.state.twists.knob.standing if control == "knob1" else None

@@ -18,9 +18,11 @@ from compute.gpu import read_part
 from compute.plan import groups
 
 _LANDMARKS = {"hawk": "The predator that the knobs steer", "bird": "One bird"}
-_GAUGES = {"crowd": Gauge("Birds round the marker, where 1 is as many as if they were spread evenly", placed=True)}
+_GAUGES = {
+    "crowd": Gauge("Birds in the marker, where 1 is an even spread. At least 1 with no predator near", placed=True)
+}
 _SAMPLE = 4096
-_NEAR = 0.07
+_NEAR = 0.045
 """Of the side of a square with the world's area."""
 
 
@@ -47,8 +49,11 @@ class BoidsScene(Arcade[BoidsParams]):
         if name not in self.gauges(self.params):
             return None
         width, height = self.params.places.field
-        gaps = (self.birds(_SAMPLE) - at) * np.sqrt([width / height, height / width])
-        return float(np.mean(np.hypot(*gaps.T) < _NEAR) / (np.pi * _NEAR**2))
+        scale = np.sqrt([width / height, height / width])
+        birds = np.hypot(*((self.birds(_SAMPLE) - at) * scale).T)
+        hawks = np.hypot(*((np.array([hawk.at for hawk in self.sight().hawks]) - at) * scale).T)
+        crowd = float(np.mean(birds < _NEAR) / (np.pi * _NEAR**2))
+        return crowd if hawks.min() < 3 * _NEAR else max(crowd, 1)
 
     def birds(self, most: int) -> NDArray[np.float64]:
         """The first few, in shares of the world."""

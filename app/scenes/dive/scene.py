@@ -115,8 +115,8 @@ class TreasureDive(GameScene[DiveParams, DiveState]):
 
     def gestures(self) -> Sequence[Gesture]:
         if self.state.phase in _IN_PLAY:
-            return [Gesture("Swim left and right", (0.35, 0.84), (0.65, 0.84), "drag")]
-        return [Gesture("Tap to go on", (0.62, 0.72))]
+            return [Gesture("", (0.35, 0.84), (0.65, 0.84), "drag")]
+        return [Gesture("", (0.62, 0.72))]
 
     def position(self, control: str) -> float | None:
         return self.state.steering.standing if control in ("knob1", "knob2", "tilt") else super().position(control)

@@ -42,7 +42,7 @@ def gauges_of(params: PondParams) -> dict[str, Gauge]:
     return {
         "strength": Gauge("The waves' strength at the marker, where a source of strength 1 gives 1", placed=True),
         "share": Gauge("That, as a share of the strongest in the marker's row", placed=True),
-        "pile": Gauge("The strongest waves just ahead of the first source, over those just behind it"),
+        "ahead": Gauge("The strength two wavelengths to the right of the first source, over that to its left"),
     }
 
 
@@ -59,13 +59,12 @@ def cell_of_place(home: PondParams, at: Place) -> Cell:
 def read_gauge(sight: PondSight, name: str, at: Place) -> float | None:
     if name not in gauges_of(sight.params):
         return None
-    if name == "pile":
-        x, y = sight.dippers[0].start
+    if name == "ahead":
+        x, y = map(round, sight.dippers[0].start)
         row = _strengths(sight, y)
-        reach = round(3 * sight.params.wavelength)
-        if not sight.params.layout.hidden + reach < x < len(row) - sight.params.layout.hidden - 1:
-            return None
-        return float(row[round(x) - reach // 6 : round(x) + reach // 3].max() / max(row[round(x) - reach], 0.01))
+        reach = round(2 * sight.params.wavelength)
+        in_sight = reach <= x < len(row) - reach - sight.params.layout.hidden
+        return float(row[x + reach] / row[x - reach]) if in_sight and row[x - reach] > _FAINTEST else None
     x, y = cell_of_place(sight.home, at)
     row = _strengths(sight, y)
     if name == "strength":

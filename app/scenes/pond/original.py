@@ -39,7 +39,7 @@ class OriginalPond(Basin):
         self.view = PixelView(self._screen, self._paint)
 
     def gestures(self) -> Sequence[Gesture]:
-        return [Gesture("Make ripples", (0.6, 0.4))]
+        return [Gesture("", (0.6, 0.4))]
 
     def flight(self, peak_g: float) -> list[Hop]:
         return stones.original_throw(self.stage.seed, self.state.throws, self.step)

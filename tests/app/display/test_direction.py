@@ -9,8 +9,8 @@ from PIL import Image, ImageDraw, ImageFont
 
 from app.display.lettering import Lettering
 from app.display.theme import THEMES
-from app.exhibit.hints import hint_card
 from app.picture.band import Caption, band_for
+from app.picture.rows import Hint, Style
 
 FONT = Path(ImageFont.truetype("DejaVuSans.ttf").path)
 THEME = replace(THEMES["dark"], font=FONT)
@@ -37,5 +37,7 @@ def test_a_wrapped_line_that_starts_in_the_other_script(own, foreign, direction)
 def test_an_invitation_follows_its_title_and_a_hint_its_name(text, from_right):
     band = band_for(Caption(text, "", "Touch"), (1280, 720), THEME).image
     assert (middle(band, THEME.accent) > middle(band, THEME.second)) == from_right
-    hints = hint_card((("MIDI 1", text),), (1280, 720), 19, THEME).image
+    hint, style = Hint("knob", "MIDI 1", text), Style(19, 400, THEME, from_right, touching=False)
+    hints = Image.new("RGBA", (style.width, hint.height(style)), THEME.panel)
+    hint.draw(hints, style)
     assert (middle(hints, THEME.accent) > middle(hints, THEME.text)) == from_right

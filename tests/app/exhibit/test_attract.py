@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 
 from app.exhibit.attract import Attract
-from app.exhibit.hints import hint_card, hints_for
 from app.loop.controls import Input
 from app.loop.session import Session
 from app.shows.show import load_show
+from tests.rig.visitor import hints_in
 
 FIFTY_DAYS = 50 * 24 * 3600
 
@@ -36,24 +36,21 @@ def test_hints_name_only_controls_that_the_panel_has_and_that_do_something(gpu, 
     keys = '[controls]\nknob1 = "Links"\nknob2 = "Rechts"\naction = "Knopf"\nnext = "Weiter"\n[hints]\nnext = "mehr"'
     entries = '[[presets]]\npreset = "galton"\nvisitors = { balls = true }\nhints = { action = "löschen" }\n' * 2
     loaded = load_show(show(keys, entries))
-    scene = Session(gpu, loaded.presets[0]).scene
-    hints = hints_for(scene, loaded.wording(0), loaded)
+    session = Session(gpu, loaded.presets[0])
+    scene = session.scene
+    hints = hints_in(session, loaded)
     assert hints == (("Links", scene.hints["knob1"]), ("Knopf", "löschen"), ("Weiter", "mehr"))
-    assert hints_for(scene, loaded.wording(0), replace(loaded, entries=loaded.entries[:1])) == hints[:2]
-    for display in ((1920, 1080), (720, 1280), (200, 150)):
-        card = hint_card(hints, display, 13, loaded.theme)
-        assert all(
-            0 <= start <= room - length for start, length, room in zip(card.at, card.image.size, display, strict=True)
-        )
+    assert hints_in(session, replace(loaded, entries=loaded.entries[:1])) == hints[:2]
+    assert hints_in(session, loaded, connected=["action", "tilt"]) == (("Knopf", "löschen"),)
 
 
 def test_the_menus_hints_stay_out_of_its_games(gpu, show):
     entries = '[[presets]]\npreset = "arcade"\nhints = { knob1 = "choisir", menu = "retour" }\n'
     loaded = load_show(show('[hints]\naction = "allez"', entries))
     session = Session(gpu, loaded.presets[0])
-    assert dict(hints_for(session.scene, loaded.wording(0), loaded))["Knob 1"] == "choisir"
+    assert dict(hints_in(session, loaded))["Knob 1"] == "choisir"
     session.apply("action", 1)
-    hints = dict(hints_for(session.scene, loaded.wording(0), loaded))
+    hints = dict(hints_in(session, loaded))
     assert (hints["Knob 1"].lower(), hints["Action button"], hints["Menu button"]) == (
         "left and right",
         "allez",

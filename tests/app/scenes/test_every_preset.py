@@ -35,6 +35,11 @@ def visitor(seed, scene, steps):
         lambda: [("tilt", dice.uniform(-1, 1))],
         lambda: [("flick", dice.uniform(1.9, 5))],
         lambda: [("touch", (dice.random(), dice.random()))],
+        lambda: [
+            ("pointer", {"id": dice.randrange(3), "phase": phase, "at": [dice.random(), dice.random()]})
+            for phase in dice.choices(["down", "move", "up"], [2, 3, 1], k=2)
+        ],
+        lambda: [(dice.choice(["challenge", "challenge", "explain", "reset"]), 1)],
         lambda: [("action", 1), ("action", 0)],
         lambda: [("mode", 1), ("mode", 0)],
         lambda: [

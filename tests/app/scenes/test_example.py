@@ -10,12 +10,12 @@ import pytest
 
 from app.devices.knobs import target
 from app.display.palettes import YELLOW, vga16
-from app.exhibit.hints import hints_for
 from app.loop.session import Session
 from app.scenes import SCENES
 from app.shows.show import load_show
 from tests.rig.pictures import pixels
 from tests.rig.program import ROOT
+from tests.rig.visitor import hints_in
 
 PAGE = (ROOT / "docs" / "architecture.md").read_text("utf-8").partition("## Adding a scene")[2]
 SOURCE = dedent(re.search(r"```python\n(.*?) *```", PAGE, re.DOTALL)[1])
@@ -60,7 +60,7 @@ def test_it_has_a_slider_that_follows_the_knob(start):
 
 def test_it_has_a_hint(start):
     session, show = start()
-    assert hints_for(session.scene, show.wording(0), show) == (("Knob 1", "Speed"),)
+    assert hints_in(session, show) == (("Knob 1", "Speed"),)
 
 
 def test_the_first_knob_of_a_midi_bank_turns_it(start):
@@ -72,7 +72,7 @@ def test_the_first_knob_of_a_midi_bank_turns_it(start):
 
 def test_a_show_translates_its_slider_and_its_hint(start):
     translated, show = start('Speed = "Vitesse"')
-    assert hints_for(translated.scene, show.wording(0), show) == (("Knob 1", "Vitesse"),)
+    assert hints_in(translated, show) == (("Knob 1", "Vitesse"),)
     french, _ = start(label="Vitesse")
     english, _ = start()
     np.testing.assert_array_equal(pixels(translated, DISPLAY), pixels(french, DISPLAY))

@@ -13,6 +13,11 @@ MOVES = [
     *(("encoder", clicks) for clicks in (10**6, -(10**6))),
     *((knob, position) for knob in ("knob1", "knob2") for position in (0, 1)),
     *(("tilt", 1), ("flick", 3), ("touch", (0.5, 0.5)), ("action", 1), ("mode", 1), ("menu", 1)),
+    *(
+        ("pointer", {"id": 1, "phase": phase, "at": [0.5, y]})
+        for phase, y in (("down", 0.26), ("move", 0.5), ("up", 0.6))
+    ),
+    ("reset", 1),
 ]
 
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from app.devices.profiles import Profiles, load_profile
 from hw_bridge import PROFILES
-from hw_bridge.controls import BUTTONS
+from hw_bridge.controls import BUTTONS, CONTROLS
 from hw_bridge.midi import learning, names
 from hw_bridge.midi.controller import Controller
 from hw_bridge.midi.decoding import Message
@@ -91,7 +91,8 @@ def test_each_shipped_device_is_known_by_its_port(port, messages, reading, lamp)
 
 @pytest.mark.parametrize("profile", BUILT_IN, ids=lambda profile: profile.title)
 def test_every_shipped_profile_plays_every_scene(profile):
-    assert {binding.control for binding in profile.bindings} >= {*BUTTONS, "knob1", "knob2", "bank", "flick"}
+    usual = [button for button in BUTTONS if not CONTROLS[button].optional]
+    assert {binding.control for binding in profile.bindings} >= {*usual, "knob1", "knob2", "bank", "flick"}
 
 
 def test_names():

@@ -1,0 +1,76 @@
+"""A visitor, without a window: their fingers, and the screen that they see."""
+
+from dataclasses import replace
+
+from app.display.surface import Surface
+from app.live.touch.contacts import Contact
+from app.live.touch.router import Router
+from app.picture.compositor import Compositor
+from app.picture.contents import hints_for
+from app.picture.showing import Showing
+from app.picture.visitor import Exhibit, Visitor
+
+
+def point(session, number, phase, at):
+    session.apply("pointer", {"id": number, "phase": phase, "at": list(at)})
+
+
+def stroke(session, start, end, steps, number=1, lift=True):
+    """One finger, from one place in the world to another."""
+    point(session, number, "down", start)
+    for step in range(1, steps + 1):
+        session.advance(1, shown=False)
+        point(session, number, "move", [a + (b - a) * step / steps for a, b in zip(start, end, strict=True)])
+    if lift:
+        point(session, number, "up", end)
+
+
+def visitor_of(show, connected=None, **more):
+    controls = {control: name for control, name in show.controls.items() if connected is None or control in connected}
+    exhibits = tuple(Exhibit(preset.title) for preset in show.presets)
+    return Visitor(controls=controls, exhibits=exhibits, reach=show.reach, **more)
+
+
+def hints_in(session, show, connected=None):
+    return tuple(hints_for(session.scene, session.preset, show.wording(0), visitor_of(show, connected)).values())
+
+
+class Screen:
+    """A display with its controls showing, touched in its pixels."""
+
+    def __init__(self, session, show, display, most_pixels=70_000):
+        self.session = session
+        self.show = show
+        self.display = display
+        self.compositor = Compositor(session.gpu)
+        self.router = Router(self.compositor)
+        self._most_pixels = most_pixels
+
+    def draw(self, **how):
+        session, router = self.session, self.router
+        state = {"touching": True, "chooser": router.chooser, "page": router.page, "pressed": router.pressed}
+        showing = Showing(
+            session.preset,
+            self.display,
+            replace(self.show.wording(session.place), code=session.language),
+            invitation="",
+            most_pixels=self._most_pixels,
+            visitor=visitor_of(self.show, place=session.place, **(state | how)),
+            explaining=session.explaining,
+            progress=session.progress,
+        )
+        self.compositor.take(session.scene, showing)
+        return {target.name: target.rect for target in self.compositor.targets}
+
+    def picture(self, **how):
+        self.draw(**how)
+        return self.compositor.present(Surface(self.display)).read()
+
+    def contact(self, number, phase, x, y):
+        for control, value in self.router.route([Contact(number, phase, x, y)]):
+            self.session.apply(control, value)
+
+    def tap(self, name, across=0.5):
+        left, top, width, height = self.draw()[name]
+        for phase in ("down", "up"):
+            self.contact(7, phase, left + across * width, top + height / 2)
