@@ -16,7 +16,6 @@ HERE = Path(__file__).parent
 MOST_BEADS = 4_000_000
 MOST_IN_A_CELL = 12
 """Of the beads that are written. A heap has one or two."""
-_MOST_NEIGHBOURS = 200
 _BYTES_PER_BEAD = 48
 _BYTES_PER_CELL = 9
 _SORT_SIDE = 4
@@ -46,6 +45,13 @@ class Beads:
         self._scratch = rows(gpu, count, 1)
         self._grid = Grid(gpu, _SORT_SIDE, (groups(world[0], _SORT_SIDE), groups(world[1], _SORT_SIDE)))
         self._stamp = 0
+
+    def warm_up(self) -> None:
+        """A driver compiles at the first dispatch, which would otherwise be at the first touch."""
+        self._bind_lists()
+        self.walls.bind()
+        self._scratch.bind_to_image(6)
+        self._mover(stirred=True).run(count=0, first_row=0, finger_count=0)
 
     def write(self, motions: NDArray[np.int32], colours: NDArray[np.int32] | None = None) -> None:
         """They must lie in the world, and be no faster than `FASTEST`. Colours run from 0 to 127."""
@@ -89,12 +95,7 @@ class Beads:
         gpu = self._gpu
         group = gpu.plan.beads.group
         size = over(self.count, group)
-        walking = {"GROUP": group, "MOST_NEIGHBOURS": _MOST_NEIGHBOURS}
-        if self.elastic:
-            pair = gpu.kernel(HERE / "pair.comp", **walking)
-            move = gpu.kernel(HERE / "gas.comp", GROUP=group, MOST_FINGERS=MOST_FINGERS)
-        else:
-            move = gpu.kernel(HERE / "grains.comp", MOST_FINGERS=MOST_FINGERS, **walking)
+        move = self._mover(stirred=bool(forces.fingers or forces.shaker.strength))
         uniforms = self._uniforms(forces) | {"listening": listening}
         face, speed = forces.piston
         for substep in range(substeps):
@@ -104,11 +105,16 @@ class Beads:
             self.walls.bind()
             if self.elastic:
                 self._scratch.bind_to_image(6)
+                pair = gpu.kernel(HERE / "pair.comp", GROUP=group)
                 self._run(pair, size, {"count": self.count})
                 uniforms["piston"] = (face + speed * (substep + 1) // SUBSTEPS, speed)
             self._run(move, size, uniforms)
             self._turn_lists()
             uniforms = {"listening": True}  # nothing else has used the kernel, so it keeps the rest
+
+    def _mover(self, stirred: bool) -> Kernel:
+        source = HERE / ("gas.comp" if self.elastic else "grains.comp")
+        return self._gpu.kernel(source, GROUP=self._gpu.plan.beads.group, MOST_FINGERS=MOST_FINGERS, STIRRED=stirred)
 
     def _uniforms(self, forces: Forces) -> dict[str, object]:
         fingers = forces.fingers[:MOST_FINGERS]

@@ -13,7 +13,7 @@ ivec2 shaken(ivec2 at) {
     ivec2 off = abs(at - shaker.xy);
     int dice = int(hash(uint(at.x) ^ hash(uint(at.y) ^ key)));
     ivec2 odd = (ivec2(dice, dice << 16) >> 23) | 1;
-    return max(off.x, off.y) < shaker.z ? rounded(odd * shaker.w, 8) : ivec2(0);
+    return max(off.x, off.y) < shaker.z ? rounded_evenly(odd * shaker.w, 8) : ivec2(0);
 }
 
 // A finger is soft, so that it cannot crush a heap: it pushes beads aside, and drags them along.
@@ -22,13 +22,13 @@ ivec2 stirred(Bead bead) {
     int index = 0;
     do {
         Heading away = heading_of(bead.at - fingers[index].xy);
-        ivec2 stir = rounded(away.way * finger_push, 12) + rounded(fingers[index].zw - bead.velocity, 4);
+        ivec2 stir = rounded(away.way * finger_push, 12) + rounded_evenly(fingers[index].zw - bead.velocity, 4);
         change += index < finger_count && away.span < finger_radius ? stir : ivec2(0);
     } while (++index < finger_count);
     return change;
 }
 
-ivec2 outside_forces(Bead bead) { return gravity + shaken(bead.at) + stirred(bead); }
+ivec2 outside_forces(Bead bead) { return STIRRED != 0 ? gravity + shaken(bead.at) + stirred(bead) : gravity; }
 
 // Products with directions must fit 32 bits.
 ivec2 bounded(ivec2 velocity) { return clamp(velocity, -4 * ONE, 4 * ONE); }

@@ -7,7 +7,7 @@ uniform ivec2 piston;  // its face, and its velocity
 
 // Dividing by the direction's true length keeps its rounding from draining the energy.
 ivec2 part_along(ivec2 vector, ivec2 way) {
-    return rounded(way * rounded(fix_div(inner(vector, way), inner(way, way)), 3), 12);
+    return rounded_evenly(way * rounded_evenly(fix_div(inner(vector, way), inner(way, way)), 3), 12);
 }
 
 ivec2 collided(int slot, Bead bead) {

@@ -11,6 +11,7 @@ uniform int weight;                         // gravity's usual size
 const int SLACK = ONE / 128;
 
 // The spring is a quarter of the overlap in each substep. With the damper, six neighbours then stay just stable.
+// Overlap and direction come from series in the squeeze, since a root and a quotient would double the work.
 ivec2 pushes(int slot, Bead bead, inout int load) {
     ivec2 change = ivec2(0);
     Walk walk = walk_round(slot, bead);
@@ -18,9 +19,9 @@ ivec2 pushes(int slot, Bead bead, inout int load) {
     do {
         other = bead_in(walk.link - 1);
         ivec2 gap = other.at - bead.at, closing = bead.velocity - other.velocity;
-        int apart = root(touching(walk, gap));
-        ivec2 way = way_of(gap, max(apart, UNIT));
-        int push = apart < ONE ? max(2 * (ONE - apart) + rounded(along(closing, way) * damping, 8), 0) : 0;
+        int near = squeeze(walk, gap), nearer = near * near >> 15;
+        ivec2 way = rounded(gap * (ONE + (near + nearer >> 1) >> 2), 16);
+        int push = near > 0 ? max(near + (nearer >> 1) + ((inner(closing, way) >> 12) * damping >> 8), 0) : 0;
         int most_rub = push * friction >> 8;
         int rub = clamp(rounded(inner(closing, across(way)), 16), -most_rub, most_rub);
         change -= rounded(way * push + across(way) * rub, 12);

@@ -1,9 +1,13 @@
-// Directions, as vectors of length UNIT. Their products with velocities fit 32 bits, and are rounded alike on both
-// sides of zero: two beads then push each other equally, and the machine favours neither left nor right.
+// Directions, as vectors of length UNIT. Their products with velocities fit 32 bits, and are rounded to nearest: floors
+// would add up to a pull to the left.
 const int UNIT = 1 << 12;
 
-int rounded(int value, int bits) { return (value + (1 << (bits - 1)) + (value >> 31)) >> bits; }
-ivec2 rounded(ivec2 value, int bits) { return (value + (1 << (bits - 1)) + (value >> 31)) >> bits; }
+int rounded(int value, int bits) { return (value + (1 << (bits - 1))) >> bits; }
+ivec2 rounded(ivec2 value, int bits) { return (value + (1 << (bits - 1))) >> bits; }
+
+// Halves go away from zero. Where few bits are dropped, they are common enough to matter.
+int rounded_evenly(int value, int bits) { return rounded(value + (value >> 31), bits); }
+ivec2 rounded_evenly(ivec2 value, int bits) { return rounded(value + (value >> 31), bits); }
 
 int inner(ivec2 one, ivec2 other) { return one.x * other.x + one.y * other.y; }
 int along(ivec2 vector, ivec2 way) { return rounded(inner(vector, way), 12); }

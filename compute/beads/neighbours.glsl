@@ -2,6 +2,8 @@
 // that run together would otherwise wait for the longest list in each cell.
 #include "cells.glsl"
 
+const int MOST_NEIGHBOURS = 200;
+
 struct Walk {
     int link;  // the next bead's slot, plus 1
     ivec4 soon, later;
@@ -46,9 +48,8 @@ bool go_on(inout Walk walk, Bead met) {
     return walk.link != 0 && walk.left > 0;
 }
 
-// The square of `gap`, if the bead at `walk.link` is that far off and touches. Otherwise ONE * ONE.
-int touching(Walk walk, ivec2 gap) {
+// One less the square of the `gap` to the bead at `walk.link`, in fix15. It is 0 unless they touch.
+int squeeze(Walk walk, ivec2 gap) {
     ivec2 size = min(abs(gap), ONE);
-    uint square = uint(size.x * size.x) + uint(size.y * size.y);
-    return walk.link == 0 ? ONE * ONE : int(min(square, uint(ONE * ONE)));
+    return walk.link == 0 ? 0 : max(ONE * ONE - size.x * size.x - size.y * size.y, 0) >> 15;
 }

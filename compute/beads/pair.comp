@@ -14,7 +14,8 @@ void main() {
     do {
         other = bead_in(walk.link - 1);
         ivec2 gap = other.at - bead.at;
-        int closing = touching(walk, gap) < ONE * ONE ? inner(bead.velocity - other.velocity, rounded(gap, 3)) : -1;
+        int closing = inner(bead.velocity - other.velocity, rounded_evenly(gap, 3));
+        closing = squeeze(walk, gap) > 0 ? closing : -1;
         partner = closing > hardest ? walk.link : closing == hardest ? 0 : partner;
         hardest = max(hardest, closing);
     } while (go_on(walk, other));

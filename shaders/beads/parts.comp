@@ -48,7 +48,7 @@ void main() {
         float shadow = solid ? soft(sunward, stride) * seen : 0.0;
 
         vec3 ground = under(pixel) * (1.0 - mix(0.6, 0.3, daylight) * shadow);
-        vec3 colour = polished(form == JAW ? brass() : steel() * (form == PEG ? 0.86 : 1.0), facing + 0.1);
+        vec3 colour = polished(form == JAW && !tapers ? brass() : steel() * (form == PEG ? 0.86 : 1.0), facing + 0.1);
         int kind = form == JAW ? PART + 15 : PART;
         if (!solid) {
             colour = form == PLAQUE ? mix(ground, panel, 0.92) : form == CURVE ? text : mix(ground, second, 0.62);

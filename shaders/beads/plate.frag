@@ -60,7 +60,7 @@ vec4 with_frame(vec4 colour, vec2 place) {
     vec2 in_strip = vec2((fract(along) - 0.5) * size.x / max(bins, 1.0), place.y - size.y - 0.28 * frame);
     float strip = outside_box(in_strip, vec2(0.38 * size.x / max(bins, 1.0), 0.0)) - 0.11 * frame;
     if (bins > 0.0 && along > 0.0 && along < bins) channel = mix(channel, bin_colour(floor(along), bins), covered(strip));
-    colour = mix(colour, vec4(mix(channel, metal, covered(0.52 * frame - within)), 1.0), covered(-within));
+    colour = mix(colour, vec4(mix(channel, metal, covered(0.52 * frame - within)), 1.0), covered(-within - 0.5 / zoom));
 
     float cast_shadow = soft(outside_box(middle + LAMP * 0.3 * shadow, 0.5 * size) - frame, 0.68 * shadow);
     return mix(vec4(0.0, 0.0, 0.0, mix(0.75, 0.36, daylight) * cast_shadow), colour, covered(rim));

@@ -42,7 +42,13 @@ class Layers:
         self._panes: tuple[Pane, ...] = ()
         reach = math.hypot(*layout.outer) * layout.whole.zoom / 2
         self._room.paint(
-            _HERE / "room.frag", None, None, hub=layout.whole.centre, reach=reach, chart=layout.chart or (-99, -99, 0, 0), **self._theme
+            _HERE / "room.frag",
+            None,
+            None,
+            hub=layout.whole.centre,
+            reach=reach,
+            chart=layout.chart or (-99, -99, 0, 0),
+            **self._theme,
         )
         clearances = clearance_image(gpu, machine.blueprint)
         self._plates = []
@@ -97,7 +103,9 @@ class Layers:
     def _pose(self, pane: Pane, plate: moderngl.Texture, painted_zoom: float) -> None:
         cos, sin = map(abs, pane.way)
         across, down = (side * pane.zoom / painted_zoom / 2 for side in plate.size)
-        halves = (pane.radius * _LENS_RIM,) * 2 if pane.radius else (across * cos + down * sin, across * sin + down * cos)
+        halves = (
+            (pane.radius * _LENS_RIM,) * 2 if pane.radius else (across * cos + down * sin, across * sin + down * cos)
+        )
         left, top = np.maximum(np.subtract(pane.centre, halves), 0).astype(int).tolist()
         right, bottom = np.minimum(np.add(pane.centre, halves) + 1, self._layout.size).astype(int).tolist()
         plate.use(1)

@@ -15,7 +15,7 @@ from app.scenes.beads.cycle import Count
 
 Upset = Literal["", "flood", "trickle", "bounce", "lean", "handled"]
 
-_ESTIMATE = 0.055
+_ESTIMATE = 0.0575
 """Of the standard deviation: a share of the bins, times the root of the rows. It was measured on the usual board."""
 _ESTIMATE_WEIGHT = 400
 _MOST_MISFIT = 0.05

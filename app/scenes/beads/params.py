@@ -43,7 +43,7 @@ class BeadParams(WallParams):
     aspect: float = param(_by_kind(_ASPECTS), "The machine's width over its height.", 0.3, 3)
     gate: float = param(0.5, "From one bead at a time to a flood.", 0, 1, label="Gate", step=0.05, figure=False)
     bounciness: float = param(
-        0.82,
+        0.85,
         "The share of its speed that a bead keeps at a peg or a wall. Two beads keep at least half.",
         0,
         0.9,

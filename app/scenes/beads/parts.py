@@ -59,9 +59,13 @@ def fittings(works: Works, pane: Pane) -> Iterator[Parts]:
         rod = (width - opening) / 2 + thick / 2
         for x, halves in ((opening + rod + thick, (rod, 0.018 * height)), (opening + thick, (thick, height / 2))):
             sizes = np.multiply(halves, pane.zoom) - 2
-            yield _parts(Form.JAW if halves[0] == thick else Form.STEEL, pane.pixels_of((x, height / 2)), pane.way, sizes, 2)
+            yield _parts(
+                Form.JAW if halves[0] == thick else Form.STEEL, pane.pixels_of((x, height / 2)), pane.way, sizes, 2
+            )
         return
-    yield _parts(Form.PEG, pane.pixels_of(works.pegs.places / ONE), pane.way, 0, machine.peg_radius * pane.zoom, pane.clip)
+    yield _parts(
+        Form.PEG, pane.pixels_of(works.pegs.places / ONE), pane.way, 0, machine.peg_radius * pane.zoom, pane.clip
+    )
     x, y = machine.gate
     half = (machine.widest_gate / 2 + machine.rod_radius) / 2
     halves = (half * pane.zoom, 2 * half * JAW_SLOPES[works.kind] * pane.zoom)
@@ -90,7 +94,9 @@ def leader(whole: Pane, lens: Pane, thickness: float) -> Iterator[Parts]:
     yield _parts(Form.RING, centre, (1, 0), (radius, radius), thickness / 2)
     way = np.subtract(lens.centre, centre)
     way /= max(np.hypot(*way), 1)
-    yield _strokes(Form.LEADER, np.linspace(centre + way * radius, lens.centre - way * lens.radius * 1.05, 12), thickness)
+    yield _strokes(
+        Form.LEADER, np.linspace(centre + way * radius, lens.centre - way * lens.radius * 1.05, 12), thickness
+    )
 
 
 def plaque(rect: Rect, rounding: float) -> Parts:

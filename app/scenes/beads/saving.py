@@ -41,7 +41,11 @@ def restore(works: Works, saved: Saved, motions: NDArray[np.int32]) -> None:
         raise saved.fault(f"state.ledger must have {machine.blueprint.bins} counts in each list, one for each bin.")
     bars = state.answer.bars if state.answer else ()
     is_gas = works.kind == "gas"
-    if len(bars) != (gas.BARS if is_gas else max(machine.blueprint.bins, 1)) or min(bars) < 0 or (is_gas and not any(bars)):
+    if (
+        len(bars) != (gas.BARS if is_gas else max(machine.blueprint.bins, 1))
+        or min(bars) < 0
+        or (is_gas and not any(bars))
+    ):
         raise saved.fault("state.answer.bars are not the counts of this machine.")
     works.beads.write(motions, colours.clip(0))
     works.pegs.places = pegs[:, :2]

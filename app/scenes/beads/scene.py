@@ -164,7 +164,14 @@ class BeanMachine(Scene[BeadParams]):
         bins = state.ledger.with_piles(piles)
         mean, sd = mean_and_sd(bins) or (None, None)
         expected = state.ledger.expected(self.params.rows)
-        return figures | {"bins": bins, "landed": sum(bins), "piles": piles, "expected": expected, "mean": mean, "sd": sd}
+        return figures | {
+            "bins": bins,
+            "landed": sum(bins),
+            "piles": piles,
+            "expected": expected,
+            "mean": mean,
+            "sd": sd,
+        }
 
     def table(self) -> list[Sequence[object]]:
         figures = self.readout()
@@ -172,7 +179,10 @@ class BeanMachine(Scene[BeadParams]):
         if not bins:
             return [("beads", "waiting", "moving"), (figures["beads"], figures["waiting"], figures["moving"])]
         shares = [count / max(sum(bins), 1) for count in bins]
-        return [("bin", "count", "share", "expected"), *zip(range(len(bins)), bins, shares, figures["expected"], strict=True)]
+        return [
+            ("bin", "count", "share", "expected"),
+            *zip(range(len(bins)), bins, shares, figures["expected"], strict=True),
+        ]
 
     def save(self) -> Saved:
         return saved_from(self.works)

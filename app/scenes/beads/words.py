@@ -43,7 +43,7 @@ def remark(works: Works, params: BeadParams) -> str:
         return phrase("Each bead takes the colour of its bin.")
     if params.colours == "last bin" and state.cycle.turns:
         return phrase("Last time's colours mix: chance has no memory.")
-    return phrase("Beads jostle, so their bounces are not coin tosses.") if params.curve else ""
+    return phrase("Beads jostle, so their paths are not independent.") if params.curve else ""
 
 
 def small(viewport: Viewport) -> float:

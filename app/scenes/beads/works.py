@@ -66,6 +66,8 @@ class Works:
             self.state.opening = self._wanted_opening(params)
         speed = gas.STARTING_SPEED if self.kind == "gas" else 0.01
         self.beads.write(np.hstack([places, gas.velocities(len(places), speed, mix(stage.seed))]))
+        if stage.live:
+            self.beads.warm_up()
         self.place_walls()
         self.ask()
         self.latest = self.answer()
@@ -178,7 +180,9 @@ class Works:
             self.pegs.go_home()  # they may be the dam
         if cycle.flowing and may_turn and cycle.stalled > _TAP_SECONDS and cycle.stalled % _TAP_SECONDS < seconds:
             state.handling.flick(TAP_G)
-        opening = towards(state.opening, self._wanted_opening(params), _JAWS_A_STEP * min(params.substeps / SUBSTEPS, 1))
+        opening = towards(
+            state.opening, self._wanted_opening(params), _JAWS_A_STEP * min(params.substeps / SUBSTEPS, 1)
+        )
         if self.pegs.glide() or opening != state.opening:
             state.opening = opening
             self.place_walls()
