@@ -5,6 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from app.scenes.pond.turns import sine
+
 Phase = Literal["running", "settling", "showing", "turning", "pouring", "closing", "righting"]
 Count = Annotated[int, Field(ge=0, le=2**62)]
 _Seconds = Annotated[float, Field(ge=0, le=1e15)]
@@ -15,7 +17,10 @@ _PAUSE = 1.5
 _PAINTING = 1.5
 _PATIENCE = 9
 _PATIENCE_WITH_STRAYS = 3
-_STRAYS = 0.005
+_STRAYS = 0.003
+_ROCKING = 28 / 360
+"""Poured straight back, left would stay left, and a bead's next bin would follow from its last."""
+_ROCKING_SECONDS = 5
 
 
 @dataclass
@@ -29,6 +34,8 @@ class Cycle:
     turns: Count = 0
     """How many it has begun. They go each way in turn, so that neither side is favoured."""
     upside_down: bool = False
+    rocked: Annotated[float, Field(ge=-1, le=1)] = 0
+    """How far, when the pouring ended."""
 
     @property
     def flowing(self) -> bool:
@@ -41,10 +48,17 @@ class Cycle:
     @property
     def angle(self) -> float:
         """In turns, clockwise."""
-        if self.phase not in ("turning", "righting"):
-            return self.upside_down / 2
-        share = min(self.age / _SECONDS[self.phase], 1)
-        return (self.upside_down + (1 if self.turns % 2 else -1) * share * share * (3 - 2 * share)) / 2
+        way = 1 if self.turns % 2 else -1
+        share = min(self.age / _SECONDS.get(self.phase, 1), 1)
+        eased = share * share * (3 - 2 * share)
+        match self.phase:
+            case "turning" | "righting":
+                return (self.upside_down + way * eased) / 2
+            case "pouring":
+                return 0.5 + way * _ROCKING * eased * sine(self.age / _ROCKING_SECONDS)
+            case "closing":
+                return 0.5 + self.rocked * (1 - eased)
+        return self.upside_down / 2
 
     @property
     def painted(self) -> float:
@@ -63,13 +77,14 @@ class Cycle:
         """A `one_sided` machine runs only upright. Any other runs as well upside down."""
         self.age += seconds
         self.stalled += seconds
-        patience = _PATIENCE_WITH_STRAYS if self.fewest <= beads * _STRAYS else _PATIENCE
-        if self.phase in ("running", "pouring"):
-            if self.fewest == 0 or (self.stalled > patience and (may_turn or self.phase == "pouring")):
-                self._enter("settling" if self.phase == "running" else "closing")
-            return
-        over = self.age >= _SECONDS[self.phase]
+        only_strays = self.fewest <= beads * _STRAYS
+        stuck = self.stalled > (_PATIENCE_WITH_STRAYS if only_strays else _PATIENCE)
+        over = self.age >= _SECONDS.get(self.phase, 0)
         match self.phase:
+            case "running" if self.fewest == 0 or (stuck and may_turn):
+                self._enter("settling")
+            case "pouring" if only_strays or stuck:
+                self._enter("closing")
             case "settling" if may_turn and (over or still):
                 self._enter("showing")
             case "showing" if may_turn and (over or (not one_sided and self.age > _PAUSE)):
@@ -92,6 +107,7 @@ class Cycle:
             self._enter("closing")
 
     def _enter(self, phase: Phase) -> None:
+        self.rocked = self.angle - 0.5 if self.phase == "pouring" else 0
         self.phase = phase
         self.age = 0
         self.stalled = 0

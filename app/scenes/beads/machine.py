@@ -27,7 +27,7 @@ _LEAST_WIDTH = 40
 _LEAST_PITCH = 4.5
 _STRAY = 2.3
 """Cells by which a wall may stand off from the blueprint's."""
-_HEAP_LOAD = 9000
+_HEAP_LOAD = 7800
 """Gravity times the height. More would squeeze the lowest beads of a heap by a tenth."""
 
 

@@ -41,7 +41,7 @@ class BeadParams(WallParams):
     beads: int | None = param(lambda known: None if known["fit"] else 3000, "How many.", 1, MOST_BEADS)
     width: int | None = param(None, "Of the machine, in beads. Unset, it grows to suit their number.", 20, WIDEST)
     aspect: float = param(_by_kind(_ASPECTS), "The machine's width over its height.", 0.3, 3)
-    gate: float = param(0.5, "From one bead at a time to a flood.", 0, 1, label="Gate", step=0.05, figure=False)
+    gate: float = param(0.52, "From one bead at a time to a flood.", 0, 1, label="Gate", step=0.05, figure=False)
     bounciness: float = param(
         0.85,
         "The share of its speed that a bead keeps at a peg or a wall. Two beads keep at least half.",

@@ -173,9 +173,8 @@ class Works:
         cycle = state.cycle
         flowing = cycle.flowing
         stuck = cycle.stalled > _TAP_SECONDS and cycle.fewest > len(self.pegs.places)
-        self._change_phase(
-            lambda: cycle.tick(seconds, self.beads.count, not state.moving, may_turn, self.kind == "board")
-        )
+        still = state.moving * 100 <= self.beads.count
+        self._change_phase(lambda: cycle.tick(seconds, self.beads.count, still, may_turn, self.kind == "board"))
         if flowing and stuck and not cycle.flowing:
             self.pegs.go_home()  # they may be the dam
         if cycle.flowing and may_turn and cycle.stalled > _TAP_SECONDS and cycle.stalled % _TAP_SECONDS < seconds:
