@@ -19,7 +19,7 @@ BARS = 24
 SLOW_SECONDS = 6
 """It starts in slow motion, or the first few collisions would be over before anybody saw them."""
 _WAYS = 1024
-_LEAST_BAR = STARTING_SPEED / 6.5
+_LEAST_BAR = STARTING_SPEED / 7.5
 _TOP_OVER_TYPICAL = 2.6
 _SMOOTHING = 0.12
 

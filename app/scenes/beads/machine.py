@@ -18,7 +18,9 @@ from compute.fix15 import ONE
 
 USUAL_HEIGHT = 140
 """Of a board of 3,000 beads. Times and forces are given for this, and scaled."""
-PISTON_STROKE = 0.6
+_PISTON_OUT = 0.95
+_PISTON_IN = 0.4
+"""Its face, as shares of the width."""
 _PACKED = 1.02
 """From bead to bead, as a hopper is filled."""
 _GAS_SPACING = 3.1
@@ -83,6 +85,9 @@ class Machine:
     def widest_gate(self) -> float:
         return 2 * (self.blueprint.neck * self.cell - self.rod_radius)
 
+    def piston_face(self, pushed: float) -> float:
+        return self.width * (_PISTON_OUT + (_PISTON_IN - _PISTON_OUT) * pushed)
+
     @cached_property
     def pegs(self) -> NDArray[np.int64]:
         """In fix15."""
@@ -116,7 +121,8 @@ class Machine:
         width, height = blueprint.size
         room = roomy(blueprint.hollow, 0.5 / self.cell + _STRAY)
         if blueprint.kind == "gas":
-            return joined_to(room, round(width * (1 - PISTON_STROKE / 2)), height // 2)
+            room[:, int(width * _PISTON_OUT - 0.5 / self.cell) :] = False
+            return joined_to(room, width * 2 // 3, height // 2)
         return joined_to(room, width // 2, blueprint.gate_y)
 
     def starting_places(self) -> NDArray[np.int32]:
@@ -142,8 +148,8 @@ class Machine:
         blueprint = self.blueprint
         margin = blueprint.throat + blueprint.neck
         if blueprint.kind == "gas":
-            stroke = blueprint.hollow[:, round(blueprint.size[0] * (1 - PISTON_STROKE)) - 8 :]
-            return None if stroke.all() else f"is in the piston's way: keep the right-hand {PISTON_STROKE:.0%} clear"
+            stroke = blueprint.hollow[:, round(blueprint.size[0] * _PISTON_IN) - 8 :]
+            return None if stroke.all() else f"is in the piston's way: keep the right-hand {1 - _PISTON_IN:.0%} clear"
         if not self.inside[: max(round(blueprint.gate_y - margin), 1)].any():
             return "seals the gate: no bead can get to it from above"
         goal = blueprint.bins_y if blueprint.bins else min(blueprint.gate_y + margin, blueprint.size[1] - 1)

@@ -25,10 +25,11 @@ class Form(IntEnum):
     PEG = 0
     JAW = 1
     STEEL = 2
-    CURVE = 3
-    LEADER = 4
-    RING = 5
-    PLAQUE = 6
+    BRASS = 3
+    CURVE = 4
+    LEADER = 5
+    RING = 6
+    PLAQUE = 7
 
 
 def _parts(
@@ -55,13 +56,13 @@ def fittings(works: Works, pane: Pane) -> Iterator[Parts]:
     cos, sin = pane.way
     if works.kind == "gas":
         width, height = machine.size
-        thick = 0.012 * width
-        rod = (width - opening) / 2 + thick / 2
-        for x, halves in ((opening + rod + thick, (rod, 0.018 * height)), (opening + thick, (thick, height / 2))):
-            sizes = np.multiply(halves, pane.zoom) - 2
-            yield _parts(
-                Form.JAW if halves[0] == thick else Form.STEEL, pane.pixels_of((x, height / 2)), pane.way, sizes, 2
-            )
+        plate = 0.024 * width
+        for form, left, right, tall in (
+            (Form.STEEL, opening + plate, width * 1.01, 0.036 * height),
+            (Form.BRASS, opening, opening + plate, height),
+        ):
+            halves = np.multiply((right - left, tall), pane.zoom / 2) - 1
+            yield _parts(form, pane.pixels_of(((left + right) / 2, height / 2)), pane.way, halves.clip(1), 1)
         return
     yield _parts(
         Form.PEG, pane.pixels_of(works.pegs.places / ONE), pane.way, 0, machine.peg_radius * pane.zoom, pane.clip
@@ -71,9 +72,7 @@ def fittings(works: Works, pane: Pane) -> Iterator[Parts]:
     halves = (half * pane.zoom, 2 * half * JAW_SLOPES[works.kind] * pane.zoom)
     for side in (-1, 1):
         centre = pane.pixels_of((x + side * (opening / 2 + machine.rod_radius + half), y))
-        jaw = _parts(Form.JAW, centre, (side * cos, side * sin), halves, machine.rod_radius * pane.zoom, pane.clip)
-        jaw[:, 11] = 1
-        yield jaw
+        yield _parts(Form.JAW, centre, (side * cos, side * sin), halves, machine.rod_radius * pane.zoom, pane.clip)
 
 
 def bell(works: Works, pane: Pane, sd: float, thickness: float) -> Parts:

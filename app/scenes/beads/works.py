@@ -13,7 +13,7 @@ from app.scenes.beads import gas
 from app.scenes.beads.cycle import Cycle
 from app.scenes.beads.handling import TAP_G, Handling, Pegs, towards
 from app.scenes.beads.ledger import Ledger
-from app.scenes.beads.machine import PISTON_STROKE, built
+from app.scenes.beads.machine import built
 from app.scenes.beads.params import WIDEST, BeadParams
 from app.scenes.beads.rattle import rattle
 from app.scenes.fingers import Finger
@@ -58,7 +58,7 @@ class Works:
         self.kind = params.machine
         self.beads = Beads(stage.gpu, len(places), self.machine.world, self.machine.fixed_walls, self.kind == "gas")
         self.pegs = Pegs(self.machine)
-        self.state = State(Ledger.empty(self.machine.blueprint.bins), self.machine.width)
+        self.state = State(Ledger.empty(self.machine.blueprint.bins), self.machine.piston_face(0))
         self._stage = stage
         self._census = Census(stage.gpu)
         self._glance = Census(stage.gpu)
@@ -93,7 +93,7 @@ class Works:
             cycle.age += 1 / RATE
             slowing = min(cycle.age / gas.SLOW_SECONDS, 1)
             substeps = math.ceil(substeps * slowing * slowing)
-            wanted = self.machine.width * (1 - PISTON_STROKE * params.piston)
+            wanted = self.machine.piston_face(params.piston)
             state.opening = towards(face, wanted, _PISTON_A_STEP * substeps / SUBSTEPS)
         else:
             self._go_round(params, seconds, may_turn=params.turns and not fingers)
