@@ -51,4 +51,4 @@ class Forces:
     @property
     def damping(self) -> int:
         """In 256ths of the speed at which two beads close: what gives them about this bounciness."""
-        return min((256 - self.bounciness) * 5 // 16 + 1, _MOST_DAMPING)
+        return min((256 - self.bounciness) * 7 // 32 + 1, _MOST_DAMPING)

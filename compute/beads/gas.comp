@@ -31,8 +31,8 @@ void main() {
     }
     ivec2 walls = walls_near(bead.at), entries = walls;
     do {
-        Heading wall = clearance(entries, bead.at);
-        if (wall.span < REACH && along(velocity, wall.way) < -8 * max(wall.span, 0)) {
+        Wall wall = clearance(entries, bead.at);
+        if (wall.room < REACH && along(velocity, wall.way) < -8 * max(wall.room, 0)) {
             if (inner(arrived, wall.way) < 0) arrived = bounded(arrived - part_along(2 * arrived, wall.way));
             velocity = arrived;
             hit = true;

@@ -31,12 +31,13 @@ ivec2 pushes(int slot, Bead bead, inout int load) {
 }
 
 // A rebound follows from the velocity with which the bead `arrived`, so one that is only pressed to a wall stays there.
-// A wall that has moved on to a bead sends it off by that depth in a step.
-ivec2 off_wall(ivec2 velocity, ivec2 arrived, Heading wall, inout int load, inout bool hit) {
-    int least = wall.span >= 0 ? -8 * wall.span : clamp(-wall.span - SLACK, 0, ONE);
+// A wall that has moved on to a bead sends it off by that depth in a step. Walls are padded, and give half the
+// rebound of a peg, or beads would hop in an empty bin for a quarter of a minute.
+ivec2 off_wall(ivec2 velocity, ivec2 arrived, Wall wall, inout int load, inout bool hit) {
+    int least = wall.room >= 0 ? -8 * wall.room : clamp(-wall.room - SLACK, 0, ONE);
     int leaving = along(velocity, wall.way), arriving = -along(arrived, wall.way);
-    bool meets = wall.span < REACH && leaving < least;
-    int rebound = arriving > 6 * weight ? max(arriving * bounciness >> 8, least) : least;
+    bool meets = wall.room < REACH && leaving < least;
+    int rebound = arriving > 6 * weight ? max(arriving * bounciness >> (wall.is_peg ? 8 : 9), least) : least;
     int push = meets ? rebound - leaving : 0;
     // If a heap's whole pressure rubbed, walls would hold it squeezed after a fall.
     int most_rub = min(push, 2 * (weight + max(arriving, 0))) * friction >> 8;

@@ -17,13 +17,20 @@ ivec2 walls_near(ivec2 at) {
     return (cell >> 8) + ivec2(0, cell & 255);
 }
 
-// The way out of the first of `entries`, and the room between it and the bead.
-Heading clearance(ivec2 entries, ivec2 at) {
+struct Wall {
+    ivec2 way;  // out of it
+    int room;   // between it and the bead
+    bool is_peg;
+};
+
+// The first of `entries`, as the bead meets it.
+Wall clearance(ivec2 entries, ivec2 at) {
     ivec4 wall = imageLoad(wall_entries, texel_of(entries.x));
     ivec2 off = at - wall.xy, way = ivec2(wall.z << 16, wall.z) >> 16 << 1;
     int part = clamp(fix_scale(off.x, way.x) + fix_scale(off.y, way.y), 0, (wall.w & 0xffff) << 7);
     Heading out_of = heading_of(off - ivec2(fix_scale(part, way.x), fix_scale(part, way.y)));
-    return Heading(out_of.way, entries.x < entries.y ? out_of.span - (wall.w >> 16 << 7) - ONE / 2 : REACH);
+    int room = out_of.span - (wall.w >> 16 << 7) - ONE / 2;
+    return Wall(out_of.way, entries.x < entries.y ? room : REACH, wall.z == 0);
 }
 
 ivec2 move_of(ivec2 velocity) { return (velocity + (velocity >> 31 & 7)) >> 3; }
@@ -32,8 +39,8 @@ ivec2 move_of(ivec2 velocity) { return (velocity + (velocity >> 31 & 7)) >> 3; }
 bool wedged(ivec2 entries, ivec2 at, ivec2 velocity) {
     bool found = false;
     do {
-        Heading wall = clearance(entries, at);
-        found = found || (wall.span < REACH && along(move_of(velocity), wall.way) < -max(wall.span + DEEPEST, 0));
+        Wall wall = clearance(entries, at);
+        found = found || (wall.room < REACH && along(move_of(velocity), wall.way) < -max(wall.room + DEEPEST, 0));
     } while (++entries.x < entries.y);
     return found;
 }

@@ -7,7 +7,7 @@ layout(local_size_x = 64) in;
 // A row for each: its centre and its direction; half its size, its rounding and its form; its pane's circle.
 layout(rgba32f, binding = 0) uniform restrict readonly image2D parts;
 
-const int PEG = 0, JAW = 1, BRASS = 3, CURVE = 4, RING = 6, PLAQUE = 7;
+const int PEG = 0, JAW = 1, BRASS = 3, CURVE = 4, RING = 6, PLAQUE = 7, SOCKET = 8;
 
 float outside_wedge(vec2 place, vec2 halves) {
     vec2 from_tip = vec2(place.x + halves.x, abs(place.y)), edge = vec2(2.0 * halves.x, halves.y);
@@ -51,6 +51,7 @@ void main() {
         int kind = form == JAW || form == BRASS ? PART + 15 : PART;
         if (!solid) {
             colour = form == PLAQUE ? mix(ground, panel, 0.92) : form == CURVE ? text : mix(ground, second, 0.62);
+            if (form == SOCKET) colour = mix(ground, steel(), 0.16);
             kind = form == CURVE || form == PLAQUE ? GLASS : form == RING ? GLASS - 16 : LEADER;
         }
         bool shows = cover > (kind == GLASS ? 0.2 : 0.0);

@@ -24,7 +24,7 @@ _NECKS = {"board": 0.062, "hourglass": 0.075, "gas": 0}
 """Half the throat that the gate's jaws slide in, as a share of the width."""
 JAW_SLOPES = {"board": 0.36, "hourglass": 0.8, "gas": 0}
 _FUNNEL_SLOPE = 0.3
-_PEG_RADIUS = 0.16
+_PEG_RADIUS = 0.145
 _PEG_ROOM = 0.46
 """From a peg's middle to any wall, so that no bead lodges between them. Both are shares of a bin's width."""
 

@@ -12,7 +12,10 @@ Count = Annotated[int, Field(ge=0, le=2**62)]
 _Seconds = Annotated[float, Field(ge=0, le=1e15)]
 
 _SECONDS = {"settling": 14, "showing": 4.5, "turning": 3, "closing": 1.5, "righting": 3}
-"""The longest that each lasts, on a machine of the usual size."""
+"""On a machine of the usual size."""
+_LONGEST_SHOWING = 9
+"""Where some bead will not keep still."""
+_NEARLY_STILL = 0.15
 _PAUSE = 1.5
 _PAINTING = 1.5
 _PATIENCE = 9
@@ -20,7 +23,8 @@ _PATIENCE_WITH_STRAYS = 3
 _STRAYS = 0.003
 _ROCKING = 28 / 360
 """Poured straight back, left would stay left, and a bead's next bin would follow from its last."""
-_ROCKING_SECONDS = 5
+_ROCKING_SECONDS = 3.6
+_PEGS_SINK_AFTER = 2
 
 
 @dataclass
@@ -67,13 +71,18 @@ class Cycle:
             return min(max(self.age - _PAUSE, 0) / _PAINTING, 1)
         return float(self.phase == "turning" and self.age < 0.5)
 
+    @property
+    def pegs_sunk(self) -> bool:
+        """Into the back of the machine. Among them, pouring back would take half a minute."""
+        return self.phase == "closing" or (self.phase == "pouring" and self.age > _PEGS_SINK_AFTER)
+
     def note(self, waiting: int) -> None:
         """`waiting` beads are on the upper side of the gate."""
         if waiting < self.fewest:
             self.fewest = waiting
             self.stalled = 0
 
-    def tick(self, seconds: float, beads: int, still: bool, may_turn: bool, one_sided: bool) -> None:
+    def tick(self, seconds: float, beads: int, moving: int, may_turn: bool, one_sided: bool) -> None:
         """A `one_sided` machine runs only upright. Any other runs as well upside down."""
         self.age += seconds
         self.stalled += seconds
@@ -85,9 +94,9 @@ class Cycle:
                 self._enter("settling")
             case "pouring" if only_strays or stuck:
                 self._enter("closing")
-            case "settling" if may_turn and (over or still):
+            case "settling" if may_turn and (over or moving <= beads * _NEARLY_STILL):
                 self._enter("showing")
-            case "showing" if may_turn and (over or (not one_sided and self.age > _PAUSE)):
+            case "showing" if may_turn and (over or not one_sided) and self.age > (_LONGEST_SHOWING if moving else _PAUSE):
                 self.turn()
             case "turning" if over:
                 self.upside_down = not self.upside_down

@@ -15,8 +15,8 @@ from app.scenes.beads.cycle import Count
 
 Upset = Literal["", "flood", "trickle", "bounce", "lean", "handled"]
 
-_ESTIMATE = 0.0575
-"""Of the standard deviation: a share of the bins, times the root of the rows. It was measured on the usual board."""
+_ESTIMATE = 0.155
+"""Of the standard deviation: as a share of the bins. It was measured on the usual board."""
 _ESTIMATE_WEIGHT = 400
 _MOST_MISFIT = 0.05
 
@@ -50,25 +50,26 @@ class Ledger:
     def with_piles(self, piles: Sequence[int]) -> list[int]:
         return _added(self.earlier, piles)
 
-    def sd(self, rows: int) -> float:
+    @property
+    def sd(self) -> float:
         """The curve's, in bins. Its middle is always the board's."""
         counts = _added(self.usual, self.usual_piles)
         middle = (len(counts) - 1) / 2
-        estimate = (_ESTIMATE * len(counts)) ** 2 * max(rows, 1)
+        estimate = _ESTIMATE * _ESTIMATE * len(counts) * len(counts)
         squares = sum(count * ((place - middle) ** 2 - 1 / 12) for place, count in enumerate(counts))
         return math.sqrt(max((squares + estimate * _ESTIMATE_WEIGHT) / (sum(counts) + _ESTIMATE_WEIGHT), 0.1))
 
-    def expected(self, rows: int) -> list[float]:
+    def expected(self) -> list[float]:
         """The share of the curve that lies over each bin."""
-        bell = NormalDist(len(self.piles) / 2, self.sd(rows))
+        bell = NormalDist(len(self.piles) / 2, self.sd)
         return [right - left for left, right in pairwise(map(bell.cdf, range(len(self.piles) + 1)))]
 
-    def misfits(self, rows: int) -> bool:
+    def misfits(self) -> bool:
         """Whether the usual beads are further from any bell curve than chance explains."""
         counts = _added(self.usual, self.usual_piles)
         total = sum(counts)
         allowed = _MOST_MISFIT + math.sqrt(len(counts) / max(total, 1))
-        return total > _ESTIMATE_WEIGHT and total_variation(counts, self.expected(rows)) > allowed
+        return total > _ESTIMATE_WEIGHT and total_variation(counts, self.expected()) > allowed
 
 
 def total_variation(counts: Sequence[int], shares: Sequence[float]) -> float:

@@ -24,7 +24,7 @@ _PISTON_IN = 0.4
 _PACKED = 1.02
 """From bead to bead, as a hopper is filled."""
 _GAS_SPACING = 3.1
-_FULLNESS = {"board": 0.94, "hourglass": 0.62, "gas": 0.97}
+_FULLNESS = {"board": 0.92, "hourglass": 0.62, "gas": 0.97}
 _LEAST_WIDTH = 40
 _LEAST_PITCH = 4.5
 _STRAY = 2.3
@@ -100,11 +100,11 @@ class Machine:
         dividers = [((x, self.bins_y), (x, self.size[1]), self.rod_radius) for x in places]
         return pieces_of([*dividers, *(side for ring in rings for side in outline(ring))])
 
-    def moving_walls(self, pegs: NDArray[np.int64], opening: float) -> Pieces:
+    def moving_walls(self, pegs: NDArray[np.int64], raised: float, opening: float) -> Pieces:
         """The pegs at these places, and two pointed jaws that are `opening` apart."""
         studs = np.zeros((len(pegs), 6), np.int64)
         studs[:, :2] = pegs
-        studs[:, 5] = round(self.peg_radius * 256)
+        studs[:, 5] = round(self.peg_radius * raised * 256)
         x, y = self.gate
         length = self.widest_gate / 2 + self.rod_radius
         rise = length * JAW_SLOPES[self.blueprint.kind]
@@ -112,7 +112,7 @@ class Machine:
         for side in (-1, 1):
             tip = x + side * (opening / 2 + self.rod_radius)
             jaws += [((tip, y), (tip + side * length, y + way * rise), self.rod_radius) for way in (-1, 1)]
-        return np.concatenate([studs, pieces_of(jaws)])
+        return np.concatenate([studs if raised else studs[:0], pieces_of(jaws)])
 
     @cached_property
     def inside(self) -> Cells:

@@ -19,6 +19,7 @@ Kind = Literal["board", "hourglass", "gas"]
 Colours = Literal["last bin", "start", "speed", "plain"]
 WIDEST = 8000
 _MOST_SHAPES = 256
+_FEW = 8000
 _ASPECTS = {"board": 1.08, "hourglass": 0.6, "gas": 1.2}
 _COLOURS = {"board": "last bin", "hourglass": "start", "gas": "speed"}
 _ONLY_ON: Mapping[str, tuple[Kind, ...]] = {
@@ -44,7 +45,7 @@ class BeadParams(WallParams):
     gate: float = param(0.52, "From one bead at a time to a flood.", 0, 1, label="Gate", step=0.05, figure=False)
     bounciness: float = param(
         0.85,
-        "The share of its speed that a bead keeps at a peg or a wall. Two beads keep at least half.",
+        "The share of its speed that a bead keeps at a peg, and half as much at a wall. Two beads keep at least half.",
         0,
         0.9,
         label="Bounciness",
@@ -60,12 +61,17 @@ class BeadParams(WallParams):
     turns: bool = param(True, "Turn over when every bead has fallen. Otherwise only `action` does that.")
     loose_pegs: bool = param(True, "Let fingers drag the pegs.")
     substeps: int = param(SUBSTEPS, "In each step. More run the machine faster, and take more work.", 1, 256)
-    rows: int = param(8, "Rows of pegs.", 0, 24)
+    rows: int = param(
+        lambda known: 10 if (known["beads"] or MOST_BEADS) <= _FEW else 12,
+        f"Rows of pegs: 10, or 12 for over {_FEW:,} beads, which flow in streams that take more breaking up.",
+        0,
+        24,
+    )
     bins: int = param(17, "How many.", 3, MOST_BARS - 1)
     gate_at: float = param(
         lambda known: 0.25 if known["machine"] == "board" else 0.5, "As a share of the height, from the top.", 0.1, 0.8
     )
-    bins_at: float = param(0.59, "Where the bins begin, as a share of the height.", 0.3, 0.95)
+    bins_at: float = param(0.58, "Where the bins begin, as a share of the height.", 0.3, 0.95)
     mask: UserPath | None = param(None, "A picture of the machine's inside: black is wall.")
     shapes: tuple[Outline, ...] = param((), "Walls, as for a pond. `rock` and `land` are solid, and `water` digs.")
     spacing: float = param(0.1, "Between slits, as a share of the width.", 0.005, 1)

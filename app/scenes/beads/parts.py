@@ -30,6 +30,7 @@ class Form(IntEnum):
     LEADER = 5
     RING = 6
     PLAQUE = 7
+    SOCKET = 8
 
 
 def _parts(
@@ -64,9 +65,12 @@ def fittings(works: Works, pane: Pane) -> Iterator[Parts]:
             halves = np.multiply((right - left, tall), pane.zoom / 2) - 1
             yield _parts(form, pane.pixels_of(((left + right) / 2, height / 2)), pane.way, halves.clip(1), 1)
         return
-    yield _parts(
-        Form.PEG, pane.pixels_of(works.pegs.places / ONE), pane.way, 0, machine.peg_radius * pane.zoom, pane.clip
-    )
+    pegs = pane.pixels_of(works.pegs.places / ONE)
+    radius = machine.peg_radius * pane.zoom
+    if works.state.raised < 1:
+        yield _parts(Form.SOCKET, pegs, pane.way, 0, radius, pane.clip)
+    if works.state.raised:
+        yield _parts(Form.PEG, pegs, pane.way, 0, radius * works.state.raised, pane.clip)
     x, y = machine.gate
     half = (machine.widest_gate / 2 + machine.rod_radius) / 2
     halves = (half * pane.zoom, 2 * half * JAW_SLOPES[works.kind] * pane.zoom)

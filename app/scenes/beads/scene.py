@@ -163,7 +163,7 @@ class BeanMachine(Scene[BeadParams]):
         piles = list(counts.bars) if state.cycle.collecting else state.ledger.piles
         bins = state.ledger.with_piles(piles)
         mean, sd = mean_and_sd(bins) or (None, None)
-        expected = state.ledger.expected(self.params.rows)
+        expected = state.ledger.expected()
         return figures | {
             "bins": bins,
             "landed": sum(bins),

@@ -37,7 +37,7 @@ def remark(works: Works, params: BeadParams) -> str:
     state = works.state
     if params.curve and state.ledger.upset:
         return _UPSETS[state.ledger.upset]
-    if params.curve and state.ledger.misfits(params.rows):
+    if params.curve and state.ledger.misfits():
         return phrase("These heaps do not make a bell curve.")
     if params.colours == "last bin" and state.cycle.painted:
         return phrase("Each bead takes the colour of its bin.")

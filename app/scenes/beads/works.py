@@ -35,6 +35,7 @@ _ARCHING = 4.0
 """Beads soon form an arch over a gate that is narrower than this."""
 _STALL_SECONDS = 0.3
 _TAP_SECONDS = 2
+_SINKING_SECONDS = 0.6
 
 _Length = Annotated[float, Field(ge=0, le=WIDEST)]
 
@@ -44,6 +45,8 @@ class State:
     ledger: Ledger
     opening: _Length
     """Between the jaws. In a gas, from the left-hand wall to the piston."""
+    raised: Annotated[float, Field(ge=0, le=1)] = 1
+    """How far the pegs stand out. They are conical, and so narrow as they sink."""
     cycle: Cycle = field(default_factory=Cycle)
     handling: Handling = field(default_factory=Handling)
     speeds: gas.Speeds = field(default_factory=gas.Speeds)
@@ -127,7 +130,7 @@ class Works:
 
     def place_walls(self) -> None:
         if self.kind != "gas":
-            self.beads.walls.move(self.machine.moving_walls(self.pegs.places, self.state.opening))
+            self.beads.walls.move(self.machine.moving_walls(self.pegs.places, self.state.raised, self.state.opening))
 
     def answer(self) -> Counts:
         self.state.answer = self.state.answer or self._census.answer()
@@ -173,8 +176,7 @@ class Works:
         cycle = state.cycle
         flowing = cycle.flowing
         stuck = cycle.stalled > _TAP_SECONDS and cycle.fewest > len(self.pegs.places)
-        still = state.moving * 100 <= self.beads.count
-        self._change_phase(lambda: cycle.tick(seconds, self.beads.count, still, may_turn, self.kind == "board"))
+        self._change_phase(lambda: cycle.tick(seconds, self.beads.count, state.moving, may_turn, self.kind == "board"))
         if flowing and stuck and not cycle.flowing:
             self.pegs.go_home()  # they may be the dam
         if cycle.flowing and may_turn and cycle.stalled > _TAP_SECONDS and cycle.stalled % _TAP_SECONDS < seconds:
@@ -182,8 +184,10 @@ class Works:
         opening = towards(
             state.opening, self._wanted_opening(params), _JAWS_A_STEP * min(params.substeps / SUBSTEPS, 1)
         )
-        if self.pegs.glide() or opening != state.opening:
+        raised = towards(state.raised, float(not cycle.pegs_sunk), seconds / _SINKING_SECONDS)
+        if self.pegs.glide() or (opening, raised) != (state.opening, state.raised):
             state.opening = opening
+            state.raised = raised
             self.place_walls()
 
     def _change_phase(self, change: Callable[[], None]) -> None:
@@ -214,10 +218,10 @@ class Works:
         """It keeps a narrow gate running, and shakes harder and further the longer any gate stays jammed."""
         cycle = self.state.cycle
         opening = self.state.opening
+        x, y = self.machine.gate
         if self.kind == "gas" or not cycle.flowing or (opening > _ARCHING and cycle.stalled < _STALL_SECONDS):
             return Shaker()
         urgency = 1 + min(cycle.stalled / _STALL_SECONDS, 4)
         reach = opening / 2 + 1 + urgency
-        x, y = self.machine.gate
         y += (reach - 0.5) * (1 if cycle.upside_down else -1)
         return Shaker(round(x * ONE), round(y * ONE), round(reach * ONE), round(900 * urgency))
