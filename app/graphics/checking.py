@@ -10,7 +10,7 @@ from app.graphics.contexts import Context
 from app.graphics.trial import PICTURES, TrialProcess
 from app.graphics.verdicts import Verdict, recall, remember
 
-_PARTS = (("balls",), ("waves", PICTURES), ("boids",))
+_PARTS = (("balls",), ("waves", PICTURES), ("boids", "beads"))
 """Each has a process, since compiling takes most of the time and uses one core."""
 _PATIENCE_SECONDS = 180
 _CRASHES = (-signal.SIGSEGV, -signal.SIGABRT, -signal.SIGILL, -signal.SIGFPE, 0xC0000005)

@@ -28,7 +28,7 @@ PICTURES = "pictures"
 
 
 class TrialProcess:
-    """`jobs` are `TUNE` alone, or parts of the self-check: "balls", "waves", "boids" and `PICTURES`."""
+    """`jobs` are `TUNE` alone, or parts of the self-check: "balls", "waves", "boids", "beads" and `PICTURES`."""
 
     def __init__(self, context: Context, *jobs: str) -> None:
         command, variables = python_with(__name__)

@@ -1,4 +1,4 @@
-"""Beads on the GPU. Every bead reads the last substep's state, so neither thread order nor slot order changes a result."""
+"""Beads on the GPU. Each reads the last substep's state, so no order of threads or of slots changes a result."""
 
 from pathlib import Path
 

@@ -79,7 +79,7 @@ class Walls:
         self._entries.bind_to_image(5, write=False)
 
     def _listed(self, pieces: Pieces) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-        """A cell, and a texel, for each piece in each cell that it may act in. Listing one more would change nothing."""
+        """A cell and a texel for each piece in each cell that it may act in. Listing more would change nothing."""
         start = pieces[:, :2] / ONE
         way = pieces[:, 2:4] / 2**14
         length = pieces[:, 4:5] / 256

@@ -21,7 +21,7 @@ def digest(arrays: Iterable[ArrayLike]) -> str:
 
 
 def first_wrong(gpu: Gpu, kernels: str) -> str | None:
-    """The first case of "balls", "waves" or "boids" that comes out wrong under the GPU's present plan."""
+    """The first case of "balls", "waves", "boids" or "beads" that comes out wrong under the GPU's present plan."""
     expected: dict[str, Any] = json.loads(EXPECTED.read_text(encoding="utf-8"))
     for case in CASES[kernels]:
         result = digest(case.run(gpu))

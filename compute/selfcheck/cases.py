@@ -19,6 +19,8 @@ from compute.galton.board import Board
 from compute.gpu import Gpu, read_image
 from compute.pond.medium import Medium, medium
 from compute.pond.water import HIGHEST, Shape, Water
+from compute.selfcheck.beads import BeadCase
+from compute.selfcheck.noise import pattern
 
 SEED = 15
 _LITTLE_WORK = {"most_ball_steps": 1 << 14, "most_cell_updates": 1 << 14, "most_neighbours": 1 << 20}
@@ -27,12 +29,6 @@ _LITTLE_WORK = {"most_ball_steps": 1 << 14, "most_cell_updates": 1 << 14, "most_
 
 class Case(Protocol):
     def run(self, gpu: Gpu) -> list[ArrayLike]: ...
-
-
-def pattern(size: tuple[int, int], salt: int) -> NDArray[np.int64]:
-    """31 bits of noise for each `[y, x]`. NumPy does not promise that its generators stay the same."""
-    place = np.arange(size[0] * size[1], dtype=np.int64).reshape(size[::-1]) + salt
-    return np.asarray((place * place * 1_103_515 + place * 2_654_435_761) >> 3 & (1 << 31) - 1)
 
 
 @dataclass(frozen=True)
@@ -155,4 +151,5 @@ CASES: Mapping[str, Sequence[Case]] = {
         BoidCase(Rules(900, 700, 8, 3), 1100, rocky=True),
         BoidCase(Rules(90, 70, 60, 9, margin=10), 1700, rocky=False),
     ],
+    "beads": [BeadCase(count, elastic) for elastic in (False, True) for count in (1, 70, 1100)],
 }

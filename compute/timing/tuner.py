@@ -10,7 +10,7 @@ from compute.gpu import Gpu, GpuError
 from compute.plan import Division, Plan, first_plan
 from compute.selfcheck import first_wrong
 from compute.timing.clock import Clock
-from compute.timing.workloads import BOIDS, RP2350_BALLS, WAVES, Kind, Workload
+from compute.timing.workloads import BEADS, BOIDS, RP2350_BALLS, WAVES, Kind, Workload
 
 _SECONDS_A_STEP = 0.001
 """Short, so that some samples fit between the frames of a window that shares the GPU."""
@@ -32,6 +32,7 @@ _JOBS = {
     "balls": _Job(RP2350_BALLS, (1, 8), 1 << 24),
     "waves": _Job(WAVES, (2, 16), 1 << 24),
     "boids": _Job(BOIDS, (1,), 1 << 20),
+    "beads": _Job(BEADS, (1,), 1 << 21),
 }
 
 
@@ -71,6 +72,7 @@ def plan_from(gpu: Gpu, trials: list[Trial]) -> Plan:
         most_ball_steps=math.ceil(chosen["balls"].per_second * _SECONDS_A_DISPATCH),
         most_cell_updates=math.ceil(chosen["waves"].per_second * _SECONDS_A_DISPATCH),
         most_neighbours=math.ceil(chosen["boids"].per_second * _SECONDS_A_DISPATCH * _NEIGHBOURS_A_BOID),
+        most_bead_substeps=math.ceil(chosen["beads"].per_second * _SECONDS_A_DISPATCH),
     )
 
 

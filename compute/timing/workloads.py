@@ -3,6 +3,7 @@
 A check runs a small part of the same problem again, one step at a time and with the work divided differently.
 """
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,6 +11,9 @@ from functools import partial
 
 import numpy as np
 
+from compute.beads.beads import Beads
+from compute.beads.forces import Forces
+from compute.beads.walls import outline, pieces_of
 from compute.boids.flock import Flock
 from compute.boids.rules import Rules
 from compute.fix15 import ONE
@@ -124,6 +128,39 @@ class _Boids(Workload):
         return np.array_equal(got, self._sample.read()[inner]) and not np.array_equal(got, before[near][inner])
 
 
+class Heap(Workload):
+    """Close-packed beads in a square box, pressed together and trembling. Each of its steps is one substep."""
+
+    _CORNER = 30
+    _FORCES = Forces((0, 2), weight=2)
+
+    def __init__(self, gpu: Gpu, count: int) -> None:
+        self._gpu = gpu
+        across = math.isqrt(count) + 1
+        row, column = np.divmod(np.arange(count), across)
+        places = np.stack([0.5 + 0.98 * (column + row % 2 / 2), 0.5 + 0.85 * row], axis=1)
+        width, height = np.ceil(places.max(axis=0) + 0.5).astype(int).tolist()
+        self._walls = pieces_of(outline([(0, 0), (width, 0), (width, height), (0, height)]))
+        self.beads = Beads(gpu, count, (width, height), self._walls)
+        trembling = np.random.default_rng(0).integers(-ONE // 16, ONE // 16, (count, 2))
+        self.beads.write(np.hstack([places * ONE, trembling]).astype(np.int32))
+
+    def advance(self, steps: int) -> None:
+        self.beads.step(self._FORCES, steps)
+
+    def check(self, steps: int) -> bool:
+        """The beads of one corner, in reverse order, must move as they do in the whole heap."""
+        before, _ = self.beads.read()
+        near = np.flatnonzero(before[:, :2].max(axis=1) < self._CORNER * ONE)[::-1]
+        inner = before[near, :2].max(axis=1) < (self._CORNER - 1) * ONE
+        sample = Beads(self._gpu, len(near), (self._CORNER + 1,) * 2, self._walls)
+        sample.write(before[near])
+        for beads in (self.beads, sample):
+            beads.step(self._FORCES, 1)
+        got = self.beads.read()[0][near][inner]
+        return np.array_equal(got, sample.read()[0][inner]) and not np.array_equal(got, before[near][inner])
+
+
 @dataclass(frozen=True)
 class Kind:
     name: str
@@ -144,4 +181,5 @@ RP2040_BALLS = _balls(Board("rp2040", 16, 0.75, 0.5))
 RP2350_BALLS = _balls(Board("rp2350", 16, 0.37, 0.3))
 WAVES = Kind("wave cells", _Wave, (205**2, 648**2, 2048**2, 8192**2), (1, 32), 12)
 BOIDS = Kind("boids", _Boids, tuple(10**power for power in range(3, 8)), (1,), 32)
-KINDS = (RP2040_BALLS, RP2350_BALLS, WAVES, BOIDS)
+BEADS = Kind("bead substeps", Heap, (4_000, 40_000, 400_000, 4_000_000), (8,), 32)
+KINDS = (RP2040_BALLS, RP2350_BALLS, WAVES, BOIDS, BEADS)

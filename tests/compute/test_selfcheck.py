@@ -14,13 +14,15 @@ from compute.loader import LIBRARY
 from compute.plan import CARD_CANDIDATES, SOFTWARE_CANDIDATES
 from compute.programs import Kernel
 from compute.selfcheck import EXPECTED, digest, first_wrong
+from compute.selfcheck.beads import BeadCase
 from compute.selfcheck.cases import CASES, SEED, BallCase, BoidCase, WaveCase
+from tests.compute.beads import model as beads
 from tests.compute.boids import model as boids
 from tests.compute.galton.model import Stream
 from tests.compute.pond import model as waves
 
 KERNELS = sorted(path.relative_to(LIBRARY).as_posix() for path in LIBRARY.rglob("*.comp"))
-FAMILIES = {"galton": "balls", "pond": "waves", "boids": "boids"}
+FAMILIES = {"galton": "balls", "pond": "waves", "boids": "boids", "beads": "beads"}
 
 
 @singledispatch
@@ -66,6 +68,15 @@ def _(case: BoidCase):
     for _ in range(case.steps):
         flock = boids.model(flock, case.rules, case.threats, case.rocks if case.rocky else None)
     return [flock]
+
+
+@modelled.register
+def _(case: BeadCase):
+    model = beads.Model(case.motions, case.world, case.elastic)
+    for forces in case.steps:
+        model.step(np.concatenate([case.peg, case.walls]), forces, listening=True)
+    counts = model.census(case.questions)
+    return [model.motions, model.colours, counts]
 
 
 def test_the_expected_results_are_the_models():

@@ -1,4 +1,4 @@
-"""A machine's shape, whatever its size: where it is hollow, and where its gate, pegs and bins are. Lengths are in cells."""
+"""A machine's shape, whatever its size: its hollow, its gate, its pegs and its bins. Lengths are in cells."""
 
 import math
 from dataclasses import dataclass, replace
@@ -97,11 +97,13 @@ class Blueprint:
         case = filled([left, [(width - x, y) for x, y in left]], 0, height, width) if self.neck else False
         return np.asarray((ground_of(self) >= WET) & np.logical_not(case))
 
-    @cached_property
-    def outlines(self) -> list[Ring]:
+    def check_detail(self) -> None:
         if edge_length(self.hollow) > _MOST_EDGE:
             source = f"mask: {self.mask} has" if self.mask else "shapes: they have"
             raise UserError(f"{source} too much fine detail for walls. Use plain areas of black and white.")
+
+    @cached_property
+    def outlines(self) -> list[Ring]:
         return outlines(self.hollow)
 
     @cached_property

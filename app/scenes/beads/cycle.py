@@ -21,8 +21,8 @@ _PAINTING = 1.5
 _PATIENCE = 9
 _PATIENCE_WITH_STRAYS = 3
 _STRAYS = 0.003
-_ROCKING = 28 / 360
-"""Poured straight back, left would stay left, and a bead's next bin would follow from its last."""
+_ROCKING = 14 / 360
+"""While it pours back, to hurry the last beads down the slopes."""
 _ROCKING_SECONDS = 3.6
 _PEGS_SINK_AFTER = 2
 
@@ -96,7 +96,9 @@ class Cycle:
                 self._enter("closing")
             case "settling" if may_turn and (over or moving <= beads * _NEARLY_STILL):
                 self._enter("showing")
-            case "showing" if may_turn and (over or not one_sided) and self.age > (_LONGEST_SHOWING if moving else _PAUSE):
+            case "showing" if (
+                may_turn and (over or not one_sided) and self.age > (_LONGEST_SHOWING if moving else _PAUSE)
+            ):
                 self.turn()
             case "turning" if over:
                 self.upside_down = not self.upside_down

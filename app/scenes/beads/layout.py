@@ -128,7 +128,7 @@ def _lenses(machine: Machine, centres: tuple[Point, Point], radius: float, least
 
 
 def _beside_chart(aspect: float, size: Size, text: float, margin: float) -> tuple[Point, Point, tuple[()], Rect]:
-    """The box's centre and room, and the chart: beneath the card on a wide picture, and beneath the box on a tall one."""
+    """The box's centre and room, and the chart: beneath the card, or on a tall picture beneath the box."""
     width, height = size
     if width < 1.15 * height:
         across = min(width - 2 * margin, 0.56 * height * aspect)

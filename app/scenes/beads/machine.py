@@ -162,6 +162,7 @@ def built(params: BeadParams) -> tuple[Machine, NDArray[np.int32]]:
     """The machine, and where each bead starts."""
     assert params.beads
     blueprint = Blueprint.of(params)
+    blueprint.check_detail()
     least = math.ceil(max(_LEAST_WIDTH, _LEAST_PITCH * blueprint.bins, _least_for_rows(blueprint)))
     if params.width and params.width < least:
         raise UserError(f"width: {params.width} leaves a bead no room among these parts. It must be {least} or more.")

@@ -15,7 +15,7 @@ _TOLERANCE = 2.2
 
 
 def roomy(open_cells: Cells, radius: float) -> Cells:
-    """The cells whose middles are further than `radius` from the middle of every solid one, and of any beyond the edge."""
+    """The cells that are further than `radius` from every solid one, and from any beyond the edge."""
     reach = int(radius)
     height, width = open_cells.shape
     solid = np.pad(~open_cells, ((reach, reach), (reach + 1, reach)), constant_values=True)

@@ -58,7 +58,16 @@ class MachineView(View):
         said = self._said()
         shows_curve = works.kind == "board" and params.curve and not params.clean
         sd = round(works.state.ledger.sd, 2) if shows_curve else 0
-        fitted = (panes, works.state.opening, works.state.raised, works.pegs.places.tobytes(), sd, said, params.curve, params.clean)
+        fitted = (
+            panes,
+            works.state.opening,
+            works.state.raised,
+            works.pegs.places.tobytes(),
+            sd,
+            said,
+            params.curve,
+            params.clean,
+        )
         if self._fitted_for != (fitted, viewport.size, viewport.text, viewport.wording):
             self._fitted_for = (fitted, viewport.size, viewport.text, viewport.wording)
             notes = self._notes(viewport, panes[0], said)

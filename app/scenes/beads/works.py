@@ -20,7 +20,7 @@ from app.scenes.fingers import Finger
 from app.scenes.pond.turns import cosine, sine
 from compute.beads.beads import Beads
 from compute.beads.census import Census, Counts, Questions
-from compute.beads.forces import NOWHERE, SUBSTEPS, Forces, Shaker
+from compute.beads.forces import NOWHERE, SUBSTEPS, Forces, Shaker, Stirrer
 from compute.fix15 import ONE
 from compute.hashing import mix
 
@@ -35,6 +35,8 @@ _ARCHING = 4.0
 """Beads soon form an arch over a gate that is narrower than this."""
 _STALL_SECONDS = 0.3
 _TAP_SECONDS = 2
+_SPRINKLING = 1.2
+_SPRINKLING_SECONDS = 1.2
 _SINKING_SECONDS = 0.6
 
 _Length = Annotated[float, Field(ge=0, le=WIDEST)]
@@ -108,7 +110,7 @@ class Works:
             friction=round(params.friction * 256),
             shaker=self._shaker(),
             key=mix(self._stage.seed, step),
-            fingers=stirrers,
+            fingers=(*stirrers, *self._sprinkler()),
             finger_radius=round(self.finger_radius * ONE),
             finger_push=500 if self.kind == "gas" else 14 * weight,
             piston=(round(face * ONE), round((state.opening - face) * ONE * SUBSTEPS / substeps)),
@@ -213,6 +215,20 @@ class Works:
         jolt = handling.jolt(step)
         x, y = (round(256 * self.machine.weight * pull) for pull in (across + jolt[0], down + jolt[1]))
         return (x * (step + 1) >> 8) - (x * step >> 8), (y * (step + 1) >> 8) - (y * step >> 8)
+
+    def _sprinkler(self) -> list[Stirrer]:
+        """It throws the beads that pour back to each side of the hopper in turn.
+
+        Otherwise left would stay left, and a bead's next bin would follow from its last.
+        """
+        cycle = self.state.cycle
+        if cycle.phase != "pouring":
+            return []
+        x, y = self.machine.gate
+        radius = self.finger_radius
+        y -= self.machine.blueprint.throat * self.machine.cell + radius
+        sideways = round(_SPRINKLING * ONE * sine(cycle.age / _SPRINKLING_SECONDS))
+        return [Stirrer(round((x + side * radius) * ONE), round(y * ONE), sideways, -ONE // 2) for side in (-1, 0, 1)]
 
     def _shaker(self) -> Shaker:
         """It keeps a narrow gate running, and shakes harder and further the longer any gate stays jammed."""

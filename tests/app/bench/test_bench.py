@@ -6,6 +6,7 @@ import pytest
 
 from app.bench.tables import print_results
 from app.shows.presets import built_in_names
+from compute.beads.beads import Beads
 from compute.boids.flock import Flock
 from compute.galton.balls import Balls
 from compute.pond.water import Water
@@ -21,7 +22,7 @@ def test_every_figure_is_there_as_json_and_as_a_table(capsys):
     assert [row["preset"] for row in results["presets"]] == built_in_names()
     assert {row["format"] for row in results["exports"]} == {"gif", "mp4"}
     assert results["start_up"]["seconds"] > 0 < results["copy_bytes_per_second"]
-    assert [row["kernels"] for row in results["tuning"] if row["chosen"]] == ["balls", "waves", "boids"]
+    assert [row["kernels"] for row in results["tuning"] if row["chosen"]] == ["balls", "waves", "boids", "beads"]
     assert len(results["tuning"]) > 3
     print_results(results)
     table = capsys.readouterr().out
@@ -36,4 +37,6 @@ def test_a_kernel_that_skips_work_is_caught(gpu, monkeypatch, kind):
     monkeypatch.setattr(Balls, "advance", lambda self, first, steps: advance(self, first, steps - (steps > 1)))
     monkeypatch.setattr(Water, "update", lambda self, steps: update(self, steps - (gpu.plan.waves.depth > 1)))
     monkeypatch.setattr(Flock, "step", lambda self: self.count == kind.sizes[1] or step(self))
+    move = Beads.step
+    monkeypatch.setattr(Beads, "step", lambda self, *how: self.count == kind.sizes[1] or move(self, *how))
     assert not workload.check(5)

@@ -64,7 +64,7 @@ def test_a_window_shows_its_picture_first_and_is_tuned_meanwhile(run, first_meet
     assert app.status["frames"] > 0 and not app.status["gpu"]["tuned"]
     app.until(lambda status: status["gpu"]["tuned"], 400)
     (verdict,) = first_meeting()
-    assert [trial["kernels"] for trial in verdict["trials"] if trial["chosen"]] == ["balls", "waves", "boids"]
+    assert [trial["kernels"] for trial in verdict["trials"] if trial["chosen"]] == ["balls", "waves", "boids", "beads"]
     assert run("pond-rp2040", "--size", "320x240").status["gpu"]["tuned"]
 
 
@@ -77,7 +77,8 @@ def test_a_division_that_wins_by_doing_nothing_is_not_chosen(gpu, monkeypatch):
         Kernel, "run", lambda kernel, *groups, **uniforms: gpu.plan.boids == dropped or run(kernel, *groups, **uniforms)
     )
     trials = tune(gpu)
-    assert (trials[-1].passed, trials[-1].chosen) == (False, False)
+    trial = [trial for trial in trials if trial.kernels == "boids"][-1]
+    assert (trial.passed, trial.chosen) == (False, False)
     assert plan_from(gpu, trials).boids == candidates["boids"][0]
 
 

@@ -1,0 +1,278 @@
+"""The bean machines at work. `benchmarks/beads.py` holds the curve to 30,000 landings, which take minutes."""
+
+import math
+import random
+
+import numpy as np
+import pytest
+from scipy import stats
+from scipy.spatial import cKDTree
+
+from app.errors import UserError
+from app.export.render import start
+from app.loop.session import Session
+from app.loop.snapshot import save_snapshot
+from app.scenes.beads.ledger import Ledger, total_variation
+from app.scenes.beads.words import remark
+from app.scenes.beads.works import Works
+from app.shows.presets import load_preset
+from app.sound.mixer import RATE
+from compute.beads.forces import Shaker
+from compute.fix15 import ONE
+from tests.app.scenes.test_every_preset import assert_same_state
+from tests.compute.beads.model import walls_met
+
+
+def motions(session):
+    return session.scene.save().arrays["beads"]
+
+
+def until(session, met, most=5000):
+    while not met(session.scene.readout()):
+        assert most > 0, session.scene.readout()
+        session.advance(10, shown=False)
+        most -= 10
+    return session.scene.readout()
+
+
+def phase(name):
+    return lambda figures: figures["phase"] == name
+
+
+def point(session, phase, at, finger=0):
+    session.apply("pointer", {"id": finger, "phase": phase, "at": list(at)})
+
+
+def said(session):
+    return remark(session.scene.works, session.scene.params)
+
+
+@pytest.fixture(scope="module")
+def finished(gpu):
+    """The default machine, once its beads have all landed and come to rest."""
+    session = Session(gpu, load_preset("beads").with_values({"turns": False}, "test"))
+    until(session, lambda figures: not figures["waiting"] and not figures["moving"])
+    return session
+
+
+def test_the_heaps_match_the_curve_that_is_drawn(finished):
+    figures = finished.scene.readout()
+    assert figures["landed"] == sum(figures["bins"]) >= 2995
+    assert abs(figures["mean"] - 8) < 3 * figures["sd"] / math.sqrt(3000)
+    assert total_variation(figures["bins"], figures["expected"]) < 0.05
+    machine = finished.scene.works.machine
+    x, y = motions(finished)[:, :2].T / ONE
+    assert np.histogram(x[y > machine.bins_y], 17, (0, machine.width))[0].tolist() == figures["bins"]
+
+
+def test_a_settled_heap_is_still_and_barely_squeezed(finished):
+    finished.advance(60, shown=False)
+    before = motions(finished)[:, :2]
+    finished.advance(60, shown=False)
+    np.testing.assert_array_equal(motions(finished)[:, :2], before)
+    overlaps = 1 - cKDTree(before).query(before, 2)[0][:, 1] / ONE
+    assert np.quantile(overlaps, 0.99) < 0.1
+
+
+def test_it_turns_over_runs_again_and_mixes_the_colours_and_resumes_from_any_phase(play, gpu, tmp_path):
+    session = play("beads", beads=400, gate=0.8)
+    first = until(session, phase("showing"))
+    for name in ("turning", "pouring", "closing", "righting", "running"):
+        until(session, phase(name))
+        session.advance(3, shown=False)
+        save_snapshot(session, tmp_path / "now.npz")
+        resumed, _ = start(gpu, load_preset("beads"), {}, load=tmp_path / "now.npz")
+        for each in (session, resumed):
+            each.advance(21, shown=False)
+        assert_same_state(session, resumed)
+    second = until(session, phase("showing"))
+    arrays = session.scene.save().arrays
+    assert np.abs(np.bincount(arrays["colours"], minlength=18)[1:] - first["piles"]).sum() <= 12
+    assert (second["turns"], second["landed"]) == (1, pytest.approx(800, abs=12))
+    assert abs(np.corrcoef(arrays["colours"], arrays["beads"][:, 0])[0, 1]) < 0.2
+    assert "no memory" in said(session)
+
+
+@pytest.mark.parametrize("name", ["beads", "beads-hourglass", "beads-gas"])
+def test_no_bead_is_lost_or_in_a_wall_whatever_visitors_do(play, name):
+    session = play(name, beads=500)
+    machine = session.scene.works.machine
+    dice = random.Random(1)
+    for turn in range(70):
+        session.apply("tilt", dice.choice([-1, 1]))
+        session.apply(*dice.choice([("flick", 100), ("action", 1), ("knob1", dice.random()), ("knob2", dice.random())]))
+        for finger in range(10):
+            point(session, "move" if turn % 7 else "down", (dice.random(), dice.random()), finger)
+        session.advance(10, shown=False)
+        places = motions(session)[:, :2].astype(np.int64)
+        x, y = (places / ONE / machine.cell).astype(int).T
+        assert len(places) == 500 and machine.blueprint.hollow[y, x].all()
+        assert all(room.min() > -0.05 * ONE for _, _, room, _ in walls_met(machine.fixed_walls, places))
+        if name == "beads-gas":
+            assert places[:, 0].max() < session.scene.works.state.opening * ONE
+
+
+def test_the_gate_runs_from_single_beads_to_a_flood(play):
+    rates = []
+    for position, seconds in ((0, 6), (0.5, 2), (1, 1)):
+        session = play("beads", beads=800)
+        session.apply("knob1", position)
+        session.advance(40, shown=False)
+        before = session.scene.readout()["waiting"]
+        session.advance(60 * seconds, shown=False)
+        rates.append((before - session.scene.readout()["waiting"]) / seconds)
+    assert 2 < rates[0] < 10 < rates[1] < rates[2] / 3
+
+
+def test_a_jam_clears_by_itself(play, monkeypatch):
+    session = play("beads-hourglass", beads=300, gate=0.2, friction=0.25, turns=False)
+    with monkeypatch.context() as patch:
+        patch.setattr(Works, "_shaker", lambda _: Shaker())
+        jammed = until(session, lambda figures: not figures["moving"])["waiting"]
+    assert jammed > 250
+    until(session, lambda figures: figures["waiting"] < jammed - 20, 600)
+
+
+def test_an_hourglass_keeps_its_pace_and_runs_upside_down(play):
+    session = play("beads-hourglass", beads=600, gate=0.7)
+    steps = []
+    for left in (550, 400, 250):
+        until(session, lambda figures, left=left: figures["waiting"] <= left)
+        steps.append(session.step)
+    assert steps[2] - steps[1] == pytest.approx(steps[1] - steps[0], rel=0.2)
+    until(session, lambda figures: figures["turns"] == 1 and figures["phase"] == "running")
+    until(session, lambda figures: figures["waiting"] < 300)
+    assert session.scene.works.angle == 0.5
+
+
+@pytest.mark.parametrize("tilt", [-1, 1])
+def test_leaning_moves_the_heap_and_not_the_curve(play, tilt):
+    session = play("beads", beads=300, gate=0.8)
+    curve = session.scene.readout()["expected"]
+    session.apply("tilt", tilt)
+    figures = until(session, lambda figures: figures["landed"] > 150)
+    assert tilt * (figures["mean"] - 8) > 1
+    assert figures["expected"] == curve
+    assert "Leaning" in said(session)
+
+
+def test_a_flood_is_owned_up_to(play):
+    session = play("beads", beads=300)
+    session.advance(2, shown=False)
+    assert "not independent" in said(session)
+    session.apply("knob1", 1)
+    session.advance(2, shown=False)
+    assert "flood" in said(session)
+    ledger = Ledger.empty(17)
+    ledger.note([0] * 4 + [500] + [0] * 7 + [500] + [0] * 4)
+    assert ledger.misfits()
+
+
+@pytest.mark.parametrize(
+    "event", [("flick", 2.5), ("touch", (0.5, 0.99)), ("pointer", {"id": 0, "phase": "down", "at": [0.5, 0.99]})]
+)
+def test_a_flick_or_a_finger_stirs_a_heap_at_rest(play, event):
+    session = play("beads", beads=60, gate=1, turns=False)
+    until(session, lambda figures: not figures["waiting"] and not figures["moving"])
+    session.apply(*event)
+    session.advance(12, shown=False)
+    assert session.scene.readout()["moving"] > 3
+
+
+@pytest.mark.parametrize("loose", [True, False])
+def test_two_fingers_drag_two_pegs_and_reset_sends_them_home(play, loose):
+    session = play("beads", beads=100, loose_pegs=loose)
+    works = session.scene.works
+    home = works.pegs.places.copy()
+    shift = np.array([0.09, -0.01])
+    for phase, offset in (("down", 0), ("move", shift), ("up", shift)):
+        for finger, peg in enumerate((60, 90)):
+            point(session, phase, home[peg] / ONE / works.machine.size + offset, finger)
+    session.advance(20, shown=False)
+    expected = home / ONE
+    expected[[60, 90]] += shift * works.machine.size * loose
+    np.testing.assert_allclose(works.beads.walls.pieces[: len(home), :2] / ONE, expected, atol=0.01)
+    session.apply("reset", 1)
+    session.advance(20, shown=False)
+    np.testing.assert_array_equal(works.pegs.places, home)
+
+
+def test_the_rattle_follows_the_collisions(play):
+    def loudness(session, steps):
+        sound = []
+        for _ in range(steps):
+            session.advance(1, shown=False)
+            sound.append(session.mixer.pull(RATE // 60))
+        return np.concatenate(sound).astype(float).std()
+
+    few, many = (play("beads", beads=count, gate=1, turns=False) for count in (3, 300))
+    assert loudness(many, 100) > 3 * loudness(few, 100) > 0
+    until(few, lambda figures: not figures["moving"])
+    few.mixer.drop_effects()
+    assert loudness(few, 20) == 0
+
+
+def test_a_gas_goes_from_one_speed_to_maxwells_and_keeps_its_energy_for_a_minute(play):
+    session = play("beads-gas", beads=400)
+
+    def speeds():
+        return np.hypot(*motions(session)[:, 2:].T / ONE)
+
+    first = speeds()
+    assert np.ptp(first) < 0.001
+    maxwell = stats.rayleigh(scale=first[0] / math.sqrt(2))
+    assert stats.kstest(first, maxwell.cdf).pvalue < 1e-9
+    session.advance(360, shown=False)
+    samples = []
+    for _ in range(20):
+        session.advance(180, shown=False)
+        samples.append(speeds())
+    assert (samples[-1] ** 2).sum() == pytest.approx((first**2).sum(), rel=0.01)
+    assert stats.kstest(np.concatenate(samples), maxwell.cdf).pvalue > 0.01
+    figures = session.scene.readout()
+    assert total_variation(figures["bins"], figures["expected"]) < 0.12
+    session.apply("action", 1)
+    assert np.ptp(speeds()) < 0.001
+
+
+def test_the_piston_heats_the_gas_and_drawing_it_back_cools_it(play):
+    session = play("beads-gas", beads=400)
+    session.advance(360, shown=False)
+    temperatures = []
+    for position in (1, 0):
+        session.apply("knob1", position)
+        session.advance(200, shown=False)
+        temperatures.append(session.scene.readout()["temperature"])
+    assert temperatures[0] > 0.95 / 0.4  # what an ideal flat gas reaches, however slowly it is pushed
+    assert 1 < temperatures[1] < temperatures[0] / 1.5
+
+
+@pytest.mark.parametrize(
+    ("beads", "message"),
+    [
+        ([[38.5, 4, 0, 0], [36, 4, 0.5, 0]], None),
+        ([[38.5, 4, 0, 0], [3, 18, 0, 0]], r"beads\[1\] is in a wall or outside"),
+        ([[-1, 4, 0, 0]], r"beads\[0\] is in a wall or outside"),
+        ([[38.5, 4, 3, 3]], "past the limit of 3 diameters a step"),
+        ([[38.5, 4, 0, 0]] * 20, "on top of 19 others"),
+    ],
+)
+def test_a_file_of_beads_alone_is_checked_and_run(gpu, tmp_path, beads, message):
+    array = (np.array(beads) * ONE).astype(np.int32)
+    np.savez(tmp_path / "mine.npz", beads=array)
+    if message:
+        with pytest.raises(UserError, match=message):
+            start(gpu, load_preset("beads"), {}, load=tmp_path / "mine.npz")
+        return
+    session, _ = start(gpu, load_preset("beads"), {}, load=tmp_path / "mine.npz")
+    np.testing.assert_array_equal(motions(session), array)
+    assert until(session, lambda figures: figures["landed"] == 2)["beads"] == 2
+
+
+def test_a_window_and_a_render_reach_the_same_state(gpu):
+    preset = load_preset("beads").with_values({"beads": 100, "gate": 1}, "test")
+    live, rendered = (Session(gpu, preset, live=live) for live in (True, False))
+    for session in (live, rendered):
+        session.advance(301, shown=False)
+    assert live.scene.save().state == rendered.scene.save().state
+    np.testing.assert_array_equal(motions(live), motions(rendered))
