@@ -19,7 +19,7 @@ from app.scenes.dive.levels import read_levels
 from app.scenes.dive.sprites import read_sprites
 from app.shows.presets import Preset, StoredPreset, load_preset, unused_values
 from app.shows.show import check_preset_words, load_show
-from app.shows.themes import faint_words
+from app.shows.themes import faint_logo, faint_words
 from app.shows.translation import catalogue_faults, preset_faults, translation_faults
 from app.sound.tracker import open_tune
 
@@ -36,7 +36,7 @@ def _check_preset(path: Path) -> None:
 def _check_show(path: Path) -> None:
     show = load_show(path)
     _point_out(show.presets)
-    for line in faint_words(show.theme):
+    for line in (*faint_words(show.theme), *faint_logo(show.theme)):
         log.warning("%s: %s", path, line)
     _refuse(path, translation_faults(show))
 

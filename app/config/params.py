@@ -150,5 +150,7 @@ def assignments(texts: Iterable[str]) -> dict[str, Any]:
         name, equals, value = text.partition("=")
         if not equals:
             raise UserError(f"--set {text}: write name=value, such as --set gravity=0.5")
+        if name.strip() == "theme":
+            raise UserError(f"--set {text}: a theme belongs to a show. Write its [theme], and give --show FILE.")
         values[name.strip()] = typed_value(value)
     return values

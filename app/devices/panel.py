@@ -81,6 +81,11 @@ class Devices:
             self._lamps_due = time.monotonic() + _LAMP_SECONDS
             self.midi.light(lambda control: _level(scene, control))
 
+    @property
+    def controls(self) -> set[str]:
+        """Those that are connected, for hints to picture."""
+        return self.serial.controls | self.midi.controls
+
     def status(self) -> list[dict[str, Any]]:
         hubs = (self.serial, self.midi)
         states = [state for hub in hubs for state in hub.states.values()]

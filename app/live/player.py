@@ -254,8 +254,7 @@ class Player(ABC):
             self._follow_the_display()
 
     def _controls_connected(self) -> set[str]:
-        devices = self._parts.devices
-        return devices.serial.controls | devices.midi.controls
+        return self._parts.devices.controls
 
     def _follow_the_display(self) -> None:
         """Once its size has come to rest."""

@@ -6,7 +6,7 @@ from pydantic.fields import FieldInfo
 from app.config.model import number_range
 from app.config.params import Params, choices
 from app.scenes import SCENES, scene_class
-from app.shows.presets import load_preset
+from app.shows.presets import built_in_names, load_preset
 
 
 def allowed(field: FieldInfo) -> str:
@@ -31,6 +31,7 @@ def page() -> str:
         "",
         "Set these in a preset's `[params]`, with `--set name=value`, or by typing that at the running program.",
         "One with a knob label can also be turned by `param.NAME` and by a MIDI controller's bank of knobs.",
+        "Landmarks and gauges are for [guides and challenges](challenges.md).",
         "`scripts/docs` writes this page from the declarations.",
     ]
     for scene in SCENES:
@@ -45,7 +46,26 @@ def page() -> str:
             default = f"`{text}`" if (text := _as_toml(defaults, name)) else "unset"
             label = dials[name].label if name in dials else ""
             lines.append(f"| `{name}` | {default} | {allowed(field)} | {label} | {field.description} |")
+        lines += _for_guides(scene)
     return "\n".join(lines) + "\n"
+
+
+def _for_guides(scene: str) -> list[str]:
+    """What the built-in presets of a scene have between them."""
+    kind = scene_class(scene)
+    presets = [preset for preset in map(load_preset, built_in_names()) if preset.scene == scene]
+    landmarks = {name: about for preset in presets for name, about in kind.landmarks(preset.params).items()}
+    gauges = {name: gauge.about for preset in presets for name, gauge in kind.gauges(preset.params).items()}
+    lines = []
+    for heading, table in (("Landmark", landmarks), ("Gauge", gauges)):
+        if table:
+            lines += [
+                "",
+                f"| {heading} | Is |",
+                "|---|---|",
+                *(f"| `{name}` | {about} |" for name, about in table.items()),
+            ]
+    return lines
 
 
 def _as_toml(params: Params, name: str) -> str:

@@ -7,7 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
-from PIL import ImageColor
+import numpy as np
+from PIL import Image, ImageColor
 from pydantic import AfterValidator, Field
 
 from app.config.images import read_image
@@ -19,6 +20,7 @@ from app.display.theme import LEAST_CONTRAST, THEMES, Role, Theme, contrast
 from app.errors import UserError
 
 _RAMPS = ("ramp", "waves")
+_LEAST_LOGO_CONTRAST = 2
 log = logging.getLogger(__name__)
 
 
@@ -113,6 +115,17 @@ def faint_words(theme: Theme) -> list[str]:
         for (front, back), ratio in ratios.items()
         if ratio < LEAST_CONTRAST
     ]
+
+
+def faint_logo(theme: Theme) -> list[str]:
+    """A line, if next to none of the logo stands out from the band."""
+    if not theme.logo:
+        return []
+    logo = read_image(theme.logo, "logo").resize((48, 48), Image.Resampling.NEAREST)
+    shown = Image.alpha_composite(Image.new("RGBA", logo.size, theme.panel), logo)
+    colours = np.asarray(shown)[..., :3].reshape(-1, 3).tolist()
+    clear = sum(contrast(colour, theme.panel) >= _LEAST_LOGO_CONTRAST for colour in colours)
+    return [] if clear > len(colours) / 100 else ["theme.logo can hardly be seen on theme.panel."]
 
 
 def _rgb(text: str) -> Colour:

@@ -28,11 +28,18 @@ Section "Screen"
     Monitor "monitor"
     DefaultDepth 24
     SubSection "Display"
-        Modes "1024x768"
-        Virtual 2304 768
+        Modes "{mode[0]}x{mode[1]}"
+        Virtual {virtual[0]} {virtual[1]}
     EndSubSection
 EndSection
 """
+
+
+def xorg(folder, mode, virtual, more=""):
+    """The command for the real X server, on its dummy driver."""
+    (folder / "xorg.conf").write_text(_DUMMY_SCREEN.format(mode=mode, virtual=virtual) + more)
+    files = ["-config", folder / "xorg.conf", "-logfile", folder / "xorg.log"]
+    return ["/usr/lib/xorg/Xorg", *files, "-novtswitch", "-sharevts"]
 
 
 class Desktop:
@@ -40,12 +47,13 @@ class Desktop:
         self.size = size
         self._start(["Xvfb", "-screen", "0", f"{size[0]}x{size[1]}x24", *([display] if display else [])])
 
-    def _start(self, server):
+    def _start(self, server, meanwhile=lambda: None):
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         reader, writer = os.pipe()
         command = [*server, "-displayfd", str(writer), "-nolisten", "tcp", "-noreset"]
         self._server = subprocess.Popen(command, pass_fds=[writer], **quiet)
         os.close(writer)
+        meanwhile()
         with os.fdopen(reader) as number:
             self.display = f":{int(number.readline())}"
         self.env = os.environ | {"DISPLAY": self.display}
@@ -114,9 +122,7 @@ class TwoMonitors(Desktop):
     """The real X server, on its dummy driver. The second monitor is right of the first, and is the one to unplug."""
 
     def __init__(self, folder):
-        (folder / "xorg.conf").write_text(_DUMMY_SCREEN)
-        files = ["-config", folder / "xorg.conf", "-logfile", folder / "xorg.log"]
-        self._start(["/usr/lib/xorg/Xorg", *files, "-novtswitch", "-sharevts"])
+        self._start(xorg(folder, (1024, 768), (2304, 768)))
         self.call("xrandr", "--output", "DUMMY0", "--mode", "1024x768", "--primary")
         self.call("xrandr", "--addmode", "DUMMY1", "1280x720")
         self.replug()

@@ -27,8 +27,8 @@ def stroke(session, start, end, steps, number=1, lift=True):
 
 def visitor_of(show, connected=None, **more):
     controls = {control: name for control, name in show.controls.items() if connected is None or control in connected}
-    exhibits = tuple(Exhibit(preset.title) for preset in show.presets)
-    return Visitor(controls=controls, exhibits=exhibits, reach=show.reach, **more)
+    more.setdefault("exhibits", tuple(Exhibit(preset.title) for preset in show.presets))
+    return Visitor(controls=controls, reach=show.reach, **more)
 
 
 def hints_in(session, show, connected=None):

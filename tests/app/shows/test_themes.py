@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from app.checks.files import check_file
 from app.display.theme import THEMES, spread
 from app.errors import UserError
 from app.shows.show import load_show
@@ -76,3 +77,13 @@ def test_a_stored_preset_keeps_its_theme_and_words_and_plays_without_its_logo(tm
     (tmp_path / "logo.png").unlink()
     without = preset.stored().resolve("test").theme
     assert (without.logo, without.accent) == (None, (0, 0, 128))
+
+
+@pytest.mark.parametrize(("ink", "faint"), [((20, 30, 60, 255), True), ((255, 255, 255, 255), False)])
+def test_a_logo_that_cannot_be_seen_is_pointed_out(tmp_path, caplog, ink, faint):
+    logo = Image.new("RGBA", (200, 80))
+    logo.paste(ink, (20, 20, 180, 40))
+    logo.save(tmp_path / "logo.png")
+    (tmp_path / "show.toml").write_text('presets = ["galton"]\ntheme.logo = "logo.png"')
+    check_file(tmp_path / "show.toml")
+    assert ("theme.logo can hardly be seen" in caplog.text) == faint

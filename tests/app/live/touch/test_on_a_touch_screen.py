@@ -1,0 +1,141 @@
+"""Real fingers, through XInput 2."""
+
+import json
+import time
+from contextlib import ExitStack
+
+import numpy as np
+import pytest
+
+from app.display.surface import Surface
+from app.shows.show import load_show
+from tests.rig.program import Running, render
+from tests.rig.touchscreen import TouchDesktop
+from tests.rig.waiting import eventually
+
+
+class Kiosk:
+    """An exhibit, touched at the places that it shows, however its display is turned."""
+
+    def __init__(self, glass, app, rotation):
+        self.glass = glass
+        self.app = app
+        self._back = Surface(Surface(glass.size, rotation).upright, -rotation % 360)
+
+    def on_glass(self, x, y):
+        return self._back.to_upright(x, y)
+
+    def tap_at(self, across, down):
+        width, height = self._back.size
+        self.glass.tap(*self.on_glass(across * width, down * height))
+
+    def tap(self, name):
+        status = self.app.until(lambda status: name in status["touch"]["targets"] and not status["fading"])
+        left, top, width, height = status["touch"]["targets"][name]
+        self.glass.tap(*self.on_glass(left + width / 2, top + height / 2))
+
+
+@pytest.fixture
+def kiosk(tmp_path, home, monkeypatch, tuned):
+    with ExitStack() as stack:
+        glass = stack.enter_context(TouchDesktop(home))
+        monkeypatch.setenv("DISPLAY", glass.display)
+
+        def start(show=None, *args, rotation=0):
+            if show:
+                (tmp_path / "show.toml").write_text(show)
+                args = ("--show", tmp_path / "show.toml", *args)
+            app = stack.enter_context(Running(tmp_path, "--exhibit", "--rotation", rotation, *args))
+            upright = list(Surface(glass.size, rotation).upright)
+            app.until(lambda status: status.get("ready") and status["display"] == upright and not status["fading"], 120)
+            glass.window()
+            return Kiosk(glass, app, rotation)
+
+        yield start
+
+
+def test_three_fingers_leave_three_wakes_and_replay(kiosk, tmp_path):
+    still = '[[presets]]\npreset = "pond"\nparams = { rain = 0, shapes = [] }\n'
+    exhibit = kiosk(still, "--record", tmp_path / "day.jsonl")
+    assert exhibit.app.status["touch"] == {"screen": True, "fingers": 0, "targets": {}}
+    exhibit.glass.drag(*(((x, 120), (x, 420)) for x in (400, 720, 1040)), lift=False)
+    exhibit.app.until(lambda status: status["touch"]["fingers"] == 3)
+    exhibit.app.stop()
+    header, *lines = map(json.loads, (tmp_path / "day.jsonl").read_text().splitlines())
+    pointers = [line for line in lines if line["control"] == "pointer"]
+    assert sorted(line["value"]["id"] for line in pointers if line["value"]["phase"] == "down") == [1, 2, 3]
+    assert "touch" not in {line["control"] for line in lines}, "the first finger must not be a mouse as well"
+    # Replayed in still water, at the pace that they were made.
+    first = pointers[0]["step"]
+    alone = [header, *(line | {"step": line["step"] - first} for line in pointers)]
+    (tmp_path / "alone.jsonl").write_text("\n".join(map(json.dumps, alone)))
+    render("pond", "--steps", 12, "--input", tmp_path / "alone.jsonl", "--save", tmp_path / "end.npz")
+    stirred = np.abs(np.load(tmp_path / "end.npz")["height"]).max(axis=0) > 20_000
+    starts = np.flatnonzero(np.diff(stirred.astype(int)) == 1)
+    ends = np.flatnonzero(np.diff(stirred.astype(int)) == -1)
+    assert (starts + ends) / 2 / len(stirred) == pytest.approx([400 / 1280, 720 / 1280, 1040 / 1280], abs=0.02)
+
+
+def test_two_fingers_drag_two_things_at_once(kiosk):
+    tank = """
+    [[presets]]
+    preset = "ripple-lens"
+    params.sources = [{ at = [0.75, 0.5] }]
+    params.shapes = [{ form = "lens", fill = "shallows", at = [0.4, 0.5], size = [0.2, 0.2] }]
+    """
+    exhibit = kiosk(tank)
+    exhibit.glass.drag(((500, 265), (500, 150)), ((985, 265), (900, 380)))
+    params = exhibit.app.until(lambda status: status["params"]["sources"][0]["at"][1] > 0.62)["params"]
+    assert params["shapes"][0]["at"] == pytest.approx([0.4, 0.33], abs=0.04)
+    assert params["sources"][0]["at"] == pytest.approx([0.69, 0.67], abs=0.04)
+
+
+@pytest.mark.parametrize("rotation", [0, 90])
+def test_every_exhibit_of_the_default_show_is_visited_and_a_game_finished_by_touch_alone(kiosk, rotation):
+    exhibit = kiosk(rotation=rotation)
+    app = exhibit.app
+    exhibit.tap_at(0.6, 0.5)
+    names = [preset.name for preset in load_show().presets]
+    for place, name in list(enumerate(names))[1:]:
+        if rotation:
+            exhibit.tap("exhibits")
+        exhibit.tap(f"exhibit.{place}" if rotation else "next")
+        app.until(lambda status, name=name: status["preset"] == name and not status["fading"])
+    exhibit.tap("exhibits")
+    exhibit.tap(f"exhibit.{names.index('arcade')}")
+    app.until(lambda status: status["preset"] == "arcade" and not status["fading"])
+    exhibit.tap_at(0.45, 0.38 if rotation else 0.34)
+    app.until(lambda status: status["readout"]["game"] == "snake" and status["readout"]["state"] == "playing")
+    exhibit.tap_at(0.2 if rotation else 0.35, 0.5)
+    over = app.until(lambda status: status["readout"]["state"] == "over")
+    assert over["readout"]["head"][0] == 0, "it was steered into the left wall"
+    exhibit.tap_at(*((0.7, 0.78) if rotation else (0.8, 0.46)))
+    app.until(lambda status: status["readout"]["state"] == "menu")
+    exhibit.tap("language")
+    exhibit.tap("language.de")
+    assert app.until(lambda status: status["language"] == "de")["languages"] == {"de": {"arcade": 1}}
+    assert (app.status["restarts"], app.status["problems"]) == (0, [])
+
+
+def test_a_resting_palm_does_not_keep_attract_mode_away(kiosk, home):
+    exhibit = kiosk('idle = 2\nlanguages = ["en", "es"]\npresets = ["galton"]')
+    app, glass = exhibit.app, exhibit.glass
+    glass.touch(1, "down", 700, 300)
+    exhibit.tap("language")
+    app.until(lambda status: status["language"] == "es")
+
+    def trembling_until_attract():
+        for shift in (12, 0):
+            glass.touch(1, "move", 700 + shift, 300)
+            time.sleep(0.05)
+        return app.status["state"] == "attract"
+
+    eventually(trembling_until_attract, "attract mode")
+    assert all(trembling_until_attract() for _ in range(10))
+    assert (app.status["language"], app.status["touch"]["targets"]) == ("en", {})
+    glass.touch(1, "move", 900, 300)
+    app.until(lambda status: status["state"] == "visitor" and status["touch"]["fingers"] == 1)
+    app.stop()
+    (month,) = (home / ".local" / "state" / "pegpond" / "usage").glob("*.csv")
+    heading, row = (line.split(",") for line in month.read_text().splitlines())
+    assert dict(zip(heading, row, strict=True))["language_es"] == "1"

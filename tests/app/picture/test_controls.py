@@ -1,0 +1,128 @@
+"""The on-screen controls, touched where they are drawn."""
+
+import numpy as np
+import pytest
+
+from app.export.thumbnails import draw
+from app.loop.session import Session
+from app.picture.icons import WHITE
+from app.picture.visitor import Exhibit
+from app.shows.show import load_show
+from tests.rig.visitor import Screen
+
+DISPLAYS = [(1920, 1080), (1080, 1920), (3840, 1080)]
+
+
+@pytest.fixture
+def screen(gpu, tmp_path):
+    def start(text, display=(1280, 720)):
+        (tmp_path / "show.toml").write_text(text)
+        show = load_show(tmp_path / "show.toml")
+        return Screen(Session(gpu, show.presets[0], show=show.presets), show, display)
+
+    return start
+
+
+def test_nothing_takes_a_touch_until_the_controls_show(screen):
+    assert screen('presets = ["galton", "pond"]').draw(touching=False) == {}
+    assert screen('presets = [{ preset = "galton", params.clean = true }, "pond"]').draw() == {}
+
+
+def test_sliders_come_from_declarations_and_obey_visitors(screen):
+    assert {"param.balls", "param.bounciness", "param.gravity", "action"} <= screen(
+        'presets = ["galton"]'
+    ).draw().keys()
+    limited = screen('presets = [{ preset = "galton", visitors = { gravity = [0.3, 0.5], trace = true } }]')
+    assert [name for name in limited.draw() if name.startswith("param.")] == ["param.gravity", "param.trace"]
+    limited.tap("param.gravity", 0.99)
+    limited.tap("param.trace")
+    assert (limited.session.scene.params.gravity, limited.session.scene.params.trace) == (0.5, False)
+    limited.tap("reset")
+    assert limited.session.scene.params == limited.session.scene.home
+
+
+def test_a_slider_moves_when_its_knob_does(screen):
+    shown = screen('presets = ["galton"]')
+    left, top, width, height = shown.draw()["param.gravity"]
+    for position in (0.1, 0.9):
+        shown.session.apply("knob2", position)
+        row = np.asarray(shown.picture(connected=[]))[top : top + height, left : left + width]
+        thumb = np.argmax((row == shown.show.theme.second).all(axis=2).sum(axis=0))
+        assert thumb / width == pytest.approx(position, abs=0.1)
+
+
+def test_the_picker_pages_through_a_long_show(screen):
+    shown = screen(f"presets = {['galton'] * 59 + ['pong']}")
+    shown.tap("exhibits")
+    for _ in range(10):
+        if "exhibit.59" not in shown.draw():
+            shown.tap("page.next")
+    shown.tap("exhibit.59")
+    assert (shown.session.preset.name, shown.router.chooser) == ("pong", "")
+
+
+def test_a_touch_beside_the_picker_closes_it_and_reaches_no_scene(screen):
+    shown = screen('presets = ["pond", "galton"]')
+    shown.tap("exhibits")
+    shown.draw()
+    shown.contact(1, "down", 30, 30)
+    assert (shown.router.chooser, shown.session.scene.fingers) == ("", {})
+
+
+def test_the_picker_shows_each_exhibits_picture(screen, gpu, tmp_path):
+    shown = screen('presets = ["pong", "galton"]')
+    draw(gpu, shown.show.presets[1], tmp_path / "galton.png")
+    shown.tap("exhibits")
+    left, top, width, height = shown.draw()["exhibit.1"]
+    exhibits = (Exhibit("Pong"), Exhibit("Galton", tmp_path / "galton.png"))
+    plain, pictured = (
+        shown.picture(**more).crop((left, top, left + width, top + height)) for more in ({}, {"exhibits": exhibits})
+    )
+    assert len(pictured.getcolors(10**6)) > 5 * len(plain.getcolors(10**6))
+
+
+@pytest.mark.parametrize("display", DISPLAYS)
+@pytest.mark.parametrize("reach", [1, 0.5])
+def test_targets_are_large_and_within_reach(screen, display, reach):
+    shown = screen(f'reach = {reach}\nlanguages = ["de", "en", "fr"]\npresets = ["galton-ideal", "pond"]', display)
+    shown.session.apply("challenge", 1)
+    shown.session.apply("explain", 1)
+    for chooser in ("", "exhibits", "languages"):
+        targets = shown.draw(chooser=chooser)
+        assert len(targets) >= 12
+        for name, (left, top, width, height) in targets.items():
+            if name not in ("card", "beside"):
+                assert min(width, height) >= min(display) / 15, name
+                assert (1 - reach) * display[1] <= top <= display[1] - height, name
+                assert 0 <= left <= display[0] - width, name
+
+
+def test_the_hand_moves_beside_what_it_drags_and_the_title_stays(screen):
+    shown = screen('presets = [{ preset = "ripple-lens", params = { gain = 0.05, head_start = 0 } }]')
+    plain = np.asarray(shown.picture())
+    places = []
+    for steps in (30, 60):
+        shown.session.advance(steps, shown=False)
+        hinted = np.asarray(shown.picture(shown_gestures=True, hinting=True))
+        places.append(np.argwhere((hinted[:, 400:1100] == WHITE).all(axis=2)).mean(axis=0))
+        np.testing.assert_array_equal(hinted[640:], plain[640:])
+    assert places[1][1] - places[0][1] > 40
+    assert places[0] == pytest.approx((170, 260), abs=50)
+
+
+def test_a_knob_is_pictured_only_while_one_is_connected(screen):
+    shown = screen('presets = ["galton"]')
+    heights = [shown.draw(connected=connected)["param.gravity"][3] for connected in ([], ["action"], ["knob2"])]
+    assert heights[0] == heights[1] < heights[2]
+
+
+def test_menu_opens_the_guide_on_a_panel_and_attract_mode_closes_it(screen):
+    shown = screen('presets = ["galton"]')
+    session = shown.session
+    shown.draw(touching=False)
+    before = len(shown.compositor.words)
+    session.apply("menu", 1)
+    shown.draw(touching=False)
+    assert len(shown.compositor.words) >= before + 1 + len(session.preset.guide.labels)
+    session.apply("attract", 1)
+    assert not session.explaining

@@ -1,0 +1,164 @@
+"""In each language and at each shape of display, no words are cut, cover others or are left in English."""
+
+import re
+from dataclasses import replace
+from itertools import combinations
+
+import pytest
+
+from app.display import canvas, lettering
+from app.display.canvas import Canvas
+from app.display.lettering import Lettering
+from app.display.wording import PLACEHOLDER
+from app.languages.phrases import phrases
+from app.loop.session import Session
+from app.picture import band, choosers, side_cards, stickers
+from app.picture.interface import _label_card
+from app.picture.showing import Showing
+from app.picture.space import overlap
+from app.scenes import scene_class
+from app.scenes.dive import cards
+from app.shows.presets import load_preset
+from app.shows.show import load_show
+from tests.rig.visitor import Screen
+
+DISPLAYS = [(1920, 1080), (1080, 1920), (3840, 1080)]
+SHOW = load_show()
+GAMES = ["etch", "snake", "boids", "bricks", "pong", "arcade", "treasure-dive", "pond-rp2040", "galton-rp2350"]
+_NAMES = {"ECE4760", "RP2040", "RP2350", "Halcyon", "English", "Español", "Français", "Deutsch"}
+
+
+def forget():
+    caches = (side_cards._row_card, band.band_for, stickers._label, stickers._label_card, stickers._pinned, _label_card)
+    for cache in (*caches, choosers._card, choosers._tile_image, cards.lettered, lettering.words_mask):
+        cache.cache_clear()
+
+
+def words_in(texts):
+    return {word for text in texts for word in re.findall(r"[^\W\d]\w{2,}", PLACEHOLDER.sub("", text).lower())}
+
+
+def assert_translated(said, language):
+    known = words_in([*language.catalogue.values(), *_NAMES] if language.catalogue else [*phrases(), *_NAMES])
+    assert words_in(said) - known == set(), language.code
+
+
+@pytest.fixture
+def said(monkeypatch):
+    """Every line that is lettered in the interface's font."""
+    lines = []
+    piece = Lettering.piece
+    monkeypatch.setattr(Lettering, "piece", lambda self, text, colour: lines.append(text) or piece(self, text, colour))
+    return lines
+
+
+def small(preset):
+    sizing = scene_class(preset.scene).sizing
+    values = {sizing.name: sizing.least} if sizing and getattr(preset.params, sizing.name) is None else {}
+    return preset.with_values(values | ({"head_start": 0} if preset.scene == "pond" else {}), "test")
+
+
+@pytest.mark.parametrize("place", range(len(SHOW.presets)), ids=[preset.name for preset in SHOW.presets])
+def test_the_default_show(gpu, said, place):
+    for display in DISPLAYS:
+        preset = small(SHOW.presets[place])
+        session = Session(gpu, preset, aspect_of=lambda each, size=display: Showing(each, size, invitation="").aspect)
+        session.place = place
+        screen = Screen(session, SHOW, display, most_pixels=20_000)
+        session.apply("challenge", 1)
+        session.apply("explain", 1)
+        session.advance(20, shown=False)
+        for language in SHOW.languages:
+            session.apply("language", language.code)
+            forget()
+            said.clear()
+            for touching in (False, True):
+                screen.draw(touching=touching, hinting=True, shown_gestures=True)
+                rects = screen.compositor.words
+                room = (0, 0, *screen.compositor.viewport.size)
+                assert [
+                    pair for pair in combinations(rects, 2) if min(*pair[0][2:], *pair[1][2:]) > 30 and overlap(*pair)
+                ] == []
+                assert [rect for rect in rects if min(rect[2:]) > 30 and overlap(rect, room) < rect[2] * rect[3]] == []
+            wording = SHOW.wording(place).in_language(language)
+            whole = " ".join(said)
+            for _, text in [
+                ("", preset.title),
+                ("", preset.caption),
+                ("", preset.guide and preset.guide.text),
+                ("", preset.challenge and preset.challenge.text),
+            ]:
+                assert wording.of(text or "") in whole, "it is broken only at spaces, and none of it is left out"
+            if not place:
+                screen.draw(chooser="exhibits")
+            assert_translated(said, language)
+
+
+@pytest.fixture
+def lettered(monkeypatch):
+    """Each line on a pixel screen: its words, and on what and where it stands."""
+    lines = []
+    texts = {}
+    one_bit, text_mask, letter, say = lettering._one_bit, canvas.text_mask, Canvas._letter, cards.Cards._say
+
+    def noting(make):
+        def made(text, *rest):
+            mask = make(text, *rest).copy()
+            texts[id(mask)] = text, mask
+            return mask
+
+        return made
+
+    def note_letter(self, x, y, mask, colour, align):
+        left = x - {"left": 0, "centre": mask.width // 2, "right": mask.width}[align]
+        ink = mask.getbbox() or (0, 0, 0, 0)
+        lines.append((texts[id(mask)][0], self.size, (left + ink[0], y + ink[1], ink[2] - ink[0], ink[3] - ink[1])))
+        letter(self, x, y, mask, colour, align)
+
+    def note_say(self, x, y, text, ramp=0, scale=1, align="centre", room=760):
+        mask = lettering.words_mask(text, None, (10, 20), scale, room)
+        left = x - {"left": 0, "centre": mask.width // 2, "right": mask.width}[align]
+        lines.append((texts[id(mask)][0], (800, 600), (left, y - mask.height // 3, mask.width, mask.height * 2 // 3)))
+        say(self, x, y, text, ramp, scale, align, room)
+
+    monkeypatch.setattr(lettering, "_one_bit", noting(one_bit))
+    monkeypatch.setattr(canvas, "text_mask", noting(text_mask))
+    monkeypatch.setattr(Canvas, "_letter", note_letter)
+    monkeypatch.setattr(cards.Cards, "_say", note_say)
+    yield lines
+    forget()
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_the_pixel_scenes_in_every_phase(gpu, lettered, name):
+    preset = SHOW.dress(load_preset(name))
+    layouts = [{"layout": "cabinet"}, {"layout": "upright"}] if hasattr(preset.params, "layout") else [{}]
+    for language in SHOW.languages:
+        for values in layouts:
+            for phase in getattr(
+                getattr(Session(gpu, preset).scene, "game", scene_class(preset.scene)), "phases", [None]
+            ):
+                session = Session(gpu, preset.with_values(values, "test"))
+                if phase:
+                    game = getattr(session.scene, "game", session.scene)
+                    game.state.phase = phase
+                    game.award(1234)
+                forget()
+                lettered.clear()
+                viewport, _ = Showing(preset, (640, 480), replace(preset.wording, code=language.code)).laid_out(
+                    session.scene
+                )
+                session.scene.view.draw(viewport)
+                where = (language.code, values, phase)
+                assert lettered
+                assert [text for text, _, _ in lettered if "\u2026" in text] == [], where
+                assert [
+                    text for text, size, rect in lettered if overlap(rect, (0, 0, *size)) < rect[2] * rect[3]
+                ] == [], where
+                pairs = [
+                    (one, other)
+                    for one, other in combinations(lettered, 2)
+                    if one[1] == other[1] and one[0] != other[0]
+                ]
+                assert [(one[0], other[0]) for one, other in pairs if overlap(one[2], other[2])] == [], where
+                assert_translated([text for text, _, _ in lettered], language)
