@@ -4,6 +4,7 @@ import os
 import sys
 import tempfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
@@ -43,7 +44,7 @@ def growth(gpu: Gpu) -> None:
             session = _started(gpu, beads=count)
         memory = sum(np.prod(size) * parts * int(kind[-1]) for size, parts, kind in (c.args for c in image.mock_calls))
         session.advance(24, shown=False)
-        seconds = Clock(gpu).quickest(lambda session=session: session.advance(2, shown=False)) / 16  # type: ignore[misc]
+        seconds = Clock(gpu).quickest(partial(session.advance, 2, shown=False)) / 16
         print(f"{count:>9,} beads {seconds * 1e3:8.3f} ms a substep {memory / 2**20:8.2f} MiB")
 
 

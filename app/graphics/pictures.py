@@ -7,7 +7,7 @@ from app.display.presenter import Presenter
 from app.display.screen import Screen
 from app.display.surface import Surface
 from compute.gpu import Gpu
-from compute.selfcheck.cases import pattern
+from compute.selfcheck.noise import pattern
 
 
 def draws_right(gpu: Gpu) -> bool:

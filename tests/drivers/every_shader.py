@@ -55,6 +55,8 @@ def main():
         picture = camera.expose((700, 500), 1 / 60)
         session.apply("look", 1)
         camera.expose((700, 500), 1 / 60)
+    # Only a large picture has lenses, and beads large enough for shadows.
+    Camera(Session(gpu, load_preset("beads"))).expose((1920, 1080))
     limit_flashes(gpu)
     surface, card = Surface((800, 600)), Card(Image.new("RGBA", (8, 8)), (0, 0))
     gpu.ctx._screen = gpu.ctx.simple_framebuffer(surface.size)

@@ -77,6 +77,10 @@ class Machine:
         return min(self.blueprint.peg_radius * self.cell, MOST_RADIUS)
 
     @property
+    def finger_radius(self) -> float:
+        return 0.04 * max(self.size) + 1
+
+    @property
     def rod_radius(self) -> float:
         """Of the bins' dividers, and of the edges of the gate's jaws."""
         return max(0.0018 * self.width, 0.2)

@@ -13,7 +13,6 @@ from app.scenes.pond.mask import readable_mask
 from app.scenes.pond.params import Outline
 from compute.beads.beads import MOST_BEADS
 from compute.beads.census import MOST_BARS
-from compute.beads.forces import SUBSTEPS
 
 Kind = Literal["board", "hourglass", "gas"]
 Colours = Literal["last bin", "start", "speed", "plain"]
@@ -60,7 +59,7 @@ class BeadParams(WallParams):
     lenses: bool = param(True, "Show close-ups beside the machine, where there is room.")
     turns: bool = param(True, "Turn over when every bead has fallen. Otherwise only `action` does that.")
     loose_pegs: bool = param(True, "Let fingers drag the pegs.")
-    substeps: int = param(SUBSTEPS, "In each step. More run the machine faster, and take more work.", 1, 256)
+    speed: int = param(1, "How many times as fast to run, with that many times the work.", 1, 32)
     rows: int = param(
         lambda known: 10 if (known["beads"] or MOST_BEADS) <= _FEW else 12,
         f"Rows of pegs: 10, or 12 for over {_FEW:,} beads, which flow in streams that take more breaking up.",

@@ -19,8 +19,8 @@ _LOUDEST = 0.3
 def _click(on_wall: bool, voice: int) -> Samples:
     """A bead rings high and briefly on another, and lower and longer on a peg."""
     time = np.arange(round(_CLICK_SECONDS * RATE)) / RATE
-    hertz, decay = (1250, 190) if on_wall else (3100, 420)
-    hertz *= 2 ** (voice / _VOICES * 0.7)
+    lowest, decay = (1250, 190) if on_wall else (3100, 420)
+    hertz = lowest * 2 ** (voice / _VOICES * 0.7)
     ring = np.sin(2 * np.pi * hertz * time) + 0.45 * np.sin(2 * np.pi * 2.32 * hertz * time) * np.exp(-decay * time)
     return np.asarray(ring * np.exp(-decay * time) * (1 - time / _CLICK_SECONDS) / 1.45, np.float32)
 

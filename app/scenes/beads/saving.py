@@ -20,8 +20,8 @@ def saved_from(works: Works) -> Saved:
     """The knocks are left out: they are only heard."""
     motions, colours = works.beads.read()
     answer = replace(works.answer(), wall_knocks=0, bead_knocks=0, loudness=0, sides=0)
-    arrays = {"beads": motions, "colours": colours, "pegs": np.hstack([works.pegs.places, works.pegs.targets])}
-    return Saved(arrays, as_json(replace(works.state, answer=answer)))
+    pegs = np.hstack([works.pegs.places, works.pegs.targets])
+    return Saved({"beads": motions, "colours": colours, "pegs": pegs}, as_json(replace(works.state, answer=answer)))
 
 
 def restore(works: Works, saved: Saved, motions: NDArray[np.int32]) -> None:

@@ -20,7 +20,7 @@ from app.scenes.saved import Saved
 from compute.beads.beads import MOST_BEADS
 from compute.fix15 import ONE
 
-_LEVEL = 0.5 / 360
+_LEVEL = 1.5 / 360
 _GAS_DEMO: Mapping[int, Sequence[Event]] = {
     14: [Slider("piston", 0.85)],
     25: [Slider("piston", 0)],
@@ -58,7 +58,7 @@ class BeanMachine(Scene[BeadParams]):
         handling = self.works.state.handling
         match event:
             case Button("action", True):
-                self.works.turn(self.step)
+                self.works.turn()
             case Tilt(amount):
                 handling.tilt = amount
             case Flick(peak_g):

@@ -12,6 +12,7 @@ import numpy as np
 from app.config.dials import clamp
 from app.display.presenter import Picture
 from app.display.surface import Rect
+from app.display.theme import Role
 from app.display.view import Box, Label, View, Viewport
 from app.events import Place
 from app.scenes.beads import gas, parts, words
@@ -20,11 +21,11 @@ from app.scenes.beads.layers import Layers
 from app.scenes.beads.layout import Layout, Pane, lay_out
 from app.scenes.beads.params import BeadParams
 from app.scenes.beads.works import Works
-from app.scenes.fingers import Finger
 from compute.gpu import Gpu
 
 _NOTE_WIDTH = 0.27
-_NOTE_MIDDLES = (0.145, 0.855)
+_NOTES: tuple[tuple[float, Role], ...] = ((0.145, "quiet"), (0.855, "text"))
+"""The middle of each, as a share of the machine's width, and its colour."""
 
 
 class Sight(Protocol):
@@ -33,7 +34,6 @@ class Sight(Protocol):
     works: Works
     params: BeadParams
     step: int
-    fingers: dict[int, Finger]
 
 
 class MachineView(View):
@@ -70,7 +70,7 @@ class MachineView(View):
         )
         if self._fitted_for != (fitted, viewport.size, viewport.text, viewport.wording):
             self._fitted_for = (fitted, viewport.size, viewport.text, viewport.wording)
-            notes = self._notes(viewport, panes[0], said)
+            notes = self._notes(viewport, said)
             self._labels = [label for note in notes for label in note.labels]
             if layout.chart:
                 self._labels += words.chart_labels(viewport, _scaled(layout.chart, 1 / _shrink(viewport)), params.curve)
@@ -131,17 +131,17 @@ class MachineView(View):
             return ()
         return words.remark(works, params), words.curve_note() if params.curve else ""
 
-    def _notes(self, viewport: Viewport, whole: Pane, said: tuple[str, ...]) -> list[words.Note]:
+    def _notes(self, viewport: Viewport, said: tuple[str, ...]) -> list[words.Note]:
         """In the bins' upper corners, which the beads seldom reach. They keep still while the machine is shaken."""
         machine = self._sight.works.machine
         steady = self._posed(viewport)[0].posed(round(self._sight.works.angle, 2), (0, 0))[0]
         shrink = _shrink(viewport)
         room = _NOTE_WIDTH * machine.width * steady.zoom / shrink
         notes = []
-        for text, share, colour in zip(said, _NOTE_MIDDLES, ("quiet", "text"), strict=False):
+        for text, (share, colour) in zip(said, _NOTES, strict=False):
             x, y = steady.pixels_of((share * machine.width, machine.bins_y + 0.035 * machine.size[1])) / shrink
             if text:
-                notes.append(words.note(viewport, text, x, y, room, colour))  # type: ignore[arg-type]
+                notes.append(words.note(viewport, text, x, y, room, colour))
         return notes
 
     def _parts(

@@ -8,9 +8,11 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
+from app.events import Place
 from app.scenes.base import Stage
 from app.scenes.beads import gas
-from app.scenes.beads.cycle import Cycle
+from app.scenes.beads.agitation import shaker, sprinkler
+from app.scenes.beads.cycle import Count, Cycle
 from app.scenes.beads.handling import TAP_G, Handling, Pegs, towards
 from app.scenes.beads.ledger import Ledger
 from app.scenes.beads.machine import built
@@ -20,7 +22,7 @@ from app.scenes.fingers import Finger
 from app.scenes.pond.turns import cosine, sine
 from compute.beads.beads import Beads
 from compute.beads.census import Census, Counts, Questions
-from compute.beads.forces import NOWHERE, SUBSTEPS, Forces, Shaker, Stirrer
+from compute.beads.forces import NOWHERE, SUBSTEPS, Forces, Stirrer
 from compute.fix15 import ONE
 from compute.hashing import mix
 
@@ -31,12 +33,9 @@ _NARROWEST = 1.25
 _SHUT = 0.5
 _JAWS_A_STEP = 0.3
 _PISTON_A_STEP = 0.22
-_ARCHING = 4.0
-"""Beads soon form an arch over a gate that is narrower than this."""
-_STALL_SECONDS = 0.3
+_PUSH_IN_WEIGHTS = 14
+_PUSH_IN_A_GAS = 500
 _TAP_SECONDS = 2
-_SPRINKLING = 1.2
-_SPRINKLING_SECONDS = 1.2
 _SINKING_SECONDS = 0.6
 
 _Length = Annotated[float, Field(ge=0, le=WIDEST)]
@@ -52,7 +51,9 @@ class State:
     cycle: Cycle = field(default_factory=Cycle)
     handling: Handling = field(default_factory=Handling)
     speeds: gas.Speeds = field(default_factory=gas.Speeds)
-    moving: Annotated[int, Field(ge=0)] = 1
+    moving: Count = 1
+    ticks: Count = 0
+    """Steps of the beads, of which a step of the scene takes `speed`."""
     answer: Counts | None = None
     """To the last census, if it has been fetched early."""
 
@@ -82,51 +83,50 @@ class Works:
         """In turns, clockwise. A gas lies flat, and only slopes."""
         return 0 if self.kind == "gas" else self.state.cycle.angle + self.state.handling.lean
 
-    @property
-    def finger_radius(self) -> float:
-        return 0.04 * max(self.machine.size) + 1
-
     def step(self, params: BeadParams, fingers: Collection[Finger], step: int) -> None:
+        handling = self.state.handling
+        stirrers = handling.stirrers(self.machine, fingers, step)
+        handling.tick(step)
+        for _ in range(params.speed):
+            self._tick(params, stirrers, handling.jolt(step), may_turn=params.turns and not fingers)
+
+    def _tick(self, params: BeadParams, stirrers: tuple[Stirrer, ...], jolt: Place, may_turn: bool) -> None:
         state = self.state
-        cycle = state.cycle
-        stirrers = state.handling.stirrers(self.machine, fingers, step)
-        substeps = params.substeps
-        seconds = substeps / SUBSTEPS / RATE / max(self.machine.scale, 0.7)
-        state.handling.tick(step)
+        substeps = SUBSTEPS
         face = state.opening
         if self.kind == "gas":
-            cycle.age += 1 / RATE
-            slowing = min(cycle.age / gas.SLOW_SECONDS, 1)
-            substeps = math.ceil(substeps * slowing * slowing)
-            wanted = self.machine.piston_face(params.piston)
-            state.opening = towards(face, wanted, _PISTON_A_STEP * substeps / SUBSTEPS)
+            state.cycle.age += 1 / RATE
+            pace = min(state.cycle.age / gas.SLOW_SECONDS, 1)
+            substeps = math.ceil(SUBSTEPS * pace * pace)
+            state.opening = towards(face, self.machine.piston_face(params.piston), _PISTON_A_STEP * substeps / SUBSTEPS)
         else:
-            self._go_round(params, seconds, may_turn=params.turns and not fingers)
+            self._go_round(params, may_turn)
         weight = self.machine.weight
         forces = Forces(
-            gravity=self._gravity(step),
+            gravity=self._gravity(jolt),
             weight=weight,
             bounciness=round(params.bounciness * 256),
             friction=round(params.friction * 256),
-            shaker=self._shaker(),
-            key=mix(self._stage.seed, step),
-            fingers=(*stirrers, *self._sprinkler()),
-            finger_radius=round(self.finger_radius * ONE),
-            finger_push=500 if self.kind == "gas" else 14 * weight,
+            shaker=shaker(self.machine, state.cycle, state.opening),
+            key=mix(self._stage.seed, state.ticks),
+            fingers=(*stirrers, *sprinkler(self.machine, state.cycle)),
+            finger_radius=round(self.machine.finger_radius * ONE),
+            finger_push=_PUSH_IN_A_GAS if self.kind == "gas" else _PUSH_IN_WEIGHTS * weight,
             piston=(round(face * ONE), round((state.opening - face) * ONE * SUBSTEPS / substeps)),
         )
-        self.beads.step(forces, substeps, listening=step % _CENSUS_STEPS > 0)
-        if (step + 1) % _CENSUS_STEPS == 0:
-            self._take_census(step)
+        self.beads.step(forces, substeps, listening=state.ticks % _CENSUS_STEPS > 0)
+        state.ticks += 1
+        if state.ticks % _CENSUS_STEPS == 0:
+            self._take_census()
 
-    def turn(self, step: int) -> None:
+    def turn(self) -> None:
         """A gas goes back to one speed instead."""
         state = self.state
         if self.kind != "gas":
             self._change_phase(state.cycle.turn)
             return
         motions, colours = self.beads.read()
-        motions[:, 2:] = gas.velocities(len(motions), gas.STARTING_SPEED, mix(self._stage.seed, step))
+        motions[:, 2:] = gas.velocities(len(motions), gas.STARTING_SPEED, mix(self._stage.seed, state.ticks))
         self.beads.write(motions, colours)
         state.cycle = Cycle()
 
@@ -159,7 +159,7 @@ class Works:
         bins = machine.blueprint.bins
         return Questions(gate_line, round(machine.bins_y * ONE), round(machine.pitch * ONE), bins, False, paint_line)
 
-    def _take_census(self, step: int) -> None:
+    def _take_census(self) -> None:
         state = self.state
         counts = self.answer()
         self.latest = counts
@@ -170,22 +170,21 @@ class Works:
             state.cycle.note(self.beads.count - counts.above_gate if state.cycle.upside_down else counts.above_gate)
         if self.kind == "board" and state.cycle.collecting:
             state.ledger.note(counts.bars)
-        rattle(self._stage.mixer, counts, _CENSUS_STEPS / RATE, step)
+        rattle(self._stage.mixer, counts, _CENSUS_STEPS / RATE, state.ticks)
         self.ask()
 
-    def _go_round(self, params: BeadParams, seconds: float, may_turn: bool) -> None:
+    def _go_round(self, params: BeadParams, may_turn: bool) -> None:
+        seconds = 1 / RATE / max(self.machine.scale, 0.7)
         state = self.state
         cycle = state.cycle
         flowing = cycle.flowing
-        stuck = cycle.stalled > _TAP_SECONDS and cycle.fewest > len(self.pegs.places)
+        stuck = cycle.stalled > _TAP_SECONDS and cycle.fewest > self.beads.count // 10
         self._change_phase(lambda: cycle.tick(seconds, self.beads.count, state.moving, may_turn, self.kind == "board"))
         if flowing and stuck and not cycle.flowing:
             self.pegs.go_home()  # they may be the dam
         if cycle.flowing and may_turn and cycle.stalled > _TAP_SECONDS and cycle.stalled % _TAP_SECONDS < seconds:
             state.handling.flick(TAP_G)
-        opening = towards(
-            state.opening, self._wanted_opening(params), _JAWS_A_STEP * min(params.substeps / SUBSTEPS, 1)
-        )
+        opening = towards(state.opening, self._wanted_opening(params), _JAWS_A_STEP)
         raised = towards(state.raised, float(not cycle.pegs_sunk), seconds / _SINKING_SECONDS)
         if self.pegs.glide() or (opening, raised) != (state.opening, state.raised):
             state.opening = opening
@@ -208,36 +207,10 @@ class Works:
             return _NARROWEST + (widest - _NARROWEST) * params.gate * params.gate
         return widest if cycle.phase == "pouring" or (cycle.phase == "turning" and abs(cycle.angle) > 0.25) else _SHUT
 
-    def _gravity(self, step: int) -> tuple[int, int]:
+    def _gravity(self, jolt: Place) -> tuple[int, int]:
         """A large machine's gravity is only a few counts, so its fractions are spread over the steps."""
-        handling = self.state.handling
-        across, down = (sine(handling.lean), 0.0) if self.kind == "gas" else (sine(self.angle), cosine(self.angle))
-        jolt = handling.jolt(step)
+        lean = self.state.handling.lean
+        tick = self.state.ticks
+        across, down = (sine(lean), 0.0) if self.kind == "gas" else (sine(self.angle), cosine(self.angle))
         x, y = (round(256 * self.machine.weight * pull) for pull in (across + jolt[0], down + jolt[1]))
-        return (x * (step + 1) >> 8) - (x * step >> 8), (y * (step + 1) >> 8) - (y * step >> 8)
-
-    def _sprinkler(self) -> list[Stirrer]:
-        """It throws the beads that pour back to each side of the hopper in turn.
-
-        Otherwise left would stay left, and a bead's next bin would follow from its last.
-        """
-        cycle = self.state.cycle
-        if cycle.phase != "pouring":
-            return []
-        x, y = self.machine.gate
-        radius = self.finger_radius
-        y -= self.machine.blueprint.throat * self.machine.cell + radius
-        sideways = round(_SPRINKLING * ONE * sine(cycle.age / _SPRINKLING_SECONDS))
-        return [Stirrer(round((x + side * radius) * ONE), round(y * ONE), sideways, -ONE // 2) for side in (-1, 0, 1)]
-
-    def _shaker(self) -> Shaker:
-        """It keeps a narrow gate running, and shakes harder and further the longer any gate stays jammed."""
-        cycle = self.state.cycle
-        opening = self.state.opening
-        x, y = self.machine.gate
-        if self.kind == "gas" or not cycle.flowing or (opening > _ARCHING and cycle.stalled < _STALL_SECONDS):
-            return Shaker()
-        urgency = 1 + min(cycle.stalled / _STALL_SECONDS, 4)
-        reach = opening / 2 + 1 + urgency
-        y += (reach - 0.5) * (1 if cycle.upside_down else -1)
-        return Shaker(round(x * ONE), round(y * ONE), round(reach * ONE), round(900 * urgency))
+        return (x * (tick + 1) >> 8) - (x * tick >> 8), (y * (tick + 1) >> 8) - (y * tick >> 8)

@@ -14,7 +14,6 @@ from app.loop.session import Session
 from app.loop.snapshot import save_snapshot
 from app.scenes.beads.ledger import Ledger, total_variation
 from app.scenes.beads.words import remark
-from app.scenes.beads.works import Works
 from app.shows.presets import load_preset
 from app.sound.mixer import RATE
 from compute.beads.forces import Shaker
@@ -127,7 +126,7 @@ def test_the_gate_runs_from_single_beads_to_a_flood(play):
 def test_a_jam_clears_by_itself(play, monkeypatch):
     session = play("beads-hourglass", beads=300, gate=0.2, friction=0.25, turns=False)
     with monkeypatch.context() as patch:
-        patch.setattr(Works, "_shaker", lambda _: Shaker())
+        patch.setattr("app.scenes.beads.works.shaker", lambda *_: Shaker())
         jammed = until(session, lambda figures: not figures["moving"])["waiting"]
     assert jammed > 250
     until(session, lambda figures: figures["waiting"] < jammed - 20, 600)
@@ -267,6 +266,13 @@ def test_a_file_of_beads_alone_is_checked_and_run(gpu, tmp_path, beads, message)
     session, _ = start(gpu, load_preset("beads"), {}, load=tmp_path / "mine.npz")
     np.testing.assert_array_equal(motions(session), array)
     assert until(session, lambda figures: figures["landed"] == 2)["beads"] == 2
+
+
+def test_at_three_times_the_speed_it_takes_a_third_of_the_steps(play):
+    fast, usual = (play("beads", beads=100, speed=speed) for speed in (3, 1))
+    fast.advance(31, shown=False)
+    usual.advance(93, shown=False)
+    np.testing.assert_array_equal(motions(fast), motions(usual))
 
 
 def test_a_window_and_a_render_reach_the_same_state(gpu):
