@@ -2,7 +2,6 @@
 
 from app.scenes.beads.cycle import Cycle
 from app.scenes.beads.machine import Machine
-from app.scenes.pond.turns import sine
 from compute.beads.forces import Shaker, Stirrer
 from compute.fix15 import ONE
 
@@ -10,8 +9,8 @@ _ARCHING = 4.0
 """Beads soon form an arch over a gate that is narrower than this."""
 _STALL_SECONDS = 0.3
 _KICK = 900
-_SPRINKLING = 1.2
-_SPRINKLING_SECONDS = 1.2
+_SPRINKLING = 1.6
+_SPRINKLING_SECONDS = 1.8
 
 
 def shaker(machine: Machine, cycle: Cycle, opening: float) -> Shaker:
@@ -35,5 +34,5 @@ def sprinkler(machine: Machine, cycle: Cycle) -> list[Stirrer]:
     x, y = machine.gate
     radius = machine.finger_radius
     y -= machine.blueprint.throat * machine.cell + radius
-    sideways = round(_SPRINKLING * ONE * sine(cycle.age / _SPRINKLING_SECONDS))
+    sideways = round(_SPRINKLING * ONE) * (1 if cycle.age / _SPRINKLING_SECONDS % 1 < 0.5 else -1)
     return [Stirrer(round((x + side * radius) * ONE), round(y * ONE), sideways, -ONE // 2) for side in (-1, 0, 1)]

@@ -4,13 +4,12 @@ import math
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 
 from app.config.sources import Digest
 from app.errors import UserError
-from app.scenes.beads.params import BeadParams, Kind
 from app.scenes.beads.raster import Cells, Ring, edge_length, outlines, roomy
 from app.scenes.pond.ground import filled, ground_of
 from app.scenes.pond.layout import Layout
@@ -18,6 +17,7 @@ from app.scenes.pond.mask import WET
 from app.scenes.pond.params import Outline
 from compute.beads.walls import Point
 
+Kind = Literal["board", "hourglass", "gas"]
 _LONGER_SIDE = 816
 _MOST_EDGE = 60_000
 _NECKS = {"board": 0.062, "hourglass": 0.075, "gas": 0}
@@ -43,28 +43,6 @@ class Blueprint:
     spacing: float
     gap: float
     focus: float
-
-    @classmethod
-    def of(cls, params: BeadParams) -> "Blueprint":
-        width = 2 * round(_LONGER_SIDE * min(params.aspect, 1) / 2)
-        height = 2 * round(width / params.aspect / 2)
-        board = params.machine == "board"
-        return _shared(
-            cls(
-                kind=params.machine,
-                size=(width, height),
-                rows=params.rows if board else 0,
-                bins=params.bins if board else 0,
-                gate_y=height if params.machine == "gas" else round(params.gate_at * height),
-                bins_y=round(params.bins_at * height) if board else height,
-                mask=params.mask,
-                digests=params.digests(),
-                shapes=params.shapes,
-                spacing=params.spacing * width,
-                gap=params.gap * width,
-                focus=params.focus * width,
-            )
-        )
 
     def with_only(self, shapes: int) -> Self:
         return replace(self, shapes=self.shapes[:shapes])
@@ -134,6 +112,13 @@ class Blueprint:
 
 
 @lru_cache(8)
-def _shared(blueprint: Blueprint) -> Blueprint:
+def measured(blueprint: Blueprint) -> Blueprint:
     """An equal one that has its measurements already, if there is one."""
+    blueprint.check_detail()
     return blueprint
+
+
+def size_for(aspect: float) -> tuple[int, int]:
+    """Even, so that the gate lies between two cells."""
+    width = 2 * round(_LONGER_SIDE * min(aspect, 1) / 2)
+    return width, 2 * round(width / aspect / 2)

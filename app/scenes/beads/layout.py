@@ -138,7 +138,7 @@ def _beside_chart(aspect: float, size: Size, text: float, margin: float) -> tupl
         chart = ((width - across) / 2, top + down + 2 * margin, across, tall)
         centre = (width / 2, top + down / 2)
     else:
-        free = width - _TOOLBAR * text - 4 * margin
+        free = max(width - _TOOLBAR * text, 0.8 * width) - 4 * margin
         across = min((height - 2 * margin) * aspect, 0.62 * free)
         down = across / aspect
         wide = min(free - across, 1.3 * height)

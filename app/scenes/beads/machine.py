@@ -3,21 +3,21 @@
 import bisect
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from app.config.dials import clamp
 from app.errors import UserError
-from app.scenes.beads.blueprint import JAW_SLOPES, Blueprint
-from app.scenes.beads.params import WIDEST, BeadParams
+from app.scenes.beads.blueprint import JAW_SLOPES, Blueprint, measured
 from app.scenes.beads.raster import Cells, joined_to, roomy
 from compute.beads.walls import MOST_RADIUS, Line, Pieces, Point, outline, pieces_of
 from compute.fix15 import ONE
 
-USUAL_HEIGHT = 140
-"""Of a board of 3,000 beads. Times and forces are given for this, and scaled."""
+WIDEST = 8000
+_USUAL_HEIGHT = 140
+"""About that of a board of 3,000 beads. Times and forces are given for this, and scaled."""
 _PISTON_OUT = 0.95
 _PISTON_IN = 0.4
 """Its face, as shares of the width."""
@@ -66,7 +66,7 @@ class Machine:
     @property
     def scale(self) -> float:
         """How many times larger, and slower, it is than the usual one."""
-        return self.size[1] / USUAL_HEIGHT
+        return self.size[1] / _USUAL_HEIGHT
 
     @property
     def weight(self) -> int:
@@ -129,7 +129,11 @@ class Machine:
             return joined_to(room, width * 2 // 3, height // 2)
         return joined_to(room, width // 2, blueprint.gate_y)
 
-    def starting_places(self) -> NDArray[np.int32]:
+    def starting_places(self, count: int) -> NDArray[np.int32]:
+        places = self.lattice()
+        return places[np.arange(count) * len(places) // count] if self.blueprint.kind == "gas" else places[:count]
+
+    def lattice(self) -> NDArray[np.int32]:
         """A close-packed lattice through the hopper, from the gate upwards. A gas has a roomy one throughout."""
         gas = self.blueprint.kind == "gas"
         half = round((_GAS_SPACING if gas else _PACKED) * ONE / 2)
@@ -162,34 +166,28 @@ class Machine:
         return None
 
 
-def built(params: BeadParams) -> tuple[Machine, NDArray[np.int32]]:
-    """The machine, and where each bead starts."""
-    assert params.beads
-    blueprint = Blueprint.of(params)
-    blueprint.check_detail()
+@lru_cache(8)
+def sized(drawn: Blueprint, beads: int, given_width: int | None) -> Machine:
+    """Large enough for the beads, unless its width is given."""
+    blueprint = measured(drawn)
     least = math.ceil(max(_LEAST_WIDTH, _LEAST_PITCH * blueprint.bins, _least_for_rows(blueprint)))
-    if params.width and params.width < least:
-        raise UserError(f"width: {params.width} leaves a bead no room among these parts. It must be {least} or more.")
+    if given_width and given_width < least:
+        raise UserError(f"width: {given_width} leaves a bead no room among these parts. It must be {least} or more.")
     spacing = _GAS_SPACING if blueprint.kind == "gas" else _PACKED
     hopper = max(int(blueprint.hollow[: blueprint.gate_y].sum()), 1) * _FULLNESS[blueprint.kind]
-    needed = blueprint.size[0] * spacing * math.sqrt(params.beads * math.sqrt(0.75) / hopper)
-    width = params.width or int(clamp(math.ceil(needed), least, WIDEST))
+    needed = blueprint.size[0] * spacing * math.sqrt(beads * math.sqrt(0.75) / hopper)
+    width = given_width or int(clamp(math.ceil(needed), least, WIDEST))
     while True:
         machine = Machine(blueprint, width)
         if machine.blockage:
             raise UserError(_blamed(machine))
-        places = machine.starting_places()
-        if len(places) >= params.beads:
-            break
-        if params.width or width == WIDEST:
-            cure = "Raise width, or leave it unset." if params.width else "Make more room above the gate."
-            raise UserError(
-                f"beads: {params.beads:,} cannot fit. A machine {width:,} wide holds {len(places):,}. {cure}"
-            )
-        width = min(math.ceil(width * math.sqrt(params.beads / max(len(places), 1))), WIDEST)
-    if blueprint.kind == "gas":
-        return machine, places[np.arange(params.beads) * len(places) // params.beads]
-    return machine, places[: params.beads]
+        room = len(machine.lattice())
+        if room >= beads:
+            return machine
+        if given_width or width == WIDEST:
+            cure = "Raise width, or leave it unset." if given_width else "Make more room above the gate."
+            raise UserError(f"beads: {beads:,} cannot fit. A machine {width:,} wide holds {room:,}. {cure}")
+        width = min(math.ceil(width * math.sqrt(beads / max(room, 1))), WIDEST)
 
 
 def _least_for_rows(blueprint: Blueprint) -> float:
@@ -198,8 +196,8 @@ def _least_for_rows(blueprint: Blueprint) -> float:
         return 0
     drop = (blueprint.bins_y - blueprint.gate_y - blueprint.throat - 0.45 * blueprint.pitch) / (blueprint.rows - 1)
     apart = min(math.sqrt(drop * drop + blueprint.pitch**2 / 4), 2 * drop) - 2 * blueprint.peg_radius
-    if apart <= 0:
-        raise UserError(f"rows: {blueprint.rows} rows of pegs this large do not fit above the bins. Use more bins.")
+    if apart < 1:
+        raise UserError(f"rows: {blueprint.rows} rows of pegs this large do not fit. Use fewer rows, or more bins.")
     return 1.6 * blueprint.size[0] / apart
 
 

@@ -9,14 +9,15 @@ from pydantic import field_validator, model_validator
 from app.config.dials import Dial
 from app.config.model import UserPath
 from app.config.params import WallParams, param
+from app.errors import UserError
+from app.scenes.beads.blueprint import Blueprint, Kind, size_for
+from app.scenes.beads.machine import WIDEST, Machine, sized
 from app.scenes.pond.mask import readable_mask
 from app.scenes.pond.params import Outline
 from compute.beads.beads import MOST_BEADS
 from compute.beads.census import MOST_BARS
 
-Kind = Literal["board", "hourglass", "gas"]
 Colours = Literal["last bin", "start", "speed", "plain"]
-WIDEST = 8000
 _MOST_SHAPES = 256
 _FEW = 8000
 _ASPECTS = {"board": 1.08, "hourglass": 0.6, "gas": 1.2}
@@ -90,7 +91,33 @@ class BeadParams(WallParams):
             raise ValueError(f"bins_at must lie at least 0.15 below gate_at, which is {self.gate_at}.")
         if self.colours == "last bin" and self.machine != "board":
             raise ValueError(f'colours = "last bin" needs bins, and the machine "{self.machine}" has none.')
+        if self.beads is None and self.width:
+            raise ValueError("width: a machine that sizes itself chooses its own. Set beads too, or leave width unset.")
+        if self.model_fields_set & {"width", "aspect", "gate_at", "bins_at", *self.apparatus}:
+            try:
+                self.built()
+            except UserError as error:
+                raise ValueError(str(error)) from None
         return self
+
+    def built(self) -> Machine:
+        width, height = size_for(self.aspect)
+        board = self.machine == "board"
+        blueprint = Blueprint(
+            kind=self.machine,
+            size=(width, height),
+            rows=self.rows if board else 0,
+            bins=self.bins if board else 0,
+            gate_y=height if self.machine == "gas" else round(self.gate_at * height),
+            bins_y=round(self.bins_at * height) if board else height,
+            mask=self.mask,
+            digests=self.digests(),
+            shapes=self.shapes,
+            spacing=self.spacing * width,
+            gap=self.gap * width,
+            focus=self.focus * width,
+        )
+        return sized(blueprint, self.beads or _FEW, self.width)
 
     def unused(self) -> dict[str, str]:
         forms = {shape.form for shape in self.shapes}

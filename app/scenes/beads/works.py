@@ -15,8 +15,8 @@ from app.scenes.beads.agitation import shaker, sprinkler
 from app.scenes.beads.cycle import Count, Cycle
 from app.scenes.beads.handling import TAP_G, Handling, Pegs, towards
 from app.scenes.beads.ledger import Ledger
-from app.scenes.beads.machine import built
-from app.scenes.beads.params import WIDEST, BeadParams
+from app.scenes.beads.machine import WIDEST
+from app.scenes.beads.params import BeadParams
 from app.scenes.beads.rattle import rattle
 from app.scenes.fingers import Finger
 from app.scenes.pond.turns import cosine, sine
@@ -60,7 +60,9 @@ class State:
 
 class Works:
     def __init__(self, stage: Stage, params: BeadParams) -> None:
-        self.machine, places = built(params)
+        assert params.beads
+        self.machine = params.built()
+        places = self.machine.starting_places(params.beads)
         self.kind = params.machine
         self.beads = Beads(stage.gpu, len(places), self.machine.world, self.machine.fixed_walls, self.kind == "gas")
         self.pegs = Pegs(self.machine)

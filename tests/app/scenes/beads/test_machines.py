@@ -7,7 +7,6 @@ from scipy import ndimage
 from scipy.spatial import cKDTree
 
 from app.errors import UserError
-from app.scenes.beads.machine import built
 from app.scenes.beads.raster import joined_to, outlines, roomy
 from app.scenes.pond.ground import filled
 from app.shows.presets import load_preset
@@ -19,7 +18,7 @@ STONE = {"form": "boulder", "at": [0.3, 0.45], "size": [0.1, 0.08]}
 
 
 def build(preset="beads", **values):
-    return built(load_preset(preset).with_values(values, "test").params)
+    return load_preset(preset).with_values(values, "test").params.built()
 
 
 def blobs(seed):
@@ -42,11 +41,12 @@ def test_the_rasters_measurements_agree_with_scipy(seed):
 @pytest.mark.parametrize("preset", ["beads", "beads-hourglass", "beads-gas"])
 @pytest.mark.parametrize("count", [1, 700, 40_000])
 def test_a_machine_grows_to_hold_any_count_with_no_two_beads_touching(preset, count):
-    machine, places = build(preset, beads=count)
+    machine = build(preset, beads=count)
+    places = machine.starting_places(count)
     assert len(places) == count
     assert not cKDTree(places).query_pairs(ONE)
     assert places[:, 1].max() < machine.gate[1] * ONE
-    assert count < 1000 or 0.8 < count / len(machine.starting_places()) <= 1 or preset == "beads-hourglass"
+    assert count < 1000 or 0.8 < count / len(machine.lattice()) <= 1 or preset == "beads-hourglass"
 
 
 @pytest.mark.parametrize(
@@ -61,6 +61,7 @@ def test_a_machine_grows_to_hold_any_count_with_no_two_beads_touching(preset, co
         ("beads", {"shapes": [BAR | {"at": [0.5, 0.2]}]}, "seals the gate: no bead can get to it from above"),
         ("beads", {"bins": 3, "rows": 24}, "24 rows of pegs this large do not fit"),
         ("beads", {"gate_at": 0.5}, "bins_at must lie at least 0.15 below gate_at"),
+        ("beads-wall", {"width": 300}, "sizes itself chooses its own"),
         ("beads-hourglass", {"colours": "last bin"}, "needs bins"),
         ("beads-gas", {"shapes": [STONE | {"at": [0.7, 0.5]}]}, r"shapes\[1\].* is in the piston's way"),
     ],
@@ -81,8 +82,8 @@ def test_a_mask_makes_walls_and_pegs_give_way_to_them(play, tmp_path):
     mask = Image.new("L", (216, 200), 255)
     ImageDraw.Draw(mask).polygon([(60, 108), (135, 70), (135, 74), (60, 112)], 0)
     mask.save(tmp_path / "ramp.png")
-    session = play("beads", beads=150, gate=1, mask=tmp_path / "ramp.png", turns=False)
-    assert len(session.scene.works.pegs.places) < len(build(beads=150)[0].pegs)
+    session = play("beads", beads=150, width=140, gate=1, mask=tmp_path / "ramp.png", turns=False)
+    assert len(session.scene.works.pegs.places) < len(build().pegs)
     session.advance(900, shown=False)
     figures = session.scene.readout()
     assert figures["landed"] > 100 and figures["mean"] < 6

@@ -64,6 +64,11 @@ def test_the_heaps_match_the_curve_that_is_drawn(finished):
     assert np.histogram(x[y > machine.bins_y], 17, (0, machine.width))[0].tolist() == figures["bins"]
 
 
+def test_the_challenge_is_not_met_by_waiting(finished):
+    challenge = finished.preset.challenge
+    assert all(finished.scene.gauge(challenge.gauge, at) < 0.75 * challenge.above for at in challenge.at)
+
+
 def test_a_settled_heap_is_still_and_barely_squeezed(finished):
     finished.advance(60, shown=False)
     before = motions(finished)[:, :2]
