@@ -1,13 +1,15 @@
-// Stamps the parts that app/scenes/beads/parts.py lists, a work group to each. All are boxes with rounded corners,
-// but for the pointed jaws and the rings. A peg is a box of no size.
-layout(local_size_x = 64) in;
+// Stamps the parts that app/scenes/beads/parts.py lists, a column of work groups to each. llvmpipe runs every branch, so each
+// FAMILY of shapes is compiled apart: discs, flat boxes with round corners, and solid boxes and wedges.
+layout(local_size_x = 16) in;
 
 #include "stamp.glsl"
 
 // A row for each: its centre and its direction; half its size, its rounding and its form; its pane's circle.
 layout(rgba32f, binding = 0) uniform restrict readonly image2D parts;
+uniform int first_part;
 
-const int PEG = 0, JAW = 1, BRASS = 3, CURVE = 4, RING = 6, PLAQUE = 7, SOCKET = 8;
+const int DISCS = 0, FLATS = 1, SOLIDS = 2;
+const int PEG = 0, SOCKET = 1, CURVE = 10, LINE = 11, PLAQUE = 12, JAW = 20, STEEL = 21, BRASS = 22;
 
 float outside_wedge(vec2 place, vec2 halves) {
     vec2 from_tip = vec2(place.x + halves.x, abs(place.y)), edge = vec2(2.0 * halves.x, halves.y);
@@ -18,44 +20,49 @@ float outside_wedge(vec2 place, vec2 halves) {
 }
 
 float outside_part(vec2 off, vec2 way, vec4 shape) {
+    if (FAMILY == DISCS) return length(off) - shape.z;
     vec2 place = vec2(dot(off, way), dot(off, vec2(-way.y, way.x)));
-    float outside = int(shape.w) == JAW ? outside_wedge(place, shape.xy) : outside_box(place, shape.xy);
-    return (int(shape.w) == RING ? abs(length(off) - shape.x) : outside) - shape.z;
+    bool tapers = FAMILY == SOLIDS && int(shape.w) == JAW;
+    return (tapers ? outside_wedge(place, shape.xy) : outside_box(place, shape.xy)) - shape.z;
 }
 
 void main() {
-    int part = int(gl_WorkGroupID.x);
+    int part = first_part + int(gl_WorkGroupID.x);
     vec4 pose = imageLoad(parts, ivec2(0, part)), shape = imageLoad(parts, ivec2(1, part));
-    vec4 clip = imageLoad(parts, ivec2(2, part));
+    vec3 clip = imageLoad(parts, ivec2(2, part)).xyz;
     int form = int(shape.w);
-    bool solid = form <= BRASS;
-    float bevel = form == PEG ? 0.5 * shape.z : 0.22 * min(shape.x, shape.y) + shape.z, depth = solid ? bevel : 0.0;
-    vec2 reach = abs(pose.zw) * shape.x + abs(pose.wz) * shape.y + shape.z + 1.5;
-    ivec2 first = ivec2(max(max(pose.xy - reach, clip.xy - clip.z - 1.0), 0.0));
-    ivec2 size = ivec2(min(min(pose.xy + reach + 1.8 * depth, clip.xy + clip.z + 1.0), picture_size)) - first + 1;
-    int index = int(gl_LocalInvocationID.x), area = max(size.x, 0) * max(size.y, 0);
+    float bevel = FAMILY == FLATS ? 0.0 : FAMILY == DISCS ? 0.5 * shape.z : 0.22 * min(shape.x, shape.y) + shape.z;
+    float stride = max(0.9 * bevel, 0.5);
+    vec2 reach = abs(pose.zw) * shape.x + abs(pose.wz) * shape.y + shape.z;
+    ivec2 first = ivec2(max(max(pose.xy - reach - 0.4 * bevel, clip.xy - clip.z), 0.0));
+    ivec2 size = ivec2(min(min(pose.xy + reach + 1.5 * bevel, clip.xy + clip.z), picture_size)) - first + 1;
+
+    vec3 paint = form == BRASS ? brass() : steel() * (form == PEG ? 0.86 : 1.0);
+    if (FAMILY == FLATS) paint = form == PLAQUE ? panel : form == CURVE ? text : second;
+    float opacity = form == SOCKET ? 0.16 : form == LINE ? 0.62 : form == PLAQUE ? 0.92 : 1.0;
+    float darkness = form == SOCKET ? 0.0 : mix(0.6, 0.3, daylight);
+    int kind = form == SOCKET || form == LINE ? FAINT : FAMILY == FLATS ? GLASS : form == STEEL ? PART : PART + 15;
+
+    int index = int(gl_WorkGroupID.y * 16u + gl_LocalInvocationID.x), area = max(size.x, 0) * max(size.y, 0);
     if (index >= area) return;
     do {
         int row = int((float(index) + 0.5) / float(size.x));
         ivec2 pixel = first + ivec2(index - row * size.x, row);
         vec2 off = vec2(pixel) + 0.5 - pose.xy;
         float seen = cover_of(distance(vec2(pixel) + 0.5, clip.xy) - clip.z);
-        float outside = outside_part(off, pose.zw, shape), cover = cover_of(outside) * seen;
-        // One more sample, towards the lamp, gives both the slope of the bevel and the shadow.
-        float stride = max(0.9 * depth, 0.5), sunward = outside_part(off + LAMP * stride, pose.zw, shape);
-        float facing = clamp((sunward - outside) / stride, -1.0, 1.0) * smoothstep(-1.2 * bevel, -0.4 * bevel, outside);
-        float shadow = solid ? soft(sunward, stride) * seen : 0.0;
-
-        vec3 ground = under(pixel) * (1.0 - mix(0.6, 0.3, daylight) * shadow);
-        vec3 colour = polished(form == BRASS ? brass() : steel() * (form == PEG ? 0.86 : 1.0), facing + 0.1);
-        int kind = form == JAW || form == BRASS ? PART + 15 : PART;
-        if (!solid) {
-            colour = form == PLAQUE ? mix(ground, panel, 0.92) : form == CURVE ? text : mix(ground, second, 0.62);
-            if (form == SOCKET) colour = mix(ground, steel(), 0.16);
-            kind = form == CURVE || form == PLAQUE ? GLASS : form == RING ? GLASS - 16 : LEADER;
+        float outside = outside_part(off, pose.zw, shape), cover = cover_of(outside) * seen, shadow = 0.0;
+        vec3 colour = paint;
+        if (FAMILY != FLATS) {
+            // One more sample, towards the lamp, gives both the slope of the bevel and the shadow.
+            float sunward = outside_part(off + LAMP * stride, pose.zw, shape);
+            float facing = clamp((sunward - outside) / stride, -1.0, 1.0);
+            colour = polished(paint, facing * smoothstep(-1.2 * bevel, -0.4 * bevel, outside) + 0.1);
+            shadow = soft(sunward, 0.8 * stride) * seen;
         }
+        colour = mix(under(pixel) * (1.0 - darkness * shadow), colour, cover * opacity);
+        // What lies over the beads is blended with what is behind them, so its faintest edge is left out.
         bool shows = cover > (kind == GLASS ? 0.2 : 0.0);
-        if (shows || shadow > 0.0) stamp(pixel, shows ? kind : PART_SHADOW, shows ? cover : shadow, mix(ground, colour, cover));
-        index += 64;
+        if (shows || shadow > 0.0) stamp(pixel, shows ? kind : PART_SHADOW, shows ? cover : shadow, colour);
+        index += int(gl_NumWorkGroups.y) * 16;
     } while (index < area);
 }

@@ -5,7 +5,7 @@
 
 layout(binding = 1) uniform sampler2D clearances;
 uniform vec2 corner, size, gate;
-uniform float zoom, cell, border, frame, shadow, bins, bins_y, rod;
+uniform float zoom, fine, cell, border, frame, shadow, bins, bins_y, rod;
 uniform bool glassy;  // whether the room shows through the walls
 out vec4 plate;
 
@@ -67,7 +67,7 @@ vec4 with_frame(vec4 colour, vec2 place) {
 }
 
 void main() {
-    vec2 place = corner + gl_FragCoord.xy / zoom;
+    vec2 place = corner + gl_FragCoord.xy / (zoom * fine);
     float clear = clearance(place), edge = 0.6 * unit();
     float facing = (clearance(place + LAMP * cell) - clearance(place - LAMP * cell)) / (2.0 * cell);
     vec4 colour = vec4(with_dividers(back(place, clear, clearance(place + LAMP * 1.2 * unit())), place), 1.0);
@@ -79,5 +79,5 @@ void main() {
     colour.rgb += 0.028 * (soft(abs(band - 0.36) - 0.07, 0.012) + 0.7 * soft(abs(band - 0.49) - 0.014, 0.008));
     colour = with_frame(colour, place);
     float noise = float(hash(uint(gl_FragCoord.x) | uint(gl_FragCoord.y) << 16) >> 24) / 255.0 - 0.5;
-    plate = colour + vec4(vec3(noise / 255.0) * colour.a, 0.0);
+    plate = vec4(min(colour.rgb + noise / 255.0, colour.a), colour.a);
 }

@@ -1,16 +1,26 @@
 // A plate, turned and scaled, over the room. A LENS shows a circle of it within a metal rim.
+// llvmpipe filters slowly, so there the plate is twice as fine, and its NEAREST texel is blended in integers.
 #include "materials.glsl"
 
 layout(binding = 1) uniform sampler2D plate;
 layout(r32ui, binding = 1) uniform restrict readonly uimage2D room;
-uniform vec2 way, per_pixel;
+layout(r32ui, binding = 0) uniform restrict readonly uimage2D plate_bits;
+uniform vec2 way, plate_size;
+uniform float texels;  // to a pixel
 uniform vec3 clip;
 out uint word;
 
 void main() {
     vec2 off = gl_FragCoord.xy - clip.xy;
-    vec4 machine = textureLod(plate, 0.5 + vec2(dot(off, way), dot(off, vec2(-way.y, way.x))) * per_pixel, 0.0);
-    vec3 colour = from_word(imageLoad(room, ivec2(gl_FragCoord.xy)).x);
+    vec2 place = 0.5 * plate_size + vec2(dot(off, way), dot(off, vec2(-way.y, way.x))) * texels;
+    uint behind = imageLoad(room, ivec2(gl_FragCoord.xy)).x;
+#if NEAREST
+    uint bits = imageLoad(plate_bits, ivec2(place + 0.25)).x, clear = 256u - (bits >> 24) - (bits >> 31);
+    behind = ((behind & 0xff00ffu) * clear & 0xff00ff00u | (behind & 0xff00u) * clear & 0xff0000u) >> 8;
+    word = ((bits & 255u) << 16 | bits & 0xff00u | bits >> 16 & 255u) + behind;
+#else
+    vec4 machine = textureLod(plate, place / plate_size, 0.0);
+    vec3 colour = from_word(behind);
 #if LENS
     float far = length(off), rim = 0.045 * clip.z + 1.0, across = (far - clip.z) / rim;
     if (far > 1.16 * clip.z) discard;
@@ -22,4 +32,5 @@ void main() {
     colour = machine.rgb + colour * (1.0 - machine.a);
 #endif
     word = to_word(colour);
+#endif
 }

@@ -6,7 +6,7 @@ layout(r32ui, binding = 1) uniform restrict readonly uimage2D beneath;
 layout(r32ui, binding = 2) uniform restrict uimage2D layer;
 
 // Each kind has sixteen ranks, by how much of the pixel it covers.
-const int PART_SHADOW = 0, LEADER = 16, PART = 32, BEAD_SHADOW = 64, BEAD = 80, GLASS = 96;
+const int PART_SHADOW = 0, FAINT = 16, PART = 32, BEAD_SHADOW = 64, BEAD = 80, GLASS = 96;
 
 vec3 under(ivec2 pixel) { return from_word(imageLoad(beneath, pixel).x); }
 

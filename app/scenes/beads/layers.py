@@ -13,7 +13,7 @@ from app.scenes.beads import gas
 from app.scenes.beads.layout import Layout, Pane
 from app.scenes.beads.machine import Machine
 from app.scenes.beads.params import Colours
-from app.scenes.beads.parts import Parts
+from app.scenes.beads.parts import Parts, by_family
 from app.scenes.beads.plate import clearance_image, painted_plate
 from app.scenes.beads.works import Works
 from compute.boids.grid import ROW, over
@@ -25,6 +25,7 @@ _COLOURINGS = ("plain", "last bin", "start", "speed")
 _LEAST_SHADOWED = 9
 """Pixels across a bead. Smaller shadows cost more than they show."""
 _LENS_RIM = 1.16
+_GL_R32UI = 0x8236
 
 
 class Layers:
@@ -54,20 +55,25 @@ class Layers:
         self._plates = []
         for pane in (layout.whole, *layout.lenses):
             clearances.use(1)
-            self._plates.append((painted_plate(gpu, machine, pane, self._theme), pane.zoom))
+            fine = 2 if gpu.software and not pane.radius else 1
+            self._plates.append((painted_plate(gpu, machine, pane, fine, self._theme), pane.zoom, fine))
 
     def fit(self, panes: tuple[Pane, ...], parts: Parts) -> None:
         if panes != self._panes:
             self._panes = panes
             self._posed.copy(self._room)
-            for pane, (plate, zoom) in zip(panes, self._plates, strict=True):
-                self._pose(pane, plate, zoom)
+            for pane, plate in zip(panes, self._plates, strict=True):
+                self._pose(pane, *plate)
+        parts, families = by_family(parts)
         if self._parts.height < len(parts):
             self._parts = self._gpu.image((3, len(parts)), 4, "f4", zeroed=False)
         self._parts.write(parts, (0, 0, 3, len(parts)))
         self._parts.bind_to_image(0, write=False)
         self._lay(self._fitted, self._posed)
-        self._gpu.kernel(_HERE / "parts.comp").run(len(parts), **self._theme)
+        for family, count in enumerate(families):
+            stamp = self._gpu.kernel(_HERE / "parts.comp", FAMILY=family)
+            if count:
+                stamp.run(count, min(self._layout.size) // 700 + 1, first_part=sum(families[:family]), **self._theme)
 
     def fill(self, panes: tuple[Pane, ...], works: Works, colours: Colours) -> Picture:
         beads = works.beads
@@ -100,21 +106,24 @@ class Layers:
         uniforms = {"plot": plot, "typical": typical, "tallest": tallest, "curve": curve}
         self._whole.paint(_HERE / "chart.frag", {"BARS": gas.BARS}, plot, **uniforms, **self._theme)
 
-    def _pose(self, pane: Pane, plate: moderngl.Texture, painted_zoom: float) -> None:
+    def _pose(self, pane: Pane, plate: moderngl.Texture, painted_zoom: float, fine: int) -> None:
+        texels = fine * painted_zoom / pane.zoom
         cos, sin = map(abs, pane.way)
-        across, down = (side * pane.zoom / painted_zoom / 2 for side in plate.size)
+        across, down = (side / texels / 2 for side in plate.size)
         halves = (
             (pane.radius * _LENS_RIM,) * 2 if pane.radius else (across * cos + down * sin, across * sin + down * cos)
         )
         left, top = np.maximum(np.subtract(pane.centre, halves), 0).astype(int).tolist()
         right, bottom = np.minimum(np.add(pane.centre, halves) + 1, self._layout.size).astype(int).tolist()
         plate.use(1)
+        plate.bind_to_image(0, write=False, format=_GL_R32UI)
         self._room.picture.image.bind_to_image(1, write=False)
         self._posed.paint(
             _HERE / "pose.frag",
-            {"LENS": pane.radius > 0},
+            {"LENS": pane.radius > 0, "NEAREST": fine > 1},
             (left, top, max(right - left, 1), max(bottom - top, 1)),
-            per_pixel=tuple(painted_zoom / pane.zoom / side for side in plate.size),
+            texels=texels,
+            plate_size=plate.size,
             way=pane.way,
             clip=pane.clip,
             **self._theme,

@@ -16,21 +16,31 @@ from compute.fix15 import ONE
 Parts = NDArray[np.float32]
 """Rows as `parts.comp` reads them."""
 _CURVE_PIECES = 72
+_RING_PIECES = 32
 _BEAD_AREA = 0.88
 """What a bead takes of a bin, with its share of the gaps."""
 _EVERYWHERE = (0, 0, 1e6)
 
 
 class Form(IntEnum):
+    """The tens are its family in `parts.comp`."""
+
     PEG = 0
-    JAW = 1
-    STEEL = 2
-    BRASS = 3
-    CURVE = 4
-    LEADER = 5
-    RING = 6
-    PLAQUE = 7
-    SOCKET = 8
+    SOCKET = 1
+    CURVE = 10
+    LINE = 11
+    PLAQUE = 12
+    JAW = 20
+    STEEL = 21
+    BRASS = 22
+
+
+def by_family(parts: Parts) -> tuple[Parts, list[int]]:
+    """Those that reach into their pane, in order of family, and how many each family has."""
+    reach = parts[:, 4:7].sum(axis=1) * 2
+    seen = parts[np.hypot(*(parts[:, :2] - parts[:, 8:10]).T) < parts[:, 10] + reach]
+    families = seen[:, 7].astype(int) // 10
+    return seen[np.argsort(families)], np.bincount(families, minlength=3).tolist()
 
 
 def _parts(
@@ -94,12 +104,11 @@ def leader(whole: Pane, lens: Pane, thickness: float) -> Iterator[Parts]:
     """A ring round what a lens shows, and a line from there to the lens."""
     centre = whole.pixels_of(lens.focus)
     radius = lens.radius / lens.zoom * whole.zoom
-    yield _parts(Form.RING, centre, (1, 0), (radius, radius), thickness / 2)
+    angles = np.linspace(0, math.tau, _RING_PIECES + 1)
+    yield _strokes(Form.LINE, centre + radius * np.stack([np.cos(angles), np.sin(angles)], axis=1), thickness)
     way = np.subtract(lens.centre, centre)
     way /= max(np.hypot(*way), 1)
-    yield _strokes(
-        Form.LEADER, np.linspace(centre + way * radius, lens.centre - way * lens.radius * 1.05, 12), thickness
-    )
+    yield _strokes(Form.LINE, np.linspace(centre + way * radius, lens.centre - way * lens.radius * 1.05, 24), thickness)
 
 
 def plaque(rect: Rect, rounding: float) -> Parts:

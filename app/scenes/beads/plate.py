@@ -53,16 +53,17 @@ def clearance_image(gpu: Gpu, blueprint: Blueprint) -> moderngl.Texture:
     return image
 
 
-def painted_plate(gpu: Gpu, machine: Machine, pane: Pane, theme: Mapping[str, object]) -> moderngl.Texture:
-    """With the pane's focus at its middle, and premultiplied alpha. The clearances must be at texture unit 1."""
+def painted_plate(gpu: Gpu, machine: Machine, pane: Pane, fine: int, theme: Mapping[str, object]) -> moderngl.Texture:
+    """With `fine` texels to a pixel, and the pane's focus at its middle. The clearances must be at texture unit 1."""
     border = (FRAME + SHADOW) * max(machine.size)
     halves = [pane.radius + 2 if pane.radius else (side / 2 + border) * pane.zoom for side in machine.size]
-    size = (2 * math.ceil(halves[0]), 2 * math.ceil(halves[1]))
+    size = (2 * fine * math.ceil(halves[0]), 2 * fine * math.ceil(halves[1]))
     plate = _smooth(gpu.image(size, 4, "f1", zeroed=False))
     gpu.fragment_pass(SHADERS / "beads" / "plate.frag").draw(
         gpu.ctx.framebuffer(plate),
         (0, 0, *size),
-        corner=tuple(np.subtract(pane.focus, np.divide(size, 2 * pane.zoom))),
+        corner=tuple(np.subtract(pane.focus, np.divide(size, 2 * fine * pane.zoom))),
+        fine=fine,
         zoom=pane.zoom,
         size=machine.size,
         cell=machine.cell,
