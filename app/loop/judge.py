@@ -30,6 +30,7 @@ class Judge:
         self._every = scene.rate // _READINGS_A_SECOND
         self._met = 0
         self._round = 0
+        self._passed_over = 0
         self._begin_round()
 
     def _begin_round(self) -> None:
@@ -86,15 +87,18 @@ class Judge:
         return self._share == 1
 
     def _holds(self, figure: float) -> bool:
-        """A place where it is met already is no challenge, so the marker goes on to the next."""
+        """A place where it is met already is no challenge, so the marker tries each of the others once."""
         above, below = self.challenge.above, self.challenge.below
         if (above is not None and figure <= above) or (below is not None and figure >= below):
             self._seen_unmet = True
+            self._passed_over = 0
             self._held = 0
             self._share = 0
             return False
         if not self._seen_unmet:
-            self._move_on()
+            self._passed_over += 1
+            if self._passed_over < len(self.challenge.at):
+                self._move_on()
             return False
         self._held += 1
         self._share = min(self._held / max(self.challenge.hold * _READINGS_A_SECOND, 1), 1)

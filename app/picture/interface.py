@@ -68,7 +68,15 @@ class Interface:
             return [*cards, *opened]
         corner = (tools[0] - margin, margin) if is_column else (viewport.size[0] - margin, tools[1] + tools[3])
         over = [*cards, *self._corner(viewport, *corner, logo=not banded)]
-        over += self._side_cards(showing, viewport, highest, banded)
+        progress = showing.progress
+        marked = self.scene.view.locate(viewport, progress.at) if progress and progress.at else None
+        marker = stickers.marker(progress, _pixel(area, marked), viewport.text) if progress and marked else None
+        over += self._side_cards(showing, viewport, highest, banded, rect_of(marker) if marker else None)
+        if marker:
+            self.space.taken.append(rect_of(marker))
+            over.append(marker)
+        if progress and progress.celebrated is not None:
+            over += stickers.celebration(progress.celebrated, _pixel(area, marked or (0.5, 0.45)), viewport.text)
         return [*self._on_the_picture(showing, viewport, area), *over]
 
     def _read(self, viewport: Viewport) -> None:
@@ -95,7 +103,9 @@ class Interface:
         if viewport.staff:
             yield staff_card(self._staff_rows, viewport.frame.missed, right, top, round(viewport.text * 0.7), theme)
 
-    def _side_cards(self, showing: Showing, viewport: Viewport, highest: int, banded: bool) -> list[Card]:
+    def _side_cards(
+        self, showing: Showing, viewport: Viewport, highest: int, banded: bool, marker: Rect | None
+    ) -> list[Card]:
         scene = self.scene
         preset = showing.preset
         wording = viewport.wording
@@ -107,7 +117,7 @@ class Interface:
         story = list(story_items(preset, wording, showing.explaining, showing.progress))
         size = round(viewport.text * 0.85)
         style = Style(size, 0, viewport.theme, wording.language.from_right, showing.visitor.touching)
-        cards, targets = side_cards(controls, story, style, self.space, highest)
+        cards, targets = side_cards(controls, story, style, self.space, highest, marker)
         self.targets += targets if showing.visitor.touching else ()
         return cards
 
@@ -116,15 +126,7 @@ class Interface:
         view = scene.view
         space = self.space
         size, theme = viewport.text, viewport.theme
-        progress = showing.progress
         guide = showing.preset.guide if showing.explaining else None
-
-        def pixel(shares: Place) -> stickers.Point:
-            return round(area[0] + shares[0] * area[2]), round(area[1] + shares[1] * area[3])
-
-        marked = view.locate(viewport, progress.at) if progress and progress.at else None
-        if progress and marked:
-            yield from stickers.marker(progress, pixel(marked), size, space)
         for label in view.labels(viewport):
             card = _label_card(label, area, size, theme)
             if space.is_free(rect_of(card)):
@@ -133,16 +135,18 @@ class Interface:
         for pin in guide.labels if guide else ():
             found = view.locate(viewport, pin.at)
             if found:
-                yield from stickers.pin(viewport.wording.of(pin.text), pixel(found), size, theme, space)
+                yield from stickers.pin(viewport.wording.of(pin.text), _pixel(area, found), size, theme, space)
         gestures = scene.gestures() if showing.visitor.shown_gestures and not scene.fingers else ()
         if gestures:
             turn, seconds = divmod(scene.step / scene.rate, stickers.GESTURE_SECONDS)
             gesture = gestures[int(turn) % len(gestures)]
-            start, end = (pixel(view.shown_at(viewport, at)) for at in (gesture.at, gesture.to or gesture.at))
+            start, end = (_pixel(area, view.shown_at(viewport, at)) for at in (gesture.at, gesture.to or gesture.at))
             words = viewport.wording.hints({"touch": gesture.words}, scene.visiting)["touch"] if view.fills else ""
             yield from stickers.hand(gesture, words, (start, end), seconds, size, theme, space)
-        if progress and progress.celebrated is not None:
-            yield from stickers.celebration(progress.celebrated, pixel(marked or (0.5, 0.45)), size)
+
+
+def _pixel(area: Rect, shares: Place) -> stickers.Point:
+    return round(area[0] + shares[0] * area[2]), round(area[1] + shares[1] * area[3])
 
 
 @lru_cache(256)

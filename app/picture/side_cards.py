@@ -15,6 +15,7 @@ from app.picture.space import Space
 from app.picture.visitor import Target
 
 _WIDTH = 14
+_NARROW_WIDTH = 11
 _LEAST_WIDTH = 9
 """In sizes of the words."""
 _MOST_SHARE = 0.7
@@ -39,12 +40,15 @@ class _Flow:
 
 
 def side_cards(
-    controls: Sequence[Item], story: Sequence[Item], style: Style, space: Space, highest: int
+    controls: Sequence[Item], story: Sequence[Item], style: Style, space: Space, highest: int, marker: Rect | None
 ) -> tuple[list[Card], list[Target]]:
-    """`highest` is the top of a visitor's reach. The words are as large as lets both cards fit."""
+    """`highest` is the top of a visitor's reach. The words are as large as lets both cards fit.
+
+    The story keeps off the challenge's `marker`. The controls stay where they are.
+    """
     while True:
-        fitted = replace(style, width=_width(style.size, space))
-        placed = _place(controls, story, fitted, space, highest)
+        fitted = replace(style, width=_width(style.size, space, _WIDTH if style.touching or story else _NARROW_WIDTH))
+        placed = _place(controls, story, fitted, space, highest, marker)
         if placed is not None or style.size <= _LEAST_SIZE:
             break
         style = replace(style, size=min(style.size - 1, round(style.size * 0.92)))
@@ -66,16 +70,16 @@ def _margin(size: int) -> int:
     return round(0.7 * size)
 
 
-def _width(size: int, space: Space) -> int:
+def _width(size: int, space: Space, usual: int) -> int:
     """Beside a pixel scene it narrows to the surround, where that leaves enough."""
     beside = space.art[0] - 7 * _margin(size) // 2 if space.art else 0
     if beside >= _LEAST_WIDTH * size:
-        return min(beside, _WIDTH * size)
-    return min(_WIDTH * size, max(round(0.42 * space.room[0]) - 3 * _margin(size), round(_LEAST_WIDTH * size)))
+        return min(beside, usual * size)
+    return min(usual * size, max(round(0.42 * space.room[0]) - 3 * _margin(size), round(_LEAST_WIDTH * size)))
 
 
 def _place(
-    controls: Sequence[Item], story: Sequence[Item], style: Style, space: Space, highest: int
+    controls: Sequence[Item], story: Sequence[Item], style: Style, space: Space, highest: int, marker: Rect | None
 ) -> list[tuple[Sequence[Item], _Flow, Rect]] | None:
     margin = _margin(style.size)
     floor = space.room[1] - margin
@@ -98,6 +102,9 @@ def _place(
         flow = _flow(story, style, floor - margin)
         if space.art:
             corners.append((margin, space.art[1] + space.art[3] + margin))
+        if marker:
+            trial.taken.append(marker)
+            corners += [(margin, marker[1] + marker[3]), (marker[0] + marker[2], floor - flow.size[1])]
         rect = trial.best((*corner, *flow.size) for corner in corners)
         if not rect:
             return None

@@ -13,7 +13,7 @@ from app.display.surface import Rect
 from app.display.theme import Theme
 from app.picture.cards import on_panel
 from app.picture.icons import FINGERTIP, GOLD, INK, WHITE, ring, sticker
-from app.picture.space import Space, around, rect_of
+from app.picture.space import Space, around
 from app.picture.visitor import Progress
 from app.scenes.fingers import Gesture
 
@@ -25,11 +25,9 @@ _SPARKS = 12
 _RING_PARTS = 24
 
 
-def marker(progress: Progress, at: Point, size: int, space: Space) -> Iterator[Card]:
+def marker(progress: Progress, at: Point, size: int) -> Card:
     """Its ring fills while the aim is met."""
-    card = _marker(progress.challenge.marker, round(progress.share * _RING_PARTS), at, size)
-    space.taken.append(rect_of(card))
-    yield card
+    return _marker(progress.challenge.marker, round(progress.share * _RING_PARTS), at, size)
 
 
 def celebration(seconds: float, at: Point, size: int) -> Iterator[Card]:

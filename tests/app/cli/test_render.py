@@ -38,7 +38,7 @@ def test_every_output_at_once():
     with Image.open("a.gif") as film:
         assert film.n_frames == 45
         film.seek(44)
-        assert {colour for _, colour in film.convert("RGB").getcolors()} >= {(0, 255, 255), (0, 255, 0), (255, 255, 0)}
+        assert np.abs(np.asarray(film.convert("RGB"), int) - np.asarray(Image.open("a.png"))).mean() < 4
     balls = np.load("a.npz")["balls"]
     assert (balls.shape, balls.dtype) == ((20, 4), np.int32)
     assert len(list(Path().iterdir())) == 5

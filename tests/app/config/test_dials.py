@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.config.dials import Rotary
+from app.display.wording import Wording
 from app.shows.presets import built_in_names, load_preset
 
 PARAMS = list({preset.scene: preset.params for preset in map(load_preset, built_in_names())}.values())
@@ -14,7 +15,7 @@ def test_a_dial_stays_in_range_and_knows_where_it_stands(params, position, click
     for dial in params.dials().values():
         value = dial.value_at(position)
         assert dial.value_at(dial.position_of(value)) == value
-        assert dial.text(value)
+        assert Wording().setting(dial, value) or not dial.figure
         turned = dial.clicked(value, clicks)
         assert dial.ends[0] <= turned <= dial.ends[1] if isinstance(dial, Rotary) else turned in dial.choices
 

@@ -73,7 +73,7 @@ def test_only_the_staff_chord_ends_it(exhibit, desktop):
 def test_it_hands_over_with_a_hint_and_takes_back_when_idle(exhibit, desktop, tmp_path, staff):
     limited = '[[presets]]\npreset = "galton"\ndwell = 600\nvisitors = { gravity = [0.3, 0.5] }'
     app = exhibit("idle = 4", "--record", tmp_path / "day.jsonl", presets=limited)
-    foot, above = (0, 680, *desktop.size), (0, 600, 1280, 665)
+    foot, above = (0, 680, *desktop.size), (0, 170, 300, 600)
     assert app.status["state"] == "attract"
     eventually(lambda: count(desktop, DARK.second, foot) > 50, "the invitation")
     before = count(desktop, DARK.panel, above)

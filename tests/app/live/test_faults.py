@@ -99,10 +99,10 @@ def test_a_framebuffer_of_nothing_and_one_of_twice_the_window(run, desktop, tmp_
     minimised = tmp_path / "minimised"
     minimised.touch()
     code = f"""import os, glfw
-whole, pointer = glfw.get_framebuffer_size, glfw.get_cursor_pos
+whole, pointer = glfw.get_framebuffer_size, glfw.set_cursor_pos_callback
 glfw.get_framebuffer_size = lambda window: (0, 0) if os.path.exists({str(minimised)!r}) else whole(window)
 glfw.get_window_size = lambda window: [side // 2 for side in glfw.get_framebuffer_size(window)]
-glfw.get_cursor_pos = lambda window: [place / 2 for place in pointer(window)]
+glfw.set_cursor_pos_callback = lambda window, moved: pointer(window, lambda _, x, y: moved(_, x / 2, y / 2))
 """
     run_first(tmp_path, monkeypatch, code)
     app = run("galton-million", "--size", "640x480", "--record", tmp_path / "r.jsonl")
@@ -110,9 +110,9 @@ glfw.get_cursor_pos = lambda window: [place / 2 for place in pointer(window)]
     app.until(lambda status: status["step"] > 20)
     minimised.unlink()
     eventually(lambda: np.asarray(desktop.grab(desktop.box()))[465:, 600:].any(), "the far corner")
-    desktop.xdotool("mousemove", "--window", desktop.window(), 480, 120, "click", 1)
-    touch = eventually(lambda: [line for line in (tmp_path / "r.jsonl").open() if "touch" in line], "a touch")[0]
-    assert json.loads(touch)["value"] == pytest.approx([0.75, 0.25], abs=0.05)
+    desktop.xdotool("mousemove", "--window", desktop.window(), 320, 120, "click", 1)
+    touch = eventually(lambda: [line for line in (tmp_path / "r.jsonl").open() if "pointer" in line], "a touch")[0]
+    assert json.loads(touch)["value"]["at"] == pytest.approx([0.5, 0.37], abs=0.05)
 
 
 def test_late_frames_shed_balls_and_the_recording_replays_that(run, tmp_path, monkeypatch):
@@ -144,7 +144,7 @@ def test_fifty_days_on_every_preset_still_plays(gpu, name):
         session.apply("attract", 1)
         session.advance(30, shown=True)
     assert (pixels(young) == pixels(old)).all()
-    for scene in filter(None, [old.scene, getattr(old.scene, "machine", None)]):  # the arcade has a scene inside it
+    for scene in filter(None, [old.scene, getattr(old.scene, "game", None)]):  # the arcade's game counts its own
         scene.step += scene.rate * FIFTY_DAYS
     pictures = set()
     for _ in range(4):

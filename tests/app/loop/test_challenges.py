@@ -20,7 +20,7 @@ SOLUTIONS = {
     "ripple-double-slit": 28,
     "ripple-lens": 2.0,
     "ripple-mirror": 170,
-    "ripple-phased-array": -55,
+    "ripple-phased-array": -36,
     "ripple-single-slit": 10,
     "ripple-two-sources": 28,
 }
@@ -47,16 +47,28 @@ def test_it_is_met_with_a_knob_and_not_by_waiting(play, number, name):
     session = play(name, display=[(1920, 1080), (1080, 1920)][number % 2], **SMALL.get(name, {}))
     session.apply("challenge", 1)
     first = session.progress.at
-    assert not met_within(session, 480)
+    assert not met_within(session, 300)
     assert session.progress.at == first
     by = session.preset.challenge.by
     assert by in (*session.scene.bindings.cycle, session.scene.bindings.second)
     session.apply(f"param.{by}", session.scene.bindings.dials[by].position_of(SOLUTIONS[name]))
     assert met_within(session, 1500)
     assert session.report()["challenge"] == {"met": 1, "share": 1}
+    session.advance(4 * session.scene.rate, shown=False)
+    resting = session.progress.at
+    session.advance(session.scene.rate // 5, shown=False)
+    assert (session.progress.celebrated, session.progress.at) == (None, resting)
+
+
+def test_the_marker_moves_on_after_a_success_and_passes_over_a_place_that_is_met_already(play):
+    session = play("galton-ideal", p=0.75, balls=2000)
+    session.apply("challenge", 1)
+    assert not met_within(session, 360)
+    assert session.progress.at == (0.17, 0.3)
+    session.apply("set.p", 0.17)
+    assert met_within(session, 600)
     session.advance(200, shown=False)
-    assert session.progress.celebrated is None
-    assert first is None or session.progress.at != first
+    assert session.progress.at == (0.58, 0.3)
 
 
 def test_a_finger_clears_the_flocks_ring(play):
@@ -86,7 +98,7 @@ def test_stones_are_collected_on_the_shore_and_only_their_skips_count(play, by_t
     assert (pond.readout()["in_hand"], pond.lying) == (4, {})
     for _ in range(4):
         if by_touch:
-            stroke(session, (0.95, 0.4), (0.8, 0.4), 3)
+            stroke(session, (0.9, 0.33), (0.75, 0.33), 3)
         else:
             session.apply("action", 1)
     assert met_within(session, 300)
@@ -109,8 +121,9 @@ def test_attract_mode_plays_no_challenge_and_a_lock_on_its_knob_withdraws_it(pla
 
 @pytest.mark.parametrize("name", [name for name in built_in_names() if load_preset(name).guide and "wall" not in name])
 def test_every_label_is_found_on_the_picture(play, name):
-    session = play(name, display=(640, 360), **SMALL.get(name, {}))
-    session.advance(60, shown=True)
+    session = play(name, display=(1920, 1080), **SMALL.get(name, {}))
+    session.apply("touch", (0.5, 0.5))
+    session.advance(5, shown=True)
     viewport = Viewport((640, 360), (640, 360))
     session.scene.view.draw(viewport)
     for pin in session.preset.guide.labels:

@@ -23,7 +23,7 @@ def read(tmp_path, text):
 
 @pytest.mark.parametrize("text", [GOOD, "\ufeff" + GOOD.replace("\n", "\r\n"), f"\n{GOOD}\n \n", GOOD.rstrip()])
 def test_events_come_in_order_of_step(tmp_path, text):
-    assert [event[:3] for event in read(tmp_path, text).events] == [(5, "touch", (0.5, 1)), (30, "next", 1)]
+    assert [event[:3] for event in read(tmp_path, text).events] == [(5, "touch", [0.5, 1]), (30, "next", 1)]
 
 
 @pytest.mark.parametrize(

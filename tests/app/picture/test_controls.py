@@ -87,9 +87,9 @@ def test_targets_are_large_and_within_reach(screen, display, reach):
     shown = screen(f'reach = {reach}\nlanguages = ["de", "en", "fr"]\npresets = ["galton-ideal", "pond"]', display)
     shown.session.apply("challenge", 1)
     shown.session.apply("explain", 1)
-    for chooser in ("", "exhibits", "languages"):
+    for chooser, last in (("", "action"), ("exhibits", "exhibit.1"), ("languages", "language.fr")):
         targets = shown.draw(chooser=chooser)
-        assert len(targets) >= 12
+        assert {"exhibits", "challenge", last} <= targets.keys()
         for name, (left, top, width, height) in targets.items():
             if name not in ("card", "beside"):
                 assert min(width, height) >= min(display) / 15, name

@@ -118,7 +118,8 @@ def lettered(monkeypatch):
     def note_say(self, x, y, text, ramp=0, scale=1, align="centre", room=760):
         mask = lettering.words_mask(text, None, (10, 20), scale, room)
         left = x - {"left": 0, "centre": mask.width // 2, "right": mask.width}[align]
-        lines.append((texts[id(mask)][0], (800, 600), (left, y - mask.height // 3, mask.width, mask.height * 2 // 3)))
+        rect = (left, y - mask.height // 3, mask.width * bool(text), mask.height * 2 // 3)
+        lines.append((texts[id(mask)][0], (800, 600), rect))
         say(self, x, y, text, ramp, scale, align, room)
 
     monkeypatch.setattr(lettering, "_one_bit", noting(one_bit))
@@ -132,7 +133,7 @@ def lettered(monkeypatch):
 @pytest.mark.parametrize("name", GAMES)
 def test_the_pixel_scenes_in_every_phase(gpu, lettered, name):
     preset = SHOW.dress(load_preset(name))
-    layouts = [{"layout": "cabinet"}, {"layout": "upright"}] if hasattr(preset.params, "layout") else [{}]
+    layouts = [{"layout": "cabinet"}, {"layout": "upright"}] if "layout" in preset.params.values() else [{}]
     for language in SHOW.languages:
         for values in layouts:
             for phase in getattr(

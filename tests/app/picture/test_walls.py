@@ -36,7 +36,7 @@ def wall(play):
         if sizing and sizing.name != "width" and getattr(preset.params, sizing.name) is None:
             values[sizing.name] = sizing.least
         if preset.scene == "pond":
-            values.setdefault("head_start", 40)
+            values.setdefault("head_start", 120)
         session = play(name, display=display, **values)
         session.advance(20, shown=True)
         return session
@@ -164,7 +164,7 @@ def test_a_recording_made_on_one_display_replays_to_the_same_state_on_another(ru
     desktop.xdotool("windowsize", "--sync", desktop.window(), 700, 300)
     app.until(lambda status: status["switches"] and not status["fading"])
     desktop.xdotool("mousemove", "--window", desktop.window(), 400, 120, "click", 1)
-    touched = app.until(lambda status: "touch" in (tmp_path / "r.jsonl").read_text())
+    touched = app.until(lambda status: '"up"' in (tmp_path / "r.jsonl").read_text())
     app.until(lambda status: status["step"] > touched["step"] + 20)
     assert app.stop() == 0
     assert {key for key in ("aspect", "layout") if tall.get(key) != app.status["params"].get(key)}

@@ -17,7 +17,6 @@ MOVES = [
         ("pointer", {"id": 1, "phase": phase, "at": [0.5, y]})
         for phase, y in (("down", 0.26), ("move", 0.5), ("up", 0.6))
     ),
-    ("reset", 1),
 ]
 
 
@@ -33,7 +32,7 @@ def start(gpu, name, visitors):
 def test_nothing_changes_where_all_is_locked(gpu, name):
     session = start(gpu, name, {})
     before = session.scene.params
-    for move in [*MOVES, *((f"param.{dial}", 0.9) for dial in before.dials())] * 2:
+    for move in [*MOVES, ("reset", 1), *((f"param.{dial}", 0.9) for dial in before.dials())] * 2:
         session.apply(*move)
         assert session.scene.params == before, move
         session.advance(1, shown=False)

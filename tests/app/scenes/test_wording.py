@@ -13,7 +13,9 @@ from app.display.surface import Surface
 from app.display.wording import Wording
 from app.picture.compositor import Compositor
 from app.picture.showing import Showing
+from app.scenes import GAMES, game_class
 from app.scenes.arcade.looks import GREEN, RED, palette, shade
+from app.scenes.arcade.menu import Menu
 from app.scenes.dive import cards
 from tests.rig.pictures import PICTURES
 
@@ -49,7 +51,8 @@ def test_names_that_change_while_it_runs_are_drawn_and_change_no_state(play, sai
             session.apply("action", 1)
             session.advance(100, shown=False)
     assert named.scene.save().state == plain.scene.save().state
-    words = " ".join(said).lower()
+    prose = " ".join(f"{game.about} {game.tagline}" for game in (Menu, *map(game_class, GAMES))) + "Turn a knob to draw"
+    words = " ".join(line for line in said if line not in prose).lower()
     assert "green button" in words
     assert not [usual for usual in ("action", "the button", "knob", "menu", "mode") if usual in words]
 

@@ -143,6 +143,7 @@ def test_a_button_walks_through_them_and_a_replay_reads_as_it_did(show, tmp_path
     for control, value in (("language", 1), ("language", 0), ("explain", 1)):
         session.apply(control, value)
     session.recorder.close()
+    session.recorder = None
     assert session.language == "de"
     replay, recording = start(gpu, loaded.presets[0], {}, events=tmp_path / "take.jsonl")
     assert (pixels(replay) == spanish).all()

@@ -109,7 +109,7 @@ def test_every_exhibit_of_the_default_show_is_visited_and_a_game_finished_by_tou
     exhibit.tap_at(0.2 if rotation else 0.35, 0.5)
     over = app.until(lambda status: status["readout"]["state"] == "over")
     assert over["readout"]["head"][0] == 0, "it was steered into the left wall"
-    exhibit.tap_at(*((0.7, 0.78) if rotation else (0.8, 0.46)))
+    exhibit.tap_at(*((0.25, 0.83) if rotation else (0.8, 0.46)))
     app.until(lambda status: status["readout"]["state"] == "menu")
     exhibit.tap("language")
     exhibit.tap("language.de")

@@ -226,6 +226,8 @@ def test_a_snapshot_of_an_unknown_game_is_refused(play):
 
 
 class Tally(ArcadeGame):
+    title = "Tally"
+
     def new_state(self, old):
         return GameState()
 

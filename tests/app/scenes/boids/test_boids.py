@@ -100,7 +100,7 @@ def test_the_predator_flies_to_where_the_wall_is_touched(play, display):
     assert scene.game.state.goal
     while scene.game.state.goal:
         session.advance(1, shown=False)
-    assert scene.sight().predator == pytest.approx((0.9, 0.97), abs=0.025)
+    assert scene.sight().hawks[0].at == pytest.approx((0.9, 0.97), abs=0.025)
 
 
 def test_only_the_swarm_has_a_look(play):

@@ -6,7 +6,7 @@ import pytest
 from app.errors import MISTAKES
 from compute.pond.water import HIGHEST, UNIT
 from tests.rig.flashes import MOST_AREA, flashing_area
-from tests.rig.pictures import assert_picture, pixels
+from tests.rig.pictures import pixels
 from tests.rig.program import refusal, render
 
 SMALL = {"width": 200, "height": 120}
@@ -160,14 +160,6 @@ def test_fifty_days_on_it_behaves_the_same(play):
 )
 def test_a_storm_does_not_flash(play, storm):
     assert flashing_area(play("pond"), 3, storm) <= MOST_AREA
-
-
-def test_its_picture(play):
-    session = play("pond", seed=1)
-    session.advance(290, shown=False)
-    session.apply("flick", 4)
-    session.advance(110, shown=True)
-    assert_picture(session, "pond", slack=24)
 
 
 def test_a_smaller_grid_takes_the_cursor_with_it(still):

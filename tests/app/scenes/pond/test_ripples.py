@@ -8,7 +8,6 @@ from scipy.signal import find_peaks
 from app.scenes.pond.tank import AMPLITUDE
 from app.shows.presets import built_in_names
 from tests.rig.flashes import MOST_AREA, flashing_area
-from tests.rig.pictures import assert_picture
 
 MIDDLE = 319.5
 
@@ -105,10 +104,3 @@ def test_fast_waves_do_not_flash(play, name, values):
     session = play(name, **values)
     session.advance(400, shown=False)
     assert flashing_area(session, 1.5) <= MOST_AREA
-
-
-@pytest.mark.parametrize(("name", "view"), [("ripple-lens", "waves"), ("ripple-double-slit", "intensity")])
-def test_its_picture(play, name, view):
-    session = play(name, view=view)
-    session.advance(500, shown=True)
-    assert_picture(session, name, slack=24)

@@ -105,7 +105,8 @@ def test_a_touch_lands_under_the_finger_and_not_from_the_graph(play, size, grid)
     x, y = middle_of(is_wall(drawn(session, size))[: size[1] // 2])
     touch = view.touch_at(Viewport(size, size), x / size[0], y / size[1])
     assert touches.cell_of(touch, grid) == pytest.approx((0.3 * grid[0], 0.3 * grid[1]), rel=0.02)
-    assert view.touch_at(Viewport(size, size), 0.5, 0.97) is None
+    session.apply("touch", view.touch_at(Viewport(size, size), 0.5, 0.97))
+    assert not session.scene.state.strikes
 
 
 def test_walls_follow_a_knob_and_leave_nothing_behind(play):
