@@ -38,6 +38,7 @@ class BallCase:
     board: Board
     count: int
     stretches = (9, 70, 1)
+    exposure = 3
     picture = (320, 200)
     zoom = ONE // 2
 
@@ -55,6 +56,7 @@ class BallCase:
             balls.discount()
             balls.advance(unseen, first, Plot("centres", centres, projection), traced=True)
             balls.advance(unseen + first, second, Plot("density", density, projection))
+            balls.expose(sum(self.stretches), self.exposure, Plot("density", density, projection))
         path = np.frombuffer(balls.path.read(), np.int32)
         marked = np.frombuffer(centres.read(), np.uint8) > 0
         return [*balls.banks.read(), balls.landings, balls.take_thunk(), path, marked, read_image(density)]

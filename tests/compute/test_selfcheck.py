@@ -2,6 +2,7 @@
 
 import json
 import os
+from copy import deepcopy
 from functools import singledispatch
 
 import moderngl
@@ -40,6 +41,10 @@ def _(case: BallCase):
     centres = stream.plotted(case.picture, case.zoom, blurred=False) > 0
     stream.advance(second)
     density = stream.plotted(case.picture, case.zoom, blurred=True)
+    ahead = deepcopy(stream)
+    for _ in range(case.exposure):
+        density += ahead.plotted(case.picture, case.zoom, blurred=True)
+        ahead.advance(1)
     assert case.count == 1 or (centres.any() and sum(stream.rule.landings) > case.count / 4)
     return [*stream.read(), stream.rule.landings, stream.rule.struck, stream.path, centres, density]
 

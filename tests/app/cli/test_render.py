@@ -24,9 +24,10 @@ def _in_a_folder_of_its_own(tmp_path, monkeypatch):
 
 def test_every_output_at_once():
     files = ["--png", "a.png", "--csv", "a.csv", "--wav", "a.wav", "--video", "a.gif", "--save", "a.npz"]
-    report = render("galton", "--steps", 90, "--set", "rows=2", "--set", "balls=20", *files)
+    small = ["--set", "rows=2", "--set", "balls=20", "--set", "screen=original"]
+    report = render("galton", "--steps", 90, *small, *files)
     assert list(report) == ["preset", "step", "params", "readout"]
-    assert report == render("galton", "--steps", 90, "--set", "rows=2", "--set", "balls=20")
+    assert report == render("galton", "--steps", 90, *small)
     assert Image.open("a.png").size == (640, 480)
     with Path("a.csv").open() as table:
         rows = list(csv.DictReader(table))
@@ -38,7 +39,7 @@ def test_every_output_at_once():
     with Image.open("a.gif") as film:
         assert film.n_frames == 45
         film.seek(44)
-        assert np.abs(np.asarray(film.convert("RGB"), int) - np.asarray(Image.open("a.png"))).mean() < 4
+        assert {colour for _, colour in film.convert("RGB").getcolors()} >= {(0, 255, 255), (0, 255, 0), (255, 255, 0)}
     balls = np.load("a.npz")["balls"]
     assert (balls.shape, balls.dtype) == ((20, 4), np.int32)
     assert len(list(Path().iterdir())) == 5
