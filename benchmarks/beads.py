@@ -16,10 +16,10 @@ from app.graphics.choice import Graphics
 from app.loop.session import Session
 from app.scenes.beads.ledger import total_variation
 from app.shows.presets import load_preset
-from benchmarks.window import watch
 from compute.gpu import Gpu
 from compute.timing.clock import Clock
 from tests.rig.desktop import Desktop
+from tests.rig.program import Running
 
 _LANDINGS = 30_000
 _STEPS = 300
@@ -49,10 +49,19 @@ def growth(gpu: Gpu) -> None:
 
 
 def window(_gpu: Gpu) -> None:
-    print(f"{'':22}{'window':>9}{'fps':>7}{'late':>8}{'spare ms':>10}")
+    """A whole round with the gate wide open. A machine that turns is dearer to draw than one that stands."""
     with Desktop((1400, 900)) as desktop, tempfile.TemporaryDirectory() as folder:
         os.environ |= {"DISPLAY": desktop.display, "XDG_CONFIG_HOME": folder, "XDG_DATA_HOME": folder}
-        watch(Path(folder), "beads", "1280x720", "--set=beads=6000")
+        with Running(Path(folder), "beads", "--size=1280x720", "--set=beads=6000", "--set=gate=1") as app:
+            start = app.until(lambda status: status["step"] > 120)
+            turning = app.until(lambda status: status["readout"]["turns"], 120)
+            upright = app.until(lambda status: status["readout"]["phase"] == "running", 120)
+    for name, first, last in (("standing", start, turning), ("turning over", turning, upright)):
+        frames = last["frames"] - first["frames"]
+        late = (last["late_frames"] - first["late_frames"]) / frames
+        print(
+            f"6,000 beads, {name}: {last['fps']} fps, {late:.1%} of {frames:,} frames late, drawn at {last['picture']}"
+        )
 
 
 def curve(gpu: Gpu) -> None:

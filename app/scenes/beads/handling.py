@@ -21,7 +21,8 @@ POKE_STEPS = 15
 TAP_G = 1
 _GRAVITIES_A_G = 1.6
 _MOST_LEAN = 20 / 360
-_LEAN_A_STEP = 0.002
+_EASING = 0.07
+_LEAST_LEANING = 2e-5
 _MOST_SHAKE = 7.0
 _SHAKE_KEPT = 0.955
 _SHAKES_A_STEP = (0.047, 0.066)
@@ -36,11 +37,16 @@ def towards(value: float, target: float, most: float) -> float:
     return clamp(target, value - most, value + most)
 
 
+def _eased(value: float, target: float) -> float:
+    return towards(value, target, _EASING * abs(target - value) + _LEAST_LEANING)
+
+
 @dataclass
 class Handling:
     tilt: _Signed = 0
+    leaning_to: _Signed = 0
     lean: _Signed = 0
-    """In turns. It follows `tilt`, no faster than a hand could."""
+    """In turns. It follows `tilt` by way of `leaning_to`, so that waggling the control cannot make the picture flash."""
     shake: Annotated[float, Field(ge=0, le=_MOST_SHAKE)] = 0
     """In gravities."""
     pokes: Annotated[list[tuple[_Share, _Share, Count]], Field(max_length=MOST_FINGERS)] = field(default_factory=list)
@@ -58,7 +64,8 @@ class Handling:
         self.pokes = [*self.pokes, (*at, step + POKE_STEPS)][-MOST_FINGERS:]
 
     def tick(self, step: int) -> None:
-        self.lean = towards(self.lean, self.tilt * _MOST_LEAN, _LEAN_A_STEP)
+        self.leaning_to = _eased(self.leaning_to, self.tilt * _MOST_LEAN)
+        self.lean = _eased(self.lean, self.leaning_to)
         self.shake = self.shake * _SHAKE_KEPT if self.shake > 0.2 else 0
         self.pokes = [poke for poke in self.pokes if poke[2] > step]
 

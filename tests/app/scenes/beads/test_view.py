@@ -5,6 +5,7 @@ import pytest
 
 from app.display.view import Viewport
 from compute.fix15 import ONE
+from tests.rig.flashes import MOST_AREA, flashing_area
 from tests.rig.pictures import assert_picture, pixels
 from tests.rig.visitor import stroke
 
@@ -75,6 +76,10 @@ def test_the_curve_is_as_tall_as_the_heaps_that_it_expects(play):
     _, top = curved.scene.view.touch_at(WIDE, x, rows.mean() / 600)
     area = (1 - top) * machine.size[1] * (machine.pitch - 2 * machine.rod_radius)
     assert area / (3**0.5 / 2) == pytest.approx(3000 * curved.scene.readout()["expected"][8], rel=0.05)
+
+
+def test_shaking_it_as_hard_as_can_be_does_not_flash(play):
+    assert flashing_area(play("beads"), 1.5, lambda step, rate: [("flick", 100)]) <= MOST_AREA
 
 
 def test_sweeping_with_one_finger_meets_the_challenge(play):
