@@ -8,6 +8,7 @@ layout(rgba32i, binding = 0) uniform restrict readonly iimage2D beads;
 layout(r32i, binding = 5) uniform restrict readonly iimage2D tags;
 uniform int first_row, colouring, bins;
 uniform float top_speed, zoom;
+uniform float blur;  // a sharp lattice would flicker as the machine leans, so its gaps close and its shading fades
 uniform vec2 focus, way;
 uniform vec3 clip;  // the pane's centre, and its radius
 
@@ -32,12 +33,12 @@ void main() {
     Bead bead = unpacked(imageLoad(beads, texel_of(slot)));
     vec2 off = (vec2(bead.at) / 32768.0 - focus) * zoom;
     vec2 centre = clip.xy + off.x * way + off.y * vec2(-way.y, way.x);
-    float radius = max(0.5 * zoom, LEAST_RADIUS);
+    float radius = max(0.5 * zoom + blur * (0.08 * zoom + 0.35), LEAST_RADIUS);
     if (slot >= count || length(off) > clip.z + radius) return;
 
     vec3 colour = colour_of(bead, imageLoad(tags, texel_of(slot)).x);
     float flash = colouring == SPEED ? 0.0 : min(float(bead.knock >> 1) * 0.07, 0.4);
-    float detail = min(radius - 0.5, 1.0);  // a bead of a pixel or two has no room for shading
+    float detail = min(radius - 0.5, 1.0) * (1.0 - 0.9 * blur);  // a bead of a pixel or two has no room for shading
     ivec2 first = ivec2(floor(centre - radius + 0.1)), pixel = first;
     ivec2 last = ivec2(floor(centre - 0.1 + radius * (SHADOWS != 0 ? SHADOW_OFFSET + SHADOW_REACH : vec2(1.0))));
     do {
@@ -45,7 +46,7 @@ void main() {
         float out_by = length(place);
         float seen = cover_of(distance(vec2(pixel) + 0.5, clip.xy) - clip.z);
         float cover = cover_of((out_by - 1.0) * radius) * seen;
-        vec2 light = mix(vec2(0.82, 0.0), sphere_light(place / max(out_by, 1.0)), detail);
+        vec2 light = mix(vec2(0.82 - 0.2 * blur, 0.0), sphere_light(place / max(out_by, 1.0)), detail);
         vec3 ground = under(pixel);
         float shadow = 0.0;
 #if SHADOWS

@@ -46,7 +46,7 @@ class Handling:
     tilt: _Signed = 0
     leaning_to: _Signed = 0
     lean: _Signed = 0
-    """In turns. It follows `tilt` by way of `leaning_to`, so that waggling the control cannot make the picture flash."""
+    """In turns. It follows `tilt` by way of `leaning_to`, so that waggling the control hardly moves it."""
     shake: Annotated[float, Field(ge=0, le=_MOST_SHAKE)] = 0
     """In gravities."""
     pokes: Annotated[list[tuple[_Share, _Share, Count]], Field(max_length=MOST_FINGERS)] = field(default_factory=list)
@@ -56,6 +56,11 @@ class Handling:
     def shaken(self) -> bool:
         """Harder than the machine taps itself."""
         return self.shake > TAP_G * _GRAVITIES_A_G
+
+    @property
+    def leaning(self) -> float:
+        """About how fast, in turns a step. It stays above 0 where the lean swings back."""
+        return _EASING * max(abs(self.leaning_to - self.lean), 0.3 * abs(self.tilt * _MOST_LEAN - self.lean))
 
     def flick(self, peak_g: float) -> None:
         self.shake = max(self.shake, min(_GRAVITIES_A_G * peak_g, _MOST_SHAKE))

@@ -25,6 +25,9 @@ _COLOURINGS = ("plain", "last bin", "start", "speed")
 _LEAST_SHADOWED = 9
 """Pixels across a bead. Smaller shadows cost more than they show."""
 _LENS_RIM = 1.16
+_MOST_BLUR = 0.85
+_BLURRING_SPEED = 0.0002
+"""Turns a step."""
 _GL_R32UI = 0x8236
 
 
@@ -89,6 +92,7 @@ class Layers:
                     rows,
                     first_row=first,
                     count=beads.count,
+                    blur=0 if pane.radius else min(works.leaning / _BLURRING_SPEED, _MOST_BLUR),
                     colouring=_COLOURINGS.index(colours),
                     bins=works.machine.blueprint.bins,
                     top_speed=works.state.speeds.bar * gas.BARS if works.kind == "gas" else 1.5,

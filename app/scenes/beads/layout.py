@@ -96,14 +96,15 @@ def lay_out(machine: Machine, params: BeadParams, viewport: Viewport) -> Layout:
     if params.machine == "gas":
         return standing(*_beside_chart(outer[0] / outer[1], (width, height), text, margin))
 
-    side = (width - across) / 2
+    swept = max(across, 0.8 * height)
+    side = (width - swept) / 2
     radius = min((side - _TOOLBAR * text - 3 * margin) / 2, 0.36 * height)
     if 2 * radius > _LEAST_LENS * height:
         gap = min((side - _TOOLBAR * text) / 2 - radius, radius / 2) + radius
         low = height - radius - 3 * margin if side - gap - radius < _CARD[0] * text else 0.56 * height
         places = ((width - side + gap, max(radius + 3 * margin, 0.3 * height)), (side - gap, low))
         lenses = _lenses(machine, places, radius, alone.whole.zoom)
-        return standing((width / 2, height / 2), (across + 2 * (gap - radius - margin), room[1]), lenses)
+        return standing((width / 2, height / 2), (max(swept + 2 * (gap - radius - margin), across), room[1]), lenses)
     spare = height - down
     radius = min(0.22 * width, (spare - _CARD[1] * text) / 2.3)
     if 2 * radius > _LEAST_LENS * width:

@@ -134,9 +134,9 @@ class MachineView(View):
     def _notes(self, viewport: Viewport, said: tuple[str, ...]) -> list[words.Note]:
         """In the bins' upper corners, which the beads seldom reach. They keep still while the machine is shaken."""
         machine = self._sight.works.machine
-        steady = self._posed(viewport)[0].posed(round(self._sight.works.angle, 2), (0, 0))[0]
+        steady = self._posed(viewport)[0].posed(self._sight.works.angle, (0, 0))[0]
         shrink = _shrink(viewport)
-        room = _NOTE_WIDTH * machine.width * steady.zoom / shrink
+        room = _NOTE_WIDTH * machine.width * self._posed(viewport)[0].whole.zoom / shrink
         notes = []
         for text, (share, colour) in zip(said, _NOTES, strict=False):
             x, y = steady.pixels_of((share * machine.width, machine.bins_y + 0.035 * machine.size[1])) / shrink

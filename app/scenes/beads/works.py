@@ -85,6 +85,11 @@ class Works:
         """In turns, clockwise. A gas lies flat, and only slopes."""
         return 0 if self.kind == "gas" else self.state.cycle.angle + self.state.handling.lean
 
+    @property
+    def leaning(self) -> float:
+        """About how fast, in turns a step."""
+        return 0 if self.kind == "gas" else self.state.handling.leaning
+
     def step(self, params: BeadParams, fingers: Collection[Finger], step: int) -> None:
         handling = self.state.handling
         stirrers = handling.stirrers(self.machine, fingers, step)

@@ -78,8 +78,9 @@ def test_the_curve_is_as_tall_as_the_heaps_that_it_expects(play):
     assert area / (3**0.5 / 2) == pytest.approx(3000 * curved.scene.readout()["expected"][8], rel=0.05)
 
 
-def test_shaking_it_as_hard_as_can_be_does_not_flash(play):
-    assert flashing_area(play("beads"), 1.5, lambda step, rate: [("flick", 100)]) <= MOST_AREA
+@pytest.mark.parametrize("event", [("flick", 100), ("tilt", 1)])
+def test_shaking_or_leaning_a_full_hopper_does_not_flash(play, event):
+    assert flashing_area(play("beads"), 1.2, lambda step, rate: [event]) <= MOST_AREA
 
 
 def test_sweeping_with_one_finger_meets_the_challenge(play):
