@@ -34,7 +34,7 @@ def velocities(count: int, speed: float, key: int) -> NDArray[np.int32]:
 
 
 def mean_square(counts: Counts) -> float:
-    return counts.energy * ENERGY_UNIT / sum(counts.bars)
+    return counts.energy * ENERGY_UNIT / max(sum(counts.bars), 1)
 
 
 def maxwell(square: float, bar: float) -> list[float]:
@@ -61,7 +61,7 @@ class Speeds:
         return self.square / (STARTING_SPEED * STARTING_SPEED)
 
     def note(self, counts: Counts) -> None:
-        total = sum(counts.bars)
+        total = max(sum(counts.bars), 1)
         now = [count / total for count in counts.bars]
         before = self.shares if len(self.shares) == BARS else now
         self.shares = [old + _SMOOTHING * (new - old) for old, new in zip(before, now, strict=True)]
