@@ -9,6 +9,9 @@ from app.display.surface import Rect, Surface
 from compute.gpu import Gpu
 from compute.plan import groups
 
+_TEXELS_A_PASS = 3000
+"""What starting a pass costs llvmpipe."""
+
 
 @dataclass(frozen=True, eq=False)
 class Card:
@@ -18,13 +21,19 @@ class Card:
     at: tuple[int, int]
 
 
-def _outermost(rects: set[Rect]) -> list[Rect]:
+def _gathered(rects: set[Rect]) -> list[Rect]:
+    """Neighbours are joined where one pass over both costs less than two."""
     kept: list[Rect] = []
-    for x, y, width, height in sorted(rects, key=lambda rect: -rect[2] * rect[3]):
-        if not any(
-            a <= x and b <= y and x + width <= a + across and y + height <= b + down for a, b, across, down in kept
-        ):
-            kept.append((x, y, width, height))
+    for rect in sorted(rects, key=lambda rect: (-rect[2] * rect[3], rect)):
+        for place, other in enumerate(kept):
+            left, top = min(rect[0], other[0]), min(rect[1], other[1])
+            width = max(rect[0] + rect[2], other[0] + other[2]) - left
+            height = max(rect[1] + rect[3], other[1] + other[3]) - top
+            if width * height <= rect[2] * rect[3] + other[2] * other[3] + _TEXELS_A_PASS:
+                kept[place] = (left, top, width, height)
+                break
+        else:
+            kept.append(rect)
     return kept
 
 
@@ -36,8 +45,8 @@ class Overlay:
         self.image = gpu.image((groups(surface.size[0], lanes), surface.size[1]), lanes, "u4")
         self.rects: dict[Card, Rect] = {}
         """In texels."""
-        self.outermost: list[Rect] = []
-        """Those that lie within no other."""
+        self.patches: list[Rect] = []
+        """A few rects that cover them all."""
         self._lanes = lanes
 
     def show(self, cards: Sequence[Card]) -> None:
@@ -45,8 +54,8 @@ class Overlay:
         self.rects = {card: before.get(card) or self._texels(card) for card in cards}
         changed = {rect for card, rect in (before | self.rects).items() if (card in before) != (card in self.rects)}
         if changed:
-            self.outermost = _outermost(set(self.rects.values()))
-        for rect in _outermost(changed):
+            self.patches = _gathered(set(self.rects.values()))
+        for rect in _gathered(changed):
             if rect[2] > 0 and rect[3] > 0:
                 self._repaint(rect)
 

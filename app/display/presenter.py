@@ -60,7 +60,7 @@ class Presenter:
             self._overlay = Overlay(self._gpu, surface, self._lanes)
         if self._overlay:
             self._overlay.show(cards)
-        rects = self._overlay.outermost if self._overlay else []
+        rects = self._overlay.patches if self._overlay else []
 
         light = round(brightness * 256)
         surround = _dimmed(self.surround, light) if picture.dimmed else self.surround

@@ -20,8 +20,10 @@ _MOST_GROWTH = 4
 class Governor:
     """It judges a second at a time, so one stall, however long, sheds nothing."""
 
-    def __init__(self, fit: Fit) -> None:
+    def __init__(self, fit: Fit, nearly_late: float = _NEARLY_LATE) -> None:
+        """`nearly_late` is the share of a frame's time past which it sheds work."""
         self.fit = fit
+        self._nearly_late = nearly_late
         self._patience = _LEAST_PATIENCE
         """Calm seconds before it grows. This doubles whenever growing proves a mistake."""
         self._since_growth: int | None = None
@@ -43,7 +45,7 @@ class Governor:
         if self._seconds < 1 or not self._loads:
             return None
         load = median(self._loads)
-        late = sum(self._lates) / len(self._lates) > _LATE_SHARE or load > _NEARLY_LATE
+        late = sum(self._lates) / len(self._lates) > _LATE_SHARE or load > self._nearly_late
         self._start_second()
         self._late_seconds = self._late_seconds + 1 if late else 0
         self._calm_loads = [] if late else [*self._calm_loads, load][-self._patience :]

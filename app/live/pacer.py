@@ -35,6 +35,8 @@ class Pacer:
         """Seconds that the last frame took, without its waiting."""
         self.elapsed = 0.0
         """Seconds that it took in all."""
+        self.is_behind = False
+        """Whether it ended after its time, if only by a little."""
         self._clock = clock
         self._sleep = sleep
         self._began = clock()
@@ -93,6 +95,7 @@ class Pacer:
         if not excused:
             self._spare.append(period - self.work)
         late = behind > slack and not excused and held < _ASLEEP_SECONDS
+        self.is_behind = behind > 0 and (self.work > period or held < _HELD_SECONDS)
         if late:
             self.late_frames += 1
             self._lamp_until = now + _LAMP_SECONDS

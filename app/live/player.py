@@ -32,6 +32,8 @@ from app.sound.speaker import Speaker
 
 _CHORES_SECONDS = 0.25
 _HINT_SECONDS = 12.0
+_MOST_PIXEL_LOAD = 0.76
+"""Pixels are given up sooner than balls or cells, since no experiment changes with them."""
 _FRAMES_BEFORE_TUNING = 60
 log = logging.getLogger(__name__)
 
@@ -154,6 +156,7 @@ class Player(ABC):
 
     def _poll(self) -> None:
         self._touches.idle = self._show.idle
+        self._touches.hurried = self._pacer.is_behind
         was_touched = self._touches.in_use
         inputs = [arrived for source in self._sources for arrived in source.poll(self._session.scene)]
         orders = self._keyboard.take_orders()
@@ -213,7 +216,7 @@ class Player(ABC):
         if session.scene.view.fills and not (sizer and sizer.fit.size > sizer.fit.sizing.least):
             detail = self._monitor.detail(session.preset, session.scene.rate)
             if not self._detail_governor or self._detail_governor.fit is not detail:
-                self._detail_governor = Governor(detail)
+                self._detail_governor = Governor(detail, _MOST_PIXEL_LOAD)
             self._detail_governor.note(self._pacer, late)
             pixels = self._detail_governor.verdict(detail.size)
             if pixels:

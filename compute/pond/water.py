@@ -39,6 +39,8 @@ class Water:
         self.size = size
         self.rule = rule
         self._gpu = gpu
+        self._wet: NDArray[np.bool_] | np.bool_ = np.True_
+        """Where there may be heights to drain."""
         self._texels = (groups(size[0], 4), size[1])
         self.now, self.before, self._medium, self.intensity = (gpu.image(self._texels, 4, "i4") for _ in range(4))
         self._spare = tuple(gpu.image(self._texels, 4, "i4", zeroed=False) for _ in range(2))
@@ -49,8 +51,12 @@ class Water:
         return {"height": self.now, "before": self.before, "intensity": self.intensity}
 
     def set_medium(self, medium: Medium) -> None:
+        wet = medium > 0
         self.write(self._medium, medium)
-        self.drain()
+        dried = np.flatnonzero((self._wet > wet).any(axis=1))
+        self._wet = wet
+        if len(dried):
+            self._patch("drain.comp", (0, dried[0], self.size[0], dried[-1]), {})
 
     def update(self, updates: int) -> None:
         plan = self._gpu.plan

@@ -13,6 +13,7 @@ from app.picture.space import holds
 from app.picture.visitor import Chooser, Target
 
 _SOMEONE_IS_HERE = Input("attract", 0)
+_MOST_PUT_OFF = 3
 
 
 @dataclass
@@ -30,23 +31,29 @@ class Router:
         self._compositor = compositor
         self._held: dict[int, Target] = {}
         self._pointers: dict[int, _Pointer] = {}
+        self._moves: dict[int, Contact] = {}
+        self._frames_put_off = 0
 
     @property
     def pressed(self) -> frozenset[str]:
         return frozenset(target.name for target in self._held.values())
 
-    def route(self, contacts: Iterable[Contact]) -> list[Input]:
-        """They are in the upright display's pixels. Of one contact's moves in a row, only the last is kept."""
-        kept: list[Contact] = []
-        moving: dict[int, int] = {}
+    def route(self, contacts: Iterable[Contact], hurried: bool = False) -> list[Input]:
+        """They are in the upright display's pixels. Of one contact's moves in a row, only the last is kept.
+
+        A frame that is `hurried` leaves moves for the next, since dragging can cost a slow machine most of a frame.
+        """
+        kept = []
         for contact in contacts:
-            if contact.phase == "move" and contact.id in moving:
-                kept[moving[contact.id]] = contact
-                continue
-            moving.pop(contact.id, None)
+            moved = self._moves.pop(contact.id, None)
             if contact.phase == "move":
-                moving[contact.id] = len(kept)
-            kept.append(contact)
+                self._moves[contact.id] = contact
+            else:
+                kept += [moved, contact] if moved else [contact]
+        self._frames_put_off = self._frames_put_off + 1 if hurried else 0
+        if self._frames_put_off % (_MOST_PUT_OFF + 1) == 0:
+            kept += self._moves.values()
+            self._moves = {}
         return [event for contact in kept for event in self._route(contact)]
 
     def _route(self, contact: Contact) -> list[Input]:

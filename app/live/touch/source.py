@@ -21,6 +21,7 @@ class Touches:
         self.router = Router(monitor.compositor)
         self.idle = math.inf
         """Seconds after which the on-screen controls go, and a resting contact is lifted at the latest."""
+        self.hurried = False
         self._window = window
         self._monitor = monitor
         self._mouse = Mouse(window)
@@ -47,7 +48,7 @@ class Touches:
             self._window.show_cursor(mouse_used)
         if not self.in_use:
             self.put_away()
-        return inputs + self.router.route(contacts)
+        return inputs + self.router.route(contacts, self.hurried)
 
     def put_away(self) -> None:
         self._last_used = -math.inf

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.scenes.pond.ground import Ground, slowness_of
+from app.scenes.pond.mask import WET
 from app.scenes.pond.params import PondParams
 from compute.pond.water import HIGHEST, Water
 
@@ -23,19 +24,23 @@ def rebalance(water: Water, old: PondParams, old_ground: Ground, new: PondParams
     """Before the water is given its new medium. Floats meet only the basic operations, and sums are in integers."""
     if old.focus != new.focus or old.spacing != new.spacing:
         return  # A wall that only moves goes on answering the waves, and what this gave would build up.
-    was = np.square(slowness_of(old)).take(old_ground)
-    will_be = np.square(slowness_of(new)).take(new_ground)
-    rows, columns = np.nonzero((was != will_be) & np.isfinite(will_be))
+    changed = old_ground != new_ground
+    if old.index != new.index:
+        changed |= (slowness_of(old) != slowness_of(new)).take(old_ground)
+    changed &= new_ground >= WET
+    rows, columns = (np.flatnonzero(changed.any(axis=axis)) for axis in (1, 0))
     if not len(rows):
         return
     reach = round(new.wavelength / 2)
     patch = tuple(slice(max(cells.min() - 2 * reach, 0), cells.max() + 2 * reach + 1) for cells in (rows, columns))
+    was = np.square(slowness_of(old)).take(old_ground[patch])
+    will_be = np.square(slowness_of(new)).take(new_ground[patch])
     before = water.read(water.before).copy()
-    velocity = (water.read(water.now) - before)[patch]
-    missing = _missing(velocity, was[patch], will_be[patch], old.wavelength)
+    velocity = water.read(water.now)[patch] - before[patch]
+    missing = _missing(velocity, was, will_be, old.wavelength)
     for axis in (0, 1, 0, 1):
         missing = _averaged(missing, reach, axis)
-    before[patch] = (before[patch] - missing / will_be[patch]).clip(-HIGHEST, HIGHEST)
+    before[patch] = (before[patch] - missing / will_be).clip(-HIGHEST, HIGHEST)
     water.write(water.before, before)
 
 

@@ -106,6 +106,9 @@ class Basin(Scene[PondParams]):
         return hints | {"mode": phrase("Move the graph line")} if "cursor" in self.bindings.dials else hints
 
     def tune(self, values: Mapping[str, Any], where: object = "params") -> None:
+        if values and values.keys() <= set(self.params.draggable):  # which leave the cursor's row alone
+            super().tune(values, where)
+            return
         asked = self.params.changed(values, where)
         if "cursor" not in values and (asked.size, asked.slice) != (self.params.size, self.params.slice):
             asked = asked.changed({"cursor": None}, where)

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from app.export.thumbnails import draw
+from app.live.touch.contacts import Contact
 from app.loop.session import Session
 from app.picture.icons import WHITE
 from app.picture.visitor import Exhibit
@@ -126,3 +127,17 @@ def test_menu_opens_the_guide_on_a_panel_and_attract_mode_closes_it(screen):
     assert len(shown.compositor.words) >= before + 1 + len(session.preset.guide.labels)
     session.apply("attract", 1)
     assert not session.explaining
+
+
+def test_a_hurried_frame_puts_off_moves_but_loses_none(screen):
+    shown = screen('presets = ["pond"]')
+    shown.draw()
+
+    def phases(*contacts):
+        return [
+            value["phase"] for _, value in shown.router.route([Contact(1, *each) for each in contacts], hurried=True)
+        ]
+
+    assert phases(("down", 600, 300), ("move", 610, 300)) == ["down"]
+    assert [phases(("move", x, 300)) for x in (620, 630, 640, 650)] == [[], [], ["move"], []]
+    assert phases(("up", 650, 300)) == ["move", "up"]
