@@ -104,7 +104,7 @@ class KioskPlayer(Player):
         self._session.mixer.volume = 0
         self._poll()
         self._parts.devices.reflect(self._session.scene, False)
-        self._monitor.blank()
+        self._window.clear()
         self._window.chain.swap()
         self._session.gpu.collect()
         self._pacer.rest(_CLOSED_FRAME_SECONDS)

@@ -33,8 +33,6 @@ class Monitor:
         self._rotation = settings.rotation
         self._invitation = invitation
         self._details: dict[tuple[str, int], Fit] = {}
-        self._cards: Sequence[Card] = ()
-        self._brightness = 1.0
 
     @property
     def surface(self) -> Surface:
@@ -58,16 +56,9 @@ class Monitor:
     def aspect_of(self, preset: Preset) -> float:
         return Showing(preset, self.surface.upright, invitation=self._invitation).aspect
 
-    def present(self, seconds: float | None, cards: Sequence[Card] = (), brightness: float = 1.0) -> None:
-        self._cards = cards
-        self._brightness = brightness
+    def present(self, seconds: float, cards: Sequence[Card] = (), brightness: float = 1.0) -> None:
         if all(self._window.size):
             self._window.prepare(self.compositor.present(self.surface, seconds, cards, brightness))
-
-    def blank(self) -> None:
-        self._cards = ()
-        self._brightness = 0
-        self._window.clear()
 
     def draw_unseen(self, scene: Scene[Any], preset: Preset) -> None:
         """To time it, or to have its shaders and its caption ready."""
@@ -79,7 +70,8 @@ class Monitor:
         """At the window's present size. Without vsync the swap is a copy, and part of the cost."""
 
         def frame() -> None:
-            self.present(None, self._cards, self._brightness)
+            if all(self._window.size):
+                self._window.prepare(self.compositor.present_again(self.surface))
             if not self._window.chain.vsync:
                 self._window.chain.swap()
 

@@ -32,6 +32,7 @@ class Compositor:
         self._gpu = gpu
         self.picture = Picture(gpu.image((1, 1), 1, "u4"), (1, 1))
         self._cards: list[Card] = []
+        self._presented = (self.picture, self._cards, 0.0)
         self._view: View | None = None
         self._interface: Interface | None = None
         self._look: look.VgaLook | None = None
@@ -67,7 +68,13 @@ class Compositor:
     ) -> Picture:
         """`seconds` have passed since the last picture. A still has none, and cannot flash."""
         picture = self.picture if seconds is None else self._limiter.limit(self.picture, seconds, brightness)
-        return self.presenter.draw(picture, surface, self.area, [*self._cards, *cards], brightness)
+        self._presented = (picture, [*self._cards, *cards], brightness)
+        return self.present_again(surface)
+
+    def present_again(self, surface: Surface) -> Picture:
+        """The same once more, to time it. The flash limiter need not hear of that."""
+        picture, cards, brightness = self._presented
+        return self.presenter.draw(picture, surface, self.area, cards, brightness)
 
     def still(self, display: Size) -> Picture:
         """What was last taken, upright and undimmed, leaving the display as it is."""

@@ -213,3 +213,20 @@ def test_outside_its_hours_it_is_dark_silent_and_idle(sound_server, exhibit, des
     show(closed)
     app.until(lambda status: status["state"] == "closed")
     eventually(lambda: not np.asarray(desktop.grab()).any(), "darkness")
+
+
+def test_hints_picture_a_panel_only_while_it_is_plugged_in(exhibit, tmp_path):
+    with SerialPort(tmp_path / "panel") as panel:
+        app = exhibit("", "--serial", panel.path)
+        assert app.until(lambda status: status["hinted"])["hinted"] == [
+            "action",
+            "encoder",
+            "knob1",
+            "knob2",
+            "menu",
+            "mode",
+            "next",
+        ]
+        panel.say("btn action 1")
+        assert app.until(lambda status: status["state"] == "visitor")["touch"]["targets"] == {}
+    app.until(lambda status: not status["hinted"])

@@ -126,3 +126,19 @@ def test_a_windows_script_keeps_text_as_text():
     assert '/min "C:\\Py 3\\python.exe" "--show=C:\\R&D 100%%\\é.toml" "C:\\\\"' in text
     with pytest.raises(UserError, match="quote"):
         script_text(['a" & calc'], {})
+
+
+def test_challenges_and_languages_get_columns_after_those_that_staff_added(tmp_path):
+    path = tmp_path / "2027-01.csv"
+    path.write_text(
+        "date,preset,visits,interactions,visitor_seconds,attract_seconds,Weather\n2027-01-04,pond,1,1,1,1,wet,windy\n"
+    )
+    for _ in range(2):
+        usage = Usage(tmp_path)
+        counts = {"challenges": {"pond": 2}, "languages": {"pt_BR": {"galton": 1}}}
+        usage.note(
+            {"state": "closed", "preset": "pond", "visits": {}, "interactions": {}} | counts, date(2027, 1, 4), 0
+        )
+    heading, pond, galton = path.read_text().splitlines()
+    assert heading.endswith("attract_seconds,Weather,,language_pt_br,challenges")
+    assert (pond, galton) == ("2027-01-04,pond,1,1,1.0,1.0,wet,windy,,4", "2027-01-04,galton,0,0,0.0,0.0,,,2")

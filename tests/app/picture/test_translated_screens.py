@@ -4,8 +4,13 @@ import re
 from dataclasses import replace
 from itertools import combinations
 
+import numpy as np
 import pytest
+from babel.messages.catalog import Catalog
+from babel.messages.pofile import write_po
+from PIL import ImageFont
 
+from app.checks.files import check_file
 from app.display import canvas, lettering
 from app.display.canvas import Canvas
 from app.display.lettering import Lettering
@@ -163,3 +168,32 @@ def test_the_pixel_scenes_in_every_phase(gpu, lettered, name):
                 ]
                 assert [(one[0], other[0]) for one, other in pairs if overlap(one[2], other[2])] == [], where
                 assert_translated([text for text, _, _ in lettered], language)
+
+
+@pytest.mark.parametrize("display", DISPLAYS)
+@pytest.mark.parametrize(("code", "letters"), [("ar", "موجات الماء"), ("zh", "水波的干涉")])
+def test_right_to_left_and_chinese_with_a_named_font(gpu, said, tmp_path, display, code, letters):
+    """Each phrase is filled with those letters, to about the width that a translation would have."""
+    catalogue = Catalog()
+    for english in phrases():
+        length = max(len(english) // (2 if code == "zh" else 1), 2)
+        catalogue.add(english, (f"{letters}{' ' * (code == 'ar')}" * 60)[:length].strip())
+    with (tmp_path / f"{code}.po").open("wb") as file:
+        write_po(file, catalogue)
+    font = ImageFont.truetype("wqy-microhei.ttc" if code == "zh" else "DejaVuSans.ttf").path
+    keys = f'languages = ["{code}"]\nfont = "{font}"\npresets = ["ripple-lens", "pong"]'
+    (tmp_path / "show.toml").write_text(keys)
+    assert check_file(tmp_path / "show.toml")
+    show = load_show(tmp_path / "show.toml")
+    screen = Screen(Session(gpu, show.presets[0]), show, display, most_pixels=20_000)
+    screen.session.apply("explain", 1)
+    forget()
+    left, top, width, height = screen.draw(connected=[])["param.wavelength"]
+    assert len(said) > 10
+    assert [line for line in said if re.search("[A-Za-z]", line)] == []
+    assert not any(
+        overlap(*pair) for pair in combinations(screen.compositor.words, 2) if min(*pair[0][2:], *pair[1][2:]) > 30
+    )
+    label = np.asarray(screen.picture(connected=[]))[top : top + height // 2, left : left + width]
+    inked = np.nonzero((label == show.theme.text).all(axis=2))[1]
+    assert (np.median(inked) > width / 2) == (code == "ar")

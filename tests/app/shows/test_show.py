@@ -44,7 +44,7 @@ def captioned(caption, keys=""):
 
 def test_the_default_show_has_words_for_every_kind_of_scene():
     presets = load_show().presets
-    assert presets[0].name == "galton"
+    assert presets[0].name == "beads"
     assert {preset.scene for preset in presets} >= {"galton", "pond", "boids", "arcade", "treasure-dive"}
     assert all(preset.title and preset.caption for preset in presets)
 

@@ -1,8 +1,11 @@
 """Real fingers, through XInput 2."""
 
 import json
+import os
+import shutil
 import time
 from contextlib import ExitStack
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -139,3 +142,14 @@ def test_a_resting_palm_does_not_keep_attract_mode_away(kiosk, home):
     (month,) = (home / ".local" / "state" / "pegpond" / "usage").glob("*.csv")
     heading, row = (line.split(",") for line in month.read_text().splitlines())
     assert dict(zip(heading, row, strict=True))["language_es"] == "1"
+
+
+def test_the_pickers_pictures_are_drawn_meanwhile(kiosk):
+    shutil.rmtree(Path(os.environ["XDG_CACHE_HOME"], "pegpond", "thumbnails"), ignore_errors=True)
+    exhibit = kiosk('presets = ["pong", "galton"]')
+    exhibit.tap_at(0.5, 0.5)
+    exhibit.tap("exhibits")
+    status = exhibit.app.until(lambda status: "exhibit.1" in status["touch"]["targets"])
+    left, top, width, height = status["touch"]["targets"]["exhibit.1"]
+    picture = (left + 20, top + 20, left + width - 20, top + height // 2)
+    eventually(lambda: len(exhibit.glass.grab(picture).getcolors(10**6)) > 500, "the board's picture", 120)
