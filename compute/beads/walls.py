@@ -53,21 +53,21 @@ class Walls:
         self._gpu = gpu
         self._side = max(1 << (groups(max(world), _MOST_CELLS_A_SIDE) - 1).bit_length(), 2)
         self.shift = 14 + self._side.bit_length()
-        self._cells = gpu.image((groups(world[0], self._side), groups(world[1], self._side)), 1, "i4")
-        self._entries = rows(gpu, 0, 4)
+        self._size = (groups(world[0], self._side), groups(world[1], self._side))
         self._fixed = self._listed(fixed)
-        self.pieces = fixed
         self._fixed_pieces = fixed
         self.move(fixed[:0])
 
     def move(self, moving: Pieces) -> None:
         """These take the place of the last moving walls."""
         cells, entries = map(np.concatenate, zip(self._listed(moving), self._fixed, strict=True))
-        counts = np.bincount(cells, minlength=math.prod(self._cells.size))
+        counts = np.bincount(cells, minlength=math.prod(self._size))
         if counts.max() > MOST_IN_A_CELL:
             raise GpuError(f"More than {MOST_IN_A_CELL} walls and pegs lie within {self._side} beads of one place.")
-        if len(entries) > ROW * self._entries.height:
-            self._entries = rows(self._gpu, 2 * len(entries), 4)
+        # New images, because Zink can let a write overtake the queued substeps that still read the old contents.
+        self._entries = rows(self._gpu, len(entries), 4)
+        self._cells = self._gpu.image(self._size, 1, "i4", zeroed=False)
+        self._gpu.collect()
         padded = np.zeros((self._entries.height * ROW, 4), np.int32)
         padded[: len(entries)] = entries[np.argsort(cells, kind="stable")]
         self._entries.write(padded)
@@ -85,7 +85,7 @@ class Walls:
         length = pieces[:, 4:5] / 256
         reach = pieces[:, 5:] / 256 + _REACH
         end = start + way * length
-        last_cell = np.array(self._cells.size) - 1
+        last_cell = np.array(self._size) - 1
         first = ((np.minimum(start, end) - reach) // self._side).astype(np.int64).clip(0, last_cell)
         spans = ((np.maximum(start, end) + reach) // self._side).astype(np.int64).clip(0, last_cell) - first + 1
         areas = spans.prod(axis=1)
@@ -97,4 +97,4 @@ class Walls:
         near = np.hypot(*off.T) < reach[piece, 0] + 0.71 * self._side
         x, y, way_x, way_y, long, radius = pieces[piece[near]].T
         texels = np.stack([x, y, way_y << 16 | way_x & 0xFFFF, radius << 16 | long], axis=1)
-        return cell[near, 1] * self._cells.width + cell[near, 0], texels
+        return cell[near, 1] * self._size[0] + cell[near, 0], texels
