@@ -16,7 +16,7 @@ FRAME = 0.026
 """Round the machine, as a share of its longer side."""
 _MARGIN = 0.018
 _TOOLBAR = 4
-_CARD = (15, 11)
+_CARD = (15, 12)
 """The interface's buttons at the right and its card at the top left, in text sizes."""
 _LEAST_LENS = 0.24
 _LENS_FIELD = 24
@@ -105,12 +105,12 @@ def lay_out(machine: Machine, params: BeadParams, viewport: Viewport) -> Layout:
         places = ((width - side + gap, max(radius + 3 * margin, 0.3 * height)), (side - gap, low))
         lenses = _lenses(machine, places, radius, alone.whole.zoom)
         return standing((width / 2, height / 2), (max(swept + 2 * (gap - radius - margin), across), room[1]), lenses)
-    spare = height - down
-    radius = min(0.22 * width, (spare - _CARD[1] * text) / 2.3)
+    spare = height - down - 2 * margin
+    radius = min((width - _TOOLBAR * text) / 4.7, (spare - _CARD[1] * text) / 2.3, 0.22 * width)
     if 2 * radius > _LEAST_LENS * width:
-        top = max((spare - 2.3 * radius) * 0.8, 0)
-        y = top + down + 1.2 * radius
-        lenses = _lenses(machine, ((0.745 * width, y), (0.255 * width, y)), radius, alone.whole.zoom)
+        top = spare - max(spare - 2.3 * radius - _CARD[1] * text, 0) / 2 + margin
+        y = top - 1.2 * radius
+        lenses = _lenses(machine, ((3.5 * radius, y), (1.2 * radius, y)), radius, alone.whole.zoom)
         return standing((width / 2, top + down / 2), (room[0], down), lenses)
     return alone
 
@@ -129,7 +129,7 @@ def _lenses(machine: Machine, centres: tuple[Point, Point], radius: float, least
 
 
 def _beside_chart(aspect: float, size: Size, text: float, margin: float) -> tuple[Point, Point, tuple[()], Rect]:
-    """The box's centre and room, and the chart: beneath the card, or on a tall picture beneath the box."""
+    """The box's centre and room, and the chart: to its right, or on a tall picture beneath it."""
     width, height = size
     if width < 1.15 * height:
         across = min(width - 2 * margin, 0.56 * height * aspect)
@@ -143,9 +143,8 @@ def _beside_chart(aspect: float, size: Size, text: float, margin: float) -> tupl
         across = min((height - 2 * margin) * aspect, 0.62 * free)
         down = across / aspect
         wide = min(free - across, 1.3 * height)
-        left = margin + (free - across - wide) / 2
-        tall = down if left > _CARD[0] * text else min(down, max((height + down) / 2 - _CARD[1] * text, 0.5 * down))
-        chart = (left, (height + down) / 2 - tall, wide, tall)
-        centre = (left + wide + 2 * margin + across / 2, height / 2)
+        left = 2 * margin + (free - across - wide) / 2
+        chart = (left + across + 2 * margin, (height - down) / 2, wide, down)
+        centre = (left + across / 2, height / 2)
     x, y, wide, tall = (max(round(length), 1) for length in chart)
     return centre, (across, down), (), (x, y, wide, tall)
