@@ -23,6 +23,7 @@ from tests.rig.program import Running
 
 _LANDINGS = 30_000
 _STEPS = 300
+_SAMPLES = 16
 
 
 def _started(gpu: Gpu, **values: Any) -> Session:
@@ -38,13 +39,12 @@ def step(gpu: Gpu) -> None:
 
 
 def growth(gpu: Gpu) -> None:
-    """Whole machines, with their hoppers full. Memory is that of the images that they ask for."""
+    """Whole machines, with their hoppers full, at their quickest. Memory is that of the images that they ask for."""
     for count in (3_000, 30_000, 300_000, *(() if gpu.software else (3_000_000,))):
         with patch.object(gpu, "image", wraps=gpu.image) as image:
             session = _started(gpu, beads=count)
         memory = sum(np.prod(size) * parts * int(kind[-1]) for size, parts, kind in (c.args for c in image.mock_calls))
-        session.advance(24, shown=False)
-        seconds = Clock(gpu).quickest(partial(session.advance, 2, shown=False)) / 16
+        seconds = min(Clock(gpu).once(partial(session.advance, 2, shown=False)) for _ in range(_SAMPLES)) / 16
         print(f"{count:>9,} beads {seconds * 1e3:8.3f} ms a substep {memory / 2**20:8.2f} MiB")
 
 
