@@ -44,6 +44,8 @@ class Viewport:
     wording: Wording = field(default_factory=Wording)
     frame: Frame = Frame()
     staff: bool = False
+    by_touch: bool = False
+    """Whether the visitor has their fingers, and no knobs or buttons."""
 
 
 @dataclass(frozen=True)
@@ -78,6 +80,10 @@ class View(ABC):
     def labels(self, viewport: Viewport) -> Sequence[Label]:
         """After `draw`. A scene's own words go through `viewport.wording.of`."""
         return ()
+
+    def cards_from(self, viewport: Viewport) -> float:
+        """The share of the picture's height from which the side cards stand, where they hide least."""
+        return 0
 
     def world_box(self, viewport: Viewport) -> Box:
         """Where the world lies, in shares of the picture. It may reach beyond."""

@@ -144,7 +144,7 @@ class Player(ABC):
         return Visitor(
             touching=touches.in_use,
             hinting=hinting,
-            shown_gestures=touches.can_be_touched and (hinting or self._session.scene.attract),
+            shown_gestures=touches.can_be_touched and (hinting or touches.is_hesitating or self._session.scene.attract),
             controls={control: name for control, name in self._show.controls.items() if control in self._connected},
             reach=self._show.reach,
             chooser=touches.router.chooser,

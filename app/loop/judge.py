@@ -1,5 +1,6 @@
 """Judges a preset's challenge from its scene's gauge. It reads the scene, and changes nothing there."""
 
+import math
 from functools import cache
 from typing import Any
 
@@ -23,6 +24,13 @@ def _fanfare() -> Sound:
     return Sound(np.concatenate([tone(pitch, 0.5 if pitch == _NOTES[-1] else 0.1, level=0.25) for pitch in _NOTES]))
 
 
+def _nearness(one: float | None, other: float | None) -> float:
+    """Of `one` to being as large as `other`."""
+    if one is None or other is None or one >= other:
+        return 1
+    return max(one / other, 0) if other > 0 else 0
+
+
 class Judge:
     def __init__(self, challenge: Challenge, scene: Scene[Any]) -> None:
         self.challenge = challenge
@@ -39,11 +47,14 @@ class Judge:
         self._seen_unmet = False
         self._held = 0
         self._share = 0.0
+        self._nearness = 0.0
+        self._count: tuple[int, int] | None = None
 
     @property
     def progress(self) -> Progress:
         since = None if self._won is None else (self._scene.step - self._won) / self._scene.rate
-        return Progress(self.challenge, self._at if self.challenge.at else None, self._share, self._met, since)
+        at = self._at if self.challenge.at else None
+        return Progress(self.challenge, at, self._share, self._nearness, self._count, self._met, since)
 
     @property
     def steps_to_reading(self) -> int:
@@ -62,6 +73,7 @@ class Judge:
         if figure is None:
             self._held = 0
             self._share = 0
+            self._nearness = 0
             return False
         if not (self._holds(figure) if self.challenge.more is None else self._has_risen(figure, self.challenge.more)):
             return False
@@ -84,11 +96,16 @@ class Judge:
         """A count that is cleared starts the round again."""
         self._least = figure if self._least is None else min(self._least, figure)
         self._share = clamp((figure - self._least) / more, 0, 1)
+        self._nearness = self._share
+        self._count = (int(min(figure - self._least, more)), math.ceil(more))
         return self._share == 1
 
     def _holds(self, figure: float) -> bool:
         """A place where it is met already is no challenge, so the marker tries each of the others once."""
         above, below = self.challenge.above, self.challenge.below
+        self._nearness = min(_nearness(figure, above), _nearness(below, figure))
+        if isinstance(figure, int) and above is not None:
+            self._count = (min(figure, int(above) + 1), int(above) + 1)
         if (above is not None and figure <= above) or (below is not None and figure >= below):
             self._seen_unmet = True
             self._passed_over = 0

@@ -14,12 +14,15 @@ from app.picture.visitor import Progress, Visitor
 from app.scenes.base import Scene
 from app.scenes.bindings import RESET
 from app.shows.presets import Preset
-from hw_bridge.controls import CONTROLS
+from hw_bridge.controls import BUTTONS, CONTROLS
 
 WHATS_GOING_ON = phrase("What's going on?")
 _FRAMES_A_SECOND = 8
-_SCREEN_BUTTONS = ("action", "mode", "menu")
+_SCREEN_BUTTONS = ("tilt", "action", "flick", "mode", "menu")
 _MOST_SLIDERS = 6
+_FLICK_G = 3.5
+_WARM = 0.75
+"""The share of a challenge's bar that coming near its aim fills. Holding it there fills the rest."""
 
 
 def hints_for(scene: Scene[Any], preset: Preset, wording: Wording, visitor: Visitor) -> dict[str, tuple[str, str]]:
@@ -86,7 +89,9 @@ def story_items(preset: Preset, wording: Wording, explaining: bool, progress: Pr
         heading: Text = phrase("Challenge") if progress.celebrated is None else challenge.done
         yield Item(Words(wording.of(heading), heading=True))
         yield Item(Words(wording.of(challenge.text)))
-        yield Item(Meter(round(progress.share, 2), progress.met))
+        count = " / ".join(map(wording.number, progress.count or ()))
+        warmth = progress.nearness if count else _WARM * progress.nearness + (1 - _WARM) * progress.share
+        yield Item(Meter(round(warmth * 50) / 50, progress.met, count))
     if explaining and preset.guide:
         yield Item(Words(wording.of(WHATS_GOING_ON), heading=True))
         yield Item(Words(wording.of(preset.guide.text)))
@@ -104,13 +109,19 @@ def _sliders(scene: Scene[Any], visitor: Visitor) -> list[str]:
 
 
 def _buttons(scene: Scene[Any], wording: Wording, visitor: Visitor) -> Iterator[Item]:
-    """`mode` is left out where it only does what the sliders and fingers do."""
+    """For the scene's actions. A tilt or a flick that only does what another control does has none."""
     hints = scene.hints
     does = wording.hints(hints, scene.visiting)
     for control in _SCREEN_BUTTONS:
-        if control in scene.actions and control in hints:
-            words = does[control] or wording.of(hints[control])
-            yield Item(PushButton(words, control in visitor.pressed), control)
+        twins = [*scene.actions.values()].count(scene.actions.get(control, ""))
+        if control not in hints or not twins or (twins > 1 and control not in BUTTONS):
+            continue
+        words = does[control] or wording.of(hints[control])
+        if control == "tilt":
+            position = scene.position(control)
+            yield Item(Slider(words, "", 0.5 if position is None else round(position, 3)), control)
+        else:
+            yield Item(PushButton(words, control in visitor.pressed), control, _FLICK_G if control == "flick" else None)
 
 
 def _figure(value: object, wording: Wording) -> str:

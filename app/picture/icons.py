@@ -76,6 +76,11 @@ def _close(pen: _Pen, swing: float) -> None:
     pen.line([(73, 27), (27, 73)], 11)
 
 
+def _home(pen: _Pen, swing: float) -> None:
+    pen.shape([(50, 16), (86, 50), (74, 50), (74, 80), (26, 80), (26, 50), (14, 50)], 6)
+    pen.line([(50, 63), (50, 92)], 17, ink=0)
+
+
 def _reset(pen: _Pen, swing: float) -> None:
     pen.arc((51, 52), (29, 29), -140, 165, 10)
     pen.shape([(18, 20), (18, 44), (42, 44)])
@@ -147,6 +152,7 @@ _ICONS: dict[str, _Drawing] = {
     "next": _next,
     "previous": _previous,
     "close": _close,
+    "menu": _home,
     "reset": _reset,
     "explain": _explain,
     "challenge": _star,

@@ -56,6 +56,7 @@ class Interface:
         self.targets = []
         if visitor.touching:
             lit = {name for name, on in (("explain", showing.explaining), ("challenge", showing.progress)) if on}
+            lit |= {"menu"} & self.scene.actions.keys() if self.scene.view.has_own_buttons else set()
             cards, self.targets = toolbar(showing.preset, viewport, visitor, lit, self.space, highest)
         tools = self.space.taken[0] if self.space.taken else (viewport.size[0], 0, 0, 0)
         is_column = tools[3] >= tools[2]
@@ -117,6 +118,7 @@ class Interface:
         story = list(story_items(preset, wording, showing.explaining, showing.progress))
         size = round(viewport.text * 0.85)
         style = Style(size, 0, viewport.theme, wording.language.from_right, showing.visitor.touching)
+        highest = max(highest, round(scene.view.cards_from(viewport) * viewport.size[1]))
         cards, targets = side_cards(controls, story, style, self.space, highest, marker)
         self.targets += targets if showing.visitor.touching else ()
         return cards

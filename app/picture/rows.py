@@ -9,9 +9,9 @@ from app.display.lettering import Lettering
 from app.display.palettes import Colour
 from app.display.theme import Role, Theme
 from app.picture.cards import between, draw_slider, rounded
-from app.picture.icons import icon, sticker
+from app.picture.icons import icon
 
-_MOST_STARS = 5
+_MOST_STARS = 3
 
 
 @dataclass(frozen=True)
@@ -192,6 +192,7 @@ class Meter(Row):
 
     share: float
     stars: int
+    count: str = ""
 
     def height(self, style: Style) -> int:
         return round(1.4 * style.size)
@@ -200,17 +201,16 @@ class Meter(Row):
         theme = style.theme
         side = image.height
         stars = min(self.stars, _MOST_STARS)
-        length = max(style.width - side * (stars + 1) - side // 4, side)
+        count = style.bold.piece(self.count and f" {self.count}", theme.text)
+        length = max(style.width - side * (stars + 1) - count.width - side // 4, side)
         thickness = max(side // 2, 2)
-        track = rounded((length, thickness), thickness)
         faint = between(theme.panel, theme.quiet, 0.3)
         top = (side - thickness) // 2
-        style.stamp(image, track, faint, 0, top)
+        style.stamp(image, rounded((length, thickness), thickness), faint, 0, top)
         if self.share:
-            style.stamp(
-                image, rounded((max(round(self.share * length), thickness), thickness), thickness), theme.accent, 0, top
-            )
-        style.stamp(image, icon("challenge", side), faint, length + side // 4, 0)
-        for star in range(stars):
-            x = style.width - side * (star + 1)
-            image.alpha_composite(sticker("star", side), (style.width - x - side if style.from_right else x, 0))
+            filled = max(round(self.share * length), thickness)
+            style.stamp(image, rounded((filled, thickness), thickness), theme.accent, 0, top)
+        style.stamp(image, count.mask, theme.text, length, 0)
+        for star in range(stars + 1):
+            colour = theme.accent if star else faint
+            style.stamp(image, icon("challenge", side), colour, style.width - side * (star + 1), 0)

@@ -12,7 +12,7 @@ from app.display.view import Frame, Viewport, text_size
 from app.display.wording import Wording
 from app.picture import look
 from app.picture.band import Caption, band_for
-from app.picture.toolbar import toolbar_width
+from app.picture.toolbar import toolbar_size
 from app.picture.visitor import Progress, Visitor
 from app.scenes.base import Scene
 from app.shows.presets import Preset
@@ -71,7 +71,10 @@ class Showing:
         """What the scene's view is given, and where its picture goes."""
         room = self.room(scene.params)
         theme = self.preset.theme
-        viewport = Viewport(room, room, text_size(self.display, theme), theme, self.wording, self.frame, self.staff)
+        by_touch = self.visitor.touching and not self.visitor.controls
+        viewport = Viewport(
+            room, room, text_size(self.display, theme), theme, self.wording, self.frame, self.staff, by_touch
+        )
         if not scene.view.fills:
             return viewport, self._screen_area(scene.view.natural_size, room, viewport.text)
         most = int(min(self.most_pixels, room[0] * room[1]))
@@ -87,10 +90,12 @@ class Showing:
     def _screen_area(self, screen: Size, room: Size, text: int) -> Rect:
         """A pixel scene makes way for the toolbar, which would cover its words."""
         area = letterbox(screen, room)
-        kept = toolbar_width(text)
-        return (
-            letterbox(screen, (max(room[0] - kept, 1), room[1])) if self.visitor.touching and area[0] < kept else area
-        )
+        width, height = toolbar_size(text)
+        if not self.visitor.touching or area[0] >= width:
+            return area
+        if self.visitor.reach == 1 and height + area[3] <= room[1]:
+            return area[0], max(area[1], height), *area[2:]
+        return letterbox(screen, (max(room[0] - width, 1), room[1]))
 
 
 def vga_look(scene: Scene[Any]) -> str | None:

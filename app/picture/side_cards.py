@@ -18,7 +18,7 @@ _WIDTH = 14
 _NARROW_WIDTH = 11
 _LEAST_WIDTH = 9
 """In sizes of the words."""
-_MOST_SHARE = 0.7
+_MOST_SHARE = 0.75
 """Of the display's width."""
 _LEAST_SIZE = 7
 
@@ -97,7 +97,10 @@ def _place(
             return None
         trial.taken.append(rect)
         placed.append((controls, fitting[rect], rect))
-        corners += [(margin, rect[1] + rect[3] + margin), (rect[0] + rect[2] + margin, margin)]
+        beside = rect[0] + rect[2] + margin
+        corners += [(margin, rect[1] + rect[3] + margin), (beside, margin)]
+        if highest and space.room[1] > space.room[0]:
+            corners.insert(0, (beside, top))
     if story:
         flow = _flow(story, style, floor - margin)
         if space.art:

@@ -8,7 +8,7 @@ from PIL import Image
 
 from app.display.lettering import Lettering
 from app.display.overlay import Card
-from app.display.surface import Rect
+from app.display.surface import Rect, Size
 from app.display.theme import Theme
 from app.display.view import Viewport
 from app.picture.cards import between, panel, rounded
@@ -20,6 +20,7 @@ from app.shows.presets import Preset
 _SIDE = 3.1
 """In sizes of ordinary words."""
 _PITCH = 1.14
+_MOST_TOOLS = 7
 _LEAST_SIDE = 16
 
 
@@ -31,14 +32,17 @@ class _Tool:
     letters: str = ""
 
 
-def toolbar_width(text: int) -> int:
-    return round(_SIDE * text * _PITCH) + round(_SIDE * text) // 6 + 1
+def toolbar_size(text: int) -> Size:
+    """The most that a column takes of the picture's top right corner."""
+    side = round(_SIDE * text)
+    pitch = round(side * _PITCH)
+    return pitch + side // 6, _MOST_TOOLS * pitch + side // 6
 
 
 def toolbar(
     preset: Preset, viewport: Viewport, visitor: Visitor, lit: set[str], space: Space, highest: int
 ) -> tuple[list[Card], list[Target]]:
-    """A column, or a row where that fits or covers less. `lit` are the tools whose thing is showing."""
+    """A column, or a row where that fits or covers less. `lit` has `menu` in a game, and what is showing."""
     tools = list(_tools(preset, viewport, visitor, lit))
     side = round(_SIDE * viewport.text)
     while True:
@@ -78,6 +82,8 @@ def _tools(preset: Preset, viewport: Viewport, visitor: Visitor, lit: set[str]) 
         opens: Chooser = "languages" if len(wording.languages) > 2 else ""
         yield _Tool("language", visitor.chooser == "languages", opens, wording.language.base.upper())
     yield _Tool("reset")
+    if "menu" in lit:
+        yield _Tool("menu", lit=True)
     if preset.guide:
         yield _Tool("explain", "explain" in lit)
     if preset.open_challenge:

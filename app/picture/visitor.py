@@ -44,6 +44,11 @@ class Progress:
     challenge: Challenge
     at: Place | None
     share: float
+    """Of the time for which the aim must hold, or of the count."""
+    nearness: float
+    """Of the gauge to its aim, from 0 to 1."""
+    count: tuple[int, int] | None
+    """So many of so many, where the gauge counts."""
     met: int
     celebrated: float | None
     """Seconds since it was met, until the next round."""

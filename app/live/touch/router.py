@@ -93,7 +93,8 @@ class Router:
         if not target.track or all(other.name != target.name for other in self._compositor.targets):
             return []
         left, right = target.track
-        return [Input(target.control, round(clamp((contact.x - left) / (right - left), 0, 1), 3))]
+        position = clamp((contact.x - left) / (right - left), 0, 1)
+        return [Input(target.control, round(2 * position - 1 if target.control == "tilt" else position, 3))]
 
     def _point(self, contact: Contact) -> list[Input]:
         pointer = self._pointers[contact.id]

@@ -13,6 +13,7 @@ from app.loop.controls import Input
 from app.scenes.base import Scene
 
 _LONGEST_REST = 30
+_HESITATION = (6, 14)
 
 
 class Touches:
@@ -31,6 +32,11 @@ class Touches:
     @property
     def in_use(self) -> bool:
         return time.monotonic() - self._last_used < self.idle
+
+    @property
+    def is_hesitating(self) -> bool:
+        """Whether whoever was touching it has paused for a while."""
+        return self.in_use and _HESITATION[0] < time.monotonic() - self._last_used < _HESITATION[1]
 
     @property
     def can_be_touched(self) -> bool:

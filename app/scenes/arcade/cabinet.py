@@ -32,7 +32,10 @@ class Cabinet:
         if ending:
             wording = viewport.wording
             button = wording.name("action", phrase("ACTION"))
-            game.banner(self._field, wording.of(ending), wording.of("Press {button} to play again", button=button))
+            again = wording.of(
+                "Tap here to play again" if viewport.by_touch else "Press {button} to play again", button=button
+            )
+            game.banner(self._field, wording.of(ending), again)
         self.screen.canvas.image.paste(self._field.image, self._layout.corner)
         self.screen.layer = game.layer()
 
@@ -49,5 +52,6 @@ def _panels_for(game: ArcadeGame[Any, Any], viewport: Viewport, visiting: bool) 
         figures={wording.of(name): figure for name, figure in game.figures().items()},
         hints={control: reworded[control] for control in own},
         wording=wording,
+        by_touch=viewport.by_touch,
         font=viewport.theme.font,
     )

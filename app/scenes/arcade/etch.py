@@ -184,7 +184,7 @@ class Etch(ArcadeGame[EtchParams, EtchState]):
         if state.phase == "erasing":
             canvas.box(0, state.age * HEIGHT // _WIPE_STEPS, WIDTH, 2, shade(self.hue, 2))
         elif not state.inked:
-            prompt = self.viewport.wording.of("Turn a knob to draw")
+            prompt = self.viewport.wording.of("Draw with a finger" if self.viewport.by_touch else "Turn a knob to draw")
             canvas.words(WIDTH // 2, 196, prompt, GREY, self.viewport.theme.font, WIDTH, "centre")
         canvas.circle(*self._pixel(state.x.pen, state.y.pen), self.params.nib + 3, WHITE, filled=False)
 

@@ -61,6 +61,7 @@ class Panels:
     figures: Mapping[str, int]
     hints: Mapping[str, str]
     wording: Wording
+    by_touch: bool
     font: Path | None
 
 
@@ -123,14 +124,16 @@ def _icon(canvas: Canvas, x: int, y: int, control: str, panels: Panels) -> None:
 
 
 def _hint(canvas: Canvas, box: Box, control: str, panels: Panels) -> None:
-    """A button is drawn even where the show leaves out its hint, because it can be pressed."""
+    """A button is drawn even where the show leaves out its hint, because it can be pressed. A knob cannot."""
     hint = panels.hints[control]
-    if not hint and control not in BUTTONS:
+    if (not hint or panels.by_touch) and control not in BUTTONS:
         return
     _icon(canvas, box.left + 9, box.top + 10, control, panels)
     room = box.width - _ICON
     rows = box.height // LINE
     called = panels.wording.name(control, _CONTROLS.get(control, control.upper()))
+    if panels.by_touch:
+        called = panels.wording.of("TAP HERE")
     name = _wrapped(called, panels.font, room, rows - bool(hint))
     does = _wrapped(hint, panels.font, room, rows - len(name))
     lines = [(line, GREY) for line in name] + [(line, WHITE) for line in does]

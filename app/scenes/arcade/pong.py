@@ -181,9 +181,10 @@ class Pong(ArcadeGame[PongParams, PongState]):
             canvas.text(WIDTH // 2, (230, 50)[index], str(side.points), shade(hue, 2), "centre", LARGE, 2)
             number = str(index + 1)
             knob = wording.name(f"knob{number}", phrase("knob 2" if index else "knob 1"))
-            who = wording.of(
-                "PLAYER {number}" if side.held else "COMPUTER: turn {knob} to play", number=number, knob=knob
+            invitation = phrase(
+                "COMPUTER: drag here to play" if self.viewport.by_touch else "COMPUTER: turn {knob} to play"
             )
+            who = wording.of("PLAYER {number}" if side.held else invitation, number=number, knob=knob)
             colour = shade(hue, 4) if side.held else GREY
             canvas.words(WIDTH // 2, (HEIGHT - 12, 2)[index], who, colour, self.viewport.theme.font, WIDTH, "centre")
             paint_paddle(canvas, COURT, side.paddle, hue, index)

@@ -170,7 +170,8 @@ class Snake(ArcadeGame[SnakeParams, SnakeState]):
         if state.phase == "ready":
             wording = self.viewport.wording
             knob = wording.name("knob1", phrase("the knob"))
-            self.banner(canvas, wording.of("GET READY"), wording.of("Twist {knob} to turn", knob=knob))
+            how = wording.of("Tap where it should go" if self.viewport.by_touch else "Twist {knob} to turn", knob=knob)
+            self.banner(canvas, wording.of("GET READY"), how)
 
     def readout(self) -> dict[str, Any]:
         state = self.state

@@ -8,7 +8,11 @@ from app.scenes.galton.statistics import mean_and_sd
 _GATED = {"hopper": "Above the gate", "gate": "The gate"}
 LANDMARKS = {
     "board": _GATED
-    | {"peg": "Among the pegs", "mean": "The bin at the mean", "tail": "Where few beads land, or in a gas the fastest on the chart"},
+    | {
+        "peg": "Among the pegs",
+        "mean": "The bin at the mean",
+        "tail": "Where few beads land, or in a gas the fastest on the chart",
+    },
     "hourglass": _GATED | {"heap": "Beneath the gate"},
     "gas": {"piston": "The piston", "peak": "The commonest speed on the chart", "tail": "The chart's fastest beads"},
 }

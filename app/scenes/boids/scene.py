@@ -17,7 +17,7 @@ from compute.fix15 import ONE
 from compute.gpu import read_part
 from compute.plan import groups
 
-_LANDMARKS = {"hawk": "The predator that the knobs steer", "bird": "One bird"}
+_LANDMARKS = {"hawk": "The latest finger's predator, or else the knobs' own", "bird": "One bird"}
 _GAUGES = {
     "crowd": Gauge("Birds in the marker, where 1 is an even spread. At least 1 with no predator near", placed=True)
 }
@@ -91,7 +91,7 @@ class _WallView(SwarmView):
     def locate(self, viewport: Viewport, where: str | Place) -> Place | None:
         match where:
             case "hawk":
-                x, y = self._sight().hawks[0].at
+                x, y = self._sight().hawks[-1].at
             case "bird":
                 x, y = self._birds_of(1)[0]
             case str():

@@ -53,6 +53,7 @@ class Cards:
         self._sprites = sprites
         self._levels = levels
         self._wording = viewport.wording
+        self._by_touch = viewport.by_touch
         self._font = viewport.theme.font
 
     @property
@@ -104,7 +105,7 @@ class Cards:
         if best:
             self._panel(570, 396, 210, 158)
             self._table(675, 418, best, None)
-        prompt = self._wording.of("Press {button}", button=self._button).upper()
+        prompt = self._wording.of("Tap to go on" if self._by_touch else "Press {button}", button=self._button).upper()
         x, room = (290, 540) if best else (MIDDLE, _ROOM)
         self._say(x, 532, prompt, GOLD if step // 45 % 2 else SAND, 2, room=room)
         self._bar("  \u00b7  ".join(self._instructions()))
@@ -112,6 +113,8 @@ class Cards:
     def _instructions(self) -> list[str]:
         """Where the show names the controls, only those that its panel has."""
         names = self._wording.names
+        if self._by_touch:
+            return [self._wording.of("Drag below the diver to swim")]
         if not names:
             return [self._wording.of(words) for words in _USUAL_INSTRUCTIONS]
         steering = next((control for control in ("tilt", "knob1", "knob2", "encoder") if names.get(control)), "touch")

@@ -17,7 +17,7 @@ GAUGES = {
     "spread": Gauge("The standard deviation, in bins"),
     "landed": Gauge("Balls landed"),
 }
-_LEAST_BALLS = 40
+LEAST_BALLS = 40
 """Fewer say little about a mean or a share."""
 
 
@@ -31,6 +31,6 @@ def read_gauge(counts: Counts, name: str, at: Place) -> float | None:
     landed = sum(bins)
     figures: dict[str, float] = {"count": bins[place], "landed": landed}
     measured = mean_and_sd(bins)
-    if measured and landed >= _LEAST_BALLS:
+    if measured and landed >= LEAST_BALLS:
         figures |= {"share": bins[place] / landed, "miss": abs(measured[0] - place), "spread": measured[1]}
     return figures.get(name)

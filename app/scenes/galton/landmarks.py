@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from app.events import Place
 from app.scenes.galton.dropping import place_of
-from app.scenes.galton.gauges import bin_of
+from app.scenes.galton.gauges import LEAST_BALLS, bin_of
 from app.scenes.galton.sight import BoardSight
 from app.scenes.galton.statistics import mean_and_sd, theory
 
@@ -14,7 +14,8 @@ def locate(
 ) -> Place | None:
     """`on_board` takes shares of the world, and `in_bins` a bin and a share of the bins' height from their top."""
     board = sight.params.board
-    mean, sd = mean_and_sd(sight.counts.bins) or theory(board)
+    measured = mean_and_sd(sight.counts.bins) if sum(sight.counts.bins) >= LEAST_BALLS else None
+    mean, sd = measured or theory(board)
     match where:
         case "hopper":
             return on_board(place_of(board, board.peg(0, 0)[0], 58))

@@ -60,11 +60,13 @@ def read_gauge(sight: PondSight, name: str, at: Place) -> float | None:
     if name not in gauges_of(sight.params):
         return None
     if name == "ahead":
-        x, y = map(round, sight.dippers[0].start)
-        row = _strengths(sight, y)
+        source, level = map(round, sight.dippers[0].start)
+        row = _strengths(sight, level)
         reach = round(2 * sight.params.wavelength)
-        in_sight = reach <= x < len(row) - reach - sight.params.layout.hidden
-        return float(row[x + reach] / row[x - reach]) if in_sight and row[x - reach] > _FAINTEST else None
+        in_sight = reach <= source < len(row) - reach - sight.params.layout.hidden
+        return (
+            float(row[source + reach] / row[source - reach]) if in_sight and row[source - reach] > _FAINTEST else None
+        )
     x, y = cell_of_place(sight.home, at)
     row = _strengths(sight, y)
     if name == "strength":

@@ -10,7 +10,7 @@ from app.languages import phrase
 from app.scenes.fingers import Finger, Gesture
 from app.scenes.pond import stones, touches
 from app.scenes.pond.basin import STEPS_BETWEEN_TOUCHES
-from app.scenes.pond.handles import Cell, Handle, dragged, handles
+from app.scenes.pond.handles import SLICE_GRIP, Cell, Handle, dragged, handles
 from compute.hashing import mix
 
 if TYPE_CHECKING:
@@ -93,7 +93,8 @@ class Hands:
         left, top, width, height = pond.params.layout.visible
         stride = 0.12 * self._side
         if pond.lying and not pond.state.collection.in_hand:
-            yield Gesture("Pick up a stone", self._place([*pond.lying.values()][-1]))
+            yield Gesture("Pick up a stone", self._place(next(iter(pond.lying.values()))))
+            return
         last = [*self._handles()][-1:]
         for handle in last:
             x, y = handle.cell
@@ -128,11 +129,11 @@ class Hands:
         return [handle for handle in found if pond.may_drag(handle.family)]
 
     def _is_on_the_slice(self, cell: Cell, reach: float) -> bool:
-        """In a pond only its ends take hold, so that the water between them can be touched."""
+        """In a pond only its grip takes hold, so that the water along it can be touched."""
         params = self._pond.params
         left, _, width, _ = params.layout.visible
-        is_at_an_end = min(cell[0] - left, left + width - cell[0]) < 1.5 * reach
-        is_near = abs(cell[1] - params.row) < (reach if is_at_an_end else reach / 2 * bool(params.sources))
+        is_at_the_grip = abs(cell[0] - left - SLICE_GRIP * width) < reach
+        is_near = abs(cell[1] - params.row) < (reach if is_at_the_grip else reach / 2 * bool(params.sources))
         return is_near and not params.clean and self._dial("cursor") is not None
 
     def _dip(self, finger: Finger, steps_since: int) -> None:

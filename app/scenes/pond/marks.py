@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from app.display.theme import Theme
 from app.scenes.pond.framing import Framing
+from app.scenes.pond.handles import SLICE_GRIP
 from app.scenes.pond.layer import Mark
 from app.scenes.pond.sight import PondSight
 from app.scenes.pond.stones import Hop
@@ -83,9 +84,12 @@ class Marks:
         ends = (max(left, 0), y), (min(right, self._framing.room[0]), y)
         yield Mark(*ends, 1.0 * pen, edge, 0.2)
         yield Mark(*ends, 0.4 * pen, ink, 0.5)
-        for end in ((ends[0][0] + 9 * pen, y), (ends[1][0] - 9 * pen, y)):
-            yield Mark(end, end, 6 * pen, edge, 0.8)
-            yield Mark(end, end, 5 * pen, ink)
+        x = left + SLICE_GRIP * (right - left)
+        grip = (x, y - 4 * pen), (x, y + 4 * pen)
+        yield Mark(*grip, 5.5 * pen, edge, 0.8)
+        yield Mark(*grip, 4.5 * pen, ink)
+        for down in (-2.5, 0, 2.5):
+            yield Mark((x - 2 * pen, y + down * pen), (x + 2 * pen, y + down * pen), 0.45 * pen, edge)
 
     def _stones_on_the_shore(self) -> Iterator[Mark]:
         """Each in a slowly breathing glow, so that it stands out from the pebbles."""

@@ -53,12 +53,12 @@ class Collection:
 
 
 def shore_spots(ground: Ground) -> list[Cell]:
-    """Dry places from left to right, clear of the interface at the top and the left. With no shore, the near edge."""
+    """Dry places from left to right, clear of the interface at the top and the sides. With no shore, the near edge."""
     height, width = ground.shape
     stride = max(max(width, height) // _SAMPLES, 1)
-    xs = np.arange(width // 4, width - stride, stride)
+    xs = np.arange(width // 4, width * 9 // 10, stride)
     ys = np.arange(height // 2, height - stride, stride)
     columns, rows = np.nonzero(ground[np.ix_(ys, xs)].T < WET)
     if len(columns) < STONES:
-        return [(width * (0.25 + 0.7 * number / _SAMPLES), height * 0.92) for number in range(_SAMPLES)]
+        return [(width * (0.25 + 0.6 * number / _SAMPLES), height * 0.92) for number in range(_SAMPLES)]
     return [(float(xs[column]), float(ys[row])) for column, row in zip(columns, rows, strict=True)]

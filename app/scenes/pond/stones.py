@@ -63,9 +63,12 @@ def throw(seed: int, number: int, step: int, peak_g: float, ground: Ground) -> l
 def swipe(
     aim: int, step: int, start: tuple[float, float], way: tuple[float, float], power: float, ground: Ground
 ) -> list[Hop]:
-    """From a cell, along a unit vector, with a `power` from 0 to 1."""
+    """From a cell, along a unit vector, with a `power` from 0 to 1. Its hops are shorter where the edge is near."""
     height, width = ground.shape
-    reach = (0.3 + 0.6 * power) * max(width, height)
+    to_the_edges = [
+        ((side if run > 0 else 0) - at) / run for at, run, side in zip(start, way, (width, height), strict=True) if run
+    ]
+    reach = max(min((0.3 + 0.6 * power) * max(width, height), 0.9 * min(to_the_edges)), 1)
 
     def landing(mark: float, whole: float) -> tuple[float, float]:
         return start[0] + way[0] * reach * mark / whole, start[1] + way[1] * reach * mark / whole

@@ -69,6 +69,13 @@ class PondView(View):
         y = top + max(0.55 * LABEL_SHARE * height, 0.5 * viewport.text)
         return [Label(words, (round(x), round(y)), "left", 0.8, "quiet")]
 
+    def cards_from(self, viewport: Viewport) -> float:
+        """A tall tank's apparatus is at its top, unless that is a mirror."""
+        home = self._sight().home
+        is_tall = viewport.size[1] > 1.3 * viewport.size[0]
+        places = [source.at[1] for source in home.sources] + [shape.at[1] for shape in home.shapes]
+        return 0.62 if is_tall and home.sources and max(places) < 0.6 else 0
+
     def world_box(self, viewport: Viewport) -> Box:
         params = self._sight().params
         framing = framing_of(params, viewport.pixels)

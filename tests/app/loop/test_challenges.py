@@ -98,7 +98,7 @@ def test_stones_are_collected_on_the_shore_and_only_their_skips_count(play, by_t
     assert (pond.readout()["in_hand"], pond.lying) == (4, {})
     for _ in range(4):
         if by_touch:
-            stroke(session, (0.9, 0.33), (0.75, 0.33), 3)
+            stroke(session, (0.9, 0.3), (0.75, 0.32), 3)
         else:
             session.apply("action", 1)
     assert met_within(session, 300)

@@ -141,3 +141,22 @@ def test_a_hurried_frame_puts_off_moves_but_loses_none(screen):
     assert phases(("down", 600, 300), ("move", 610, 300)) == ["down"]
     assert [phases(("move", x, 300)) for x in (620, 630, 640, 650)] == [[], [], ["move"], []]
     assert phases(("up", 650, 300)) == ["move", "up"]
+
+
+def test_a_game_is_left_by_the_house(screen):
+    shown = screen('presets = ["snake"]')
+    shown.tap("menu")
+    assert shown.session.scene.visit.name == "menu"
+    assert "menu" not in shown.draw()
+
+
+def test_what_can_be_tilted_and_shaken_can_be_so_by_touch(screen):
+    assert not {"tilt", "flick"} & (
+        screen('presets = ["pond"]').draw().keys() | screen('presets = ["treasure-dive"]').draw().keys()
+    )
+    shown = screen('presets = ["beads"]')
+    shown.tap("tilt", 0.01)
+    shown.tap("flick")
+    handling = shown.session.scene.works.state.handling
+    assert (handling.tilt, shown.session.scene.position("tilt")) == (-1, 0)
+    assert handling.shaken

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 import pytest
@@ -139,7 +139,7 @@ def lettered(monkeypatch):
 def test_the_pixel_scenes_in_every_phase(gpu, lettered, name):
     preset = SHOW.dress(load_preset(name))
     layouts = [{"layout": "cabinet"}, {"layout": "upright"}] if "layout" in preset.params.values() else [{}]
-    for language in SHOW.languages:
+    for language, by_touch in product(SHOW.languages, (False, True)):
         for values in layouts:
             for phase in getattr(
                 getattr(Session(gpu, preset).scene, "game", scene_class(preset.scene)), "phases", [None]
@@ -154,7 +154,7 @@ def test_the_pixel_scenes_in_every_phase(gpu, lettered, name):
                 viewport, _ = Showing(preset, (640, 480), replace(preset.wording, code=language.code)).laid_out(
                     session.scene
                 )
-                session.scene.view.draw(viewport)
+                session.scene.view.draw(replace(viewport, by_touch=by_touch))
                 where = (language.code, values, phase)
                 assert lettered
                 assert [text for text, _, _ in lettered if "\u2026" in text] == [], where

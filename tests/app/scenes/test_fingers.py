@@ -102,11 +102,11 @@ def test_dragging_obeys_visitors(gpu, visitors, moves):
     assert (session.scene.params.shapes != session.scene.home.shapes) == moves
 
 
-def test_the_slice_is_dragged_by_its_end_and_the_water_between_takes_ripples(play):
+def test_the_slice_is_dragged_by_its_grip_and_the_water_along_it_takes_ripples(play):
     session = play("pond", rain=0)
     stroke(session, over(session, (0.5, 0.5)), over(session, (0.5, 0.7)), 30)
     assert (session.scene.params.row, session.scene.state.played) == (156, 30)
-    stroke(session, over(session, (0.99, 0.5)), over(session, (0.99, 0.75)), 3)
+    stroke(session, over(session, (0.84, 0.5)), over(session, (0.84, 0.75)), 3)
     assert session.scene.params.row == 234
 
 
