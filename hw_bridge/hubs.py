@@ -169,10 +169,9 @@ class MidiHub(Hub):
             controller = self._controllers[port]
             state = self.states[port]
             if topic == "message":
-                message = Message(*facts[1:])
-                if self.overhear:
-                    self.overhear(port, message, time)
-                yield from ((port, reading) for reading in controller.feed(message, time))
+                yield from ((port, reading) for reading in controller.feed(Message(*facts[1:]), time))
+                if self.overhear and controller.last:
+                    self.overhear(port, controller.last, time)
                 state.messages = controller.messages
                 state.skipped = controller.skipped
                 state.profile = controller.title

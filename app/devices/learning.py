@@ -6,7 +6,7 @@ import re
 import tempfile
 import threading
 import time
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from itertools import count
@@ -21,7 +21,9 @@ from app.devices.profiles import profiles_folder
 from app.errors import UserError
 from hw_bridge.hubs import MidiHub
 from hw_bridge.midi import learning, names
+from hw_bridge.midi.asides import Asides
 from hw_bridge.midi.decoding import Message
+from hw_bridge.midi.parameters import is_selector
 from hw_bridge.midi.profile import PADS, VERSION
 
 _QUESTIONS = {
@@ -37,6 +39,8 @@ _QUESTIONS = {
     "flick": "throw a stone",
 }
 _QUIET_SECONDS = 0.7
+_PRESS_SECONDS = 0.1
+"""What follows a press at once can show what it was."""
 
 
 class _Finished(Exception):
@@ -84,7 +88,8 @@ class _Lesson:
         self.bindings: list[dict[str, Any]] = []
         self._hub = hub
         self._typed: deque[str] = deque()
-        self._taken: dict[tuple[str, int, int], str] = {}
+        self._taken: dict[tuple[str, int | None, int], str] = {}
+        self._asides: defaultdict[str, Asides] = defaultdict(Asides)
         self._heard: list[Message] = []
         self._source = ""
         self._heard_at = 0.0
@@ -110,12 +115,14 @@ class _Lesson:
         keys = self._listen(learning.pressed if pressed else learning.turned)
         if not keys:
             return False
-        kind = next(kind for kind in ("cc", "note", "bend") if kind in keys)
+        kind = next(kind for kind in ("cc", "note", "nrpn", "bend") if kind in keys)
         number = 0 if kind == "bend" else keys[kind]
-        channel = keys["channel"]
+        if kind == "note" and keys["channel"] in self._asides[self._source].expressive:
+            del keys["channel"]  # under MPE its next press comes on another
+        channel = keys.get("channel")
         self.port = self._source
         self._taken[kind, channel, number] = control
-        if kind == "cc" and not pressed and learning.has_fine_half(self._heard, channel, number):
+        if kind == "cc" and not pressed and learning.has_fine_half(self._heard, keys["channel"], number):
             print(f"  It also sends cc {number + 32}. Are the two a 14-bit pair? (y/n)", flush=True)
             self._taken[kind, channel, number + 32] = control
             while not self._typed:
@@ -130,11 +137,15 @@ class _Lesson:
         while True:
             self._wait()
             line = self._typed.popleft() if self._typed else None
-            quiet = time.monotonic() - self._heard_at > _QUIET_SECONDS or recognise is learning.pressed
+            quiet = time.monotonic() - self._heard_at > _QUIET_SECONDS
             if line in ("done", "q"):
                 raise _Finished
             if line is not None:
                 return recognise(self._heard)
+            if recognise is learning.pressed and recognise(self._heard):
+                time.sleep(_PRESS_SECONDS)
+                self._wait()
+                quiet = True
             if quiet:
                 keys = recognise(self._heard)
                 if keys:
@@ -149,10 +160,15 @@ class _Lesson:
             self._typed.extend(line.decode(errors="replace").strip().lower() for line in io.FileIO(0, closefd=False))
         self._typed.extend(["done"] * 2)
 
-    def _overhear(self, port: str, message: Message, _time: float) -> None:
-        if message.kind not in ("cc", "note", "bend") or names.device(self.port or port) != names.device(port):
+    def _overhear(self, port: str, message: Message, now: float) -> None:
+        if names.device(self.port or port) != names.device(port) or self._asides[port].is_aside(message, now):
             return
-        control = self._taken.get(message[:3])
+        kind, channel, number = message.source
+        if kind in ("nrpn", "rpn"):
+            self._heard = [each for each in self._heard if not is_selector(each)]
+        if kind not in ("cc", "note", "nrpn", "bend"):
+            return
+        control = self._taken.get((kind, channel, number)) or self._taken.get((kind, None, number))
         if control:
             if message.value and not self._told_taken:
                 print(f"  That one is {control} already.", flush=True)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from hw_bridge.midi.decoding import Element, Layout, Message
 from hw_bridge.midi.guessing import Guesses
+from hw_bridge.midi.parameters import Parameters
 from hw_bridge.midi.profile import Lamp, Profile
 from hw_bridge.readings import Reading
 
@@ -17,6 +18,10 @@ class Controller:
     def __init__(self, profiles: Sequence[Profile], guesses: Guesses) -> None:
         self.messages = 0
         self.skipped = 0
+        self.last: Message | None = None
+        """The last message, with a parameter's parts put together."""
+        binds_nrpns = any(binding.nrpn for profile in profiles for binding in profile.bindings)
+        self._parameters = Parameters() if binds_nrpns or not profiles else None  # others use those CCs as plain ones
         self._guesses = None if profiles else guesses
         self._layouts = [Layout(profile) for profile in profiles or [Profile(ports=("any",), bindings=())]]
         self._layout = self._layouts[0] if len(self._layouts) == 1 else None
@@ -27,11 +32,16 @@ class Controller:
             for binding in guesses.bindings.values():
                 self._layouts[0].add(binding)
 
-    def feed(self, message: Message, now: float) -> list[Reading]:
+    def feed(self, sent: Message, now: float) -> list[Reading]:
+        message = self._parameters.assemble(sent, now) if self._parameters else sent
+        self.last = message
+        if not message:
+            self.messages += 1
+            return []
+        binding = self._guesses.consider(message, now) if self._guesses else None
         if message.kind == "program":
             self.messages += 1
             return [Reading("program", message.value)]
-        binding = self._guesses.consider(message, now) if self._guesses else None
         if binding:
             known = self._layouts[0].find(message)
             if not known or known.binding is not binding:

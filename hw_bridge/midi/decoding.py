@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from hw_bridge.controls import BUTTONS
-from hw_bridge.midi.profile import PADS, Binding, Profile
+from hw_bridge.midi.profile import PADS, TOP_OF_14_BITS, Binding, Profile
 from hw_bridge.readings import Reading
 
 CLICKS: dict[str, Callable[[int], int]] = {
@@ -21,14 +21,37 @@ _REPEAT_SECONDS = 0.5
 
 class Message(NamedTuple):
     kind: str
-    """cc, note, bend, program or other."""
+    """cc, note, bend, program or other; or, put together from several, nrpn, rpn, or an NRPN's step of 1 or -1."""
     channel: int
     number: int
     value: int
 
+    @property
+    def source(self) -> tuple[str, int, int]:
+        """The knob or button that sent it."""
+        return "nrpn" if self.kind == "step" else self.kind, self.channel, self.number
+
     def __str__(self) -> str:
-        number = f" {self.number}" if self.kind in ("cc", "note") else ""
+        number = "" if self.kind in ("bend", "program") else f" {self.number}"
         return f"{self.kind}{number} = {self.value} on channel {self.channel}"
+
+
+@dataclass
+class Halves:
+    """A 14-bit value that comes as two messages. Some devices leave the fine half out."""
+
+    coarse: int | None = None
+    paired: bool = False
+
+    def take(self, half: int, is_coarse: bool) -> int | None:
+        """The whole, once it is known. Reading a new coarse half with the old fine one would jump."""
+        if not is_coarse:
+            self.paired = True
+            return None if self.coarse is None else self.coarse << 7 | half
+        waits = self.paired or (self.coarse is None and half < 127)  # a button's first press must not be lost
+        self.coarse = half
+        self.paired = False
+        return None if waits else half * 129
 
 
 @dataclass
@@ -42,8 +65,7 @@ class Element:
     """Among the bank's knobs, or the buttons that choose presets."""
     value: int | None = None
     direction: int = 0
-    coarse: int | None = None
-    paired: bool = False
+    halves: Halves = field(default_factory=Halves)
     heard_at: float = 0.0
 
     @property
@@ -52,20 +74,16 @@ class Element:
 
     def read(self, message: Message, now: float) -> list[Reading]:
         binding = self.binding
+        if message.kind == "step":
+            return [] if binding.control in PADS else self._click(message.value)
         if binding.control in PADS:
-            return self._press(message.value, now)
+            return self._press(min(message.value, 127), now)
         if binding.encoding in CLICKS:
             return self._click(CLICKS[binding.encoding](message.value))
         if binding.encoding != "14-bit":
-            return self._move(message.value, binding.top or (16_383 if binding.bend else 127))
-        if message.number < 32:
-            # Reading the new coarse half with the old fine one would jump. Some devices leave the fine half out.
-            waits = self.paired or self.coarse is None
-            self.coarse = message.value
-            self.paired = False
-            return [] if waits else self._move(message.value * 129, binding.top or 16_383)
-        self.paired = True
-        return [] if self.coarse is None else self._move(self.coarse << 7 | message.value, binding.top or 16_383)
+            return self._move(message.value, binding.top or (127 if binding.cc else TOP_OF_14_BITS))
+        value = self.halves.take(message.value, message.number < 32)
+        return [] if value is None else self._move(value, binding.top or TOP_OF_14_BITS)
 
     def _press(self, value: int, now: float) -> list[Reading]:
         down = bool(value) != self.binding.invert
@@ -128,7 +146,7 @@ class Layout:
                 self._by_message[binding.kind, channel, each] = element
 
     def find(self, message: Message) -> Element | None:
-        kind, channel, number, _ = message
+        kind, channel, number = message.source
         return self._by_message.get((kind, channel, number)) or self._by_message.get((kind, None, number))
 
     def release(self) -> list[Reading]:

@@ -1,5 +1,6 @@
 """A controller with no profile: its knobs and buttons take up the controls in the order that they are touched."""
 
+from hw_bridge.midi.asides import Asides, may_be_mpe
 from hw_bridge.midi.decoding import Message
 from hw_bridge.midi.profile import Binding
 
@@ -13,10 +14,11 @@ _PAIR_SECONDS = 0.005
 
 
 class Guesses:
-    """Only positions and presses are guessed. Clicks and 14-bit pairs need a profile."""
+    """Only positions, presses and NRPNs are guessed. A CC that sends clicks or half of a pair needs a profile."""
 
     def __init__(self) -> None:
-        self.bindings: dict[tuple[str, int, int], Binding] = {}
+        self.bindings: dict[tuple[str, int | None, int], Binding] = {}
+        self._asides = Asides()
         self._knobs = 0
         self._buttons = 0
         self._fine_halves: set[tuple[int, int]] = set()
@@ -24,15 +26,20 @@ class Guesses:
 
     def consider(self, message: Message, now: float) -> Binding | None:
         """The message's binding, if it has one or earns one now."""
-        kind, channel, number, value = message
+        kind, channel, number = message.source
+        value = message.value
         if kind == "cc":
             last_channel, last_number, last_time = self._last_cc
             self._last_cc = (channel, number, now)
             follows_coarse_half = last_channel == channel and last_number == number - 32 and number < 64
             if follows_coarse_half and now - last_time < _PAIR_SECONDS:
                 self._fine_halves.add((channel, number))  # as a knob of its own it would race round and round
-        known = self.bindings.get(message[:3])
-        turned = kind == "cc" and value != 127 and value not in _AMBIGUOUS
+        is_aside = self._asides.is_aside(message, now)
+        own_channel = None if kind == "note" and may_be_mpe(channel) else channel
+        known = self.bindings.get((kind, own_channel, number))
+        if is_aside:
+            return known
+        turned = kind == "nrpn" or (kind == "cc" and value != 127 and value not in _AMBIGUOUS)
         if known and not (turned and known.control in _BUTTONS):
             return known
         if kind == "cc" and (number in _HOUSEKEEPING or (channel, number) in self._fine_halves):
@@ -48,6 +55,6 @@ class Guesses:
         else:
             return None
         source = {"bend": True} if kind == "bend" else {kind: number}
-        binding = Binding.model_validate({"control": control, "channel": channel} | source)
-        self.bindings[message[:3]] = binding
+        binding = Binding.model_validate({"control": control, "channel": own_channel} | source)
+        self.bindings[kind, own_channel, number] = binding
         return binding

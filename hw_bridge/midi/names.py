@@ -8,6 +8,9 @@ from collections.abc import Iterable, Sequence
 OWN_CLIENT = "Pegpond-bridge"
 _BRIDGES = ("a2j", "Midi-Bridge", "system")
 """Clients that carry every device's ports, and so name none."""
+_DIRECTION = re.compile(r"(?:(?<![^\W_])|(?<=midi))(?:input|output|in|out|rx|tx)(?![^\W\d_])", re.IGNORECASE)
+_KORG_PURPOSE = re.compile(r"(?<= \d) [A-Z][A-Z/ ]+( \d+)?$| SLIDER/KNOB$| CTRL$")
+"""Korg's drivers name each port for what it carries, after the unit's number if they give one."""
 
 
 def numbered(names: Iterable[str]) -> list[str]:
@@ -54,7 +57,15 @@ def select(ports: Sequence[str], words: str) -> list[str]:
 
 def partner(port: str, inputs: Sequence[str], outputs: Sequence[str]) -> str | None:
     """The output that belongs to the same device as this input."""
-    if port in outputs:
+    if port in outputs and sys.platform != "win32":  # there, a name ends in its place in one list or the other
         return port
-    ins, outs = ([name for name in names if device(name) == device(port)] for names in (inputs, outputs))
-    return dict(zip(ins, outs, strict=False)).get(port)
+    for key in (device, _without_direction):
+        ins, outs = ([name for name in names if key(name) == key(port)] for names in (inputs, outputs))
+        if outs:
+            return dict(zip(ins, outs, strict=False)).get(port)
+    return None
+
+
+def _without_direction(port: str) -> list[str]:
+    """A likeness short of this is not enough: lamps' notes would play another instrument by the same maker."""
+    return _DIRECTION.sub("", _KORG_PURPOSE.sub("", device(port))).split()

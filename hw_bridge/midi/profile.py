@@ -8,6 +8,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictInt, f
 from hw_bridge.controls import BUTTONS, controls_of
 
 VERSION = 1
+TOP_OF_14_BITS = 16_383
 PADS = (*BUTTONS, "flick", "program")
 """Controls that are pressed. The rest are turned."""
 KNOBS = (*controls_of("knob", "encoder", "tilt"), "bank")
@@ -68,10 +69,11 @@ class Binding(_Table):
     control: str
     cc: _Bytes = ()
     note: _Bytes = ()
+    nrpn: Annotated[tuple[Annotated[int, _within(0, TOP_OF_14_BITS)], ...], _Listed] = ()
     bend: bool = False
     channel: _Channel = None
     encoding: Encoding = "absolute"
-    top: Annotated[int, _within(1, 16_383)] | None = None
+    top: Annotated[int, _within(1, TOP_OF_14_BITS)] | None = None
     """The highest value that it sends."""
     invert: bool = False
     lamp: Lamp | None = None
@@ -80,11 +82,13 @@ class Binding(_Table):
     def kind(self) -> str:
         if self.bend:
             return "bend"
+        if self.nrpn:
+            return "nrpn"
         return "cc" if self.cc else "note"
 
     @property
     def numbers(self) -> tuple[int, ...]:
-        return self.cc or self.note or (0,)
+        return self.cc or self.note or self.nrpn or (0,)
 
     @field_validator("control")
     @classmethod
@@ -97,11 +101,12 @@ class Binding(_Table):
     def _check_combination(self) -> Self:
         pressed = self.control in PADS
         lamp = self.lamp
+        sources = sum(map(bool, (self.cc, self.note, self.nrpn, self.bend)))
         for wrong, advice in (
-            (sum(map(bool, (self.cc, self.note, self.bend))) != 1, "give one of cc, note and bend = true."),
+            (sources != 1, "give one of cc, note and bend = true, or an nrpn."),
             (pressed and self.bend, f"bend: {self.control} is pressed, so it needs a cc or a note."),
-            (not pressed and self.note, f"note: {self.control} is turned, so it needs a cc or bend = true."),
-            (self.encoding != "absolute" and (pressed or self.bend), "encoding: only a knob's cc has one."),
+            (not pressed and self.note, f"note: {self.control} is turned, so it needs a cc, an nrpn or bend = true."),
+            (self.encoding != "absolute" and (pressed or not self.cc), "encoding: only a knob's cc has one."),
             (self.encoding == "14-bit" and max(self.numbers) > 31, "cc: a 14-bit pair goes by its first, 0 to 31."),
             (lamp and len(lamp.cc or lamp.note or lamp.index) != len(self.numbers), "lamp: give one for each input."),
         ):

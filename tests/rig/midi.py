@@ -84,6 +84,26 @@ def wait_for_a_jack_cycle():
     jack_inputs()
 
 
+def cc(number, *values, channel=1):
+    return [[0xB0 + channel - 1, number, value] for value in values]
+
+
+def bank_select(coarse, fine, program):
+    return [*cc(0, coarse), *cc(32, fine), [0xC0, program]]
+
+
+def nrpn(number, value, fine=True):
+    return cc(99, number >> 7) + cc(98, number & 127) + cc(6, value >> 7) + cc(38, value & 127) * fine
+
+
+def mpe_press(note, channel):
+    """A finger lands, slides, bends, presses harder and lifts, on a channel of its own."""
+    low = channel - 1
+    landing = [[0xE0 + low, 0, 64], *cc(74, 30 + channel, channel=channel), [0xD0 + low, 0], [0x90 + low, note, 90]]
+    moving = [*cc(74, 50, 60, 70, 80, channel=channel), *([0xE0 + low, 0, 65 + step] for step in range(4))]
+    return [*landing, *moving, [0xD0 + low, 99], [0x80 + low, note, 64]]
+
+
 class MidiDevice:
     """A controller whose input is named `client:port`. With `lamps` it has an output too."""
 
@@ -110,9 +130,12 @@ class MidiDevice:
     def send(self, *data):
         self._out.send_message(data)
 
+    def play(self, packets):
+        for packet in packets:
+            self.send(*packet)
+
     def cc(self, number, *values, channel=1):
-        for value in values:
-            self.send(0xB0 + channel - 1, number, value)
+        self.play(cc(number, *values, channel=channel))
 
     def press(self, note, channel=1, velocity=100):
         self.send(0x90 + channel - 1, note, velocity)

@@ -13,6 +13,7 @@ from app.devices.learning import learn
 from app.devices.profiles import Profiles, load_profile, profiles_folder
 from app.errors import UserError
 from hw_bridge import PROFILES
+from tests.rig.midi import bank_select, mpe_press, nrpn
 from tests.rig.program import PEGPOND, ROOT, pegpond, refusal
 from tests.rig.serial_port import SerialPort
 from tests.rig.waiting import stop
@@ -89,6 +90,30 @@ def test_learn_asks_for_each_control_and_keeps_the_old_profile(plug):
     assert "never replaces" in refusal("learn", "--output", old)
     assert "Inputs: My Knobs:MIDI 1" in refusal("learn", "--midi", "Other")
     assert "Nothing was learned" in refusal("learn", stdin=subprocess.DEVNULL)
+
+
+def test_learn_takes_nrpn_knobs_and_an_mpe_pad_and_passes_over_bank_select(plug):
+    synth = plug("Synth")
+    with Dialogue("learn") as learn:
+        for control, number, top in (("knob1", 300, 16_383), ("knob2", 301, 255)):
+            learn.expect(f"{control} (")
+            synth.play(packet for value in range(0, top, top // 9) for packet in nrpn(number, value))
+        for control in ("encoder", "tilt"):
+            learn.expect(control)
+            learn.type()
+        learn.expect("next")
+        synth.play(bank_select(127, 0, 3) + mpe_press(60, 2))
+        learn.expect("previous")
+        synth.play(mpe_press(60, 3))
+        learn.expect("next already")
+        learn.type("done")
+        learn.expect("Saved")
+    (profile,) = Profiles(()).for_port("Synth")
+    assert [each.model_dump(exclude_defaults=True) for each in profile.bindings] == [
+        {"control": "knob1", "nrpn": (300,), "channel": 1},
+        {"control": "knob2", "nrpn": (301,), "channel": 1, "top": 255},
+        {"control": "next", "note": (60,)},
+    ]
 
 
 def test_doctor_shows_every_control_live(desktop, sound_server, plug, tmp_path):

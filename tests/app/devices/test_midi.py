@@ -9,7 +9,7 @@ from rtmidi import API_UNIX_JACK
 from app.shows.presets import load_preset
 from hw_bridge.hubs import MidiHub
 from hw_bridge.midi.listeners import SpareListener
-from tests.rig.midi import MidiDevice, jack_inputs, wait_for_a_jack_cycle
+from tests.rig.midi import MidiDevice, bank_select, jack_inputs, mpe_press, nrpn, wait_for_a_jack_cycle
 from tests.rig.serial_port import worker_process
 from tests.rig.waiting import eventually
 
@@ -203,3 +203,20 @@ def test_a_knob_steers_a_game_at_once_after_a_preset_change(plug, loop):
     lpd.cc(8, 5)
     app.read(2)
     assert app.inputs[0] == ("knob1", 1)
+
+
+def test_bank_select_an_mpe_pad_and_two_nrpn_knobs_on_one_port(plug, loop):
+    synth, app = plug("Synth"), loop()
+    app.connect()
+    presses = [packet for channel in range(2, 6) for packet in mpe_press(60, channel)]
+    packets = bank_select(5, 9, 0) + presses + nrpn(300, 0) + nrpn(301, 16_383)
+    synth.play(packets)
+    app.read(len(packets))
+    assert app.inputs == [("program", 0), *[("next", 1), ("next", 0)] * 4, ("knob1", 0), ("knob2", 1)]
+
+
+def test_lamps_light_under_korgs_windows_names(plug, loop):
+    plug("nanoKONTROL2 1 SLIDER/KNOB")
+    lamps = plug("nanoKONTROL2 1 CTRL", lamps=True)
+    app = loop(midi=["SLIDER/KNOB"])
+    app.until(lambda: [0xB0, 41, 127] in lamps.heard())
