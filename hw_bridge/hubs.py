@@ -15,7 +15,6 @@ from hw_bridge.midi.profile import Profile
 from hw_bridge.readings import Buttons, Reading
 from hw_bridge.worker import Worker
 
-_PANEL = ("knob1", "knob2", "encoder", "mode", "action", "next", "previous", "menu")
 log = logging.getLogger(__name__)
 
 
@@ -85,18 +84,21 @@ class Hub:
 class SerialHub(Hub):
     kind = "serial"
 
-    def __init__(self, named: Sequence[str], format: str = "lines", tilt_axis: str = "y") -> None:
-        super().__init__("hw_bridge.boards.ports", {"named": list(named), "format": format, "tilt_axis": tilt_axis})
+    def __init__(
+        self, named: Sequence[str], format: str = "lines", tilt_axis: str = "y", top: float | None = None
+    ) -> None:
+        options = {"named": list(named), "format": format, "tilt_axis": tilt_axis, "top": top}
+        super().__init__("hw_bridge.boards.ports", options)
         self._buttons: dict[str, Buttons] = {}
-        self._usual = _PANEL if format == "lines" else ("tilt", "flick")
+        self._usual: dict[str, list[str]] = {}
         self._heard: dict[str, set[str]] = {}
         self._lamp = False
 
     @property
     def controls(self) -> set[str]:
-        """A board does not say what is wired to it, so this is a usual panel's and whatever else has been heard."""
+        """A board does not say what is wired to it, so this is what is usual and whatever else has been heard."""
         ports = [port for port, state in self.states.items() if state.connected]
-        return {control for port in ports for control in (*self._usual, *self._heard.get(port, ()))}
+        return {control for port in ports for control in (*self._usual[port], *self._heard.get(port, ()))}
 
     def light(self, lamp: bool) -> None:
         if lamp != self._lamp and self.states:
@@ -109,17 +111,18 @@ class SerialHub(Hub):
             self._heard.setdefault(port, set()).add(rest[0])
             if rest[0] in BUTTONS:
                 self._buttons.setdefault(port, Buttons()).set(rest[0], bool(rest[1]))
-            yield port, Reading(*rest)
+            yield port, Reading(rest[0], rest[1], "pot" if "." in rest[0] else "plain")
         elif topic == "state":
             self.fault = ""
             state = self._set_state(port, rest[0])
-            state.messages, state.skipped = rest[1:]
+            state.messages, state.skipped, state.profile, self._usual[port] = rest[1:]
         else:
             self._remove(port)
 
     def _remove(self, port: str) -> list[Reading]:
         self.states.pop(port, None)
         self._heard.pop(port, None)
+        self._usual.pop(port, None)
         return self._buttons.pop(port, Buttons()).release()
 
 

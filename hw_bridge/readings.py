@@ -6,8 +6,9 @@ from typing import Literal, NamedTuple
 class Reading(NamedTuple):
     control: str
     value: float
-    kind: Literal["plain", "position", "clicks"] = "plain"
-    """A plain one is ready for the scene. A MIDI knob's position or clicks first need to know where things stand."""
+    kind: Literal["plain", "pot", "position", "clicks"] = "plain"
+    """A plain one is ready for the scene, and so is a pot's once its parameter is known. A MIDI knob's position, and
+    clicks, first need to know where things stand."""
 
 
 class Buttons:

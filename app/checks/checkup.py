@@ -7,6 +7,8 @@ from typing import Literal, NamedTuple
 import glfw
 from serial.tools.list_ports import comports
 
+from app.devices.evdev import input_devices
+from app.devices.joysticks import JoystickHub
 from app.devices.panel import Devices
 from app.graphics.choice import failure
 from app.graphics.desktop import has_display
@@ -17,6 +19,7 @@ from app.sound import openmpt
 from app.sound.speaker import default_output
 from compute.gpu import is_software
 from hw_bridge.boards.ports import is_pico
+from hw_bridge.boards.rates import port_and_baud
 from hw_bridge.midi.names import select
 
 
@@ -95,7 +98,7 @@ def devices(found: Devices, midi: Sequence[str]) -> Iterator[Finding]:
     if found.midi.fault or not (inputs or midi):
         yield Finding("MIDI", "note", found.midi.fault or "No controller. Plug one in at any time.")
     for state in found.serial.states.values():
-        heard = "open" if state.messages else "open, with no message so far"
+        heard = (state.profile or "open") if state.messages else "open, with no message so far"
         yield Finding("Serial", "fault" if state.fault else "ok", f"{state.port}: {state.fault or heard}")
     if found.serial.fault:
         yield Finding("Serial", "fault", found.serial.fault)
@@ -103,7 +106,24 @@ def devices(found: Devices, midi: Sequence[str]) -> Iterator[Finding]:
         others = ", ".join(f"{port.device} ({port.description})" for port in comports() if port.vid)
         advice = f"Name any other board with --serial: {others}." if others else "Its cable must carry data."
         yield Finding("Serial", "note", f"No Pico with MicroPython is plugged in. {advice}")
+    yield from _gamepads(found.gamepads)
+
+
+def _gamepads(hub: JoystickHub) -> Iterator[Finding]:
+    if not hub.wanted:
+        return
+    for state in hub.states.values():
+        layout = "a gamepad" if state.profile == "gamepad" else "a joystick, with its buttons in their own order"
+        yield Finding("Gamepad", "ok", f"{state.port}: {layout}")
+    forbidden = [device for device in input_devices() if device.is_joystick and device.is_forbidden]
+    for device in forbidden:
+        advice = "Join the input group (sudo usermod -aG input $USER), then log in again."
+        yield Finding("Gamepad", "fault", f"{device.name}: permission denied for {device.node}. {advice}")
+    if not hub.working:
+        yield Finding("Gamepad", "note", "Gamepads are read only where there is a display.")
+    elif not (hub.states or forbidden):
+        yield Finding("Gamepad", "note", "No gamepad or arcade encoder. Plug one in at any time.")
 
 
 def boards_expected(named: Sequence[str]) -> int:
-    return len(set(named)) or len([port for port in comports() if is_pico(port)])
+    return len(dict(map(port_and_baud, named))) or len([port for port in comports() if is_pico(port)])

@@ -3,10 +3,11 @@
 import logging
 import math
 import time
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import closing, suppress
 
+import glfw
 from rich.console import Console, Group
 from rich.live import Live
 from rich.table import Table
@@ -16,6 +17,7 @@ from app.checks import checkup
 from app.checks.checkup import Finding
 from app.config.device_settings import DeviceSettings
 from app.devices.panel import Devices
+from app.graphics import desktop
 from hw_bridge.controls import BUTTONS, CONTROLS
 from hw_bridge.hubs import Event
 from hw_bridge.midi.decoding import Message
@@ -35,6 +37,8 @@ def examine(settings: DeviceSettings, serial: Sequence[str], midi: Sequence[str]
         seconds = math.inf if console.is_terminal else 0
     with closing(Devices(settings, serial, midi)) as devices:
         findings = list(checkup.machine())
+        if settings.gamepads:
+            desktop.has_display()  # starts GLFW
         _wait_for_devices(devices, checkup.boards_expected(serial or settings.serial))
         watch = _Watch(console, devices, midi or settings.midi)
         watch.say(findings)
@@ -47,6 +51,7 @@ def _wait_for_devices(devices: Devices, boards: int) -> None:
     """Until each has opened, and each board has been understood, has failed, or has had time to speak."""
     states = devices.serial.states
     deadline = time.monotonic() + _PATIENCE_SECONDS
+    _events(devices)
     while not (devices.midi.settled and len(states) >= boards) and time.monotonic() < deadline:
         _events(devices)
     silence_ends = time.monotonic() + _FIRST_WORDS_SECONDS
@@ -59,7 +64,9 @@ def _wait_for_devices(devices: Devices, boards: int) -> None:
 
 def _events(devices: Devices) -> list[Event]:
     time.sleep(0.02)
-    return devices.serial.poll() + devices.midi.poll()
+    if devices.gamepads.working:
+        glfw.poll_events()
+    return devices.events()
 
 
 class _Watch:
@@ -71,7 +78,7 @@ class _Watch:
         self._devices = devices
         self._midi = midi
         self._gauges = {name: Text("-", "dim") for name in CONTROLS if name != "touch"}
-        self._totals: Counter[str] = Counter()
+        self._totals: defaultdict[str, float] = defaultdict(float)
         self._last_midi = ""
         devices.midi.overhear = self._overhear
 
@@ -117,11 +124,13 @@ class _Watch:
         if control.startswith("bank."):
             control = f"bank {int(control.removeprefix('bank.')) + 1}"
         if control in BUTTONS:
-            self._totals[control] += int(value)
-            gauge = Text(f"{'down' if value else 'up':4} ({self._totals[control]} so far)", "reverse" if value else "")
+            self._totals[control] += value
+            gauge = Text(
+                f"{'down' if value else 'up':4} ({self._totals[control]:.0f} so far)", "reverse" if value else ""
+            )
         elif control == "encoder" or kind == "clicks":
-            self._totals[control] += int(value)
-            gauge = Text(f"{value:+} ({self._totals[control]} in all)")
+            self._totals[control] += value
+            gauge = Text(f"{value:+g} ({self._totals[control]:.0f} in all)")
         elif control in ("flick", "program"):
             gauge = Text(f"{value} g" if control == "flick" else f"preset {value + 1}")
         else:

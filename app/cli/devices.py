@@ -19,7 +19,7 @@ def doctor(
         float | None, typer.Option(min=0, metavar="N", help="Show the controls for this long. Default: until Ctrl-C.")
     ] = None,
 ) -> None:
-    """Check GL, display, sound, MIDI and serial, and show every control live. Exits 1 on a fault."""
+    """Check GL, display, sound, MIDI, serial and gamepads, and show every control live. Exits 1 on a fault."""
     from app.checks.doctor import examine
     from app.config.settings import load_settings
 
@@ -51,13 +51,14 @@ def firmware(
         bool, typer.Option("--force", help="Replace the board's own or edited files, and pins.py.")
     ] = False,
     udev: Annotated[bool, typer.Option("--udev", help="Only print the udev rule for Linux.")] = False,
+    arduino: Annotated[bool, typer.Option("--arduino", help="Only print the sketch for an Arduino.")] = False,
 ) -> None:
     """Copy the control panel's firmware to a Pico that runs MicroPython."""
     from app.config.files import read_text
     from app.devices.flashing import copy_firmware
-    from hw_bridge import UDEV_RULE
+    from hw_bridge import SKETCH, UDEV_RULE
 
-    if udev:
-        print(read_text(UDEV_RULE), end="")
+    if udev or arduino:
+        print(read_text(UDEV_RULE if udev else SKETCH), end="")
     else:
         print(f"The firmware is on {copy_firmware(port, pins, force)}. Try it with: pegpond doctor")

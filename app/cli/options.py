@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from app.errors import UserError
+from hw_bridge.boards.rates import port_and_baud
 
 _LEAST_SIDE = 16
 _MOST_SIDE = 16_384
@@ -19,11 +20,27 @@ GpuName = Annotated[
 SizeText = Annotated[str | None, typer.Option("--size", metavar="WxH", help="Size in pixels, such as 1280x720.")]
 Language = Annotated[str | None, typer.Option(metavar="CODE", help="Start in this language, such as es.")]
 Show = Annotated[Path | None, typer.Option(metavar="FILE", help="The presets to walk through.")]
-Serial = Annotated[list[str] | None, typer.Option(metavar="PORT", help="A serial port to use. Repeatable.")]
 Midi = Annotated[list[str] | None, typer.Option(metavar="NAME", help="Use only this MIDI input. Repeatable.")]
 Status = Annotated[Path | None, typer.Option(metavar="FILE", help="Keep a JSON status here.")]
 Settings = Annotated[Path | None, typer.Option(metavar="FILE", help="Use these settings, not the user's.")]
 Monitor = Annotated[str | None, typer.Option(metavar="NAME", help="For fullscreen: a name, or a number from 1.")]
+
+
+def _ports(given: list[str] | None) -> list[str] | None:
+    try:
+        for port in given or ():
+            port_and_baud(port)
+    except ValueError as error:
+        raise UserError(f"--serial {error}") from None
+    return given
+
+
+Serial = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="PORT", callback=_ports, help="A serial port to use, or PORT@9600 with its baud rate. Repeatable."
+    ),
+]
 
 
 def _quarter_turn(degrees: int | None) -> int | None:

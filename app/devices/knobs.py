@@ -1,4 +1,4 @@
-"""MIDI knobs against the scene: which parameter each stands for, pickup, and clicks as positions."""
+"""MIDI knobs and sticks against the scene: which parameter each stands for, pickup, and clicks as positions."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -69,12 +69,12 @@ class Knobs:
         self._hold(knob, control, current)
         return position
 
-    def clicked(self, scene: Scene[Any], key: tuple[str, str], control: str, clicks: int) -> float:
+    def clicked(self, scene: Scene[Any], key: tuple[str, str], control: str, clicks: float) -> float:
         knob, current = self._knob(scene, key, control)
         name = control.removeprefix("param.")
         dial = scene.bindings.dials.get(name)
         if dial:
-            return dial.position_of(dial.clicked(getattr(scene.params, name), clicks))
+            return dial.position_of(dial.clicked(getattr(scene.params, name), round(clicks)))
         start = knob.at if knob.at is not None and (knob.holding or current is None) else current
         turned = (0.5 if start is None else start) + clicks * _CLICK
         wraps = scene.endless and control != "tilt" and not _adjusts(scene, control)

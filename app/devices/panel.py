@@ -3,12 +3,13 @@
 import logging
 import time
 import weakref
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
 from app.config.device_settings import DeviceSettings
+from app.devices.joysticks import JoystickHub
 from app.devices.knobs import Knobs, target
 from app.devices.profiles import Profiles
 from app.loop.controls import Input
@@ -29,7 +30,10 @@ class Devices:
         self.profiles = Profiles(settings.profiles)
         for fault in self.profiles.faults:
             log.warning("%s", fault)
-        self.serial = SerialHub(serial or settings.serial, settings.serial_format, settings.tilt_axis)
+        self.serial = SerialHub(
+            serial or settings.serial, settings.serial_format, settings.tilt_axis, settings.serial_top
+        )
+        self.gamepads = JoystickHub(settings.gamepads, settings.gamepad_buttons)
         self.midi = MidiHub(midi or settings.midi, self.profiles.for_port)
         self._knobs = Knobs(settings.pickup)
         self._scene: weakref.ref[Scene[Any]] | None = None
@@ -40,13 +44,13 @@ class Devices:
         """What has arrived since the last call. Never blocks."""
         switched = self._scene is not None and self._scene() is not scene
         self._scene = weakref.ref(scene)
-        events = [*self._waiting, *self.serial.poll(), *self.midi.poll()]
+        events = [*self._waiting, *self.events()]
         self._waiting = []
-        self._knobs.settle(scene, switched, set(self.midi.states))
+        self._knobs.settle(scene, switched, {*self.midi.states, *self.gamepads.states})
         oldest = time.monotonic() - STALE_SECONDS
         remapped = False
         batch = _Batch()
-        clicks: Counter[tuple[str, str]] = Counter()
+        clicks: defaultdict[tuple[str, str], float] = defaultdict(float)
         for event in events:
             control, value, kind = event.reading
             if event.time < oldest and not (control in BUTTONS and not value):
@@ -56,16 +60,21 @@ class Devices:
             elif remapped:
                 self._waiting.append(event)
             elif kind == "clicks":
-                clicks[event.port, control] += int(value)
+                clicks[event.port, control] += value
             else:
                 name = target(scene, control)
                 if name:
-                    batch.add(name, self._knobs.moved(scene, (event.port, control), name, value))
+                    key = (event.port, control)
+                    batch.add(name, value if kind == "pot" else self._knobs.moved(scene, key, name, value))
             if control in _REMAPPING_CONTROLS and (value or control == "program"):
                 remapped = True
         return self._turns(scene, clicks) + batch.inputs
 
-    def _turns(self, scene: Scene[Any], clicks: Counter[tuple[str, str]]) -> list[Input]:
+    def events(self) -> list[Event]:
+        """As `poll`, before any scene has given them a meaning."""
+        return [*self.serial.poll(), *self.midi.poll(), *self.gamepads.poll()]
+
+    def _turns(self, scene: Scene[Any], clicks: dict[tuple[str, str], float]) -> list[Input]:
         """Where each endless knob's clicks, counted by port and control, take its parameter."""
         turns = []
         for (port, control), count in clicks.items():
@@ -84,10 +93,10 @@ class Devices:
     @property
     def controls(self) -> set[str]:
         """Those that are connected, for hints to picture."""
-        return self.serial.controls | self.midi.controls
+        return self.serial.controls | self.midi.controls | self.gamepads.controls
 
     def status(self) -> list[dict[str, Any]]:
-        hubs = (self.serial, self.midi)
+        hubs = (self.serial, self.midi, self.gamepads)
         states = [state for hub in hubs for state in hub.states.values()]
         return [asdict(state) for state in states + [State(hub.kind, "", fault=hub.fault) for hub in hubs if hub.fault]]
 

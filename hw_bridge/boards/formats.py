@@ -2,30 +2,32 @@
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import reduce
 from operator import xor
 
-from hw_bridge.boards.signals import POT_TOP, Flick, Pot, Tilt
+from hw_bridge.boards.rates import is_text
+from hw_bridge.boards.signals import POT_TOP, Count, Flick, Pot, Tilt
+from hw_bridge.boards.values import Values
 from hw_bridge.controls import BUTTONS
 from hw_bridge.readings import Buttons, Reading
 
 PROTOCOL = 1
 _LONGEST_LINE = 96
-_MOST_CLICKS = 100_000
-_FAR_FROM_ZERO = 16
 _MOST_MILLI_G = 32_767
 _BANNER_SECONDS = 1.5
 """A board may open with a banner, or be joined in mid-line. Its next hello comes within a second."""
 _SAMPLE_BYTES = 40
+_PANEL = ("knob1", "knob2", "encoder", "mode", "action", "next", "previous", "menu")
 
 
 class Format:
-    baud = 115_200
+    rates: tuple[int, ...]
+    """The baud rates to try, if none is given."""
     heartbeat = False
     """Whether the board has said hello, so that silence means that it has gone."""
 
-    def __init__(self, tilt_axis: str = "y") -> None:
+    def __init__(self, tilt_axis: str = "y", top: float | None = None) -> None:
         self.messages = 0
         self.skipped = 0
         self.fault = ""
@@ -34,10 +36,24 @@ class Format:
         self._axis = "xyz".index(tilt_axis[-1])
         self._sign = -1 if tilt_axis.startswith("-") else 1
         self._buttons = Buttons()
+        self._values = Values(self._buttons, top)
         self.forget()
 
     def feed(self, data: bytes, now: float) -> list[Reading]:
         raise NotImplementedError
+
+    @property
+    def controls(self) -> tuple[str, ...]:
+        """Those that such a board can be taken to have."""
+        raise NotImplementedError
+
+    @property
+    def summary(self) -> str:
+        """Whatever had to be worked out about the board."""
+        return ""
+
+    def restart(self) -> None:
+        """The baud rate has changed, so what was heard at the old one is of no use."""
 
     def forget(self) -> list[Reading]:
         """The board was out of touch, so nothing known of it holds. Returns the releases of its buttons."""
@@ -47,7 +63,11 @@ class Format:
 class OneByte(Format):
     """Treasure Dive's controller: `action`, `mode`, a bit for right, and five bits of tilt."""
 
-    baud = 9_600
+    rates = (9_600,)
+
+    @property
+    def controls(self) -> tuple[str, ...]:
+        return "tilt", "flick"
 
     def forget(self) -> list[Reading]:
         self._tilt: int | None = None
@@ -70,20 +90,30 @@ class OneByte(Format):
 
 
 class Lines(Format):
-    """The text protocol."""
+    """The text protocol, or plain values from a board that has never spoken it."""
 
+    rates = (115_200, 9_600, 57_600, 38_400, 19_200)
+    _speaks_protocol = False
     _checksummed = False
     _first_heard: float | None = None
     _last_line = b""
+
+    @property
+    def controls(self) -> tuple[str, ...]:
+        return tuple(self._values.controls.values()) if self.summary else _PANEL
+
+    @property
+    def summary(self) -> str:
+        count = 0 if self._speaks_protocol else len(self._values.controls)
+        return f"{count} value{'s' * (count > 1)} from 0 to {self._values.top:g}" if count else ""
 
     def forget(self) -> list[Reading]:
         self._fragment = b""
         self._pots = {b"1": Pot(), b"2": Pot()}
         self._tilt = Tilt()
         self._flick = Flick()
-        self._count: int | None = None
-        self._greeted = False
-        """No count has come since the last hello."""
+        self._count = Count()
+        self._values.forget()
         return super().forget()
 
     def feed(self, data: bytes, now: float) -> list[Reading]:
@@ -101,14 +131,20 @@ class Lines(Format):
         self._watch_for_gibberish(data, now)
         return readings
 
+    def restart(self) -> None:
+        self.skipped += bool(self._fragment)
+        self.gibberish = None
+        self._last_line = b""
+        self._fragment = b""
+
     def _watch_for_gibberish(self, data: bytes, now: float) -> None:
         """At a wrong baud rate a line may never end."""
         if self.messages:
             self.gibberish = None
         elif self._first_heard is None:
             self._first_heard = now if data else None
-        elif self.gibberish is None and now - self._first_heard > _BANNER_SECONDS:
-            self.gibberish = (self._last_line or self._fragment)[:_SAMPLE_BYTES]
+        elif self.gibberish is None and not self._values.undecided and now - self._first_heard > _BANNER_SECONDS:
+            self.gibberish = (self._last_line or self._fragment)[:_SAMPLE_BYTES] or None
 
     def _understand(self, line: bytes, now: float) -> list[Reading] | None:
         text, star, checksum = line.partition(b"*")
@@ -125,12 +161,13 @@ class Lines(Format):
                     self._checksummed = True
                 if self.fault and not is_hello:
                     return None
+                self._speaks_protocol |= act is not Lines._boot  # any sketch might print that word
                 return act(self, now, *found.groups())
-        return None
+        return None if self._speaks_protocol else self._values.read(line, now)
 
     def _hello(self, _now: float, version: bytes) -> list[Reading]:
         self.heartbeat = True
-        self._greeted = True
+        self._count.greeted = True
         advice = f"It speaks protocol {int(version)}, and this Pegpond speaks {PROTOCOL}. Run: pegpond firmware"
         self.fault = "" if int(version) == PROTOCOL else advice
         return []
@@ -145,16 +182,8 @@ class Lines(Format):
         return [] if position is None else [Reading(f"knob{int(number)}", position)]
 
     def _encoder(self, _now: float, text: bytes) -> list[Reading]:
-        before = self._count
-        count = int(text)
-        greeted = self._greeted
-        self._count = count
-        self._greeted = False
-        if before is None or not 0 < abs(count - before) <= _MOST_CLICKS:
-            return []
-        # Not every board says `boot`. No hand leaps to zero, so a count that does has started again.
-        restarted = (greeted and count == 0 and abs(before) > 1) or (abs(count) <= 1 and abs(before) > _FAR_FROM_ZERO)
-        return [] if restarted else [Reading("encoder", count - before)]
+        clicks = self._count.feed(int(text))
+        return [Reading("encoder", clicks)] if clicks else []
 
     def _button(self, _now: float, name: bytes, down: bytes) -> list[Reading]:
         return self._buttons.set(name.decode(), down == b"1")
@@ -169,14 +198,17 @@ class Lines(Format):
         return [Reading(control, value) for control, value in found if value is not None]
 
 
-def explain_gibberish(sample: bytes) -> str:
-    is_text = sample.isascii() and sample.decode().replace("\t", " ").isprintable()
+def explain_gibberish(sample: bytes, baud: int, tried: Sequence[int]) -> str:
     shown = repr(sample).removeprefix("b")
-    cause = "" if is_text else " That is not text, so its baud rate is probably another."
+    if is_text(sample):
+        heard = f" at {baud:,} baud."
+    else:
+        rates = ", ".join(f"{rate:,} baud" for rate in tried)
+        heard = f". That is not text at {rates}, so its baud rate is probably another. Give it as PORT@BAUD."
     return (
-        f"Nothing that the board says is understood, such as {shown}.{cause} Pegpond reads lines such as "
-        f"'pot 1 2048' and 'btn next 1' at {Lines.baud:,} baud, or with serial_format = \"one-byte\" in the settings, "
-        f"Treasure Dive's controller at {OneByte.baud:,} baud."
+        f"Nothing that the board says is understood, such as {shown}{heard} Pegpond reads lines such as '512,300', "
+        "'knob1:512' and 'pot 1 2048'. Values are whole, from 0 to 1023 or 4095, unless the settings have a "
+        """serial_top. With serial_format = "one-byte" there, it reads Treasure Dive's controller."""
     )
 
 

@@ -16,6 +16,7 @@ from serial.tools.list_ports import comports
 
 from hw_bridge import worker
 from hw_bridge.boards.formats import FORMATS, Format, explain_gibberish
+from hw_bridge.boards.rates import RateSearch, is_text, port_and_baud
 from hw_bridge.readings import Reading
 from hw_bridge.worker import Report
 
@@ -32,7 +33,7 @@ _SCAN_SECONDS = 0.5
 _NOT_A_PANEL_SECONDS = 15.0
 """A Pico that runs something else is left alone for this long between tries."""
 _COUNTS_SECONDS = 0.25
-_NOT_A_PANEL = "This Pico does not say hello. To make it a panel, run: pegpond firmware"
+_NOT_A_PANEL = "This Pico does not say hello. Name it with --serial, or to make it a panel, run: pegpond firmware"
 _SILENT = "The board has fallen silent. Unplug it and plug it in again."
 
 
@@ -59,7 +60,9 @@ def explain(error: Exception, path: str) -> str:
 class Board:
     """One port. Unless it was `named`, it counts for nothing, and is never written to, until it says hello."""
 
-    def __init__(self, path: str, named: bool, make_format: Callable[[], Format], report: Report) -> None:
+    def __init__(
+        self, path: str, baud: int | None, named: bool, make_format: Callable[[], Format], report: Report
+    ) -> None:
         self.name = path
         self.path = path
         self.named = named
@@ -67,6 +70,9 @@ class Board:
         self.lamp = False
         self.stop = threading.Event()
         self._make_format = make_format
+        usual = make_format().rates
+        self._rates = (baud,) if baud else usual[: None if named else 1]
+        self._search = RateSearch(self._rates)
         self._report = report
         self._reported: tuple[object, ...] = ()
         self._reported_at = 0.0
@@ -78,8 +84,11 @@ class Board:
         while not self.stop.is_set():
             parser = self._make_format()
             pause = _SCAN_SECONDS
+            self._search = RateSearch(self._rates)
+            if self.named:  # another board may have taken its place
+                self._gibberish = ""
             try:
-                with serial.Serial(self.path, parser.baud, timeout=0.1, write_timeout=0.05, exclusive=True) as port:
+                with serial.Serial(self.path, self._rates[0], timeout=0.1, write_timeout=0.05, exclusive=True) as port:
                     self._listen(port, parser)
                 fault = f"{self._gibberish_fault(parser)} {_NOT_A_PANEL}".lstrip()
                 pause = _NOT_A_PANEL_SECONDS
@@ -111,6 +120,10 @@ class Board:
                 heard = now
             looked = now
             self._report_readings(parser.feed(data, now), parser)
+            if not parser.messages and self._search.feed(data, now):
+                port.baudrate = self._search.baud
+                port.reset_input_buffer()
+                parser.restart()
             if parser.messages != messages:
                 heard = now
                 silent = False
@@ -129,9 +142,12 @@ class Board:
 
     def _gibberish_fault(self, parser: Format) -> str:
         """The first sample is kept, since each change of fault is logged."""
-        if parser.gibberish is None:
-            return ""
-        self._gibberish = self._gibberish or explain_gibberish(parser.gibberish)
+        search = self._search
+        sample = parser.gibberish
+        if parser.messages:
+            self._gibberish = ""
+        elif sample and not self._gibberish and (is_text(sample) or not search.under_way):
+            self._gibberish = explain_gibberish(sample, search.baud, search.rates)
         return self._gibberish
 
     def _report_readings(self, readings: Iterable[Reading], parser: Format) -> None:
@@ -141,7 +157,8 @@ class Board:
 
     def _report_state(self, parser: Format, fault: str) -> None:
         """Report a change of state at once, and a change in the counts now and then."""
-        state = (fault, parser.messages, parser.skipped)
+        summary = f"{parser.summary} at {self._search.baud:,} baud" if parser.summary else None
+        state = (fault, parser.messages, parser.skipped, summary, parser.controls)
         now = time.monotonic()
         if state[:1] != self._reported[:1] or (state != self._reported and now - self._reported_at > _COUNTS_SECONDS):
             self._reported = state
@@ -153,13 +170,19 @@ class Boards:
     """The named ports, or else every MicroPython Pico. No other port is ever opened."""
 
     def __init__(
-        self, named: Sequence[str], format: str, tilt_axis: str, report: Report, listing: Callable[[], Any] = comports
+        self,
+        named: Sequence[str],
+        format: str,
+        tilt_axis: str,
+        report: Report,
+        listing: Callable[[], Any] = comports,
+        top: float | None = None,
     ) -> None:
         self._named = bool(named)
         self._listing = listing
-        self._make_format = partial(FORMATS[format if named else "lines"], tilt_axis)
+        self._make_format = partial(FORMATS[format if named else "lines"], tilt_axis, top)
         self._report = report
-        self._boards = {path: self._make(path) for path in dict.fromkeys(named)}
+        self._boards = {path: self._make(path, baud) for path, baud in dict(map(port_and_baud, named)).items()}
         self._lamp = False
 
     def scan(self) -> None:
@@ -183,8 +206,8 @@ class Boards:
         for path in list(self._boards):
             self._drop(path)
 
-    def _make(self, path: str) -> Board:
-        return Board(path, self._named, self._make_format, self._report)
+    def _make(self, path: str, baud: int | None = None) -> Board:
+        return Board(path, baud, self._named, self._make_format, self._report)
 
     def _drop(self, path: str) -> None:
         board = self._boards.pop(path)

@@ -1,7 +1,9 @@
 """From noisy samples to what a hand did. A sensor that nobody touches gives nothing."""
 
+import heapq
 import math
 from collections import deque
+from itertools import pairwise
 
 POT_TOP = 4095
 _POT_BAND = 64
@@ -9,6 +11,8 @@ _POT_END = 32
 """A pot at its stop reads within this of 0 or of the top."""
 _POT_MARGIN = _POT_BAND + _POT_END
 _REST_SECONDS = 0.5
+_MOST_CLICKS = 100_000
+_FAR_FROM_ZERO = 16
 
 FLICK_G = 1.9
 _CALM_G = 1.4
@@ -24,7 +28,7 @@ class Steady:
 
     def __init__(self, band: float, drift: float = 0) -> None:
         self.value: float | None = None
-        self._band = band
+        self.band = band
         self._drift = drift
         """How much of the way a resting value creeps toward each sample, unreported."""
         self._smooth = 0.0
@@ -40,17 +44,17 @@ class Steady:
         if now - self._moved_at > _REST_SECONDS:
             self._direction = 0
         gap = sample - self._smooth
-        self._smooth += gap * (1 if exact else min(max(abs(gap) / self._band, 0.25), 1))
-        if abs(sample - self.value) > self._band:
+        self._smooth += gap * (1 if exact else min(max(abs(gap) / self.band, 0.25), 1))
+        if abs(sample - self.value) > self.band:
             self._direction = 1 if sample > self.value else -1
             self.value = sample
             self._smooth = sample
             self._mark = sample
             self._moved_at = now
             return True
-        if (self._smooth - self.value) * self._direction > self._band / 16:
+        if (self._smooth - self.value) * self._direction > self.band / 16:
             self.value = self._smooth
-            if abs(self.value - self._mark) > self._band / 4:
+            if abs(self.value - self._mark) > self.band / 4:
                 self._mark = self.value
                 self._moved_at = now
             return True
@@ -66,7 +70,7 @@ class Pot:
         self._last = POT_TOP // 2
         self._wraps = deque([-math.inf] * 4, 4)
 
-    def feed(self, raw: int, now: float) -> float | None:
+    def feed(self, raw: int, now: float, noise: float = 0) -> float | None:
         """The new position from 0 to 1, if there is one. The first sample only says where the pot rests."""
         if abs(raw - self._last) > POT_TOP - _POT_BAND:
             self._wraps.append(now)
@@ -75,12 +79,51 @@ class Pot:
         if from_end <= _POT_BAND and now - self._wraps[0] < 5:
             self._steady = Steady(_POT_BAND)  # an endless pot left on its seam flickers between the two ends
             self._steady.moved(raw, now)
+        self._steady.band = max(_POT_BAND, noise)
         moved = self._steady.moved(raw, now, exact=from_end <= _POT_END)
         assert self._steady.value is not None
         position = round(min(max((self._steady.value - _POT_MARGIN) / (POT_TOP - 2 * _POT_MARGIN), 0), 1), 4)
         before = self._position
         self._position = position
         return float(position) if moved and position != before else None
+
+
+class Noise:
+    """How far a signal strays by itself. No hand turns back at every sample, so that is what is measured."""
+
+    def __init__(self) -> None:
+        self._last: deque[float] = deque(maxlen=4)
+        self._zigzags: deque[float] = deque(maxlen=128)
+
+    def feed(self, sample: float) -> float:
+        """A width that holds the noise. Until there are samples enough to tell, a generous one."""
+        self._last.append(sample)
+        steps = [after - before for before, after in pairwise(self._last)]
+        is_zigzag = len(steps) == 3 and steps[0] * steps[1] < 0 and steps[1] * steps[2] < 0
+        self._zigzags.append(min(map(abs, steps)) if is_zigzag else 0)
+        if len(self._zigzags) < 24:
+            return max(4 * _POT_BAND, 4 * max(self._zigzags))
+        return 4 * heapq.nlargest(2, self._zigzags)[1]
+
+
+class Count:
+    """An encoder's running count, as clicks. The first only says where it stands."""
+
+    def __init__(self) -> None:
+        self.greeted = False
+        """No count has come since the last hello."""
+        self._count: int | None = None
+
+    def feed(self, count: int) -> int:
+        before = self._count
+        greeted = self.greeted
+        self._count = count
+        self.greeted = False
+        if before is None or abs(count - before) > _MOST_CLICKS:
+            return 0
+        # Not every board says `boot`. No hand leaps to zero, so a count that does has started again.
+        restarted = (greeted and count == 0 and abs(before) > 1) or (abs(count) <= 1 and abs(before) > _FAR_FROM_ZERO)
+        return 0 if restarted else count - before
 
 
 class Tilt:

@@ -45,6 +45,25 @@ def run_first(folder, monkeypatch, code):
     monkeypatch.setenv("PYTHONPATH", running_first(folder, code)["PYTHONPATH"])
 
 
+class Dialogue:
+    def __init__(self, *args):
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        self.process = subprocess.Popen([*PEGPOND, *map(str, args)], text=True, **pipes)
+
+    def expect(self, words):
+        return next(line for line in self.process.stdout if words in line)
+
+    def type(self, line=""):
+        print(line, file=self.process.stdin, flush=True)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        stop(self.process)
+        self.process.__exit__(None, None, None)
+
+
 class Running:
     """`pegpond run`, in a folder of its own, watched through its status file."""
 

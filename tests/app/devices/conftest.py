@@ -40,7 +40,9 @@ class Loop:
 @pytest.fixture
 def loop(play):
     def start(preset="galton", serial=(), midi=(), **settings):
-        devices = Devices(DeviceSettings.parse(settings, "test"), [str(port.path) for port in serial], midi)
+        devices = Devices(
+            DeviceSettings.parse(settings, "test"), [str(getattr(port, "path", port)) for port in serial], midi
+        )
         return Loop(play(preset), stack.enter_context(closing(devices)))
 
     with ExitStack() as stack:

@@ -14,28 +14,8 @@ from app.devices.profiles import Profiles, load_profile, profiles_folder
 from app.errors import UserError
 from hw_bridge import PROFILES
 from tests.rig.midi import bank_select, mpe_press, nrpn
-from tests.rig.program import PEGPOND, ROOT, pegpond, refusal
+from tests.rig.program import ROOT, Dialogue, pegpond, refusal
 from tests.rig.serial_port import SerialPort
-from tests.rig.waiting import stop
-
-
-class Dialogue:
-    def __init__(self, *args):
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-        self.process = subprocess.Popen([*PEGPOND, *map(str, args)], text=True, **pipes)
-
-    def expect(self, words):
-        return next(line for line in self.process.stdout if words in line)
-
-    def type(self, line=""):
-        print(line, file=self.process.stdin, flush=True)
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        stop(self.process)
-        self.process.__exit__(None, None, None)
 
 
 @contextmanager
@@ -229,11 +209,13 @@ def test_doctor_shows_what_a_board_says_if_none_of_it_is_understood(tmp_path):
         SerialPort(tmp_path / "text") as text,
         SerialPort(tmp_path / "noise") as noise,
         SerialPort(tmp_path / "good") as good,
+        SerialPort(tmp_path / "plain", 9600) as plain,
+        repeating(plain, b"knob1:512,knob2:300\r\n"),
         repeating(text, b"Sensor = 512\r\n"),
         repeating(noise, b"\x00\xf8\x80\x1b"),
         repeating(good, b"Starting...\nhello pegpond 1\n"),
     ):
-        ports = [word for port in (text, noise, good) for word in ("--serial", port.path)]
+        ports = [word for port in (text, noise, good, plain) for word in ("--serial", port.path)]
         said = pegpond("doctor", *ports, code=1).stdout
     found = {port: next(line for line in said.splitlines() if f"{port.path}:" in line) for port in (text, noise, good)}
     for words in ("Serial  fault", "'Sensor = 512'", "115,200 baud", "pot 1 2048", "one-byte"):
@@ -241,6 +223,7 @@ def test_doctor_shows_what_a_board_says_if_none_of_it_is_understood(tmp_path):
     for words in ("Serial  fault", r"\xf8\x80\x1b", "baud rate is probably another", "115,200 baud"):
         assert words in found[noise]
     assert found[good].startswith("Serial  ok")
+    assert f"Serial  ok    {plain.path}: 2 values from 0 to 1023 at 9,600 baud" in said
 
 
 _ONLY_48_KHZ = """pcm.!default {

@@ -1,9 +1,14 @@
-"""Boards through the worker, when the host is the one that falters."""
+"""Boards through the worker, from plain sketches to a host that falters."""
 
 import time
 
+import pytest
+
+from app.config.device_settings import DeviceSettings
 from app.devices import panel
+from app.errors import UserError
 from hw_bridge.boards.ports import SILENCE_SECONDS
+from tests.rig.program import refusal
 from tests.rig.serial_port import SerialPort, worker_process
 
 
@@ -45,3 +50,23 @@ def test_a_driver_that_dies_releases_its_buttons_and_is_started_again(loop, tmp_
         app.connect(2)
         second.write(b"\x1f")
         app.until(lambda: ("tilt", -1) in app.inputs)
+
+
+@pytest.mark.parametrize(("baud", "given"), [(9600, ""), (4800, "@4800")])
+def test_an_arduino_that_prints_columns_turns_knobs_and_the_bank(loop, tmp_path, baud, given):
+    with SerialPort(tmp_path / "tty", baud) as port:
+        app = loop(serial=[f"{port.path}{given}"])
+        app.connect()
+        app.until(lambda: port.say("512,300,0") or app.devices.status()[0]["profile"])
+        assert app.devices.status()[0]["profile"] == f"3 values from 0 to 1023 at {baud:,} baud"
+        assert (app.inputs, app.devices.controls) == ([], {"knob1", "knob2", "bank.0"})
+        for value, gravity in ((1023, 2), (0, 0.05)):
+            app.until(lambda value=value, gravity=gravity: port.say(f"512,{value},0") or app.params.gravity == gravity)
+        first = next(iter(app.session.scene.bindings.dials))
+        app.until(lambda: port.say("512,0,100") or app.inputs[-1][0] == f"param.{first}")
+
+
+def test_a_rate_that_is_not_one_is_refused():
+    assert "--serial 'COM3@fast': write PORT or PORT@BAUD" in refusal("run", "--serial", "COM3@fast")
+    with pytest.raises(UserError, match=r"devices\.serial: 'COM3@96'"):
+        DeviceSettings.parse({"serial": "COM3@96"}, "settings.toml", within="devices")

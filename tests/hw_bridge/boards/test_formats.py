@@ -46,9 +46,9 @@ def test_only_the_good_line_counts_after_noise_a_banner_and_an_endless_line():
 def test_a_banner_is_not_gibberish_and_one_good_line_ends_the_complaint():
     board = Board("ot 1 20", "Starting...")
     assert board.format.gibberish is None
-    board.say("512", "513", every=1)
-    assert board.format.gibberish == b"513"
-    board.say("pot 1 513", "512", "512", every=1)
+    board.say("512 mV", "513 mV", every=1)
+    assert board.format.gibberish == b"513 mV"
+    board.say("pot 1 513", "512 mV", "512 mV", every=1)
     assert board.format.gibberish is None
 
 
