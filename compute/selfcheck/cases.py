@@ -19,6 +19,8 @@ from compute.galton.board import Board
 from compute.gpu import Gpu, read_image
 from compute.pond.medium import Medium, medium
 from compute.pond.water import HIGHEST, Shape, Water
+from compute.selfcheck.beads import BeadCase
+from compute.selfcheck.noise import pattern
 
 SEED = 15
 _LITTLE_WORK = {"most_ball_steps": 1 << 14, "most_cell_updates": 1 << 14, "most_neighbours": 1 << 20}
@@ -29,12 +31,6 @@ class Case(Protocol):
     def run(self, gpu: Gpu) -> list[ArrayLike]: ...
 
 
-def pattern(size: tuple[int, int], salt: int) -> NDArray[np.int64]:
-    """31 bits of noise for each `[y, x]`. NumPy does not promise that its generators stay the same."""
-    place = np.arange(size[0] * size[1], dtype=np.int64).reshape(size[::-1]) + salt
-    return np.asarray((place * place * 1_103_515 + place * 2_654_435_761) >> 3 & (1 << 31) - 1)
-
-
 @dataclass(frozen=True)
 class BallCase:
     """Release the balls, and let them fall in three stretches: unseen, then plotted as centres, then as a density."""
@@ -42,6 +38,7 @@ class BallCase:
     board: Board
     count: int
     stretches = (9, 70, 1)
+    exposure = 3
     picture = (320, 200)
     zoom = ONE // 2
 
@@ -59,6 +56,7 @@ class BallCase:
             balls.discount()
             balls.advance(unseen, first, Plot("centres", centres, projection), traced=True)
             balls.advance(unseen + first, second, Plot("density", density, projection))
+            balls.expose(sum(self.stretches), self.exposure, Plot("density", density, projection))
         path = np.frombuffer(balls.path.read(), np.int32)
         marked = np.frombuffer(centres.read(), np.uint8) > 0
         return [*balls.banks.read(), balls.landings, balls.take_thunk(), path, marked, read_image(density)]
@@ -155,4 +153,5 @@ CASES: Mapping[str, Sequence[Case]] = {
         BoidCase(Rules(900, 700, 8, 3), 1100, rocky=True),
         BoidCase(Rules(90, 70, 60, 9, margin=10), 1700, rocky=False),
     ],
+    "beads": [BeadCase(count, elastic) for elastic in (False, True) for count in (1, 70, 1100)],
 }

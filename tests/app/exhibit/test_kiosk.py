@@ -73,7 +73,7 @@ def test_only_the_staff_chord_ends_it(exhibit, desktop):
 def test_it_hands_over_with_a_hint_and_takes_back_when_idle(exhibit, desktop, tmp_path, staff):
     limited = '[[presets]]\npreset = "galton"\ndwell = 600\nvisitors = { gravity = [0.3, 0.5] }'
     app = exhibit("idle = 4", "--record", tmp_path / "day.jsonl", presets=limited)
-    foot, above = (0, 680, *desktop.size), (0, 600, 1280, 665)
+    foot, above = (0, 680, *desktop.size), (0, 170, 300, 600)
     assert app.status["state"] == "attract"
     eventually(lambda: count(desktop, DARK.second, foot) > 50, "the invitation")
     before = count(desktop, DARK.panel, above)
@@ -213,3 +213,20 @@ def test_outside_its_hours_it_is_dark_silent_and_idle(sound_server, exhibit, des
     show(closed)
     app.until(lambda status: status["state"] == "closed")
     eventually(lambda: not np.asarray(desktop.grab()).any(), "darkness")
+
+
+def test_hints_picture_a_panel_only_while_it_is_plugged_in(exhibit, tmp_path):
+    with SerialPort(tmp_path / "panel") as panel:
+        app = exhibit("", "--serial", panel.path)
+        assert app.until(lambda status: status["hinted"])["hinted"] == [
+            "action",
+            "encoder",
+            "knob1",
+            "knob2",
+            "menu",
+            "mode",
+            "next",
+        ]
+        panel.say("btn action 1")
+        assert app.until(lambda status: status["state"] == "visitor")["touch"]["targets"] == {}
+    app.until(lambda status: not status["hinted"])

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from app.export.thumbnails import draw
+from app.live.touch.contacts import Contact
 from app.loop.session import Session
 from app.picture.icons import WHITE
 from app.picture.visitor import Exhibit
@@ -87,9 +88,9 @@ def test_targets_are_large_and_within_reach(screen, display, reach):
     shown = screen(f'reach = {reach}\nlanguages = ["de", "en", "fr"]\npresets = ["galton-ideal", "pond"]', display)
     shown.session.apply("challenge", 1)
     shown.session.apply("explain", 1)
-    for chooser in ("", "exhibits", "languages"):
+    for chooser, last in (("", "action"), ("exhibits", "exhibit.1"), ("languages", "language.fr")):
         targets = shown.draw(chooser=chooser)
-        assert len(targets) >= 12
+        assert {"exhibits", "challenge", last} <= targets.keys()
         for name, (left, top, width, height) in targets.items():
             if name not in ("card", "beside"):
                 assert min(width, height) >= min(display) / 15, name
@@ -126,3 +127,17 @@ def test_menu_opens_the_guide_on_a_panel_and_attract_mode_closes_it(screen):
     assert len(shown.compositor.words) >= before + 1 + len(session.preset.guide.labels)
     session.apply("attract", 1)
     assert not session.explaining
+
+
+def test_a_hurried_frame_puts_off_moves_but_loses_none(screen):
+    shown = screen('presets = ["pond"]')
+    shown.draw()
+
+    def phases(*contacts):
+        return [
+            value["phase"] for _, value in shown.router.route([Contact(1, *each) for each in contacts], hurried=True)
+        ]
+
+    assert phases(("down", 600, 300), ("move", 610, 300)) == ["down"]
+    assert [phases(("move", x, 300)) for x in (620, 630, 640, 650)] == [[], [], ["move"], []]
+    assert phases(("up", 650, 300)) == ["move", "up"]
