@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from app.config.dials import clamp
 from app.events import Place
 from app.scenes.base import Gauge
-from app.scenes.pond.params import Outline, PondParams
+from app.scenes.pond.params import PondParams
 from app.scenes.pond.sight import PondSight
 from app.scenes.pond.tank import AMPLITUDE
 from compute.fix15 import ONE
@@ -22,7 +22,7 @@ def landmarks_of(params: PondParams) -> dict[str, str]:
     found = {"slice": "The line that the graph shows", "splash": "The latest splash"}
     if params.fish:
         found["fish"] = "One fish"
-    if _apparatus(params):
+    if params.first_shape:
         found["shape"] = "The first shape that is not a shore"
     if params.sources:
         found |= {
@@ -47,12 +47,9 @@ def gauges_of(params: PondParams) -> dict[str, Gauge]:
 
 
 def cell_of_place(home: PondParams, at: Place) -> Cell:
-    """A preset's place. In a tank it keeps its distance from the apparatus, whatever the display's shape."""
-    layout = home.layout
-    shape = _apparatus(home)
-    anchor = (shape.at if shape else home.sources[0].at) if home.sources else at
-    left, top, width, height = layout.visible
-    x, y = (layout.place(anchor)[axis] + (at[axis] - anchor[axis]) * layout.written[axis] for axis in (0, 1))
+    """A preset's place, kept in sight."""
+    left, top, width, height = home.layout.visible
+    x, y = home.anchored(at)
     return clamp(x, left, left + width - 1), clamp(y, top, top + height - 1)
 
 
@@ -78,7 +75,7 @@ def find_moving(sight: PondSight, name: str) -> Cell | None:
     """The landmarks that are cheap to find."""
     params = sight.params
     layout = params.layout
-    shape = _apparatus(params)
+    shape = params.first_shape
     match name:
         case "slice":
             return layout.visible[0] + 0.3 * layout.visible[2], params.row
@@ -100,7 +97,7 @@ def find_moving(sight: PondSight, name: str) -> Cell | None:
 def find_measured(sight: PondSight, name: str) -> Cell | None:
     """The landmarks that are read from the water."""
     params = sight.params
-    shape = _apparatus(params)
+    shape = params.first_shape
     if not params.sources or (name == "focus" and not shape):
         return None
     if name == "focus" and shape:
@@ -119,10 +116,6 @@ def find_measured(sight: PondSight, name: str) -> Cell | None:
     while left < calm < left + width - 1 and (row[calm] > row[crest] / 2 or row[calm + way] <= row[calm]):
         calm += way
     return calm, params.row
-
-
-def _apparatus(params: PondParams) -> Outline | None:
-    return next((shape for shape in params.shapes if not shape.outside), None)
 
 
 def _strengths(sight: PondSight, y: float) -> NDArray[np.float64]:

@@ -271,9 +271,19 @@ class PondParams(WallParams):
         last = layout.size[1] - 1
         if layout.aspect is None:
             return round(self.slice * last)
-        # A focus is a set number of cells from its lens or mirror, however tall the grid is.
-        anchor = next((shape.at for shape in self.shapes if shape.form in ("lens", "mirror")), (0, self.slice))
-        return round(clamp(layout.place(anchor)[1] + (self.slice - anchor[1]) * layout.written[1], 0, last))
+        return round(clamp(self.anchored((0, self.slice))[1], 0, last))
+
+    @property
+    def first_shape(self) -> Outline | None:
+        """That is not a shore."""
+        return next((shape for shape in self.shapes if not shape.outside), None)
+
+    def anchored(self, at: tuple[float, float]) -> tuple[float, float]:
+        """In cells. A tank's focus or fringe is a set distance from what makes it, whatever the display's shape."""
+        layout = self.layout
+        anchor = (self.first_shape or self.sources[0]).at if self.sources else at
+        x, y = (layout.place(anchor)[axis] + (at[axis] - anchor[axis]) * layout.written[axis] for axis in (0, 1))
+        return x, y
 
     @property
     def averaged(self) -> bool:

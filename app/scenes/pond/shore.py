@@ -56,7 +56,7 @@ def shore_spots(ground: Ground) -> list[Cell]:
     """Dry places from left to right, clear of the interface at the top and the sides. With no shore, the near edge."""
     height, width = ground.shape
     stride = max(max(width, height) // _SAMPLES, 1)
-    xs = np.arange(width // 4, width * 9 // 10, stride)
+    xs = np.arange(width // 4, width * 9 // 10, stride) if width > height else np.arange(stride, width - stride, stride)
     ys = np.arange(height // 2, height - stride, stride)
     columns, rows = np.nonzero(ground[np.ix_(ys, xs)].T < WET)
     if len(columns) < STONES:
