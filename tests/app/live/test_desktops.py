@@ -32,7 +32,8 @@ def on_wayland(desktop, monkeypatch, request):
 def test_an_exhibit_enters_fullscreen_once_on_wayland_at_scale_2(desktop, on_wayland, monkeypatch, tmp_path):
     with Weston(desktop, scale=2):
         monkeypatch.setenv("WAYLAND_DEBUG", "client")
-        with Running(tmp_path, "pond-rp2040", "--exhibit") as app:
+        (tmp_path / "show.toml").write_text('presets = ["pond-rp2040", "galton"]')
+        with Running(tmp_path, "--exhibit", "--show", tmp_path / "show.toml") as app:
             ready = app.until(lambda status: status.get("ready"), 240)
             status = app.until(lambda status: status["frames"] > ready["frames"] + 120)
             assert (status["restarts"], status["problems"], status["display"]) == (0, [], list(Weston.size))

@@ -121,7 +121,7 @@ def test_every_exhibit_of_the_default_show_is_visited_and_a_game_finished_by_tou
 
 
 def test_a_resting_palm_does_not_keep_attract_mode_away(kiosk, home):
-    exhibit = kiosk('idle = 2\nlanguages = ["en", "es"]\npresets = ["galton"]')
+    exhibit = kiosk('idle = 4\nlanguages = ["en", "es"]\npresets = ["galton"]')
     app, glass = exhibit.app, exhibit.glass
     glass.touch(1, "down", 700, 300)
     exhibit.tap("language")
