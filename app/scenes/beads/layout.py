@@ -139,11 +139,12 @@ def _beside_chart(aspect: float, size: Size, text: float, margin: float) -> tupl
         chart = ((width - across) / 2, top + down + 2 * margin, across, tall)
         centre = (width / 2, top + down / 2)
     else:
-        free = max(width - _TOOLBAR * text, 0.8 * width) - 4 * margin
-        across = min((height - 2 * margin) * aspect, 0.62 * free)
+        card = min(_CARD[0] * text, 0.25 * width)  # the piston packs the gas into the left, so that must be seen
+        free = max(width - _TOOLBAR * text, 0.8 * width) - card - 4 * margin
+        across = min((height - 2 * margin) * aspect, 0.6 * free)
         down = across / aspect
         wide = min(free - across, 1.3 * height)
-        left = 2 * margin + (free - across - wide) / 2
+        left = card + margin + (free - across - wide) / 2
         chart = (left + across + 2 * margin, (height - down) / 2, wide, down)
         centre = (left + across / 2, height / 2)
     x, y, wide, tall = (max(round(length), 1) for length in chart)
