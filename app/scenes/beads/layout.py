@@ -16,7 +16,7 @@ FRAME = 0.026
 """Round the machine, as a share of its longer side."""
 _MARGIN = 0.018
 _TOOLBAR = 4
-_CARD = (15, 12)
+_CARD = (14, 12)
 """The interface's buttons at the right and its card at the top left, in text sizes."""
 _LEAST_LENS = 0.24
 _LENS_FIELD = 24

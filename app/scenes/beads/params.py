@@ -20,7 +20,7 @@ from compute.beads.census import MOST_BARS
 Colours = Literal["last bin", "start", "speed", "plain"]
 _MOST_SHAPES = 256
 _FEW = 8000
-_ASPECTS = {"board": 1.08, "hourglass": 0.6, "gas": 1.2}
+_ASPECTS = {"board": 1.08, "hourglass": 0.6, "gas": 0.82}
 _COLOURS = {"board": "last bin", "hourglass": "start", "gas": "speed"}
 _ONLY_ON: Mapping[str, tuple[Kind, ...]] = {
     **dict.fromkeys(("rows", "bins", "bins_at", "loose_pegs"), ("board",)),

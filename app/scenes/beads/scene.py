@@ -100,6 +100,9 @@ class BeanMachine(Scene[BeadParams]):
     def gauge(self, name: str, at: Place) -> float | None:
         return read_gauge(self.works, name, at)
 
+    def position(self, control: str) -> float | None:
+        return (self.works.state.handling.tilt + 1) / 2 if control == "tilt" else super().position(control)
+
     def reset(self) -> None:
         super().reset()
         self.works.pegs.go_home()

@@ -158,6 +158,7 @@ def test_leaning_moves_the_heap_and_not_the_curve(play, tilt):
     assert tilt * (figures["mean"] - 8) > 1
     assert figures["expected"] == curve
     assert "Leaning" in said(session)
+    assert session.scene.position("tilt") == (tilt > 0)
 
 
 def test_a_flood_is_owned_up_to(play):
@@ -241,7 +242,9 @@ def test_a_gas_goes_from_one_speed_to_maxwells_and_keeps_its_energy_for_a_minute
 
 def test_the_piston_heats_the_gas_and_drawing_it_back_cools_it(play):
     session = play("beads-gas", beads=400)
+    session.apply("challenge", 1)
     session.advance(360, shown=False)
+    assert not session.challenges_met.total()
     temperatures = []
     for position in (1, 0):
         session.apply("knob1", position)
@@ -249,6 +252,7 @@ def test_the_piston_heats_the_gas_and_drawing_it_back_cools_it(play):
         temperatures.append(session.scene.readout()["temperature"])
     assert temperatures[0] > 0.95 / 0.4  # what an ideal flat gas reaches, however slowly it is pushed
     assert 1 < temperatures[1] < temperatures[0] / 1.5
+    assert session.challenges_met.total() == 1
 
 
 @pytest.mark.parametrize(
