@@ -45,6 +45,7 @@ class Judge:
         self._won: int | None = None
         self._least: float | None = None
         self._seen_unmet = False
+        self._params = self._scene.params
         self._held = 0
         self._share = 0.0
         self._nearness = 0.0
@@ -71,6 +72,7 @@ class Judge:
             return False
         figure = scene.gauge(self.challenge.gauge, self._at)
         if figure is None:
+            self._seen_unmet |= scene.params != self._params and not self._passed_over  # a quick visitor's doing
             self._held = 0
             self._share = 0
             self._nearness = 0
