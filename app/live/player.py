@@ -32,7 +32,7 @@ from app.sound.speaker import Speaker
 
 _CHORES_SECONDS = 0.25
 _HINT_SECONDS = 12.0
-_MOST_PIXEL_LOAD = 0.76
+_MOST_PIXEL_LOAD = 0.8
 """Pixels are given up sooner than balls or cells, since no experiment changes with them."""
 _FRAMES_BEFORE_TUNING = 60
 log = logging.getLogger(__name__)

@@ -46,12 +46,12 @@ def side_cards(
 
     The story keeps off the challenge's `marker`. The controls stay where they are.
     """
-    while True:
-        fitted = replace(style, width=_width(style.size, space, _WIDTH if style.touching or story else _NARROW_WIDTH))
-        placed = _place(controls, story, fitted, space, highest, marker)
-        if placed is not None or style.size <= _LEAST_SIZE:
+    for size, spreading in _attempts(style.size, space):
+        usual = _WIDTH if style.touching or story else _NARROW_WIDTH
+        fitted = replace(style, size=size, width=_width(size, space, usual))
+        placed = _place(controls, story, fitted, space, highest, marker, spreading)
+        if placed is not None:
             break
-        style = replace(style, size=min(style.size - 1, round(style.size * 0.92)))
     cards: list[Card] = []
     targets: list[Target] = []
     for items, flow, rect in placed or ():
@@ -64,6 +64,16 @@ def side_cards(
             if item.control and fitted.touching:
                 targets.append(_target(item, (*at, width, height), fitted))
     return cards, targets
+
+
+def _attempts(size: int, space: Space) -> Iterator[tuple[int, bool]]:
+    """Sizes of the words, and whether the cards may spread into the picture. Smaller words are the lesser ill."""
+    if not space.art:
+        yield from ((round(size * share), False) for share in (1, 0.92, 0.85))
+    while size > _LEAST_SIZE:
+        yield size, True
+        size = min(size - 1, round(size * 0.92))
+    yield size, True
 
 
 def _margin(size: int) -> int:
@@ -79,7 +89,13 @@ def _width(size: int, space: Space, usual: int) -> int:
 
 
 def _place(
-    controls: Sequence[Item], story: Sequence[Item], style: Style, space: Space, highest: int, marker: Rect | None
+    controls: Sequence[Item],
+    story: Sequence[Item],
+    style: Style,
+    space: Space,
+    highest: int,
+    marker: Rect | None,
+    spreading: bool,
 ) -> list[tuple[Sequence[Item], _Flow, Rect]] | None:
     margin = _margin(style.size)
     floor = space.room[1] - margin
@@ -98,7 +114,7 @@ def _place(
         trial.taken.append(rect)
         placed.append((controls, fitting[rect], rect))
         beside = rect[0] + rect[2] + margin
-        corners += [(margin, rect[1] + rect[3] + margin), (beside, margin)]
+        corners += [(margin, rect[1] + rect[3] + margin), *[(beside, margin)] * spreading]
         if highest and space.room[1] > space.room[0]:
             corners.insert(0, (beside, top))
     if story:
@@ -107,7 +123,7 @@ def _place(
             corners.append((margin, space.art[1] + space.art[3] + margin))
         if marker:
             trial.taken.append(marker)
-            corners += [(margin, marker[1] + marker[3]), (marker[0] + marker[2], floor - flow.size[1])]
+            corners += [(margin, marker[1] + marker[3]), *[(marker[0] + marker[2], floor - flow.size[1])] * spreading]
         rect = trial.best((*corner, *flow.size) for corner in corners)
         if not rect:
             return None

@@ -46,7 +46,7 @@ class BeanMachine(Scene[BeadParams]):
             "touch": phrase("Stir the beads"),
         }
         self.readouts = {
-            "board": {"beads": phrase("Beads"), "landed": phrase("Beads landed")},
+            "board": {"landed": phrase("Beads landed")},
             "hourglass": {"waiting": phrase("Beads still to fall")},
             "gas": {"temperature": phrase("Temperature")},
         }[params.machine]
@@ -59,6 +59,9 @@ class BeanMachine(Scene[BeadParams]):
         match event:
             case Button("action", True):
                 self.works.turn()
+            case Button("reset", True):
+                self.reset()
+                self._refill()
             case Tilt(amount):
                 handling.tilt = amount
             case Flick(peak_g):
@@ -112,12 +115,17 @@ class BeanMachine(Scene[BeadParams]):
         new = self.params
         if new.beads != old.beads:
             tilt = self.works.state.handling.tilt
-            self.works = Works(self.stage, new)
+            self._refill()
             self.works.state.handling.tilt = tilt
-            self.stage.gpu.collect()
         elif (new.gate, new.bounciness, new.friction) != (old.gate, old.bounciness, old.friction):
             ledger = self.works.state.ledger
             ledger.earlier = [0] * len(ledger.earlier)
+
+    def _refill(self) -> None:
+        for finger in self.fingers.values():
+            finger.holding = ""
+        self.works = Works(self.stage, self.params)
+        self.stage.gpu.collect()
 
     def demo(self) -> Iterable[Event]:
         second, part = divmod(self.step % (40 * RATE), RATE)

@@ -16,7 +16,7 @@ _UPSETS = {
     "trickle": phrase("With less jostling, the spread changes."),
     "bounce": phrase("Another bounce gives another spread."),
     "lean": phrase("Leaning moves the beads off the curve."),
-    "handled": phrase("Beads that are pushed about miss the curve."),
+    "handled": phrase("You moved the beads, so they miss the curve."),
 }
 _SCALE = 0.78
 _LEAST_SIZE = 10
@@ -29,7 +29,7 @@ class Note:
 
 
 def curve_note() -> str:
-    return phrase("A bell curve, as wide as the usual flow spreads")
+    return phrase("This bell curve fits the beads when they are left alone.")
 
 
 def remark(works: Works, params: BeadParams) -> str:

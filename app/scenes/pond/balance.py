@@ -41,6 +41,8 @@ def rebalance(water: Water, old: PondParams, old_ground: Ground, new: PondParams
     for axis in (0, 1, 0, 1):
         missing = _averaged(missing, reach, axis)
     before[patch] = (before[patch] - missing / will_be).clip(-HIGHEST, HIGHEST)
+    before[[0, -1]] = 0  # the rim is dry, whatever the ground is there
+    before[:, [0, -1]] = 0
     water.write(water.before, before)
 
 

@@ -69,6 +69,15 @@ def test_the_challenge_is_not_met_by_waiting(finished):
     assert all(finished.scene.gauge(challenge.gauge, at) < 0.75 * challenge.above for at in challenge.at)
 
 
+def test_the_challenge_is_met_by_leaning(play):
+    session = play("beads", gate=1)
+    session.apply("challenge", 1)
+    session.apply("tilt", 1)
+    while not session.progress.met and session.step < 1500:
+        session.advance(60, shown=False)
+    assert session.progress.met
+
+
 def test_a_settled_heap_is_still_and_barely_squeezed(finished):
     finished.advance(60, shown=False)
     before = motions(finished)[:, :2]
@@ -199,7 +208,7 @@ def test_two_fingers_drag_two_pegs_and_reset_sends_them_home(play, loose):
     np.testing.assert_allclose(works.beads.walls.pieces[: len(home), :2] / ONE, expected, atol=0.01)
     session.apply("reset", 1)
     session.advance(20, shown=False)
-    np.testing.assert_array_equal(works.pegs.places, home)
+    np.testing.assert_array_equal(session.scene.works.pegs.places, home)
 
 
 def test_the_rattle_follows_the_collisions(play):
