@@ -1,4 +1,4 @@
-"""Every built-in preset playing itself in a real 1280x720 window under Xvfb, then 250,000 balls at 640x480."""
+"""Every built-in preset playing itself in a real 1280x720 window under Xvfb, then 200,000 balls at 640x480."""
 
 import os
 import sys
@@ -10,7 +10,8 @@ from app.shows.presets import built_in_names
 from tests.rig.desktop import Desktop
 from tests.rig.program import Running
 
-_SETTLE_SECONDS, _SECONDS = 5, 6
+_SETTLE_SECONDS = 9
+_SECONDS = 8
 
 
 def watch(folder: Path, preset: str, size: str, *more: str) -> None:
@@ -21,19 +22,19 @@ def watch(folder: Path, preset: str, size: str, *more: str) -> None:
         time.sleep(_SECONDS)
         last = app.status
     late = (last["late_frames"] - first["late_frames"]) / (last["frames"] - first["frames"])
-    print(
-        f"{preset:22}{size:>9}{last['fps']:7.1f}{late:8.1%}{last['spare_us'] / 1e3:10.1f}  {' '.join(more)}", flush=True
-    )
+    picture = "{}x{}".format(*last["picture"])
+    figures = f"{last['fps']:7.1f}{late:8.1%}{last['spare_us'] / 1e3:10.1f}{picture:>10}"
+    print(f"{preset:22}{size:>9}{figures}  {' '.join(more)}", flush=True)
 
 
 def main() -> None:
-    print(f"{'':22}{'window':>9}{'fps':>7}{'late':>8}{'spare ms':>10}")
+    print(f"{'':22}{'window':>9}{'fps':>7}{'late':>8}{'spare ms':>10}{'picture':>10}")
     with Desktop((1400, 900)) as desktop, tempfile.TemporaryDirectory() as folder:
         os.environ |= {"DISPLAY": desktop.display, "XDG_CONFIG_HOME": folder, "XDG_DATA_HOME": folder}
         for name in sys.argv[1:] or built_in_names():
             watch(Path(folder), name, "1280x720")
         if not sys.argv[1:]:
-            watch(Path(folder), "galton-rp2350", "640x480", "--set=balls=250000")
+            watch(Path(folder), "galton-rp2350", "640x480", "--set=balls=200000")
 
 
 if __name__ == "__main__":

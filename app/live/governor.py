@@ -8,6 +8,8 @@ from app.loop.rates import most_steps
 
 _LATE_SHARE = 0.05
 _NEARLY_LATE = 0.85
+_NEARLY_LATE_IN_SOFTWARE = 0.74
+"""There a splash or the flash limiter can add a quarter of a frame for a second at a time."""
 _LATE_SECONDS = 2
 _LEAST_PATIENCE = 5
 _MOST_PATIENCE = 600
@@ -20,10 +22,9 @@ _MOST_GROWTH = 4
 class Governor:
     """It judges a second at a time, so one stall, however long, sheds nothing."""
 
-    def __init__(self, fit: Fit, nearly_late: float = _NEARLY_LATE) -> None:
-        """`nearly_late` is the share of a frame's time past which it sheds work."""
+    def __init__(self, fit: Fit, software: bool = False) -> None:
         self.fit = fit
-        self._nearly_late = nearly_late
+        self._nearly_late = _NEARLY_LATE_IN_SOFTWARE if software else _NEARLY_LATE
         self._patience = _LEAST_PATIENCE
         """Calm seconds before it grows. This doubles whenever growing proves a mistake."""
         self._since_growth: int | None = None

@@ -32,8 +32,6 @@ from app.sound.speaker import Speaker
 
 _CHORES_SECONDS = 0.25
 _HINT_SECONDS = 12.0
-_MOST_PIXEL_LOAD = 0.8
-"""Pixels are given up sooner than balls or cells, since no experiment changes with them."""
 _FRAMES_BEFORE_TUNING = 60
 log = logging.getLogger(__name__)
 
@@ -202,7 +200,7 @@ class Player(ABC):
         self._switches = session.switches
         self._switch_seconds = 0.0
         self._chores_due = 0.0
-        self._size_governor = Governor(session.fit) if session.fit else None
+        self._size_governor = Governor(session.fit, session.gpu.software) if session.fit else None
         self._window.set_title(session.preset.wording.of(session.preset.title))
         if not session.scene.attract:
             self._hint()
@@ -216,7 +214,7 @@ class Player(ABC):
         if session.scene.view.fills and not (sizer and sizer.fit.size > sizer.fit.sizing.least):
             detail = self._monitor.detail(session.preset, session.scene.rate)
             if not self._detail_governor or self._detail_governor.fit is not detail:
-                self._detail_governor = Governor(detail, _MOST_PIXEL_LOAD)
+                self._detail_governor = Governor(detail, self._session.gpu.software)
             self._detail_governor.note(self._pacer, late)
             pixels = self._detail_governor.verdict(detail.size)
             if pixels:
