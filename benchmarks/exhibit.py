@@ -1,4 +1,4 @@
-"""Times an exhibit on the default show: start, each switch, and the way back from a crash and from a hang.
+"""Times an exhibit of the default show on a 1920x1080 display: start, each switch and rate, a crash and a hang.
 
 python -m benchmarks.exhibit
 """
@@ -12,20 +12,29 @@ from pathlib import Path
 from app.shows.show import load_show
 from benchmarks.soak import alone_in, rig
 
+_SETTLE_SECONDS = 6
+_SECONDS = 4
+
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as folder, rig["desktop"].Desktop() as desktop:
+    with tempfile.TemporaryDirectory() as folder, rig["desktop"].Desktop((1920, 1080)) as desktop:
         alone_in(Path(folder))
         os.environ["DISPLAY"] = desktop.display
         began = time.monotonic()
         with rig["program"].Running(folder, "--exhibit") as app:
             print(f"Start to first frame  {time.monotonic() - began:5.2f} s")
-            app.until(lambda status: status["ready"])
-            print(f"Every preset prepared {time.monotonic() - began:5.2f} s")
+            app.until(lambda status: status["ready"] and status["gpu"]["tuned"], 240)
+            print(f"Prepared and tuned    {time.monotonic() - began:5.2f} s")
             for count in range(1, len(load_show().entries) + 1):
                 desktop.keys("n")
                 status = app.until(lambda status, count=count: status["switches"] == count and not status["fading"])
-                print(f"Switch to {status['preset']:20} {status['switch_ms']:5.0f} ms")
+                time.sleep(_SETTLE_SECONDS)
+                first = app.status
+                time.sleep(_SECONDS)
+                last = app.status
+                late = (last["late_frames"] - first["late_frames"]) / (last["frames"] - first["frames"])
+                rate = f"{last['fps']:4.1f} fps, {late:5.1%} late, drawn at {last['picture']}"
+                print(f"Switch to {status['preset']:20} {status['switch_ms']:5.0f} ms, then {rate}", flush=True)
             for name, blow in (("a crash", signal.SIGKILL), ("a hang", signal.SIGSTOP)):
                 began, pid = time.monotonic(), app.status["pid"]
                 os.kill(pid, blow)
