@@ -53,6 +53,7 @@ def main():
         session.advance(2, shown=True)
         camera = Camera(session)
         picture = camera.expose((700, 500), 1 / 60)
+        session.advance(1, shown=True)  # an afterglow begins with the first picture
         session.apply("look", 1)
         camera.expose((700, 500), 1 / 60)
     # Only a large picture has lenses, and beads large enough for shadows.

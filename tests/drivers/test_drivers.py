@@ -25,6 +25,7 @@ def compiled(environment):
         name, _, text = part.partition("\n")
         said[name] += text
     sources = [*ROOT.glob("compute/**/*.comp"), *ROOT.glob("shaders/**/*.comp"), *ROOT.glob("shaders/**/*.frag")]
+    sources += [path for path in ROOT.glob("shaders/**/*.glsl") if '#include "sprite.glsl"' in path.read_text()]
     assert {name.split(" {")[0] for name in said} == set(map(str, sources))
     return said
 

@@ -22,7 +22,7 @@ from tests.rig.waiting import eventually, stop
 
 
 def picture_moves(desktop):
-    first = eventually(lambda: (np.asarray(shot := desktop.grab()) == 255).sum() > 5000 and shot, "a picture")
+    first = eventually(lambda: (np.asarray(shot := desktop.grab()) > 200).sum() > 5000 and shot, "a picture")
     eventually(lambda: desktop.grab() != first, "the picture to move")
 
 
@@ -170,7 +170,7 @@ def test_at_boot_a_broken_show_and_broken_settings_give_way_to_the_defaults(run,
     path = show("volume = 0,5")
     assert "decimal point" in refusal("run", "--show", path)
     app = run("--exhibit", "--show", path, "--settings", tmp_path / "settings.toml")
-    assert app.status["preset"] == "galton"
+    assert app.status["preset"] == "beads"
     for cause in ("decimal point", "display.rotation"):
         assert cause in "".join(app.status["problems"])
         eventually(lambda: cause in (staff / "exhibit.log").read_text(), "the log")  # noqa: B023

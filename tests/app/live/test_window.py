@@ -11,15 +11,15 @@ from tests.rig.waiting import eventually
 DARK = THEMES["dark"]
 
 
-def test_the_default_show_opens_with_balls_falling(run, desktop):
+def test_the_default_show_opens_with_beads_falling(run, desktop):
     app = run("--size", "640x480")
-    assert app.status["preset"] == "galton"
+    assert app.status["preset"] == "beads"
     assert app.status["pid"] == app.process.pid
     app.until(lambda status: status["readout"]["landed"] > 0)
     left, top, *_ = desktop.box()
     board = (left + 220, top + 120, left + 420, top + 280)
     first = np.asarray(desktop.grab(board), int)
-    eventually(lambda: (np.abs(np.asarray(desktop.grab(board)) - first).max(axis=2) > 80).sum() > 100, "balls to move")
+    eventually(lambda: (np.abs(np.asarray(desktop.grab(board)) - first).max(axis=2) > 80).sum() > 100, "beads to move")
     assert app.stderr.count("\n") == 1
     assert "No sound device" in app.stderr
     desktop.keys("Escape")
@@ -60,8 +60,7 @@ def test_pause_single_step_and_fast_forward(run, desktop):
 def test_help_fullscreen_and_screenshot(run, desktop):
     app = run("galton-rp2350", "--size", "640x480")
     desktop.keys("h")
-    accent = DARK.accent
-    eventually(lambda: (np.asarray(desktop.grab(desktop.box())) == accent).all(axis=2).sum() > 150, "the help")
+    eventually(lambda: (np.asarray(desktop.grab(desktop.box())) == DARK.panel).all(axis=2).sum() > 50_000, "the help")
     desktop.keys("h", "F11")
     eventually(lambda: desktop.box() == (0, 0, *desktop.size), "fullscreen")
     eventually(

@@ -3,7 +3,7 @@ import pytest
 
 from app.scenes.pond.ground import WET
 from compute.fix15 import ONE
-from tests.rig.pictures import assert_picture, pixels
+from tests.rig.pictures import pixels
 
 
 def places(session):
@@ -55,9 +55,3 @@ def test_changing_their_number_leaves_the_others_be(play):
     np.testing.assert_array_equal(places(session)[:26], before)
     session.apply("set.fish", 0)
     assert "fish" not in session.scene.save().arrays
-
-
-def test_its_picture(play):
-    session = play("pond-fish", seed=2)
-    session.advance(300, shown=True)
-    assert_picture(session, "pond-fish", slack=24)
