@@ -1,4 +1,4 @@
-"""Every built-in preset playing itself in a real 1280x720 window under Xvfb, then 200,000 balls at 640x480."""
+"""Every built-in preset playing itself in a real 1280x720 window under Xvfb, then 180,000 balls at 640x480."""
 
 import os
 import sys
@@ -34,7 +34,7 @@ def main() -> None:
         for name in sys.argv[1:] or built_in_names():
             watch(Path(folder), name, "1280x720")
         if not sys.argv[1:]:
-            watch(Path(folder), "galton-rp2350", "640x480", "--set=balls=200000")
+            watch(Path(folder), "galton-rp2350", "640x480", "--set=balls=180000")
 
 
 if __name__ == "__main__":
