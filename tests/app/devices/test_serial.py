@@ -2,6 +2,7 @@
 
 import time
 
+import psutil
 import pytest
 
 from app.config.device_settings import DeviceSettings
@@ -10,6 +11,7 @@ from app.errors import UserError
 from hw_bridge.boards.ports import SILENCE_SECONDS
 from tests.rig.program import refusal
 from tests.rig.serial_port import SerialPort, worker_process
+from tests.rig.waiting import eventually
 
 
 def test_what_piled_up_while_the_host_was_stopped_is_dropped(loop, tmp_path):
@@ -20,6 +22,9 @@ def test_what_piled_up_while_the_host_was_stopped_is_dropped(loop, tmp_path):
         app.read(2)
         worker = worker_process("hw_bridge.boards.ports")
         worker.suspend()
+        # A signal takes a moment to reach each thread, and until then the reader would take these lines as fresh.
+        threads = [psutil.Process(thread.id) for thread in worker.threads()]
+        eventually(lambda: all(thread.status() == psutil.STATUS_STOPPED for thread in threads), "the worker to stop")
         port.say("btn action 1", "btn action 0", "enc 12", "enc 3")
         time.sleep(SILENCE_SECONDS + 0.2)
         worker.resume()
