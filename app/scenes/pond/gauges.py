@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from app.config.dials import clamp
 from app.events import Place
 from app.scenes.base import Gauge
+from app.scenes.pond.layout import Cell
 from app.scenes.pond.params import PondParams
 from app.scenes.pond.sight import PondSight
 from app.scenes.pond.tank import AMPLITUDE
@@ -13,7 +14,6 @@ from compute.fix15 import ONE
 from compute.gpu import read_part
 from compute.pond.water import INTENSITY_UNIT
 
-Cell = tuple[float, float]
 _FAINTEST = 0.12
 """Where no wave in a row is stronger than this, its calm says nothing."""
 

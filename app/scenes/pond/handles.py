@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from app.config.dials import Rotary, clamp
+from app.scenes.pond.layout import Cell
 from app.scenes.pond.params import Outline, PondParams, Source
 from app.scenes.pond.tank import Clock
 
-Cell = tuple[float, float]
 SLICE_GRIP = 0.84
 """Where the slice's grip stands, as a share of the width: clear of the on-screen controls."""
 _EDGE = 4

@@ -10,7 +10,8 @@ from app.languages import phrase
 from app.scenes.fingers import Finger, Gesture
 from app.scenes.pond import stones, touches
 from app.scenes.pond.basin import STEPS_BETWEEN_TOUCHES
-from app.scenes.pond.handles import SLICE_GRIP, Cell, Handle, dragged, handles
+from app.scenes.pond.handles import SLICE_GRIP, Handle, dragged, handles
+from app.scenes.pond.layout import Cell
 from compute.hashing import mix
 
 if TYPE_CHECKING:

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from app.config.dials import clamp
 from app.display.surface import Rect, Size
 
+Cell = tuple[float, float]
+"""A place on the grid, in cells."""
 GRAPH_SHARE = 0.15
 """The slice's graph lies beneath the water. It is this share of the picture's shorter side in height."""
 _NARROWEST = 0.65

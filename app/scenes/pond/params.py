@@ -10,9 +10,8 @@ from pydantic import AfterValidator, Field, field_validator, model_validator
 from app.config.dials import clamp
 from app.config.model import Model, UserPath
 from app.config.params import WallParams, param
-from app.errors import UserError
 from app.scenes.pond.layout import Layout, water_aspect
-from app.scenes.pond.mask import read_mask
+from app.scenes.pond.mask import readable_mask
 from compute.pond.medium import BEACH, FASTEST, MOST_DAMPING
 from compute.pond.water import LONGEST_SIDE, Rule, Shape
 
@@ -166,12 +165,7 @@ class PondParams(WallParams):
     @field_validator("mask")
     @classmethod
     def _readable(cls, mask: Path | None) -> Path | None:
-        try:
-            if mask:
-                read_mask(mask)
-        except UserError as error:
-            raise ValueError(str(error)) from None
-        return mask
+        return readable_mask(mask)
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

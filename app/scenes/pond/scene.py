@@ -17,9 +17,10 @@ from app.scenes.pond.gauges import gauges_of, landmarks_of, read_gauge
 from app.scenes.pond.ground import Ground, ground_key, ground_of, medium_key, medium_of
 from app.scenes.pond.hands import Hands
 from app.scenes.pond.head_start import head_start
+from app.scenes.pond.layout import Cell
 from app.scenes.pond.original import OriginalPond
 from app.scenes.pond.params import LEAST_FITTED_WIDTH, PondParams
-from app.scenes.pond.shore import Cell, shore_spots
+from app.scenes.pond.shore import shore_spots
 from app.scenes.pond.sight import PondSight
 from app.scenes.pond.stones import Hop, Strike
 from app.scenes.pond.view import PondView

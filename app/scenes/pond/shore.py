@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from app.scenes.pond.ground import Ground
+from app.scenes.pond.layout import Cell
 from app.scenes.pond.mask import WET
 from app.scenes.pond.stones import Step
 from compute.hashing import pick
@@ -17,7 +18,6 @@ _SHORE = 3
 _SAMPLES = 48
 """Across the pond's longer side."""
 
-Cell = tuple[float, float]
 _Count = Annotated[int, Field(ge=0, lt=2**63)]
 
 
