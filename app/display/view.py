@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from app.config.dials import clamp
+from app.display.graph import Graph
 from app.display.presenter import Picture
 from app.display.screen import Screen
 from app.display.surface import Size
@@ -80,6 +81,14 @@ class View(ABC):
     def labels(self, viewport: Viewport) -> Sequence[Label]:
         """After `draw`. A scene's own words go through `viewport.wording.of`."""
         return ()
+
+    def graphs(self, viewport: Viewport) -> Sequence[Graph]:
+        """After `draw`, and only a few times a second."""
+        return ()
+
+    def graph_room(self, viewport: Viewport) -> Box:
+        """Where the graphs stand, in shares of the picture. They share it along its longer side."""
+        return 0.66, 0.62, 0.33, 0.36
 
     def cards_from(self, viewport: Viewport) -> float:
         """The share of the picture's height from which the side cards stand, where they hide least."""

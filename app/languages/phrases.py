@@ -16,7 +16,7 @@ _CALLS = ("phrase", "of", "Gesture")
 """Their first argument is a phrase."""
 _KEYWORDS = ("label", "names")
 _DECLARATIONS = ("actions", "readouts", "endings", "title", "tagline", "about")
-_TOML_KEYS = ("title", "caption", "text", "done")
+_TOML_KEYS = ("title", "caption", "topic", "text", "done")
 
 
 @cache

@@ -1,7 +1,7 @@
 """A scene is a simulation, with declarations from which its controls and words derive, and a view that draws it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -13,10 +13,12 @@ from app.events import Attract, Button, Event, Place, Pointer, Resize, Touch
 from app.scenes.bindings import RESET, Bindings, Visitors
 from app.scenes.fingers import MOST_FINGERS, Finger, Gesture
 from app.scenes.saved import Saved
+from app.scenes.tools import ToolGroup
 from app.sound.mixer import Mixer
 from compute.gpu import Gpu
 
 P = TypeVar("P", bound=Params)
+Rows = list[Sequence[object]]
 
 
 @dataclass(frozen=True)
@@ -135,10 +137,21 @@ class Scene(ABC, Generic[P]):
         """One of `gauges`, or None while it cannot be told yet. `at` is a preset's place, as for `View.locate`."""
         return None
 
-    def table(self) -> list[Sequence[object]]:
+    def table(self) -> Rows:
         """Rows for `--csv`, under a header."""
         readout = self.readout()
         return [list(readout), list(readout.values())]
+
+    def tables(self) -> dict[str, Rows]:
+        """What is on the screen, for the export key: a table for each file, by the word that ends its name."""
+        return {"table": self.table()}
+
+    def follow(self, name: str, write: Callable[[Rows], None]) -> None:
+        """Give `write` the header of a running record, such as `probes`, and then its rows as the steps make them."""
+        raise UserError(f"--{name}: this scene has no {name}.")
+
+    def tools(self) -> Sequence[ToolGroup]:
+        return ()
 
     def demo(self) -> Iterable[Event]:
         """In attract mode: the events that play the coming step. They follow from the state alone."""

@@ -59,6 +59,7 @@ class _PresetFile(Changes):
     version: int = Field(VERSION, ge=1, le=VERSION)
     scene: str | None = None
     extends: str | None = None
+    topic: Annotated[Text, at_most(100)] | None = None
 
 
 class StoredPreset(Changes):
@@ -104,6 +105,8 @@ class Preset:
     params: Params
     title: Text = ""
     caption: Text = ""
+    topic: Text = ""
+    """What `pegpond presets` and the picker group it under."""
     visitors: Visitors | None = None
     files: tuple[Path, ...] = ()
     """Its own file, then those that it extends."""
@@ -210,6 +213,7 @@ def load_preset(name: str, folder: Path | None = None, where: object = None, _se
     else:
         raise UserError(f'{path}: give either scene = "..." ({", ".join(SCENES)}) or extends = "PRESET".')
     preset = replace(base.overlaid(file, path, path.parent), name=path.stem, files=(path.resolve(), *base.files))
+    preset = preset if file.topic is None else replace(preset, topic=file.topic)
     return replace(preset, set_at={}) if name in built_in_names() else preset
 
 

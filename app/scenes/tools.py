@@ -1,0 +1,20 @@
+"""Buttons that a scene puts on the screen. Each sends a typed command, so it records and replays as one."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Tool:
+    command: str
+    face: str | int
+    """A phrase, a number, or with `pictured` the name of an icon."""
+    lit: bool = False
+    pictured: bool = False
+
+
+@dataclass(frozen=True)
+class ToolGroup:
+    tools: tuple[Tool, ...]
+    label: str = ""
+    for_staff: bool = False
+    """An exhibit leaves it out."""
