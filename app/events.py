@@ -39,6 +39,24 @@ class Touch:
 
 
 @dataclass(frozen=True)
+class Strike:
+    """A key, a pad or a clap. Unlike taps, several may come in one step, as a chord."""
+
+    at: Place
+    strength: float
+    """From 0 to 1."""
+
+
+@dataclass(frozen=True)
+class Beat:
+    """A clock drives one of `Scene.beats`."""
+
+    drives: str
+    seconds: float
+    """Until the next is due. 0 is no beat: the clock has stopped."""
+
+
+@dataclass(frozen=True)
 class Pointer:
     """A finger, or the mouse. `Scene.point` takes these."""
 
@@ -73,7 +91,7 @@ class Resize:
     size: int
 
 
-Event = Knob | Encoder | Tilt | Flick | Touch | Button | Slider | Attract | Resize
+Event = Knob | Encoder | Tilt | Flick | Touch | Strike | Beat | Button | Slider | Attract | Resize
 
 
 def tap(button: str) -> list[Event]:

@@ -63,6 +63,11 @@ class _Pointer(BaseModel, extra="forbid"):
     at: tuple[_Position, _Position]
 
 
+class _Strike(BaseModel, extra="forbid"):
+    at: tuple[_Position, _Position]
+    strength: _Position = 0.5
+
+
 class _Kind(NamedTuple):
     value: Any
     """Its type."""
@@ -89,6 +94,11 @@ _TABLE = {name: _KINDS[control.kind] for name, control in CONTROLS.items()} | {
         _Pointer,
         '{"id": 1, "phase": "down", "at": [x, y]}, with a phase of down, move or up, and x and y from 0 to 1',
         lambda _, pointer: events.Pointer(pointer.id, pointer.phase, pointer.at),
+    ),
+    "strike": _Kind(
+        _Strike,
+        '{"at": [x, y], "strength": 0.5}, with each number from 0 to 1',
+        lambda _, strike: events.Strike(strike.at, strike.strength),
     ),
     "language": _Kind(
         Literal[0, 1] | Annotated[str, AfterValidator(language_code)],

@@ -2,15 +2,16 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, TypeVar
 
 from app.config.params import Params
 from app.config.scores import Scores
 from app.display.view import View
 from app.errors import UserError, unknown
-from app.events import Attract, Button, Event, Place, Pointer, Resize, Touch
+from app.events import Attract, Button, Event, Place, Pointer, Resize, Strike, Touch
 from app.scenes.bindings import RESET, Bindings, Visitors
+from app.scenes.cues import Cues
 from app.scenes.fingers import MOST_FINGERS, Finger, Gesture
 from app.scenes.saved import Saved
 from app.scenes.tools import ToolGroup
@@ -30,6 +31,7 @@ class Stage:
     live: bool = False
     """In a window, where counters are read late rather than waited for."""
     visitors: Visitors | None = None
+    cues: Cues = field(default_factory=Cues)
 
 
 @dataclass(frozen=True)
@@ -133,6 +135,11 @@ class Scene(ABC, Generic[P]):
     def gauges(cls, params: P) -> Mapping[str, Gauge]:
         return {}
 
+    @classmethod
+    def beats(cls, params: P) -> Mapping[str, str]:
+        """What a clock can drive, and what each does on a `Beat`."""
+        return {}
+
     def gauge(self, name: str, at: Place) -> float | None:
         """One of `gauges`, or None while it cannot be told yet. `at` is a preset's place, as for `View.locate`."""
         return None
@@ -181,6 +188,8 @@ class Scene(ABC, Generic[P]):
                     self.reset()
             case Button("reset", True):
                 self.reset()
+            case Strike(at):
+                self.handle(Touch(at))
             case Resize(size):
                 if self.sizing:
                     self.refit(size)

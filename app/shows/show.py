@@ -18,12 +18,12 @@ from app.errors import UserError, unknown
 from app.languages import phrase
 from app.languages.language import ENGLISH, Language, load_language
 from app.shows.hours import Hours, parse_hours
+from app.shows.names import SHOWS, show_path
 from app.shows.presets import Changes, Preset, check_catalogue, load_preset
 from app.shows.themes import ThemeTable, load_font, load_logo
 from hw_bridge.controls import CONTROLS
-from presets import PRESETS
 
-DEFAULT_SHOW = PRESETS / "shows" / "default.toml"
+DEFAULT_SHOW = SHOWS / "default.toml"
 WHOLE_SHOW = ""
 """Among a show's faults: the show itself is broken, and the default one stands in."""
 _WEEK = 7 * 24 * 3600
@@ -131,7 +131,7 @@ def load_show(path: Path = DEFAULT_SHOW, forgiving: bool = False) -> Show:
     It leaves out a broken preset, a broken font, and words that cannot be drawn.
     """
     try:
-        return _load(path, _Faults(forgiving))
+        return _load(show_path(path), _Faults(forgiving))
     except UserError as error:
         if not forgiving:
             raise

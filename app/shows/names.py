@@ -1,0 +1,21 @@
+"""The built-in shows, by name. This stays light to import, for the supervisor's sake."""
+
+from pathlib import Path
+
+from app.errors import UserError, unknown
+from presets import PRESETS
+
+SHOWS = PRESETS / "shows"
+
+
+def built_in_shows() -> list[str]:
+    return sorted(path.stem for path in SHOWS.glob("*.toml"))
+
+
+def show_path(given: Path) -> Path:
+    """A bare word is a built-in show's name, unless there is a file of that name."""
+    if given.suffix or str(given) != given.name or given.is_file():
+        return given
+    if given.name not in built_in_shows():
+        raise UserError(f"--show: {unknown('show', given.name, built_in_shows())} Or give a .toml file's path.")
+    return SHOWS / f"{given.name}.toml"
