@@ -30,6 +30,8 @@ def render(
     video: Annotated[Path | None, _file("Write a .gif or .mp4 of the whole run.")] = None,
     wav: Annotated[Path | None, _file("Write the sound of the whole run.")] = None,
     csv: Annotated[Path | None, _file("Write the scene's figures, such as the histogram.")] = None,
+    probes: Annotated[Path | None, _file("Write each probe's height at every step, as CSV.")] = None,
+    landings: Annotated[Path | None, _file("Write each ball's bin in the order of landing, as CSV.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the parameters and the readout.")] = False,
     size: SizeText = None,
     seed: Seed = None,
@@ -47,7 +49,7 @@ def render(
     from app.shows.presets import load_preset
     from app.shows.show import load_show
 
-    outputs = offline.Outputs(save, png, video, wav, csv)
+    outputs = offline.Outputs(save, png, video, wav, csv, probes, landings)
     graphics = Graphics(wanted=gpu)
     with noting_sources() as sources:
         chosen = load_preset(preset)

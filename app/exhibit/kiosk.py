@@ -10,7 +10,8 @@ from datetime import datetime
 
 from app.errors import MISTAKES
 from app.exhibit.attract import Attract
-from app.live.player import Parts, Player
+from app.live.parts import Parts
+from app.live.player import Player
 from app.live.programme import Programme
 from app.live.status import Status
 from app.loop.controls import Input
@@ -70,15 +71,15 @@ class KioskPlayer(Player):
         elif session.language != language:
             self._languages[session.language][session.preset.name] += 1
         if was_playing_itself and not attract.active:
-            self._connected = self._controls_connected()
+            self._hints.connected = self._controls_connected()
             self._offer_challenges()
-            self._hint()
+            self._hints.show()
         elif "help" in orders:
-            self._hint()
+            self._hints.show()
 
     def _tidy_up(self) -> None:
         """For the next visitor."""
-        self._hint_until = 0
+        self._hints.hide()
         self._staff = False
         self._touches.put_away()
 

@@ -15,6 +15,7 @@ from app.display.surface import Size
 from app.errors import MISTAKES, UserError
 from app.export.camera import Camera
 from app.export.film import Film
+from app.export.following import Following
 from app.export.video import VIDEO_KINDS
 from app.loop.fitting import Fitter
 from app.loop.recording import Recording, read_recording
@@ -28,12 +29,15 @@ from compute.gpu import Gpu
 
 _SECONDS_A_BATCH = 0.25
 _SHOWN_TAIL = 32
+_TABLE_SUFFIXES = (".csv", ".txt", ".dat", "")
 _SUFFIXES = {
     "--save": (".npz", ""),
     "--png": (".png", ""),
     "--video": tuple(VIDEO_KINDS),
     "--wav": (".wav", ""),
-    "--csv": (".csv", ".txt", ".dat", ""),
+    "--csv": _TABLE_SUFFIXES,
+    "--probes": _TABLE_SUFFIXES,
+    "--landings": _TABLE_SUFFIXES,
 }
 log = logging.getLogger(__name__)
 
@@ -45,6 +49,8 @@ class Outputs:
     video: Path | None = None
     wav: Path | None = None
     csv: Path | None = None
+    probes: Path | None = None
+    landings: Path | None = None
 
     def check(self, inputs: Collection[Path], snapshot: Path | None) -> None:
         """The `snapshot` that was loaded is the one input that an output may replace, and only `save` may."""
@@ -150,7 +156,9 @@ def render(
         if camera and not size:
             camera.size = camera.natural_size(_later_presets(session, end, recording))
         film = Film(session, steps, files, drafts.video, drafts.wav, camera) if drafts.video or drafts.wav else None
-        _play(session, end, recording, film, outputs, progress)
+        records = {"probes": drafts.probes, "landings": drafts.landings}
+        following = Following(session, {name: path for name, path in records.items() if path}, files)
+        _play(session, end, recording, film, following, outputs, progress)
         outputs.check(inputs, snapshot)
         if drafts.png:
             Camera(session, size).shoot().save(drafts.png, "PNG")
@@ -173,6 +181,7 @@ def _play(
     end: int,
     recording: Recording | None,
     film: Film | None,
+    following: Following,
     outputs: Outputs,
     progress: Callable[[int], None],
 ) -> None:
@@ -187,6 +196,7 @@ def _play(
                 session.apply(*recording.input_of(event, type(session.scene.params)))
             except MISTAKES as error:
                 raise UserError(f"{recording.path}, line {event.line}: {error}") from None
+        following.keep_up()
         in_tail = session.step >= tail
         stop = min(end if in_tail else tail, events[0].step if events else end, session.step + batch)
         steps, began = stop - session.step, time.perf_counter()

@@ -1,11 +1,14 @@
-"""The window at a desk: help, pause, screenshots and typed commands."""
+"""The window at a desk: help, pause, saving and typed commands."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from app.display.overlay import Card
 from app.errors import MISTAKES
+from app.live.keepsakes import save_screenshot, save_tables
 from app.live.overlays import Overlays
-from app.live.player import Parts, Player
+from app.live.parts import Parts
+from app.live.player import Player
 from app.live.status import Status
 from app.live.terminal import Terminal
 from app.loop.controls import Input
@@ -44,10 +47,19 @@ class DeskPlayer(Player):
             case "fullscreen":
                 self._window.toggle_fullscreen()
             case "screenshot":
-                try:
-                    self._words.notify(f"Saved {self._monitor.screenshot()}")
-                except MISTAKES as error:
-                    self._complain(error)
+                self._keep(lambda: save_screenshot(self._monitor))
+            case "export":
+                self._keep(lambda: save_tables(self._session))
+
+    def _keep(self, save: Callable[[], list[Path]]) -> None:
+        self._excused = True
+        try:
+            paths = save()
+        except MISTAKES as error:
+            self._complain(error)
+        else:
+            names = ", ".join(path.name for path in paths)
+            self._notify(f"Saved {names} in {Path.cwd()}" if paths else "There is nothing to export.")
 
     def _steps(self) -> int:
         steps = self._pacer.steps(self._session.scene.rate, self._keyboard.fast_forward)

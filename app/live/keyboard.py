@@ -44,6 +44,15 @@ _ORDERS = {
     glfw.KEY_F12: "screenshot",
     glfw.KEY_ESCAPE: "quit",
 }
+_COMMANDS = {
+    (glfw.MOD_CONTROL, glfw.KEY_S): "save",
+    (glfw.MOD_CONTROL, glfw.KEY_E): "export",
+    (glfw.MOD_CONTROL, glfw.KEY_Z): "undo",
+    (glfw.MOD_CONTROL, glfw.KEY_Y): "redo",
+    (0, glfw.KEY_DELETE): "delete",
+    (0, glfw.KEY_K): "tools",
+}
+"""Each is sent only if the window or the scene has it."""
 _ENTER = (glfw.KEY_ENTER, glfw.KEY_KP_ENTER)
 _FLICK_G = 2.5
 _HARD_FLICK_G = 4.0
@@ -69,9 +78,12 @@ WINDOW_KEYS = {
     "G  T  L  R": "Guide, challenge, language, reset",
     "V  C": "VGA look, CRT look",
     "F2  F11  F12": "Staff's figures, fullscreen, screenshot",
+    "Ctrl+S  Ctrl+E": "Save as a preset, export as CSV",
     "Enter": "Type a command, or name=value",
     "H  Esc": "This help, quit",
 }
+WINDOW_COMMANDS = ("save", "export")
+COMMAND_KEYS = {"undo": "Ctrl+Z", "redo": "Ctrl+Y", "delete": "Delete", "tools": "K"}
 
 
 class Keyboard:
@@ -81,12 +93,13 @@ class Keyboard:
         self.used = False
         """Whether a key has worked a control. Until then, nothing shows that there is a keyboard."""
         self.allows_commands = True
-        """Whether Enter opens the command line."""
+        """Whether Enter opens the command line, and other keys stand for commands."""
         self.stuck_after = math.inf
         """Seconds after which a key that is still down stops turning its knob."""
         self._handle = handle
         self._inputs: list[Input] = []
         self._orders: list[str] = []
+        self._commands: list[str] = []
         self._held: dict[int, float] = {}
         self._labels: dict[int, int] = {}
         """For each scan code that is down, the key that it was when pressed. The layout may have changed since."""
@@ -104,8 +117,10 @@ class Keyboard:
     def poll(self, scene: Scene[Any]) -> list[Input]:
         glfw.poll_events()
         self._slide(scene)
-        inputs = self._inputs
+        known = [*WINDOW_COMMANDS, *(usage.split()[0] for usage in scene.commands)]
+        inputs = self._inputs + [Input("command", verb) for verb in self._commands if verb in known]
         self._inputs = []
+        self._commands = []
         self.used |= bool(inputs)
         return inputs
 
@@ -162,6 +177,10 @@ class Keyboard:
             self._inputs.append(Input("encoder", _CLICKS[key]))
 
     def _press(self, key: int, modifiers: int) -> None:
+        command = _COMMANDS.get((modifiers & glfw.MOD_CONTROL, key))
+        if command and self.allows_commands:
+            self._commands.append(command)
+            return
         self._held[key] = time.monotonic()
         if key in _CLICKS:
             self._inputs.append(Input("encoder", _CLICKS[key]))

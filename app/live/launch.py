@@ -11,7 +11,8 @@ from app.graphics.choice import Graphics
 from app.live.desk import DeskPlayer
 from app.live.monitor import Monitor
 from app.live.options import Options
-from app.live.player import Parts, Player
+from app.live.parts import Parts
+from app.live.player import Player
 from app.live.programme import Programme
 from app.live.reload import Reloader
 from app.live.status import StatusFile, check_writable

@@ -2,13 +2,10 @@
 
 import math
 import os
-import time
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
-from app.config.files import replacing
 from app.config.settings import DisplaySettings
 from app.display.overlay import Card
 from app.display.surface import Surface
@@ -76,12 +73,3 @@ class Monitor:
                 self._window.chain.swap()
 
         return Clock(self._window.gpu).quickest(frame)
-
-    def screenshot(self) -> Path:
-        """Save the picture as it is shown, without notices or help, under a new name in the current folder."""
-        picture = self.compositor.still(self.surface.upright).read()
-        stem = f"pegpond-{time.strftime('%Y%m%d-%H%M%S')}"
-        path = Path(f"{stem}-{len(list(Path().glob(f'{stem}-*.png'))) + 1}.png").resolve()
-        with replacing(path, durable=False) as draft:
-            picture.save(draft, compress_level=1)
-        return path

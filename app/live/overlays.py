@@ -9,7 +9,7 @@ from app.display.overlay import Card
 from app.display.surface import Size
 from app.display.theme import Theme
 from app.display.view import Viewport
-from app.live.keyboard import CONTROL_KEYS, WINDOW_KEYS
+from app.live.keyboard import COMMAND_KEYS, CONTROL_KEYS, WINDOW_KEYS
 from app.picture.cards import on_panel, panel
 from app.scenes.base import Scene
 
@@ -31,7 +31,8 @@ class Overlays:
         cards = []
         if self.help:
             controls = {CONTROL_KEYS[control]: hint for control, hint in scene.hints.items()}
-            commands = {**scene.commands, "demo": "Let it play itself"}
+            commands = {_with_key(usage): about for usage, about in scene.commands.items()}
+            commands["demo"] = "Let it play itself"
             rows = (*controls.items(), ("", ""), *WINDOW_KEYS.items(), ("", ""), *commands.items())
             cards.append(_table(rows, viewport.size, viewport.text, viewport.theme))
         text = self._line(typed, paused)
@@ -47,6 +48,11 @@ class Overlays:
         if time.monotonic() < self._notice_until:
             return self._notice
         return "Paused. P goes on; the full stop takes one step." if paused else ""
+
+
+def _with_key(usage: str) -> str:
+    key = COMMAND_KEYS.get(usage.split()[0])
+    return f"{usage}  ({key})" if key else usage
 
 
 @lru_cache(2)

@@ -2,51 +2,36 @@
 
 import logging
 import math
-import os
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from app.devices.panel import Devices
 from app.display.overlay import Card
 from app.errors import MISTAKES
 from app.live.awake import reset_idle_timer
 from app.live.fade import Fade
-from app.live.governor import Governor
-from app.live.keyboard import Keyboard
-from app.live.monitor import Monitor
+from app.live.hints import Hints
+from app.live.keyboard import WINDOW_COMMANDS, Keyboard
 from app.live.pacer import Pacer
+from app.live.parts import Parts
 from app.live.programme import Programme
-from app.live.reload import Reloader
+from app.live.report import report
+from app.live.shedding import Shedding
 from app.live.status import Status
-from app.live.thumbnails import Thumbnails
-from app.live.touch.contacts import Touchscreen
 from app.live.touch.source import Touches
-from app.live.window import Window
 from app.loop.controls import Input, Source
-from app.loop.session import Session
 from app.picture.showing import Showing
-from app.picture.visitor import Visitor
-from app.sound.speaker import Speaker
 
 _CHORES_SECONDS = 0.25
-_HINT_SECONDS = 12.0
 _FRAMES_BEFORE_TUNING = 60
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class Parts:
-    window: Window
-    monitor: Monitor
-    session: Session
-    programme: Programme
-    reloader: Reloader
-    devices: Devices
-    speaker: Speaker
-    touchscreen: Touchscreen
-    thumbnails: Thumbnails
+def _order_in(arrived: Input) -> str | None:
+    """A command that is for the window, and so is no event."""
+    line = arrived.value.strip() if arrived.control == "command" else None
+    return line if line in WINDOW_COMMANDS else None
 
 
 class Player(ABC):
@@ -63,14 +48,12 @@ class Player(ABC):
         self._keyboard = Keyboard(parts.window.handle)
         self._touches = Touches(parts.window, parts.monitor, parts.touchscreen)
         self._sources: list[Source] = [self._keyboard, self._touches, parts.devices]
-        self._hint_until = 0.0
-        self._connected: set[str] = set()
+        self._hints = Hints(parts, self._touches)
         self._fade = Fade(parts.session)
         parts.session.point_out = self._notify
         parts.session.passing_over = self._complain
         self._pacer = Pacer()
-        self._size_governor: Governor | None = None
-        self._detail_governor: Governor | None = None
+        self._shedding = Shedding(parts.session, parts.monitor, self._apply)
         self._staff = False
         """Whether the staff's figures are showing."""
         self._excused = False
@@ -98,9 +81,6 @@ class Player(ABC):
 
     def _overlays(self) -> Sequence[Card]:
         return ()
-
-    def _hint(self) -> None:
-        self._hint_until = time.monotonic() + _HINT_SECONDS
 
     def _offer_challenges(self) -> None:
         if not self._session.challenging:
@@ -131,25 +111,9 @@ class Player(ABC):
             wording=replace(self._show.wording(session.place), code=session.language),
             frame=self._pacer.frame,
             staff=self._staff,
-            visitor=self._visitor(),
+            visitor=self._hints.visitor(self._show),
             explaining=session.explaining,
             progress=session.progress,
-        )
-
-    def _visitor(self) -> Visitor:
-        touches = self._touches
-        hinting = time.monotonic() < self._hint_until
-        return Visitor(
-            touching=touches.in_use,
-            hinting=hinting,
-            shown_gestures=touches.can_be_touched and (hinting or touches.is_hesitating or self._session.scene.attract),
-            controls={control: name for control, name in self._show.controls.items() if control in self._connected},
-            reach=self._show.reach,
-            chooser=touches.router.chooser,
-            page=touches.router.page,
-            pressed=touches.router.pressed,
-            exhibits=self._parts.thumbnails.exhibits,
-            place=self._session.place,
         )
 
     def _poll(self) -> None:
@@ -157,14 +121,14 @@ class Player(ABC):
         self._touches.hurried = self._pacer.is_behind
         was_touched = self._touches.in_use
         inputs = [arrived for source in self._sources for arrived in source.poll(self._session.scene)]
-        orders = self._keyboard.take_orders()
+        orders = self._keyboard.take_orders() + [order for order in map(_order_in, inputs) if order]
+        inputs = [arrived for arrived in inputs if not _order_in(arrived)]
         self._used |= bool(inputs)
         self._staff ^= orders.count("staff figures") % 2 == 1
         self._take(inputs, orders)
         if self._touches.in_use and not was_touched:
-            self._hint()
+            self._hints.show()
             self._offer_challenges()
-        self._excused |= bool(self._touches.router.chooser)
 
     def _frame(self) -> None:
         session = self._session
@@ -192,46 +156,19 @@ class Player(ABC):
         excused = self._excused or switching
         self._excused = False
         late = pacer.wait(excused)
-        if not excused and fade.settled:
-            self._govern(late)
+        # What an open picker costs passes, so nothing is shed for it.
+        if not excused and fade.settled and not self._touches.router.chooser:
+            self._excused = self._shedding.govern(pacer, late)
 
     def _entered(self) -> None:
         session = self._session
         self._switches = session.switches
         self._switch_seconds = 0.0
         self._chores_due = 0.0
-        self._size_governor = Governor(session.fit, session.gpu.software) if session.fit else None
+        self._shedding.start_scene()
         self._window.set_title(session.preset.wording.of(session.preset.title))
         if not session.scene.attract:
-            self._hint()
-
-    def _govern(self, late: bool) -> None:
-        """A preset that sizes itself changes its size. Any other, or one at its least, changes its pixels."""
-        session = self._session
-        sizer = self._size_governor if session.self_sized else None
-        if sizer:
-            self._govern_size(sizer, late)
-        if session.scene.view.fills and not (sizer and sizer.fit.size > sizer.fit.sizing.least):
-            detail = self._monitor.detail(session.preset, session.scene.rate)
-            if not self._detail_governor or self._detail_governor.fit is not detail:
-                self._detail_governor = Governor(detail, self._session.gpu.software)
-            self._detail_governor.note(self._pacer, late)
-            pixels = self._detail_governor.verdict(detail.size)
-            if pixels:
-                detail.size = pixels
-                self._excused = True
-
-    def _govern_size(self, governor: Governor, late: bool) -> None:
-        scene = self._session.scene
-        name = governor.fit.sizing.name
-        governor.note(self._pacer, late)
-        size = governor.verdict(getattr(scene.params, name))
-        if size:
-            self._apply([Input("fit", size)])
-            governor.fit.size = getattr(scene.home, name)
-            self._excused = True
-            if governor.fit.size != size:  # refused, for want of memory
-                self._size_governor = None
+            self._hints.show()
 
     @property
     def _prepared(self) -> bool:
@@ -246,7 +183,7 @@ class Player(ABC):
         is_free = self._prepared and not self._window.graphics.tuning.due
         wanted = self._touches.router.chooser == "exhibits" or (is_free and self._touches.can_be_touched)
         self._parts.thumbnails.follow(self._session.show, wanted)
-        self._connected = self._controls_connected()
+        self._hints.connected = self._controls_connected()
         if self._used:
             reset_idle_timer()
             self._used = False
@@ -280,31 +217,8 @@ class Player(ABC):
         self._show = show
 
     def _report(self) -> Status:
-        pacer = self._pacer
-        speaker = self._parts.speaker
-        graphics = self._window.graphics
-        return self._session.report() | {
-            "place": self._session.place,
-            "language": self._session.language,
-            "explaining": self._session.explaining,
-            "touch": {
-                "screen": self._touches.screen.present,
-                "fingers": len(self._session.scene.fingers),
-                "targets": {target.name: target.rect for target in self._monitor.compositor.targets},
-            },
-            "hinted": sorted(self._visitor().controls),
-            "fps": round(pacer.fps, 1),
-            "frames": pacer.frames,
-            "late_frames": pacer.late_frames,
-            "spare_us": pacer.frame.spare_us,
-            "switches": self._session.switches - 1,
+        return report(self._parts, self._pacer) | {
+            "hinted": sorted(self._hints.visitor(self._show).controls),
             "switch_ms": round(1000 * self._switch_seconds, 1),
             "fading": not self._fade.settled,
-            "sound": {"playing": bool(speaker.playing), "underruns": speaker.underruns},
-            "devices": self._parts.devices.status(),
-            "display": self._monitor.surface.upright,
-            "picture": self._monitor.compositor.picture.size,
-            "gpu": {"renderer": graphics.gpu.name, "tuned": bool(graphics.tuning.trials)},
-            "problems": [*self._parts.reloader.problems, *filter(None, [graphics.problem, self._window.problem])],
-            "pid": os.getpid(),
         }

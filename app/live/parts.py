@@ -1,0 +1,26 @@
+"""What a player works with. `launch.py` opens them all."""
+
+from dataclasses import dataclass
+
+from app.devices.panel import Devices
+from app.live.monitor import Monitor
+from app.live.programme import Programme
+from app.live.reload import Reloader
+from app.live.thumbnails import Thumbnails
+from app.live.touch.contacts import Touchscreen
+from app.live.window import Window
+from app.loop.session import Session
+from app.sound.speaker import Speaker
+
+
+@dataclass(frozen=True)
+class Parts:
+    window: Window
+    monitor: Monitor
+    session: Session
+    programme: Programme
+    reloader: Reloader
+    devices: Devices
+    speaker: Speaker
+    touchscreen: Touchscreen
+    thumbnails: Thumbnails

@@ -1,0 +1,35 @@
+"""The status, as far as the parts and the clock give it. docs/exhibit.md explains each key."""
+
+import os
+
+from app.live.pacer import Pacer
+from app.live.parts import Parts
+from app.live.status import Status
+
+
+def report(parts: Parts, pacer: Pacer) -> Status:
+    session = parts.session
+    compositor = parts.monitor.compositor
+    graphics = parts.window.graphics
+    return session.report() | {
+        "place": session.place,
+        "language": session.language,
+        "explaining": session.explaining,
+        "touch": {
+            "screen": parts.touchscreen.present,
+            "fingers": len(session.scene.fingers),
+            "targets": {target.name: target.rect for target in compositor.targets},
+        },
+        "fps": round(pacer.fps, 1),
+        "frames": pacer.frames,
+        "late_frames": pacer.late_frames,
+        "spare_us": pacer.frame.spare_us,
+        "switches": session.switches - 1,
+        "sound": {"playing": bool(parts.speaker.playing), "underruns": parts.speaker.underruns},
+        "devices": parts.devices.status(),
+        "display": parts.monitor.surface.upright,
+        "picture": compositor.picture.size,
+        "gpu": {"renderer": graphics.gpu.name, "tuned": bool(graphics.tuning.trials)},
+        "problems": [*parts.reloader.problems, *filter(None, [graphics.problem, parts.window.problem])],
+        "pid": os.getpid(),
+    }
