@@ -42,6 +42,8 @@ def in_source(source: str, declares: bool) -> Iterator[str]:
         match node:
             case ast.Call(ast.Name(name) | ast.Attribute(attr=name), [first, *_]) if name in _CALLS:
                 yield from _literals(first)
+            case ast.Call(ast.Name("Tool"), [_, face, *_]):
+                yield from _literals(face)
             case ast.keyword(name, value) if name in _KEYWORDS:
                 yield from _literals(value)
             case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), value=value) if declares:

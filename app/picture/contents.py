@@ -1,6 +1,6 @@
 """What the side cards say, all derived from what the scene and its preset declare."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from app.config.dials import Selector
@@ -8,11 +8,12 @@ from app.config.text import Text
 from app.display.wording import Wording
 from app.languages import phrase
 from app.picture.icons import FRAMES
-from app.picture.rows import Figure, Hint, Meter, PushButton, Slider, Words
+from app.picture.rows import Buttons, Figure, Hint, Meter, PushButton, Slider, Words
 from app.picture.side_cards import Item
 from app.picture.visitor import Progress, Visitor
 from app.scenes.base import Scene
 from app.scenes.bindings import RESET
+from app.scenes.tools import ToolGroup
 from app.shows.presets import Preset
 from hw_bridge.controls import BUTTONS, CONTROLS
 
@@ -20,6 +21,7 @@ WHATS_GOING_ON = phrase("What's going on?")
 _FRAMES_A_SECOND = 8
 _SCREEN_BUTTONS = ("tilt", "action", "flick", "mode", "menu")
 _MOST_SLIDERS = 6
+_MOST_IN_A_ROW = 5
 _FLICK_G = 3.5
 _WARM = 0.75
 """The share of a challenge's bar that coming near its aim fills. Holding it there fills the rest."""
@@ -43,7 +45,13 @@ def hints_for(scene: Scene[Any], preset: Preset, wording: Wording, visitor: Visi
 
 
 def control_items(
-    scene: Scene[Any], preset: Preset, wording: Wording, visitor: Visitor, readout: Mapping[str, Any], lately: list[str]
+    scene: Scene[Any],
+    preset: Preset,
+    wording: Wording,
+    visitor: Visitor,
+    readout: Mapping[str, Any],
+    lately: list[str],
+    tools: Sequence[ToolGroup],
 ) -> Iterator[Item]:
     """What comes and goes stands last, so that nothing moves under a finger. `lately` are parameters just changed."""
     view = scene.view
@@ -71,6 +79,8 @@ def control_items(
     yield from map(setting, shown)
     if visitor.touching and not view.has_own_buttons:
         yield from _buttons(scene, wording, visitor)
+    for group in tools if visitor.touching else ():
+        yield from _tool_rows(group, wording, visitor)
     if not view.has_own_readout:
         for key, label in scene.readouts.items():
             yield Item(Figure(wording.of(label), _figure(readout.get(key), wording)))
@@ -122,6 +132,17 @@ def _buttons(scene: Scene[Any], wording: Wording, visitor: Visitor) -> Iterator[
             yield Item(Slider(words, "", 0.5 if position is None else round(position, 3)), control)
         else:
             yield Item(PushButton(words, control in visitor.pressed), control, _FLICK_G if control == "flick" else None)
+
+
+def _tool_rows(group: ToolGroup, wording: Wording, visitor: Visitor) -> Iterator[Item]:
+    if group.label:
+        yield Item(Words(wording.of(group.label)))
+    for first in range(0, len(group.tools), _MOST_IN_A_ROW):
+        tools = group.tools[first : first + _MOST_IN_A_ROW]
+        faces = [
+            (_figure(tool.face, wording), tool.icon, tool.lit or tool.command in visitor.pressed) for tool in tools
+        ]
+        yield Item(Buttons(tuple(faces)), commands=tuple(tool.command for tool in tools))
 
 
 def _figure(value: object, wording: Wording) -> str:

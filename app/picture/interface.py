@@ -1,6 +1,7 @@
 """Everything over a scene's picture, in the order in which it claims its room."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -14,6 +15,7 @@ from app.picture import stickers
 from app.picture.cards import logo_image, on_panel
 from app.picture.choosers import chooser
 from app.picture.contents import control_items, story_items
+from app.picture.graphs import graph_cards
 from app.picture.rows import Style, Words
 from app.picture.showing import Showing
 from app.picture.side_cards import Item, side_cards
@@ -22,10 +24,12 @@ from app.picture.staff import staff_card, staff_rows
 from app.picture.toolbar import toolbar
 from app.picture.visitor import Target
 from app.scenes.base import Scene
+from app.scenes.tools import ToolGroup
 
 _CHANGED_SECONDS = 4
 _READINGS_A_SECOND = 5
 """Digits that change on every frame cannot be read."""
+_GRAPHS_A_SECOND = 10
 _MOST_CHANGED = 2
 
 
@@ -42,9 +46,15 @@ class Interface:
         self._moment: object = None
         self._readout: dict[str, Any] = {}
         self._staff_rows: tuple[tuple[str, str], ...] = ()
+        self._tools: list[ToolGroup] = []
+        self._graphs: list[Card] = []
+        self._graphed: object = None
 
     def cards(self, showing: Showing, viewport: Viewport, area: Rect, banded: bool) -> list[Card]:
         """Unless it is `banded`, the title and the logo are among them."""
+        self._tools = [group for group in self.scene.tools() if showing.invitation is None or not group.for_staff]
+        if self.scene.stage.live and not self.scene.attract and not all(group.for_staff for group in self._tools):
+            showing = replace(showing, visitor=replace(showing.visitor, touching=True))
         visitor = showing.visitor
         margin = round(viewport.text * 0.7)
         highest = (
@@ -69,6 +79,7 @@ class Interface:
             return [*cards, *opened]
         corner = (tools[0] - margin, margin) if is_column else (viewport.size[0] - margin, tools[1] + tools[3])
         over = [*cards, *self._corner(viewport, *corner, logo=not banded)]
+        over += self._graph_cards(viewport, area)
         progress = showing.progress
         marked = self.scene.view.locate(viewport, progress.at) if progress and progress.at else None
         marker = stickers.marker(progress, _pixel(area, marked), viewport.text) if progress and marked else None
@@ -94,6 +105,17 @@ class Interface:
             self._readout = scene.readout() if scene.readouts or viewport.staff else {}
             self._staff_rows = tuple(staff_rows(scene, self._readout, viewport)) if viewport.staff else ()
 
+    def _graph_cards(self, viewport: Viewport, area: Rect) -> list[Card]:
+        scene = self.scene
+        moment = (scene.step * _GRAPHS_A_SECOND // scene.rate, scene.params, area, viewport.wording, viewport.theme)
+        if moment != self._graphed:
+            self._graphed = moment
+            left, top, width, height = scene.view.graph_room(viewport)
+            room = (*_pixel(area, (left, top)), round(width * area[2]), round(height * area[3]))
+            self._graphs = list(graph_cards(scene.view.graphs(viewport), room, viewport))
+        self.space.taken += map(rect_of, self._graphs)
+        return self._graphs
+
     def _corner(self, viewport: Viewport, right: int, top: int, logo: bool) -> Iterator[Card]:
         theme = viewport.theme
         if logo and theme.logo:
@@ -112,7 +134,7 @@ class Interface:
         wording = viewport.wording
         since = scene.step - _CHANGED_SECONDS * scene.rate
         lately = [name for name, step in self._changed_at.items() if step >= since][-_MOST_CHANGED:]
-        controls = list(control_items(scene, preset, wording, showing.visitor, self._readout, lately))
+        controls = list(control_items(scene, preset, wording, showing.visitor, self._readout, lately, self._tools))
         if controls and preset.title and not banded:
             controls.insert(0, Item(Words(wording.of(preset.title), heading=True)))
         story = list(story_items(preset, wording, showing.explaining, showing.progress))

@@ -1,7 +1,7 @@
 """The kinds of row that the side cards are made of. Each is measured first, and drawn only when it changes."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from PIL import Image
 
@@ -160,6 +160,51 @@ class PushButton(Row):
 
     def _lines(self, style: Style) -> list[str]:
         return style.bold.wrap(self.text, style.width - style.size)
+
+
+@dataclass(frozen=True)
+class Buttons(Row):
+    """Side by side. Each has its words, an icon or none, and whether it is lit."""
+
+    faces: tuple[tuple[str, str, bool], ...]
+
+    def height(self, style: Style) -> int:
+        return round((3.1 if any(picture for _, picture, _ in self.faces) else 2.3) * style.size)
+
+    def cells(self, style: Style) -> list[tuple[int, int]]:
+        """The left and the width of each."""
+        gap = max(style.size // 5, 1)
+        pitch = (style.width + gap) / len(self.faces)
+        cells = [(round(number * pitch), round(pitch) - gap) for number in range(len(self.faces))]
+        return cells[::-1] if style.from_right else cells
+
+    def draw(self, image: Image.Image, style: Style) -> None:
+        theme = style.theme
+        for (words, picture, lit), (left, width) in zip(self.faces, self.cells(style), strict=True):
+            face = theme.accent if lit else between(theme.panel, theme.second, 0.18)
+            ink = theme.panel if lit else theme.text
+            image.paste((*face, 255), (left, 0), rounded((width, image.height), style.size // 2))
+            top = 0
+            if picture:
+                top = round(1.9 * style.size)
+                image.paste((*ink, 255), (left + (width - top) // 2, style.size // 8), icon(picture, top))
+            lettering = Lettering(round(style.size * 0.68) if picture else style.size, theme.font, bold=not picture)
+            room = width - max(style.size // 5, 2)
+            lines = [words]
+            while max(map(lettering.width, lines), default=0) > room and lettering.size > 6:
+                lettering = replace(lettering, size=lettering.size - 1)
+                if not picture and lettering.size < 0.85 * style.size and " " in words:
+                    lines = _halved(words)
+            y = (top + image.height - len(lines) * lettering.height) // 2
+            for number, line in enumerate(lines):
+                piece = lettering.piece(line, ink)
+                piece.draw(image, left + (width - piece.width) // 2, y + number * lettering.height)
+
+
+def _halved(words: str) -> list[str]:
+    spaces = [place for place, letter in enumerate(words) if letter == " "]
+    middle = min(spaces, key=lambda place: abs(2 * place - len(words)))
+    return [words[:middle], words[middle + 1 :]]
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from app.display.overlay import Card
 from app.display.surface import Rect, Size
 from app.display.theme import Theme
 from app.picture.cards import panel
-from app.picture.rows import Row, Slider, Style
+from app.picture.rows import Buttons, Row, Slider, Style
 from app.picture.space import Space
 from app.picture.visitor import Target
 
@@ -29,6 +29,8 @@ class Item:
     control: str = ""
     """What a touch on it works."""
     value: float | None = None
+    commands: tuple[str, ...] = ()
+    """For a row of `Buttons`."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,9 @@ def side_cards(
             cards.append(_row_card(item.row, fitted, at))
             if item.control and fitted.touching:
                 targets.append(_target(item, (*at, width, height), fitted))
+            if isinstance(item.row, Buttons):
+                for command, (left, across) in zip(item.commands, item.row.cells(fitted), strict=True):
+                    targets.append(Target(command, (at[0] + left, at[1], across, height), "command", command))
     return cards, targets
 
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 class Tool:
     command: str
     face: str | int
-    """A phrase, a number, or with `pictured` the name of an icon."""
+    """A phrase, or a number."""
     lit: bool = False
-    pictured: bool = False
+    icon: str = ""
 
 
 @dataclass(frozen=True)
