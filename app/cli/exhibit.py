@@ -33,6 +33,7 @@ def autostart(
     from app.config.settings import load_settings
     from app.exhibit import autostart as login
     from app.live.status import check_holds_status
+    from app.shows.names import show_path
     from app.shows.show import load_show
 
     if action == _Action.remove:
@@ -45,8 +46,10 @@ def autostart(
             language = loaded.starting_in(language).languages[0].stored
         if status:
             check_holds_status(status)
-        files = {"show": show, "status": status, "settings": settings}
+        is_built_in = show and show_path(show) != show
+        files = {"show": None if is_built_in else show, "status": status, "settings": settings}
         given: list[tuple[str, object]] = [(name, path.absolute()) for name, path in files.items() if path]
+        given += [("show", show)] if is_built_in else []
         given += [("monitor", monitor), ("rotation", rotation), ("gpu", gpu), ("language", language)]
         given += [("serial", port) for port in serial or ()]
         given += [("midi", name) for name in midi or ()]

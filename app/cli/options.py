@@ -19,7 +19,9 @@ GpuName = Annotated[
 ]
 SizeText = Annotated[str | None, typer.Option("--size", metavar="WxH", help="Size in pixels, such as 1280x720.")]
 Language = Annotated[str | None, typer.Option(metavar="CODE", help="Start in this language, such as es.")]
-Show = Annotated[Path | None, typer.Option(metavar="FILE", help="The presets to walk through.")]
+Show = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="The presets to walk through: a built-in show, or a file.")
+]
 Midi = Annotated[list[str] | None, typer.Option(metavar="NAME", help="Use only this MIDI input. Repeatable.")]
 Status = Annotated[Path | None, typer.Option(metavar="FILE", help="Keep a JSON status here.")]
 Settings = Annotated[Path | None, typer.Option(metavar="FILE", help="Use these settings, not the user's.")]

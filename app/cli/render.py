@@ -37,7 +37,7 @@ def render(
     seed: Seed = None,
     values: Values = None,
     fit: Annotated[bool, typer.Option("--fit", help="Let a preset that sizes itself measure this machine.")] = False,
-    show: Annotated[Path | None, _file("Take the theme, and this preset's words and values, from a show.")] = None,
+    show: Annotated[Path | None, _file("Take the theme, words and values from a built-in show or a file.")] = None,
     gpu: GpuName = None,
     language: Language = None,
 ) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from app.display.overlay import Card
 from app.errors import MISTAKES
-from app.live.keepsakes import save_screenshot, save_tables
+from app.live.keepsakes import save_preset, save_screenshot, save_tables
 from app.live.overlays import Overlays
 from app.live.parts import Parts
 from app.live.player import Player
@@ -50,6 +50,8 @@ class DeskPlayer(Player):
                 self._keep(lambda: save_screenshot(self._monitor))
             case "export":
                 self._keep(lambda: save_tables(self._session))
+            case "save":
+                self._keep(lambda: save_preset(self._session))
 
     def _keep(self, save: Callable[[], list[Path]]) -> None:
         self._excused = True

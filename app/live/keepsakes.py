@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 
-from app.config.files import replacing, write_csv
+from app.config.files import replacing, write_csv, write_text
 from app.live.monitor import Monitor
 from app.loop.session import Session
+from app.shows.saving import preset_text
 
 
 def _new_paths(endings: Sequence[str]) -> list[Path]:
@@ -32,4 +33,10 @@ def save_tables(session: Session) -> list[Path]:
     for path, rows in zip(paths, tables.values(), strict=True):
         with replacing(path, durable=False) as draft:
             write_csv(draft, rows)
+    return paths
+
+
+def save_preset(session: Session) -> list[Path]:
+    paths = _new_paths([".toml"])
+    write_text(paths[0], preset_text(session.preset, session.scene.params))
     return paths

@@ -1,5 +1,7 @@
 """A real window under Xvfb, driven by keys."""
 
+import json
+
 import numpy as np
 from PIL import Image
 
@@ -93,3 +95,22 @@ def test_the_thunk_reaches_a_sound_server_at_800_hertz(sound_server, run):
     app.until(lambda status: status["sound"]["playing"])
     heard = eventually(lambda: (samples := sound_server.record(3)).max() > 0.1 and [samples], "a thunk")[0]
     assert abs(pitch(heard, smoothing=200) - 800) < 15
+
+
+def test_save_and_export_write_new_files_and_are_not_recorded(run, desktop, tmp_path):
+    app = run("galton", "--record", tmp_path / "take.jsonl")
+    for line in ("gravity 0.5", "save", "save", "export"):
+        app.type(line)
+    eventually(lambda: app.stderr.count("Saved") == 3, "three notices")
+    desktop.keys("ctrl+s", "ctrl+e", "ctrl+z", "Delete")
+    eventually(lambda: app.stderr.count("Saved") == 5, "two more")
+    assert app.stop() == 0
+    presets = list(app.folder.glob("*.toml"))
+    assert len(presets) == 3
+    assert render(presets[0], "--steps", 0)["params"]["gravity"] == 0.5
+    tables = list(app.folder.glob("*.csv"))
+    assert tables and len(tables) % 2 == 0
+    assert all("," in table.read_text().split("\n")[0] for table in tables)
+    lines = [json.loads(line) for line in (tmp_path / "take.jsonl").read_text().splitlines()]
+    assert [line["value"] for line in lines if line.get("control") in ("command", "tilt")] == ["gravity 0.5"]
+    assert "unknown command" not in app.stderr
