@@ -4,14 +4,17 @@ import logging
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from time import monotonic
 from typing import Any, NamedTuple
 
 from hw_bridge.controls import BUTTONS
 from hw_bridge.midi import names
+from hw_bridge.midi.clock import CLOCK_KINDS, Clock
 from hw_bridge.midi.controller import Controller, Level
 from hw_bridge.midi.decoding import Message
 from hw_bridge.midi.guessing import Guesses
 from hw_bridge.midi.profile import Profile
+from hw_bridge.midi.synth import Synth
 from hw_bridge.readings import Buttons, Reading
 from hw_bridge.worker import Worker
 
@@ -132,12 +135,20 @@ class MidiHub(Hub):
     kind = "midi"
 
     def __init__(
-        self, only: Sequence[str], profiles_for: Callable[[str], Sequence[Profile]], scan_seconds: float = 0.125
+        self,
+        only: Sequence[str],
+        profiles_for: Callable[[str], Sequence[Profile]],
+        scan_seconds: float = 0.125,
+        notes_to: str = "",
     ) -> None:
         super().__init__("hw_bridge.midi.ports", scan_seconds)
         self.inputs: list[str] | None = None
         """Every input that there is, once that is known."""
         self.overhear: Callable[[str, Message, float], None] | None = None
+        self.keys = False
+        """Whether notes are played as notes."""
+        self.clock = Clock()
+        self.synth = Synth(notes_to, self._worker.request)
         self._only = only
         self._profiles_for = profiles_for
         self._guesses = lru_cache(32)(lambda device: Guesses())  # by device, so that they outlast a replug
@@ -156,6 +167,11 @@ class MidiHub(Hub):
         connected = [each for port, each in self._controllers.items() if self.states[port].connected]
         return {control for controller in connected for control in controller.controls}
 
+    def poll(self) -> list[Event]:
+        events = super().poll()
+        now = monotonic()
+        return events + [Event(now, "", reading) for reading in self.clock.anticipate(now)]
+
     def light(self, level: Level) -> None:
         for port, output in self._outputs.items():
             for message in self._controllers[port].lamps(level):
@@ -171,8 +187,13 @@ class MidiHub(Hub):
             port = facts[0]
             controller = self._controllers[port]
             state = self.states[port]
-            if topic == "message":
-                yield from ((port, reading) for reading in controller.feed(Message(*facts[1:]), time))
+            if topic == "message" and facts[1] in CLOCK_KINDS:
+                yield from ((port, reading) for reading in self.clock.feed(port, Message(*facts[1:]), time))
+            elif topic == "message":
+                message = Message(*facts[1:])
+                if self.synth.is_echo(message, time):
+                    return
+                yield from ((port, reading) for reading in controller.feed(message, time, self.keys))
                 if self.overhear and controller.last:
                     self.overhear(port, controller.last, time)
                 state.messages = controller.messages
@@ -187,6 +208,7 @@ class MidiHub(Hub):
     def _list(self, inputs: list[str], outputs: list[str]) -> Iterator[tuple[str, Reading]]:
         self.inputs = inputs
         self.fault = ""
+        self.synth.choose(outputs)
         wanted = [port for words in self._only for port in names.select(inputs, words)] if self._only else inputs
         for port in self._controllers.keys() - inputs:
             yield from ((port, reading) for reading in self._remove(port))
@@ -205,4 +227,4 @@ class MidiHub(Hub):
     def _remove(self, port: str) -> list[Reading]:
         del self.states[port]
         self._outputs.pop(port, None)
-        return self._controllers.pop(port).release()
+        return self._controllers.pop(port).release() + self.clock.remove(port)

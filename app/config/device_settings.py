@@ -21,6 +21,10 @@ class DeviceSettings(Model):
     tilt_axis: Literal["x", "y", "z", "-x", "-y", "-z"] = "y"
     midi: tuple[str, ...] = ()
     """Inputs to use when there is no `--midi`."""
+    midi_out: str = ""
+    """The output for notes when there is no `--midi-out`."""
+    microphone: bool = True
+    """Whether a preset may open it."""
     pickup: bool = True
     profiles: tuple[Path, ...] = ()
     """Built-in names or files, which come before all other profiles."""

@@ -16,6 +16,9 @@ def target(scene: Scene[Any], control: str) -> str | None:
     if kind not in ("bank", "param"):
         return control
     if kind == "bank":
+        fader = f"fader{int(name) + 1}"
+        if fader in scene.bindings.taken:
+            return fader
         name = next(iter(list(scene.bindings.dials)[int(name) :]), "")
     return f"param.{name}" if name in scene.bindings.dials else None
 

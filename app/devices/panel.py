@@ -9,10 +9,12 @@ from dataclasses import asdict
 from typing import Any
 
 from app.config.device_settings import DeviceSettings
+from app.devices.ears import Ears
 from app.devices.joysticks import JoystickHub
 from app.devices.knobs import Knobs, target
 from app.devices.profiles import Profiles
 from app.loop.controls import Input
+from app.loop.session import Session
 from app.scenes.base import Scene
 from hw_bridge.controls import BUTTONS
 from hw_bridge.hubs import Event, MidiHub, SerialHub, State
@@ -20,13 +22,19 @@ from hw_bridge.hubs import Event, MidiHub, SerialHub, State
 STALE_SECONDS = 10.0
 """Whoever pressed a button longer ago than this has stopped expecting anything of it."""
 _LAMP_SECONDS = 0.05
+_CLOCK = ("beat", "tempo")
+_LATE_BEAT_SECONDS = 0.25
+"""After a stall, older beats are left out rather than played all at once."""
 _REMAPPING_CONTROLS = ("next", "previous", "program", "mode", "menu")
 """After one of these, a knob may stand for something else."""
 log = logging.getLogger(__name__)
 
 
 class Devices:
-    def __init__(self, settings: DeviceSettings, serial: Sequence[str], midi: Sequence[str]) -> None:
+    def __init__(
+        self, settings: DeviceSettings, serial: Sequence[str], midi: Sequence[str], midi_out: str = "", listen: str = ""
+    ) -> None:
+        self.ears = Ears(listen or ("" if settings.microphone else "off"))
         self.profiles = Profiles(settings.profiles)
         for fault in self.profiles.faults:
             log.warning("%s", fault)
@@ -34,17 +42,26 @@ class Devices:
             serial or settings.serial, settings.serial_format, settings.tilt_axis, settings.serial_top
         )
         self.gamepads = JoystickHub(settings.gamepads, settings.gamepad_buttons)
-        self.midi = MidiHub(midi or settings.midi, self.profiles.for_port)
+        self.midi = MidiHub(midi or settings.midi, self.profiles.for_port, notes_to=midi_out or settings.midi_out)
         self._knobs = Knobs(settings.pickup)
         self._scene: weakref.ref[Scene[Any]] | None = None
         self._waiting: list[Event] = []
         self._lamps_due = 0.0
 
+    def join(self, session: Session) -> None:
+        """Take its notes, and give it a sound file to play."""
+        session.notes.send = self.midi.synth.play
+        session.mixer.soundtrack = self.ears.soundtrack.pull if self.ears.soundtrack else None
+
     def poll(self, scene: Scene[Any]) -> list[Input]:
         """What has arrived since the last call. Never blocks."""
         switched = self._scene is not None and self._scene() is not scene
         self._scene = weakref.ref(scene)
-        events = [*self._waiting, *self.events()]
+        taken = scene.bindings.taken
+        self.midi.keys = "note" in taken
+        if switched:
+            self.midi.clock.retell()
+        events = [*self._waiting, *self._every_event()]
         self._waiting = []
         self._knobs.settle(scene, switched, {*self.midi.states, *self.gamepads.states})
         oldest = time.monotonic() - STALE_SECONDS
@@ -55,7 +72,12 @@ class Devices:
             control, value, kind = event.reading
             if event.time < oldest and not (control in BUTTONS and not value):
                 continue
-            if kind == "plain":
+            if control in _CLOCK:
+                is_late = control == "beat" and time.monotonic() - event.time > _LATE_BEAT_SECONDS
+                is_stop = control == "tempo" and not value
+                if is_stop or ("beat" in taken and not is_late):
+                    batch.add(control, value)
+            elif kind == "plain":
                 batch.add(control, value)
             elif remapped:
                 self._waiting.append(event)
@@ -68,10 +90,13 @@ class Devices:
                     batch.add(name, value if kind == "pot" else self._knobs.moved(scene, key, name, value))
             if control in _REMAPPING_CONTROLS and (value or control == "program"):
                 remapped = True
-        return self._turns(scene, clicks) + batch.inputs
+        return self._turns(scene, clicks) + batch.inputs + self.ears.poll(scene)
 
     def events(self) -> list[Event]:
-        """As `poll`, before any scene has given them a meaning."""
+        """As `poll`, before any scene has given them a meaning, and without the clock."""
+        return [event for event in self._every_event() if event.reading.control not in _CLOCK]
+
+    def _every_event(self) -> list[Event]:
         return [*self.serial.poll(), *self.midi.poll(), *self.gamepads.poll()]
 
     def _turns(self, scene: Scene[Any], clicks: dict[tuple[str, str], float]) -> list[Input]:
@@ -97,10 +122,15 @@ class Devices:
 
     def status(self) -> list[dict[str, Any]]:
         hubs = (self.serial, self.midi, self.gamepads)
-        states = [state for hub in hubs for state in hub.states.values()]
+        states = [state for hub in hubs for state in hub.states.values()] + self.ears.states
+        synth = self.midi.synth
+        if synth.words:
+            fault = "" if synth.port else "No MIDI output has this name, so the chime plays the notes."
+            states.append(State("midi out", synth.port or synth.words, bool(synth.port), fault, messages=synth.sent))
         return [asdict(state) for state in states + [State(hub.kind, "", fault=hub.fault) for hub in hubs if hub.fault]]
 
     def close(self) -> None:
+        self.ears.close()
         self.serial.close()
         self.midi.close()
 
@@ -115,7 +145,7 @@ class _Batch:
     def add(self, control: str, value: float | None) -> None:
         if value is None:
             return
-        if control in (*BUTTONS, "program", "flick"):
+        if control in (*BUTTONS, "program", "flick", *_CLOCK) or control.startswith("note."):
             self._places.clear()
         elif control in self._places:
             place = self._places[control]

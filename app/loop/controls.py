@@ -14,7 +14,10 @@ from app.config.params import Params, typed_value
 from app.config.text import language_code
 from app.errors import UserError, unknown
 from app.scenes.base import Scene
+from app.shows.instrument import FADERS
 from app.shows.presets import StoredPreset
+from app.sound.hearing import HEARD, LEVELS
+from app.sound.scales import HIGHEST_NOTE
 from hw_bridge.controls import CONTROLS
 
 _Position = Annotated[float, Field(ge=0, le=1)]
@@ -54,7 +57,16 @@ class Speak:
     code: str
 
 
-SessionEvent = events.Event | events.Pointer | Assign | Command | Program | Speak | StoredPreset
+@dataclass(frozen=True)
+class Signal:
+    """One of the controls that only a preset's bindings give a meaning: a fader, a level, a clap, a note or a clock."""
+
+    control: str
+    amount: float
+    pitch: int = 0
+
+
+SessionEvent = events.Event | events.Pointer | Assign | Command | Program | Speak | Signal | StoredPreset
 
 
 class _Pointer(BaseModel, extra="forbid"):
@@ -76,6 +88,12 @@ class _Kind(NamedTuple):
     """Takes the control's name, or what follows its dot, and the value."""
 
 
+def _note(number: str, velocity: float) -> Signal:
+    if not (re.fullmatch(r"[0-9]{1,3}", number) and int(number) <= HIGHEST_NOTE):
+        raise UserError(f"note.NAME takes a note's number, from 0 to {HIGHEST_NOTE}, not {brief(number)}")
+    return Signal("note", velocity, int(number))
+
+
 _FRACTION = "a number from 0 to 1"
 _KINDS = {
     "knob": _Kind(_Position, _FRACTION, events.Knob),
@@ -89,7 +107,16 @@ _KINDS = {
     "touch": _Kind(tuple[_Position, _Position], "[x, y], each from 0 to 1", lambda _, at: events.Touch(at)),
     "button": _Kind(Literal[0, 1], "1 for down or 0 for up", lambda name, down: events.Button(name, bool(down))),
 }
+_SIGNALS = {
+    **dict.fromkeys((*FADERS, *HEARD), _Kind(_Position, _FRACTION, Signal)),
+    "note.NAME": _Kind(_Position, "a velocity from 0 to 1", _note),
+    "beat": _Kind(Annotated[float, Field(ge=0, le=10**9)], "the beats since the clock started, from 0", Signal),
+    "tempo": _Kind(Annotated[float, Field(ge=0, le=1000)], "beats a minute, up to 1,000, or 0 for stop", Signal),
+}
+AMBIENT = (*LEVELS, "beat", "tempo")
+"""These keep coming with nobody there, so they are no sign of a visitor."""
 _TABLE = {name: _KINDS[control.kind] for name, control in CONTROLS.items()} | {
+    **_SIGNALS,
     "pointer": _Kind(
         _Pointer,
         '{"id": 1, "phase": "down", "at": [x, y]}, with a phase of down, move or up, and x and y from 0 to 1',

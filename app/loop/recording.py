@@ -19,6 +19,7 @@ from app.loop.controls import Input, assignment, event_of
 from app.loop.origin import Origin
 from app.scenes import SCENES, scene_class
 from app.shows.guide import Challenge, Guide
+from app.shows.instrument import Instrument
 from app.shows.presets import Preset, StoredPreset, Visitors, built_in_names, load_preset
 
 MOST_STEPS = 2**53
@@ -36,6 +37,7 @@ class Header(Model):
     caption: Text = ""
     guide: Guide | None = None
     challenge: Challenge | None = None
+    instrument: Instrument | None = None
     visitors: Visitors | None = None
     theme: dict[str, Any] | None = None
     words: dict[str, Text] = Field(default_factory=dict)

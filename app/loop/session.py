@@ -3,6 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -10,9 +11,12 @@ from app.config.params import unused_among
 from app.config.scores import Scores
 from app.errors import MISTAKES, UserError, unknown
 from app.events import Attract, Button, Pointer
-from app.loop.controls import Assign, Command, Program, Speak, assignment, event_of
+from app.loop.changes import KeptChanges
+from app.loop.controls import Assign, Command, Input, Program, Signal, Speak, assignment, event_of
 from app.loop.fitting import Fit, Fitter
 from app.loop.judge import Judge
+from app.loop.notes import NotePlayer
+from app.loop.performer import Performer
 from app.loop.recording import Recorder
 from app.picture.visitor import Progress
 from app.scenes import scene_class
@@ -80,9 +84,16 @@ class Session:
         """For each preset."""
         self._language = ""
         self._stage = Stage(gpu, seed, self.mixer, scores or Scores(), live)
+        self.notes = NotePlayer(self._stage.cues, self.mixer)
+        self.performer = Performer(self.notes)
+        self.kept: KeptChanges | None = None
+        """With none, as in an exhibit, a preset is always fresh."""
+        self.accompaniment: Callable[[float, Scene[Any]], list[Input]] | None = None
+        """Is asked before each step for the inputs of that many seconds."""
         self._wanted: int | None = None
         self._onward = 1
         self._enter(preset)
+        self._as_entered = self.scene.params.values()
 
     @property
     def self_sized(self) -> bool:
@@ -102,6 +113,10 @@ class Session:
         event = event_of(control, value)
         event = assignment(event, type(self.scene.params)) or event
         match event:
+            case Signal():
+                self.performer.hear(event)
+            case _ if self.performer.takes(event):
+                pass
             case Button("next" | "previous") | Program():
                 self._record(control, value)
                 self._want(event)
@@ -148,6 +163,7 @@ class Session:
             return
         wanted = self._wanted
         self._wanted = None
+        self._keep_changes()
         for further in range(len(self.show)):
             place = (wanted + further * self._onward) % len(self.show)
             if further and place == self.place:
@@ -158,11 +174,13 @@ class Session:
                 self.passing_over(error)
             else:
                 self.place = place
+                self._restore_changes()
                 return
 
     def switch(self, preset: Preset) -> None:
         self.entering(preset.name)
         self._enter(preset)
+        self._as_entered = self.scene.params.values()
         self._record("preset", self.preset.stored())
 
     def reshape(self) -> None:
@@ -194,10 +212,13 @@ class Session:
         """`shown` says that the scene may be drawn after these steps."""
         while steps:
             scene = self.scene
-            if scene.attract:
-                self._demonstrate()
-            batch = 1 if scene.attract else min(steps, self.judge.steps_to_reading if self.judge else steps)
+            for control, value in self.accompaniment(1 / scene.rate, scene) if self.accompaniment else ():
+                self.apply(control, value)
+            self._play_unattended()
+            singly = scene.attract or self.performer.counts_steps or self.accompaniment
+            batch = 1 if singly else min(steps, self.judge.steps_to_reading if self.judge else steps)
             scene.advance(batch, shown)
+            self.notes.play(batch / scene.rate)
             if self.judge and self.judge.read():
                 self.challenges_met[self.preset.name] += 1
             self.step += batch
@@ -230,6 +251,7 @@ class Session:
         if on:
             self._language = ""
             self.explaining = False
+            self.performer.tempo = None
 
     def _want(self, event: Button | Program) -> None:
         if isinstance(event, Program):
@@ -241,14 +263,29 @@ class Session:
             self._wanted = (self.place if self._wanted is None else self._wanted) + self._onward
         self.switch_if_wanted()
 
-    def _demonstrate(self) -> None:
-        """A mask that is deleted under a window's scene fails every change of parameter. The reloader reports that."""
-        for event in self.scene.demo():
+    def _keep_changes(self) -> None:
+        """The size that the machine has chosen is no change of the performer's."""
+        scene = self.scene
+        fitted = {scene.sizing.name: getattr(scene.home, scene.sizing.name)} if self.fit and scene.sizing else {}
+        if self.kept:
+            self.kept.keep(self.place, self.show[self.place], self._as_entered | fitted, scene)
+
+    def _restore_changes(self) -> None:
+        for control, value in self.kept.events(self.place, self.show[self.place]) if self.kept else ():
             try:
+                self.apply(control, value)
+            except MISTAKES as error:
+                self.point_out(str(error))
+
+    def _play_unattended(self) -> None:
+        """A mask that is deleted under a window's scene fails every change of parameter. The reloader reports that."""
+        passed_over = [UserError] if self._stage.live else []
+        for event in self.scene.demo() if self.scene.attract else ():
+            with suppress(*passed_over):
                 self.scene.handle(event)
-            except UserError:
-                if not self._stage.live:
-                    raise
+        if self.performer.counts_steps:
+            with suppress(*passed_over):
+                self.performer.tick()
 
     def _shape_of(self, preset: Preset) -> dict[str, Any]:
         return preset.params.for_shape(self.aspect_of(preset)) if self.aspect_of else {}
@@ -278,6 +315,7 @@ class Session:
         self._shape = shape
         self.preset = preset
         self.scene = scene
+        self.performer.enter(scene, preset.instrument)
         self.fit = fit
         self.switches += 1
         self.judge = None

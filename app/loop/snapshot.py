@@ -29,6 +29,7 @@ class _Resume(Header):
     state: dict[str, Any]
     fingers: dict[int, Finger] = Field(default_factory=dict, max_length=MOST_FINGERS)
     challenging: bool = False
+    tempo: float | None = Field(None, ge=0, le=1000)
 
 
 def save_snapshot(session: Session, path: Path) -> None:
@@ -48,6 +49,8 @@ def save_snapshot(session: Session, path: Path) -> None:
         resume["fingers"] = {number: as_json(finger) for number, finger in scene.fingers.items()}
     if session.challenging:
         resume["challenging"] = True
+    if session.performer.tempo is not None:
+        resume["tempo"] = session.performer.tempo
     with path.open("wb") as file:
         np.savez(file, allow_pickle=False, **saved.arrays, **{_ENTRY: np.array(json.dumps(resume))})
 
@@ -91,6 +94,7 @@ class Snapshot:
             scene.attract = resume.attract
             scene.fingers.update(resume.fingers)
             session.challenging = resume.challenging
+            session.performer.tempo = resume.tempo
             session.pose_challenge()
             if resume.selected in scene.bindings.cycle:
                 scene.bindings.selected = resume.selected

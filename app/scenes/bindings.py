@@ -1,6 +1,6 @@
 """Which parameter each knob stands for, within the limits that a preset sets for visitors."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from app.config.dials import Dial, Rotary
@@ -28,6 +28,8 @@ class Bindings:
                 self.dials[name] = dial.limited(*span)
             elif span:
                 self.dials[name] = dial
+        self.taken: Mapping[str, Callable[[Params], float | None]] = {}
+        """The controls that the preset binds for itself, each with where it would stand at these values."""
         self.assign(cycle, second)
 
     def assign(self, cycle: Sequence[str], second: str) -> None:
@@ -67,6 +69,8 @@ class Bindings:
 
     def position(self, control: str, params: Params) -> float | None:
         """Where `knob1`, `knob2` or `param.NAME` would stand now, if it stands for a parameter."""
+        if control in self.taken:
+            return self.taken[control](params)
         name = {"knob1": self.first, "knob2": self.second}.get(control, control.removeprefix("param."))
         return self.dials[name].position_of(getattr(params, name)) if name in self.dials else None
 

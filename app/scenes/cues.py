@@ -12,6 +12,8 @@ class Cue(NamedTuple):
     """Where it happened, from 0 at the left to 1."""
     strength: float
     """From 0 to 1."""
+    number: int = 1
+    """How many happened there at once."""
 
 
 class Cues:
@@ -20,9 +22,14 @@ class Cues:
         """While there is none, a scene need not look for cues."""
         self._bins: list[int] = []
 
-    def give(self, kind: CueKind, across: float, strength: float) -> None:
+    def listen(self, listener: Callable[[Cue], None] | None) -> None:
+        """To a new scene."""
+        self.listener = listener
+        self._bins = []
+
+    def give(self, kind: CueKind, across: float, strength: float, number: int = 1) -> None:
         if self.listener:
-            self.listener(Cue(kind, min(max(across, 0), 1), min(abs(strength), 1)))
+            self.listener(Cue(kind, min(max(across, 0), 1), min(abs(strength), 1), number))
 
     def follow_bins(self, bins: Sequence[int]) -> None:
         """Give a landing for each bin whose count has passed its highest so far. Emptied bins start again."""
@@ -32,4 +39,4 @@ class Cues:
             landed = count - self._bins[place]
             if landed > 0:
                 self._bins[place] = count
-                self.give("landing", (place + 0.5) / len(bins), 1 - 0.4 / landed)
+                self.give("landing", (place + 0.5) / len(bins), 1 - 0.4 / landed, landed)

@@ -30,6 +30,7 @@ def _one_or_more(places: object) -> object:
 
 
 _Place = Annotated[tuple[float, float], BeforeValidator(_place)]
+Places = Annotated[tuple[_Place, ...], BeforeValidator(_one_or_more)]
 
 
 class Pin(Model):
@@ -65,7 +66,7 @@ class Challenge(Model):
     below: float | None = None
     more: float | None = Field(None, gt=0)
     hold: float = Field(1.5, ge=0, le=60)
-    at: Annotated[tuple[_Place, ...], BeforeValidator(_one_or_more)] = Field((), max_length=32)
+    at: Places = Field((), max_length=32)
     marker: Literal["ring", "boat", "star"] = "ring"
     by: str | None = None
     done: Annotated[Text, at_most(60)] = phrase("Well done!")

@@ -21,6 +21,7 @@ from app.errors import UserError, unknown
 from app.languages.language import ENGLISH, Language, load_language
 from app.scenes import SCENES, scene_class
 from app.shows.guide import Challenge, Guide
+from app.shows.instrument import Instrument
 from app.shows.themes import ThemeTable
 from presets import PRESETS
 
@@ -48,8 +49,9 @@ class Changes(Model):
     visitors: Visitors | None = None
     guide: Guide | None = Field(None, exclude_if=_absent)
     challenge: Challenge | None = Field(None, exclude_if=_absent)
+    instrument: Instrument | None = Field(None, exclude_if=_absent)
 
-    @field_validator(*_LESSONS, mode="before")
+    @field_validator(*_LESSONS, "instrument", mode="before")
     @classmethod
     def _false_is_none(cls, table: object) -> object:
         return None if table is False else table
@@ -117,12 +119,15 @@ class Preset:
     """These four are those of the show that it plays in."""
     guide: Guide | None = None
     challenge: Challenge | None = None
+    instrument: Instrument | None = None
     digests: tuple[Digest, ...] = ()
     """Of the files that its parameters name, so that it is another preset once its mask is repainted."""
     set_at: Mapping[str, object] = field(default_factory=dict, compare=False)
     """Where the user set each parameter."""
 
-    def overlaid(self, changes: Changes, where: object, folder: Path | None, within: str = "") -> "Preset":
+    def overlaid(
+        self, changes: Changes, where: object, folder: Path | None, within: str = "", _seen: tuple[Path, ...] = ()
+    ) -> "Preset":
         params = self.params.extended(changes.params, where, folder, f"{within}params")
         _check_visitors(changes.visitors or {}, params, f"{where}: {within}visitors")
         words = {key: value for key in ("title", "caption", "visitors") if (value := getattr(changes, key)) is not None}
@@ -134,6 +139,19 @@ class Preset:
                 lesson.check(scene_class(self.scene), params, f"{where}: {within}{key}")
             if rebuilt or key in changes.model_fields_set:
                 words[key] = lesson
+
+        def open_preset(name: str) -> tuple[str, Params]:
+            other = load_preset(name, folder, where, _seen)
+            return other.scene, other.params
+
+        if "instrument" in changes.model_fields_set:
+            instrument = changes.instrument
+            kind = scene_class(self.scene)
+            if instrument and isinstance(changes, StoredPreset):
+                instrument.check_stored(kind, f"{where}: instrument")
+            elif instrument:
+                instrument = instrument.fitted(self.scene, kind, params, open_preset, f"{where}: {within}instrument")
+            words["instrument"] = instrument
         return replace(self._with_params(params, dict.fromkeys(changes.params, place)), **words)
 
     @property
@@ -172,7 +190,7 @@ class Preset:
         return replace(self, params=params, digests=params.digests(), set_at={**self.set_at, **set_at})
 
     def stored(self) -> StoredPreset:
-        keys = ("name", "scene", "title", "caption", "visitors", "bilingual", *_LESSONS)
+        keys = ("name", "scene", "title", "caption", "visitors", "bilingual", "instrument", *_LESSONS)
         kept: dict[str, Any] = {key: getattr(self, key) for key in keys}
         return StoredPreset(
             params=self.params.values(),
@@ -202,17 +220,19 @@ def load_preset(name: str, folder: Path | None = None, where: object = None, _se
     """`name` is a built-in preset, or a path from `folder`. `where` is the file that asks for it."""
     path = _locate(name, folder or Path(), where)
     if path.resolve() in _seen:
-        raise UserError(f"{where}: extends: {name} goes round in a circle.")
+        raise UserError(f"{where}: extends or morph: {name} goes round in a circle.")
+    seen = (*_seen, path.resolve())
     if "presets" in (table := read_toml(path)):
         raise UserError(f"{path}: this is a show, not a preset. Play it with: pegpond run --show FILE")
     file = _PresetFile.parse(table, path)
     if file.extends is not None and file.scene is None:
-        base = load_preset(file.extends, path.parent, path, (*_seen, path.resolve()))
+        base = load_preset(file.extends, path.parent, path, seen)
     elif file.scene is not None and file.extends is None:
         base = _blank(path.stem, file.scene, path)
     else:
         raise UserError(f'{path}: give either scene = "..." ({", ".join(SCENES)}) or extends = "PRESET".')
-    preset = replace(base.overlaid(file, path, path.parent), name=path.stem, files=(path.resolve(), *base.files))
+    preset = base.overlaid(file, path, path.parent, _seen=seen)
+    preset = replace(preset, name=path.stem, files=(path.resolve(), *base.files))
     preset = preset if file.topic is None else replace(preset, topic=file.topic)
     return replace(preset, set_at={}) if name in built_in_names() else preset
 

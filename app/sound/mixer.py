@@ -34,6 +34,8 @@ class Mixer:
     def __init__(self) -> None:
         self.volume = 1.0
         self.music: Music | None = None
+        self.soundtrack: Music | None = None
+        """Unlike a scene's music, it goes on when the preset changes."""
         self._voices: list[_Voice] = []
         self._lock = threading.Lock()
 
@@ -51,8 +53,7 @@ class Mixer:
     def pull(self, frames: int) -> NDArray[np.int16]:
         """The next `frames` of the mix, as `[frame, channel]`."""
         mix = np.zeros((frames, 2), np.float32)
-        music = self.music  # read once, since another thread may change it
-        if music:
+        for music in filter(None, (self.music, self.soundtrack)):  # read once, since another thread may change them
             mix += music(frames)
         with self._lock:
             for voice in self._voices:

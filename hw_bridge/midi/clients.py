@@ -11,7 +11,9 @@ _QUEUE = 1 << 15
 
 
 def new_input(api: int) -> Any:
-    return rtmidi.MidiIn(api, OWN_CLIENT, _QUEUE)
+    client = rtmidi.MidiIn(api, OWN_CLIENT, _QUEUE)
+    client.ignore_types(timing=False)
+    return client
 
 
 def port_names(client: Any) -> list[str]:

@@ -32,13 +32,18 @@ class Controller:
             for binding in guesses.bindings.values():
                 self._layouts[0].add(binding)
 
-    def feed(self, sent: Message, now: float) -> list[Reading]:
+    def feed(self, sent: Message, now: float, keys: bool = False) -> list[Reading]:
+        """With `keys`, a note that no profile binds is played as a note, and not guessed to be a button."""
         message = self._parameters.assemble(sent, now) if self._parameters else sent
         self.last = message
         if not message:
             self.messages += 1
             return []
-        binding = self._guesses.consider(message, now) if self._guesses else None
+        binding = self._guesses.consider(message, now, keys) if self._guesses else None
+        is_played = keys and message.kind == "note" and message.value
+        if is_played and (self._guesses or not any(layout.find(message) for layout in self._layouts)):
+            self.messages += 1
+            return [Reading(f"note.{message.number}", round(message.value / 127, 3))]
         if message.kind == "program":
             self.messages += 1
             return [Reading("program", message.value)]

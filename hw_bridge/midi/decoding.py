@@ -21,7 +21,7 @@ _REPEAT_SECONDS = 0.5
 
 class Message(NamedTuple):
     kind: str
-    """cc, note, bend, program or other; or, put together from several, nrpn, rpn, or an NRPN's step of 1 or -1."""
+    """cc, note, bend, program, a clock's or other; or, put together from several, nrpn, rpn, or a step of 1 or -1."""
     channel: int
     number: int
     value: int

@@ -24,8 +24,8 @@ class Guesses:
         self._fine_halves: set[tuple[int, int]] = set()
         self._last_cc = (0, 0, 0.0)
 
-    def consider(self, message: Message, now: float) -> Binding | None:
-        """The message's binding, if it has one or earns one now."""
+    def consider(self, message: Message, now: float, keys: bool = False) -> Binding | None:
+        """The message's binding, if it has one or earns one now. With `keys`, a note earns none."""
         kind, channel, number = message.source
         value = message.value
         if kind == "cc":
@@ -37,7 +37,7 @@ class Guesses:
         is_aside = self._asides.is_aside(message, now)
         own_channel = None if kind == "note" and may_be_mpe(channel) else channel
         known = self.bindings.get((kind, own_channel, number))
-        if is_aside:
+        if is_aside or (keys and kind == "note"):
             return known
         turned = kind == "nrpn" or (kind == "cc" and value != 127 and value not in _AMBIGUOUS)
         if known and not (turned and known.control in _BUTTONS):

@@ -10,6 +10,7 @@ from typing import Any
 import mido
 
 from hw_bridge.midi.clients import discard, new_input, open_named
+from hw_bridge.midi.clock import CLOCK_KINDS
 from hw_bridge.worker import Report
 
 
@@ -111,4 +112,6 @@ def parse_message(data: list[int]) -> tuple[str, int, int, int]:
             return "bend", message.channel + 1, 0, message.pitch - mido.MIN_PITCHWHEEL
         case "program_change":
             return "program", message.channel + 1, 0, message.program
-    return "other", 0, 0, 0
+        case "songpos":
+            return "songpos", 0, 0, message.pos
+    return message.type if message.type in CLOCK_KINDS else "other", 0, 0, 0

@@ -1,10 +1,11 @@
-"""The MIDI worker: lists ports, listens to those that it is told to, and sends to lamps.
+"""The MIDI worker: lists ports, listens to those that it is told to, and sends to lamps and synthesisers.
 
 mido chooses the system and parses the messages. The ports are RtMidi's own, because mido's always take a callback,
 which can deadlock with closing a port, and make a new client for every listing.
 """
 
 import faulthandler
+import math
 import os
 import threading
 import time
@@ -23,6 +24,7 @@ from hw_bridge.midi.names import OWN_CLIENT
 
 _POLL_SECONDS = 0.0007
 _IDLE_SECONDS = 0.05
+_FLUSH_SECONDS = 0.1
 _HUNG_SECONDS = 15
 _NO_SYSTEM = {
     rtmidi.API_UNIX_JACK: "MIDO_BACKEND asks for JACK, and no JACK server is running. Start one, or unset it.",
@@ -40,6 +42,8 @@ class Ports:
         self._listed: tuple[list[str], ...] = ()
         self._listeners: dict[str, Listener] = {}
         self._senders: dict[str, Any] = {}
+        self._sounding: dict[tuple[str, int, int], float] = {}
+        """When each note ends, by port, channel and number. Kept here, none hangs if the drawing process dies."""
         self._patchbay = Patchbay(self._outputs) if self._api == rtmidi.API_UNIX_JACK else None
 
     def serve(self, requests: deque[list[Any]]) -> None:
@@ -52,10 +56,13 @@ class Ports:
                 due = time.monotonic() + self._scan_seconds
             for listener in self._listeners.values():
                 listener.drain()
+            self._end_notes(time.monotonic())
             if requests:
                 self._handle(*requests.popleft())
             else:
-                time.sleep(_POLL_SECONDS if self._listeners else min(_IDLE_SECONDS, self._scan_seconds))
+                time.sleep(
+                    _POLL_SECONDS if self._listeners or self._senders else min(_IDLE_SECONDS, self._scan_seconds)
+                )
 
     def _scan(self) -> None:
         listed = tuple(
@@ -78,8 +85,25 @@ class Ports:
             return JackListener(name, self._patchbay, worker.report)
         return SpareListener(name, self._api, 6 * self._scan_seconds, worker.report)
 
-    def _handle(self, verb: str, name: str, data: list[int] | None = None) -> None:
-        if verb == "quit":  # a client that just vanishes holds up a JACK server, and all its other clients
+    def _end_notes(self, now: float) -> None:
+        for name, channel, number in [note for note, end in self._sounding.items() if end <= now]:
+            self._end_note(name, channel, number)
+
+    def _end_note(self, name: str, channel: int, number: int) -> None:
+        del self._sounding[name, channel, number]
+        self._handle("send", name, [0x80 | channel - 1, number, 0])
+
+    def _handle(self, verb: str, name: str, data: list[Any] | None = None) -> None:
+        if verb == "note" and data:
+            channel, number, velocity, seconds = data
+            if (name, channel, number) in self._sounding:
+                self._end_note(name, channel, number)
+            self._sounding[name, channel, number] = time.monotonic() + seconds
+            self._handle("send", name, [0x90 | channel - 1, number, velocity])
+        elif verb == "quit":  # a client that just vanishes holds up a JACK server, and all its other clients
+            if self._sounding:
+                self._end_notes(math.inf)
+                time.sleep(_FLUSH_SECONDS)
             for listener in self._listeners.values():
                 listener.close()
             if self._patchbay:
@@ -97,8 +121,9 @@ class Ports:
             if name not in self._senders:
                 self._senders[name] = rtmidi.MidiOut(self._api, OWN_CLIENT)
                 open_named(self._senders[name], name)
-            with suppress(rtmidi.RtMidiError):
-                self._senders[name].send_message(data)
+            if data:  # without any, the port is only made ready
+                with suppress(rtmidi.RtMidiError):
+                    self._senders[name].send_message(data)
 
 
 def _serve() -> None:
