@@ -45,6 +45,20 @@ Serial = Annotated[
 ]
 
 
+def _sound(given: str) -> str:
+    if given not in ("", "mic", "off"):
+        from app.sound.soundtrack import Soundtrack
+
+        Soundtrack(Path(given))  # or an exhibit would fail at every start
+    return given
+
+
+Listen = Annotated[
+    str, typer.Option(metavar="mic|off|FILE", callback=_sound, help="Hear the microphone, nothing, or a sound file.")
+]
+MidiOut = Annotated[str, typer.Option(metavar="NAME", help="Send a preset's notes to this MIDI output.")]
+
+
 def _quarter_turn(degrees: int | None) -> int | None:
     if degrees not in (None, 0, 90, 180, 270):
         raise UserError(f"--rotation {degrees}: give 0, 90, 180 or 270.")

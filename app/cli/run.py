@@ -10,7 +10,9 @@ import typer
 from app.cli.options import (
     GpuName,
     Language,
+    Listen,
     Midi,
+    MidiOut,
     Monitor,
     Rotation,
     Seed,
@@ -38,6 +40,8 @@ def run(
     show: Show = None,
     serial: Serial = None,
     midi: Midi = None,
+    midi_out: MidiOut = "",
+    listen: Listen = "",
     record: Annotated[Path | None, typer.Option(metavar="FILE", help="Record events, for render --input.")] = None,
     status: Status = None,
     settings: Settings = None,
@@ -67,6 +71,8 @@ def run(
         rotation,
         gpu,
         language,
+        midi_out,
+        listen,
     )
     if exhibit:
         from app.exhibit.supervisor import supervise

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Self, get_args
+from typing import Annotated, Any, ClassVar, Self, get_args
 
 from pydantic import (
     AfterValidator,
@@ -20,7 +20,7 @@ from app.config.sources import note_source
 from app.errors import UserError, unknown
 
 VERSION = 1
-"""Of every stored format."""
+"""Of every stored format but recordings."""
 _MOST_FAULTS = 8
 
 
@@ -59,6 +59,7 @@ def brief(value: object) -> str:
 
 class Model(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+    newest_version: ClassVar[int] = VERSION
 
     @classmethod
     def parse(cls, data: object, where: object, folder: Path | None = None, within: str = "") -> Self:
@@ -73,8 +74,10 @@ class Model(BaseModel):
     def _known_keys(cls, data: Any) -> Any:
         if isinstance(data, dict):
             version = data.get("version")
-            if "version" in cls.model_fields and isinstance(version, int) and version > VERSION:
-                raise ValueError(f"version {version} is from a newer Pegpond. This one reads version {VERSION}.")
+            if "version" in cls.model_fields and isinstance(version, int) and version > cls.newest_version:
+                raise ValueError(
+                    f"version {version} is from a newer Pegpond. This one reads version {cls.newest_version}."
+                )
             for key in data:
                 if key not in cls.model_fields:
                     raise ValueError(unknown("key", key, cls.model_fields))

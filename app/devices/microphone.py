@@ -8,7 +8,7 @@ from contextlib import suppress
 import numpy as np
 import pyaudio
 
-from app.sound.hearing import Hearing
+from app.sound.hearing import Hearing, as_samples
 from hw_bridge import worker
 
 _BLOCKS_A_SECOND = 100
@@ -25,7 +25,7 @@ def _listen_until_lost() -> None:
         hearing = Hearing(rate)
 
         def take(block: bytes | None, *_: object) -> tuple[None, int]:
-            heard = hearing.feed(np.frombuffer(block or b"", np.int16).astype(np.float32) / 32768)
+            heard = hearing.feed(as_samples(np.frombuffer(block or b"", np.int16)))
             if heard:
                 worker.report("heard", heard)
             return None, pyaudio.paContinue

@@ -19,6 +19,7 @@ from app.live.status import StatusFile, check_writable
 from app.live.thumbnails import Thumbnails
 from app.live.touch.screens import open_touchscreen
 from app.live.window import Window
+from app.loop.changes import KeptChanges
 from app.loop.fitting import Fitter
 from app.loop.recording import Recorder
 from app.loop.session import Session
@@ -68,7 +69,8 @@ class Launch(ExitStack):
         session.show, session.place = list(programme.show.presets), programme.first
         session.mixer.volume = 0  # until a frame has applied the show's cap
         reloader = self.enter_context(closing(Reloader(options, loaded)))
-        devices = self.enter_context(closing(Devices(self._settings.devices, options.serial, options.midi)))
+        devices = Devices(self._settings.devices, options.serial, options.midi, options.midi_out, options.listen)
+        self.enter_context(closing(devices)).join(session)
         speaker = self.enter_context(closing(Speaker(session.mixer)))
         touchscreen = self.enter_context(closing(open_touchscreen(self._window.handle)))
         thumbnails = self.enter_context(closing(Thumbnails()))
@@ -90,6 +92,7 @@ def run_at_desk(programme: Programme, options: Options) -> None:
     with Launch(options, settings) as launch:
         status = launch.enter_context(closing(StatusFile(path))) if path else None
         session = launch.session(programme.show.presets[programme.first])
+        session.kept = KeptChanges()
         launch.record(session)
         parts = launch.parts(session, programme, programme)
         play(DeskPlayer(parts, status.post if status else lambda report: None), options.seconds)

@@ -22,3 +22,5 @@ class Options:
     rotation: int | None = None
     gpu: str | None = None
     language: str | None = None
+    midi_out: str = ""
+    listen: str = ""

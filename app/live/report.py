@@ -26,6 +26,7 @@ def report(parts: Parts, pacer: Pacer) -> Status:
         "spare_us": pacer.frame.spare_us,
         "switches": session.switches - 1,
         "sound": {"playing": bool(parts.speaker.playing), "underruns": parts.speaker.underruns},
+        "microphone": parts.devices.ears.microphone_is_open,
         "devices": parts.devices.status(),
         "display": parts.monitor.surface.upright,
         "picture": compositor.picture.size,

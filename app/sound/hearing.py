@@ -3,6 +3,7 @@
 from collections import deque
 
 import numpy as np
+from numpy.typing import NDArray
 
 from app.sound.mixer import Samples
 
@@ -25,6 +26,10 @@ _MOST_PURITY = 0.7
 _HOPS_BETWEEN_CLAPS = 12
 
 Heard = list[tuple[str, float]]
+
+
+def as_samples(counts: NDArray[np.int16]) -> Samples:
+    return np.asarray(counts / 32768, np.float32)
 
 
 def _share(power: float, quiet_db: float) -> float:

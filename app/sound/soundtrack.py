@@ -8,13 +8,12 @@ from numpy.typing import NDArray
 
 from app.config.files import naming
 from app.errors import UserError
-from app.sound.hearing import Heard, Hearing
+from app.sound.hearing import Heard, Hearing, as_samples
 from app.sound.mixer import RATE, Samples
 
 _MOST_MINUTES = 20
 _MOST_SECONDS_AT_ONCE = 0.25
 _MOST_LAG = RATE // 5
-_FULL_SCALE = 32768
 
 
 def _decode(path: Path) -> NDArray[np.int16]:
@@ -61,4 +60,4 @@ class Soundtrack:
         return self._between(self._played - frames, self._played)
 
     def _between(self, start: int, end: int) -> Samples:
-        return self._frames[np.arange(start, end) % len(self._frames)].astype(np.float32) / _FULL_SCALE
+        return as_samples(self._frames[np.arange(start, end) % len(self._frames)])

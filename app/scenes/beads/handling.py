@@ -51,6 +51,8 @@ class Handling:
     """In gravities."""
     pokes: Annotated[list[tuple[_Share, _Share, Count]], Field(max_length=MOST_FINGERS)] = field(default_factory=list)
     """Taps, each with the step at which it ends."""
+    gate_shuts: Count | None = None
+    """Once a clock has the gate: the step until which the last beat holds it open."""
 
     @property
     def shaken(self) -> bool:
@@ -65,14 +67,17 @@ class Handling:
     def flick(self, peak_g: float) -> None:
         self.shake = max(self.shake, min(_GRAVITIES_A_G * peak_g, _MOST_SHAKE))
 
-    def poke(self, at: Place, step: int) -> None:
-        self.pokes = [*self.pokes, (*at, step + POKE_STEPS)][-MOST_FINGERS:]
+    def poke(self, at: Place, step: int, strength: float = 0.5) -> None:
+        self.pokes = [*self.pokes, (*at, step + math.ceil(2 * strength * POKE_STEPS))][-MOST_FINGERS:]
 
     def tick(self, step: int) -> None:
         self.leaning_to = _eased(self.leaning_to, self.tilt * _MOST_LEAN)
         self.lean = _eased(self.lean, self.leaning_to)
         self.shake = self.shake * _SHAKE_KEPT if self.shake > 0.2 else 0
         self.pokes = [poke for poke in self.pokes if poke[2] > step]
+
+    def holds_gate(self, step: int) -> bool:
+        return self.gate_shuts is not None and step >= self.gate_shuts
 
     def jolt(self, step: int) -> Place:
         """The shake's pull on the beads, in gravities."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from app.events import Button, Event, Flick, Place, Slider, Tilt, Touch, tap
+from app.events import Beat, Button, Event, Flick, Place, Slider, Strike, Tilt, Touch, tap
 from app.languages import phrase
 from app.scenes.base import Gauge, Scene, Sizing, Stage
 from app.scenes.beads import gas
@@ -21,6 +21,10 @@ from compute.beads.beads import MOST_BEADS
 from compute.fix15 import ONE
 
 _LEVEL = 1.5 / 360
+_BEAT_G = 2
+_OPEN_SHARE = 0.35
+_LONGEST_OPEN = 1
+"""In seconds."""
 _GAS_DEMO: Mapping[int, Sequence[Event]] = {
     14: [Slider("piston", 0.85)],
     25: [Slider("piston", 0)],
@@ -68,6 +72,13 @@ class BeanMachine(Scene[BeadParams]):
                 handling.flick(peak_g)
             case Touch(at):
                 handling.poke(at, self.step)
+            case Strike(at, strength):
+                handling.poke(at, self.step, strength)
+                self.stage.cues.give("strike", at[0], strength)
+            case Beat("shake", seconds) if seconds:
+                handling.flick(_BEAT_G)
+            case Beat("drops", seconds) if self.params.machine != "gas":
+                handling.gate_shuts = self.step + round(min(_OPEN_SHARE * seconds, _LONGEST_OPEN) * RATE)
             case _:
                 super().handle(event)
 
@@ -100,6 +111,11 @@ class BeanMachine(Scene[BeadParams]):
     def gauges(cls, params: BeadParams) -> Mapping[str, Gauge]:
         return GAUGES[params.machine]
 
+    @classmethod
+    def beats(cls, params: BeadParams) -> Mapping[str, str]:
+        drops = {} if params.machine == "gas" else {"drops": "The gate opens for a moment"}
+        return drops | {"shake": "A shake"}
+
     def gauge(self, name: str, at: Place) -> float | None:
         return read_gauge(self.works, name, at)
 
@@ -110,6 +126,7 @@ class BeanMachine(Scene[BeadParams]):
         super().reset()
         self.works.pegs.go_home()
         self.works.state.handling.tilt = 0
+        self.works.state.handling.gate_shuts = None
 
     def retune(self, old: BeadParams) -> None:
         new = self.params

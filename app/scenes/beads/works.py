@@ -68,6 +68,8 @@ class Works:
         self.pegs = Pegs(self.machine)
         self.state = State(Ledger.empty(self.machine.blueprint.bins), self.machine.piston_face(0))
         self._stage = stage
+        self._is_held = False
+        """Whether the gate is shut between two beats."""
         self._census = Census(stage.gpu)
         self._glance = Census(stage.gpu)
         if self.kind != "gas":
@@ -94,6 +96,7 @@ class Works:
         handling = self.state.handling
         stirrers = handling.stirrers(self.machine, fingers, step)
         handling.tick(step)
+        self._is_held = handling.holds_gate(step) and self.state.cycle.phase == "running"
         for _ in range(params.speed):
             self._tick(params, stirrers, handling.jolt(step), may_turn=params.turns and not fingers)
 
@@ -177,6 +180,7 @@ class Works:
             state.cycle.note(self.beads.count - counts.above_gate if state.cycle.upside_down else counts.above_gate)
         if self.kind == "board" and state.cycle.collecting:
             state.ledger.note(counts.bars)
+            self._stage.cues.follow_bins(counts.bars)
         rattle(self._stage.mixer, counts, _CENSUS_STEPS / RATE, state.ticks)
         self.ask()
 
@@ -184,12 +188,15 @@ class Works:
         seconds = 1 / RATE / max(self.machine.scale, 0.7)
         state = self.state
         cycle = state.cycle
+        if self._is_held:
+            cycle.stalled = max(cycle.stalled - seconds, 0)  # a shut gate is no jam
         flowing = cycle.flowing
         stuck = cycle.stalled > _TAP_SECONDS and cycle.fewest > self.beads.count // 10
         self._change_phase(lambda: cycle.tick(seconds, self.beads.count, state.moving, may_turn, self.kind == "board"))
         if flowing and stuck and not cycle.flowing:
             self.pegs.go_home()  # they may be the dam
-        if cycle.flowing and may_turn and cycle.stalled > _TAP_SECONDS and cycle.stalled % _TAP_SECONDS < seconds:
+        is_tap_due = cycle.stalled > _TAP_SECONDS and cycle.stalled % _TAP_SECONDS < seconds
+        if cycle.flowing and may_turn and is_tap_due and not self._is_held:
             state.handling.flick(TAP_G)
         opening = towards(state.opening, self._wanted_opening(params), _JAWS_A_STEP)
         raised = towards(state.raised, float(not cycle.pegs_sunk), seconds / _SINKING_SECONDS)
@@ -210,6 +217,8 @@ class Works:
     def _wanted_opening(self, params: BeadParams) -> float:
         cycle = self.state.cycle
         widest = self.machine.widest_gate
+        if self._is_held:
+            return _SHUT
         if self.kind == "hourglass" or cycle.collecting:
             return _NARROWEST + (widest - _NARROWEST) * params.gate * params.gate
         return widest if cycle.phase == "pouring" or (cycle.phase == "turning" and abs(cycle.angle) > 0.25) else _SHUT
