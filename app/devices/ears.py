@@ -38,12 +38,17 @@ class _Sieve:
         return changed + [Input(name, strength) for name, strength in heard if name == "clap"]
 
 
-def accompany(session: Session, path: Path) -> None:
-    """For `render`: the file keeps time with the steps."""
+def accompany(session: Session, path: Path, heard: bool = True) -> None:
+    """For `render`: the file keeps time with the steps. Unless it is to be `heard`, it is only mixed in."""
     soundtrack = Soundtrack(path)
     sieve = _Sieve()
     session.mixer.soundtrack = soundtrack.pull
-    session.accompaniment = lambda seconds, scene: sieve.inputs(soundtrack.hear(seconds), scene)
+
+    def inputs(seconds: float, scene: Scene[Any]) -> list[Input]:
+        found = sieve.inputs(soundtrack.hear(seconds), scene)
+        return found if heard else []
+
+    session.accompaniment = inputs
 
 
 class _MicrophoneHub(Hub):
