@@ -1,14 +1,17 @@
 """The balls on a board: release them, step them, and count where they land."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 import moderngl
+import numpy as np
+from numpy.typing import NDArray
 
 from compute.galton.banks import BALLS_PER_BANK, WIDTH, Banks
 from compute.galton.board import Board
-from compute.gpu import Gpu
+from compute.gpu import Gpu, read_image
 from compute.hashing import MASK, mix
 from compute.plan import groups
 from compute.tally import Tally
@@ -21,6 +24,8 @@ _THUNKS = 63
 _STRIPES = 32
 # llvmpipe cuts loops off at 65,535 turns.
 _MOST_STEPS = 64
+_SHORTER_THAN_A_FALL = 8
+"""In so many steps a ball lands at most once."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +63,12 @@ class Balls:
         self.path = gpu.ctx.buffer(bytes(8 * PATH_LENGTH))
         self.spares = 0
         """The last so many balls wait until they are dropped."""
+        self.streaming = True
+        """Otherwise every ball is as a spare is: once it has fallen, it waits."""
+        self.listener: Callable[[NDArray[np.uint8]], None] | None = None
+        """Is given each ball's place in `landings`, in order of step and then of number. That waits for the GPU."""
         self._gpu = gpu
+        self._foreseen: dict[tuple[int, int], moderngl.Texture] = {}
         self._seed = mix(seed)
         self._tally = Tally(gpu, _COUNTERS, _STRIPES, lag)
 
@@ -76,6 +86,11 @@ class Balls:
     def bins(self) -> list[int]:
         return self.landings[1:-1]
 
+    @property
+    def count(self) -> int:
+        """Without the spares."""
+        return self.banks.count - self.spares
+
     def settle(self) -> None:
         self._tally.settle()
 
@@ -85,7 +100,7 @@ class Balls:
 
     def resize(self, count: int, step: int, spares: int = 0) -> None:
         """The spares come on top of `count`, and start afresh if either number changes."""
-        kept = self.banks.count - self.spares
+        kept = self.count
         if (count, spares) != (kept, self.spares):
             self.banks.resize(count + spares)
             self.spares = spares
@@ -93,16 +108,20 @@ class Balls:
 
     def release(self, first: int, step: int) -> None:
         """Start every ball from number `first` afresh."""
-        self._release(first, self.banks.count, step, dropping=False, by_hand=False, hand=(0, 0))
+        self._release(first, self.banks.count, step)
 
-    def drop(self, first: int, count: int, step: int, hand: tuple[int, int] | None) -> None:
-        """Let go those of these spares that are waiting, from the spawn point or from a fix15 place."""
-        start = self.banks.count - self.spares + first
-        self._release(start, start + count, step, dropping=True, by_hand=bool(hand), hand=hand or (0, 0))
+    def drop(self, first: int, count: int, step: int, hand: tuple[int, int] | None = None) -> None:
+        """Let go those of these balls that are waiting, from the spawn point or from a fix15 place."""
+        self._release(first, first + count, step, dropping=True, by_hand=bool(hand), hand=hand or (0, 0))
+
+    def unstick(self, step: int) -> None:
+        """Drop again any ball that is stuck on a peg."""
+        self._release(0, self.banks.count, step, dropping=True, unsticking=True)
 
     def _release(self, first: int, past: int, step: int, **how: object) -> None:
         kernel = self._gpu.kernel(HERE / "release.comp", RULE=self._rule)
-        uniforms = self._uniforms(step) | how | {"spread": self.board.fall_steps}
+        usual = {"dropping": False, "by_hand": False, "unsticking": False, "spread": self.board.fall_steps}
+        uniforms = self._uniforms(step) | usual | how
         for bank in self.banks:
             first_new = max(first - bank.start, 0)
             past_new = min(past - bank.start, bank.count)
@@ -117,11 +136,14 @@ class Balls:
 
     def advance(self, step: int, steps: int, plot: Plot | None = None, traced: bool = False) -> None:
         """Take `steps` from step number `step`. With none, only plot."""
-        for done in range(0, max(steps, 1), _MOST_STEPS):
-            batch = min(steps - done, _MOST_STEPS)
+        most = _SHORTER_THAN_A_FALL if self.listener else _MOST_STEPS
+        for done in range(0, max(steps, 1), most):
+            batch = min(steps - done, most)
             uniforms = self._uniforms(step + done) | {"steps": batch}
             if traced:
                 self._trace(uniforms)
+            if self.listener and batch:
+                self.listener(self._foresee(batch, uniforms))
             self._dispatch(batch, uniforms, plot if done + batch == steps else None)
 
     def expose(self, step: int, steps: int, plot: Plot) -> None:
@@ -144,6 +166,7 @@ class Balls:
             RUN=division.run,
             PAIRED=division.paired,
             STRIPES=_STRIPES,
+            SHORTER_THAN_A_FALL=_SHORTER_THAN_A_FALL,
         )
         if plot:
             uniforms = uniforms | plot.bind()
@@ -161,10 +184,27 @@ class Balls:
         kernel = self._gpu.kernel(HERE / "trace.comp", RULE=self._rule, PATH_LENGTH=PATH_LENGTH)
         kernel.run(**next(iter(self.banks)).bind(), **uniforms)
 
+    def _foresee(self, steps: int, uniforms: dict[str, object]) -> NDArray[np.uint8]:
+        """Where the balls will land in the coming steps."""
+        kernel = self._gpu.kernel(HERE / "landings.comp", RULE=self._rule)
+        sizes = {bank.notes.size for bank in self.banks}
+        if sizes != self._foreseen.keys():
+            self._foreseen = {size: self._gpu.image(size, 1, "u4", zeroed=False) for size in sizes}
+        found = []
+        for bank in self.banks:
+            image = self._foreseen[bank.notes.size]
+            image.bind_to_image(2)
+            for first, count in self._gpu.slices(image.height, WIDTH * steps, self._gpu.plan.most_ball_steps):
+                kernel.run(1, count, first_row=first, **bank.bind(), **uniforms)
+            words = read_image(image).ravel()
+            found.append(words[words > 0])
+        landed = np.concatenate(found)
+        return np.asarray(landed[np.argsort(landed >> 8, kind="stable")] & 255, np.uint8)
+
     @property
     def _rule(self) -> Path:
         return HERE / f"{self.board.rule}.glsl"
 
     def _uniforms(self, step: int) -> dict[str, object]:
-        first_spare = self.banks.count - self.spares
+        first_spare = self.count if self.streaming else 0
         return self.board.uniforms | {"seed": self._seed, "first_step": step & MASK, "first_spare": first_spare}

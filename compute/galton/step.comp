@@ -9,9 +9,6 @@ layout(local_size_x = GROUP_X, local_size_y = GROUP_Y) in;
 
 const int COUNTERS = 64, THUNKS = 63;
 
-// No fall is this short, so a ball lands at most once between counts.
-const int STEPS_PER_COUNT = 8;
-
 layout(std430, binding = 0) restrict buffer Tally { uint counters[]; };
 uniform int steps, first_row;
 
@@ -43,7 +40,7 @@ void main() {
 #endif
         int done = 0;
         while (done < steps) {
-            int until = min(done + STEPS_PER_COUNT, steps);
+            int until = min(done + SHORTER_THAN_A_FALL, steps);
             do {
                 uint now = step_key(done);
                 advance(ball, now);

@@ -8,6 +8,8 @@
 
 uniform float top_peg, peg_radius;
 uniform bool glowing;
+uniform float ceiling;  // the hopper's top
+uniform vec4 figures;   // a panel for words: left, top, width and height
 out uint word;
 
 // Places are measured across from the board's middle, and down from the picture's top.
@@ -97,7 +99,7 @@ vec3 with_pegs(vec3 colour, vec2 place) {
 // A funnel that is full of balls, or of light.
 vec3 with_hopper(vec3 colour, vec2 place) {
     float radius = 4.2 * board_zoom.x, up = spout - place.y;
-    float slope = clamp(0.19 * picture_size.x / spout, 0.2, 1.7), flare = max(up - 2.0 * radius, 0.0);
+    float slope = clamp(0.19 * picture_size.x / (spout - ceiling), 0.2, 1.7), flare = max(up - 2.0 * radius, 0.0);
     float bend = flare * flare / (flare + 2.0 * radius);
     float lean = slope * (1.0 - pow(2.0 * radius / (flare + 2.0 * radius), 2.0));
     float outside = (abs(place.x) - 1.6 * radius - slope * bend) * inversesqrt(1.0 + lean * lean);
@@ -128,12 +130,18 @@ vec3 with_shelf(vec3 colour, vec2 place) {
     return mix(colour, shelf, inside(-down));
 }
 
+vec3 with_panel(vec3 colour, vec2 pixel) {
+    float rounding = 0.04 * figures.w;
+    vec2 out_by = abs(pixel - figures.xy - 0.5 * figures.zw) - 0.5 * figures.zw + rounding;
+    return mix(colour, panel, inside(length(max(out_by, 0.0)) - rounding) * float(figures.w > 0.0));
+}
+
 void main() {
     vec2 place = gl_FragCoord.xy - vec2(board_origin.x, 0.0);
     vec3 colour = with_case(scenery(place), place);
     colour = with_pegs(with_bins(colour, place), place);
-    if (place.y < spout + 6.0 * board_zoom.x + 2.0 * unit()) colour = with_hopper(colour, place);
-    colour = with_shelf(colour, place);
+    if (place.y > ceiling && place.y < spout + 6.0 * board_zoom.x + 2.0 * unit()) colour = with_hopper(colour, place);
+    colour = with_panel(with_shelf(colour, place), gl_FragCoord.xy);
     // Noise of half a level hides the bands in slow gradients.
     float noise = float(hash(uint(gl_FragCoord.x) | uint(gl_FragCoord.y) << 16) >> 24) / 255.0 - 0.5;
     word = to_word(colour + noise / 255.0);

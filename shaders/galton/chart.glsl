@@ -1,8 +1,9 @@
 // The bars in their bins, and over them the normal curve with a dot at each of the binomial's values.
+// In a LAB the bars of a kept run are outlined too.
 #include "layout.glsl"
 #include "theme.glsl"
 
-layout(rg32f, binding = 1) uniform restrict readonly image2D heights;  // for each bin: its bar, and its dot
+layout(rgba32f, binding = 1) uniform restrict readonly image2D heights;  // for each bin: its bar, dot and outline
 uniform bool curves;
 uniform vec3 bell;  // its middle, sd and height
 
@@ -10,7 +11,7 @@ uniform vec3 bell;  // its middle, sd and height
 vec3 with_chart(vec3 colour, vec2 place, vec3 fill) {
     float bins = (place.x - board_origin.x) / pitch() + last_bin * 0.5;
     float bin = clamp(floor(bins + 0.5), 0.0, last_bin);
-    vec2 height = imageLoad(heights, ivec2(bin, 0)).xy;
+    vec3 height = imageLoad(heights, ivec2(bin, 0)).xyz;
     float across = (bins - bin) * pitch(), up = base - place.y;
 
     float half_width = 0.41 * pitch(), corner = min(min(0.14 * pitch(), 0.03 * (base - bins_top)), height.x);
@@ -21,9 +22,16 @@ vec3 with_chart(vec3 colour, vec2 place, vec3 fill) {
     vec3 bar = fill * (1.0 - 0.15 * side * side) + 0.09 * sheen * sheen;
     colour = mix(colour, bar, inside(outside) * clamp(up + 0.5, 0.0, 1.0) * min(height.x, 1.0));
 
+    float half_line = max(0.0024 * min(picture_size.x, picture_size.y), 0.7);
+#if LAB
+    float off_kept = max(abs(across) - 0.3 * pitch(), up - height.z);
+    float shown = clamp(up + 0.5, 0.0, 1.0) * min(height.z, 1.0);
+    colour = mix(colour, background, 0.7 * inside(abs(off_kept) - 1.5 * half_line) * shown);
+    colour = mix(colour, second, max(0.2 * inside(off_kept), inside(abs(off_kept) - 0.8 * half_line)) * shown);
+#endif
+
     if (curves) {
         float sds = (place.x - bell.x) / bell.y, curve = bell.z * exp(-0.5 * sds * sds), slope = curve * sds / bell.y;
-        float half_line = max(0.0024 * min(picture_size.x, picture_size.y), 0.7);
         float line = abs(up - curve) * inversesqrt(1.0 + slope * slope) - half_line;
         line = max(line, max(abs(across) - 0.5 * pitch(), up - bell.z - half_line));
         float spot = length(vec2(across, up - height.y)) - min(2.3 * half_line, 0.3 * pitch());

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from app.display.theme import Role
 from app.display.view import Label, Viewport
 from app.languages import phrase
 from app.scenes.galton.layout import Layout
 from app.scenes.galton.sight import BoardSight
-from app.scenes.galton.statistics import binomial, full_bar, normal, short, theory
+from app.scenes.galton.statistics import binomial, full_bar, normal, shares, short, theory
 
 _NO_THEORY = (phrase("These bounces are not like coin tosses,"), phrase("so the expected curve does not apply"))
 _BENEATH_NOTE = 0.66
@@ -31,17 +32,29 @@ class Chart:
         self._bins = sight.counts.bins
         self._curves = sight.curves and any(self._bins) and not params.clean
         room = (0.96 if sight.counts.theory_applies else _BENEATH_NOTE) * (layout.base - layout.bins_top)
-        full = full_bar(self._bins, self._board, params.balls or 1, sight.curves)
+        landed = sum(self._bins)
+        kept = sight.runs.kept
+        kept_bins = kept.bins if kept and layout.lab else []
+        # Heights are reckoned in the present run's balls. As fractions, a kept run is brought to its size.
+        fallen = max(landed + sight.counts.missed, 1)
+        weight = fallen / max(sum(kept_bins) + kept.missed, 1) if kept and params.fractions else 1
+        self._kept = [count * weight for count in [*kept_bins, *[0] * len(self._bins)][: len(self._bins)]]
+        if params.fractions:
+            full = max(*self._bins, *self._kept, fallen * max(binomial(self._board)) * 1.03)
+        else:
+            full = max(full_bar(self._bins, self._board, sight.balls, sight.curves), *self._kept)
         # With few rows the normal curve stands well above the bars. A mere spike is not worth the room.
-        peak = sum(self._bins) * normal(self._board, theory(self._board)[0]) * sight.curves
+        peak = landed * normal(self._board, theory(self._board)[0]) * sight.curves
         self._pixels_a_ball = room / max(full, min(peak, 2 * full))
-        self._pixels_in_all = sum(self._bins) * self._pixels_a_ball
+        self._pixels_in_all = landed * self._pixels_a_ball
 
     def heights(self) -> NDArray[np.float32]:
-        """For each bin: its bar, which shows even one ball, and what theory expects of it."""
-        bars = [max(count * self._pixels_a_ball, count > 0) for count in self._bins]
+        """For each bin: its bar, which shows even one ball, what theory expects of it, and the kept run's bar."""
+        bars, kept = (
+            [max(count * self._pixels_a_ball, count > 0) for count in run] for run in (self._bins, self._kept)
+        )
         expected = [chance * self._pixels_in_all for chance in binomial(self._board)]
-        return np.array(list(zip(bars, expected, strict=True)), np.float32)
+        return np.array([(*heights, 0) for heights in zip(bars, expected, kept, strict=True)], np.float32)
 
     @property
     def uniforms(self) -> dict[str, object]:
@@ -51,47 +64,67 @@ class Chart:
         return {"curves": self._curves, "bell": (self._layout.bin_x(mean), max(sd * self._layout.pitch, 1), peak)}
 
     def labels(self, viewport: Viewport) -> list[Label]:
-        return [*self._counts(viewport), *self._key(viewport)]
-
-    def _counts(self, viewport: Viewport) -> Iterator[Label]:
-        """Where the bins are too narrow for a count and a gap, only some are labelled, from the middle out."""
         layout = self._layout
-        scale = _small(viewport)
-        digit = _DIGIT_WIDTH * scale * viewport.text * viewport.pixels[0] / viewport.size[0]
-        longest = min(len(str(max(self._bins))), _LEAST_LETTERS)
-        every = math.ceil((longest + 1) * digit / layout.pitch)
-        letters = min(max(int(every * layout.pitch / digit) - 1, _LEAST_LETTERS), _MOST_LETTERS)
-        y = (layout.base + layout.size[1]) / 2
-        for place in range(layout.rows // 2 % every, layout.rows + 1, every):
+        wording = viewport.wording
+        fractions = self._sight.params.fractions
+        shelf = layout.size[1] - layout.base
+        y = layout.base + shelf * (0.72 if layout.lab else 0.5)
+        labels = [*(self._shares(viewport, y) if fractions else self._counts(viewport, y))]
+        if layout.lab:
+            upper = layout.base + shelf * 0.28
+            numbered = self._spaced(viewport, len(str(layout.rows)))
+            labels += [self._beneath(viewport, place, upper, wording.number(place), "accent") for place in numbered]
+            for name, down in ((wording.of("Bin"), upper), (wording.of("Fraction" if fractions else "Balls"), y)):
+                at = layout.on_display(viewport, layout.bin_x(-0.5) - shelf / 8, down)
+                labels.append(Label(name, at, "right", _small(viewport), "quiet"))
+        return [*labels, *self._key(viewport)]
+
+    def _counts(self, viewport: Viewport, y: float) -> Iterator[Label]:
+        places = self._spaced(viewport, min(len(str(max(self._bins))), _LEAST_LETTERS))
+        letters = min(max(int(places.step * self._digits_a_bin(viewport)) - 1, _LEAST_LETTERS), _MOST_LETTERS)
+        for place in places:
             count = self._bins[place]
-            at = _on_display(viewport, layout.bin_x(place), y)
-            yield Label(
-                viewport.wording.with_decimal_sign(short(count, letters)),
-                at,
-                scale=scale,
-                colour="text" if count else "quiet",
-            )
+            figure = viewport.wording.with_decimal_sign(short(count, letters))
+            yield self._beneath(viewport, place, y, figure, "text" if count else "quiet")
+
+    def _shares(self, viewport: Viewport, y: float) -> Iterator[Label]:
+        """The decimal sign is narrow, and leaves the gap."""
+        decimals = 3 if self._digits_a_bin(viewport) >= 5 else 2
+        fractions = shares(self._bins, self._sight.counts.missed)
+        for place in self._spaced(viewport, decimals + 1):
+            figure = viewport.wording.number(fractions[place], decimals)
+            yield self._beneath(viewport, place, y, figure, "text" if fractions[place] else "quiet")
+
+    def _digits_a_bin(self, viewport: Viewport) -> float:
+        digit = _DIGIT_WIDTH * _small(viewport) * viewport.text * viewport.pixels[0] / viewport.size[0]
+        return self._layout.pitch / digit
+
+    def _spaced(self, viewport: Viewport, digits: int) -> range:
+        """Where the bins are too narrow for a figure and a gap, only some are labelled, from the middle out."""
+        rows = self._layout.rows
+        every = math.ceil((digits + 1) / self._digits_a_bin(viewport))
+        return range(rows // 2 % every, rows + 1, every)
+
+    def _beneath(self, viewport: Viewport, place: int, y: float, text: str, colour: Role) -> Label:
+        at = self._layout.on_display(viewport, self._layout.bin_x(place), y)
+        return Label(text, at, scale=_small(viewport), colour=colour)
 
     def _key(self, viewport: Viewport) -> Iterator[Label]:
         layout = self._layout
         scale = _small(viewport)
         if not self._sight.counts.theory_applies:
-            x, y = _on_display(viewport, layout.origin[0], layout.bins_top)
+            x, y = layout.on_display(viewport, layout.origin[0], layout.bins_top)
             for line, words in enumerate(_NO_THEORY):
                 at = (x, y + round((1.5 + 2 * line) * scale * viewport.text))
                 yield Label(viewport.wording.of(words), at, scale=scale, backed=True)
-        elif self._curves:
+        elif self._curves and not layout.lab:
             # Beside the curve's shoulder, on the side that has more room.
             mean, sd = theory(self._board)
             side = 1 if mean <= layout.rows / 2 else -1
             beside = layout.bin_x(mean + side * (1.35 * sd + 0.1))
-            at = _on_display(viewport, beside, (layout.bins_top * 2 + layout.base) / 3)
+            at = layout.on_display(viewport, beside, (layout.bins_top * 2 + layout.base) / 3)
             yield Label(viewport.wording.of("Expected curve"), at, "left" if side > 0 else "right", scale, backed=True)
 
 
 def _small(viewport: Viewport) -> float:
     return max(_SMALL, _LEAST_SIZE / viewport.text)
-
-
-def _on_display(viewport: Viewport, x: float, y: float) -> tuple[int, int]:
-    return round(x * viewport.size[0] / viewport.pixels[0]), round(y * viewport.size[1] / viewport.pixels[1])

@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 from app.display.surface import Rect
 from app.display.view import Viewport
+from app.scenes.galton.arrangement import Arrangement, arrange
+from app.scenes.galton.params import GaltonParams
 from compute.fix15 import fix
 from compute.galton.balls import Projection
-from compute.galton.board import PEG_PITCH, ROW_PITCH, Board
+from compute.galton.board import PEG_PITCH, ROW_PITCH
 
 CONTACT = 10
 """Board pixels from a peg's centre to that of a ball that touches it."""
@@ -37,6 +39,7 @@ class Layout:
     """Where falling balls have faded away."""
     base: float
     """The bars stand on this."""
+    lab: Arrangement | None
 
     @property
     def pitch(self) -> float:
@@ -53,11 +56,15 @@ class Layout:
         bins_top = int(self.bins_top)
         gone = int(self.gone)
         left = max(int(self.bin_x(-0.5)) - 1, 0)
+        right = min(2 * self.origin[0] - left, width)
         return (
             (0, 0, width, bins_top),
             (0, bins_top, width, gone - bins_top),
-            (left, gone, width - 2 * left, height - gone),
+            (left, gone, right - left, height - gone),
         )
+
+    def on_display(self, viewport: Viewport, x: float, y: float) -> tuple[int, int]:
+        return round(x * viewport.size[0] / self.size[0]), round(y * viewport.size[1] / self.size[1])
 
     def bin_x(self, place: float) -> float:
         return self.origin[0] + (place - self.rows / 2) * self.pitch
@@ -76,29 +83,32 @@ class Layout:
         }
 
 
-def lay_out(board: Board, viewport: Viewport) -> Layout:
-    width, height = viewport.pixels
-    text = viewport.text * height / viewport.size[1]
-    base = round(height - min(1.6 * text, height / 8))
+def lay_out(params: GaltonParams, viewport: Viewport) -> Layout:
+    board = params.board
+    text = viewport.text * viewport.pixels[1] / viewport.size[1]
+    lab = arrange(viewport.pixels, text) if params.in_lab and not params.clean else None
+    left, above, width, height = lab.board if lab else (0, 0, *viewport.pixels)
+    base = round(above + height - min((2.8 if lab else 1.6) * text, height / (6 if lab else 8)))
     bins_top = base - _BINS_SHARE * height
     spout_y = (66 if board.rule == "rp2040" else 50) + 3
     last_row_y = board.top_peg_y + ROW_PITCH * (board.rows - 1)
     bins_y = last_row_y + 14
     most = min(width, height) / _LEAST_SPAN
     across = min(0.96 * width / (PEG_PITCH * (board.rows + 1) + 16), most)
-    down = min((bins_top - _HOPPER_SHARE * height) / (bins_y - spout_y), across * _MOST_HEIGHTENING)
+    down = min((bins_top - above - _HOPPER_SHARE * height) / (bins_y - spout_y), across * _MOST_HEIGHTENING)
     across = min(across, down * _MOST_WIDENING)
     top = round(bins_top - bins_y * down)
     # Balls turn on an ellipse round each peg. A round peg stands where it meets that ellipse's top.
     lift = CONTACT * (down - across)
     return Layout(
-        size=(width, height),
+        size=viewport.pixels,
         rows=board.rows,
-        origin=(width // 2, top),
+        origin=(int(left + width / 2), top),
         zoom=(across, down),
         spout=top + spout_y * down,
         top_peg=top + board.top_peg_y * down - lift,
         bins_top=bins_top,
         gone=max(top + min(last_row_y + _FADE, board.exit_y) * down, bins_top + 1),
         base=base,
+        lab=lab,
     )

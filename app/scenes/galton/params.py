@@ -47,13 +47,22 @@ class GaltonParams(WallParams):
     firmware_bins: bool = param(False, "As the originals do, put balls that miss the outer bins into them.")
     curves: bool = param(True, "Draw the binomial and normal curves over the histogram.", label="Curves")
     trace: bool = param(False, "Trace one ball's path.", label="Trace")
+    stream: bool = param(True, "Balls start again when they have fallen. `drop N` turns it off.")
+    fractions: bool = param(False, "Show each bin's share of the balls, in place of its count.")
+    lab: bool = param(False, "Numbered bins, the sample's figures, a graph of its mean, and buttons that drop balls.")
 
     @property
     def on_wall(self) -> bool:
         return self.screen == "wall"
 
+    @property
+    def in_lab(self) -> bool:
+        return self.lab and self.on_wall
+
     def unused(self) -> dict[str, str]:
         reasons = super().unused()
+        if not self.on_wall:
+            reasons |= dict.fromkeys(("fractions", "lab"), reasons["look"])
         if self.rule != "ideal":
             reasons["p"] = f'rule {self.rule} bounces, and only rule = "ideal" tosses a coin'
         return reasons

@@ -1,72 +1,68 @@
-"""The Galton board: its controls, its counts and its snapshots."""
+"""The Galton board: its controls, and when an experiment begins."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Annotated, Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, ClassVar
 
-import numpy as np
-from pydantic import Field
-
-from app.events import Button, Event, Place
+from app.errors import UserError
+from app.events import Beat, Button, Event, Place, Strike
 from app.languages import phrase
-from app.scenes.base import Gauge, Scene, Sizing, Stage
+from app.scenes.base import Gauge, Rows, Scene, Sizing, Stage
 from app.scenes.bindings import RESET
 from app.scenes.fingers import Finger, Gesture
-from app.scenes.galton.dropping import HANDFUL, drop, place_of
+from app.scenes.galton import snapshots
+from app.scenes.galton.dropping import HANDFUL, Hopper, place_of
+from app.scenes.galton.figures import histogram_of, readout_of
 from app.scenes.galton.gauges import GAUGES, LANDMARKS, read_gauge
+from app.scenes.galton.lab import COMMANDS, batch_size, lab_tools
 from app.scenes.galton.original.view import OriginalView
 from app.scenes.galton.params import GaltonParams
+from app.scenes.galton.runs import Runs
 from app.scenes.galton.sight import BoardSight
-from app.scenes.galton.statistics import Counts, binomial, counts_of, mean_and_sd, normal
+from app.scenes.galton.statistics import Counts, counts_of
 from app.scenes.galton.wall import WallView
-from app.scenes.saved import Saved, as_json
+from app.scenes.saved import Saved
+from app.scenes.tools import ToolGroup
 from app.sound.mixer import Sound
 from app.sound.synth import tone
-from compute.fix15 import ONE
-from compute.galton.balls import PATH_LENGTH, Balls
+from compute.galton.balls import Balls
 
 THUNK = Sound(tone(800, 0.010, rise=0.001), exclusive=True)
 _CYCLE = (RESET, "balls", "bounciness", "gravity")
 _LIVE_LAG = 2
-# The ranges in which the kernels are exact, in pixels and pixels a step.
-_FURTHEST = 4000
-_FASTEST = 128
-
-_Count = Annotated[int, Field(ge=0, le=10**30)]
-
-
-@dataclass(frozen=True)
-class _State:
-    bins: list[_Count]
-    beyond: tuple[_Count, _Count] = (0, 0)
-    """Balls that landed left of the bins, and right of them."""
-    spares: _Count = 0
-    next_spare: _Count = 0
+_DEMO_BATCH = 100
 
 
 class Galton(Scene[GaltonParams]):
     declared = GaltonParams
     second = "gravity"
     actions: Mapping[str, str] = {"action": "Empty the bins"}
-    fixed = ("rule", "screen", "view")
+    commands: ClassVar[Mapping[str, str]] = COMMANDS
+    fixed = ("rule", "screen", "view", "lab")
     sizing = Sizing("balls", 5_000, 200_000_000, usual=1_000_000, later=1.5)  # at first most balls only wait their turn
     view: WallView | OriginalView
 
     def __init__(self, stage: Stage, params: GaltonParams) -> None:
         self.cycle = (*_CYCLE, "p") if params.rule == "ideal" else _CYCLE
+        if params.in_lab:
+            self.cycle = (RESET, "p" if params.rule == "ideal" else "bounciness", "rows")
+            self.second = "rows"
         super().__init__(stage, params)
         self.rate = 30 if params.rule == "rp2040" else 60
         self._refitting = False
-        self._next_spare = 0
         self.balls = Balls(stage.gpu, params.board, stage.seed, lag=_LIVE_LAG if stage.live else 0)
+        self.balls.streaming = params.stream
         self.balls.resize(self._count, 0)
+        self._hopper = Hopper(self.balls)
+        self._runs = Runs()
+        if params.in_lab:
+            self._listen()
         kind = WallView if params.on_wall else OriginalView
         self.view = kind(stage, self.balls, self._sight)
 
     @property
     def readouts(self) -> Mapping[str, str]:  # type: ignore[override]
         missed = {"missed": phrase("Missed the bins")} if self._counts.missed else {}
-        return {"landed": phrase("Balls landed")} | missed
+        return missed if self.params.in_lab else {"landed": phrase("Balls landed")} | missed
 
     @property
     def hints(self) -> dict[str, str]:
@@ -86,17 +82,71 @@ class Galton(Scene[GaltonParams]):
         return counts_of(self.balls.landings, self.params.board, self.params.firmware_bins)
 
     def _sight(self) -> BoardSight:
-        return BoardSight(self.params, self.step, self.rate, self._counts, self.bindings.selected, self.bindings.dials)
+        return BoardSight(
+            self.params,
+            self.step,
+            self.rate,
+            self.balls.count,
+            self._counts,
+            self._runs,
+            self.bindings.selected,
+            self.bindings.dials,
+        )
+
+    def _listen(self) -> None:
+        runs = self._runs
+        self.balls.listener = lambda places: runs.note(places, self.params)
+
+    def _empty_bins(self) -> None:
+        self._hopper.call_off(self.step)
+        self.balls.landings = []
+        self._runs.order.clear()
 
     def handle(self, event: Event) -> None:
         match event:
             case Button("action", True):
-                self.balls.landings = []
+                self._empty_bins()
+            case Strike(at, strength):
+                self._hopper.pour(at, self.step, 1 + round((HANDFUL - 1) * strength))
+            case Beat("drops", seconds) if seconds:
+                if self.params.stream:
+                    self._drop(1)
+                else:
+                    self._hopper.add(1, self.step)
             case _:
                 super().handle(event)
 
+    def command(self, verb: str, *words: str) -> None:
+        if verb == "drop":
+            self._drop(batch_size(words))
+        elif verb not in COMMANDS:
+            super().command(verb, *words)
+        elif words:
+            raise UserError(f"write: {verb}")
+        elif verb == "stream":
+            self.tune({"stream": True})
+        elif verb == "keep":
+            self._keep()
+        else:
+            self._runs.kept = None
+
+    def _drop(self, size: int) -> None:
+        self._hopper.start_batch(size, self.step)
+        self.tune({"stream": False})
+
+    def _keep(self) -> None:
+        if not self.params.in_lab:
+            raise UserError("keep: only a laboratory compares runs. Use the preset galton-lab, or set lab = true.")
+        self.balls.settle()
+        if any(self._counts.bins):
+            self._runs.keep(self._counts, self.params)
+            self._empty_bins()
+
+    def tools(self) -> Sequence[ToolGroup]:
+        return lab_tools(self.params, bool(self._runs.kept)) if self.params.in_lab else ()
+
     def finger_down(self, finger: Finger) -> None:
-        self._drop(finger.at, HANDFUL)
+        self._hopper.pour(finger.at, self.step, HANDFUL if self.params.stream else 1)
 
     def finger_moved(self, finger: Finger) -> None:
         pass
@@ -104,6 +154,8 @@ class Galton(Scene[GaltonParams]):
     def gestures(self) -> Sequence[Gesture]:
         board = self.params.board
         row = board.rows // 2
+        if self.params.in_lab:
+            return ()
         return [
             Gesture("Hold to pour more", place_of(board, *board.peg(-2, -1)), kind="hold"),
             Gesture("Drop balls here", place_of(board, *board.peg(row, row * 3 // 4)), kind="hold"),
@@ -117,15 +169,18 @@ class Galton(Scene[GaltonParams]):
     def gauges(cls, params: GaltonParams) -> Mapping[str, Gauge]:
         return GAUGES
 
+    @classmethod
+    def beats(cls, params: GaltonParams) -> Mapping[str, str]:
+        return {"drops": "One ball from the hopper"}
+
     def gauge(self, name: str, at: Place) -> float | None:
         return read_gauge(self._counts, name, at)
 
-    def _drop(self, at: Place, steps: int) -> None:
-        self._next_spare = drop(self.balls, self._next_spare, at, self.step, steps)
-
     def reset(self) -> None:
         super().reset()
-        self.balls.landings = []
+        self.tune(self.home.model_dump(include={"stream", "fractions", "curves"} if self.params.in_lab else {"stream"}))
+        self._empty_bins()
+        self._runs.kept = None
 
     def refit(self, size: int) -> None:
         """The machine's choice of size begins no new experiment."""
@@ -136,26 +191,42 @@ class Galton(Scene[GaltonParams]):
             self._refitting = False
 
     def retune(self, old: GaltonParams) -> None:
+        """While the stream is off, `balls` waits for it."""
         new = self.params
-        self.balls.resize(self._count, self.step, self.balls.spares if new.balls == old.balls else 0)
+        recounted = new.stream and new.balls != old.balls
+        restarted = new.stream and not old.stream
+        if recounted or restarted:
+            self.balls.resize(self._count, self.step)
         self.balls.board = new.board
-        if new.rows != old.rows:
+        self.balls.streaming = new.stream
+        if restarted:
+            self._hopper.batch = None
+        if restarted or new.rows != old.rows:
             self.balls.release(0, self.step)
-        if (new.board, new.balls) != (old.board, old.balls) and not self._refitting:
+        if (recounted or new.board != old.board) and not self._refitting:
             self.balls.discount()
-            self.balls.landings = []
+            self._empty_bins()
         if new.trace != old.trace:
             self.balls.path.clear()
 
     def advance(self, steps: int, shown: bool) -> None:
-        while steps and self.fingers:
+        if not steps:
+            self._fall(0, shown)
+        while steps:
+            if self.attract and not (self.home.stream or self.params.stream):
+                self._demonstrate()
             for finger in self.fingers.values():
                 if self.step - finger.acted >= HANDFUL:
-                    self._drop(finger.at, 1)
-            self._fall(1, shown)
-            steps -= 1
-        if steps or not self.fingers:
-            self._fall(steps, shown)
+                    self._hopper.pour(finger.at, self.step, 1)
+            stretch = self._hopper.let_go(self.step, 1 if self.fingers else steps)
+            self._fall(stretch, shown)
+            steps -= stretch
+
+    def _demonstrate(self) -> None:
+        """A board that waits for `drop` plays itself one batch after another."""
+        batch = self._hopper.batch
+        if not batch or self.step > batch.began + batch.steps + 1.5 * self.params.board.fall_steps:
+            self._drop(_DEMO_BATCH)
 
     def _fall(self, steps: int, shown: bool) -> None:
         if shown and self.view.marks:
@@ -165,58 +236,30 @@ class Galton(Scene[GaltonParams]):
         self.step += steps
         if self.balls.take_thunk():
             self.stage.mixer.play(THUNK)
+        if self.stage.cues.listener:
+            self.stage.cues.follow_bins(self._counts.bins)
 
     def readout(self) -> dict[str, Any]:
-        counts = self._counts
-        mean, sd = mean_and_sd(counts.bins) or (None, None)
-        return {
-            "bins": counts.bins,
-            "landed": sum(counts.bins),
-            "missed": counts.missed,
-            "mean": mean,
-            "sd": sd,
-            "theory_applies": counts.theory_applies,
-            "active": self._count,
-        }
+        return readout_of(self._sight())
 
-    def table(self) -> list[Sequence[object]]:
-        counts = self._counts
-        board = self.params.board
-        fallen = max(sum(counts.bins) + counts.missed, 1)
-        return [
-            ("bin", "count", "share", "binomial", "normal"),
-            *(
-                (place, count, count / fallen, chance, normal(board, place))
-                for place, (count, chance) in enumerate(zip(counts.bins, binomial(board), strict=True))
-            ),
-        ]
+    def table(self) -> Rows:
+        return histogram_of(self._sight())
+
+    def tables(self) -> dict[str, Rows]:
+        self.balls.settle()
+        return {"bins": self.table()} | ({"landings": self._runs.table(self.params)} if self.params.in_lab else {})
+
+    def follow(self, name: str, write: Callable[[Rows], None]) -> None:
+        if name != "landings":
+            super().follow(name, write)
+        self._runs.follow(write)
+        self._listen()
 
     def save(self) -> Saved:
-        self.balls.settle()
-        motions, notes = self.balls.banks.read()
-        path = np.frombuffer(self.balls.path.read(), np.int32).reshape(-1, 2)
-        left, *bins, right = self.balls.landings
-        state = _State(bins, (left, right), self.balls.spares, self._next_spare)
-        return Saved({"balls": motions, "notes": notes, "path": path}, as_json(state))
+        return snapshots.save(self.balls, self._hopper, self._runs)
 
     def load(self, saved: Saved) -> None:
-        # Balls that have left the board sideways can be far away and fast; a whole snapshot may hold them.
-        motions = saved.integers("balls", (None, 4), 2**31 if saved.state else _FURTHEST * ONE)
-        if saved.state is None:
-            if np.abs(motions[:, 2:]).max() > _FASTEST * ONE:
-                raise saved.fault(f"balls: a velocity is past the limit of {_FASTEST} pixels a step.")
-            notes = np.zeros(len(motions), np.int32)
-            landings = []
-            state = _State([])
-        else:
-            notes = saved.integers("notes", (len(motions),))
-            state = saved.state_as(_State)
-            landings = [state.beyond[0], *state.bins, state.beyond[1]]
-            if len(state.bins) != self.params.rows + 1:
-                raise saved.fault(f"state.bins must have {self.params.rows + 1} counts, one more than the rows.")
-            self.balls.path.write(saved.integers("path", (PATH_LENGTH, 2)))
-        self.tune({"balls": len(motions) - state.spares}, saved.where)
-        self.balls.spares = state.spares
-        self._next_spare = state.next_spare
-        self.balls.banks.write(motions, notes)
-        self.balls.landings = landings
+        count = snapshots.count_in(saved)
+        if self.params.stream:
+            self.tune({"balls": count}, saved.where)
+        snapshots.load(saved, self.balls, self._hopper, self._runs)

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from app.scenes.galton.params import GaltonParams
+from app.scenes.galton.runs import Runs
 from app.scenes.galton.statistics import Counts
 
 
@@ -12,7 +13,10 @@ class BoardSight:
     params: GaltonParams
     step: int
     rate: int
+    balls: int
+    """In the stream, or in the last batch."""
     counts: Counts
+    runs: Runs
     selected: str
     """The stop of `mode`'s cycle."""
     dials: Collection[str]

@@ -41,6 +41,22 @@ def mean_and_sd(bins: Sequence[int]) -> tuple[float, float] | None:
     return first / landed, math.sqrt((second * landed - first * first) / (landed * landed))
 
 
+def sd_and_error(bins: Sequence[int]) -> tuple[float, float] | None:
+    """The sample's sd, which divides by one less than the balls, and the standard error of its mean."""
+    landed = sum(bins)
+    measured = mean_and_sd(bins)
+    if not measured or landed < 2:
+        return None
+    error = measured[1] / math.sqrt(landed - 1)
+    return error * math.sqrt(landed), error
+
+
+def shares(bins: Sequence[int], missed: int) -> list[float]:
+    """Of all the balls that have fallen."""
+    fallen = max(sum(bins) + missed, 1)
+    return [count / fallen for count in bins]
+
+
 def theory(board: Board) -> tuple[float, float]:
     return board.rows * board.p, math.sqrt(board.rows * board.p * (1 - board.p))
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from app.display.bloom import Bloom
+from app.display.graph import Graph
 from app.display.painting import Painting
 from app.display.presenter import Picture
 from app.display.theme import Theme
@@ -13,6 +14,7 @@ from app.scenes.galton.chart import Chart
 from app.scenes.galton.landmarks import locate
 from app.scenes.galton.layout import Layout, lay_out
 from app.scenes.galton.marks import Density
+from app.scenes.galton.sample import figure_labels, mean_graph
 from app.scenes.galton.sight import BoardSight
 from compute.galton.balls import PATH_LENGTH, Balls
 from compute.galton.board import MAX_ROWS, PEG_RADIUS
@@ -27,7 +29,7 @@ _BALL_RADIUS = 4.2
 _FULL_SIZED = 250
 """More balls than this are drawn smaller, so that they do not bury the board."""
 _READINGS_A_SECOND = 2
-_NO_PARTS: dict[str, Define] = {"FLOW": 0, "BEADS": 0, "CHART": 0}
+_NO_PARTS: dict[str, Define] = {"FLOW": 0, "BEADS": 0, "CHART": 0, "LAB": 0}
 _PIECES = 4
 """Threads for each step of the traced path."""
 
@@ -41,7 +43,7 @@ class WallView(View):
         self._gpu = stage.gpu
         self._balls = balls
         self._sight = sight
-        self._heights = stage.gpu.image((MAX_ROWS + 1, 1), 2, "f4")
+        self._heights = stage.gpu.image((MAX_ROWS + 1, 1), 4, "f4")
         self._prepared_for: object = None
         self._labelled_for: object = None
         self._labels: list[Label] = []
@@ -49,8 +51,8 @@ class WallView(View):
     def draw(self, viewport: Viewport) -> Picture:
         sight = self._sight()
         params = sight.params
-        layout = lay_out(params.board, viewport)
-        glowing = params.view == "density" or (params.balls or 1) > MOST_BEADS
+        layout = lay_out(params, viewport)
+        glowing = params.view == "density" or sight.balls > MOST_BEADS
         traced = params.trace and not params.clean
         if self._prepared_for != (layout, viewport.theme, glowing):
             self._prepare(layout, viewport.theme, glowing)
@@ -70,7 +72,7 @@ class WallView(View):
         self._backdrop.picture.image.bind_to_image(0, write=False)
         self._heights.bind_to_image(1, write=False)
         balls: dict[str, Define] = {"FLOW": glowing, "BEADS": beads}
-        chart: dict[str, Define] = {"CHART": 2 if glowing else 1}
+        chart: dict[str, Define] = {"CHART": 2 if glowing else 1, "LAB": bool(layout.lab)}
         for parts, band in zip((balls, balls | chart, chart), layout.bands, strict=True):
             self._painting.paint(_HERE / "wall.frag", _NO_PARTS | parts, band, **uniforms)
         return self._painting.picture
@@ -79,21 +81,37 @@ class WallView(View):
         """Digits that change on every frame cannot be read."""
         sight = self._sight()
         moment = sight.step * _READINGS_A_SECOND // sight.rate
-        reading = (moment, sight.params, any(sight.counts.bins), viewport.size, viewport.text, viewport.wording)
+        shown = (sight.params, any(sight.counts.bins), sight.runs.kept)
+        reading = (moment, shown, viewport.size, viewport.text, viewport.wording)
         if reading != self._labelled_for:
             self._labelled_for = reading
             self._labels = self._chart.labels(viewport)
+            self._labels += figure_labels(sight, lay_out(sight.params, viewport), viewport)
         return self._labels
 
+    def graphs(self, viewport: Viewport) -> Sequence[Graph]:
+        sight = self._sight()
+        return [mean_graph(sight, viewport.wording)] if lay_out(sight.params, viewport).lab else []
+
+    def graph_room(self, viewport: Viewport) -> Box:
+        lab = lay_out(self._sight().params, viewport).lab
+        if not lab:
+            return super().graph_room(viewport)
+        left, top, across, down = lab.graph
+        width, height = viewport.pixels
+        return left / width, top / height, across / width, down / height
+
     def world_box(self, viewport: Viewport) -> Box:
-        board = self._sight().params.board
-        layout = lay_out(board, viewport)
-        width = board.width * layout.zoom[0] / layout.size[0]
-        return 0.5 - width / 2, layout.origin[1] / layout.size[1], width, board.height * layout.zoom[1] / layout.size[1]
+        params = self._sight().params
+        layout = lay_out(params, viewport)
+        width = params.board.width * layout.zoom[0] / layout.size[0]
+        height = params.board.height * layout.zoom[1] / layout.size[1]
+        middle = layout.origin[0] / layout.size[0] if layout.lab else 0.5
+        return middle - width / 2, layout.origin[1] / layout.size[1], width, height
 
     def locate(self, viewport: Viewport, where: str | Place) -> Place | None:
         sight = self._sight()
-        layout = lay_out(sight.params.board, viewport)
+        layout = lay_out(sight.params, viewport)
 
         def in_bins(place: float, down: float) -> Place:
             y = layout.bins_top + down * (layout.base - layout.bins_top)
@@ -119,6 +137,8 @@ class WallView(View):
             top_peg=layout.top_peg,
             peg_radius=PEG_RADIUS,
             glowing=glowing,
+            figures=layout.lab.figures if layout.lab else (0, 0, 0, 0),
+            ceiling=layout.lab.board[1] if layout.lab else 0,
             **self._uniforms,
         )
         self._backdrop.picture.image.bind_to_image(0, write=False)

@@ -41,6 +41,7 @@ class Rule:
         self.gravity = int(board.gravity * ONE)
         self.bounciness = int(board.bounciness * ONE)
         self.landings = [0] * (board.rows + 3)
+        self.order = []
         self.struck = False
 
     def peg(self, row, column):
@@ -49,7 +50,8 @@ class Rule:
     def land(self, ball, x):
         if not ball.counted:
             nearest = (x - self.peg(self.board.rows, 0)[0] + 19 * ONE) // (38 * ONE)
-            self.landings[min(max(nearest + 1, 0), self.board.rows + 2)] += 1
+            self.order.append(min(max(nearest + 1, 0), self.board.rows + 2))
+            self.landings[self.order[-1]] += 1
         ball.counted = True
 
 

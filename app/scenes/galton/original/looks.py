@@ -41,12 +41,11 @@ LOOKS: dict[Rule, Look] = {
 }
 
 
-def dimmed(params: GaltonParams) -> int:
+def dimmed(params: GaltonParams, balls: int) -> int:
     """How many quarters of a ball take the dimmer colour.
 
     Bright balls flicker when they are many enough to fill the board, unless they cover it steadily.
     """
-    balls = params.balls or 0
     calm = params.bounciness < 0.35 and params.gravity < 0.6
     return 0 if balls <= 100 else 2 if calm and not 400 <= balls < 9000 else 4
 

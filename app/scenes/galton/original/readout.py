@@ -36,7 +36,7 @@ class Readout:
         minutes, seconds = divmod(self.sight.step // self.sight.rate, 60)
         lines = [
             (RESET, wording.of("Reset"), ""),
-            ("balls", wording.of("Active balls"), wording.number(params.balls or 0)),
+            ("balls", wording.of("Active balls"), wording.number(self.sight.balls)),
             ("bounciness", wording.of("Bounciness"), wording.number(params.bounciness, 2)),
             ("gravity", wording.of("Gravity"), wording.number(params.gravity, 2)),
             *[("p", wording.of("Chance of right"), wording.number(params.p, 2))] * (params.rule == "ideal"),

@@ -72,7 +72,7 @@ class OriginalView(PixelView):
             self._lay_out()
         self.marks.catch_up(sight.step)
         bins = sight.counts.bins
-        histogram = Histogram(bins, Geometry(sight.params.board), self._look, sight.curves, sight.params.balls or 1)
+        histogram = Histogram(bins, Geometry(sight.params.board), self._look, sight.curves, sight.balls)
         self._bar_heights.write(histogram.columns())
 
         # Digits that change on every frame cannot be read.
@@ -97,7 +97,11 @@ class OriginalView(PixelView):
             defines = {"BALLS": ORIGINAL_SHADERS / "glow.glsl", "GLOW_START": GLOW_START}
         else:
             balls = self.marks.stamp()
-            uniforms |= {"ball_colour": look.ball, "dim_colour": look.crowd, "dimmed": dimmed(self._params)}
+            uniforms |= {
+                "ball_colour": look.ball,
+                "dim_colour": look.crowd,
+                "dimmed": dimmed(self._params, self._balls.count),
+            }
             defines = {"BALLS": ORIGINAL_SHADERS / "sprites.glsl"}
         return Layer(ORIGINAL_SHADERS / "layer.glsl", [balls, self._bar_heights], uniforms, defines)
 

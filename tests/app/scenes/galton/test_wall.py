@@ -33,7 +33,7 @@ def ball_cover(session, size, x, y):
     """How golden each pixel beneath the hopper is, with the only ball there."""
     session.scene.balls.banks.write(np.array([[x * ONE, y * ONE, 0, 0]], np.int32), np.zeros(1, np.int32))
     picture = drawn(session, size)
-    picture[: round(lay_out(session.scene.params.board, viewport(size)).spout)] = 0
+    picture[: round(lay_out(session.scene.params, viewport(size)).spout)] = 0
     return np.maximum(picture[..., 0] - picture[..., 2], 0)
 
 
@@ -68,7 +68,7 @@ def test_a_ball_is_round_and_moves_by_less_than_a_pixel(play, size):
 def test_the_bell_curve_takes_a_third_of_the_height(play, size):
     session = play("galton-ideal", balls=5000, trace=False)
     session.advance(1000, shown=False)
-    layout = lay_out(session.scene.params.board, viewport(size))
+    layout = lay_out(session.scene.params, viewport(size))
     white = drawn(session, size)[int(layout.bins_top) : int(layout.base)].min(axis=2) > 230
     assert np.ptp(np.nonzero(white)[0]) >= size[1] / 3
 
