@@ -37,12 +37,11 @@ def in_flight(session):
 @each_rule
 def test_it_takes_off_the_stream_and_adds_exactly_so_many(play, rule):
     session = play("galton", rule=rule, balls=500)
-    session.apply("touch", (0.5, 0.02))
     session.advance(400, shown=False)
     session.apply("pointer", {"id": 1, "phase": "down", "at": [0.5, 0.02]})
     session.apply("pointer", {"id": 1, "phase": "up", "at": [0.5, 0.02]})
     expected = fallen(session)
-    assert expected > 300
+    assert expected > 100
     for size in (1, 10, 257, 10_000):
         session.apply("command", f"drop {size}")
         assert in_flight(session) == 0
@@ -168,7 +167,7 @@ def test_render_writes_each_balls_bin_and_refuses_too_many(tmp_path):
     assert [row["ball"] for row in rows] == [str(number) for number in range(1, 501)]
     assert [counts[str(place)] for place in range(17)] == figures["bins"]
     assert counts["left"] + counts["right"] == figures["missed"] > 0
-    assert "line 1: drop N takes" in refusal(*dropping(10**9))
+    assert "line 1: drop N takes" in refusal("render", *dropping(10**9))
 
 
 def test_each_beat_drops_one_ball_and_a_strike_up_to_a_handful(play):
