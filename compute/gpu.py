@@ -56,7 +56,7 @@ class Gpu:
     def _compiled(self, kind: type[_Program], path: Path, defines: dict[str, Define]) -> _Program:
         key = (path, *defines.items())
         if key not in self.programs:
-            self.programs[key] = kind(self.ctx, load(path, defines))
+            self.programs[key] = kind(self.ctx, load(path, defines), hoisted=self.software)
         program: _Program = self.programs[key]
         return program
 

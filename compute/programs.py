@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 import moderngl
 
+from compute.hoisting import GIVEN, hoisted_kernel, hoisted_stages
 from compute.loader import Source
 
 _WHOLE_VIEWPORT = """#version 430 core
@@ -26,31 +27,37 @@ class _Uniforms:
 
     def __init__(self, program: moderngl.Program | moderngl.ComputeShader, source: Source) -> None:
         self._source = source
-        self._members: dict[str, moderngl.Uniform | None] = {}
+        self._members: dict[str, list[moderngl.Uniform]] = {}
+        """A hoisted uniform that the vertices use as well has two."""
         for name in program:
             member = program[name]
             if isinstance(member, moderngl.Uniform):
-                self._members[name] = member
+                self._members.setdefault(name.removeprefix(GIVEN), []).append(member)
 
     def set(self, values: Mapping[str, object]) -> None:
         for name, value in values.items():
             if name not in self._members:
                 if not self._source.mentions(name):
                     raise KeyError(f"{self._source.files[0].name} has no uniform {name}")
-                self._members[name] = None
-            member = self._members[name]
-            if member:
+                self._members[name] = []
+            for member in self._members[name]:
                 member.value = value
+
+
+def _linked(ctx: moderngl.Context, vertex: str, source: Source, hoisted: bool) -> moderngl.Program:
+    stages = hoisted_stages(vertex, source.text) if hoisted else (vertex, source.text)
+    with _naming_files(source):
+        return ctx.program(*stages)
 
 
 class Kernel:
     stage = "comp"
 
-    def __init__(self, ctx: moderngl.Context, source: Source) -> None:
+    def __init__(self, ctx: moderngl.Context, source: Source, hoisted: bool = False) -> None:
         self.source = source
         self._ctx = ctx
         with _naming_files(source):
-            self._shader = ctx.compute_shader(source.text)
+            self._shader = ctx.compute_shader(hoisted_kernel(source.text) if hoisted else source.text)
         self._uniforms = _Uniforms(self._shader, source)
 
     def run(self, groups_x: int = 1, groups_y: int = 1, /, **uniforms: object) -> None:
@@ -63,10 +70,9 @@ class Kernel:
 class Pass:
     stage = "frag"
 
-    def __init__(self, ctx: moderngl.Context, source: Source) -> None:
+    def __init__(self, ctx: moderngl.Context, source: Source, hoisted: bool = False) -> None:
         self.source = source
-        with _naming_files(source):
-            program = ctx.program(vertex_shader=_WHOLE_VIEWPORT, fragment_shader=source.text)
+        program = _linked(ctx, _WHOLE_VIEWPORT, source, hoisted)
         self._triangle = ctx.vertex_array(program, [])
         self._uniforms = _Uniforms(program, source)
 
@@ -82,12 +88,11 @@ class Sprites:
 
     stage = "frag"
 
-    def __init__(self, ctx: moderngl.Context, source: Source) -> None:
+    def __init__(self, ctx: moderngl.Context, source: Source, hoisted: bool = False) -> None:
         self.source = source
         self._ctx = ctx
         vertex = source.text.replace("\n", "\n#define VERTEX\n", 1)
-        with _naming_files(source):
-            program = ctx.program(vertex_shader=vertex, fragment_shader=source.text)
+        program = _linked(ctx, vertex, source, hoisted)
         self._quad = ctx.vertex_array(program, [])
         self._uniforms = _Uniforms(program, source)
 
