@@ -56,7 +56,12 @@ class Gpu:
     def _compiled(self, kind: type[_Program], path: Path, defines: dict[str, Define]) -> _Program:
         key = (path, *defines.items())
         if key not in self.programs:
-            self.programs[key] = kind(self.ctx, load(path, defines), hoisted=self.software)
+            try:
+                source = load(path, defines)
+            except OSError as error:
+                cause = f"{error.filename}: {error.strerror}."
+                raise GpuError(f"{cause} This is one of Pegpond's own shaders: install it again.") from None
+            self.programs[key] = kind(self.ctx, source, hoisted=self.software)
         program: _Program = self.programs[key]
         return program
 

@@ -76,6 +76,10 @@ class Pass:
         self._triangle = ctx.vertex_array(program, [])
         self._uniforms = _Uniforms(program, source)
 
+    def set(self, **uniforms: object) -> None:
+        """For the draws that follow at once."""
+        self._uniforms.set(uniforms)
+
     def draw(self, target: moderngl.Framebuffer, viewport: tuple[int, int, int, int], /, **uniforms: object) -> None:
         self._uniforms.set(uniforms)
         target.use()

@@ -49,15 +49,17 @@ class Overlay:
         """A few rects that cover them all."""
         self._lanes = lanes
 
-    def show(self, cards: Sequence[Card]) -> None:
+    def show(self, cards: Sequence[Card]) -> list[Rect]:
+        """Returns the texels that have changed."""
         before = self.rects
         self.rects = {card: before.get(card) or self._texels(card) for card in cards}
         changed = {rect for card, rect in (before | self.rects).items() if (card in before) != (card in self.rects)}
         if changed:
             self.patches = _gathered(set(self.rects.values()))
-        for rect in _gathered(changed):
-            if rect[2] > 0 and rect[3] > 0:
-                self._repaint(rect)
+        repainted = [rect for rect in _gathered(changed) if rect[2] > 0 and rect[3] > 0]
+        for rect in repainted:
+            self._repaint(rect)
+        return repainted
 
     def _texels(self, card: Card) -> Rect:
         x, y, width, height = self.surface.rect_from_upright((*card.at, *card.image.size))

@@ -1,5 +1,6 @@
 """The last passes: a picture, scaled onto a window or an image of any size, under the interface."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -7,12 +8,13 @@ import moderngl
 from PIL import Image
 
 from app.display.overlay import Card, Overlay
-from app.display.surface import Rect, Size, Surface
+from app.display.surface import Rect, Size, Surface, overlap
 from compute.gpu import Gpu
 from compute.plan import groups
 from shaders import SHADERS
 
-_SHADERS = SHADERS / "present"
+_WIDEN = SHADERS / "present" / "widen.frag"
+_HEIGHTEN = SHADERS / "present" / "heighten.frag"
 
 
 @dataclass(frozen=True)
@@ -58,9 +60,8 @@ class Presenter:
             return picture
         if cards and (not self._overlay or self._overlay.surface != surface):
             self._overlay = Overlay(self._gpu, surface, self._lanes)
-        if self._overlay:
-            self._overlay.show(cards)
-        rects = self._overlay.patches if self._overlay else []
+        repainted = self._overlay.show(cards) if self._overlay else []
+        patches = self._overlay.patches if self._overlay else []
 
         light = round(brightness * 256)
         surround = _dimmed(self.surround, light) if picture.dimmed else self.surround
@@ -76,26 +77,30 @@ class Presenter:
         uniforms |= {"brightness": 256 if picture.dimmed else light, "words_brightness": light}
         uniforms |= surface.axes(area[:2]) | {"area": area[2:], "lines": picture.size[1] / area[3]}
 
-        def fill(rect: Rect, words: bool) -> None:
-            x, y, across, down = rect
-            heighten = self._gpu.fragment_pass(
-                _SHADERS / "heighten.frag", LANES=self._lanes, CRT=self.crt, WORDS=words, DIRECT=self._direct
-            )
-            y = surface.size[1] - y - down if self._direct else y
-            if across > 0 and down > 0:
-                heighten.draw(target, (x, y, across, down), height=surface.size[1], **uniforms)
+        def fill(rects: list[Rect], words: bool) -> None:
+            shown = [rect for rect in rects if rect[2] > 0 and rect[3] > 0]
+            if shown:
+                heighten = self._gpu.fragment_pass(
+                    _HEIGHTEN, LANES=self._lanes, CRT=self.crt, WORDS=words, DIRECT=self._direct
+                )
+                heighten.set(height=surface.size[1], **uniforms)
+                for x, y, across, down in shown:
+                    heighten.draw(target, (x, surface.size[1] - y - down if self._direct else y, across, down))
 
-        # An image keeps its surround from frame to frame; a window's back buffer does not.
-        layout = (surface, area, set(rects), brightness, self.surround)
-        first = left // self._lanes
-        changing = (first, top, groups(left + width, self._lanes) - first, height)
-        rows.bind_to_image(0, write=False)
-        fill(changing if layout == self._layout and not self._direct else (0, 0, texels, surface.size[1]), words=False)
+        # An image keeps its surround and the words there from frame to frame; a window's back buffer does not.
+        layout = (surface, area, brightness, self.surround, self.crt)
+        changing = (0, 0, texels, surface.size[1])
+        if layout == self._layout and not self._direct:
+            first = left // self._lanes
+            changing = (first, top, groups(left + width, self._lanes) - first, height)
+            patches = [overlap(patch, changing) for patch in patches]
+            patches += [rect for rect in repainted if overlap(rect, changing) != rect]
         self._layout = layout
+        rows.bind_to_image(0, write=False)
+        fill([changing], words=False)
         if self._overlay:
             self._overlay.image.bind_to_image(1, write=False)
-        for rect in rects:
-            fill(rect, words=True)
+        fill(patches, words=True)
         return Picture(image, surface.size) if image else picture
 
     def _widened(
@@ -103,7 +108,9 @@ class Presenter:
     ) -> moderngl.Texture:
         rows, target = self._image("rows", (texels, turned.size[1]))
         picture.image.bind_to_image(0, write=False)
-        widen = self._gpu.fragment_pass(_SHADERS / "widen.frag", LANES=self._lanes)
+        shrink = turned.size[0] / width
+        taps = 2 + math.ceil((self._lanes - 1) * shrink) if shrink <= 1 else 0
+        widen = self._gpu.fragment_pass(_WIDEN, LANES=self._lanes, TAPS=taps)
         columns = self._axis(turned.size[0], left, width, picture.smooth)
         widen.draw(target, (0, 0, rows.width, rows.height), surround=surround, **turned.axes(), **columns)
         return rows

@@ -13,6 +13,13 @@ def letterbox(picture: Size, room: Size) -> Rect:
     return (room[0] - width) // 2, (room[1] - height) // 2, width, height
 
 
+def overlap(one: Rect, other: Rect) -> Rect:
+    """Where they do not meet, it has no width or no height."""
+    left, top = max(one[0], other[0]), max(one[1], other[1])
+    right, bottom = min(one[0] + one[2], other[0] + other[2]), min(one[1] + one[3], other[1] + other[3])
+    return left, top, max(right - left, 0), max(bottom - top, 0)
+
+
 @dataclass(frozen=True)
 class Surface:
     """A framebuffer's size, and how the picture stands on it."""

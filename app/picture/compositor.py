@@ -32,7 +32,7 @@ class Compositor:
         self._gpu = gpu
         self.picture = Picture(gpu.image((1, 1), 1, "u4"), (1, 1))
         self._cards: list[Card] = []
-        self._presented = (self.picture, self._cards, 0.0)
+        self._presented = (self.picture, self.area, self._cards, 0.0)
         self._view: View | None = None
         self._interface: Interface | None = None
         self._look: look.VgaLook | None = None
@@ -64,17 +64,27 @@ class Compositor:
         self.presenter.surround = int(packed(viewport.theme.background))
 
     def present(
-        self, surface: Surface, seconds: float | None = None, cards: Sequence[Card] = (), brightness: float = 1
+        self,
+        surface: Surface,
+        seconds: float | None = None,
+        cards: Sequence[Card] = (),
+        brightness: float = 1,
+        instead: tuple[Picture, Rect] | None = None,
     ) -> Picture:
-        """`seconds` have passed since the last picture. A still has none, and cannot flash."""
-        picture = self.picture if seconds is None else self._limiter.limit(self.picture, seconds, brightness)
-        self._presented = (picture, [*self._cards, *cards], brightness)
+        """`seconds` have passed since the last picture. A still has none, and cannot flash.
+
+        A cross-fade gives another picture, and its area, `instead` of what was taken.
+        """
+        picture, area = instead or (self.picture, self.area)
+        if seconds is not None:
+            picture = self._limiter.limit(picture, seconds, brightness)
+        self._presented = (picture, area, [*self._cards, *cards], brightness)
         return self.present_again(surface)
 
     def present_again(self, surface: Surface) -> Picture:
         """The same once more, to time it. The flash limiter need not hear of that."""
-        picture, cards, brightness = self._presented
-        return self.presenter.draw(picture, surface, self.area, cards, brightness)
+        picture, area, cards, brightness = self._presented
+        return self.presenter.draw(picture, surface, area, cards, brightness)
 
     def still(self, display: Size) -> Picture:
         """What was last taken, upright and undimmed, leaving the display as it is."""

@@ -25,13 +25,22 @@ vec3 linear(ivec3 levels) {
     return v * (0.0487 + v * (0.4572 + v * (0.7032 - v * 0.2091)));
 }
 
-// A lattice, shifted in each cell, and nudged to fall equally on every place of a 4x4 dither.
-// In a small cell the lattice meets most pixels, and a nudge would only favour some.
-vec3 sampled(ivec2 cell, int index) {
-    ivec2 start = cell * size / CELLS, stop = (cell + 1) * size / CELLS;
-    vec2 shift = vec2(0.7549, 0.5698) * float(cell.x + 37 * cell.y);
-    vec2 within = fract(vec2(1.0 / float(SAMPLES), 0.618034) * float(index) + shift);
+// A cell's pixels, and the lattice on which they are sampled: it is shifted in each cell, and nudged to fall equally on
+// every place of a 4x4 dither. In a small cell the lattice meets most pixels, and a nudge would only favour some.
+struct Lattice {
+    ivec2 start, stop, nudged_bits;
+    vec2 shift;
+};
+
+Lattice lattice_in(ivec2 cell) {
     ivec2 nudged_bits = 3 * ivec2(greaterThanEqual(size, ivec2(12 * CELLS)));
+    vec2 shift = vec2(0.7549, 0.5698) * float(cell.x + 37 * cell.y);
+    return Lattice(cell * size / CELLS, (cell + 1) * size / CELLS, nudged_bits, shift);
+}
+
+vec3 sampled(Lattice lattice, int index) {
+    ivec2 start = lattice.start, stop = lattice.stop, nudged_bits = lattice.nudged_bits;
+    vec2 within = fract(vec2(1.0 / float(SAMPLES), 0.618034) * float(index) + lattice.shift);
     ivec2 pixel = (start + ivec2(within * vec2(stop - start))) & ~nudged_bits | ivec2(index, index >> 2) & nudged_bits;
     pixel += 4 * (ivec2(lessThan(pixel, start)) - ivec2(greaterThanEqual(pixel, stop)));
     pixel = clamp(pixel, ivec2(0), size - 1);
@@ -88,7 +97,10 @@ void main() {
     int number = cell.y * CELLS + cell.x;
 
     vec3 sum = vec3(0);
-    for (int index = 0; index < SAMPLES; index++) sum += sampled(cell, index);
+    Lattice lattice = lattice_in(cell);
+    // Four at a turn, so that llvmpipe has several loads in flight.
+    for (int index = 0; index < SAMPLES; index += 4)
+        for (int more = 0; more < 4; more++) sum += sampled(lattice, index + more);
     Motion mean = follow(cell, PIXELS, sum / float(SAMPLES));
     ivec3 transitions = count_transitions(cell, TRANSITIONS, 7, bvec3(mean.turn));
     uvec3 found = uvec3(greaterThan(transitions, ivec3(6))) << TOO_OFTEN;
@@ -96,7 +108,7 @@ void main() {
 
     float need = max(mean.need, LEAST_NEED), unrest = 0.0;
     for (int which = 0; which < PIXELS; which++) {
-        Motion pixel = follow(cell, which, sampled(cell, (7 * number + 13 * which) % SAMPLES));
+        Motion pixel = follow(cell, which, sampled(lattice, (7 * number + 13 * which) % SAMPLES));
         found += uvec3(greaterThan(pixel.turn, vec3(0))) << ROSE | uvec3(lessThan(pixel.turn, vec3(0))) << FELL;
         need = max(need, pixel.need);
         unrest += pixel.unrest / float(PIXELS);

@@ -48,9 +48,9 @@ void main() {
 #if DIRECT
     texel.y = height - 1 - texel.y;
 #endif
-    ivec4 first;
-    uvec4 weight;
-    taps(vec4(texel.y), first, weight);
+    vec4 source = source_of(vec4(texel.y)), whole = floor(source);
+    ivec4 first = ivec4(whole);
+    uvec4 weight = weight_of(source - whole);
     uvec4 upper = imageLoad(rows, ivec2(texel.x, clamp(first.x, 0, last)));
     uvec4 lower = imageLoad(rows, ivec2(texel.x, clamp(first.x + 1, 0, last)));
     uint lower_weight = weight.x * brightness >> 8;

@@ -16,9 +16,8 @@ uvec4 weighted(uvec4 first, uvec4 first_weight, uvec4 second, uvec4 second_weigh
 // blends into the next. At 1 that is bilinear. At 1 / shrink only display pixels that straddle two are blended.
 uniform float start, shrink, steepness;
 
-// The first of the two picture pixels that a display pixel takes from, and the second's weight.
-void taps(vec4 place, out ivec4 first, out uvec4 weight) {
-    vec4 source = (place + 0.5 - start) * shrink - 0.5, whole = floor(source);
-    first = ivec4(whole);
-    weight = uvec4(ivec4(clamp((source - whole - 0.5) * steepness + 0.5, 0.0, 1.0) * 256.0 + 0.5));
-}
+// A display pixel's place among the picture's.
+vec4 source_of(vec4 place) { return (place + 0.5 - start) * shrink - 0.5; }
+
+// The weight of the second of two picture pixels, for a place this far past the first.
+uvec4 weight_of(vec4 past) { return uvec4(ivec4(clamp((past - 0.5) * steepness + 0.5, 0.0, 1.0) * 256.0 + 0.5)); }

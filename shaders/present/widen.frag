@@ -1,4 +1,6 @@
 // The first half of scaling: turns the picture as the display is turned, and stretches each row to the display's width.
+//
+// TAPS  is how many picture pixels in a row serve all of a texel's lanes. With 0, each lane loads its own two.
 #include "pixels.glsl"
 
 layout(r32ui, binding = 0) uniform restrict readonly uimage2D picture;
@@ -7,15 +9,33 @@ uniform int last, stop;                // the turned picture's last column, and 
 uniform uint surround;
 out uvec4 result;
 
+uint pixel(int column) {
+    return imageLoad(picture, origin + int(gl_FragCoord.y) * y_axis + clamp(column, 0, last) * x_axis).x;
+}
+
 void main() {
-    ivec4 x = int(gl_FragCoord.x) * LANES + ivec4(0, 1, 2, 3), first;
-    ivec2 row = origin + int(gl_FragCoord.y) * y_axis;
-    uvec4 weight, left = uvec4(0), right = uvec4(0);
-    taps(vec4(x), first, weight);
-    for (int lane = 0; lane < LANES; lane++) {
-        left[lane] = imageLoad(picture, row + clamp(first[lane], 0, last) * x_axis).x;
-        right[lane] = imageLoad(picture, row + clamp(first[lane] + 1, 0, last) * x_axis).x;
+    ivec4 x = int(gl_FragCoord.x) * LANES + ivec4(0, 1, 2, 3);
+    vec4 source = source_of(vec4(x)), whole = floor(source);
+    uvec4 left = uvec4(0), right = uvec4(0);
+#if TAPS
+    whole = min(whole, whole.x + min(vec4(0, 1, 2, 3), float(TAPS - 2)));  // or rounding might pass the last tap
+    uint before = pixel(int(whole.x));
+    for (int tap = 0; tap < TAPS - 1; tap++) {
+        uint after = pixel(int(whole.x) + tap + 1);
+        for (int lane = 0; lane < LANES; lane++) {
+            bool reached = tap == 0 || (lane >= tap && whole[lane] - whole.x >= float(tap));
+            left[lane] = reached ? before : left[lane];
+            right[lane] = reached ? after : right[lane];
+        }
+        before = after;
     }
+#else
+    for (int lane = 0; lane < LANES; lane++) {
+        left[lane] = pixel(int(whole[lane]));
+        right[lane] = pixel(int(whole[lane]) + 1);
+    }
+#endif
+    uvec4 weight = weight_of(source - whole);
     uvec4 outside = uvec4((x - int(start) | stop - 1 - x) >> 31);
     result = weighted(left, 256u - weight, right, weight) & ~outside | surround & outside;
 }
