@@ -7,13 +7,16 @@ layout(local_size_x = 64) in;
 
 layout(r32ui, binding = 3) uniform restrict uimage2D beads;
 layout(std430, binding = 1) restrict readonly buffer Path { ivec2 path[PATH_LENGTH]; };
+uniform bool lingers;  // the path holds one fall only, and stays when the ball has gone
 
 void main() {
     int back = int(gl_GlobalInvocationID.x) / PIECES, piece = int(gl_GlobalInvocationID.x) % PIECES;
-    int age = load(ivec2(0)).age - back;
+    int latest = load(ivec2(0)).age;
+    int age = (lingers && latest < 0 ? PATH_LENGTH - 1 : latest) - back;
     if (age < 1 || back == PATH_LENGTH - 1) return;
     ivec2 start = path[(age - 1) % PATH_LENGTH], end = path[age % PATH_LENGTH];
     if (start == ivec2(0) || end == ivec2(0)) return;  // from before the tracing began
+    if (start.y - end.y > 200 * ONE) return;           // where a very long fall went round the ring
 
     vec2 span = (in_picture(end) - in_picture(start)) / float(PIECES);
     vec2 from = in_picture(start) + span * float(piece);

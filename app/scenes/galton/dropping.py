@@ -50,6 +50,7 @@ class Hopper:
         self._balls.resize(size, step)
         self._balls.streaming = False
         self._balls.release(0, step)
+        self._balls.path.clear()
         self.batch = Batch(size, step)
 
     def call_off(self, step: int) -> None:

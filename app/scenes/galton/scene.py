@@ -87,6 +87,7 @@ class Galton(Scene[GaltonParams]):
             self.step,
             self.rate,
             self.balls.count,
+            bool(self._hopper.batch),
             self._counts,
             self._runs,
             self.bindings.selected,

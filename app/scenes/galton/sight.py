@@ -15,6 +15,7 @@ class BoardSight:
     rate: int
     balls: int
     """In the stream, or in the last batch."""
+    in_batch: bool
     counts: Counts
     runs: Runs
     selected: str

@@ -63,7 +63,7 @@ class WallView(View):
         uniforms = self._uniforms | self._chart.uniforms
         beads = traced or not glowing
         if beads:
-            self._stamp_beads(layout, 1 if glowing else self._balls.banks.count, traced)
+            self._stamp_beads(layout, 1 if glowing else self._balls.banks.count, traced, sight.in_batch)
         if self.marks:
             self.marks.catch_up(sight.step)
             self.marks.image.bind_to_image(2, write=False)
@@ -151,7 +151,7 @@ class WallView(View):
             self._bloom = Bloom(gpu, layout.size, theme.ramp)
         gpu.collect()
 
-    def _stamp_beads(self, layout: Layout, count: int, traced: bool) -> None:
+    def _stamp_beads(self, layout: Layout, count: int, traced: bool, lingers: bool) -> None:
         """The first `count` balls, of which the very first may be traced."""
         self._beads.paint(SHADERS / "zero.frag").image.bind_to_image(3)
         next(iter(self._balls.banks)).bind()
@@ -162,4 +162,4 @@ class WallView(View):
         if traced:
             self._balls.path.bind_to_storage_buffer(1)
             trail = self._gpu.kernel(_HERE / "trail.comp", PATH_LENGTH=PATH_LENGTH, PIECES=_PIECES)
-            trail.run(PATH_LENGTH * _PIECES // 64, **layout.uniforms)
+            trail.run(PATH_LENGTH * _PIECES // 64, lingers=lingers, **layout.uniforms)

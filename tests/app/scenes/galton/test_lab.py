@@ -101,6 +101,16 @@ def test_a_kept_run_outlasts_changes_until_it_is_forgotten(play):
     assert "kept" not in session.report()["readout"]
 
 
+def test_a_dropped_balls_path_stays_until_the_bins_are_emptied(play):
+    session = play("galton-lab", stream=False)
+    pegs = slice(int(lay_out(session.scene.params, viewport(WIDE)).bins_top))
+    bare = drawn(session, WIDE)[pegs]
+    drop(session, 1)
+    assert (drawn(session, WIDE)[pegs] != bare).any(axis=(1, 2)).mean() > 0.8
+    session.apply("action", 1)
+    np.testing.assert_array_equal(drawn(session, WIDE)[pegs], bare)
+
+
 def test_only_a_laboratory_has_buttons_or_keeps_a_run(play):
     session = play("galton")
     assert not session.scene.tools()
