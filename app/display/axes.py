@@ -11,6 +11,12 @@ def round_up(value: float) -> float:
     return next(step * power for step in (1, 2, 5, 10) if step * power >= value * (1 - 1e-9))
 
 
+def round_down(value: float) -> float:
+    """Likewise."""
+    power = 10.0 ** math.floor(math.log10(value) + 1e-9)
+    return next(step * power for step in (5, 2, 1) if step * power <= value * (1 + 1e-6))
+
+
 def ticks(span: Span, most: int) -> tuple[list[float], int]:
     """Evenly spaced values within the span, and the decimals that tell them apart."""
     low, high = span

@@ -81,6 +81,9 @@ def control_items(
         yield from _buttons(scene, wording, visitor)
     for group in tools if visitor.touching else ():
         yield from _tool_rows(group, wording, visitor)
+        more = [name for name in group.sliders if name in bindings.dials and name not in shown]
+        shown += more
+        yield from map(setting, more)
     if not view.has_own_readout:
         for key, label in scene.readouts.items():
             yield Item(Figure(wording.of(label), _figure(readout.get(key), wording)))

@@ -1,12 +1,14 @@
-"""The interface's pictures. Each is drawn on a square of 100 units, four times too large, and then reduced."""
+"""The interface's pictures."""
 
 import math
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
-from PIL import Image, ImageDraw
+from PIL import Image
 
 from app.display.palettes import Colour
+from app.picture.pen import Pen, Point
+from app.picture.tool_icons import TOOL_ICONS
 
 FRAMES = 12
 """In one turn of an animated icon."""
@@ -15,101 +17,66 @@ INK = (22, 28, 44)
 WHITE = (255, 255, 255)
 FINGERTIP = (0.4, 0.1)
 """In shares of the hand's side."""
-_FINE = 4
-
-_Point = tuple[float, float]
 
 
-class _Pen:
-    def __init__(self, side: int, grow: float = 0) -> None:
-        """With `grow`, every shape is so many units fatter, for an outline."""
-        self._image = Image.new("L", (side * _FINE,) * 2)
-        self._draw = ImageDraw.Draw(self._image)
-        self._unit = side * _FINE / 100
-        self._grow = grow
-
-    def disc(self, x: float, y: float, radius: float, ink: int = 255) -> None:
-        self._draw.circle((x * self._unit, y * self._unit), (radius + self._grow) * self._unit, ink)
-
-    def line(self, points: Sequence[_Point], width: float = 9, ink: int = 255) -> None:
-        self._draw.line(self._scaled(points), ink, round((width + 2 * self._grow) * self._unit))
-        for x, y in points:
-            self.disc(x, y, width / 2, ink)
-
-    def shape(self, corners: Sequence[_Point], rounding: float = 4) -> None:
-        self._draw.polygon(self._scaled(corners), 255)
-        self.line([*corners, corners[0]], rounding)
-
-    def arc(self, middle: _Point, radii: _Point, start: float, end: float, width: float = 9) -> None:
-        """Degrees run clockwise from the right."""
-        angles = [math.radians(start + (end - start) * part / 40) for part in range(41)]
-        self.line([(middle[0] + radii[0] * math.cos(a), middle[1] + radii[1] * math.sin(a)) for a in angles], width)
-
-    def mask(self) -> Image.Image:
-        return self._image.reduce(_FINE)
-
-    def _scaled(self, points: Sequence[_Point]) -> list[_Point]:
-        return [(x * self._unit, y * self._unit) for x, y in points]
-
-
-def _turned(points: Sequence[_Point], degrees: float) -> list[_Point]:
+def _turned(points: Sequence[Point], degrees: float) -> list[Point]:
     cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
     return [(50 + x * cos - y * sin, 50 + x * sin + y * cos) for x, y in points]
 
 
-def _exhibits(pen: _Pen, swing: float) -> None:
+def _exhibits(pen: Pen, swing: float) -> None:
     for x in (22, 57):
         for y in (22, 57):
             pen.shape([(x, y), (x + 21, y), (x + 21, y + 21), (x, y + 21)], 7)
 
 
-def _next(pen: _Pen, swing: float) -> None:
+def _next(pen: Pen, swing: float) -> None:
     pen.line([(39, 22), (67, 50), (39, 78)], 12)
 
 
-def _previous(pen: _Pen, swing: float) -> None:
+def _previous(pen: Pen, swing: float) -> None:
     pen.line([(61, 22), (33, 50), (61, 78)], 12)
 
 
-def _close(pen: _Pen, swing: float) -> None:
+def _close(pen: Pen, swing: float) -> None:
     pen.line([(27, 27), (73, 73)], 11)
     pen.line([(73, 27), (27, 73)], 11)
 
 
-def _home(pen: _Pen, swing: float) -> None:
+def _home(pen: Pen, swing: float) -> None:
     pen.shape([(50, 16), (86, 50), (74, 50), (74, 80), (26, 80), (26, 50), (14, 50)], 6)
     pen.line([(50, 63), (50, 92)], 17, ink=0)
 
 
-def _reset(pen: _Pen, swing: float) -> None:
+def _reset(pen: Pen, swing: float) -> None:
     pen.arc((51, 52), (29, 29), -140, 165, 10)
     pen.shape([(18, 20), (18, 44), (42, 44)])
 
 
-def _explain(pen: _Pen, swing: float) -> None:
+def _explain(pen: Pen, swing: float) -> None:
     pen.arc((50, 34), (18, 17), -175, 55, 11)
     pen.line([(60, 48), (51, 55), (50, 62)], 11)
     pen.disc(50, 82, 7.5)
 
 
-def _star(pen: _Pen, swing: float) -> None:
+def _star(pen: Pen, swing: float) -> None:
     pen.shape([_turned([(0, -18 if corner % 2 else -39)], 36 * corner)[0] for corner in range(10)], 6)
 
 
-def _language(pen: _Pen, swing: float) -> None:
+def _language(pen: Pen, swing: float) -> None:
     pen.arc((50, 50), (38, 38), 0, 360, 7)
     pen.arc((50, 50), (16, 38), 0, 360, 6)
     pen.line([(12, 50), (88, 50)], 6)
 
 
-def _knob(pen: _Pen, swing: float) -> None:
+def _knob(pen: Pen, swing: float) -> None:
     for tick in range(-135, 136, 45):
         pen.disc(*_turned([(0, -44)], tick)[0], 4)
     pen.disc(50, 50, 32)
     pen.line(_turned([(0, -8), (0, -25)], 100 * swing), 8, ink=0)
 
 
-def _button(pen: _Pen, swing: float) -> None:
+def _button(pen: Pen, swing: float) -> None:
     top = 40 + 12 * max(swing, 0)
     pen.shape([(12, 72), (88, 72), (88, 80), (12, 80)], 8)
     pen.line([(38, top + 4), (62, top + 4)], 22)
@@ -117,19 +84,19 @@ def _button(pen: _Pen, swing: float) -> None:
     pen.line([(38, top - 27), (50, top - 17), (62, top - 27)], 6)
 
 
-def _tilt(pen: _Pen, swing: float) -> None:
+def _tilt(pen: Pen, swing: float) -> None:
     pen.shape(_turned([(-38, -5), (38, -5), (38, 5), (-38, 5)], 22 * swing))
     pen.disc(*_turned([(22 * swing, -19)], 22 * swing)[0], 10)
     pen.shape([(50, 66), (62, 84), (38, 84)])
 
 
-def _flick(pen: _Pen, swing: float) -> None:
+def _flick(pen: Pen, swing: float) -> None:
     pen.shape(_turned([(-13, -26), (13, -26), (13, 26), (-13, 26)], 25 * swing), 7)
     pen.arc((50, 50), (43, 43), -28, 28, 6)
     pen.arc((50, 50), (43, 43), 152, 208, 6)
 
 
-def _hand(pen: _Pen, swing: float) -> None:
+def _hand(pen: Pen, swing: float) -> None:
     pen.line([(40, 13), (40, 62)], 13)
     for x, top in ((53.5, 41), (66, 45), (78, 51)):
         pen.line([(x, top), (x - 1, 68)], 11.5)
@@ -137,16 +104,16 @@ def _hand(pen: _Pen, swing: float) -> None:
     pen.shape([(42, 60), (77, 60), (77, 72), (70, 88), (46, 88)], 12)
 
 
-def _hull(pen: _Pen, swing: float) -> None:
+def _hull(pen: Pen, swing: float) -> None:
     pen.shape([(12, 66), (88, 66), (74, 84), (24, 84)])
 
 
-def _sails(pen: _Pen, swing: float) -> None:
+def _sails(pen: Pen, swing: float) -> None:
     pen.shape([(47, 10), (47, 57), (19, 57)], 3)
     pen.shape([(56, 22), (78, 57), (56, 57)], 3)
 
 
-_Drawing = Callable[[_Pen, float], None]
+_Drawing = Callable[[Pen, float], None]
 _ICONS: dict[str, _Drawing] = {
     "exhibits": _exhibits,
     "next": _next,
@@ -173,8 +140,11 @@ _STICKERS: dict[str, list[tuple[_Drawing, Colour]]] = {
 @lru_cache(256)
 def icon(name: str, side: int, frame: int = 0) -> Image.Image:
     """A mask. It is shared, so leave it as it is."""
-    pen = _Pen(side)
-    _ICONS[name](pen, math.sin(math.tau * frame / FRAMES))
+    pen = Pen(side)
+    if name in TOOL_ICONS:
+        TOOL_ICONS[name](pen)
+    else:
+        _ICONS[name](pen, math.sin(math.tau * frame / FRAMES))
     return pen.mask()
 
 
@@ -184,7 +154,7 @@ def sticker(name: str, side: int) -> Image.Image:
     image = Image.new("RGBA", (side, side), (*INK, 0))
     for grow in (3.5, 0):
         for drawing, colour in _STICKERS[name]:
-            pen = _Pen(side, grow)
+            pen = Pen(side, grow)
             drawing(pen, 0)
             image.paste((*(INK if grow else colour), 255), mask=pen.mask())
     return image
@@ -195,7 +165,7 @@ def ring(side: int, width: float, colour: Colour, share: float = 1) -> Image.Ima
     """An outlined circle, or `share` of one from its top. `width` is in hundredths of its side."""
     image = Image.new("RGBA", (side, side), (*INK, 0))
     for grow, ink in ((1.8, INK), (0, colour)):
-        pen = _Pen(side, grow)
+        pen = Pen(side, grow)
         pen.arc((50, 50), (47 - width / 2,) * 2, -90, 360 * share - 90, width)
         image.paste((*ink, 255), mask=pen.mask())
     return image

@@ -18,3 +18,5 @@ class ToolGroup:
     label: str = ""
     for_staff: bool = False
     """An exhibit leaves it out."""
+    sliders: tuple[str, ...] = ()
+    """Parameters, which stand beneath the buttons."""

@@ -3,7 +3,7 @@
 
 void main() {
     ivec2 texel = own_texel();
-    ivec4 wet = sign(imageLoad(medium, texel));
+    ivec4 wet = wetness(texel);
     imageStore(now, texel, imageLoad(now, texel) * wet);
     imageStore(before, texel, imageLoad(before, texel) * wet);
 }

@@ -9,3 +9,6 @@ layout(rgba32i, binding = 2) uniform restrict readonly iimage2D medium;
 uniform ivec2 corner;  // in texels
 
 ivec2 own_texel() { return corner + ivec2(gl_GlobalInvocationID.xy); }
+
+// 1 for a wet cell, and 0 for a dry one.
+ivec4 wetness(ivec2 texel) { return abs(sign(imageLoad(medium, texel))); }

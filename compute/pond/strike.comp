@@ -19,14 +19,20 @@ int weight_at(ivec2 cell) {
         fix_scale(hoop, hoop),                                // ring
         fix_scale(ONE - 6 * squared, fix_scale(dome, dome)),  // crater: its rim holds what its middle lost
     };
+#if TAPERED
+    int from_the_middle = fix_ratio(min(along, half_length), max(half_length, 1));
+    int share = ONE - fix_scale(from_the_middle, from_the_middle);
+    return fix_scale(weights[SHAPE], fix_scale(share, share));
+#else
     return weights[SHAPE];
+#endif
 }
 
 void main() {
     ivec2 texel = own_texel();
     ivec4 added;
     for (int i = 0; i < 4; i++) added[i] = fix_scale(strength, weight_at(ivec2(4 * texel.x + i, texel.y)));
-    added *= sign(imageLoad(medium, texel));
+    added *= wetness(texel);
     imageStore(now, texel, limited(imageLoad(now, texel) + added));
     if (!pushes) imageStore(before, texel, limited(imageLoad(before, texel) + added));
 }

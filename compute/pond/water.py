@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from compute.fix15 import ONE, fix
-from compute.gpu import Gpu, GpuError, read_image
+from compute.gpu import Gpu, GpuError, read_image, read_part
 from compute.loader import Define
 from compute.plan import groups
-from compute.pond.medium import Medium
+from compute.pond.medium import Medium, Part
 
 Rule = Literal["stable", "rp2040"]
 Shape = Literal["pyramid", "round", "ring", "crater"]
@@ -39,8 +39,6 @@ class Water:
         self.size = size
         self.rule = rule
         self._gpu = gpu
-        self._wet: NDArray[np.bool_] | np.bool_ = np.True_
-        """Where there may be heights to drain."""
         self._texels = (groups(size[0], 4), size[1])
         self.now, self.before, self._medium, self.intensity = (gpu.image(self._texels, 4, "i4") for _ in range(4))
         self._spare = tuple(gpu.image(self._texels, 4, "i4", zeroed=False) for _ in range(2))
@@ -50,13 +48,14 @@ class Water:
         """All of its state, by the names that snapshots use. An update exchanges them."""
         return {"height": self.now, "before": self.before, "intensity": self.intensity}
 
-    def set_medium(self, medium: Medium) -> None:
-        wet = medium > 0
-        self.write(self._medium, medium)
-        dried = np.flatnonzero((self._wet > wet).any(axis=1))
-        self._wet = wet
-        if len(dried):
-            self._patch("drain.comp", (0, dried[0], self.size[0], dried[-1]), {})
+    def set_medium(self, medium: Medium, corner: tuple[int, int] = (0, 0)) -> None:
+        """Of the whole grid, or of a part from this cell, as for `write`."""
+        self.write(self._medium, medium, corner)
+        self._patch("drain.comp", (*corner, corner[0] + medium.shape[1] - 1, corner[1] + len(medium) - 1), {})
+
+    def reverse(self) -> None:
+        """With no drag, the updates that follow undo those that went before, bit for bit."""
+        self.now, self.before = self.before, self.now
 
     def update(self, updates: int) -> None:
         plan = self._gpu.plan
@@ -96,9 +95,16 @@ class Water:
         area = (x - 5, y - 5, x + 5, y + 5)
         self._patch("strike_rp2040.comp", area, {}, centre=(round(x), round(y)), terraces=parts)
 
-    def push(self, start: tuple[float, float], end: tuple[float, float], strength: float, radius: float) -> None:
-        """Add to the water's velocity along a line, as a dipper does."""
-        self._stamp(start, end, strength, radius, "round", pushes=True)
+    def push(
+        self,
+        start: tuple[float, float],
+        end: tuple[float, float],
+        strength: float,
+        radius: float,
+        tapered: bool = False,
+    ) -> None:
+        """Add to the water's velocity along a line, as a dipper does. A `tapered` one fades to nothing at its ends."""
+        self._stamp(start, end, strength, radius, "round", pushes=True, tapered=tapered)
 
     def average(self, updates_a_radian: float) -> None:
         """Bring `intensity` a sixteenth of the way up to date, for waves of this period."""
@@ -115,9 +121,17 @@ class Water:
         """`now`, `before` or `intensity`, as `[y, x]`."""
         return np.ascontiguousarray(read_image(image).reshape(self.size[1], -1)[:, : self.size[0]])
 
-    def write(self, image: moderngl.Texture, cells: Heights) -> None:
-        padding = -self.size[0] % 4
-        image.write(np.ascontiguousarray(np.pad(cells, ((0, 0), (0, padding))) if padding else cells, np.int32))
+    def read_part(self, image: moderngl.Texture, part: Part) -> Heights:
+        rows, columns = part
+        first = columns.start // 4
+        texels = read_part(image, (first, rows.start, groups(columns.stop, 4) - first, rows.stop - rows.start))
+        return texels.reshape(len(texels), -1)[:, columns.start - 4 * first : columns.stop - 4 * first]
+
+    def write(self, image: moderngl.Texture, cells: Heights, corner: tuple[int, int] = (0, 0)) -> None:
+        """A part starts at a multiple of four cells across, and ends at one or at the grid's edge."""
+        padding = -cells.shape[1] % 4
+        texels = np.ascontiguousarray(np.pad(cells, ((0, 0), (0, padding))) if padding else cells, np.int32)
+        image.write(texels, viewport=(corner[0] // 4, corner[1], texels.shape[1] // 4, len(texels)))
 
     def _stamp(
         self,
@@ -127,6 +141,7 @@ class Water:
         radius: float,
         shape: Shape,
         pushes: bool,
+        tapered: bool = False,
     ) -> None:
         x0, y0 = start
         x1, y1 = end
@@ -135,7 +150,7 @@ class Water:
         self._patch(
             "strike.comp",
             (min(x0, x1) - radius, min(y0, y1) - radius, max(x0, x1) + radius, max(y0, y1) + radius),
-            {"SHAPE": get_args(Shape).index(shape)},
+            {"SHAPE": get_args(Shape).index(shape), "TAPERED": tapered},
             centre=(round((x0 + x1) * 8), round((y0 + y1) * 8)),
             direction=(round((x1 - x0) / length * 4096), round((y1 - y0) / length * 4096)) if length else (4096, 0),
             half_length=round(length * 8),

@@ -18,6 +18,7 @@ from compute.galton.balls import Balls, Plot, Projection
 from compute.galton.board import Board
 from compute.gpu import Gpu, read_image
 from compute.pond.medium import Medium, medium
+from compute.pond.traces import Traces
 from compute.pond.water import HIGHEST, Shape, Water
 from compute.selfcheck.beads import BeadCase
 from compute.selfcheck.noise import pattern
@@ -64,7 +65,7 @@ class BallCase:
 
 @dataclass(frozen=True)
 class WaveCase:
-    """Rough water over rough ground: strike it, update it at every depth, and average it."""
+    """Rough water over rough ground: strike it, update it at every depth, average it and probe it."""
 
     rule: Literal["stable", "rp2040"]
     size: tuple[int, int]
@@ -76,8 +77,13 @@ class WaveCase:
 
     @property
     def medium(self) -> Medium:
-        ground = (pattern(self.size, 1) % 9).clip(0, 3).astype(np.uint8)
-        return medium(ground, np.array([0, 0.2, 0.5, 0.7]), 0.003, beaches=min(self.size) > 52)
+        ground = (pattern(self.size, 1) % 19).clip(0, 5).astype(np.uint8)
+        walls = np.array([0, 1, 2, 0, 0, 0], np.uint8) if self.rule == "stable" else None
+        return medium(ground, np.array([0, 0, 0, 0.2, 0.5, 0.7]), 0.003, min(self.size) > 52, walls)
+
+    @property
+    def probes(self) -> list[tuple[int, int]]:
+        return [(1 + place, self.size[1] - 2 - place) for place in range(5)]
 
     def heights(self, salt: int) -> NDArray[np.int32]:
         highest = HIGHEST if self.rule == "stable" else ONE
@@ -102,9 +108,15 @@ class WaveCase:
                 water.strike(*strike)
             if self.rule == "stable":
                 water.push((2, 3), (self.size[0] - 2, 3), 0.25, 4)
+                water.push((2, 5), (self.size[0] - 2, 5), 0.25, 4, tapered=True)
             water.update(self.updates)
             water.average(self.updates_a_radian)
-        return [water.read(image) for image in (water.now, water.before, water.intensity)]
+        traces = Traces(gpu)
+        traces.note(water, self.probes, 3)
+        return [
+            *(water.read(image) for image in water.images.values()),
+            traces.read(range(3, 4))[0, : len(self.probes)],
+        ]
 
 
 @dataclass(frozen=True)

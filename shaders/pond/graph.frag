@@ -3,8 +3,9 @@
 
 layout(rg32f, binding = 2) uniform restrict readonly image2D columns;  // see slice.comp
 uniform float top, zero, swing, pen;                                   // in pixels; `pen` is half the curve's width
-uniform vec2 ends;                                                     // of the water above
-uniform bool envelope;
+uniform vec2 ends;                                                     // of the curve
+uniform float first_mark, marks_apart, level;                          // the faint lines that the axes' figures stand by
+uniform bool waves, envelope;
 uniform vec3 background, quiet, accent, ink;
 out uint word;
 
@@ -24,8 +25,14 @@ float curve(float half_width, float above, float run, float rise_before, float r
     return line(half_width, sqrt(min(before, after)));
 }
 
-vec3 plot(float y, float run, vec2 here, vec2 before, vec2 after) {
-    vec3 colour = mix(background, quiet, 0.25 * line(0.4 * pen, abs(y)));
+vec3 ruled(float x, float y) {
+    float to_a_mark = abs(fract((x - first_mark) / marks_apart + 0.5) - 0.5) * marks_apart;
+    float nearest = min(to_a_mark, min(abs(y), abs(abs(y) - level)));
+    bool inside = y <= swing + 1.0 && y >= (waves ? -swing : 0.0) - 1.0;
+    return mix(background, quiet, inside ? 0.25 * line(0.4 * pen, nearest) : 0.0);
+}
+
+vec3 plot(vec3 colour, float y, float run, vec2 here, vec2 before, vec2 after) {
     if (envelope) {
         float outside = abs(y) - here.y;
         float edge = curve(0.45 * pen, outside, run, before.y, after.y);
@@ -43,8 +50,9 @@ void main() {
     float y = zero - pixel.y;
 
     vec2 highest = max(abs(here), max(abs(here + before), abs(here + after)));
-    vec3 colour = background;
+    bool between_the_ends = pixel.x > ends.x && pixel.x < ends.y;
+    vec3 colour = between_the_ends ? ruled(pixel.x, y) : background;
     bool near_a_curve = abs(y) < max(highest.x, highest.y) + pen + 1.0;
-    if (near_a_curve && pixel.x > ends.x && pixel.x < ends.y) colour = plot(y, float(run), here, before, after);
+    if (near_a_curve && between_the_ends) colour = plot(colour, y, float(run), here, before, after);
     word = to_word(mix(colour, quiet, 0.3 * line(0.6 * pen, pixel.y - top)));
 }

@@ -1,17 +1,18 @@
 // Paints a tank's layer of walls, shallows and surround. Shallows are a sheet of tinted glass with a bright edge.
-layout(binding = 0) uniform sampler2D outlines;  // dry, shallows
+layout(binding = 0) uniform sampler2D outlines;  // dry, shallows, free walls, absorbing walls
 uniform vec4 relief;                             // where that lies, in pixels: left, top, width, height
 uniform vec4 bounds;                             // of a tank that is shown WHOLE: left, top, right, bottom
-uniform float sample_width;
+uniform float sample_width, border;
 uniform vec3 background, quiet, text, accent;
 out vec4 layer;
 
-const vec3 GLASS = vec3(0.45, 0.95, 0.72);
+const vec3 GLASS = vec3(0.45, 0.95, 0.72), FREE_WALL = vec3(0.93, 0.5, 0.36), FELT = vec3(0.2, 0.19, 0.24);
 
 vec4 lay(vec4 below, vec3 colour, float opacity) { return mix(below, vec4(colour, 1.0), clamp(opacity, 0.0, 1.0)); }
 
 void main() {
-    vec2 pixel = gl_FragCoord.xy, fields = textureLod(outlines, (pixel - relief.xy) / relief.zw, 0.0).xy;
+    vec2 pixel = gl_FragCoord.xy;
+    vec4 fields = textureLod(outlines, (pixel - relief.xy) / relief.zw, 0.0);
     // Near an outline a field changes by about 0.2 in a sample, so these are pixels inside it.
     float in_wall = (fields.x - 0.5) * sample_width / 0.2, in_glass = (fields.y - 0.25) * sample_width / 0.1;
     float pen = max(0.4 * sample_width, 0.5), sheer = smoothstep(0.03, 0.07, fwidth(fields.y) * sample_width);
@@ -19,13 +20,17 @@ void main() {
     vec4 colour = lay(vec4(0.0), GLASS, 0.5 * fields.y);
     colour = lay(colour, mix(GLASS, text, 0.6), 0.8 * sheer * clamp(pen + 0.5 - abs(in_glass), 0.0, 1.0));
     colour = lay(colour, background, 1.7 * fields.x);
-    colour = lay(colour, accent * mix(1.0, 0.72, smoothstep(0.5, 1.0, fields.x)), in_wall + 0.5);  // unlike any crest
+    // No wall looks like a crest. One that absorbs is dark felt, with a pale edge.
+    float inside = smoothstep(0.5, 1.0, fields.x);
+    vec2 kinds = smoothstep(0.05, 0.25, fields.zw);
+    vec3 wall = mix(accent, FREE_WALL, kinds.x) * mix(1.0, 0.72, inside);
+    colour = lay(colour, mix(wall, mix(quiet, FELT, smoothstep(0.5, 0.75, fields.x)), kinds.y), in_wall + 0.5);
 
 #if WHOLE
     vec2 beyond = max(bounds.xy - pixel, pixel - bounds.zw);
     float outside = max(beyond.x, beyond.y) + 0.5;
     colour = lay(colour, mix(background, quiet, 0.5), outside);
-    colour = lay(colour, background, outside - max(0.002 * (relief.z + relief.w), 1.0));
+    colour = lay(colour, background, outside - border);
 #endif
     layer = colour.bgra;
 }

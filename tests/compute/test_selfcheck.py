@@ -51,7 +51,7 @@ def _(case: BallCase):
 
 @modelled.register
 def _(case: WaveCase):
-    wet = case.medium > 0
+    wet = case.medium != 0
     heights = np.array([case.heights(2), case.heights(3)], np.int64) * wet
     for x, y, strength, radius, shape in case.strikes:
         if case.rule == "stable":
@@ -62,9 +62,11 @@ def _(case: WaveCase):
     now, before = heights
     if case.rule == "stable":
         now += waves.dent(case.size, (2, 3), (case.size[0] - 2, 3), 0.25, 4, "round") * wet
+        now = now.clip(-waves.HIGHEST, waves.HIGHEST)
+        now += waves.dent(case.size, (2, 5), (case.size[0] - 2, 5), 0.25, 4, "round", tapered=True) * wet
     update = waves.in_integers if case.rule == "stable" else waves.original
     now, before = update(now.clip(-waves.HIGHEST, waves.HIGHEST), before, case.medium, case.updates)
-    return [now, before, waves.first_average(now, before, case.updates_a_radian)]
+    return [now, before, waves.first_average(now, before, case.updates_a_radian), [now[y, x] for x, y in case.probes]]
 
 
 @modelled.register

@@ -10,54 +10,69 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from app.scenes.pond.ground import Ground, slowness_of
+from app.scenes.pond.ground import WALL_OF_GREY, slowness_of
 from app.scenes.pond.mask import WET
-from app.scenes.pond.params import PondParams
+from app.scenes.pond.terrain import Terrain, bounds_of, widened
+from compute.pond.medium import Part, whole
 from compute.pond.water import HIGHEST, Water
 
 
-def reshaped(old: PondParams, old_ground: Ground, new: PondParams, new_ground: Ground) -> bool:
-    return old.index != new.index or not np.array_equal(old_ground, new_ground)
+def rebalance(water: Water, old: Terrain, new: Terrain, moved: Part | None) -> None:
+    """Before the water is given its new medium. `moved` is where the ground differs.
 
-
-def rebalance(water: Water, old: PondParams, old_ground: Ground, new: PondParams, new_ground: Ground) -> None:
-    """Before the water is given its new medium. Floats meet only the basic operations, and sums are in integers."""
-    if old.focus != new.focus or old.spacing != new.spacing:
+    Floats meet only the basic operations, and sums are in integers.
+    """
+    if old.params.focus != new.params.focus or old.params.spacing != new.params.spacing:
         return  # A wall that only moves goes on answering the waves, and what this gave would build up.
-    changed = old_ground != new_ground
-    if old.index != new.index:
-        changed |= (slowness_of(old) != slowness_of(new)).take(old_ground)
-    changed &= new_ground >= WET
-    rows, columns = (np.flatnonzero(changed.any(axis=axis)) for axis in (1, 0))
-    if not len(rows):
+    changed = _changed(old, new, moved if old.params.index == new.params.index else whole(new.ground))
+    if not changed:
         return
-    reach = round(new.wavelength / 2)
-    patch = tuple(slice(max(cells.min() - 2 * reach, 0), cells.max() + 2 * reach + 1) for cells in (rows, columns))
-    was = np.square(slowness_of(old)).take(old_ground[patch])
-    will_be = np.square(slowness_of(new)).take(new_ground[patch])
-    before = water.read(water.before).copy()
-    velocity = water.read(water.now)[patch] - before[patch]
-    missing = _missing(velocity, was, will_be, old.wavelength)
+    reach = round(new.params.wavelength / 2)
+    patch = widened(changed, 2 * reach, new.ground, to_texels=False)
+    rows, columns = widened(patch, 0, new.ground)
+    inner = np.s_[:, patch[1].start - columns.start : patch[1].stop - columns.start]
+    before = water.read_part(water.before, (rows, columns)).copy()
+    velocity = water.read_part(water.now, patch) - before[inner]
+    will_be = np.square(slowness_of(new.params)).take(new.ground[patch])
+    missing = _missing(velocity, old, new, patch)
     for axis in (0, 1, 0, 1):
         missing = _averaged(missing, reach, axis)
-    before[patch] = (before[patch] - missing / will_be).clip(-HIGHEST, HIGHEST)
-    before[[0, -1]] = 0  # the rim is dry, whatever the ground is there
-    before[:, [0, -1]] = 0
-    water.write(water.before, before)
+    before[inner] = (before[inner] - missing / will_be).clip(-HIGHEST, HIGHEST)
+    # The rim is dry, whatever the ground is there.
+    before[np.arange(rows.start, rows.stop) % (water.size[1] - 1) == 0] = 0
+    before[:, np.arange(columns.start, columns.stop) % (water.size[0] - 1) == 0] = 0
+    water.write(water.before, before, (columns.start, rows.start))
 
 
-def _missing(
-    velocity: NDArray[np.int32], was: NDArray[np.float64], will_be: NDArray[np.float64], wavelength: float
-) -> NDArray[np.int64]:
-    """`was` and `will_be` are each cell's slowness squared."""
-    kept = np.isfinite(was) & np.isfinite(will_be)
-    opened = np.isinf(was) & np.isfinite(will_be)
-    missing = np.zeros(velocity.shape, np.int64)
-    missing[kept] = velocity[kept] * (was[kept] - will_be[kept])
-    # A wall has taken up the time-integral of the heights beside it, which in a steady wave follows from the velocity.
-    beside = np.sum([np.roll(velocity, way, axis)[opened] for way in (-1, 1) for axis in (0, 1)], axis=0)
-    cells_a_radian = wavelength / math.tau
-    missing[opened] = -cells_a_radian * cells_a_radian * beside
+def _changed(old: Terrain, new: Terrain, part: Part | None) -> Part | None:
+    """Where the sum is upset."""
+    if not part:
+        return None
+    was, will_be = old.ground[part], new.ground[part]
+    changed = was != will_be
+    if old.params.index != new.params.index:
+        changed |= (slowness_of(old.params) != slowness_of(new.params)).take(was)
+    found = bounds_of(changed & ((will_be >= WET) | (WALL_OF_GREY.take(will_be) > 0)))
+    if not found:
+        return None
+    rows, columns = (slice(a.start + b.start, a.stop + b.start) for a, b in zip(found, part, strict=True))
+    return rows, columns
+
+
+def _missing(velocity: NDArray[np.int32], old: Terrain, new: Terrain, patch: Part) -> NDArray[np.int64]:
+    was, will_be = old.ground[patch], new.ground[patch]
+    old_weights, new_weights = (np.nan_to_num(np.square(slowness_of(each.params)), posinf=0) for each in (old, new))
+    # Water that a free wall takes the place of leaves the sum. One that holds the surface makes up for it.
+    counted = (will_be >= WET) | (WALL_OF_GREY.take(will_be) > 0)
+    missing: NDArray[np.int64] = (velocity * ((old_weights.take(was) - new_weights.take(will_be)) * counted)).astype(
+        np.int64
+    )
+    opened = (was < WET) & (WALL_OF_GREY.take(was) == 0) & (will_be >= WET)
+    if opened.any():
+        # A wall has taken up the time-integral of the heights beside it, which in a steady wave follows from velocity.
+        beside = np.sum([np.roll(velocity, way, axis)[opened] for way in (-1, 1) for axis in (0, 1)], axis=0)
+        cells_a_radian = old.params.wavelength / math.tau
+        missing[opened] = -cells_a_radian * cells_a_radian * beside
     return missing
 
 

@@ -8,24 +8,27 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
 
+from app import events
 from app.config.dials import Rotary
 from app.errors import UserError
 from app.events import Button, Event, Flick, Touch
 from app.languages import phrase
-from app.scenes.base import Scene, Stage
+from app.scenes.base import Rows, Scene, Stage
 from app.scenes.pond import tank
 from app.scenes.pond.params import PondParams
 from app.scenes.pond.shore import Collection
+from app.scenes.pond.slices import slice_table
 from app.scenes.pond.sounds import sound_of
 from app.scenes.pond.stones import FLICK_G, Hop, Step, Strike
 from app.scenes.saved import Saved, as_json
 from compute.hashing import pick
-from compute.pond.water import HIGHEST, INTENSITY_UNIT, UNIT, Shape, Water
+from compute.pond.water import HIGHEST, Shape, Water
 
 BUTTON_G = 3.2
 _DEMO_SECONDS = 7
 STEPS_BETWEEN_TOUCHES = 5
 _MOST_HOPS = 200
+_MOST_WAITING = 400
 _LINGER = 60
 """Steps for which a hop is kept after it lands, for its spray and its sinking."""
 _LONG_AGO = -(2**31)
@@ -51,7 +54,7 @@ class BasinState:
 
 class Basin(Scene[PondParams]):
     declared = PondParams
-    fixed = ("rule", "aspect")
+    fixed = ("rule", "aspect", "rewind")
     actions: Mapping[str, str] = {"action": "Skip a stone", "flick": "Skip a stone", "touch": "Make ripples"}
     commands: ClassVar[Mapping[str, str]] = {
         "cursor ROW": "Show this row's slice",
@@ -84,6 +87,10 @@ class Basin(Scene[PondParams]):
     @abstractmethod
     def begin_step(self) -> None:
         """Add to `state.strikes` whatever falls by itself."""
+
+    def strike(self, x: float, y: float, strength: float) -> None:
+        """A key or a clap strikes this cell."""
+        self.dip(x, y, self.rate)
 
     def end_step(self) -> None:
         """After the step's strikes."""
@@ -126,6 +133,11 @@ class Basin(Scene[PondParams]):
                 since = self.step - self.state.touched
                 if since >= STEPS_BETWEEN_TOUCHES:
                     self.touch(*self.cell_at(at), since)
+            case events.Strike(at, strength):
+                x, y = self.cell_at(at)
+                if self._is_on_the_grid(x, y) and len(self.state.strikes) < _MOST_WAITING:
+                    self.state.played = self.step
+                    self.strike(x, y, strength)
             case _:
                 super().handle(event)
 
@@ -136,7 +148,7 @@ class Basin(Scene[PondParams]):
         elif verb == "throw" and not words:
             self.throw(BUTTON_G)
         elif verb == "strike":
-            self._hit(self._typed_strike(words))
+            self.hit(self.typed_strike(words))
         elif verb in usages:
             raise UserError(f"write: {usages[verb]}")
         else:
@@ -177,7 +189,7 @@ class Basin(Scene[PondParams]):
                 tank.run(self.water, self.params, self.state.clock, owed)
                 owed = 0
             for strike in due:
-                self._hit(strike)
+                self.hit(strike)
             self.end_step()
             owed += updates
             self.step += 1
@@ -191,14 +203,8 @@ class Basin(Scene[PondParams]):
             "updates": self.state.clock.updates,
         }
 
-    def table(self) -> list[Sequence[object]]:
-        water = self.water
-        row = self.params.row
-        columns = {"height": water.read(water.now)[row] / UNIT[water.rule]}
-        if self.params.averaged:
-            columns["intensity"] = water.read(water.intensity)[row] / INTENSITY_UNIT
-        cells = zip(*(column.tolist() for column in columns.values()), strict=True)
-        return [("x", "y", *columns), *((x, row, *figures) for x, figures in enumerate(cells))]
+    def table(self) -> Rows:
+        return slice_table(self.water, self.params)
 
     def save(self) -> Saved:
         water = self.water
@@ -228,14 +234,17 @@ class Basin(Scene[PondParams]):
             self.tune({"cursor": first + (self.params.row - first + self.cursor_stride(rows)) % rows})
 
     def touch(self, x: float, y: float, steps_since: int) -> None:
-        width, height = self.params.size
-        if 0 <= x < width and 0 <= y < height:
+        if self._is_on_the_grid(x, y):
             self.state.touched = self.step
             self.state.played = self.step
             self.dip(x, y, steps_since)
             self.sound("touch", x, 1)
 
-    def _typed_strike(self, words: Sequence[str]) -> Strike:
+    def _is_on_the_grid(self, x: float, y: float) -> bool:
+        width, height = self.params.size
+        return 0 <= x < width and 0 <= y < height
+
+    def typed_strike(self, words: Sequence[str]) -> Strike:
         width, height = self.params.size
         fault = UserError(
             f"write: strike X Y [STRENGTH] [SHAPE], with X from 0 to {width - 1}, Y from 0 to {height - 1}, "
@@ -251,7 +260,7 @@ class Basin(Scene[PondParams]):
             raise fault
         return Strike(self.step, x, y, strength, 10 * self.params.fineness, named or self.params.dent)
 
-    def _hit(self, strike: Strike) -> None:
+    def hit(self, strike: Strike) -> None:
         self.water.strike(strike.x, strike.y, strike.strength, strike.radius, strike.shape)
 
     def sound(self, what: str, x: float, gain: float) -> None:

@@ -50,7 +50,7 @@ class Framing:
 
 
 def framing_of(params: PondParams, picture: Size) -> Framing:
-    graph = 0 if params.clean else round(GRAPH_SHARE * min(picture))
+    graph = round(GRAPH_SHARE * min(picture)) * params.has_graph
     room = picture[0], picture[1] - graph
     visible = params.layout.visible
     zooms = room[0] / visible[2], room[1] / visible[3]

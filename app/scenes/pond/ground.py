@@ -1,65 +1,100 @@
 """What lies under each cell, as a grey: land or rock, else water that is deeper the lighter it is."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-from functools import lru_cache
-from itertools import pairwise
-from pathlib import Path
-from typing import Any, Protocol
+import math
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageFilter
 
 from app.display.surface import letterbox
+from app.scenes.pond.apparatus import Outline, Shape
 from app.scenes.pond.layout import Layout
 from app.scenes.pond.mask import WET, read_mask
-from app.scenes.pond.params import Outline, PondParams
+from app.scenes.pond.outlines import Drawing, Frame, Polygon, frame_of, polygons
+from app.scenes.pond.params import PondParams
 from app.scenes.pond.turns import cosine, sine
-from compute.hashing import mix
-from compute.pond.medium import Medium, medium
+from compute.pond.medium import WALLS, Part, Wall, whole
 
 Ground = NDArray[np.uint8]
-_Polygon = list[tuple[float, float]]
 
 GREYS = {"land": 0, "rock": 1, "shallows": 128, "water": 255}
-_CORNERS, _FINE = 120, 16
+"""Walls that hold the surface. The other kinds take the next pairs of greys."""
+WALL_OF_GREY = np.array([grey // 2 if grey < 2 * len(WALLS) else 0 for grey in range(256)], np.uint8)
+"""Places in `WALLS`."""
+_FINE = 16
+_CAP = [(cosine(sixth / 12), sine(sixth / 12)) for sixth in range(-3, 4)]
 
 
-class Drawing(Protocol):
-    """A mask and shapes, of a pond or of a bean machine. Lengths are in cells."""
+@dataclass(frozen=True)
+class Cover:
+    """What one shape does to the ground within its part."""
 
-    @property
-    def layout(self) -> Layout: ...
-    @property
-    def mask(self) -> Path | None: ...
-    @property
-    def shapes(self) -> tuple[Outline, ...]: ...
-    @property
-    def spacing(self) -> float: ...
-    @property
-    def gap(self) -> float: ...
-    @property
-    def focus(self) -> float: ...
+    part: Part
+    share: NDArray[np.bool_] | NDArray[np.uint16]
+    """For a soft shape, in 255ths."""
+    greys: Ground
+
+    def lay(self, ground: Ground, within: Part) -> None:
+        common = overlap(self.part, within)
+        if not common:
+            return
+        own = self._own(common)
+        cells, share, greys = ground[common], self.share[own], self.greys[own]
+        if share.dtype == bool:
+            np.copyto(cells, greys, where=share.astype(bool, copy=False))
+        else:
+            np.copyto(cells, (cells * (255 - share.astype(np.uint16)) + greys * share) // 255, "unsafe", cells >= WET)
+
+    def reaches(self, part: Part) -> bool:
+        common = overlap(self.part, part)
+        return bool(common and self.share[self._own(common)].any())
+
+    def _own(self, part: Part) -> Part:
+        rows, columns = (slice(a.start - b.start, a.stop - b.start) for a, b in zip(part, self.part, strict=True))
+        return rows, columns
 
 
-def ground_key(params: PondParams) -> tuple[Any, ...]:
-    """All that the ground follows from."""
-    return params.layout, params.mask, params.shapes, params.spacing, params.gap, params.focus
+def overlap(one: Part, other: Part) -> Part | None:
+    rows, columns = (slice(max(a.start, b.start), min(a.stop, b.stop)) for a, b in zip(one, other, strict=True))
+    return (rows, columns) if rows.start < rows.stop and columns.start < columns.stop else None
 
 
-def medium_key(params: PondParams) -> tuple[Any, ...]:
-    return *ground_key(params), params.speed, params.drag, params.edges, params.index
-
-
-def ground_of(params: Drawing) -> Ground:
-    ground = np.full(params.layout.size[::-1], GREYS["water"], np.uint8)
-    if params.mask:
-        greys = _fitted(read_mask(params.mask), params.layout)
-        ground[:] = np.where(greys < WET, GREYS["land"], greys)
-    for shape in params.shapes:
-        _lay(ground, shape, _polygons(shape, params), round(shape.soft * params.layout.written[1] / 2))
+def ground_of(drawing: Drawing) -> Ground:
+    ground = bed_of(drawing)
+    for shape in drawing.shapes:
+        cover_of(shape, drawing).lay(ground, whole(ground))
     return ground
+
+
+def bed_of(drawing: Drawing) -> Ground:
+    """Before any shape is laid."""
+    ground = np.full(drawing.layout.size[::-1], GREYS["water"], np.uint8)
+    if drawing.mask:
+        greys = _fitted(read_mask(drawing.mask), drawing.layout)
+        ground[:] = np.where(greys < WET, _dry_grey("land", None, drawing), greys)
+    return ground
+
+
+def cover_of(shape: Outline, drawing: Drawing) -> Cover:
+    outlines = polygons(shape, drawing)
+    blur = round(shape.soft * drawing.layout.written[1] / 2)
+    reach = 2 * blur + 1 + math.ceil(shape.pen / 2) * (shape.form == "stroke")
+    spans = []
+    for axis in (1, 0):
+        side = drawing.layout.size[axis]
+        places = [corner[axis] for outline in outlines for corner in outline] or [0]
+        first, last = (0, side) if shape.outside else (int(min(places)) - reach, int(max(places)) + reach + 1)
+        spans.append(slice(min(max(first, 0), side), min(max(last, 0), side)))
+    rows, columns = spans
+    box = rows.start, rows.stop - rows.start, columns.stop - columns.start, columns.start
+    inside = _stroked(outlines[0], shape.pen / 2, *box) if shape.form == "stroke" else filled(outlines, *box)
+    share: NDArray[np.bool_] | NDArray[np.uint16] = inside ^ shape.outside
+    if blur and share.size:
+        soften = ImageFilter.BoxBlur(blur)
+        share = np.asarray(Image.fromarray(share).convert("L").filter(soften).filter(soften), np.uint16)
+    greys = np.asarray(_greys(shape, drawing, (rows, columns)), np.uint8)
+    return Cover((rows, columns), share, np.broadcast_to(greys, share.shape))
 
 
 def slowness_of(params: PondParams) -> NDArray[np.float64]:
@@ -69,8 +104,29 @@ def slowness_of(params: PondParams) -> NDArray[np.float64]:
     return np.where(greys < WET, np.inf, slowness)
 
 
-def medium_of(ground: Ground, params: PondParams) -> Medium:
-    return medium(ground, params.speed / slowness_of(params), params.drag, beaches=params.edges == "absorb")
+def _dry_grey(fill: str, wall: Wall | None, drawing: Drawing) -> int:
+    usual = drawing.walls if isinstance(drawing, PondParams) else "hold"
+    return GREYS[fill] + 2 * WALLS.index(wall or usual)
+
+
+def _greys(shape: Outline, drawing: Drawing, part: Part) -> int | NDArray[np.float64]:
+    if shape.is_dry:
+        return _dry_grey(shape.fill, shape.wall if isinstance(shape, Shape) else None, drawing)
+    if shape.fill == "water" or not isinstance(shape, Shape):
+        return GREYS[shape.fill]
+    share = 1.0 if shape.grade == "none" else _graded(shape.grade, frame_of(shape, drawing), part)
+    return np.asarray(GREYS["water"] - np.rint((GREYS["water"] - GREYS["shallows"]) * shape.shallow * share))
+
+
+def _graded(grade: str, frame: Frame, part: Part) -> NDArray[np.float64]:
+    """How much of its slowing each cell has."""
+    y = np.arange(part[0].start, part[0].stop)[:, None] + (0.5 - frame.middle[1])
+    x = np.arange(part[1].start, part[1].stop) + (0.5 - frame.middle[0])
+    cos, sin = cosine(frame.angle / 360), sine(frame.angle / 360)
+    across = (x * cos + y * sin) / max(frame.half[0], 1)
+    down = (y * cos - x * sin) / max(frame.half[1], 1)
+    share = (down + 1) / 2 if grade == "slope" else 1 - across * across - down * down * (grade == "dome")
+    return np.asarray(share.clip(0, 1))
 
 
 def _fitted(mask: Image.Image, layout: Layout) -> Ground:
@@ -84,84 +140,35 @@ def _fitted(mask: Image.Image, layout: Layout) -> Ground:
     return np.pad(greys, ((top, height - down - top), (left, width - across - left)), "edge")
 
 
-def _polygons(shape: Outline, params: Drawing) -> list[_Polygon]:
-    """In cells."""
-    layout = params.layout
-    if shape.outside:  # a shore follows the grid's edges
-        layout = replace(layout, written=layout.size, aspect=None)
-    if shape.form == "polygon":
-        return [_placed_whole(shape.corners, layout)]
-    across = layout.length(0, shape.size[0]) / 2
-    down = max(layout.length(1, shape.size[1]) / 2, 1)
-    span = [2 * corner / _CORNERS - 1 for corner in range(_CORNERS + 1)]
-    match shape.form:
-        case "boulder" | "ellipse":
-            seed = mix(*(round(share * 1000) for share in shape.at)) if shape.form == "boulder" else None
-            parts = [[(x * across, y * down) for x, y in _round_outline(seed)]]
-        case "lens":
-            parts = [[(side * x * across, side * (1 - x * x) * down) for side in (1, -1) for x in span]]
-        case "mirror":
-            face = [(x * across, -x * across * x * across / (4 * params.focus)) for x in span]
-            parts = [face + [(x, y + 2 * down) for x, y in reversed(face)]]
-        case _:
-            slits = shape.count if shape.form == "slits" else 0
-            middles = [(slit - (slits - 1) / 2) * params.spacing for slit in range(slits)]
-            ends = [-across, *(middle + side * params.gap / 2 for middle in middles for side in (-1, 1)), across]
-            pieces = [(max(left, -across), min(right, across)) for left, right in list(pairwise(ends))[::2]]
-            parts = [[(a, -down), (b, -down), (b, down), (a, down)] for a, b in pieces if a < b]
-    cos, sin = cosine(shape.angle / 360), sine(shape.angle / 360)
-    x0, y0 = layout.place(shape.at)
-    return [[(x0 + x * cos - y * sin, y0 + x * sin + y * cos) for x, y in part] for part in parts]
-
-
-def _placed_whole(corners: Sequence[tuple[float, float]], layout: Layout) -> _Polygon:
-    """It moves with its middle and keeps its size, except along an axis where it reaches the grid's edge."""
-    axes = []
-    for axis, shares in enumerate(zip(*corners, strict=True)):
-        middle = (min(shares) + max(shares)) / 2
-        shift = layout.place((middle, middle))[axis] - middle * layout.written[axis]
-        if min(shares) == 0 or max(shares) == 1:
-            axes.append([layout.place((share, share))[axis] for share in shares])
-        else:
-            axes.append([share * layout.written[axis] + shift for share in shares])
-    return list(zip(*axes, strict=True))
-
-
-@lru_cache(256)
-def _round_outline(seed: int | None) -> _Polygon:
-    """The unit circle, with lumps if there is a seed."""
-    lumps = [] if seed is None else [(count, mix(seed, count) / 2**32) for count in (2, 3, 4, 5, 7)]
-    outline = []
-    for turns in (corner / _CORNERS for corner in range(_CORNERS)):
-        radius = 1.0
-        for count, start in lumps:
-            radius += 0.16 / count * sine(count * turns + start)
-        outline.append((radius * cosine(turns), radius * sine(turns)))
-    return outline
-
-
-def _lay(ground: Ground, shape: Outline, polygons: list[_Polygon], blur: int) -> None:
-    height, width = ground.shape
-    rows = [y for polygon in polygons for _, y in polygon] or [0]
-    top, bottom = (0, height) if shape.outside else (int(min(rows)) - 2 * blur - 1, int(max(rows)) + 2 * blur + 2)
-    band = ground[max(top, 0) : max(bottom, 0)]
-    covered = filled(polygons, max(top, 0), len(band), width) ^ shape.outside
-    if not blur:
-        band[covered] = GREYS[shape.fill]
-        return
-    soften = ImageFilter.BoxBlur(blur)
-    share = np.asarray(Image.fromarray(covered).convert("L").filter(soften).filter(soften), np.uint16)
-    np.copyto(band, (band * (255 - share) + GREYS[shape.fill] * share) // 255, "unsafe", band >= WET)
-
-
-def filled(polygons: list[_Polygon], top: int, height: int, width: int) -> NDArray[np.bool_]:
+def filled(outlines: list[Polygon], top: int, height: int, width: int, left: int = 0) -> NDArray[np.bool_]:
     """The cells whose centres lie inside. Pillow's fill uses floats that compilers may fuse, so this is in integers."""
-    crossings = np.zeros((height, width + 1), np.uint8)
-    middles = (np.arange(height) + top) * _FINE + _FINE // 2
-    for polygon in polygons:
-        x0, y0 = np.rint(np.array(polygon) * _FINE).astype(np.int64).T
-        x1, y1 = np.roll(x0, 1), np.roll(y0, 1)
-        row, edge = np.nonzero((y0 <= middles[:, None]) != (y1 <= middles[:, None]))
-        x = x0[edge] + (middles[row] - y0[edge]) * (x1 - x0)[edge] // (y1 - y0)[edge]
-        np.bitwise_xor.at(crossings, (row, ((x + _FINE // 2) // _FINE).clip(0, width)), 1)
-    return np.bitwise_xor.accumulate(crossings, axis=1)[:, :width].astype(bool)
+    inside = np.zeros((height, width), bool)
+    for outline in outlines:
+        inside ^= _windings(np.array([outline]), top, height, width, left) % 2 == 1
+    return inside
+
+
+def _stroked(path: Polygon, radius: float, top: int, height: int, width: int, left: int) -> NDArray[np.bool_]:
+    """Each stretch of the path is a polygon with round ends."""
+    starts, ends = np.array([path[0], *path[:-1]]), np.array(path)
+    run = ends - starts
+    run[~run.any(axis=1)] = (1, 0)
+    ahead = radius * run / np.sqrt((run * run).sum(axis=1, keepdims=True))
+    aside = ahead[:, ::-1] * (-1, 1)
+    cap = np.stack([cos * ahead + sin * aside for cos, sin in _CAP], axis=1)
+    stretches = np.concatenate([ends[:, None] + cap, starts[:, None] - cap], axis=1)
+    return np.asarray(_windings(stretches, top, height, width, left) != 0)
+
+
+def _windings(outlines: NDArray[np.float64], top: int, height: int, width: int, left: int) -> NDArray[np.int16]:
+    """How many times the outlines, as `[outline, corner, axis]`, go round each cell's centre."""
+    corners = np.rint(outlines * _FINE).astype(np.int64) - (left * _FINE, top * _FINE)
+    x0, y0 = corners.reshape(-1, 2).T
+    x1, y1 = np.roll(corners, 1, axis=1).reshape(-1, 2).T
+    first, stop = (((y + _FINE // 2 - 1) // _FINE).clip(0, height) for y in (np.minimum(y0, y1), np.maximum(y0, y1)))
+    edge = np.repeat(np.arange(len(first)), stop - first)
+    row = np.arange(len(edge)) + (stop - np.cumsum(stop - first))[edge]
+    x = x0[edge] + (row * _FINE + _FINE // 2 - y0[edge]) * (x1 - x0)[edge] // (y1 - y0)[edge]
+    crossings = np.zeros((height, width + 1), np.int16)
+    np.add.at(crossings, (row, ((x + _FINE // 2) // _FINE).clip(0, width)), np.sign(y1 - y0)[edge].astype(np.int16))
+    return crossings.cumsum(axis=1, dtype=np.int16)[:, :width]

@@ -1,17 +1,21 @@
-"""What fingers can drag in a tank: its shapes, their slits and its sources. Dragging changes the parameters."""
+"""What fingers can drag in a tank: its shapes, their slits, its sources and its instruments."""
 
 import math
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from app.config.dials import Rotary, clamp
+from app.scenes.pond.apparatus import Outline, Source
 from app.scenes.pond.layout import Cell
-from app.scenes.pond.params import Outline, PondParams, Source
-from app.scenes.pond.tank import Clock
+from app.scenes.pond.outlines import frame_of
+from app.scenes.pond.params import INSTRUMENTS, PondParams
+from app.scenes.pond.tank import Clock, ends_of
 
 SLICE_GRIP = 0.84
 """Where the slice's grip stands, as a share of the width: clear of the on-screen controls."""
+_LEAST_MOVE = 0.05
 _EDGE = 4
 """Cells inside the picture's edge at which a dragged thing stops."""
 
@@ -19,8 +23,9 @@ _EDGE = 4
 @dataclass(frozen=True)
 class Handle:
     family: str
-    """`shapes` or `sources`."""
+    """The parameter that it changes."""
     number: int
+    """Of an instrument, -1 is the whole of it."""
     member: int | None
     """Which of a pair of slits or sources, where each moves by itself."""
     cell: Cell
@@ -36,32 +41,65 @@ class Handle:
 
 
 def handles(params: PondParams, clock: Clock, spacing: Rotary | None) -> Iterator[Handle]:
-    """`spacing` is its dial, if visitors may change it. Boulders and shores are scenery."""
-    layout = params.layout
+    """`spacing` is its dial, if visitors may change it. Boulders, shores and a rigid apparatus are scenery."""
     for number, source in enumerate(params.sources):
-        start, end = layout.place(source.at), layout.place(source.to or source.at)
-        x = (start[0] + end[0]) / 2 + clock.moved(source) * layout.size[0]
+        if not source.turns:
+            yield from handles_of("sources", number, params, clock, spacing)
+    for number, shape in enumerate(params.shapes if params.sources and not params.keep else ()):
+        if shape.form != "boulder" and not shape.outside:
+            yield from handles_of("shapes", number, params, clock, spacing)
+
+
+def instrument_handles(params: PondParams) -> Iterator[Handle]:
+    """A protractor's corner, and the middle of a ruler or a line, move the whole."""
+    for family in INSTRUMENTS:
+        cells = [params.layout.place(at) for at in getattr(params, family) or ()]
+        for number, cell in enumerate(cells):
+            yield Handle(family, -1 if (family, number) == ("protractor", 1) else number, None, cell, (0, 0))
+        if cells and family in ("ruler", "line"):
+            (x0, y0), (x1, y1) = cells
+            yield Handle(family, -1, None, ((x0 + x1) / 2, (y0 + y1) / 2), (0, 0))
+
+
+def handles_of(family: str, number: int, params: PondParams, clock: Clock, spacing: Rotary | None) -> list[Handle]:
+    if family in INSTRUMENTS:
+        return [handle for handle in instrument_handles(params) if (handle.family, handle.number) == (family, number)]
+    if family == "sources" and number < len(params.sources):
+        source = params.sources[number]
+        start, end = ends_of(source, params)
+        x = (start[0] + end[0]) / 2 + clock.moved(source) * params.size[0]
         half = abs(end[0] - start[0]) / 2, abs(end[1] - start[1]) / 2
-        yield from _row("sources", number, source.count, (x, (start[1] + end[1]) / 2), half, params, spacing)
-    for number, shape in enumerate(params.shapes if params.sources else ()):
-        if shape.form == "slits" and shape.angle == 0:
-            half = params.gap / 2, 0
-            yield from _row("shapes", number, shape.count, layout.place(shape.at), half, params, spacing)
-        elif shape.form != "boulder" and not shape.outside:
-            yield _whole_shape(shape, number, params)
+        return list(_row(family, number, source.count, (x, (start[1] + end[1]) / 2), half, params, spacing))
+    if family != "shapes" or number >= len(params.shapes):
+        return []
+    shape = params.shapes[number]
+    middle, (across, down), angle = frame_of(shape, params)
+    if shape.form == "slits" and angle == 0:
+        return list(_row(family, number, shape.count, middle, (params.gap / 2, 0), params, spacing))
+    if shape.form == "mirror":
+        down += across * across / (4 * params.focus)
+    is_upended = 45 < angle % 180 < 135
+    return [Handle(family, number, None, middle, (down, across) if is_upended else (across, down))]
+
+
+def named(holding: str) -> tuple[str, int]:
+    """The family and the number in a handle's name. Any other name has none."""
+    found = re.match(r"(\w+)\.(-1|\d{1,3})\.", holding)
+    return (found[1], int(found[2])) if found else ("", 0)
 
 
 def dragged(params: PondParams, clock: Clock, spacing: Rotary | None, targets: Mapping[str, Cell]) -> dict[str, Any]:
     """The values that bring each named handle to its cell."""
-    rows: dict[tuple[str, int], list[Handle]] = {}
-    for handle in handles(params, clock, spacing):
-        rows.setdefault((handle.family, handle.number), []).append(handle)
     values: dict[str, Any] = {}
-    for (family, number), row in rows.items():
-        held = [_in_sight(targets[handle.name], params) for handle in row if handle.name in targets]
+    for family, number in sorted(set(map(named, targets))):
+        row = handles_of(family, number, params, clock, spacing)
+        held = [in_sight(targets[handle.name], params) for handle in row if handle.name in targets]
         if not held:
             continue
-        xs = [_in_sight(targets.get(handle.name, handle.cell), params)[0] for handle in row]
+        if family in INSTRUMENTS:
+            values[family] = _instrument_moved(values.get(family, getattr(params, family)), row[0], held[0], params)
+            continue
+        xs = [in_sight(targets.get(handle.name, handle.cell), params)[0] for handle in row]
         if len(row) == 2 and spacing:
             values["spacing"] = clamp(round(xs[1] - xs[0]), *spacing.sweep)
         across = round((sum(xs) - sum(handle.cell[0] for handle in row)) / len(row))
@@ -84,20 +122,22 @@ def _row(
         yield Handle(family, number, None, middle, (half[0] + reach, half[1]))
 
 
-def _whole_shape(shape: Outline, number: int, params: PondParams) -> Handle:
+def _instrument_moved(places: tuple[Cell, ...], handle: Handle, to: Cell, params: PondParams) -> tuple[Cell, ...]:
+    """The whole of one stops where any part of it would go out of sight."""
     layout = params.layout
-    if shape.corners:
-        xs, ys = zip(*map(layout.place, shape.corners), strict=True)
-        middle = (min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2
-        return Handle("shapes", number, None, middle, (max(xs) - middle[0], max(ys) - middle[1]))
-    across, down = (layout.length(axis, shape.size[axis]) / 2 for axis in (0, 1))
-    if shape.form == "mirror":
-        down += across * across / (4 * params.focus)
-    is_upended = 45 < shape.angle % 180 < 135
-    return Handle("shapes", number, None, layout.place(shape.at), (down, across) if is_upended else (across, down))
+    if handle.number >= 0:
+        return tuple(layout.share(to) if number == handle.number else at for number, at in enumerate(places))
+    cells = [layout.place(at) for at in places]
+    across, down = to[0] - handle.cell[0], to[1] - handle.cell[1]
+    for x, y in cells:
+        kept = in_sight((x + across, y + down), params)
+        across, down = kept[0] - x, kept[1] - y
+    if max(abs(across), abs(down)) < _LEAST_MOVE:
+        return places
+    return tuple(layout.share((x + across, y + down)) for x, y in cells)
 
 
-def _in_sight(cell: Cell, params: PondParams) -> Cell:
+def in_sight(cell: Cell, params: PondParams) -> Cell:
     left, top, width, height = params.layout.visible
     return clamp(cell[0], left + _EDGE, left + width - _EDGE), clamp(cell[1], top + _EDGE, top + height - _EDGE)
 
@@ -119,4 +159,6 @@ def _shifted(item: Outline | Source, across: int, down: int, params: PondParams)
         changes["at"] = (round((item.at[0] + across / layout.size[0]) % 1, 5), moved(item.at)[1])
     if isinstance(item, Source) and item.to:
         changes["to"] = moved(item.to)
+    if isinstance(item, Source) and item.pivot:
+        changes["pivot"] = moved(item.pivot)
     return item.model_copy(update=changes)

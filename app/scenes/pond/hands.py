@@ -10,12 +10,12 @@ from app.languages import phrase
 from app.scenes.fingers import Finger, Gesture
 from app.scenes.pond import stones, touches
 from app.scenes.pond.basin import STEPS_BETWEEN_TOUCHES
-from app.scenes.pond.handles import SLICE_GRIP, Handle, dragged, handles
+from app.scenes.pond.handles import SLICE_GRIP, Handle, dragged, handles, instrument_handles
 from app.scenes.pond.layout import Cell
 from compute.hashing import mix
 
 if TYPE_CHECKING:
-    from app.scenes.pond.scene import Pond
+    from app.scenes.pond.pool import Pool
 
 _SLICE = "slice"
 _STONE = "stone"
@@ -32,28 +32,44 @@ _DRAG_WORDS = {
 
 
 class Hands:
-    def __init__(self, pond: "Pond") -> None:
+    def __init__(self, pond: "Pool") -> None:
         self._pond = pond
 
     def land(self, finger: Finger) -> None:
         pond = self._pond
         cell = pond.cell_at(finger.at)
-        reach = _REACH * self._side
+        reach = self.reach
         stone = next((number for number, at in pond.lying.items() if math.dist(at, cell) < reach), None)
         taken = {other.holding for other in pond.fingers.values()}
         free = [handle for handle in self._handles() if handle.name not in taken]
-        nearest = min(free, key=lambda handle: (handle.distance(cell), sum(handle.half)), default=None)
+        nearest = self.instrument_at(cell) or min(
+            free, key=lambda handle: (handle.distance(cell), sum(handle.half)), default=None
+        )
         if stone is not None:
             finger.holding = _STONE
             pond.pick_up(stone)
         elif nearest and nearest.distance(cell) < reach:
-            finger.holding = nearest.name
-            finger.grip = (nearest.cell[0] - cell[0], nearest.cell[1] - cell[1])
+            self.take(finger, nearest)
         elif _SLICE not in taken and self._is_on_the_slice(cell, reach):
             finger.holding = _SLICE
             finger.grip = (0, pond.params.row - cell[1])
         else:
             self._dip(finger, pond.rate)
+
+    @property
+    def reach(self) -> float:
+        """In cells."""
+        return _REACH * self._side
+
+    def instrument_at(self, cell: Cell) -> Handle | None:
+        params = self._pond.params
+        nearest = min(instrument_handles(params), key=lambda handle: handle.distance(cell), default=None)
+        return nearest if nearest and nearest.distance(cell) < 0.6 * self.reach and not params.clean else None
+
+    def take(self, finger: Finger, handle: Handle) -> None:
+        cell = self._pond.cell_at(finger.at)
+        finger.holding = handle.name
+        finger.grip = (handle.cell[0] - cell[0], handle.cell[1] - cell[1])
 
     def move(self, finger: Finger) -> None:
         since = self._pond.step - finger.acted
@@ -81,13 +97,13 @@ class Hands:
             if finger.holding not in ("", _STONE):
                 x, y = pond.cell_at(finger.at)
                 targets[finger.holding] = (x + finger.grip[0], y + finger.grip[1])
-        values = dragged(pond.params, pond.state.clock, self._dial("spacing"), targets) if targets else {}
+        values = dragged(pond.params, pond.state.clock, None if pond.params.tools else self._dial("spacing"), targets)
         cursor = self._dial("cursor")
         if cursor and _SLICE in targets:
             _, top, _, height = pond.params.layout.visible
             values["cursor"] = round(clamp(clamp(targets[_SLICE][1], top, top + height - 1), *cursor.ends))
         if any(value != getattr(pond.params, name) for name, value in values.items()):
-            pond.tune(values, "pointer")
+            pond.edit(values)
 
     def gestures(self) -> Iterator[Gesture]:
         pond = self._pond
@@ -103,7 +119,7 @@ class Hands:
             words = _DRAG_WORDS.get(form, phrase("Drag it")) if form else phrase("Drag the source")
             yield Gesture(words, self._place((x, y)), self._place((x + stride, y)), "drag")
         middle = (left + 0.55 * width, top + 0.62 * height)
-        if pond.params.sources:
+        if pond.params.is_tank:
             yield Gesture("Make ripples", self._place(middle))
         else:
             yield Gesture(
@@ -125,8 +141,9 @@ class Hands:
         return dial if isinstance(dial, Rotary) else None
 
     def _handles(self) -> list[Handle]:
+        """With the tools out, the editor chooses among shapes and sources."""
         pond = self._pond
-        found = handles(pond.params, pond.state.clock, self._dial("spacing"))
+        found = () if pond.params.tools else handles(pond.params, pond.state.clock, self._dial("spacing"))
         return [handle for handle in found if pond.may_drag(handle.family)]
 
     def _is_on_the_slice(self, cell: Cell, reach: float) -> bool:
@@ -135,7 +152,7 @@ class Hands:
         left, _, width, _ = params.layout.visible
         is_at_the_grip = abs(cell[0] - left - SLICE_GRIP * width) < reach
         is_near = abs(cell[1] - params.row) < (reach if is_at_the_grip else reach / 2 * bool(params.sources))
-        return is_near and not params.clean and self._dial("cursor") is not None
+        return is_near and not (params.clean or params.line) and self._dial("cursor") is not None
 
     def _dip(self, finger: Finger, steps_since: int) -> None:
         finger.acted = self._pond.step

@@ -7,6 +7,7 @@ from app.display.theme import Theme
 from app.scenes.pond.framing import Framing
 from app.scenes.pond.handles import SLICE_GRIP
 from app.scenes.pond.layer import Mark
+from app.scenes.pond.readings import instrument_marks, pen_of
 from app.scenes.pond.sight import PondSight
 from app.scenes.pond.stones import Hop
 from compute.hashing import mix
@@ -31,8 +32,7 @@ class Marks:
         self._framing = framing
         self._unit = sight.params.fineness * framing.zoom
         """Pixels in the length that stones are measured in."""
-        self._pen = max(math.sqrt(math.prod(framing.room)) / 450, 0.8)
-        """And in the one for what is not part of the world."""
+        self._pen = pen_of(framing)
         self._flying = [hop for hop in sight.hops if hop.start < sight.step <= hop.end]
         landed = [hop for hop in sight.hops if sight.step > hop.end]
         self._landed = sorted(landed, key=lambda hop: hop.end)[-_MOST_SPRAYS:]
@@ -54,9 +54,12 @@ class Marks:
                 )
 
     def above_water(self, theme: Theme) -> Iterator[Mark]:
-        if not self._sight.params.clean:
+        params = self._sight.params
+        if params.has_graph and not params.line:
             yield from self._cursor(theme)
         yield from self._dippers(theme)
+        if not params.clean:
+            yield from instrument_marks(self._sight, self._framing, theme)
         yield from self._stones_on_the_shore()
         for hop in self._landed:
             age = self._sight.step - hop.end

@@ -2,18 +2,23 @@
 
 import math
 from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, field_validator, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from app.config.dials import clamp
-from app.config.model import Model, UserPath
+from app.config.model import UserPath
 from app.config.params import WallParams, param
+from app.scenes.pond.apparatus import LONGEST_WAVE, MOST_ITEMS, SHORTEST_WAVE, Place, Shape, Source, carried
+from app.scenes.pond.apparatus import Outline as Outline
 from app.scenes.pond.layout import Layout, water_aspect
 from app.scenes.pond.mask import readable_mask
-from compute.pond.medium import BEACH, FASTEST, MOST_DAMPING
-from compute.pond.water import LONGEST_SIDE, Rule, Shape
+from compute.pond.medium import BEACH, FASTEST, MOST_DAMPING, Wall
+from compute.pond.traces import MOST_PROBES
+from compute.pond.water import LONGEST_SIDE, Rule
+from compute.pond.water import Shape as Dent
 
 ORIGINAL_SIDE = 85
 USUAL_SIZE = (640, 312)
@@ -26,49 +31,31 @@ _MOST_HEAD_START = 500_000_000
 """Cell updates: about two seconds without a graphics card."""
 
 
-def _on_the_grid(place: tuple[float, float]) -> tuple[float, float]:
-    if not all(0 <= share <= 1 for share in place):
-        raise ValueError(f"{list(place)} is off the grid. Give [x, y] as shares of its width and height, from 0 to 1.")
-    return place
-
-
-Place = Annotated[tuple[float, float], AfterValidator(_on_the_grid)]
-_Extent = Annotated[float, Field(gt=0, le=2)]
 Knob = Literal[
-    "cursor", "rain", "fish", "speed", "damping", "index", "wavelength", "spacing", "gap", "focus", "mach", "phase"
+    "cursor",
+    "rain",
+    "fish",
+    "speed",
+    "damping",
+    "index",
+    "wavelength",
+    "spacing",
+    "gap",
+    "focus",
+    "mach",
+    "phase",
+    "turn",
+    "distance",
+    "stretch",
+    "detune",
+    "walls",
 ]
+INSTRUMENTS = ("probes", "ruler", "protractor", "line")
+_Kept = Annotated[int, Field(ge=8, le=LONGEST_SIDE)]
 
 
-class Outline(Model):
-    """One of `shapes`."""
-
-    form: Literal["boulder", "ellipse", "box", "lens", "mirror", "slits", "polygon"]
-    fill: Literal["rock", "land", "shallows", "water"] = "rock"
-    at: Place = (0.5, 0.5)
-    size: tuple[_Extent, _Extent] = (0.1, 0.2)
-    angle: float = Field(0, ge=-360, le=360)
-    outside: bool = False
-    soft: float = Field(0, ge=0, le=0.5)
-    count: int = Field(1, ge=1, le=64)
-    corners: tuple[Place, ...] = Field((), max_length=256)
-
-    @model_validator(mode="after")
-    def _complete(self) -> Self:
-        if len(self.corners) < 3 if self.form == "polygon" else self.corners:
-            raise ValueError("a polygon needs three or more corners, and no other form takes any.")
-        if self.soft and self.fill in ("rock", "land"):
-            raise ValueError(f"only shallows and water can be soft, not {self.fill}.")
-        return self
-
-
-class Source(Model):
-    """One of `sources`: a point, or with `to` a line."""
-
-    at: Place
-    to: Place | None = None
-    count: int = Field(1, ge=1, le=64)
-    strength: float = Field(1, ge=-10, le=10)
-    moving: bool = False
+_layout = lru_cache(32)(Layout)
+"""Shared, since each remembers its size."""
 
 
 def _side(known: Mapping[str, Any], usual: int) -> int | None:
@@ -76,7 +63,7 @@ def _side(known: Mapping[str, Any], usual: int) -> int | None:
 
 
 class PondParams(WallParams):
-    draggable = ("shapes", "sources")
+    draggable = ("shapes", "sources", *INSTRUMENTS)
     apparatus = ("rule", "mask", "shapes", "sources")
 
     rule: Rule = param("stable", "`rp2040` is the original, on which only `cursor`, `slice` and `substeps` act.")
@@ -104,7 +91,7 @@ class PondParams(WallParams):
     )
     slice: float = param(0.5, "Where the cursor starts, as a share of the height.", 0, 1)
     rain: float = param(0, "Drops a second, while nobody plays.", 0, 600, label="Rain", step=0.5, sweep=(0, 20))
-    dent: Shape = param(
+    dent: Dent = param(
         "crater",
         "The shape of a stone's or a finger's strike.",
         label="Splash",
@@ -123,14 +110,19 @@ class PondParams(WallParams):
     damping: float = param(
         2**-9, "The share of its velocity that water loses each update.", 0, MOST_DAMPING, label="Damping", step=0.0005
     )
-    edges: Literal["reflect", "absorb"] = param("reflect", f"`absorb` makes beaches of the outer {BEACH} cells.")
+    edges: Literal["reflect", "free", "absorb"] = param(
+        "reflect",
+        f"`reflect` holds the surface and `free` leaves it free. `absorb` makes beaches of the outer {BEACH} cells.",
+    )
     mask: UserPath | None = param(None, "A picture of the ground: black is land, mid-grey shallows, white deep water.")
-    shapes: tuple[Outline, ...] = param((), "Rocks, shores, shallows and barriers, laid over the mask in order.")
+    shapes: tuple[Shape, ...] = param((), "Rocks, shores, shallows and barriers, laid over the mask in order.")
     sources: tuple[Source, ...] = param((), "Points and lines that oscillate.")
     index: float = param(
         1.5, "How many times slower waves are in the shallows.", 1, 2.5, label="Slowing in the shallows", step=0.05
     )
-    wavelength: float = param(18, "Of the sources' waves, in cells.", 6, 400, label="Wavelength", sweep=(16, 40))
+    wavelength: float = param(
+        18, "Of the sources' waves, in cells.", SHORTEST_WAVE, LONGEST_WAVE, label="Wavelength", sweep=(16, 40)
+    )
     spacing: float = param(
         72, "Cells between the slits, or the sources, in a row.", 1, 4000, label="Spacing", step=2, sweep=(20, 160)
     )
@@ -144,6 +136,37 @@ class PondParams(WallParams):
     phase: float = param(
         0, "Degrees by which each source in a row lags the one before.", -180, 180, label="Delay (degrees)", step=5
     )
+    turn: float = param(
+        0, "Degrees clockwise, for whatever `turns`.", -180, 180, label="Angle (degrees)", sweep=(0, 70)
+    )
+    distance: float = param(0, "Cells, for whatever `moves`.", -4000, 4000, label="Position", step=2, sweep=(0, 100))
+    stretch: float = param(0, "Cells, for whatever `grows`.", -4000, 4000, label="Size", step=2, sweep=(0, 100))
+    detune: float = param(
+        0,
+        "By how much a source that `detunes` is faster, in hundredths of the scene's frequency.",
+        0,
+        50,
+        label="Detuning (%)",
+        sweep=(0, 25),
+    )
+    walls: Wall = param(
+        "hold",
+        "What rock and land do to the surface, where a shape has no `wall` of its own.",
+        label="Walls",
+        names={"hold": "Fixed", "free": "Free", "absorb": "Absorbing"},
+    )
+    tank: bool = param(False, "Lay it out as a ripple tank, even with no source.")
+    keep: tuple[_Kept, _Kept] | None = param(
+        None, "Cells across and down, about the middle, that stay rigid and in sight on a display of any shape."
+    )
+    tools: bool = param(False, "Show a tank's tools for drawing and measuring.")
+    rewind: bool = param(False, "Fingers scribble on still water, and `action` runs time backwards.")
+    scale: float = param(0.1, "Centimetres in a cell.", 0.0001, 10_000)
+    probes: tuple[Place, ...] = param((), f"Up to {MOST_PROBES} places whose height is traced, each as `[x, y]`.")
+    trace: float = param(4, "Seconds that the probes' graph shows, and that their figures are read from.", 1, 30)
+    ruler: tuple[Place, Place] | None = param(None, "A ruler's two ends.")
+    protractor: tuple[Place, Place, Place] | None = param(None, "One arm's end, the corner, and the other arm's end.")
+    line: tuple[Place, Place] | None = param(None, "The two ends of a slice, in place of the cursor's row.")
     gain: float = param(1, "How strongly heights show in the picture and the slice.", 0.05, 20)
     first_knob: Knob = param("cursor", "What `knob1` and `encoder` adjust.")
     second_knob: Knob = param("rain", "What `knob2` adjusts.")
@@ -155,11 +178,23 @@ class PondParams(WallParams):
             raise ValueError(f"{speed} is unstable: the most is {FASTEST} cells an update. Raise substeps instead.")
         return speed
 
+    @field_validator("wavelength", mode="before")
+    @classmethod
+    def _carried(cls, wavelength: object) -> object:
+        return carried(wavelength)
+
+    @field_validator("probes")
+    @classmethod
+    def _few_probes(cls, probes: tuple[Place, ...]) -> tuple[Place, ...]:
+        if len(probes) > MOST_PROBES:
+            raise ValueError(f"there are more than the limit of {MOST_PROBES}.")
+        return probes
+
     @field_validator("shapes", "sources")
     @classmethod
     def _few_enough(cls, items: tuple[Outline | Source, ...]) -> tuple[Outline | Source, ...]:
-        if sum(item.count for item in items) > 256:
-            raise ValueError("there are more than the limit of 256.")
+        if sum(item.count for item in items) > MOST_ITEMS:
+            raise ValueError(f"there are more than the limit of {MOST_ITEMS}.")
         return items
 
     @field_validator("mask")
@@ -173,6 +208,8 @@ class PondParams(WallParams):
             raise ValueError("rule rp2040 needs width = 85 and height = 85: it blows up on large grids. Use stable.")
         if self.edges == "absorb" and self.rule == "stable" and min(self.size) < _LEAST_WITH_BEACHES:
             raise ValueError(f'edges = "absorb" needs a width and a height of {_LEAST_WITH_BEACHES} or more.')
+        if self.rewind and self.on_wall and not self.is_reversible:
+            raise ValueError('rewind needs damping = 0, edges other than "absorb", no absorbing wall, source or rain.')
         if max(self.size) > LONGEST_SIDE:
             raise ValueError(f"width or height is past the limit of {LONGEST_SIDE:,} cells a side.")
         if self.cursor is not None and self.cursor >= self._least_rows:
@@ -183,17 +220,25 @@ class PondParams(WallParams):
         return self
 
     def changed(self, values: Mapping[str, Any], where: object) -> Self:
-        """A cursor that a smaller grid leaves behind goes back to following `slice`."""
+        """A cursor that a smaller grid leaves behind goes back to following `slice`.
+
+        Shapes and sources that are kept are not checked again, so a drag stays quick in a full tank.
+        """
         if "cursor" not in values and self.cursor is not None and values.keys() & {"width", "height", "aspect"}:
-            resized = super().changed({**values, "cursor": None}, where)
+            resized = self.changed({**values, "cursor": None}, where)
             if self.cursor >= resized._least_rows:
                 return resized
-        return super().changed(values, where)
+        return self.parse(dict(self) | dict(values), where)
 
     def unused(self) -> dict[str, str]:
         if self.rule == "rp2040":
             others = [name for name in type(self).model_fields if name not in _ORIGINAL_USES]
             return dict.fromkeys(others, "the rule rp2040 uses only cursor, slice and substeps")
+        if self.rewind:
+            return dict.fromkeys(
+                ("tools", "probes", "trace", "fish", "first_knob", "second_knob"),
+                "a tank that rewinds is only for scribbling",
+            )
         slits = [shape.count for shape in self.shapes if shape.form == "slits"]
         in_a_row = any(source.count > 1 for source in self.sources)
         shallows = self.mask or any(shape.fill == "shallows" for shape in self.shapes)
@@ -204,14 +249,19 @@ class PondParams(WallParams):
             "focus": (any(shape.form == "mirror" for shape in self.shapes), "no shape has the form mirror"),
             "mach": (any(source.moving for source in self.sources), "no source is moving"),
             "phase": (in_a_row, "no source has a count above 1"),
+            "turn": (any(item.turns for item in self.items), "no shape or source has turns"),
+            "distance": (any(any(item.moves) for item in self.items), "no shape or source has moves"),
+            "stretch": (any(any(shape.grows) for shape in self.shapes), "no shape has grows"),
+            "trace": (self.probes, "there are no probes"),
+            "detune": (any(source.detunes for source in self.sources), "no source has detunes"),
         }
-        return {name: why for name, (met, why) in needs.items() if not met}
+        return {} if self.tools else {name: why for name, (met, why) in needs.items() if not met}
 
     def for_shape(self, aspect: float) -> dict[str, Any]:
         given = self.model_fields_set
         values: dict[str, Any] = {}
         if self.on_wall and not given & {"aspect", "width", "height", "cursor"}:
-            values["aspect"] = round(clamp(aspect if self.clean else water_aspect(aspect), 0.1, 12), 2)
+            values["aspect"] = round(clamp(water_aspect(aspect) if self.has_graph else aspect, 0.1, 12), 2)
         if self.on_wall and self.sources and "head_start" not in given:
             width, height = self.model_copy(update=values).size
             crossing = max(height, width / 2) / self.speed
@@ -221,6 +271,23 @@ class PondParams(WallParams):
     @property
     def on_wall(self) -> bool:
         return self.rule == "stable"
+
+    @property
+    def is_tank(self) -> bool:
+        return self.on_wall and (bool(self.sources) or self.tank or self.tools)
+
+    @property
+    def has_graph(self) -> bool:
+        return not (self.clean or self.rewind)
+
+    @property
+    def is_reversible(self) -> bool:
+        walls = {self.walls, self.edges, *(shape.wall for shape in self.shapes)}
+        return not (self.damping or self.sources or self.rain or "absorb" in walls)
+
+    @property
+    def items(self) -> tuple[Shape | Source, ...]:
+        return *self.shapes, *self.sources
 
     @property
     def layout(self) -> Layout:
@@ -238,9 +305,9 @@ class PondParams(WallParams):
 
     def _layout_at(self, width: int) -> Layout:
         written = width, self.height or max(width * USUAL_SIZE[1] // USUAL_SIZE[0], 8)
-        tank = self.on_wall and bool(self.sources)
+        tank = self.is_tank
         hides_beaches = tank and self.edges == "absorb" and min(written) >= _LEAST_HIDING
-        return Layout(written, self.aspect if self.on_wall else None, (BEACH + 1) * hides_beaches, tank)
+        return _layout(written, self.aspect if self.on_wall else None, (BEACH + 1) * hides_beaches, tank, self.keep)
 
     @property
     def fineness(self) -> float:
@@ -250,7 +317,7 @@ class PondParams(WallParams):
     @property
     def updates(self) -> int:
         """A tank's lengths are in cells, so a larger one has more room and not a finer grid."""
-        return self.substeps or (1 if self.rule == "rp2040" else 2 if self.sources else int(2 * self.fineness + 0.2))
+        return self.substeps or (1 if self.rule == "rp2040" else 2 if self.is_tank else int(2 * self.fineness + 0.2))
 
     @property
     def drag(self) -> float:
@@ -268,18 +335,18 @@ class PondParams(WallParams):
         return round(clamp(self.anchored((0, self.slice))[1], 0, last))
 
     @property
-    def first_shape(self) -> Outline | None:
+    def first_shape(self) -> Shape | None:
         """That is not a shore."""
         return next((shape for shape in self.shapes if not shape.outside), None)
 
     def anchored(self, at: tuple[float, float]) -> tuple[float, float]:
         """In cells. A tank's focus or fringe is a set distance from what makes it, whatever the display's shape."""
         layout = self.layout
-        anchor = (self.first_shape or self.sources[0]).at if self.sources else at
+        anchor = (self.first_shape or self.sources[0]).at if self.sources and not self.keep else at
         x, y = (layout.place(anchor)[axis] + (at[axis] - anchor[axis]) * layout.written[axis] for axis in (0, 1))
         return x, y
 
     @property
     def averaged(self) -> bool:
         """Whether the intensity is kept. That takes time, so a pond with no use for it goes without."""
-        return self.rule == "stable" and (bool(self.sources) or self.view != "water")
+        return self.rule == "stable" and (self.is_tank or self.view != "water")

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageFilter
 
+from app.display.surface import Rect
 from app.scenes.pond.framing import Framing
 from app.scenes.pond.ground import GREYS, Ground
 from app.scenes.pond.mask import WET
@@ -22,11 +23,18 @@ _BLUR_REACH = 3
 class Relief:
     """The ground that the picture shows, and `margin` samples round it. A sample is `stride` cells wide."""
 
-    def __init__(self, ground: Ground, framing: Framing, stride: int, margin: int, surround: str) -> None:
+    def __init__(
+        self, ground: Ground, framing: Framing, stride: int, margin: int, surround: str, part: Rect | None = None
+    ) -> None:
+        """`part` is of the picture, in pixels."""
         greys = ground
-        first = [math.floor(place) - margin * stride for place in framing.corner]
+        part = part or (0, 0, *framing.room)
+        skipped = [int(pixels / framing.zoom / stride) for pixels in part[:2]]
+        first = [
+            math.floor(place) + (skip - margin) * stride for place, skip in zip(framing.corner, skipped, strict=True)
+        ]
         for axis in (1, 0):
-            count = math.ceil(framing.room[axis] / framing.zoom / stride) + 2 * margin + 1
+            count = math.ceil((part[axis] + part[axis + 2]) / framing.zoom / stride) - skipped[axis] + 2 * margin + 1
             cells = first[axis] + stride * np.arange(count) + stride // 2
             greys = greys.take(cells, 1 - axis, mode="clip")
             if framing.whole:
@@ -38,13 +46,6 @@ class Relief:
         pixels = stride * framing.zoom
         self.rect = left, top, greys.shape[1] * pixels, greys.shape[0] * pixels
         """In the picture's pixels."""
-
-    @property
-    def rows_with_ground(self) -> tuple[int, int]:
-        """Of the picture: above the first and from the second there is only deep water."""
-        _, top, _, height = self.rect
-        first, last = (top + row * height / len(self.greys) for row in _rows_near(~self.greys, _OUTLINE_BLUR))
-        return math.floor(first), math.ceil(last)
 
     @property
     def shallows(self) -> Field:

@@ -1,277 +1,214 @@
-"""The pond and the ripple tank: ground, rain, fish, and sources that drive the water."""
+"""The pond and the ripple tank, with their instruments and their editor."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
-from typing import Any, get_args
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar
 
-from app.config.dials import Rotary
-from app.events import Button, Event, Knob, Place
+import numpy as np
+
+from app.errors import UserError, unknown
 from app.languages import phrase
-from app.scenes.base import Gauge, Scene, Sizing, Stage
+from app.scenes.base import Rows, Scene, Stage
 from app.scenes.fingers import Finger, Gesture
-from app.scenes.pond import stones, tank, touches
-from app.scenes.pond.balance import rebalance, reshaped
-from app.scenes.pond.basin import Basin
-from app.scenes.pond.fish import FRIGHT_STEPS, School
-from app.scenes.pond.gauges import gauges_of, landmarks_of, read_gauge
-from app.scenes.pond.ground import Ground, ground_key, ground_of, medium_key, medium_of
-from app.scenes.pond.hands import Hands
-from app.scenes.pond.head_start import head_start
-from app.scenes.pond.layout import Cell
+from app.scenes.pond import tank
+from app.scenes.pond.apparatus import Shape, Source
+from app.scenes.pond.editor import EDITS, Editor, EditorState
+from app.scenes.pond.grips import grips_of, outline_of
+from app.scenes.pond.instruments import Stopwatch, first_places, protractor_degrees, ruler_cm
 from app.scenes.pond.original import OriginalPond
-from app.scenes.pond.params import LEAST_FITTED_WIDTH, PondParams
-from app.scenes.pond.shore import shore_spots
+from app.scenes.pond.params import INSTRUMENTS, PondParams
+from app.scenes.pond.pool import Pool
+from app.scenes.pond.probes import Probes, Trace
+from app.scenes.pond.rewind import RewindingPool
 from app.scenes.pond.sight import PondSight
-from app.scenes.pond.stones import Hop, Strike
-from app.scenes.pond.view import PondView
-from app.scenes.saved import Saved
-from compute.pond.water import Shape, Water
+from app.scenes.pond.stones import Step
+from app.scenes.pond.toolbox import OPEN_THE_TOOLS, tool_groups
+from app.scenes.saved import Saved, as_json
+from app.scenes.tools import ToolGroup
+from compute.pond.traces import KEPT_STEPS, MOST_PROBES
 
-_DRY_SECONDS = 4
-_CALMING = 0.995
-_STEADYING = 0.95
-_WILD_SWING = 1.05
+_FIGURES = {
+    "wavelength_cm": phrase("Wavelength (cm)"),
+    "hertz": phrase("Frequency (Hz)"),
+    "lag": phrase("Delay (degrees)"),
+    "stopwatch": phrase("Timer (s)"),
+}
 
 
-class Pond(Basin):
-    sizing = Sizing("width", LEAST_FITTED_WIDTH, 3840, usual=1280, power=3)
-    strike_shapes = get_args(Shape)
+@dataclass
+class _Stored:
+    editor: EditorState = field(default_factory=EditorState)
+    stopwatch: Stopwatch = field(default_factory=Stopwatch)
+    probes_placed: list[Step] = field(default_factory=list)
+
+
+class Pond(Pool):
+    commands: ClassVar[Mapping[str, str]] = {
+        **Pool.commands,
+        "tools": "Show or hide a tank's tools",
+        "show NAME": "A ruler, a protractor or a line",
+        "stopwatch": "Start or stop it",
+        **EDITS,
+    }
 
     def __init__(self, stage: Stage, params: PondParams) -> None:
         super().__init__(stage, params)
-        self.school: School | None = None
-        self.ground: Ground
-        self._hands = Hands(self)
-        self._shore: list[Cell] = []
-        self._splashed: Cell | None = None
-        self._build(None)
-        self.state.clock = head_start(self.water, self.params)
-        self.view = PondView(stage.gpu, self._sight)
+        self.editor = Editor(self)
+        self.stopwatch = Stopwatch()
+        self.probes = Probes(stage.gpu)
+        self.probes.move(self.params, 0)
 
     @classmethod
     def start(cls, stage: Stage, params: PondParams) -> Scene[Any]:
-        return OriginalPond(stage, params) if params.rule == "rp2040" else cls(stage, params)
-
-    @property
-    def hints(self) -> dict[str, str]:
-        hints = super().hints
-        if self.params.view != "water":
-            del hints["action"]
-            if "view" in self.bindings.dials:
-                hints["action"] = phrase("Show the strength" if self.params.view == "waves" else "Show the waves")
-        if self._collecting:
-            hints["mode"] = phrase("Pick up a stone")
-        return hints
+        kind = OriginalPond if params.rule == "rp2040" else RewindingPool if params.rewind else cls
+        return kind(stage, params)
 
     @property
     def readouts(self) -> Mapping[str, str]:  # type: ignore[override]
-        return {"in_hand": phrase("Stones in your hand")} if self._collecting else {}
+        figures = self._figures()
+        return {**super().readouts, **{name: label for name, label in _FIGURES.items() if name in figures}}
 
     def readout(self) -> dict[str, Any]:
-        collection = self.state.collection
-        game = {"in_hand": collection.in_hand, "skips": collection.skips} if self._collecting else {}
-        return super().readout() | game
+        probes = [{"amplitude": trace.amplitude, "hertz": trace.hertz} for trace in self._traces()]
+        return super().readout() | self._figures() | ({"probes": probes} if probes else {})
 
-    @classmethod
-    def landmarks(cls, params: PondParams) -> Mapping[str, str]:
-        return landmarks_of(params) if params.on_wall else {}
+    def tables(self) -> dict[str, Rows]:
+        readings: Rows = [("reading", "value"), *self._figures().items()]
+        for number, trace in enumerate(self._traces(), 1):
+            readings += [(f"probe{number}_amplitude", trace.amplitude), (f"probe{number}_hertz", trace.hertz)]
+        tables = {"slice": self.table()}
+        if self.params.probes:
+            tables["probes"] = self.probes.table(self.params.trace, self.step)
+        return tables | ({"readings": readings} if readings[1:] else {})
 
-    @classmethod
-    def gauges(cls, params: PondParams) -> Mapping[str, Gauge]:
-        return gauges_of(params) if params.on_wall else {}
+    def follow(self, name: str, write: Callable[[Rows], None]) -> None:
+        if name == "probes":
+            self.probes.follow(write, self.params, self.step)
+        else:
+            super().follow(name, write)
 
-    def gauge(self, name: str, at: Place) -> float | None:
-        return self.state.collection.skips if name == "skips" else read_gauge(self._sight(), name, at)
-
-    @property
-    def _collecting(self) -> bool:
-        return self.goal == "skips"
-
-    @property
-    def lying(self) -> dict[int, Cell]:
-        """Those that lie on the shore."""
-        if not self._collecting:
-            return {}
-        self._shore = self._shore or shore_spots(self.ground)
-        return self.state.collection.lying(self._shore, self.stage.seed, self.step)
-
-    def pick_up(self, number: int) -> None:
-        self.sound("grounds", self.lying[number][0], 1)
-        self.state.collection.pick_up(number, self.step)
-
-    def finger_down(self, finger: Finger) -> None:
-        self._hands.land(finger)
-
-    def finger_moved(self, finger: Finger) -> None:
-        self._hands.move(finger)
-
-    def finger_up(self, finger: Finger) -> None:
-        self._hands.lift(finger)
+    def tools(self) -> Sequence[ToolGroup]:
+        params = self.params
+        if not params.tools:
+            return [OPEN_THE_TOOLS] if params.is_tank else []
+        lit = {f"tool {self.editor.state.tool}", *(f"show {name}" for name in INSTRUMENTS if getattr(params, name))}
+        lit |= {"stopwatch"} if self.stopwatch.running else set()
+        return list(tool_groups(set(filter(self.may_drag, params.draggable)), lit, self.editor.chosen, params))
 
     def gestures(self) -> Sequence[Gesture]:
-        return list(self._hands.gestures())
+        return () if self.params.tools else super().gestures()
 
-    def advance(self, steps: int, shown: bool) -> None:
-        while steps and any(finger.holding for finger in self.fingers.values()):
-            self._hands.drag()
-            super().advance(1, shown)
-            steps -= 1
-        super().advance(steps, shown)
+    def may_drag(self, name: str) -> bool:
+        return name in INSTRUMENTS or super().may_drag(name)
 
-    def reset(self) -> None:
-        super().reset()
-        self.state.collection.in_hand = 0
+    def finger_down(self, finger: Finger) -> None:
+        self.editor.state.history.joining = False
+        if not (self.params.tools and self.editor.land(finger)):
+            super().finger_down(finger)
 
-    def handle(self, event: Event) -> None:
-        if event == Button("action") and self.params.view != "water":
-            self._switch_view()
-        elif event == Button("mode") and self._collecting:
-            for number in list(self.lying)[:1]:
-                self.pick_up(number)
+    def finger_up(self, finger: Finger) -> None:
+        self.editor.drag()
+        super().finger_up(finger)
+        self.editor.state.history.joining = False
+
+    def command(self, verb: str, *words: str) -> None:
+        if verb == "tools" and not words:
+            if not self.params.is_tank:
+                raise UserError("tools: only a ripple tank has them. Try: pegpond run ripple-lab")
+            self.tune({"tools": not self.params.tools, "tank": True})
+        elif verb == "stopwatch" and not words:
+            self.stopwatch.press(self.step)
+        elif verb == "show" and len(words) == 1:
+            self._show(words[0])
+        elif any(usage.split()[0] == verb for usage in EDITS):
+            self.editor.command(verb, *words)
         else:
-            super().handle(event)
+            super().command(verb, *words)
 
-    def demo_turn(self, turn: int, chance: float) -> Iterable[Event]:
-        if self.params.view == "water":
-            return super().demo_turn(turn, chance)
-        # A new setting, then its intensity, and then the waves again.
-        if turn % 3:
-            return [Button("action")]
-        return [Knob("knob1", 0.15 + 0.7 * chance)] if turn else []
+    def edit(self, values: Mapping[str, Any]) -> None:
+        old = self.params
+        super().edit(values)
+        self.editor.state.history.note(old, self.params)
 
     def retune(self, old: PondParams) -> None:
-        old_ground = self.ground
-        self._build(old)
-        for name, dial in self.bindings.dials.items():
-            if isinstance(dial, Rotary) and name != "cursor":
-                now = dial.position_of(getattr(self.params, name))
-                self.state.swing += abs(now - dial.position_of(getattr(old, name)))
-        # Ground that is shaken pumps the waves up without limit.
-        if self.state.swing > _WILD_SWING and old.sources and reshaped(old, old_ground, self.params, self.ground):
-            self.flatten()
+        super().retune(old)
+        self.probes.move(self.params, self.step)
 
-    def cursor_stride(self, rows: int) -> int:
-        return max(rows // 24, 1)
+    def reset(self) -> None:
+        """It can be undone, but not by the next visitor."""
+        old = self.params
+        super().reset()
+        self.editor.let_go()
+        self.stopwatch = Stopwatch()
+        history = self.editor.state.history
+        history.joining = False
+        history.note(old, self.params)
+        if self.attract:
+            self.editor.state = EditorState()
+        elif old.tools:
+            self.tune({"tools": True, "tank": old.tank})
 
-    def cell_at(self, at: tuple[float, float]) -> tuple[float, float]:
-        return touches.cell_of(at, self.params.size)
-
-    def flight(self, peak_g: float) -> list[Hop]:
-        state = self.state
-        # Stones in the air count already, or the first of a hail would all land at full strength.
-        state.stir = max(state.stir, 0.7 * sum(hop.start <= self.step < hop.end for hop in state.hops))
-        return stones.throw(self.stage.seed, state.throws, self.step, peak_g, self.ground)
-
-    def land(self, hop: Hop) -> None:
-        if hop.ending != "grounds":
-            self._plunge(*hop.target, hop.strength)
-            self.state.collection.skips += hop.collected and hop.ending == "skips"
-
-    def dip(self, x: float, y: float, steps_since: int) -> None:
-        """A finger that drags leaves a light wake, and a tap a whole splash."""
-        self._plunge(x, y, min(steps_since / 90, 0.45))
-
-    def begin_step(self) -> None:
-        state = self.state
-        if self.attract or self.step - state.played > _DRY_SECONDS * self.rate:
-            for drop in stones.rain(self.stage.seed, self.step, self.rate, self.params, self.ground):
-                self._splash(*drop, "crater")
-        state.stir *= _CALMING
-        state.swing *= _STEADYING
-        state.frights = [fright for fright in state.frights if self.step < fright.step + FRIGHT_STEPS]
-
-    def end_step(self) -> None:
-        if self.school:
-            self.school.swim(self.step, self.state.frights)
+    def advance(self, steps: int, shown: bool) -> None:
+        while steps and (self.params.probes or self.fingers):
+            self.editor.drag()
+            super().advance(1, shown)
+            if self.params.probes:
+                self.probes.note(self.water, self.step)
+            steps -= 1
+        super().advance(steps, shown)
+        self.probes.flush(self.step)
 
     def save(self) -> Saved:
         saved = super().save()
-        return replace(saved, arrays=saved.arrays | {"fish": self.school.flock.read()}) if self.school else saved
+        lab = as_json(_Stored(self.editor.state, self.stopwatch, self.probes.placed))
+        traces = {"traces": self.probes.kept.read(range(KEPT_STEPS))} if self.params.probes else {}
+        return replace(saved, arrays=saved.arrays | traces, state={**(saved.state or {}), "lab": lab})
 
     def load(self, saved: Saved) -> None:
         super().load(saved)
-        self.water.drain()
-        if self.school and saved.state is not None:
-            self.school.flock.write(saved.integers("fish", (self.params.fish, 4)))
+        stored = replace(saved, state=(saved.state or {}).get("lab", {})).state_as(_Stored)
+        self.editor.state = stored.editor
+        self.stopwatch = stored.stopwatch
+        self.probes.placed = [self.step] * len(self.params.probes)
+        if stored.probes_placed and len(stored.probes_placed) == len(self.params.probes):
+            self.probes.kept.image.write(np.ascontiguousarray(saved.integers("traces", (KEPT_STEPS, MOST_PROBES))))
+            self.probes.placed = stored.probes_placed
 
-    def _build(self, old: PondParams | None) -> None:
-        """Bring whatever follows from the parameters up to date. All that can fail comes first."""
-        new = self.params
-        resized = not old or new.size != old.size
-        water = Water(self.stage.gpu, new.size) if resized else self.water
-        ground = self.ground if old and ground_key(old) == ground_key(new) else ground_of(new)
-        if old and not resized:
-            self._change_water(old, ground)
-        else:
-            water.set_medium(medium_of(ground, new))
-            self.state.hops = []
-            self.state.strikes = []
-            self.state.clock.restart()
-        self._stock(ground, resized)
-        self.water = water
-        self.ground = ground
-        self._shore = []
-        self.fit_cursor()
-        self.bindings.assign([new.first_knob], new.second_knob)
-
-    def _stock(self, ground: Ground, resized: bool) -> None:
-        fish = self.params.fish
-        if not fish:
-            self.school = None
-        elif resized or not self.school:
-            self.school = School(self.stage.gpu, self.params, ground, self.stage.seed)
-        else:
-            if ground is not self.ground:
-                self.school.shun(ground)
-            if fish != self.school.flock.count:
-                self.school.flock.resize(fish, self.stage.seed + self.step)
-
-    def _change_water(self, old: PondParams, ground: Ground) -> None:
-        """Running waves carry on, and the water keeps its level."""
-        new = self.params
-        water = self.water
-        clock = self.state.clock
-        new_medium = medium_key(old) != medium_key(new)
-        if not new_medium and tank.drive_key(old) == tank.drive_key(new):
-            return
-        tank.take_back(water, old, clock)
-        if new_medium:
-            if old.sources and reshaped(old, self.ground, new, ground):
-                rebalance(water, old, self.ground, new, ground)
-            water.set_medium(medium_of(ground, new))
-        if not old.sources:
-            clock.restart()
-        elif old.edges != new.edges:  # a new beach would keep whatever level it found
-            self.flatten()
-        tank.give_again(water, new, clock)
-
-    def _switch_view(self) -> None:
-        """At most twice a second, so that a hammered button still shows each view."""
-        if self.step - self.state.switched >= self.rate // 2 and "view" in self.bindings.dials:
-            self.state.switched = self.step
-            self.tune({"view": "waves" if self.params.view == "intensity" else "intensity"})
-
-    def _plunge(self, x: float, y: float, strength: float) -> None:
-        self._splash(x, y, strength, self.params.dent)
-        self.state.frights.append(Strike(self.step, x, y, strength))
-
-    def _splash(self, x: float, y: float, strength: float, shape: Shape) -> None:
-        self.state.strikes += stones.splash(self.step, x, y, strength, shape, self.state.stir, self.params)
-        self.state.stir += strength * strength
-        self._splashed = (x, y)
-
-    def _sight(self) -> PondSight:
-        dippers = list(tank.dippers(self.params, self.state.clock))
-        flock = self.school.flock if self.school else None
-        return PondSight(
-            self.params,
-            self.step,
-            self.water,
-            self.ground,
-            self.state.hops,
-            dippers,
-            flock,
-            self.home,
-            list(self.lying.values()),
-            self._splashed,
+    def sight(self) -> PondSight:
+        sight = replace(super().sight(), traces=self._traces)
+        chosen = self.editor.chosen
+        if not chosen or self.editor.state.tool != "move":
+            return sight
+        ends = tank.ends_of(chosen, self.params) if isinstance(chosen, Source) else ()
+        return replace(
+            sight,
+            outline=outline_of(chosen, self.params) if isinstance(chosen, Shape) else ends,
+            grips=grips_of(chosen, self.params),
         )
+
+    def _traces(self) -> list[Trace]:
+        return self.probes.traces(self.params.trace, self.step)
+
+    def _figures(self) -> dict[str, float]:
+        """The waves' own are given while somebody is measuring: those of the chosen source, or else of the first."""
+        params = self.params
+        chosen = self.editor.chosen
+        source = chosen if isinstance(chosen, Source) else next(iter(params.sources), None)
+        figures = {
+            "ruler_cm": ruler_cm(params),
+            "protractor_degrees": protractor_degrees(params),
+            "stopwatch": self.stopwatch.seconds(self.step),
+            "lag": round(chosen.phase) if isinstance(chosen, Source) else None,
+        }
+        if source and (params.tools or params.probes or params.ruler):
+            wavelength = tank.wavelength_of(source, params)
+            figures["wavelength_cm"] = round(wavelength * params.scale, 6)
+            figures["hertz"] = round(tank.hertz(wavelength, params), 3)
+        return {name: figure for name, figure in figures.items() if figure is not None}
+
+    def _show(self, name: str) -> None:
+        if name not in INSTRUMENTS[1:]:
+            raise UserError(unknown("instrument", name, INSTRUMENTS[1:]))
+        self.editor.state.history.joining = False
+        self.editor.state.tool = "move"
+        self.edit({name: None if getattr(self.params, name) else first_places(name, self.params)})

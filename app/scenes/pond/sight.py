@@ -1,10 +1,11 @@
 """All that the pond's view reads of its scene."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from app.scenes.pond.ground import Ground
 from app.scenes.pond.params import PondParams
+from app.scenes.pond.probes import Trace
 from app.scenes.pond.stones import Hop
 from app.scenes.pond.tank import AMPLITUDE, Dipper
 from compute.boids.flock import Flock
@@ -25,6 +26,10 @@ class PondSight:
     stones: Sequence[tuple[float, float]]
     """On the shore."""
     splash: tuple[float, float] | None
+    traces: Callable[[], Sequence[Trace]] = tuple
+    outline: Sequence[tuple[float, float]] = ()
+    """Of the chosen shape or source."""
+    grips: Mapping[str, tuple[float, float]] = field(default_factory=dict)
 
     @property
     def gain(self) -> float:

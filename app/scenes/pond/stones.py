@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -16,6 +16,7 @@ from compute.pond.water import Shape
 FLICK_G = 1.9
 _HARDEST_G = 5.5
 _AIMS = 6
+_TRIES = 64
 _THROW, _RAIN = 1, 2
 
 Step = Annotated[int, Field(ge=-(2**62), le=2**62)]
@@ -138,6 +139,17 @@ def splash(
 def rain(seed: int, step: int, rate: int, params: PondParams, ground: Ground) -> Iterator[tuple[float, float, float]]:
     """The place and strength of each drop that falls in this step."""
     drops = int(params.rain / rate + _share(seed, _RAIN, step)) if params.rain else 0
+    return _drops(seed, step, drops, params, ground)
+
+
+def drop_on_the_beat(seed: int, step: int, params: PondParams, ground: Ground) -> list[tuple[float, float]]:
+    """Its place, unless there is hardly any water."""
+    return [(x, y) for x, y, _ in islice(_drops(mix(seed, _RAIN), step, _TRIES, params, ground), 1)]
+
+
+def _drops(
+    seed: int, step: int, drops: int, params: PondParams, ground: Ground
+) -> Iterator[tuple[float, float, float]]:
     for drop in range(drops):
         x, y, size = (_share(seed, _RAIN, step, drop, part) for part in range(3))
         x, y, reach = x * params.size[0], y * params.size[1], 12 * params.fineness

@@ -6,6 +6,7 @@ from app.scenes.pond.framing import Framing
 from app.scenes.pond.ground import GREYS
 from app.scenes.pond.layer import Layer
 from app.scenes.pond.marks import Marks
+from app.scenes.pond.mask import WET
 from app.scenes.pond.relief import Relief, blurred, field_of, outline, texture_of
 from app.scenes.pond.sight import PondSight
 from app.scenes.pond.surface import Surface
@@ -36,7 +37,7 @@ class Sunlit:
         unit = sight.params.fineness / stride
         relief = Relief(sight.ground, self._framing, stride, _MARGIN, "land")
         dry = relief.dry
-        rock = field_of(relief.greys == GREYS["rock"])
+        rock = field_of((relief.greys < WET) & (relief.greys % 2 == GREYS["rock"]))
         outlines = texture_of(gpu, outline(dry), blurred(relief.shallows, 3 * unit), outline(rock))
         masses = texture_of(
             gpu, blurred(dry, 6 * unit), blurred(dry, 24 * unit), blurred(rock, 3 * unit), blurred(rock, 9 * unit)

@@ -1,7 +1,7 @@
 """The water through time: its updates, the dippers that drive it, and the running average of its intensity.
 
 Beaches let waves out but hold a level, so any net impulse stays in the water as a dome. The dippers therefore keep an
-account: what they have given the water so far is always `_impulses(params, clock)`, which swings evenly about zero.
+account: what they have given the water so far is always their `_impulse`, which swings evenly about zero.
 A change of parameters takes the old sum back and gives the new.
 """
 
@@ -12,8 +12,10 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
-from app.scenes.pond.params import PondParams, Source
-from app.scenes.pond.turns import cosine, sine
+from app.scenes.pond.apparatus import Source
+from app.scenes.pond.layout import Cell
+from app.scenes.pond.params import PondParams
+from app.scenes.pond.turns import cosine, sine, turned
 from compute.pond.water import Water
 
 AMPLITUDE = 0.1
@@ -22,6 +24,8 @@ AMPLITUDE = 0.1
 # carry, or too short for a smooth dipper to launch.
 _PUSH_EVERY, _AVERAGE_EVERY = 4, 8
 _WHOLE = 1 << 32
+_CELL = 1 << 24
+STEPS_A_SECOND = 60
 _Share = Annotated[int, Field(ge=0, lt=_WHOLE)]
 _Updates = Annotated[int, Field(ge=0, lt=2**63)]
 
@@ -36,6 +40,12 @@ class Clock:
     """Of the moving sources, as a share of the width."""
     started: _Updates = 0
     """The update at which the dippers last started from rest."""
+    distance: _Updates = 0
+    """That a wave has gone since then, in `_CELL`s. It gives the phase of a source with its own wavelength."""
+    slip: _Share = 0
+    """What the detuned sources have gained."""
+    fired: _Updates = 0
+    """The update at which pulses and packets were last sent by hand or by a beat."""
 
     @property
     def next_push(self) -> int:
@@ -49,27 +59,61 @@ class Clock:
         """The water holds nothing from the dippers, which start again gently."""
         self.started = self.next_push
         self.phase = 0
+        self.distance = 0
+        self.slip = 0
 
 
 class Dipper(NamedTuple):
-    start: tuple[float, float]
-    end: tuple[float, float]
+    start: Cell
+    end: Cell
     strength: float
     lag: float
     """In turns."""
+    source: Source
+    wavelength: float
+    shown: bool = True
+
+
+def wavelength_of(source: Source, params: PondParams) -> float:
+    own = source.wavelength or params.wavelength
+    return 1 / (1 / own + params.detune / 100 / params.wavelength) if source.detunes else own
+
+
+def hertz(wavelength: float, params: PondParams) -> float:
+    return STEPS_A_SECOND * params.updates * params.speed / wavelength
+
+
+def ends_of(source: Source, params: PondParams) -> tuple[Cell, Cell]:
+    """Where the knobs have put it."""
+    layout = params.layout
+    start, end = layout.place(source.at), layout.place(source.to or source.at)
+    if not (source.turns or any(source.moves)):
+        return start, end
+    pivot = layout.place(source.pivot) if source.pivot else ((start[0] + end[0]) / 2, (start[1] + end[1]) / 2)
+    across, down = (rate * params.distance for rate in source.moves)
+    (x0, y0), (x1, y1) = (turned(cell, pivot, source.turns * params.turn) for cell in (start, end))
+    return (x0 + across, y0 + down), (x1 + across, y1 + down)
 
 
 def dippers(params: PondParams, clock: Clock) -> Iterator[Dipper]:
-    layout = params.layout
-    width = layout.size[0]
+    width = params.size[0]
     for source in params.sources if params.on_wall else ():
-        x0, y0 = layout.place(source.at)
-        x1, y1 = layout.place(source.to or source.at)
+        (x0, y0), (x1, y1) = ends_of(source, params)
+        wavelength = wavelength_of(source, params)
         for place in (number - (source.count - 1) / 2 for number in range(source.count)):
             shift = clock.moved(source) * width + place * params.spacing - 0.5
-            start = (x0 + shift, y0 - 0.5)
-            end = (x1 + shift, y1 - 0.5)
-            yield Dipper(start, end, source.strength, place * params.phase / 360)
+            lag = place * params.phase / 360 + source.phase / 360
+            dipper = Dipper((x0 + shift, y0 - 0.5), (x1 + shift, y1 - 0.5), source.strength, lag, source, wavelength)
+            yield from _one_way(dipper) if source.beam else [dipper]
+
+
+def _one_way(dipper: Dipper) -> list[Dipper]:
+    """A second dipper, a quarter of a wave behind, cancels what the first sends backwards."""
+    (x0, y0), (x1, y1) = dipper.start, dipper.end
+    share = dipper.wavelength / 4 / max(math.sqrt((x1 - x0) * (x1 - x0) + (y1 - y0) * (y1 - y0)), 1)
+    x, y = (y1 - y0) * share, (x0 - x1) * share
+    behind = dipper._replace(start=(x0 + x, y0 + y), end=(x1 + x, y1 + y), lag=dipper.lag + 0.25, shown=False)
+    return [dipper._replace(strength=dipper.strength / 2), behind._replace(strength=-dipper.strength / 2)]
 
 
 def run(water: Water, params: PondParams, clock: Clock, updates: int) -> None:
@@ -91,69 +135,112 @@ def run(water: Water, params: PondParams, clock: Clock, updates: int) -> None:
 
 def drive_key(params: PondParams) -> tuple[object, ...]:
     """All that the dippers' impulses follow from."""
-    return params.sources, params.spacing, params.phase, params.speed, params.wavelength
+    own = [(ends_of(source, params), wavelength_of(source, params)) for source in params.sources]
+    bursts = params.updates * any(source.signal != "steady" for source in params.sources)
+    return params.sources, params.spacing, params.phase, params.speed, params.wavelength, own, bursts
 
 
 def take_back(water: Water, params: PondParams, clock: Clock) -> None:
     """Before these parameters give way to others."""
-    _give(water, params, clock, [-impulse for impulse in _impulses(params, clock)])
+    for dipper in dippers(params, clock):
+        _give(water, dipper, -_impulse(params, clock, dipper))
 
 
 def give_again(water: Water, params: PondParams, clock: Clock) -> None:
     """After `take_back`, under the new parameters."""
-    _give(water, params, clock, _impulses(params, clock))
+    for dipper in dippers(params, clock):
+        _give(water, dipper, _impulse(params, clock, dipper))
+
+
+def fire(water: Water, params: PondParams, clock: Clock) -> list[Dipper]:
+    """Start every pulse and packet now, and return their dippers."""
+    bursts = [dipper for dipper in dippers(params, clock) if dipper.source.signal != "steady"]
+    for dipper in bursts:
+        _give(water, dipper, -_impulse(params, clock, dipper))
+    clock.fired = clock.next_push
+    return bursts
 
 
 def _push(water: Water, params: PondParams, clock: Clock) -> None:
-    _give(water, params, clock, _pushes(params, clock))
-    clock.phase = _next_phase(params, clock)
+    for dipper in dippers(params, clock):
+        _give(water, dipper, _next_push(params, clock, dipper))
+    _swing(params, clock)
     cells = params.speed * _PUSH_EVERY
     clock.travel = (clock.travel + int(_WHOLE * cells * params.mach / params.size[0])) % _WHOLE
 
 
-def _next_phase(params: PondParams, clock: Clock) -> int:
-    return (clock.phase + int(_WHOLE * (params.speed * _PUSH_EVERY) / params.wavelength)) % _WHOLE
+def _swing(params: PondParams, clock: Clock) -> None:
+    """Move the phases on by one push."""
+    cells = params.speed * _PUSH_EVERY
+    clock.phase = (clock.phase + int(_WHOLE * cells / params.wavelength)) % _WHOLE
+    clock.distance += int(_CELL * cells)
+    clock.slip = (clock.slip + int(_WHOLE * cells / params.wavelength * params.detune / 100)) % _WHOLE
 
 
-def _risen(params: PondParams, clock: Clock) -> float:
+def _phase(clock: Clock, dipper: Dipper) -> float:
+    """In turns."""
+    source = dipper.source
+    turns = clock.distance / _CELL / source.wavelength if source.wavelength else clock.phase / _WHOLE
+    return turns + clock.slip / _WHOLE * source.detunes - dipper.lag
+
+
+def _risen(params: PondParams, clock: Clock, dipper: Dipper) -> float:
     """A sudden start would send out every wavelength at once, so the dippers rise over two periods."""
-    return min((clock.next_push - clock.started) * params.speed / params.wavelength / 2, 1)
+    return min((clock.next_push - clock.started) * params.speed / dipper.wavelength / 2, 1)
 
 
-def _pushes(params: PondParams, clock: Clock) -> list[float]:
-    """Each dipper's next push."""
-    force = AMPLITUDE * _PUSH_EVERY * params.speed * params.speed * _risen(params, clock)
-    return [
-        dipper.strength * force * _spread(params, dipper) * cosine(clock.phase / _WHOLE - dipper.lag)
-        for dipper in dippers(params, clock)
-    ]
+def _next_push(params: PondParams, clock: Clock, dipper: Dipper) -> float:
+    if dipper.source.signal != "steady":
+        return _impulse(params, replace(clock, updates=clock.updates + _PUSH_EVERY), dipper) - _impulse(
+            params, clock, dipper
+        )
+    force = AMPLITUDE * _PUSH_EVERY * params.speed * params.speed * _risen(params, clock, dipper)
+    return dipper.strength * force * _spread(dipper) * cosine(_phase(clock, dipper))
 
 
-def _impulses(params: PondParams, clock: Clock) -> list[float]:
-    """For each dipper, what its pushes so far must add up to for the sum to swing about zero once it has risen."""
+def _impulse(params: PondParams, clock: Clock, dipper: Dipper) -> float:
+    """What its pushes so far must add up to, for the sum to swing about zero once it has risen."""
+    half_push = params.speed * _PUSH_EVERY / dipper.wavelength / 2
+    peak = (
+        dipper.strength
+        * (AMPLITUDE * _PUSH_EVERY * params.speed * params.speed / (2 * sine(half_push)))
+        * _spread(dipper)
+    )
+    if dipper.source.signal != "steady":
+        return peak * _burst(params, clock, dipper)
     to_come = []
-    while _risen(params, clock) < 1:
-        to_come.append(_pushes(params, clock))
-        clock = replace(clock, updates=clock.updates + _PUSH_EVERY, phase=_next_phase(params, clock))
+    while _risen(params, clock, dipper) < 1:
+        to_come.append(_next_push(params, clock, dipper))
+        clock = replace(clock, updates=clock.updates + _PUSH_EVERY)
+        _swing(params, clock)
     # The pushes are samples of a cosine, so their sum is a sine.
-    half_push = params.speed * _PUSH_EVERY / params.wavelength / 2
-    peak = AMPLITUDE * _PUSH_EVERY * params.speed * params.speed / (2 * sine(half_push))
-    return [
-        dipper.strength * peak * _spread(params, dipper) * sine(clock.phase / _WHOLE - dipper.lag - half_push)
-        - math.fsum(pushes[number] for pushes in to_come)
-        for number, dipper in enumerate(dippers(params, clock))
-    ]
+    return peak * sine(_phase(clock, dipper) - half_push) - math.fsum(to_come)
 
 
-def _spread(params: PondParams, dipper: Dipper) -> float:
-    radius = _radius(params)
-    return 43 / (radius * radius) if dipper.start == dipper.end else 16.6 / (params.wavelength * radius)
+def _burst(params: PondParams, clock: Clock, dipper: Dipper) -> float:
+    """The shape of a pulse or a packet, at this moment. A lag delays the whole of it."""
+    source = dipper.source
+    updates = clock.next_push - max(clock.started, clock.fired)
+    if source.every:
+        updates %= max(round(source.every * STEPS_A_SECOND * params.updates), 1)
+    lead = abs((source.count - 1) / 2 * params.phase / 360) + (source.phase < 0)
+    turns = updates * params.speed / dipper.wavelength - dipper.lag - lead
+    length = source.cycles if source.signal == "packet" else 1
+    if not 0 < turns < length:
+        return 0
+    swell = (1 - cosine(turns / length)) / 2
+    return swell * sine(turns) if source.signal == "packet" else swell
 
 
-def _give(water: Water, params: PondParams, clock: Clock, impulses: list[float]) -> None:
-    for dipper, impulse in zip(dippers(params, clock), impulses, strict=True):
-        water.push(dipper.start, dipper.end, impulse, _radius(params))
+def _spread(dipper: Dipper) -> float:
+    radius = _radius(dipper)
+    return 43 / (radius * radius) if dipper.start == dipper.end else 16.6 / (dipper.wavelength * radius)
 
 
-def _radius(params: PondParams) -> float:
-    return max(params.wavelength / 3.5, 3)
+def _give(water: Water, dipper: Dipper, impulse: float) -> None:
+    if impulse:
+        water.push(dipper.start, dipper.end, impulse, _radius(dipper), tapered=dipper.source.beam)
+
+
+def _radius(dipper: Dipper) -> float:
+    return max(dipper.wavelength / 3.5, 3)

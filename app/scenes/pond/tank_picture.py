@@ -1,19 +1,25 @@
 """The ripple tank: height or intensity in the theme's colours, with its walls and shallows."""
 
+import math
+
 from app.display.painting import Painting
+from app.display.surface import Rect
 from app.display.theme import Theme, packed, spread
 from app.scenes.pond.framing import Framing
+from app.scenes.pond.ground import WALL_OF_GREY, Ground
 from app.scenes.pond.layer import Layer
 from app.scenes.pond.marks import Marks
-from app.scenes.pond.relief import Relief, blurred, outline, texture_of
+from app.scenes.pond.relief import Relief, blurred, field_of, outline, texture_of
 from app.scenes.pond.sight import PondSight
 from app.scenes.pond.surface import Surface
+from app.scenes.pond.terrain import difference
 from compute.gpu import Gpu
+from compute.pond.medium import WALLS
 from shaders import SHADERS
 
 _SHADERS = SHADERS / "pond"
 _SHADES = 512
-_MARGIN = 6
+_MARGIN = 8
 
 
 class TankPicture:
@@ -23,26 +29,48 @@ class TankPicture:
         self._theme = theme
         self._surface = Surface(gpu, sight.params.size, framing)
         self._cover = Layer(gpu, framing.room)
+        self._laid: Ground | None = None
         self._over = Layer(gpu, framing.room)
         self._ramp = gpu.image((_SHADES, 1), 1, "u4", zeroed=False)
         self._ramp.write(packed(spread(theme.waves if sight.params.view == "waves" else theme.ramp, _SHADES)))
 
     def lay_ground(self, sight: PondSight) -> None:
+        """A finger or a knob may move the walls on every frame, so only what has changed is painted."""
         framing = self._framing
         theme = self._theme
-        relief = Relief(sight.ground, framing, framing.stride, _MARGIN, "water")
-        texture_of(self._gpu, outline(relief.dry), blurred(relief.shallows)).use(0)
-        # A knob may move the walls on every frame, so open water is cleared and not painted.
-        top, bottom = (0, framing.room[1]) if framing.whole else relief.rows_with_ground
-        self._cover.target.clear()
+        part = self._changed(sight.ground)
+        self._laid = sight.ground
+        if not part:
+            return
+        relief = Relief(sight.ground, framing, framing.stride, _MARGIN, "water", part)
+        kinds = WALL_OF_GREY.take(relief.greys)
+        walls = (blurred(field_of(kinds == WALLS.index(wall))) for wall in WALLS[1:])
+        texture_of(self._gpu, outline(relief.dry), blurred(relief.shallows), *walls).use(0)
         self._gpu.fragment_pass(_SHADERS / "walls.frag", WHOLE=framing.whole).draw(
             self._cover.target,
-            (0, top, framing.room[0], bottom - top),
+            part,
+            border=max(0.002 * sum(framing.room), 1),
             relief=relief.rect,
             bounds=framing.bounds,
             sample_width=framing.zoom * framing.stride,
             **{role: theme.shade(role) for role in ("background", "quiet", "text", "accent")},
         )
+
+    def _changed(self, ground: Ground) -> Rect | None:
+        """In pixels."""
+        framing = self._framing
+        if self._laid is None:
+            return 0, 0, *framing.room
+        cells = difference(self._laid, ground)
+        if not cells:
+            return None
+        rows, columns = cells
+        reach = _MARGIN * framing.stride
+        left, top = (max(math.floor(pixel), 0) for pixel in framing.pixel_of(columns.start - reach, rows.start - reach))
+        right, bottom = map(
+            min, map(math.ceil, framing.pixel_of(columns.stop + reach, rows.stop + reach)), framing.room
+        )
+        return (left, top, right - left, bottom - top) if left < right and top < bottom else None
 
     def draw(self, painting: Painting, sight: PondSight) -> None:
         self._surface.measure(sight)

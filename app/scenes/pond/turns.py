@@ -13,3 +13,12 @@ def sine(turns: float) -> float:
 
 def cosine(turns: float) -> float:
     return sine(turns + 0.25)
+
+
+def turned(point: tuple[float, float], about: tuple[float, float], degrees: float) -> tuple[float, float]:
+    """Clockwise in the picture."""
+    if not degrees:
+        return point
+    cos, sin = cosine(degrees / 360), sine(degrees / 360)
+    x, y = point[0] - about[0], point[1] - about[1]
+    return about[0] + x * cos - y * sin, about[1] + x * sin + y * cos

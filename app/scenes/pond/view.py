@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from app.display.graph import Graph
 from app.display.painting import Painting
 from app.display.presenter import Picture
 from app.display.surface import Size
@@ -10,8 +11,9 @@ from app.events import Place
 from app.scenes.pond import touches
 from app.scenes.pond.framing import framing_of
 from app.scenes.pond.gauges import cell_of_place, find_measured, find_moving
-from app.scenes.pond.graph import LABEL_SHARE, Graph
+from app.scenes.pond.graph import SliceGraph
 from app.scenes.pond.ground import Ground
+from app.scenes.pond.readings import instrument_labels, probe_graph
 from app.scenes.pond.sight import PondSight
 from app.scenes.pond.sunlit import Sunlit
 from app.scenes.pond.tank_picture import TankPicture
@@ -30,7 +32,7 @@ class PondView(View):
         self._measured: dict[str, tuple[int, Place | None]] = {}
         self._painting: Painting
         self._water: Sunlit | TankPicture
-        self._graph: Graph
+        self._graph: SliceGraph
 
     @property
     def natural_size(self) -> Size:  # type: ignore[override]
@@ -45,36 +47,45 @@ class PondView(View):
             kind = Sunlit if params.view == "water" else TankPicture
             self._painting = Painting(self._gpu, viewport.pixels)
             self._water = kind(self._gpu, sight, framing, viewport.theme)
-            self._graph = Graph(self._gpu, framing, viewport.theme)
+            self._graph = SliceGraph(self._gpu, viewport.pixels[0])
             self._laid = None
             self._built_for = wanted
         if sight.ground is not self._laid:
             self._water.lay_ground(sight)
             self._laid = sight.ground
         self._water.draw(self._painting, sight)
-        self._graph.draw(self._painting, sight)
+        self._graph.draw(self._painting, sight, viewport)
         return self._painting.picture
 
     def labels(self, viewport: Viewport) -> Sequence[Label]:
         params = self._sight().params
         framing = framing_of(params, viewport.size)
-        top = framing.room[1]
-        height = viewport.size[1] - top
-        if height < 2 * viewport.text:
-            return ()
-        words = viewport.wording.of(
-            "Strength along the line" if params.view == "intensity" else "Height along the line"
+        return [*self._graph.labels(params, viewport), *instrument_labels(params, framing, viewport)]
+
+    def graphs(self, viewport: Viewport) -> Sequence[Graph]:
+        return probe_graph(self._sight(), viewport)
+
+    def graph_room(self, viewport: Viewport) -> Box:
+        """At the water's bottom right, clear of the round buttons."""
+        width, height = framing_of(self._sight().params, viewport.size).room
+        text = viewport.text
+        across, down = min(20 * text, width / 2 - text), min(11 * text, height / 2)
+        right = width - (0.5 * text if height > 1.2 * width else 4.2 * text)
+        return (
+            (right - across) / width,
+            (height - down - text / 2) / viewport.size[1],
+            across / width,
+            down / viewport.size[1],
         )
-        x = max(framing.bounds[0], 0.7 * viewport.text)
-        y = top + max(0.55 * LABEL_SHARE * height, 0.5 * viewport.text)
-        return [Label(words, (round(x), round(y)), "left", 0.8, "quiet")]
 
     def cards_from(self, viewport: Viewport) -> float:
         """A tall tank's apparatus is at its top, unless that is a mirror."""
         home = self._sight().home
         is_tall = viewport.size[1] > 1.3 * viewport.size[0]
         places = [source.at[1] for source in home.sources] + [shape.at[1] for shape in home.shapes]
-        return 0.62 if is_tall and home.sources and max(places) < 0.6 else 0
+        if self._sight().params.tools:
+            return 0
+        return 0.62 if is_tall and home.sources and (home.keep or max(places) < 0.6) else 0
 
     def world_box(self, viewport: Viewport) -> Box:
         params = self._sight().params

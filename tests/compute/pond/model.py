@@ -17,9 +17,11 @@ def nearest(product):
 
 def in_integers(now, before, medium, updates):
     now, before = now.astype(np.int64), before.astype(np.int64)
-    rho, drag, beaches = medium // 2**17, medium // 4 % 2**15, medium % 4
+    rho, drag = medium // 2**17 % 2**14, medium // 4 % 2**15
+    beaches, free_sides = medium % 4 * (medium > 0), medium % 4 * (medium < 0)
     for _ in range(updates):
-        curve = laplacian(now) + (now + 4096) // 8192 * 33 * beaches
+        part = (now + 4096) // 8192
+        curve = laplacian(now) + part * 33 * beaches + (now - part) * free_sides
         following = 2 * now - before - nearest((now - before) * drag) + nearest(curve * rho)
         now, before = following.clip(-HIGHEST, HIGHEST), now
     return now, before
@@ -40,7 +42,7 @@ def original(now, before, medium, updates):
     return now, before
 
 
-def dent(size, start, end, strength, radius, shape):
+def dent(size, start, end, strength, radius, shape, tapered=False):
     """The heights that a strike adds round a level line of whole cells."""
     y, x = np.indices(size[::-1], np.int64)
     along = (np.maximum(start[0] - x, x - end[0]).clip(0, radius), np.abs(y - start[1]).clip(0, radius))
@@ -53,6 +55,9 @@ def dent(size, start, end, strength, radius, shape):
         "ring": hoop * hoop // ONE,
         "crater": (ONE - 6 * squared) * (dome * dome // ONE) // ONE,
     }[shape]
+    if tapered:
+        out = np.minimum(np.abs(2 * x - start[0] - end[0]) * ONE // (end[0] - start[0]), ONE)
+        weight = weight * ((ONE - out * out // ONE) ** 2 // ONE) // ONE
     return round(strength * 1024 * ONE) * weight // ONE
 
 

@@ -1,0 +1,147 @@
+"""The instruments in the picture: their marks on the water, their figures, and the probes' graph."""
+
+import math
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from app.display.axes import round_up
+from app.display.graph import Graph, Series
+from app.display.theme import Role, Theme
+from app.display.view import Label, Viewport
+from app.scenes.pond.framing import Framing
+from app.scenes.pond.handles import instrument_handles
+from app.scenes.pond.instruments import protractor_arc, protractor_degrees, ruler_cm
+from app.scenes.pond.layer import Mark
+from app.scenes.pond.layout import Cell
+from app.scenes.pond.params import PondParams
+from app.scenes.pond.probes import MOST_SHOWN
+from app.scenes.pond.sight import PondSight
+from app.scenes.pond.tank import STEPS_A_SECOND
+
+_PROBE_COLOURS: tuple[Role, ...] = ("accent", "second", "text", "quiet")
+_ARC = 30
+"""In pens."""
+_LEAST_AMPLITUDE = 0.02
+
+
+def pen_of(framing: Framing) -> float:
+    """Pixels in the length for what is not part of the world."""
+    return max(math.sqrt(math.prod(framing.room)) / 450, 0.8)
+
+
+def instrument_marks(sight: PondSight, framing: Framing, theme: Theme) -> Iterator[Mark]:
+    """Each is edged, so that it shows on crests and troughs alike."""
+    marks = list(_marks(sight, framing, theme))
+    for mark in marks:
+        yield mark._replace(radius=mark.radius + 0.8 * pen_of(framing), colour=theme.shade("background"), opacity=0.85)
+    yield from marks
+
+
+def _marks(sight: PondSight, framing: Framing, theme: Theme) -> Iterator[Mark]:
+    params = sight.params
+    pen = pen_of(framing)
+    ink = theme.shade("text")
+    for name in ("ruler", "protractor", "line"):
+        for start, end in pairwise(_pixels(getattr(params, name) or (), params, framing)):
+            yield Mark(start, end, 0.6 * pen, theme.shade("second") if name == "line" else ink)
+    if params.ruler:
+        yield from (Mark(*tick, 0.45 * pen, ink) for tick in _ruler_ticks(params, framing))
+    arc = protractor_arc(params)
+    if params.protractor and arc:
+        corner = _pixels(params.protractor, params, framing)[1]
+        points = [_polar(corner, _ARC * pen, arc[0] + arc[1] * part / 16) for part in range(17)]
+        yield from (Mark(*ends, 0.45 * pen, ink) for ends in pairwise(points))
+    for handle in instrument_handles(params):
+        at = framing.pixel_of(*handle.cell)
+        if handle.family == "probes":
+            yield Mark(at, at, 3.4 * pen, theme.shade(_PROBE_COLOURS[handle.number % len(_PROBE_COLOURS)]))
+            yield Mark(at, at, 1.3 * pen, theme.shade("background"))
+        else:
+            yield Mark(
+                at,
+                at,
+                (2.2 if handle.number < 0 else 3) * pen,
+                theme.shade("second" if handle.family == "line" else "text"),
+            )
+    outline = [framing.pixel_of(*cell) for cell in sight.outline]
+    if len(set(outline)) == 1:
+        outline = [_polar(outline[0], 8 * pen, math.tau * part / 16) for part in range(17)]
+    yield from (Mark(*ends, 0.4 * pen, ink) for ends in pairwise(outline))
+    for name, cell in sight.grips.items():
+        at = framing.pixel_of(*cell)
+        yield Mark(at, at, 4 * pen, theme.shade("second" if name == "turn" else "text"))
+
+
+def _ruler_ticks(params: PondParams, framing: Framing) -> Iterator[tuple[Cell, Cell]]:
+    """Every fifth is longer."""
+    (x0, y0), (x1, y1) = _pixels(params.ruler or (), params, framing)
+    pen = pen_of(framing)
+    pixels_a_cm = framing.zoom / params.scale
+    apart = round_up(7 * pen / pixels_a_cm) * pixels_a_cm
+    angle = math.atan2(y1 - y0, x1 - x0)
+    for number in range(int(math.hypot(x1 - x0, y1 - y0) / apart) + 1):
+        foot = _polar((x0, y0), number * apart, angle)
+        yield foot, _polar(foot, (4 if number % 5 else 8) * pen, angle + math.tau / 4)
+
+
+def instrument_labels(params: PondParams, framing: Framing, viewport: Viewport) -> Iterator[Label]:
+    wording = viewport.wording
+    text = viewport.text
+
+    def beside(at: Cell, words: str, colour: Role = "text") -> Label:
+        return Label(words, (round(at[0]), round(max(at[1], text))), "centre", 0.8, colour, backed=True)
+
+    length, degrees, arc = ruler_cm(params), protractor_degrees(params), protractor_arc(params)
+    if params.ruler and length is not None:
+        (x0, y0), (x1, y1) = _pixels(params.ruler, params, framing)
+        angle = math.atan2(y1 - y0, x1 - x0) - math.tau / 4
+        at = _polar(((x0 + x1) / 2, (y0 + y1) / 2), (1.3 + 1.6 * abs(math.cos(angle))) * text, angle)
+        decimals = max(-math.floor(math.log10(params.scale)), 0)
+        yield beside(at, wording.of("{length} cm", length=wording.number(length, decimals)))
+    if params.protractor and arc and degrees is not None:
+        corner = _pixels(params.protractor, params, framing)[1]
+        yield beside(_polar(corner, -2.4 * text, arc[0] + arc[1] / 2), f"{wording.number(degrees, 1)}°")
+    for number, (x, y) in enumerate(_pixels(params.probes, params, framing)):
+        yield beside(
+            (x + 1.3 * text, y - text), wording.number(number + 1), _PROBE_COLOURS[number % len(_PROBE_COLOURS)]
+        )
+
+
+def probe_graph(sight: PondSight, viewport: Viewport) -> list[Graph]:
+    traces = sight.traces()[:MOST_SHOWN]
+    if not traces:
+        return []
+    wording = viewport.wording
+    series = []
+    for number, trace in enumerate(traces):
+        amplitude, hertz = (
+            "-" if figure is None else wording.number(figure, 2) for figure in (trace.amplitude, trace.hertz)
+        )
+        series.append(
+            Series(
+                tuple((np.arange(1 - len(trace.heights), 1) / STEPS_A_SECOND).tolist()),
+                tuple(trace.heights.tolist()),
+                _PROBE_COLOURS[number % len(_PROBE_COLOURS)],
+                "line" if number < len(_PROBE_COLOURS) else "dashed",
+                wording.of(
+                    "{probe}: ±{amplitude} cm, {hertz} Hz",
+                    probe=wording.number(number + 1),
+                    amplitude=amplitude,
+                    hertz=hertz,
+                ),
+            )
+        )
+    peak = max(np.abs(trace.heights).max(initial=_LEAST_AMPLITUDE) for trace in traces)
+    limit = 1.25 * round_up(peak / 1.25)
+    span = (-sight.params.trace, 0)
+    return [Graph(wording.of("Time (s)"), wording.of("Height (cm)"), span, (-limit, limit), tuple(series))]
+
+
+def _pixels(places: tuple[Cell, ...], params: PondParams, framing: Framing) -> list[Cell]:
+    return [framing.pixel_of(*params.layout.place(at)) for at in places]
+
+
+def _polar(origin: Cell, length: float, angle: float) -> Cell:
+    return origin[0] + length * math.cos(angle), origin[1] + length * math.sin(angle)

@@ -1,0 +1,229 @@
+"""A scribble that dissolves into chaos, and gathers itself again when time runs backwards.
+
+Time stands still while fingers draw, so there is a moment at which the whole scribble is there. Nothing is kept of
+that moment: the way back is the same update, after the present heights and the previous ones have changed places.
+"""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from app.events import Button, Encoder, Event, Flick, Knob, Touch
+from app.languages import phrase
+from app.scenes.base import Stage
+from app.scenes.fingers import Finger, Gesture
+from app.scenes.pond.doodles import doodle
+from app.scenes.pond.layout import Cell
+from app.scenes.pond.params import PondParams
+from app.scenes.pond.pool import Pool
+from app.scenes.pond.tank import STEPS_A_SECOND
+from app.scenes.pond.terrain import water_key
+from app.scenes.saved import Saved, as_json
+
+_STILL_STEPS = 90
+"""After the last touch."""
+_LONGEST = 30
+_ON_THE_KNOB = 10
+_IN_A_DEMO = 7
+"""These three are in seconds."""
+_STEPS_A_CLICK = 6
+_HASTE = 4
+_GATHERING = 120
+"""The way back is up to `_HASTE` times faster, and slows to the usual pace over about this many steps."""
+_PEN = 9
+_DOT_EVERY = 2
+_DOT = 0.07
+_Count = Annotated[int, Field(ge=0, lt=2**62)]
+
+
+@dataclass
+class Tape:
+    updates: _Count = 0
+    """Since the scribble was whole."""
+    target: _Count = 0
+    """The same, for where time is going."""
+    backwards: bool = False
+    drawing: bool = True
+    by_hand: bool = False
+    still: _Count = 0
+    """Steps for which nothing has happened."""
+    doodles: _Count = 0
+
+
+class RewindingPool(Pool):
+    def __init__(self, stage: Stage, params: PondParams) -> None:
+        super().__init__(stage, params)
+        self.tape = Tape()
+        self.bindings.assign([], "")
+        self._doodle()
+
+    @property
+    def actions(self) -> Mapping[str, str]:  # type: ignore[override]
+        return {
+            "action": phrase("Turn time round"),
+            "knob1": phrase("Wind time to and fro"),
+            "touch": phrase("Scribble on the water"),
+        }
+
+    @property
+    def hints(self) -> dict[str, str]:
+        return dict(self.actions)
+
+    @property
+    def _a_second(self) -> int:
+        """In updates."""
+        return self.params.updates * STEPS_A_SECOND
+
+    def position(self, control: str) -> float | None:
+        return (
+            min(self.tape.updates / self._a_second / _ON_THE_KNOB, 1)
+            if control == "knob1"
+            else super().position(control)
+        )
+
+    @property
+    def readouts(self) -> Mapping[str, str]:  # type: ignore[override]
+        return {"seconds": phrase("Time (s)")}
+
+    def readout(self) -> dict[str, Any]:
+        return super().readout() | {"seconds": round(self.tape.updates / self._a_second, 2)}
+
+    def gestures(self) -> Sequence[Gesture]:
+        return [Gesture("Scribble on the water", (0.45, 0.55), (0.65, 0.35), "drag")]
+
+    def finger_down(self, finger: Finger) -> None:
+        finger.grip = self.cell_at(finger.at)
+        self.dip(*finger.grip, 0)
+
+    def finger_moved(self, finger: Finger) -> None:
+        """Its `grip` is where its last dot was."""
+        self._take_up_the_pen()
+        finger.grip = self._dot_along(finger.grip, self.cell_at(finger.at))
+
+    def finger_up(self, finger: Finger) -> None:
+        pass
+
+    def dip(self, x: float, y: float, steps_since: int) -> None:
+        self._take_up_the_pen()
+        self._dot((x, y), 2)
+
+    def strike(self, x: float, y: float, strength: float) -> None:
+        self.dip(x, y, 0)
+
+    def handle(self, event: Event) -> None:
+        match event:
+            case Button("action", True) | Flick():
+                self.reverse()
+            case Touch(at):
+                self.dip(*self.cell_at(at), 0)
+            case Knob("knob1", position):
+                self._go_to(round(position * _ON_THE_KNOB * self._a_second))
+            case Encoder(clicks):
+                tape = self.tape
+                is_running = abs(tape.target - tape.updates) > self._a_second
+                self._go_to(
+                    (tape.updates if is_running else tape.target) + clicks * _STEPS_A_CLICK * self.params.updates
+                )
+            case Button("mode"):
+                pass
+            case _:
+                super().handle(event)
+
+    def command(self, verb: str, *words: str) -> None:
+        if verb == "strike":
+            strike = self.typed_strike(words)
+            self._take_up_the_pen()
+            self.hit(strike)
+        else:
+            super().command("reverse" if verb == "throw" else verb, *words)
+
+    def reverse(self) -> None:
+        tape = self.tape
+        self._go_to(0 if tape.updates and tape.target >= tape.updates else _LONGEST * self._a_second)
+
+    def flatten(self) -> None:
+        super().flatten()
+        self.tape = Tape(doodles=self.tape.doodles)
+
+    def reset(self) -> None:
+        super().reset()
+        self._doodle()
+
+    def retune(self, old: PondParams) -> None:
+        """Under other rules the way back would lead somewhere else."""
+        ground = self.ground
+        super().retune(old)
+        self.bindings.assign([], "")
+        if self.ground is not ground or water_key(old) != water_key(self.params):
+            self._doodle()
+
+    def demo(self) -> Iterable[Event]:
+        tape = self.tape
+        if tape.updates and tape.target >= tape.updates and (tape.still or tape.updates >= _IN_A_DEMO * self._a_second):
+            return [Button("action")]
+        return [Button("reset")] if tape.still > 2 * _STILL_STEPS else ()
+
+    def advance(self, steps: int, shown: bool) -> None:
+        for _ in range(steps):
+            self._take_a_step()
+            self.step += 1
+
+    def save(self) -> Saved:
+        saved = super().save()
+        return replace(saved, state={**(saved.state or {}), "tape": as_json(self.tape)})
+
+    def load(self, saved: Saved) -> None:
+        super().load(saved)
+        self.tape = replace(saved, state=(saved.state or {}).get("tape", {})).state_as(Tape)
+
+    def _take_a_step(self) -> None:
+        """A scribble that has come back stays until somebody sets it going."""
+        tape = self.tape
+        pace = self.params.updates
+        left = abs(tape.target - tape.updates)
+        tape.still = 0 if left or self.fingers else tape.still + 1
+        if left:
+            is_free = tape.target == _LONGEST * self._a_second
+            updates = min(pace if is_free else pace * min(left // (_GATHERING * pace) + 1, _HASTE), left)
+            self.water.update(updates)
+            tape.updates += -updates if tape.backwards else updates
+        elif tape.drawing and tape.still >= _STILL_STEPS:
+            self.reverse()
+
+    def _go_to(self, updates: int) -> None:
+        tape = self.tape
+        tape.target = min(max(updates, 0), _LONGEST * self._a_second)
+        tape.drawing = False
+        if tape.backwards != (tape.target < tape.updates):
+            tape.backwards = not tape.backwards
+            self.water.reverse()
+
+    def _take_up_the_pen(self) -> None:
+        """Whatever was there gives way to a new scribble."""
+        if not (self.tape.drawing and self.tape.by_hand):
+            self.flatten()
+        self.tape.by_hand = True
+        self.tape.still = 0
+
+    def _doodle(self) -> None:
+        self.flatten()
+        self.tape.doodles += 1
+        for path in doodle(self.tape.doodles - 1, self.params.layout.visible):
+            last = path[0]
+            for corner in path:
+                last = self._dot_along(last, corner)
+
+    def _dot_along(self, last: Cell, to: Cell) -> Cell:
+        """Evenly spaced dots add up to an even ridge. Returns the last."""
+        across, down = to[0] - last[0], to[1] - last[1]
+        length = math.sqrt(across * across + down * down)
+        for _ in range(min(int(length / _DOT_EVERY), sum(self.params.size))):
+            last = last[0] + across * _DOT_EVERY / length, last[1] + down * _DOT_EVERY / length
+            self._dot(last, 1)
+        return last
+
+    def _dot(self, cell: Cell, strength: float) -> None:
+        self.water.strike(cell[0] - 0.5, cell[1] - 0.5, _DOT * strength, _PEN, "round")

@@ -1,0 +1,28 @@
+"""The heights under some cells at each of the latest steps, kept on the GPU."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from compute.gpu import Gpu, read_image
+from compute.pond.water import Heights, Water
+
+MOST_PROBES = 16
+KEPT_STEPS = 2048
+
+
+class Traces:
+    def __init__(self, gpu: Gpu) -> None:
+        self._gpu = gpu
+        self.image = gpu.image((MOST_PROBES, KEPT_STEPS), 1, "i4")
+
+    def note(self, water: Water, cells: Sequence[tuple[int, int]], step: int) -> None:
+        water.now.bind_to_image(0)
+        self.image.bind_to_image(1)
+        kernel = self._gpu.kernel(Path(__file__).parent / "probe.comp", PROBES=MOST_PROBES)
+        kernel.run(cells=[*cells, *[(0, 0)] * (MOST_PROBES - len(cells))], row=step % KEPT_STEPS)
+
+    def read(self, steps: range) -> Heights:
+        """As `[step, probe]`."""
+        return read_image(self.image)[np.array(steps, np.int64) % KEPT_STEPS, :, 0]
