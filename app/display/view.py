@@ -94,6 +94,10 @@ class View(ABC):
         """The share of the picture's height from which the side cards stand, where they hide least."""
         return 0
 
+    def cards_to(self, viewport: Viewport) -> float:
+        """And the share that they end by."""
+        return 1
+
     def world_box(self, viewport: Viewport) -> Box:
         """Where the world lies, in shares of the picture. It may reach beyond."""
         return 0, 0, 1, 1

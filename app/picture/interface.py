@@ -24,7 +24,7 @@ from app.picture.staff import staff_card, staff_rows
 from app.picture.toolbar import toolbar
 from app.picture.visitor import Target
 from app.scenes.base import Scene
-from app.scenes.tools import ToolGroup
+from app.scenes.tools import ToolGroup, for_visitors
 
 _CHANGED_SECONDS = 4
 _READINGS_A_SECOND = 5
@@ -52,7 +52,7 @@ class Interface:
 
     def cards(self, showing: Showing, viewport: Viewport, area: Rect, banded: bool) -> list[Card]:
         """Unless it is `banded`, the title and the logo are among them."""
-        self._tools = [group for group in self.scene.tools() if showing.invitation is None or not group.for_staff]
+        self._tools = list(self.scene.tools() if showing.invitation is None else for_visitors(self.scene.tools()))
         if self.scene.stage.live and not self.scene.attract and not all(group.for_staff for group in self._tools):
             showing = replace(showing, visitor=replace(showing.visitor, touching=True))
         visitor = showing.visitor
@@ -141,7 +141,8 @@ class Interface:
         size = round(viewport.text * 0.85)
         style = Style(size, 0, viewport.theme, wording.language.from_right, showing.visitor.touching)
         highest = max(highest, round(scene.view.cards_from(viewport) * viewport.size[1]))
-        cards, targets = side_cards(controls, story, style, self.space, highest, marker)
+        heights = highest, round(scene.view.cards_to(viewport) * viewport.size[1])
+        cards, targets = side_cards(controls, story, style, self.space, heights, marker)
         self.targets += targets if showing.visitor.touching else ()
         return cards
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import pairwise
 
 from PIL import Image
 
@@ -42,16 +43,21 @@ class _Flow:
 
 
 def side_cards(
-    controls: Sequence[Item], story: Sequence[Item], style: Style, space: Space, highest: int, marker: Rect | None
+    controls: Sequence[Item],
+    story: Sequence[Item],
+    style: Style,
+    space: Space,
+    heights: tuple[int, int],
+    marker: Rect | None,
 ) -> tuple[list[Card], list[Target]]:
-    """`highest` is the top of a visitor's reach. The words are as large as lets both cards fit.
+    """`heights` are the top of a visitor's reach, and the floor. The words are as large as lets both cards fit.
 
     The story keeps off the challenge's `marker`. The controls stay where they are.
     """
     for size, spreading in _attempts(style.size, space):
         usual = _WIDTH if style.touching or story else _NARROW_WIDTH
         fitted = replace(style, size=size, width=_width(size, space, usual))
-        placed = _place(controls, story, fitted, space, highest, marker, spreading)
+        placed = _place(controls, story, fitted, space, heights, marker, spreading)
         if placed is not None:
             break
     cards: list[Card] = []
@@ -98,12 +104,13 @@ def _place(
     story: Sequence[Item],
     style: Style,
     space: Space,
-    highest: int,
+    heights: tuple[int, int],
     marker: Rect | None,
     spreading: bool,
 ) -> list[tuple[Sequence[Item], _Flow, Rect]] | None:
     margin = _margin(style.size)
-    floor = space.room[1] - margin
+    highest = heights[0]
+    floor = heights[1] - margin
     trial = Space(space.room, space.art)
     trial.taken = list(space.taken)
     placed = []
@@ -139,13 +146,15 @@ def _place(
 def _flow(items: Sequence[Item], style: Style, most_height: int) -> _Flow:
     pad = _margin(style.size)
     gap = round(style.size * (0.6 if style.touching else 0.35))
-    rects = list(_in_columns([item.row.height(style) for item in items], style.width, most_height, pad, gap))
+    are_buttons = [isinstance(item.row, Buttons) for item in items]
+    gaps = [max(style.size // 5, 1) if all(pair) else gap for pair in pairwise([*are_buttons, False])]
+    rects = list(_in_columns([item.row.height(style) for item in items], style.width, most_height, pad, gaps))
     return _Flow((rects[-1][0] + style.width + pad, max(y + height for _, y, _, height in rects) + pad), rects)
 
 
-def _in_columns(heights: Sequence[int], width: int, most_height: int, pad: int, gap: int) -> Iterator[Rect]:
+def _in_columns(heights: Sequence[int], width: int, most_height: int, pad: int, gaps: Sequence[int]) -> Iterator[Rect]:
     x, y = pad, pad
-    for height in heights:
+    for height, gap in zip(heights, gaps, strict=True):
         if y > pad and y + height + pad > most_height:
             x, y = x + width + 2 * pad, pad
         yield x, y, width, height

@@ -117,5 +117,17 @@ TOOL_ICONS: dict[str, _Drawing] = {
     "pulse": _lines(_plot(lambda x: 46 * math.exp(-14 * x * x) - 22)),
     "packet": _lines(_plot(lambda x: 30 * math.exp(-4 * x * x) * math.cos(3.5 * math.pi * x)), width=5),
     "shorter": _lines(_wave(3.5), width=5),
+    "strength": lambda pen: pen.shape(
+        [*_plot(lambda x: 56 * math.exp(-3 * x * x) * math.cos(5 * x) ** 2 - 26), (12, 78)]
+    ),
+    "still": _lines([(14, 42), (86, 42)], [(30, 60), (70, 60)]),
+    "save": _lines([(50, 16), (50, 60)], [(32, 44), (50, 62), (68, 44)], [(18, 64), (18, 82), (82, 82), (82, 64)]),
+    "table": _lines(
+        [(16, 22), (84, 22), (84, 78), (16, 78), (16, 22)],
+        [(16, 41), (84, 41)],
+        [(16, 60), (84, 60)],
+        [(42, 22), (42, 78)],
+        width=5,
+    ),
     "longer": _lines(_wave(1)),
 }

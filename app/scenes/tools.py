@@ -1,6 +1,7 @@
 """Buttons that a scene puts on the screen. Each sends a typed command, so it records and replays as one."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -10,6 +11,7 @@ class Tool:
     """A phrase, or a number."""
     lit: bool = False
     icon: str = ""
+    for_staff: bool = False
 
 
 @dataclass(frozen=True)
@@ -17,6 +19,12 @@ class ToolGroup:
     tools: tuple[Tool, ...]
     label: str = ""
     for_staff: bool = False
-    """An exhibit leaves it out."""
+    """An exhibit leaves it out, as it does a single tool."""
     sliders: tuple[str, ...] = ()
     """Parameters, which stand beneath the buttons."""
+
+
+def for_visitors(groups: Iterable[ToolGroup]) -> Iterator[ToolGroup]:
+    for group in groups:
+        if not group.for_staff:
+            yield replace(group, tools=tuple(tool for tool in group.tools if not tool.for_staff))

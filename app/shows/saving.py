@@ -20,6 +20,7 @@ def preset_text(preset: Preset, params: Params) -> str:
     if all(getattr(params, name) == getattr(preset.params, name) for name in params.apparatus):
         for key, lesson in (("guide", preset.guide), ("challenge", preset.challenge)):
             tables[key] = lesson and lesson.model_dump(mode="json", exclude_defaults=True, exclude_none=True)
+    tables["instrument"] = preset.instrument and preset.instrument.model_dump(mode="json", exclude_defaults=True)
     for key, table in tables.items():
         if table is not None:
             document[key] = {name: _inline(value) for name, value in table.items()}
@@ -40,7 +41,7 @@ def _inline(value: Any) -> Any:
     """A list of tables has one on each line."""
     if isinstance(value, dict):
         table = tomlkit.inline_table()
-        table.update({key: _inline(inner) for key, inner in value.items()})
+        table.update({key: _inline(inner) for key, inner in value.items() if inner is not None})
         return table
     if isinstance(value, list | tuple):
         array = tomlkit.array()

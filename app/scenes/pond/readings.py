@@ -10,6 +10,7 @@ from app.display.axes import round_up
 from app.display.graph import Graph, Series
 from app.display.theme import Role, Theme
 from app.display.view import Label, Viewport
+from app.languages import phrase
 from app.scenes.pond.framing import Framing
 from app.scenes.pond.handles import instrument_handles
 from app.scenes.pond.instruments import protractor_arc, protractor_degrees, ruler_cm
@@ -21,6 +22,12 @@ from app.scenes.pond.sight import PondSight
 from app.scenes.pond.tank import STEPS_A_SECOND
 
 _PROBE_COLOURS: tuple[Role, ...] = ("accent", "second", "text", "quiet")
+_FIGURES = {
+    "wavelength_cm": (phrase("Wavelength (cm)"), 2),
+    "hertz": (phrase("Frequency (Hz)"), 2),
+    "lag": (phrase("Delay (degrees)"), 0),
+    "stopwatch": (phrase("Timer (s)"), 2),
+}
 _ARC = 30
 """In pens."""
 _LEAST_AMPLITUDE = 0.02
@@ -107,6 +114,19 @@ def instrument_labels(params: PondParams, framing: Framing, viewport: Viewport) 
         yield beside(
             (x + 1.3 * text, y - text), wording.number(number + 1), _PROBE_COLOURS[number % len(_PROBE_COLOURS)]
         )
+
+
+def figure_labels(sight: PondSight, viewport: Viewport) -> Iterator[Label]:
+    """At the top right, clear of the round buttons."""
+    wording = viewport.wording
+    figures = sight.figures()
+    text = viewport.text
+    y = 1.3 * text
+    for name, (label, decimals) in _FIGURES.items():
+        if name in figures:
+            words = f"{wording.of(label)}  {wording.number(figures[name], decimals)}"
+            yield Label(words, (round(viewport.size[0] - 4.4 * text), round(y)), "right", 0.8, backed=True)
+            y += 1.75 * text
 
 
 def probe_graph(sight: PondSight, viewport: Viewport) -> list[Graph]:

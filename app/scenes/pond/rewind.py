@@ -12,7 +12,6 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from app.events import Button, Encoder, Event, Flick, Knob, Touch
-from app.languages import phrase
 from app.scenes.base import Stage
 from app.scenes.fingers import Finger, Gesture
 from app.scenes.pond.doodles import doodle
@@ -54,19 +53,18 @@ class Tape:
 
 
 class RewindingPool(Pool):
+    actions: Mapping[str, str] = {
+        "action": "Turn time round",
+        "knob1": "Wind time to and fro",
+        "touch": "Scribble on the water",
+    }
+    readouts: Mapping[str, str] = {"seconds": "Time (s)"}
+
     def __init__(self, stage: Stage, params: PondParams) -> None:
         super().__init__(stage, params)
         self.tape = Tape()
         self.bindings.assign([], "")
         self._doodle()
-
-    @property
-    def actions(self) -> Mapping[str, str]:  # type: ignore[override]
-        return {
-            "action": phrase("Turn time round"),
-            "knob1": phrase("Wind time to and fro"),
-            "touch": phrase("Scribble on the water"),
-        }
 
     @property
     def hints(self) -> dict[str, str]:
@@ -83,10 +81,6 @@ class RewindingPool(Pool):
             if control == "knob1"
             else super().position(control)
         )
-
-    @property
-    def readouts(self) -> Mapping[str, str]:  # type: ignore[override]
-        return {"seconds": phrase("Time (s)")}
 
     def readout(self) -> dict[str, Any]:
         return super().readout() | {"seconds": round(self.tape.updates / self._a_second, 2)}

@@ -7,7 +7,6 @@ from typing import Any, ClassVar
 import numpy as np
 
 from app.errors import UserError, unknown
-from app.languages import phrase
 from app.scenes.base import Rows, Scene, Stage
 from app.scenes.fingers import Finger, Gesture
 from app.scenes.pond import tank
@@ -26,13 +25,6 @@ from app.scenes.pond.toolbox import OPEN_THE_TOOLS, tool_groups
 from app.scenes.saved import Saved, as_json
 from app.scenes.tools import ToolGroup
 from compute.pond.traces import KEPT_STEPS, MOST_PROBES
-
-_FIGURES = {
-    "wavelength_cm": phrase("Wavelength (cm)"),
-    "hertz": phrase("Frequency (Hz)"),
-    "lag": phrase("Delay (degrees)"),
-    "stopwatch": phrase("Timer (s)"),
-}
 
 
 @dataclass
@@ -63,11 +55,6 @@ class Pond(Pool):
         kind = OriginalPond if params.rule == "rp2040" else RewindingPool if params.rewind else cls
         return kind(stage, params)
 
-    @property
-    def readouts(self) -> Mapping[str, str]:  # type: ignore[override]
-        figures = self._figures()
-        return {**super().readouts, **{name: label for name, label in _FIGURES.items() if name in figures}}
-
     def readout(self) -> dict[str, Any]:
         probes = [{"amplitude": trace.amplitude, "hertz": trace.hertz} for trace in self._traces()]
         return super().readout() | self._figures() | ({"probes": probes} if probes else {})
@@ -93,7 +80,11 @@ class Pond(Pool):
             return [OPEN_THE_TOOLS] if params.is_tank else []
         lit = {f"tool {self.editor.state.tool}", *(f"show {name}" for name in INSTRUMENTS if getattr(params, name))}
         lit |= {"stopwatch"} if self.stopwatch.running else set()
-        return list(tool_groups(set(filter(self.may_drag, params.draggable)), lit, self.editor.chosen, params))
+        return list(
+            tool_groups(
+                {*filter(self.may_drag, params.draggable), *self.bindings.dials}, lit, self.editor.chosen, params
+            )
+        )
 
     def gestures(self) -> Sequence[Gesture]:
         return () if self.params.tools else super().gestures()
@@ -175,7 +166,7 @@ class Pond(Pool):
             self.probes.placed = stored.probes_placed
 
     def sight(self) -> PondSight:
-        sight = replace(super().sight(), traces=self._traces)
+        sight = replace(super().sight(), traces=self._traces, figures=self._figures)
         chosen = self.editor.chosen
         if not chosen or self.editor.state.tool != "move":
             return sight

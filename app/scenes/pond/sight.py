@@ -27,6 +27,7 @@ class PondSight:
     """On the shore."""
     splash: tuple[float, float] | None
     traces: Callable[[], Sequence[Trace]] = tuple
+    figures: Callable[[], Mapping[str, float]] = dict
     outline: Sequence[tuple[float, float]] = ()
     """Of the chosen shape or source."""
     grips: Mapping[str, tuple[float, float]] = field(default_factory=dict)

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, Literal
 
-from app.languages import phrase
 from app.scenes.pond.apparatus import Shape, Source
 from app.scenes.pond.layout import Cell
 from app.scenes.pond.params import PondParams
@@ -57,6 +56,12 @@ _MEASURING = (
     Tool("show protractor", "Angle", icon="protractor"),
     Tool("show line", "Slice", icon="slice"),
     Tool("stopwatch", "Timer", icon="stopwatch"),
+)
+_LAST_ROW = (
+    Tool("flatten", "Still", icon="still"),
+    Tool("save", "Save", icon="save", for_staff=True),
+    Tool("export", "Export", icon="table", for_staff=True),
+    Tool("tools", "Hide", icon="close", for_staff=True),
 )
 _MATERIAL_BUTTONS = (
     Tool("material hold", "Fixed", icon="hold"),
@@ -115,20 +120,19 @@ def material_of(shape: Shape, params: PondParams) -> str:
 def tool_groups(unlocked: set[str], lit: set[str], chosen: object, params: PondParams) -> Iterator[ToolGroup]:
     """`lit` has the commands of the buttons that are on. What suits the `chosen` thing comes last."""
 
-    def group(tools: tuple[Tool, ...], label: str = "", sliders: tuple[str, ...] = ()) -> ToolGroup:
-        return ToolGroup(tuple(replace(tool, lit=tool.command in lit) for tool in tools), label, sliders=sliders)
+    def group(tools: tuple[Tool, ...], sliders: tuple[str, ...] = ()) -> ToolGroup:
+        return ToolGroup(tuple(replace(tool, lit=tool.command in lit) for tool in tools), sliders=sliders)
 
     yield group(tuple(tool for family, tool in _BUTTONS if not family or family in unlocked))
     yield group(_MEASURING)
-    yield ToolGroup(
-        (Tool("flatten", "Still"), Tool("save", "Save"), Tool("export", "Export"), Tool("tools", "Hide")),
-        for_staff=True,
-    )
+    strength = Tool("view = waves" if params.view == "intensity" else "view = intensity", "Strength", icon="strength")
+    lit.add("view = waves")
+    yield group((strength,) * ("view" in unlocked) + _LAST_ROW)
     if isinstance(chosen, Source):
         lit.add(f"signal {chosen.signal}")
-        yield group(_SOURCE_BUTTONS, phrase("This source"))
+        yield group(_SOURCE_BUTTONS)
         yield group((Tool("lead", "Earlier"), Tool("lag", "Later")))
     elif isinstance(chosen, Shape) and chosen.fill != "water":
         lit.add(f"material {material_of(chosen, params)}")
         sliders = {"slits": ("gap", "spacing"), "mirror": ("focus",)}.get(chosen.form, ())
-        yield group(_MATERIAL_BUTTONS, phrase("This shape"), sliders + ("index",) * (not chosen.is_dry))
+        yield group(_MATERIAL_BUTTONS, sliders + ("index",) * (not chosen.is_dry))

@@ -13,7 +13,7 @@ from app.scenes.pond.framing import framing_of
 from app.scenes.pond.gauges import cell_of_place, find_measured, find_moving
 from app.scenes.pond.graph import SliceGraph
 from app.scenes.pond.ground import Ground
-from app.scenes.pond.readings import instrument_labels, probe_graph
+from app.scenes.pond.readings import figure_labels, instrument_labels, probe_graph
 from app.scenes.pond.sight import PondSight
 from app.scenes.pond.sunlit import Sunlit
 from app.scenes.pond.tank_picture import TankPicture
@@ -38,6 +38,10 @@ class PondView(View):
     def natural_size(self) -> Size:  # type: ignore[override]
         return touches.natural_size(self._sight().params.size)
 
+    @property
+    def has_own_buttons(self) -> bool:  # type: ignore[override]
+        return self._sight().params.tools
+
     def draw(self, viewport: Viewport) -> Picture:
         sight = self._sight()
         params = sight.params
@@ -58,9 +62,14 @@ class PondView(View):
         return self._painting.picture
 
     def labels(self, viewport: Viewport) -> Sequence[Label]:
-        params = self._sight().params
+        sight = self._sight()
+        params = sight.params
         framing = framing_of(params, viewport.size)
-        return [*self._graph.labels(params, viewport), *instrument_labels(params, framing, viewport)]
+        return [
+            *figure_labels(sight, viewport),
+            *self._graph.labels(params, viewport),
+            *instrument_labels(params, framing, viewport),
+        ]
 
     def graphs(self, viewport: Viewport) -> Sequence[Graph]:
         return probe_graph(self._sight(), viewport)
@@ -84,8 +93,11 @@ class PondView(View):
         is_tall = viewport.size[1] > 1.3 * viewport.size[0]
         places = [source.at[1] for source in home.sources] + [shape.at[1] for shape in home.shapes]
         if self._sight().params.tools:
-            return 0
+            return 0.5 * is_tall
         return 0.62 if is_tall and home.sources and (home.keep or max(places) < 0.6) else 0
+
+    def cards_to(self, viewport: Viewport) -> float:
+        return framing_of(self._sight().params, viewport.size).room[1] / viewport.size[1]
 
     def world_box(self, viewport: Viewport) -> Box:
         params = self._sight().params
