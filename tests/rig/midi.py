@@ -10,6 +10,8 @@ import rtmidi
 
 from tests.rig.waiting import eventually, stop
 
+TICK, START, CONTINUE, STOP = [0xF8], [0xFA], [0xFB], [0xFC]
+
 
 def _free_name():
     """JACK has room for eight names, and only a server of the same name frees that of one that was killed."""

@@ -53,6 +53,14 @@ class SoundServer:
     def _pactl(self, *words):
         return subprocess.run(["pactl", *words], env=self._env, capture_output=True, timeout=60).stdout
 
+    def play(self, path):
+        """A WAV file, to its end. The default input is the sink's monitor, so a microphone hears it."""
+        subprocess.run(["paplay", "--latency-msec=50", path], env=self._env, check=True, timeout=60)
+
+    @property
+    def listeners(self):
+        return len(self._pactl("list", "short", "source-outputs").splitlines())
+
     def record(self, seconds):
         """What is being played, in mono."""
         command = ["parec", "-d", "rig.monitor", "--format=float32le", f"--rate={RATE}", "--channels=1"]

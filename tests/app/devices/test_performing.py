@@ -1,0 +1,115 @@
+"""A keyboard, a sequencer and a synthesiser on JACK's ports, and a microphone on PulseAudio."""
+
+import json
+import time
+
+import numpy as np
+
+from tests.rig.midi import START, STOP, TICK, wait_for_a_jack_cycle
+from tests.rig.program import refusal
+from tests.rig.sounds import claps, hum, write_wav
+from tests.rig.waiting import eventually
+
+INSTRUMENT = """
+extends = "beads"
+params = { beads = 20 }
+[instrument]
+notes = { of = "strike", scale = "major", channel = 2, seconds = SECONDS }
+bindings = [
+    { control = "note", strike = [[0.1, 0.5], [0.9, 0.5]] },
+    { control = "beat", toggle = "curve" },
+    { control = "fader1", turn = "friction", range = [0.1, 0.2] },
+]
+"""
+
+
+def instrument(tmp_path, seconds=0.05):
+    (tmp_path / "keys.toml").write_text(INSTRUMENT.replace("SECONDS", str(seconds)))
+    return tmp_path / "keys.toml"
+
+
+def test_keys_a_clock_and_a_fader_reach_a_preset_that_binds_them(plug, loop, tmp_path):
+    keys, app = plug("Keys"), loop(instrument(tmp_path))
+    app.connect()
+    keys.press(60, velocity=127)
+    keys.cc(20, 10)
+    keys.cc(21, 10)
+    keys.cc(22, 126)
+    app.until(lambda: app.params.friction > 0.199)
+    assert [control for control, _ in app.inputs] == ["note.60", "knob1", "knob2", "fader1"]
+    app.inputs.clear()
+    keys.play([START, *[TICK] * 50, STOP, *[TICK] * 30])
+    keys.press(61)
+    app.until(lambda: any(control == "note.61" for control, _ in app.inputs))
+    assert [count for control, count in app.inputs if control == "beat"] == [n / 4 for n in range(9)]
+    assert (app.params.curve, app.session.performer.tempo) == (False, 0)
+
+
+def test_notes_go_to_the_named_port_and_end_and_their_echo_is_not_played(plug, loop, tmp_path):
+    keys, synth = plug("Keys"), plug("Synth", lamps=True)
+    app = loop(instrument(tmp_path), midi_out="Synth")
+    app.devices.join(app.session)
+    app.connect(3)
+    wait_for_a_jack_cycle()
+    keys.press(64, velocity=127)
+    app.until(lambda: app.session.advance(1, shown=False) or synth.heard())
+    synth.send(*synth.heard()[0])
+    app.until(lambda: len(synth.heard()) == 2)
+    synth.send(0x90, 50, 127)
+    app.until(lambda: len(app.inputs) > 1)
+    assert synth.heard() == [[0x91, 64, 127], [0x81, 64, 0]]
+    assert app.inputs == [("note.64", 1), ("note.50", 1)]
+
+
+def test_no_note_hangs_when_the_program_ends(plug, loop, tmp_path):
+    synth = plug("Synth", lamps=True)
+    app = loop(instrument(tmp_path, seconds=10), midi_out="Synth")
+    app.devices.join(app.session)
+    app.connect(2)
+    wait_for_a_jack_cycle()
+    app.session.apply("note.60", 1)
+    app.until(lambda: app.session.advance(1, shown=False) or synth.heard())
+    app.devices.close()
+    eventually(lambda: [0x81, 60, 0] in synth.heard(), seconds=5)
+
+
+def test_a_window_listens_only_while_its_preset_asks_and_keeps_changes(sound_server, desktop, run, tmp_path):
+    listening = 'instrument.bindings = [{ control = "bass", turn = "cursor", range = [0, 80] }]'
+    (tmp_path / "show.toml").write_text(f'presets = ["galton-ideal", {{ preset = "pond-rp2040", {listening} }}]')
+    app = run("--show", tmp_path / "show.toml", "--size", "320x240", "--record", tmp_path / "take.jsonl")
+    app.type("p=0.75")
+    assert not app.until(lambda status: status["params"]["p"] == 0.75)["microphone"]
+    assert not sound_server.listeners
+
+    desktop.key("n")
+    status = app.until(lambda status: any(each["kind"] == "microphone" and each["connected"] for each in status["devices"]))
+    assert status["microphone"]
+    app.until(lambda status: status["params"]["cursor"] == 0)
+    sound_server.play(write_wav(tmp_path / "room.wav", claps([1, 1.6], 2.2) + hum(80, 2.2, 0.1)))
+
+    desktop.key("b")
+    status = app.until(lambda status: status["preset"] == "galton-ideal")
+    assert (status["params"]["p"], status["microphone"]) == (0.75, False)
+    eventually(lambda: not sound_server.listeners)
+    app.stop()
+    events = [json.loads(line) for line in (tmp_path / "take.jsonl").read_text().splitlines()[1:]]
+    assert [event["control"] for event in events].count("clap") == 2
+    assert np.isclose(max(event["value"] for event in events if event["control"] == "bass"), 0.74, atol=0.05)
+
+
+def test_the_settings_can_forbid_the_microphone(sound_server, loop, tmp_path):
+    (tmp_path / "a.toml").write_text('scene = "galton"\ninstrument.bindings = [{ control = "bass", turn = "rows" }]')
+    app = loop(tmp_path / "a.toml", microphone=False)
+    app.frame()
+    assert (app.devices.ears.microphone_is_open, app.devices.ears.states) == (False, [])
+
+
+def test_a_missing_microphone_is_reported(loop, tmp_path):
+    (tmp_path / "a.toml").write_text('scene = "galton"\ninstrument.bindings = [{ control = "bass", turn = "rows" }]')
+    app = loop(tmp_path / "a.toml")
+    app.until(lambda: any("There is no microphone" in each["fault"] for each in app.devices.status()))
+    assert not app.devices.ears.microphone_is_open
+
+
+def test_a_file_that_cannot_be_heard_is_refused_before_anything_starts(tmp_path):
+    assert "missing.wav" in refusal("run", "--listen", tmp_path / "missing.wav")

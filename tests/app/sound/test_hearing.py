@@ -1,0 +1,83 @@
+"""Levels and claps, from made-up sounds."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from app.errors import UserError
+from app.sound.hearing import Hearing
+from app.sound.mixer import RATE as MIXER_RATE
+from app.sound.scales import chime, note_number, notes_of
+from app.sound.soundtrack import Soundtrack
+from tests.rig.sound_server import pitch
+from tests.rig.sounds import RATE, claps, hum, write_wav
+
+
+def clap_times(samples, rate=RATE):
+    hearing = Hearing(rate)
+    blocks = enumerate(np.array_split(samples.astype(np.float32), round(100 * len(samples) / rate)), 1)
+    return {number / 100: value for number, block in blocks for name, value in hearing.feed(block) if name == "clap"}
+
+
+@pytest.mark.parametrize("rate", [16_000, 44_100, 48_000])
+def test_each_clap_is_heard_once_within_40_ms_even_over_a_bass_note(rate):
+    times = [0.303, 0.8, 1.047, 1.5]
+    heard = clap_times(claps(times, 2, rate=rate) + hum(90, 2, rate=rate), rate)
+    assert len(heard) == len(times)
+    assert all(0 < at - time <= 0.04 for at, time in zip(heard, times, strict=True))
+
+
+def test_a_harder_clap_is_stronger():
+    (soft,), (hard,) = (clap_times(claps([0.3], 1, level)).values() for level in (0.1, 0.9))
+    assert 0 < soft < hard - 0.4
+
+
+@pytest.mark.parametrize("hertz", [100, 1000, 3000])
+def test_a_tone_is_no_clap(hertz):
+    assert not clap_times(claps([], 2) + np.pad(hum(hertz, 1, 0.5), RATE // 2))
+
+
+def test_swelling_noise_and_the_chime_are_no_claps():
+    assert not clap_times(np.random.default_rng(2).uniform(-1, 1, 2 * RATE) * np.geomspace(0.001, 0.5, 2 * RATE))
+    assert not clap_times(np.pad(chime(84).samples, MIXER_RATE // 2), MIXER_RATE)
+
+
+@pytest.mark.parametrize(("hertz", "band"), [(80, "bass"), (700, "middle"), (5000, "treble")])
+def test_a_tone_raises_its_own_band_and_silence_lets_it_fall(hertz, band):
+    hearing = Hearing(RATE)
+    levels = dict(hearing.feed(hum(hertz, 2, 0.05)[:RATE].astype(np.float32)))
+    decibels = 20 * np.log10(0.05 / np.sqrt(2))
+    assert levels.pop(band) == levels.pop("loudness") == pytest.approx((decibels + 55) / 43, abs=0.02)
+    assert set(levels.values()) == {0}
+    assert set(dict(hearing.feed(np.zeros(RATE, np.float32))[-4:]).values()) == {0}
+
+
+@given(st.lists(st.integers(0, RATE // 2), max_size=6))
+def test_it_hears_the_same_however_the_sound_is_divided(cuts):
+    samples = claps([0.2], 0.5).astype(np.float32)
+    hearing = Hearing(RATE)
+    heard = [each for part in np.split(samples, sorted(cuts)) for each in hearing.feed(part)]
+    assert heard == Hearing(RATE).feed(samples)
+
+
+def test_a_file_is_heard_and_played_round_and_round(tmp_path):
+    track = Soundtrack(write_wav(tmp_path / "a.wav", claps([0.2], 0.5) + hum(440, 0.5)))
+    assert pitch(track.pull(MIXER_RATE // 8)[:, 0], MIXER_RATE) == pytest.approx(440, abs=10)
+    steps = [step for step in range(90) for name, _ in track.hear(1 / 60) if name == "clap"]
+    assert steps == [13, 43, 73]
+
+
+@pytest.mark.parametrize("content", [None, b"", b"RIFF....WAVE", b"#EXTM3U\n#EXTINF:1,\nother.wav\n"])
+def test_a_file_with_no_sound_is_refused_by_name(tmp_path, content):
+    path = tmp_path / "tune.wav"
+    if content is not None:
+        path.write_bytes(content)
+    with pytest.raises(UserError, match=r"tune\.wav"):
+        Soundtrack(path)
+
+
+def test_notes_have_their_usual_names_and_pitches():
+    assert [note_number(name) for name in ("C4", "a4", "F#3", "Bb-1", "H2")] == [60, 69, 54, 10, None]
+    assert notes_of("major", 60, 1) == [60, 62, 64, 65, 67, 69, 71, 72]
+    assert pitch(chime(69).samples, MIXER_RATE, smoothing=2) == pytest.approx(440, abs=2)
