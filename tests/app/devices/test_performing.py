@@ -1,7 +1,6 @@
 """A keyboard, a sequencer and a synthesiser on JACK's ports, and a microphone on PulseAudio."""
 
 import json
-import time
 
 import numpy as np
 
@@ -81,13 +80,15 @@ def test_a_window_listens_only_while_its_preset_asks_and_keeps_changes(sound_ser
     assert not app.until(lambda status: status["params"]["p"] == 0.75)["microphone"]
     assert not sound_server.listeners
 
-    desktop.key("n")
-    status = app.until(lambda status: any(each["kind"] == "microphone" and each["connected"] for each in status["devices"]))
+    desktop.keys("n")
+    status = app.until(
+        lambda status: any(each["kind"] == "microphone" and each["connected"] for each in status["devices"])
+    )
     assert status["microphone"]
     app.until(lambda status: status["params"]["cursor"] == 0)
     sound_server.play(write_wav(tmp_path / "room.wav", claps([1, 1.6], 2.2) + hum(80, 2.2, 0.1)))
 
-    desktop.key("b")
+    desktop.keys("b")
     status = app.until(lambda status: status["preset"] == "galton-ideal")
     assert (status["params"]["p"], status["microphone"]) == (0.75, False)
     eventually(lambda: not sound_server.listeners)

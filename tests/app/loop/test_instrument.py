@@ -72,9 +72,22 @@ def test_one_knob_turns_several_parameters_over_their_ranges_and_curves(play, wr
 
 
 def test_a_press_toggles_and_its_release_does_not(play, write):
-    session = play(write('{ control = "action", toggle = "trace" }, { control = "note", keys = "C2", toggle = "p", range = [0.2, 0.8] }'))
+    session = play(
+        write(
+            '{ control = "action", toggle = "trace" },'
+            '{ control = "note", keys = "C2", toggle = "p", range = [0.2, 0.8] }'
+        )
+    )
     seen = []
-    for event in [("action", 1), ("action", 0), ("note.36", 0.5), ("note.36", 0), ("note.37", 1), ("note.36", 1), ("action", 1)]:
+    for event in [
+        ("action", 1),
+        ("action", 0),
+        ("note.36", 0.5),
+        ("note.36", 0),
+        ("note.37", 1),
+        ("note.36", 1),
+        ("action", 1),
+    ]:
         session.apply(*event)
         seen.append((session.scene.params.trace, session.scene.params.p))
     assert seen == [(False, 0.5)] * 2 + [(False, 0.8)] * 3 + [(False, 0.2), (True, 0.2)]
@@ -88,7 +101,9 @@ def test_bindings_keep_within_the_limits_for_visitors(play, write):
 
 
 def test_pitch_is_position_and_velocity_is_strength(play, write):
-    session = play(write('{ control = "note", keys = [48, 72], strike = [[0.1, 0.2], [0.9, 0.6]], range = [0.2, 1] }', "pond"))
+    session = play(
+        write('{ control = "note", keys = [48, 72], strike = [[0.1, 0.2], [0.9, 0.6]], range = [0.2, 1] }', "pond")
+    )
     strikes = overheard(session, Strike)
     for note, velocity in [(48, 1), (60, 0.5), (72, 0.25), (73, 1), (60, 0)]:
         session.apply(f"note.{note}", velocity)
@@ -124,7 +139,14 @@ def test_the_metronome_keeps_time_until_a_clock_is_heard_and_again_after_reset(p
     session.advance(40, shown=False)
     session.apply("reset", 1)
     session.advance(20, shown=False)
-    assert [(step, beat.seconds) for step, beat in beats] == [(0, 0.25), (15, 0.25), (30, 0.25), (40, 0.5), (40, 0), (90, 0.25)]
+    assert [(step, beat.seconds) for step, beat in beats] == [
+        (0, 0.25),
+        (15, 0.25),
+        (30, 0.25),
+        (40, 0.5),
+        (40, 0),
+        (90, 0.25),
+    ]
 
 
 def test_the_bean_machines_gate_opens_only_on_a_beat(play, write):
@@ -226,8 +248,15 @@ def test_a_morph_cannot_name_its_own_preset(write):
 
 
 VALUES = st.recursive(
-    st.none() | st.booleans() | st.floats() | st.floats(0, 1) | st.integers() | st.sampled_from(["p", "rows", "trace", "C4"]),
-    lambda inner: st.lists(inner, min_size=2, max_size=2) | st.dictionaries(st.sampled_from(["p", "rows", "at"]), inner),
+    st.none()
+    | st.booleans()
+    | st.floats()
+    | st.floats(0, 1)
+    | st.integers()
+    | st.sampled_from(["p", "rows", "trace", "C4"]),
+    lambda inner: (
+        st.lists(inner, min_size=2, max_size=2) | st.dictionaries(st.sampled_from(["p", "rows", "at"]), inner)
+    ),
     max_leaves=5,
 )
 BINDINGS = st.builds(

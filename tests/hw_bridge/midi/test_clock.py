@@ -68,7 +68,9 @@ def test_keys_are_notes_while_they_are_wanted_but_a_profiles_pads_stay_buttons(p
     controller = Controller([Profile.model_validate(each) for each in profiles], Guesses())
 
     def press(note, keys):
-        return [each[:2] for velocity in (127, 0) for each in controller.feed(Message("note", 1, note, velocity), 0, keys)]
+        return [
+            each[:2] for velocity in (127, 0) for each in controller.feed(Message("note", 1, note, velocity), 0, keys)
+        ]
 
     assert press(36, keys=False) == [("next", 1), ("next", 0)]
     assert press(60, keys=True) == [("note.60", 1)]
