@@ -44,6 +44,9 @@ class Performer:
         for binding in self._instrument.bindings:
             self._bound.setdefault(binding.control, []).append(binding)
         scene.bindings.taken = {control: partial(_position, found) for control, found in self._bound.items()}
+        usual = {"knob1": scene.bindings.first, "knob2": scene.bindings.second}
+        for knob in usual.keys() & self._bound.keys():
+            scene.bindings.displaced |= {usual[knob], self._bound[knob][0].turn or ""}
         hints = {control: _hint(scene, found[0]) for control, found in self._bound.items() if control in CONTROLS}
         scene.actions = {**scene.actions, **hints} if hints else scene.actions
 

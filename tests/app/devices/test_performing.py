@@ -89,8 +89,8 @@ def test_a_window_listens_only_while_its_preset_asks_and_keeps_changes(sound_ser
     sound_server.play(write_wav(tmp_path / "room.wav", claps([1, 1.6], 2.2) + hum(80, 2.2, 0.1)))
 
     desktop.keys("b")
-    status = app.until(lambda status: status["preset"] == "galton-ideal")
-    assert (status["params"]["p"], status["microphone"]) == (0.75, False)
+    status = app.until(lambda status: not status["microphone"])
+    assert (status["preset"], status["params"]["p"]) == ("galton-ideal", 0.75)
     eventually(lambda: not sound_server.listeners)
     app.stop()
     events = [json.loads(line) for line in (tmp_path / "take.jsonl").read_text().splitlines()[1:]]
