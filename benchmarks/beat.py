@@ -81,9 +81,8 @@ def main(seconds: float = 30, bpm: float = 128, draw: bool = True) -> None:
     minute = round(bpm)
     for name, part in [("whole run", errors), ("first minute", errors[:minute]), ("last minute", errors[-minute:])]:
         within = np.mean(abs(part) < 1e3 * pacer.period)
-        print(
-            f"{name}: median {np.median(part):+.1f} ms, {part.min():+.1f} to {part.max():+.1f}; {within:.1%} within a frame"
-        )
+        least, median, most = np.percentile(part, (0, 50, 100))
+        print(f"{name}: median {median:+.1f} ms, from {least:+.1f} to {most:+.1f}; {within:.1%} within a frame")
 
 
 if __name__ == "__main__":
