@@ -1,11 +1,14 @@
 """Commands for the technician."""
 
+import json
+import sys
 from enum import StrEnum
 from typing import Annotated
 
 import typer
 
-from app.cli.options import GpuName, Language, Midi, Monitor, Rotation, Serial, Settings, Show, Status
+from app.cli.options import GpuName, Language, Midi, Monitor, Osc, Rotation, Serial, Settings, Show, Status
+from app.osc.endpoint import Endpoint, announced
 
 commands = typer.Typer()
 
@@ -22,6 +25,7 @@ def autostart(
     show: Show = None,
     serial: Serial = None,
     midi: Midi = None,
+    osc: Osc = None,
     status: Status = None,
     settings: Settings = None,
     monitor: Monitor = None,
@@ -51,8 +55,29 @@ def autostart(
         given: list[tuple[str, object]] = [(name, path.absolute()) for name, path in files.items() if path]
         given += [("show", show)] if is_built_in else []
         given += [("monitor", monitor), ("rotation", rotation), ("gpu", gpu), ("language", language)]
+        given += [] if osc is None else [("osc", Endpoint.parse(osc))]
         given += [("serial", port) for port in serial or ()]
         given += [("midi", name) for name in midi or ()]
         login.install([f"--{name}={value}" for name, value in given if value is not None])
     path = login.installed()
     print(f"The exhibit starts at login, from {path}" if path else "The exhibit does not start at login.")
+
+
+@commands.command(context_settings={"ignore_unknown_options": True})  # or -0.5 would be taken for an option
+def send(
+    address: Annotated[str, typer.Argument(help="Such as /pegpond/preset, or just preset.")],
+    values: Annotated[list[str] | None, typer.Argument(metavar="[VALUE]...", help="Numbers or a name.")] = None,
+    osc: Annotated[
+        str | None, typer.Option(metavar="[HOST:]PORT", help="Where it listens. Default: the one on this machine.")
+    ] = None,
+) -> None:
+    """Send an OSC message to a Pegpond that runs with --osc."""
+    from app.osc import client
+    from app.osc.addresses import STATUS
+
+    message = client.message_of(address, values or ())
+    status = client.send(message, announced() if osc is None else Endpoint.parse(osc))
+    if status is None:
+        print("It has arrived, and waits until the picture is back.", file=sys.stderr)
+    elif message.address == STATUS:
+        print(json.dumps(status))

@@ -26,6 +26,9 @@ Midi = Annotated[list[str] | None, typer.Option(metavar="NAME", help="Use only t
 Status = Annotated[Path | None, typer.Option(metavar="FILE", help="Keep a JSON status here.")]
 Settings = Annotated[Path | None, typer.Option(metavar="FILE", help="Use these settings, not the user's.")]
 Monitor = Annotated[str | None, typer.Option(metavar="NAME", help="For fullscreen: a name, or a number from 1.")]
+Osc = Annotated[
+    str | None, typer.Option(metavar="[HOST:]PORT", help="Listen for OSC and TUIO, on loopback unless a host is named.")
+]
 
 
 def _ports(given: list[str] | None) -> list[str] | None:

@@ -14,6 +14,7 @@ from app.cli.options import (
     Midi,
     MidiOut,
     Monitor,
+    Osc,
     Rotation,
     Seed,
     Serial,
@@ -25,6 +26,7 @@ from app.cli.options import (
     parse_size,
 )
 from app.live.options import Options
+from app.osc.endpoint import Endpoint
 
 if TYPE_CHECKING:
     from app.shows.presets import Preset
@@ -42,6 +44,7 @@ def run(
     midi: Midi = None,
     midi_out: MidiOut = "",
     listen: Listen = "",
+    osc: Osc = None,
     record: Annotated[Path | None, typer.Option(metavar="FILE", help="Record events, for render --input.")] = None,
     status: Status = None,
     settings: Settings = None,
@@ -73,6 +76,7 @@ def run(
         language,
         midi_out,
         listen,
+        osc=None if osc is None else Endpoint.parse(osc),
     )
     if exhibit:
         from app.exhibit.supervisor import supervise

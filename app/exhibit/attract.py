@@ -48,6 +48,10 @@ class Attract:
             return [Input("next", 1)]
         return [] if self.active else list(inputs)
 
+    def start_dwell(self, now: float) -> None:
+        """A preset that was cued has its whole time."""
+        self._since = now
+
     def begin(self, now: float) -> list[Input]:
         """A button that is stuck down is let go, so that it cannot hold up the demonstration."""
         self.active = True

@@ -1,7 +1,8 @@
 """How the supervisor and the process that draws talk.
 
-The supervisor pickles a `Briefing` down the drawing process's stdin, and closes that to stop it. Lines of JSON come
-back on stdout: a status, `{"trying": PRESET}` before a preset starts, `{"good": TEXTS}` for each version of the show
+The supervisor pickles a `Briefing` down the drawing process's stdin, then each batch of what has come by OSC, and
+closes that to stop it. Lines of JSON come back on stdout:
+a status, `{"trying": PRESET}` before a preset starts, `{"good": TEXTS}` for each version of the show
 that plays, `{"again": true}` to be started afresh, or `{"dismissed": true}` once staff have ended it.
 Whatever it writes to stderr goes in the log.
 """

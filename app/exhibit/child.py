@@ -11,7 +11,7 @@ import threading
 from collections import deque
 from contextlib import suppress
 from queue import Empty, SimpleQueue
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 import psutil
 
@@ -20,13 +20,16 @@ from app.exhibit.briefing import Briefing
 from app.live.status import Status
 from app.processes import python_with
 
+if TYPE_CHECKING:
+    from app.osc.listener import Listener
+
 _LONGEST_LINE = 1 << 26
 _STOP_SECONDS = 4
 log = logging.getLogger(__name__)
 
 
 class Child:
-    def __init__(self, briefing: Briefing) -> None:
+    def __init__(self, briefing: Briefing, listener: "Listener | None") -> None:
         self.last_words = ""
         """The last line that it logged."""
         self._words: deque[str] = deque(maxlen=500)
@@ -36,15 +39,14 @@ class Child:
         assert self._process.stdin
         self._stdin = self._process.stdin
         self._messages: SimpleQueue[Status | None] = SimpleQueue()
-        self._readers = [
-            threading.Thread(target=read, args=[stream], daemon=True)
-            for read, stream in ((self._read_messages, self._process.stdout), (self._read_log, self._process.stderr))
+        self._stopping = threading.Event()
+        self._threads = [
+            threading.Thread(target=self._read_messages, args=[self._process.stdout], daemon=True),
+            threading.Thread(target=self._read_log, args=[self._process.stderr], daemon=True),
+            threading.Thread(target=self._write, args=[briefing, listener], daemon=True),
         ]
-        for reader in self._readers:
-            reader.start()
-        with suppress(OSError):
-            pickle.dump(briefing, self._stdin)
-            self._stdin.flush()
+        for thread in self._threads:
+            thread.start()
 
     def listen(self, seconds: float) -> Status | None:
         """Its next message, which is empty if none comes in time, or None once it has ended."""
@@ -59,8 +61,7 @@ class Child:
 
     def stop(self, hung: bool = False) -> Ending:
         """End it, by force if need be, and say how it ended. One that has `hung` first logs where."""
-        with suppress(OSError):
-            self._stdin.close()
+        self._stopping.set()
         suspended = False
         with suppress(psutil.Error):
             suspended = hung and psutil.Process(self._process.pid).status() == psutil.STATUS_STOPPED
@@ -70,9 +71,21 @@ class Child:
             with suppress(subprocess.TimeoutExpired):
                 self._process.wait(seconds)
             self._process.kill()
-        for reader in self._readers:
-            reader.join(0.5)
+        for thread in self._threads:
+            thread.join(0.5)
         return Ending(self._process.returncode or 0, hung, suspended, list(self._words))
+
+    def _write(self, briefing: Briefing, listener: "Listener | None") -> None:
+        """On a thread, since a process that has hung reads nothing."""
+        with suppress(OSError), self._stdin:
+            self._send(briefing)
+            if listener:
+                listener.feed(self._send, self._stopping)
+            self._stopping.wait()
+
+    def _send(self, message: object) -> None:
+        pickle.dump(message, self._stdin)
+        self._stdin.flush()
 
     def _read_messages(self, stream: IO[bytes]) -> None:
         with stream:

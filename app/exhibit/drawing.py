@@ -4,7 +4,6 @@ import faulthandler
 import json
 import logging
 import os
-import pickle
 import signal
 import sys
 import threading
@@ -17,6 +16,7 @@ from app.config.settings import Settings, load_settings
 from app.errors import MISTAKES, UserError, explaining
 from app.exhibit.briefing import Briefing
 from app.exhibit.kiosk import KioskPlayer
+from app.exhibit.supervisor_link import SupervisorLink
 from app.graphics.desktop import has_display
 from app.live.launch import Launch, play
 from app.live.programme import Programme, load_or_last_good, point_out_unused
@@ -73,11 +73,6 @@ def _first_that_starts(launch: Launch, programme: Programme, problems: list[str]
     return launch.session(spare.show.presets[0]), spare
 
 
-def _stop_with_supervisor(player: KioskPlayer) -> None:
-    os.read(0, 1)
-    player.stopping = True
-
-
 def _start_again_once_mended(settings: Path | None, player: KioskPlayer) -> None:
     """Settings are read only at start."""
     while not player.stopping:
@@ -89,7 +84,8 @@ def _start_again_once_mended(settings: Path | None, player: KioskPlayer) -> None
             player.stopping = True
 
 
-def draw(briefing: Briefing) -> None:
+def draw(link: SupervisorLink) -> None:
+    briefing = link.briefing
     options = briefing.options
     problems: list[str] = []
     lasting: list[str] = []  # problems that no edit of the show mends
@@ -116,12 +112,12 @@ def draw(briefing: Briefing) -> None:
             lasting.append(f"Nothing is recorded. {error}")
         for problem in [*lasting, *problems]:
             log.warning("%s", problem)
-        parts = launch.parts(session, programme, loaded)
+        parts = launch.parts(session, programme, loaded, link)
         parts.reloader.adopted = _keep
         player = KioskPlayer(parts, publish, _trying, briefing.skipped, problems)
         if settings is None:
             threading.Thread(target=_start_again_once_mended, args=[options.settings, player], daemon=True).start()
-        threading.Thread(target=_stop_with_supervisor, args=[player], name="supervisor", daemon=True).start()
+        link.follow(lambda: setattr(player, "stopping", True))
         play(player)
         if player.dismissed:
             _tell({"dismissed": True})
@@ -132,7 +128,7 @@ def main() -> None:
     if sys.platform != "win32":
         faulthandler.register(signal.SIGUSR1)
     with explaining():
-        draw(pickle.load(sys.stdin.buffer))
+        draw(SupervisorLink())
 
 
 if __name__ == "__main__":

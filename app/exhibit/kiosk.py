@@ -21,7 +21,6 @@ from app.picture.showing import Showing
 from app.shows.presets import Preset
 from hw_bridge.controls import CONTROLS
 
-_CLOSED_FRAME_SECONDS = 0.25
 _MOST_PROBLEMS = 20
 log = logging.getLogger(__name__)
 
@@ -49,9 +48,6 @@ class KioskPlayer(Player):
         """How often each was chosen, at each preset."""
         self._unrehearsed = list(self._show.presets)
         self._apply(self._attract.begin(time.monotonic()))
-        if not self._show.hours.open_at(datetime.now()):
-            self._fade.dark = True
-            self._fade.brightness = 0
 
     def _take(self, inputs: list[Input], orders: list[str]) -> None:
         if "staff quit" in orders:
@@ -77,6 +73,14 @@ class KioskPlayer(Player):
         elif "help" in orders:
             self._hints.show()
 
+    def _follow_cues(self, cues: list[Input]) -> None:
+        super()._follow_cues(cues)
+        if any(cue.control == "program" for cue in cues):
+            self._attract.start_dwell(time.monotonic())
+
+    def _should_be_dark(self) -> bool:
+        return super()._should_be_dark() or not self._show.hours.open_at(datetime.now())
+
     def _tidy_up(self) -> None:
         """For the next visitor."""
         self._hints.hide()
@@ -99,16 +103,7 @@ class KioskPlayer(Player):
     def _frame(self) -> None:
         if self._unrehearsed and self._pacer.frames:
             self._rehearse(self._unrehearsed.pop(0))
-        if not (self._fade.dark and self._fade.brightness == 0):
-            super()._frame()
-            return
-        self._session.mixer.volume = 0
-        self._poll()
-        self._parts.devices.reflect(self._session.scene, False)
-        self._window.clear()
-        self._window.chain.swap()
-        self._session.gpu.collect()
-        self._pacer.rest(_CLOSED_FRAME_SECONDS)
+        super()._frame()
 
     def _rehearse(self, preset: Preset) -> None:
         """Compile a preset's shaders, make its art and find its size now, so that switching to it is quick."""
@@ -132,11 +127,10 @@ class KioskPlayer(Player):
 
     def _chores(self) -> None:
         self._used = True  # nothing blanks, or locks, an exhibit's screen
+        was_closed = self._fade.dark
         super()._chores()
-        closed = not self._show.hours.open_at(datetime.now())
-        if closed != self._fade.dark:
-            log.info("Closed." if closed else "Open.")
-            self._fade.dark = closed
+        if self._fade.dark != was_closed:
+            log.info("Open." if was_closed else "Closed.")
             self._tidy_up()
             self._apply(self._attract.begin(time.monotonic()))
 

@@ -5,10 +5,11 @@ import math
 import os
 import sys
 import time
-from contextlib import closing
+from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import replace
 from datetime import date, datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from app.config.files import folders
 from app.config.outputs import check_outputs
@@ -24,6 +25,9 @@ from app.exhibit.usage import Usage
 from app.live.options import Options
 from app.live.status import Status, StatusFile, check_holds_status
 from app.signals import on_stop_signals
+
+if TYPE_CHECKING:
+    from app.osc.listener import Listener
 
 _TICK = 0.25
 _HANG_SECONDS = 10
@@ -49,21 +53,37 @@ def supervise(options: Options) -> None:
         logging_to(folder / "exhibit.log"),
         closing(StatusFile(options.status or folder / "status.json")) as status,
         closing(Usage(folder / "usage")) as usage,
+        _listening(options) as listener,
     ):
         log.info("The exhibit starts. Hold Ctrl+Alt+Shift+Q to end it. Its log and counts are in %s", folder)
-        Supervisor(options, status, usage, LastGood(folder / "last-good", options), lock).run()
+        Supervisor(options, status, usage, LastGood(folder / "last-good", options), lock, listener).run()
         log.info("The exhibit has stopped.")
+
+
+def _listening(options: Options) -> "AbstractContextManager[Listener | None]":
+    if not options.osc:
+        return nullcontext()
+    from app.osc.listener import Listener  # which brings in the table of controls, and with it much else
+
+    return closing(Listener(options.osc))
 
 
 class Supervisor:
     def __init__(
-        self, options: Options, status: StatusFile, usage: Usage, last_good: LastGood, lock: ExhibitLock
+        self,
+        options: Options,
+        status: StatusFile,
+        usage: Usage,
+        last_good: LastGood,
+        lock: ExhibitLock,
+        listener: "Listener | None",
     ) -> None:
         self._options = options
         self._file = status
         self._usage = usage
         self._last_good = last_good
         self._lock = lock
+        self._listener = listener
         self._upkeep_due = 0.0
         self._again = False
         self._crashes = Crashes()
@@ -83,7 +103,7 @@ class Supervisor:
             self._again = False
             self._usage.start_afresh()
             try:
-                child = Child(self._briefing())
+                child = Child(self._briefing(), self._listener)
             except OSError as error:
                 self._recover("could not start", str(error), at_fault=False)
                 continue
@@ -174,13 +194,16 @@ class Supervisor:
 
     def _post(self, state: str | None = None) -> None:
         """`state` is for when nothing is being drawn."""
+        own = {
+            "time": datetime.now().astimezone().isoformat(timespec="seconds"),
+            "restarts": self._crashes.count,
+            "last_crash": self._last_crash,
+            "skipped": self._skipped,
+            "supervisor_pid": os.getpid(),
+        }
+        status = self._status | own | ({"state": state, "fps": 0} if state else {})
+        if self._listener:
+            self._listener.status = status
         if self._options.status or state == "stopped" or time.monotonic() >= self._file_due:
             self._file_due = time.monotonic() + _OWN_STATUS_SECONDS
-            own = {
-                "time": datetime.now().astimezone().isoformat(timespec="seconds"),
-                "restarts": self._crashes.count,
-                "last_crash": self._last_crash,
-                "skipped": self._skipped,
-                "supervisor_pid": os.getpid(),
-            }
-            self._file.post(self._status | own | ({"state": state, "fps": 0} if state else {}))
+            self._file.post(status)

@@ -15,7 +15,7 @@ from app.live.parts import Parts
 from app.live.player import Player
 from app.live.programme import Programme
 from app.live.reload import Reloader
-from app.live.status import StatusFile, check_writable
+from app.live.status import Status, StatusFile, check_writable
 from app.live.thumbnails import Thumbnails
 from app.live.touch.screens import open_touchscreen
 from app.live.window import Window
@@ -23,6 +23,7 @@ from app.loop.changes import KeptChanges
 from app.loop.fitting import Fitter
 from app.loop.recording import Recorder
 from app.loop.session import Session
+from app.osc.links import Link, WorkerLink
 from app.shows.presets import Preset
 from app.signals import on_stop_signals
 from app.sound.speaker import Speaker
@@ -63,7 +64,7 @@ class Launch(ExitStack):
         if path := self._options.record:
             session.recorder = self.enter_context(closing(Recorder(path, session.preset, session.seed)))
 
-    def parts(self, session: Session, programme: Programme, loaded: Programme) -> Parts:
+    def parts(self, session: Session, programme: Programme, loaded: Programme, osc: Link | None) -> Parts:
         """`programme` is what plays, which may be less than what was `loaded`."""
         options = self._options
         session.show, session.place = list(programme.show.presets), programme.first
@@ -75,7 +76,7 @@ class Launch(ExitStack):
         touchscreen = self.enter_context(closing(open_touchscreen(self._window.handle)))
         thumbnails = self.enter_context(closing(Thumbnails()))
         return Parts(
-            self._window, self._monitor, session, programme, reloader, devices, speaker, touchscreen, thumbnails
+            self._window, self._monitor, session, programme, reloader, devices, speaker, touchscreen, thumbnails, osc
         )
 
 
@@ -89,10 +90,18 @@ def run_at_desk(programme: Programme, options: Options) -> None:
     settings = load_settings(options.settings)
     if path := options.status:
         check_writable(path)
-    with Launch(options, settings) as launch:
-        status = launch.enter_context(closing(StatusFile(path))) if path else None
+    with ExitStack() as stack:
+        osc = stack.enter_context(closing(WorkerLink(options.osc))) if options.osc else None
+        launch = stack.enter_context(Launch(options, settings))
+        file = launch.enter_context(closing(StatusFile(path))) if path else None
+
+        def publish(status: Status) -> None:
+            if file:
+                file.post(status)
+            if osc:
+                osc.post(status)
+
         session = launch.session(programme.show.presets[programme.first])
         session.kept = KeptChanges()
         launch.record(session)
-        parts = launch.parts(session, programme, programme)
-        play(DeskPlayer(parts, status.post if status else lambda report: None), options.seconds)
+        play(DeskPlayer(launch.parts(session, programme, programme, osc), publish), options.seconds)

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from app.osc.endpoint import Endpoint
+
 
 @dataclass(frozen=True)
 class Options:
@@ -24,3 +26,4 @@ class Options:
     language: str | None = None
     midi_out: str = ""
     listen: str = ""
+    osc: Endpoint | None = None

@@ -10,6 +10,7 @@ from app.live.thumbnails import Thumbnails
 from app.live.touch.contacts import Touchscreen
 from app.live.window import Window
 from app.loop.session import Session
+from app.osc.links import Link
 from app.sound.speaker import Speaker
 
 
@@ -24,3 +25,4 @@ class Parts:
     speaker: Speaker
     touchscreen: Touchscreen
     thumbnails: Thumbnails
+    osc: Link | None

@@ -18,12 +18,14 @@ from app.live.parts import Parts
 from app.live.programme import Programme
 from app.live.report import report
 from app.live.shedding import Shedding
+from app.live.show_control import ShowControl
 from app.live.status import Status
 from app.live.touch.source import Touches
 from app.loop.controls import Input, Source
 from app.picture.showing import Showing
 
 _CHORES_SECONDS = 0.25
+_DARK_FRAME_SECONDS = 0.25
 _FRAMES_BEFORE_TUNING = 60
 log = logging.getLogger(__name__)
 
@@ -47,7 +49,8 @@ class Player(ABC):
         self._show = parts.programme.show
         self._keyboard = Keyboard(parts.window.handle)
         self._touches = Touches(parts.window, parts.monitor, parts.touchscreen)
-        self._sources: list[Source] = [self._keyboard, self._touches, parts.devices]
+        self._show_control = ShowControl(parts.osc, parts.session, self._touches)
+        self._sources: list[Source] = [self._keyboard, self._show_control, self._touches, parts.devices]
         self._hints = Hints(parts, self._touches)
         self._fade = Fade(parts.session)
         parts.session.point_out = self._notify
@@ -65,6 +68,9 @@ class Player(ABC):
         self._display = parts.monitor.surface.upright
 
     def play(self, seconds: float | None = None) -> None:
+        if self._should_be_dark():
+            self._fade.dark = True
+            self._fade.brightness = 0
         self._frame()
         end = time.monotonic() + (math.inf if seconds is None else seconds)
         while not self.stopping and time.monotonic() < end:
@@ -78,6 +84,12 @@ class Player(ABC):
     @abstractmethod
     def _take(self, inputs: list[Input], orders: list[str]) -> None:
         """Act on this frame's controls, and on its orders from the keyboard."""
+
+    def _follow_cues(self, cues: list[Input]) -> None:
+        self._apply(cues)
+
+    def _should_be_dark(self) -> bool:
+        return self._show_control.standing.asleep
 
     def _overlays(self) -> Sequence[Card]:
         return ()
@@ -126,11 +138,27 @@ class Player(ABC):
         self._used |= bool(inputs)
         self._staff ^= orders.count("staff figures") % 2 == 1
         self._take(inputs, orders)
+        self._follow_cues(self._show_control.take_cues())
         if self._touches.in_use and not was_touched:
             self._hints.show()
             self._offer_challenges()
 
     def _frame(self) -> None:
+        if self._fade.dark and self._fade.brightness == 0:
+            self._dark_frame()
+        else:
+            self._lit_frame()
+
+    def _dark_frame(self) -> None:
+        self._session.mixer.volume = 0
+        self._poll()
+        self._parts.devices.reflect(self._session.scene, False)
+        self._window.clear()
+        self._window.chain.swap()
+        self._session.gpu.collect()
+        self._pacer.rest(_DARK_FRAME_SECONDS)
+
+    def _lit_frame(self) -> None:
         session = self._session
         pacer = self._pacer
         fade = self._fade
@@ -141,7 +169,7 @@ class Player(ABC):
         if switched:
             self._entered()
         switching = switched or was_leaving != fade.leaving
-        session.mixer.volume = self._show.volume * fade.brightness
+        session.mixer.volume = self._show.volume * self._show_control.standing.volume * fade.brightness
 
         session.advance(self._steps(), shown=True)
         if not fade.leaving and all(self._window.size):
@@ -176,6 +204,7 @@ class Player(ABC):
         return self._pacer.frames > _FRAMES_BEFORE_TUNING
 
     def _chores(self) -> None:
+        self._fade.dark = self._should_be_dark()
         self._window.keep_fullscreen()
         self._pacer.display_rate = self._window.refresh_rate()
         if self._prepared:
@@ -217,7 +246,7 @@ class Player(ABC):
         self._show = show
 
     def _report(self) -> Status:
-        return report(self._parts, self._pacer) | {
+        return report(self._parts, self._pacer, self._show_control) | {
             "hinted": sorted(self._hints.visitor(self._show).controls),
             "switch_ms": round(1000 * self._switch_seconds, 1),
             "fading": not self._fade.settled,

@@ -4,10 +4,11 @@ import os
 
 from app.live.pacer import Pacer
 from app.live.parts import Parts
+from app.live.show_control import ShowControl
 from app.live.status import Status
 
 
-def report(parts: Parts, pacer: Pacer) -> Status:
+def report(parts: Parts, pacer: Pacer, show_control: ShowControl) -> Status:
     session = parts.session
     compositor = parts.monitor.compositor
     graphics = parts.window.graphics
@@ -31,6 +32,11 @@ def report(parts: Parts, pacer: Pacer) -> Status:
         "display": parts.monitor.surface.upright,
         "picture": compositor.picture.size,
         "gpu": {"renderer": graphics.gpu.name, "tuned": bool(graphics.tuning.trials)},
-        "problems": [*parts.reloader.problems, *filter(None, [graphics.problem, parts.window.problem])],
+        "problems": [
+            *parts.reloader.problems,
+            *filter(None, [graphics.problem, parts.window.problem]),
+            *show_control.problems,
+        ],
+        **show_control.status(),
         "pid": os.getpid(),
     }

@@ -1,15 +1,16 @@
-"""The touch screen and the mouse, as one source of controls."""
+"""The touch screen, the mouse and TUIO trackers, as one source of controls."""
 
 import math
 import time
 from typing import Any
 
 from app.live.monitor import Monitor
-from app.live.touch.contacts import Contact, Resting, Touchscreen
+from app.live.touch.contacts import MOUSE, Contact, Resting, Touchscreen
 from app.live.touch.mouse import Mouse
 from app.live.touch.router import Router
 from app.live.window import Window
 from app.loop.controls import Input
+from app.osc.tuio import Fingers
 from app.scenes.base import Scene
 
 _LONGEST_REST = 30
@@ -27,6 +28,9 @@ class Touches:
         self._monitor = monitor
         self._mouse = Mouse(window)
         self._resting = Resting()
+        self._tracked: dict[int, tuple[float, float]] = {}
+        self._tracked_contacts: list[Contact] = []
+        self._tracked_resting = Resting()
         self._last_used = -math.inf
 
     @property
@@ -47,14 +51,28 @@ class Touches:
         now = time.monotonic()
         surface = self._monitor.surface
         clicks, inputs, mouse_used = self._mouse.poll()
-        touches = self._resting.sift(self.screen.poll(), now, min(surface.size), min(self.idle, _LONGEST_REST))
+        limits = (now, min(surface.size), min(self.idle, _LONGEST_REST))
+        touches = self._resting.sift(self.screen.poll(), *limits)
         contacts = [Contact(each.id, each.phase, *surface.to_upright(each.x, each.y)) for each in (*clicks, *touches)]
+        contacts += self._tracked_resting.sift(self._tracked_contacts, *limits)
+        self._tracked_contacts = []
         if mouse_used or any(contact.phase != "up" for contact in contacts):
             self._last_used = now
             self._window.show_cursor(mouse_used)
         if not self.in_use:
             self.put_away()
         return inputs + self.router.route(contacts, self.hurried)
+
+    def track(self, fingers: Fingers) -> None:
+        """All that a tracker now sees, in shares of the upright display."""
+        width, height = self._monitor.surface.upright
+        before = self._tracked
+        self._tracked = {MOUSE - number: (x * (width - 1), y * (height - 1)) for number, x, y in fingers}
+        contacts = self._tracked_contacts
+        contacts += [Contact(number, "up", *at) for number, at in before.items() if number not in self._tracked]
+        for number, at in self._tracked.items():
+            if at != before.get(number):
+                contacts.append(Contact(number, "move" if number in before else "down", *at))
 
     def put_away(self) -> None:
         self._last_used = -math.inf

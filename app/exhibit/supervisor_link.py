@@ -1,0 +1,37 @@
+"""The drawing process's end of its stdin."""
+
+import pickle
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from queue import Queue
+from typing import Any
+
+from app.exhibit.briefing import Briefing
+
+_MOST_BATCHES = 1024
+
+
+class SupervisorLink:
+    def __init__(self) -> None:
+        # Not sys.stdin, because a daemon thread that holds its lock aborts the interpreter as it exits.
+        self._stream = open(0, "rb", closefd=False)  # noqa: SIM115
+        self._batches: Queue[dict[str, Any]] = Queue(_MOST_BATCHES)
+        self.briefing: Briefing = pickle.load(self._stream)
+        if self.briefing.options.osc:
+            with suppress(EOFError):  # the first comes at once, so that an exhibit that sleeps shows not one frame
+                self._batches.put(pickle.load(self._stream))
+
+    def follow(self, stop: Callable[[], None]) -> None:
+        """`stop` is called once the supervisor closes it, or dies."""
+
+        def read() -> None:
+            with suppress(EOFError, pickle.UnpicklingError, OSError):
+                while True:
+                    self._batches.put(pickle.load(self._stream))
+            stop()
+
+        threading.Thread(target=read, name="supervisor", daemon=True).start()
+
+    def batches(self) -> list[dict[str, Any]]:
+        return [self._batches.get() for _ in range(self._batches.qsize())]

@@ -1,0 +1,1 @@
+"""Show control by OSC, and fingers by TUIO."""

@@ -1,0 +1,71 @@
+"""`pegpond send`: one message, and then queries of the status until that shows what came of it."""
+
+import json
+import socket
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from app.errors import UserError
+from app.osc.addresses import ROOT, STATUS, inputs_of
+from app.osc.endpoint import Endpoint
+from app.osc.listener import LONGEST_DATAGRAM
+from app.osc.packets import Message, Value, unpack
+
+_REPLY_SECONDS = 2
+_ACTION_SECONDS = 5
+_PAUSE_SECONDS = 0.1
+_MOST_WHOLE = 2**31
+
+
+def message_of(address: str, words: Sequence[str]) -> Message:
+    """An address may leave out /pegpond/."""
+    message = Message(address if address.startswith("/") else ROOT + address, [_value(word) for word in words])
+    inputs_of(message)
+    return message
+
+
+def _value(word: str) -> Value:
+    with suppress(ValueError):
+        number = float(word)
+        if abs(number) < _MOST_WHOLE:
+            return int(word) if word.lstrip("-").isdigit() else number
+    return word.encode(errors="replace").decode()
+
+
+def send(message: Message, endpoint: Endpoint) -> dict[str, Any] | None:
+    """The status once it has been acted on, or None if it still waits, as during a restart."""
+    try:
+        with endpoint.new_socket() as opened:
+            opened.settimeout(_REPLY_SECONDS)
+            opened.connect(endpoint)
+            before = _status(opened)
+            if message.address == STATUS:
+                return before
+            opened.send(message.packed())
+            return _once_handled(opened, before["osc"].get("refused", 0))
+    except (OSError, ValueError, LookupError, TypeError) as error:
+        cause = getattr(error, "strerror", None) or "No status came back"
+        raise UserError(f"{endpoint}: {cause}. Is Pegpond running there with --osc?") from None
+
+
+def _once_handled(opened: socket.socket, refused: int) -> dict[str, Any] | None:
+    sent = _status(opened)["osc"]["received"]
+    deadline = time.monotonic() + _ACTION_SECONDS
+    while time.monotonic() < deadline:
+        time.sleep(_PAUSE_SECONDS)
+        status = _status(opened)
+        figures = status["osc"]
+        if figures.get("handled", 0) >= sent:
+            if figures["refused"] > refused:
+                raise UserError(figures["last_refused"])
+            return status
+    return None
+
+
+def _status(opened: socket.socket) -> dict[str, Any]:
+    opened.send(Message(STATUS).packed())
+    (reply,) = unpack(opened.recv(LONGEST_DATAGRAM), LONGEST_DATAGRAM)
+    status: dict[str, Any] = json.loads(str(reply.values[0]))
+    return status

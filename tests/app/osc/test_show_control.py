@@ -1,0 +1,106 @@
+"""A real window and a real exhibit, driven by liblo's oscsend and by `pegpond send`."""
+
+import json
+import os
+import signal
+import socket
+
+import psutil
+import pytest
+
+from tests.rig.osc import ControlSystem, tuio_frame
+from tests.rig.program import pegpond, refusal
+from tests.rig.waiting import eventually
+
+SHOW = """
+languages = ["en", "es"]
+presets = ["galton", "galton-ideal", "galton-rp2040"]
+"""
+
+
+@pytest.fixture
+def room():
+    with ControlSystem() as room:
+        yield room
+
+
+@pytest.fixture
+def show(tmp_path):
+    (tmp_path / "show.toml").write_text(SHOW)
+    return tmp_path / "show.toml"
+
+
+def listening(app):
+    family = [psutil.Process(app.process.pid), *psutil.Process(app.process.pid).children(recursive=True)]
+    return [tuple(each.laddr) for process in family for each in process.net_connections("inet")]
+
+
+def test_a_window_follows_osc_and_tuio_and_records_them(run, room, show, tmp_path):
+    app = run("--show", show, "--osc", room.port, "--size", "640x480", "--record", tmp_path / "take.jsonl")
+    assert listening(app) == [("127.0.0.1", room.port)]
+    room.oscsend("/pegpond/preset", "s", "galton-ideal")
+    room.oscsend("/pegpond/language", "s", "es")
+    room.oscsend("/pegpond/param/rows", "f", 0)
+    app.until(lambda status: (status["place"], status["language"], status["params"]["rows"]) == (1, "es", 1))
+    room.send(tuio_frame(1, {4: (0.45, 0.3), 5: (0.55, 0.3)}))
+    app.until(lambda status: status["touch"]["fingers"] == 2)
+    room.send(tuio_frame(2, {}))
+    left, top, width, height = app.until(lambda status: not status["touch"]["fingers"])["touch"]["targets"]["next"]
+    room.send(tuio_frame(3, {6: ((left + width / 2) / 640, (top + height / 2) / 480)}))
+    room.send(tuio_frame(4, {}))
+    app.until(lambda status: status["place"] == 2)
+
+    for bad in (b"hello", b"/" * 9000):
+        room.send(bad)
+    room.oscsend("/pegpond/knob1", "f", "nan")
+    room.oscsend("/pegpond/command", "s", "save")
+    room.oscsend("/pegpond/preset", "s", show)
+    room.oscsend("/pegpond/param/mask", "f", 1)
+    app.until(lambda status: (status["osc"]["dropped"], status["osc"]["refused"]) == (4, 2))
+    assert app.stderr.count("OSC:") == 1
+    assert eventually(lambda: room.status()["osc"]["refused"] == 2) and room.status()["pid"] == app.process.pid
+    assert app.stop() == 0
+    recorded = {json.loads(line).get("control") for line in (tmp_path / "take.jsonl").read_text().splitlines()}
+    assert recorded >= {"preset", "language", "param.rows", "pointer"}
+    assert "command" not in recorded
+
+
+def test_sleep_volume_and_language_outlast_a_restart(run, room, show, desktop):
+    app = run("--exhibit", "--show", show, "--osc", room.port)
+    room.oscsend("/pegpond/volume", "f", 0.25)
+    room.oscsend("/pegpond/language", "s", "es")
+    pegpond("send", "/pegpond/sleep")
+    first = app.until(lambda status: status["state"] == "closed")
+    eventually(lambda: desktop.grab().getbbox() is None, "a black screen")
+    os.kill(first["pid"], signal.SIGKILL)
+    eventually(lambda: room.status()["state"] == "restarting", "an answer while nothing draws")
+    room.oscsend("/pegpond/preset", "s", "galton-rp2040")
+    second = app.until(lambda status: status["pid"] != first["pid"])
+    assert (second["state"], second["step"], second["osc"]["volume"]) == ("closed", 0, 0.25)
+    room.oscsend("/pegpond/wake")
+    awake = app.until(lambda status: status["step"] > 30 and status["preset"] == "galton-rp2040")
+    assert (awake["state"], awake["language"], awake["visits"]) == ("attract", "es", {})
+    assert desktop.grab().getbbox()
+
+    assert "Allowed: galton, galton-ideal" in refusal("send", "preset", "pond")
+    pegpond("send", "tilt", "-0.5", "--osc", room.port)
+    assert json.loads(pegpond("send", "status").stdout)["state"] == "visitor"
+    assert app.stop() == 0
+    assert "No Pegpond is known" in refusal("send", "next")
+
+
+def test_a_port_in_use_stops_a_window_but_not_an_exhibit(run, room, show):
+    with socket.socket(type=socket.SOCK_DGRAM) as other:
+        other.bind(("127.0.0.1", room.port))
+        assert "already in use" in refusal("run", "galton", "--osc", room.port)
+        assert "No status came back" in refusal("send", "next", "--osc", room.port)
+        app = run("--exhibit", "--show", show, "--osc", room.port)
+        assert "already in use" in app.status["problems"][0]
+    app.until(lambda status: not status["problems"])
+    assert room.status()["supervisor_pid"] == app.process.pid
+
+
+def test_nothing_listens_unless_asked(run, show):
+    app = run("--exhibit", "--show", show)
+    assert listening(app) == []
+    assert "osc" not in app.status
