@@ -24,6 +24,7 @@ def render(
     preset: Annotated[str, typer.Argument(help="A built-in name or a file.")],
     steps: Annotated[int, typer.Option(min=0, max=2**52, metavar="N", help="How many steps to take.")],
     events: Annotated[Path | None, _file("Events or a recording to play, as JSON Lines.", "--input")] = None,
+    listen: Annotated[Path | None, _file("Hear this sound file, and mix it in.")] = None,
     load: Annotated[Path | None, _file("Start from this .npz snapshot.")] = None,
     save: Annotated[Path | None, _file("Write an .npz snapshot of the end.")] = None,
     png: Annotated[Path | None, _file("Write a picture of the end.")] = None,
@@ -60,6 +61,11 @@ def render(
         session, recording = offline.start(
             graphics.gpu, chosen, given, seed, events, load, fit, pixels, load_show(show) if show else None, language
         )
+        if listen:
+            from app.devices.ears import accompany
+
+            note_source(listen)
+            accompany(session, listen, heard=not recording)
         with progress_bar(steps, graphics.tuning.if_worth_it) as progress:
             offline.render(session, steps, outputs, recording, pixels, progress, sources.stamps, load)
     report = session.report()

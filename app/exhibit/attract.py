@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from app.loop.controls import Input
+from app.loop.controls import AMBIENT, Input
 from hw_bridge.controls import BUTTONS
 
 _GESTURE_SECONDS = 1.0
@@ -13,7 +13,7 @@ def is_use(control: str, value: object) -> bool:
     """Letting go of a button is not: that also happens when a panel is unplugged."""
     if isinstance(value, dict):
         return bool(value.get("phase") != "up")
-    return bool(value) or control not in BUTTONS
+    return control not in AMBIENT and (bool(value) or control not in BUTTONS)
 
 
 class Attract:
@@ -46,7 +46,7 @@ class Attract:
         if self.active and now - self._since >= dwell:
             self._since = now
             return [Input("next", 1)]
-        return [] if self.active else list(inputs)
+        return [each for each in inputs if each.control in AMBIENT or not self.active]
 
     def start_dwell(self, now: float) -> None:
         """A preset that was cued has its whole time."""

@@ -8,18 +8,21 @@ from app.config.model import brief
 from app.errors import UserError
 from app.loop.controls import Input, event_of
 from app.osc.packets import Message, Value
+from app.shows.instrument import FADERS
+from app.sound.hearing import HEARD
 from hw_bridge.controls import BUTTONS, CONTROLS
 
 ROOT = "/pegpond/"
 STATUS = f"{ROOT}status"
-_PARAMETER = re.compile(r"param/(\w{1,64})", re.ASCII)
+_FAMILY = re.compile(r"(param|note)/(\w{1,64})", re.ASCII)
 _LONGEST_TEXT = 200
 _PLACED = {
     "touch": "x and y",
     "strike": "x, y and, if you like, a strength",
     "pointer": "an id, then down, move or up, then x and y",
 }
-_NAMES = ", ".join([*(CONTROLS | _PLACED), "param/NAME", "preset", "volume", "sleep", "wake", "status"])
+_CONTROLS = dict.fromkeys([*CONTROLS, *_PLACED, *FADERS, *HEARD, "beat", "tempo"])
+_NAMES = ", ".join([*_CONTROLS, "note/NUMBER", "param/NAME", "preset", "volume", "sleep", "wake", "status"])
 
 
 def inputs_of(message: Message) -> list[Input]:
@@ -57,10 +60,10 @@ def inputs_of(message: Message) -> list[Input]:
 
 def _control_at(address: str) -> str:
     name = address.removeprefix(ROOT)
-    parameter = _PARAMETER.fullmatch(name)
-    if parameter:
-        return f"param.{parameter[1]}"
-    if name in CONTROLS or name in _PLACED:
+    member = _FAMILY.fullmatch(name)
+    if member:
+        return f"{member[1]}.{member[2]}"
+    if name in _CONTROLS:
         return name
     raise UserError(f"unknown address {address!r}. Allowed after {ROOT}: {_NAMES}.")
 

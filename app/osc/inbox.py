@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from app.loop.controls import Input
+from app.shows.instrument import FADERS
+from app.sound.hearing import LEVELS
 from hw_bridge.controls import controls_of
 
 _MOST_WAITING = 256
-_POSITIONS = (*controls_of("knob", "tilt"), "show")
+_POSITIONS = (*controls_of("knob", "tilt"), *FADERS, *LEVELS, "show")
 
 
 @dataclass

@@ -27,6 +27,8 @@ GOOD = {
     "/pegpond/strike fff 0.25 0.5 1": [("strike", {"at": [0.25, 0.5], "strength": 1})],
     "/pegpond/pointer isff 2 down 0 1": [("pointer", {"id": 2, "phase": "down", "at": [0, 1]})],
     "/pegpond/param/gravity f 0.5": [("param.gravity", 0.5)],
+    "/pegpond/note/60 f 0.8": [("note.60", 0.8)],
+    "/pegpond/fader3 f 1": [("fader3", 1)],
     "/pegpond/preset s pond": [("show", "pond")],
     "/pegpond/preset h 2": [("show", 2)],
     "/pegpond/language S es": [("language", "es")],
