@@ -81,6 +81,8 @@ class Ears:
 
     def __init__(self, listen: str) -> None:
         self.soundtrack = None if listen in ("", "mic", "off") else Soundtrack(Path(listen))
+        self.resting = False
+        """Keeps the microphone shut, as while an exhibit is closed."""
         self._listen = listen
         self._microphone: _MicrophoneHub | None = None
         self._sieve = _Sieve()
@@ -105,7 +107,7 @@ class Ears:
         if self.soundtrack:
             return self._sieve.inputs(self.soundtrack.hear(seconds), scene)
         is_asked = any(control in scene.bindings.taken for control in HEARD)
-        if not (self._listen == "mic" or (is_asked and not self._listen)):
+        if self.resting or not (self._listen == "mic" or (is_asked and not self._listen)):
             self.close()
             return []
         self._microphone = self._microphone or _MicrophoneHub()

@@ -21,6 +21,8 @@ from hw_bridge.hubs import Event, MidiHub, SerialHub, State
 
 STALE_SECONDS = 10.0
 """Whoever pressed a button longer ago than this has stopped expecting anything of it."""
+MOST_NOTES = 16
+"""In a frame. Each is a strike, so a flood would slow the frames and then pile up further."""
 _LAMP_SECONDS = 0.05
 _CLOCK = ("beat", "tempo")
 _LATE_BEAT_SECONDS = 0.25
@@ -141,11 +143,14 @@ class _Batch:
     def __init__(self) -> None:
         self.inputs: list[Input] = []
         self._places: dict[str, int] = {}
+        self._notes = 0
 
     def add(self, control: str, value: float | None) -> None:
-        if value is None:
+        is_note = control.startswith("note.")
+        self._notes += is_note
+        if value is None or (is_note and self._notes > MOST_NOTES):
             return
-        if control in (*BUTTONS, "program", "flick", *_CLOCK) or control.startswith("note."):
+        if is_note or control in (*BUTTONS, "program", "flick", *_CLOCK):
             self._places.clear()
         elif control in self._places:
             place = self._places[control]

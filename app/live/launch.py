@@ -19,10 +19,10 @@ from app.live.status import Status, StatusFile, check_writable
 from app.live.thumbnails import Thumbnails
 from app.live.touch.screens import open_touchscreen
 from app.live.window import Window
-from app.loop.changes import KeptChanges
 from app.loop.fitting import Fitter
 from app.loop.recording import Recorder
 from app.loop.session import Session
+from app.loop.switching import KeptChanges
 from app.osc.links import Link, WorkerLink
 from app.shows.presets import Preset
 from app.signals import on_stop_signals

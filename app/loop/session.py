@@ -11,13 +11,13 @@ from app.config.params import unused_among
 from app.config.scores import Scores
 from app.errors import MISTAKES, UserError, unknown
 from app.events import Attract, Button, Pointer
-from app.loop.changes import KeptChanges
 from app.loop.controls import Assign, Command, Input, Program, Signal, Speak, assignment, event_of
 from app.loop.fitting import Fit, Fitter
 from app.loop.judge import Judge
 from app.loop.notes import NotePlayer
 from app.loop.performer import Performer
 from app.loop.recording import Recorder
+from app.loop.switching import KeptChanges, Wish
 from app.picture.visitor import Progress
 from app.scenes import scene_class
 from app.scenes.base import Scene, Stage
@@ -90,8 +90,7 @@ class Session:
         """With none, as in an exhibit, a preset is always fresh."""
         self.accompaniment: Callable[[float, Scene[Any]], list[Input]] | None = None
         """Is asked before each step for the inputs of that many seconds."""
-        self._wanted: int | None = None
-        self._onward = 1
+        self._wish = Wish()
         self._enter(preset)
         self._as_entered = self.scene.params.values()
 
@@ -119,7 +118,8 @@ class Session:
                 pass
             case Button("next" | "previous") | Program():
                 self._record(control, value)
-                self._want(event)
+                self._wish.add(event, self.place, len(self.show))
+                self.switch_if_wanted()
                 return
             case Assign(name):
                 self.set_values({name: event.value}, value.strip() if control == "command" else control)
@@ -159,15 +159,11 @@ class Session:
             self.judge = Judge(challenge, self.scene) if challenge else None
 
     def switch_if_wanted(self) -> None:
-        if self._wanted is None or not self.may_switch():
+        if self._wish.place is None or not self.may_switch():
             return
-        wanted = self._wanted
-        self._wanted = None
-        self._keep_changes()
-        for further in range(len(self.show)):
-            place = (wanted + further * self._onward) % len(self.show)
-            if further and place == self.place:
-                return
+        if self.kept:
+            self.kept.keep(self.place, self.show[self.place], self._as_entered, self.scene, self.self_sized)
+        for place in self._wish.take(self.place, len(self.show)):
             try:
                 self.switch(self.show[place])
             except MISTAKES as error:
@@ -252,23 +248,6 @@ class Session:
             self._language = ""
             self.explaining = False
             self.performer.tempo = None
-
-    def _want(self, event: Button | Program) -> None:
-        if isinstance(event, Program):
-            if event.place < len(self.show):
-                self._wanted = event.place
-                self._onward = 1
-        elif event.down and self.show:
-            self._onward = 1 if event.name == "next" else -1
-            self._wanted = (self.place if self._wanted is None else self._wanted) + self._onward
-        self.switch_if_wanted()
-
-    def _keep_changes(self) -> None:
-        """The size that the machine has chosen is no change of the performer's."""
-        scene = self.scene
-        fitted = {scene.sizing.name: getattr(scene.home, scene.sizing.name)} if self.fit and scene.sizing else {}
-        if self.kept:
-            self.kept.keep(self.place, self.show[self.place], self._as_entered | fitted, scene)
 
     def _restore_changes(self) -> None:
         for control, value in self.kept.events(self.place, self.show[self.place]) if self.kept else ():

@@ -1,9 +1,12 @@
 """A keyboard, a sequencer and a synthesiser on JACK's ports, and a microphone on PulseAudio."""
 
 import json
+import time
 
 import numpy as np
+import pytest
 
+from app.devices.panel import MOST_NOTES
 from tests.rig.midi import START, STOP, TICK, wait_for_a_jack_cycle
 from tests.rig.program import refusal
 from tests.rig.sounds import claps, hum, write_wav
@@ -27,6 +30,11 @@ def instrument(tmp_path, seconds=0.05):
     return tmp_path / "keys.toml"
 
 
+def listener(tmp_path):
+    (tmp_path / "a.toml").write_text('scene = "galton"\ninstrument.bindings = [{ control = "bass", turn = "rows" }]')
+    return tmp_path / "a.toml"
+
+
 def test_keys_a_clock_and_a_fader_reach_a_preset_that_binds_them(plug, loop, tmp_path):
     keys, app = plug("Keys"), loop(instrument(tmp_path))
     app.connect()
@@ -42,6 +50,21 @@ def test_keys_a_clock_and_a_fader_reach_a_preset_that_binds_them(plug, loop, tmp
     app.until(lambda: any(control == "note.61" for control, _ in app.inputs))
     assert [count for control, count in app.inputs if control == "beat"] == [n / 4 for n in range(9)]
     assert (app.params.curve, app.session.performer.tempo) == (False, 0)
+
+
+def test_a_flood_of_notes_is_cut_down_to_what_a_frame_can_take(plug, loop, tmp_path):
+    keys, app = plug("Keys"), loop(instrument(tmp_path))
+    app.connect()
+    keys.play([0x90, note, 100] for note in range(100))
+    frames = []
+
+    def counted():
+        frames.append(len(app.inputs) - sum(frames))
+        time.sleep(0.1)
+        return app.devices.status()[0]["messages"] == 100
+
+    app.until(counted)
+    assert max(frames) == MOST_NOTES
 
 
 def test_notes_go_to_the_named_port_and_end_and_their_echo_is_not_played(plug, loop, tmp_path):
@@ -98,16 +121,16 @@ def test_a_window_listens_only_while_its_preset_asks_and_keeps_changes(sound_ser
     assert np.isclose(max(event["value"] for event in events if event["control"] == "bass"), 0.74, atol=0.05)
 
 
-def test_the_settings_can_forbid_the_microphone(sound_server, loop, tmp_path):
-    (tmp_path / "a.toml").write_text('scene = "galton"\ninstrument.bindings = [{ control = "bass", turn = "rows" }]')
-    app = loop(tmp_path / "a.toml", microphone=False)
+@pytest.mark.parametrize(("allowed", "resting"), [(True, False), (False, False), (True, True)])
+def test_the_settings_or_closing_time_keep_the_microphone_shut(sound_server, loop, tmp_path, allowed, resting):
+    app = loop(listener(tmp_path), microphone=allowed)
+    app.devices.ears.resting = resting
     app.frame()
-    assert (app.devices.ears.microphone_is_open, app.devices.ears.states) == (False, [])
+    assert bool(app.devices.ears.states) == app.devices.ears.microphone_is_open == (allowed and not resting)
 
 
 def test_a_missing_microphone_is_reported(loop, tmp_path):
-    (tmp_path / "a.toml").write_text('scene = "galton"\ninstrument.bindings = [{ control = "bass", turn = "rows" }]')
-    app = loop(tmp_path / "a.toml")
+    app = loop(listener(tmp_path))
     app.until(lambda: any("There is no microphone" in each["fault"] for each in app.devices.status()))
     assert not app.devices.ears.microphone_is_open
 

@@ -12,11 +12,11 @@ from hypothesis import strategies as st
 from app.errors import UserError
 from app.events import Beat, Strike
 from app.export.render import Outputs, render, start
-from app.loop.changes import KeptChanges
 from app.loop.notes import LARGEST_CHORD
 from app.loop.recording import Recorder
 from app.loop.session import Session
 from app.loop.snapshot import save_snapshot
+from app.loop.switching import KeptChanges
 from app.shows.instrument import PRESSED, TURNED
 from app.shows.names import SHOWS
 from app.shows.presets import load_preset

@@ -2,6 +2,7 @@
 
 import subprocess
 from datetime import datetime
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -179,3 +180,9 @@ def test_days_that_are_not_listed_are_closed_unless_only_dates_are():
     assert not parse_hours({"sat-sun": "00:00-24:00"}, "show").open_at(monday)
     assert parse_hours({"sat-tue": "00:00-24:00"}, "show").open_at(monday)
     assert parse_hours({"2027-12-25": "closed"}, "show").open_at(monday)
+
+
+def test_a_built_in_show_is_found_by_its_name():
+    assert load_show(Path("performing")).presets[0].instrument
+    with pytest.raises(UserError, match=r"Did you mean performing\?"):
+        load_show(Path("perfoming"))

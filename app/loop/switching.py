@@ -1,0 +1,55 @@
+"""Walking through a show: which preset is wanted, and what a performer has changed in each."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from app.events import Button
+from app.loop.controls import Input, Program
+from app.scenes.base import Scene
+from app.shows.presets import Preset
+
+
+class Wish:
+    """Presses add up until it is taken."""
+
+    def __init__(self) -> None:
+        self.place: int | None = None
+        self._onward = 1
+
+    def add(self, event: Button | Program, present: int, places: int) -> None:
+        if isinstance(event, Program):
+            if event.place < places:
+                self.place = event.place
+                self._onward = 1
+        elif event.down and places:
+            self._onward = 1 if event.name == "next" else -1
+            self.place = (present if self.place is None else self.place) + self._onward
+
+    def take(self, present: int, places: int) -> Iterator[int]:
+        """The place that is wanted, and then those to try if it cannot start, as far round as the present one."""
+        wanted = self.place or 0
+        self.place = None
+        for further in range(places):
+            place = (wanted + further * self._onward) % places
+            if further and place == present:
+                return
+            yield place
+
+
+class KeptChanges:
+    def __init__(self) -> None:
+        self._kept: dict[int, tuple[Preset, dict[str, Any]]] = {}
+
+    def keep(self, place: int, preset: Preset, as_entered: dict[str, Any], scene: Scene[Any], fitted: bool) -> None:
+        """What attract mode has turned is not the performer's work, and nor is a size that was `fitted`."""
+        if fitted and scene.sizing:
+            as_entered = as_entered | {scene.sizing.name: getattr(scene.home, scene.sizing.name)}
+        values = {} if scene.attract else scene.params.values()
+        names = [name for name in values if values[name] != as_entered[name]]
+        names.sort(key=lambda name: name not in scene.fixed)  # these start the scene afresh, so they go first
+        self._kept[place] = (preset, {name: values[name] for name in names})
+
+    def events(self, place: int, preset: Preset) -> list[Input]:
+        """None if the preset's file has been edited since."""
+        kept_for, values = self._kept.get(place, (None, {}))
+        return [Input(f"set.{name}", value) for name, value in values.items()] if kept_for == preset else []
