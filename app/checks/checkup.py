@@ -95,6 +95,11 @@ def devices(found: Devices, midi: Sequence[str]) -> Iterator[Finding]:
     for words in midi:
         if not select(inputs, words):
             yield Finding("MIDI", "fault", f"No input is called {words}. Inputs: {', '.join(inputs) or 'none'}.")
+    synth = found.midi.synth
+    if synth.words:
+        yield Finding(
+            "MIDI", "ok" if synth.port else "fault", f"{synth.port or synth.words}: {synth.fault or 'notes out'}"
+        )
     if found.midi.fault or not (inputs or midi):
         yield Finding("MIDI", "note", found.midi.fault or "No controller. Plug one in at any time.")
     for state in found.serial.states.values():

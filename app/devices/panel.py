@@ -127,8 +127,8 @@ class Devices:
         states = [state for hub in hubs for state in hub.states.values()] + self.ears.states
         synth = self.midi.synth
         if synth.words:
-            fault = "" if synth.port else "No MIDI output has this name, so the chime plays the notes."
-            states.append(State("midi out", synth.port or synth.words, bool(synth.port), fault, messages=synth.sent))
+            port = synth.port or synth.words
+            states.append(State("midi out", port, bool(synth.port), synth.fault, messages=synth.sent))
         return [asdict(state) for state in states + [State(hub.kind, "", fault=hub.fault) for hub in hubs if hub.fault]]
 
     def close(self) -> None:

@@ -20,6 +20,10 @@ class Synth:
         self._request = request
         self._recent: deque[tuple[float, Message]] = deque(maxlen=64)
 
+    @property
+    def fault(self) -> str:
+        return "" if self.port else "No MIDI output has this name, so the chime plays the notes."
+
     def choose(self, outputs: Sequence[str]) -> None:
         """It is opened at once, since a connection takes a moment and the first note would be lost."""
         self.port = next(iter(select(outputs, self.words)), None) if self.words else None

@@ -11,10 +11,10 @@ import numpy as np
 from app.config.sources import Digest
 from app.errors import UserError
 from app.scenes.beads.raster import Cells, Ring, edge_length, outlines, roomy
+from app.scenes.pond.apparatus import Outline
 from app.scenes.pond.ground import filled, ground_of
 from app.scenes.pond.layout import Layout
 from app.scenes.pond.mask import WET
-from app.scenes.pond.params import Outline
 from compute.beads.walls import Point
 
 Kind = Literal["board", "hourglass", "gas"]

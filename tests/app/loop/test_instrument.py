@@ -20,6 +20,7 @@ from app.loop.switching import KeptChanges
 from app.shows.instrument import PRESSED, TURNED
 from app.shows.names import SHOWS
 from app.shows.presets import load_preset
+from app.shows.saving import preset_text
 from app.shows.show import load_show
 from app.sound.mixer import RATE
 from tests.app.scenes.test_every_preset import assert_same_state
@@ -109,6 +110,23 @@ def test_pitch_is_position_and_velocity_is_strength(play, write):
         session.apply(f"note.{note}", velocity)
     found = [(*strike.at, strike.strength) for _, strike in strikes]
     assert np.array(found) == pytest.approx(np.array([(0.1, 0.2, 1), (0.5, 0.4, 0.6), (0.9, 0.6, 0.4)]))
+
+
+def test_a_chord_splashes_the_pond_at_each_keys_place_and_as_hard_as_it_is_played(play, write):
+    session = play(write('{ control = "note", keys = [48, 72], strike = [[0.4, 0.4], [0.8, 0.4]] }', "pond"), rain=0)
+    session.apply("note.48", 0.2)
+    session.apply("note.72", 1)
+    session.advance(1, shown=False)
+    depths = np.abs(session.scene.save().arrays["height"]).max(axis=0)
+    soft, hard = np.split(depths, [len(depths) * 6 // 10])
+    assert (soft.argmax(), len(soft) + hard.argmax()) == pytest.approx(len(depths) * np.array([0.4, 0.8]), abs=8)
+    assert hard.max() > 2 * soft.max()
+
+
+def test_a_saved_preset_keeps_its_instrument(tmp_path):
+    for preset in load_show(SHOWS / "performing.toml").presets:
+        (tmp_path / "saved.toml").write_text(preset_text(preset, preset.params))
+        assert load_preset(str(tmp_path / "saved.toml")).instrument == preset.instrument
 
 
 def test_a_knob_morphs_between_two_saved_presets_and_a_take_needs_neither(gpu, play, write, tmp_path):

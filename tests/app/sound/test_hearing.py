@@ -1,5 +1,6 @@
 """Levels and claps, from made-up sounds."""
 
+import av
 import numpy as np
 import pytest
 from hypothesis import given
@@ -66,6 +67,17 @@ def test_a_file_is_heard_and_played_round_and_round(tmp_path):
     assert pitch(track.pull(MIXER_RATE // 8)[:, 0], MIXER_RATE) == pytest.approx(440, abs=10)
     steps = [step for step in range(90) for name, _ in track.hear(1 / 60) if name == "clap"]
     assert steps == [13, 43, 73]
+
+
+@pytest.mark.parametrize(("suffix", "codec"), [("flac", "flac"), ("ogg", "libopus"), ("mp3", "libmp3lame")])
+def test_compressed_files_are_heard(tmp_path, suffix, codec):
+    frame = av.AudioFrame.from_ndarray(claps([0.2, 0.6], 1).astype(np.float32)[None], "flt", "mono")
+    frame.sample_rate = RATE
+    with av.open(tmp_path / f"a.{suffix}", "w") as file:
+        stream = file.add_stream(codec, RATE)
+        file.mux(stream.encode(frame) + stream.encode(None))
+    track = Soundtrack(tmp_path / f"a.{suffix}")
+    assert [name for _ in range(9) for name, _ in track.hear(0.1)].count("clap") == 2
 
 
 @pytest.mark.parametrize("content", [None, b"", b"RIFF....WAVE", b"#EXTM3U\n#EXTINF:1,\nother.wav\n"])
