@@ -42,3 +42,10 @@ def hoisted_stages(vertex: str, fragment: str) -> tuple[str, str]:
         fragment, lambda kind, name: f"flat in {_carrier(kind)} passed_{name}; {kind} {name} = {kind}(passed_{name});"
     )
     return "\n".join(lines), receiving
+
+
+def with_own_place(fragment: str) -> str:
+    """`gl_FragCoord` hides a uniform too. A pass's vertices give the same as `place_in_target`."""
+    version, rest = fragment.split("\n", 1)
+    place = "noperspective in vec2 place_in_target; vec2 own_place = floor(place_in_target) + 0.5;"
+    return "\n".join([version, place, rest.replace("gl_FragCoord", "own_place")])

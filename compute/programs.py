@@ -2,14 +2,22 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 
 import moderngl
 
-from compute.hoisting import GIVEN, hoisted_kernel, hoisted_stages
+from compute.hoisting import GIVEN, hoisted_kernel, hoisted_stages, with_own_place
 from compute.loader import Source
 
 _WHOLE_VIEWPORT = """#version 430 core
-void main() { gl_Position = vec4(vec2(gl_VertexID & 1, gl_VertexID >> 1) * 4.0 - 1.0, 0.0, 1.0); }
+uniform vec4 whole_viewport;
+noperspective out vec2 place_in_target;
+
+void main() {
+    vec2 share = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0;
+    place_in_target = whole_viewport.xy + share * whole_viewport.zw;
+    gl_Position = vec4(2.0 * share - 1.0, 0.0, 1.0);
+}
 """
 
 
@@ -72,7 +80,9 @@ class Pass:
 
     def __init__(self, ctx: moderngl.Context, source: Source, hoisted: bool = False) -> None:
         self.source = source
-        program = _linked(ctx, _WHOLE_VIEWPORT, source, hoisted)
+        placed = replace(source, text=with_own_place(source.text)) if hoisted else source
+        program = _linked(ctx, _WHOLE_VIEWPORT, placed, hoisted)
+        self._viewport = program.get("whole_viewport", None)
         self._triangle = ctx.vertex_array(program, [])
         self._uniforms = _Uniforms(program, source)
 
@@ -84,6 +94,8 @@ class Pass:
         self._uniforms.set(uniforms)
         target.use()
         target.viewport = viewport
+        if isinstance(self._viewport, moderngl.Uniform):
+            self._viewport.value = viewport
         self._triangle.render(moderngl.TRIANGLES, vertices=3)
 
 

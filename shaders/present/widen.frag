@@ -16,14 +16,16 @@ uint pixel(int column) {
 void main() {
     ivec4 x = int(gl_FragCoord.x) * LANES + ivec4(0, 1, 2, 3);
     vec4 source = source_of(vec4(x)), whole = floor(source);
+    ivec4 first = ivec4(whole);
     uvec4 left = uvec4(0), right = uvec4(0);
 #if TAPS
-    whole = min(whole, whole.x + min(vec4(0, 1, 2, 3), float(TAPS - 2)));  // or rounding might pass the last tap
-    uint before = pixel(int(whole.x));
+    ivec4 ahead = min(first - first.x, min(ivec4(0, 1, 2, 3), TAPS - 2));  // or rounding might pass the last tap
+    whole = vec4(first.x + ahead);
+    uint before = pixel(first.x);
     for (int tap = 0; tap < TAPS - 1; tap++) {
-        uint after = pixel(int(whole.x) + tap + 1);
+        uint after = pixel(first.x + tap + 1);
         for (int lane = 0; lane < LANES; lane++) {
-            bool reached = tap == 0 || (lane >= tap && whole[lane] - whole.x >= float(tap));
+            bool reached = tap == 0 || (lane >= tap && ahead[lane] >= tap);
             left[lane] = reached ? before : left[lane];
             right[lane] = reached ? after : right[lane];
         }
@@ -31,8 +33,8 @@ void main() {
     }
 #else
     for (int lane = 0; lane < LANES; lane++) {
-        left[lane] = pixel(int(whole[lane]));
-        right[lane] = pixel(int(whole[lane]) + 1);
+        left[lane] = pixel(first[lane]);
+        right[lane] = pixel(first[lane] + 1);
     }
 #endif
     uvec4 weight = weight_of(source - whole);
