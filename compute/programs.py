@@ -19,6 +19,8 @@ void main() {
     gl_Position = vec4(2.0 * share - 1.0, 0.0, 1.0);
 }
 """
+_PLAIN = (int, float, tuple)
+"""Values that cannot change once they are given, and so need not be sent twice running."""
 
 
 @contextmanager
@@ -37,6 +39,7 @@ class _Uniforms:
         self._source = source
         self._members: dict[str, list[moderngl.Uniform]] = {}
         """A hoisted uniform that the vertices use as well has two."""
+        self._values: dict[str, object] = {}
         for name in program:
             member = program[name]
             if isinstance(member, moderngl.Uniform):
@@ -44,12 +47,16 @@ class _Uniforms:
 
     def set(self, values: Mapping[str, object]) -> None:
         for name, value in values.items():
+            is_plain = isinstance(value, _PLAIN)
+            if is_plain and self._values.get(name) == value:
+                continue
             if name not in self._members:
                 if not self._source.mentions(name):
                     raise KeyError(f"{self._source.files[0].name} has no uniform {name}")
                 self._members[name] = []
             for member in self._members[name]:
                 member.value = value
+            self._values[name] = value if is_plain else None
 
 
 def _linked(ctx: moderngl.Context, vertex: str, source: Source, hoisted: bool) -> moderngl.Program:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import moderngl
+import numpy as np
 from PIL import Image
 
 from app.display.overlay import Card, Overlay
@@ -37,6 +38,17 @@ def _dimmed(colour: int, light: int) -> int:
     return int.from_bytes(bytes(level * light >> 8 for level in colour.to_bytes(3, "big")), "big")
 
 
+def _axis(pixels: int, start: int, length: int, smooth: bool) -> dict[str, object]:
+    """For `pixels` stretched over `length`. Unless `smooth`, only display pixels that straddle two are blended."""
+    shrink = pixels / length
+    steepness = 1 if smooth else max(1 / shrink, 1)
+    return {
+        "to_source": (shrink, (0.5 - start) * shrink - 0.5),
+        "to_weight": (256 * steepness, 128.5 - 128 * steepness),
+        "last": pixels - 1,
+    }
+
+
 class Presenter:
     """With `direct`, it draws on the window. Otherwise it draws a `Picture`."""
 
@@ -50,6 +62,7 @@ class Presenter:
         self._targets: dict[str, tuple[moderngl.Texture, moderngl.Framebuffer]] = {}
         self._overlay: Overlay | None = None
         self._layout: object = None
+        self._plain: object = None
 
     def draw(
         self, picture: Picture, surface: Surface, area: Rect, cards: Sequence[Card] = (), brightness: float = 1.0
@@ -73,18 +86,28 @@ class Presenter:
             rows = self._widened(picture, turned, left, width, texels, surround)
 
         image, target = self._target(surface.size)
-        uniforms = self._axis(turned.size[1], top, height, picture.smooth) | {"surround": surround}
-        uniforms |= {"brightness": 256 if picture.dimmed else light, "words_brightness": light}
-        uniforms |= surface.axes(area[:2]) | {"area": area[2:], "lines": picture.size[1] / area[3]}
+        uniforms: dict[str, object] = {"brightness": 256 if picture.dimmed else light, "words_brightness": light}
+        uniforms |= {"height": surface.size[1]}
+        if self.crt:
+            uniforms |= surface.axes(area[:2]) | {"area": area[2:], "lines": picture.size[1] / area[3]}
+        plain = self._plain_row(texels, surround), _axis(1, 0, 1, smooth=False)
+        strips = {
+            (0, 0, texels, top): plain,
+            (0, top, texels, height): (rows, _axis(turned.size[1], top, height, picture.smooth)),
+            (0, top + height, texels, surface.size[1] - top - height): plain,
+        }
 
         def fill(rects: list[Rect], words: bool) -> None:
-            shown = [rect for rect in rects if rect[2] > 0 and rect[3] > 0]
-            if shown:
+            for strip, (source, axis) in strips.items():
+                parts = [part for part in (overlap(rect, strip) for rect in rects) if part[2] and part[3]]
+                if not parts:
+                    continue
                 heighten = self._gpu.fragment_pass(
                     _HEIGHTEN, LANES=self._lanes, CRT=self.crt, WORDS=words, DIRECT=self._direct
                 )
-                heighten.set(height=surface.size[1], **uniforms)
-                for x, y, across, down in shown:
+                heighten.set(**uniforms, **axis)
+                source.bind_to_image(0, write=False)
+                for x, y, across, down in parts:
                     heighten.draw(target, (x, surface.size[1] - y - down if self._direct else y, across, down))
 
         # An image keeps its surround and the words there from frame to frame; a window's back buffer does not.
@@ -96,7 +119,6 @@ class Presenter:
             patches = [overlap(patch, changing) for patch in patches]
             patches += [rect for rect in repainted if overlap(rect, changing) != rect]
         self._layout = layout
-        rows.bind_to_image(0, write=False)
         fill([changing], words=False)
         if self._overlay:
             self._overlay.image.bind_to_image(1, write=False)
@@ -111,18 +133,17 @@ class Presenter:
         shrink = turned.size[0] / width
         taps = 2 + math.ceil((self._lanes - 1) * shrink) if shrink <= 1 else 0
         widen = self._gpu.fragment_pass(_WIDEN, LANES=self._lanes, TAPS=taps)
-        columns = self._axis(turned.size[0], left, width, picture.smooth)
+        columns = _axis(turned.size[0], left, width, picture.smooth)
         widen.draw(target, (0, 0, rows.width, rows.height), surround=surround, **turned.axes(), **columns)
         return rows
 
-    def _axis(self, pixels: int, start: int, length: int, smooth: bool) -> dict[str, object]:
-        return {
-            "start": start,
-            "stop": start + length,
-            "last": pixels - 1,
-            "shrink": pixels / length,
-            "steepness": 1 if smooth else max(length / pixels, 1),
-        }
+    def _plain_row(self, texels: int, colour: int) -> moderngl.Texture:
+        """Stretched, it is the surround above and below the picture."""
+        row, _ = self._image("plain", (texels, 1))
+        if self._plain != (texels, colour):
+            self._plain = (texels, colour)
+            row.write(np.full(texels * self._lanes, colour, np.uint32))
+        return row
 
     def _target(self, size: Size) -> tuple[moderngl.Texture | None, moderngl.Framebuffer]:
         if self._direct:

@@ -6,7 +6,10 @@ from compute.gpu import Gpu
 from compute.tally import Tally
 from shaders import SHADERS
 
-_SHADERS = SHADERS / "limiter"
+_MEASURE = SHADERS / "limiter" / "measure.comp"
+_JUDGE = SHADERS / "limiter" / "judge.comp"
+_SHARE = SHADERS / "limiter" / "share.comp"
+_BLEND = SHADERS / "limiter" / "blend.frag"
 _CELLS = 30
 _CORNERS = _CELLS + 1
 # As the shaders lay them out.
@@ -95,17 +98,17 @@ class FlashLimiter:
 
     def _meter(self, memory: _Memory, seconds: float, uniforms: dict[str, object], trial: bool = False) -> None:
         memory.image.bind_to_image(3)
-        measure = self._gpu.kernel(_SHADERS / "measure.comp", CELLS=_CELLS, TRIAL=trial)
+        measure = self._gpu.kernel(_MEASURE, CELLS=_CELLS, TRIAL=trial)
         measure.run(1, _CELLS, seconds=seconds, warning=self._warning, is_first=self._is_first, **uniforms)
-        judge = self._gpu.kernel(_SHADERS / "judge.comp", CELLS=_CELLS, TRIAL=trial)
+        judge = self._gpu.kernel(_JUDGE, CELLS=_CELLS, TRIAL=trial)
         judge.run(seconds=seconds, warning=self._warning)
 
     def _share(self, seconds: float, hold: bool) -> None:
-        self._gpu.kernel(_SHADERS / "share.comp", CELLS=_CELLS, HOLD=hold).run(1, _CORNERS, seconds=seconds)
+        self._gpu.kernel(_SHARE, CELLS=_CELLS, HOLD=hold).run(1, _CORNERS, seconds=seconds)
 
     def _draw(self, size: Size, uniforms: dict[str, object]) -> _Canvas:
         canvas = self._spare if self._spare and self._spare.size == size else _Canvas(self._gpu, size)
-        blend = self._gpu.fragment_pass(_SHADERS / "blend.frag", CELLS=_CELLS, FIRST=self._before is None)
+        blend = self._gpu.fragment_pass(_BLEND, CELLS=_CELLS, FIRST=self._before is None)
         blend.draw(canvas.target, (0, 0, *size), **uniforms)
         self._spare = self._before
         self._before = canvas

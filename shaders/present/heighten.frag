@@ -6,8 +6,6 @@
 #include "pixels.glsl"
 
 layout(PIXELS, binding = 0) uniform restrict readonly uimage2D rows;
-uniform int last, stop;   // the last of the rows, and the display's first past it
-uniform uint surround;
 uniform uint brightness;  // in 256ths
 
 #if WORDS
@@ -48,16 +46,10 @@ void main() {
 #if DIRECT
     texel.y = height - 1 - texel.y;
 #endif
-    vec4 source = source_of(vec4(texel.y)), whole = floor(source);
-    ivec4 first = ivec4(whole);
-    uvec4 weight = weight_of(source - whole);
-    uvec4 upper = imageLoad(rows, ivec2(texel.x, clamp(first.x, 0, last)));
-    uvec4 lower = imageLoad(rows, ivec2(texel.x, clamp(first.x + 1, 0, last)));
-    uint lower_weight = weight.x * brightness >> 8;
-    if (texel.y < int(start) || texel.y >= stop) {
-        upper = uvec4(surround);
-        lower_weight = 0u;
-    }
+    float source = clamp(source_of(vec4(texel.y)).x, 0.0, last);
+    int first = int(source);
+    uvec4 upper = imageLoad(rows, ivec2(texel.x, first)), lower = imageLoad(rows, ivec2(texel.x, first + 1));
+    uint lower_weight = weight_of(vec4(source - float(first))).x * brightness >> 8;
     uvec4 colours = weighted(upper, uvec4(brightness - lower_weight), lower, uvec4(lower_weight));
 #if CRT
     colours = on_a_tube(colours, texel);

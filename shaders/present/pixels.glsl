@@ -5,19 +5,18 @@
 #define PIXELS r32ui
 #endif
 
-// Red and blue share one multiply. The weights are in 256ths.
+// The weights are in 256ths, and add up to 256 at most. Red and blue share a multiply, and green is what they leave.
 uvec4 weighted(uvec4 first, uvec4 first_weight, uvec4 second, uvec4 second_weight) {
     uvec4 outer = (first & 0xff00ffu) * first_weight + (second & 0xff00ffu) * second_weight;
-    uvec4 green = (first & 0xff00u) * first_weight + (second & 0xff00u) * second_weight;
-    return (outer >> 8 & 0xff00ffu) | (green >> 8 & 0xff00u);
+    uvec4 green = first * first_weight + second * second_weight - outer;
+    return (outer & 0xff00ff00u | green & 0x00ff00ffu) >> 8;
 }
 
-// Along one axis: where the picture starts on the display, picture pixels in a display pixel, and how steeply one
-// blends into the next. At 1 that is bilinear. At 1 / shrink only display pixels that straddle two are blended.
-uniform float start, shrink, steepness;
+// Along one axis. Each is a straight line, as its slope and its value at 0.
+uniform vec2 to_source;  // from a display pixel to its place among the picture's
+uniform vec2 to_weight;  // from how far that is past one picture pixel to the next one's weight
+uniform float last;      // of the picture's pixels. The one beyond it may be loaded, but has no weight
 
-// A display pixel's place among the picture's.
-vec4 source_of(vec4 place) { return (place + 0.5 - start) * shrink - 0.5; }
+vec4 source_of(vec4 place) { return place * to_source.x + to_source.y; }
 
-// The weight of the second of two picture pixels, for a place this far past the first.
-uvec4 weight_of(vec4 past) { return uvec4(ivec4(clamp((past - 0.5) * steepness + 0.5, 0.0, 1.0) * 256.0 + 0.5)); }
+uvec4 weight_of(vec4 past) { return uvec4(ivec4(clamp(past * to_weight.x + to_weight.y, 0.0, 256.0))); }

@@ -5,25 +5,23 @@
 
 layout(r32ui, binding = 0) uniform restrict readonly uimage2D picture;
 uniform ivec2 origin, x_axis, y_axis;  // from the turned picture's pixels to the upright one's
-uniform int last, stop;                // the turned picture's last column, and the display's first past it
 uniform uint surround;
 out uvec4 result;
 
-uint pixel(int column) {
-    return imageLoad(picture, origin + int(gl_FragCoord.y) * y_axis + clamp(column, 0, last) * x_axis).x;
-}
+uint pixel(ivec2 row, int column) { return imageLoad(picture, row + column * x_axis).x; }
 
 void main() {
-    ivec4 x = int(gl_FragCoord.x) * LANES + ivec4(0, 1, 2, 3);
-    vec4 source = source_of(vec4(x)), whole = floor(source);
-    ivec4 first = ivec4(whole);
+    ivec2 row = origin + int(gl_FragCoord.y) * y_axis;
+    vec4 place = source_of(floor(gl_FragCoord.x) * float(LANES) + vec4(0, 1, 2, 3)), source = clamp(place, 0.0, last);
+    ivec4 first = ivec4(source);
     uvec4 left = uvec4(0), right = uvec4(0);
 #if TAPS
     ivec4 ahead = min(first - first.x, min(ivec4(0, 1, 2, 3), TAPS - 2));  // or rounding might pass the last tap
-    whole = vec4(first.x + ahead);
-    uint before = pixel(first.x);
+    first = first.x + ahead;
+    row += first.x * x_axis;
+    uint before = pixel(row, 0);
     for (int tap = 0; tap < TAPS - 1; tap++) {
-        uint after = pixel(first.x + tap + 1);
+        uint after = pixel(row, tap + 1);
         for (int lane = 0; lane < LANES; lane++) {
             bool reached = tap == 0 || (lane >= tap && ahead[lane] >= tap);
             left[lane] = reached ? before : left[lane];
@@ -33,11 +31,12 @@ void main() {
     }
 #else
     for (int lane = 0; lane < LANES; lane++) {
-        left[lane] = pixel(first[lane]);
-        right[lane] = pixel(first[lane] + 1);
+        left[lane] = pixel(row, first[lane]);
+        right[lane] = pixel(row, first[lane] + 1);
     }
 #endif
-    uvec4 weight = weight_of(source - whole);
-    uvec4 outside = uvec4((x - int(start) | stop - 1 - x) >> 31);
-    result = weighted(left, 256u - weight, right, weight) & ~outside | surround & outside;
+    uvec4 weight = weight_of(source - vec4(first));
+    result = weighted(left, 256u - weight, right, weight);
+    for (int lane = 0; lane < LANES; lane++)
+        if (abs(place[lane] - source[lane]) > 0.5) result[lane] = surround;
 }

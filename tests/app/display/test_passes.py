@@ -1,8 +1,11 @@
 """The palette pass and the scaling pass, against NumPy."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PIL import Image
+from scipy.ndimage import map_coordinates
 
 from app.display.overlay import Card
 from app.display.palettes import BLUE, CYAN, GREEN, RED, WHITE, vga16, vga256
@@ -56,3 +59,42 @@ def test_fading_dims_and_the_crt_look_has_scan_lines(gpu, screen):
     rows = shown(presenter, screen, (128, 96)).reshape(24, 4, -1).mean(axis=(0, 2))
     assert rows.min() < 0.75 * rows.max()
     assert rows.mean() > 0.6 * COLOURS.mean()
+
+
+@pytest.mark.parametrize("size", [(20, 15), (32, 24), (33, 25), (47, 35), (48, 36), (95, 71), (96, 72), (301, 226)])
+@pytest.mark.parametrize("lanes", [4, 1])
+def test_a_smooth_picture_is_bilinear_at_every_scale(gpu, screen, monkeypatch, size, lanes):
+    monkeypatch.setattr(gpu, "software", lanes == 4)
+    presenter = Presenter(gpu)
+    monkeypatch.undo()
+    presenter.surround = 0x102030
+    picture = replace(screen.picture, smooth=True)
+    drawn = np.array(presenter.draw(picture, Surface((size[0] + 9, size[1] + 7)), (5, 3, *size)).read())
+    rows, columns = ((np.arange(new) + 0.5) * old / new - 0.5 for new, old in ((size[1], 24), (size[0], 32)))
+    places = np.meshgrid(rows, columns, range(3), indexing="ij")
+    inside = drawn[3:-4, 5:-4]
+    assert np.abs(inside - map_coordinates(COLOURS.astype(float), places, order=1, mode="nearest")).max() < 3
+    inside[:] = 0x10, 0x20, 0x30
+    assert (drawn == (0x10, 0x20, 0x30)).all()
+
+
+def test_redrawing_only_what_changes_gives_what_a_fresh_start_would(gpu, screen):
+    dice = np.random.default_rng(0)
+    cards = [
+        Card(Image.new("RGBA", tuple(dice.integers(1, 60, 2)), tuple(dice.integers(0, 256, 4))), tuple(at))
+        for at in dice.integers(-10, 110, (8, 2)).tolist()
+    ]
+    presenter = Presenter(gpu)
+    for frame in range(40):
+        screen.canvas.image.frombytes(np.roll(INDICES, frame).tobytes())
+        screen.canvas.touched = True
+        screen.compose()
+        fresh = Presenter(gpu)
+        presenter.crt = fresh.crt = frame > 30
+        how = (
+            Surface((130, 120)),
+            (21, 30, 64, 48),
+            [card for card in cards if dice.random() < 0.7],
+            1 - frame // 20 / 2,
+        )
+        np.testing.assert_array_equal(*(each.draw(screen.picture, *how).read() for each in (presenter, fresh)))
