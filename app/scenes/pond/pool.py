@@ -162,10 +162,9 @@ class Pool(Basin):
             super().command(verb, *words)
 
     def reverse(self) -> None:
-        """What the dippers have given is taken out first, so that their account stays true."""
-        tank.take_back(self.water, self.params, self.state.clock)
+        """What the dippers have given the water is reversed with it, so they go on upside down."""
         self.water.reverse()
-        tank.give_again(self.water, self.params, self.state.clock)
+        self.state.clock.inverted ^= True
 
     def edit(self, values: Mapping[str, Any]) -> None:
         """A finger has moved something."""

@@ -46,6 +46,7 @@ class Clock:
     """What the detuned sources have gained."""
     fired: _Updates = 0
     """The update at which pulses and packets were last sent by hand or by a beat."""
+    inverted: bool = False
 
     @property
     def next_push(self) -> int:
@@ -61,6 +62,7 @@ class Clock:
         self.phase = 0
         self.distance = 0
         self.slip = 0
+        self.inverted = False
 
 
 class Dipper(NamedTuple):
@@ -100,10 +102,11 @@ def dippers(params: PondParams, clock: Clock) -> Iterator[Dipper]:
     for source in params.sources if params.on_wall else ():
         (x0, y0), (x1, y1) = ends_of(source, params)
         wavelength = wavelength_of(source, params)
+        strength = -source.strength if clock.inverted else source.strength
         for place in (number - (source.count - 1) / 2 for number in range(source.count)):
             shift = clock.moved(source) * width + place * params.spacing - 0.5
             lag = place * params.phase / 360 + source.phase / 360
-            dipper = Dipper((x0 + shift, y0 - 0.5), (x1 + shift, y1 - 0.5), source.strength, lag, source, wavelength)
+            dipper = Dipper((x0 + shift, y0 - 0.5), (x1 + shift, y1 - 0.5), strength, lag, source, wavelength)
             yield from _one_way(dipper) if source.beam else [dipper]
 
 

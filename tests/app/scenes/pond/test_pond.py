@@ -180,6 +180,9 @@ def test_a_smaller_grid_takes_the_cursor_with_it(still):
 )
 def test_the_values_that_are_called_unused_change_nothing(play, name, values, unused):
     others = {"index": 2, "spacing": 33, "gap": 9, "focus": 40, "mach": 1.1, "phase": 70}
+    following = {"turn": 30, "distance": 20, "stretch": 20, "detune": 10, "trace": 2}
+    others |= following
+    unused = unused | following.keys()
     usual = play(name, **SMALL, **values)
     assert usual.scene.params.unused().keys() == unused
     changed = play(name, **SMALL, **values, **{key: others[key] for key in unused})

@@ -126,9 +126,35 @@ def test_clean_leaves_no_graph_cursor_or_label(play):
 
 @pytest.mark.parametrize(("view", "words"), [("waves", "Height"), ("intensity", "Strength")])
 def test_the_graph_is_labelled_in_plain_words(play, view, words):
-    (label,) = play("ripple-lens", view=view).scene.view.labels(Viewport((1280, 720), (640, 360)))
-    assert label.text == f"{words} along the line"
-    assert 612 < label.at[1] < 650
+    viewport = Viewport((1280, 720), (640, 360))
+    scene = play("ripple-lens", view=view).scene
+    scene.view.draw(viewport)
+    upright, level, *figures = scene.view.labels(viewport)
+    assert upright.text.startswith(f"{words} along the line (cm")
+    assert level.text == "Distance (cm)"
+    assert 612 < upright.at[1] < 650
+    assert {"0", "10", "20", "50"} < {figure.text for figure in figures}
+
+
+@pytest.mark.parametrize("line", [None, [[0.5, 0.15], [0.62, 0.9]]])
+@pytest.mark.parametrize(("view", "column"), [("waves", "height"), ("intensity", "intensity")])
+def test_the_curve_reads_true_against_its_axes(play, view, column, line):
+    session = play("ripple-two-sources", view=view, wavelength=40, slice=0.5, line=line, scale=0.25)
+    session.advance(300, shown=False)
+    ink = "second" if view == "waves" else "accent"
+    theme = replace(DARK, background=(0, 0, 0), quiet=(0, 0, 0), accent=(0, 0, 0), second=(0, 0, 0))
+    curve = drawn(session, (2360, 1232), replace(theme, **{ink: (255, 0, 0)}))[1048:, :, 0] > 190
+    _, _, *figures = session.scene.view.labels(Viewport((2360, 1232), (2360, 1232)))
+    upright, level = ([(float(f.text), f.at) for f in figures if f.align == align] for align in ("right", "centre"))
+    to_height = np.polyfit([at[1] - 1048 for _, at in upright], [value for value, _ in upright], 1)
+    to_cm = np.polyfit([at[0] for _, at in level], [value for value, _ in level], 1)
+    columns = np.flatnonzero(curve.any(axis=0))
+    seen = np.polyval(to_height, (np.arange(len(curve)) + 0.5) @ curve[:, columns] / curve.sum(axis=0)[columns])
+    header, *rows = session.scene.table()
+    table = dict(zip(header, np.array(rows).T, strict=True))
+    distances = table["cm"] if line else (table["x"] - session.scene.params.layout.hidden) * 0.25
+    expected = np.interp(np.polyval(to_cm, columns + 0.5) - 0.125, distances, table[column])
+    assert np.abs(seen - expected).max() < 0.05 * np.abs(expected).max()
 
 
 @pytest.mark.parametrize(
@@ -143,7 +169,8 @@ def test_the_slice_is_linear_and_stays_in_its_band(play, view, column, ink, gain
     cells = np.array(rows)[:, header.index(column)]
     values = np.interp(left + (np.arange(2 * width) + 0.5) / 2 - 0.5, range(len(cells)), cells)
     theme = replace(DARK, background=(0, 0, 0), quiet=(0, 0, 0), accent=(0, 0, 0), second=(0, 0, 0))
-    curve = drawn(session, (2 * width, 616), replace(theme, **{ink: (255, 0, 0)}))[524:, :, 0] > 190
+    curve = drawn(session, (2 * width, 616), replace(theme, **{ink: (255, 0, 0)}))[524:, 46:, 0] > 190
+    values = values[46:]  # the upright axis's figures stand at the left
     assert curve.any(axis=0).all()
     assert not curve[[0, -1]].any()
     heights = np.arange(len(curve)) @ curve / curve.sum(axis=0)

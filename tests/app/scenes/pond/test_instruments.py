@@ -1,0 +1,105 @@
+"""The ruler, the protractor, the stopwatch, probes and slices."""
+
+import csv
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from app.errors import UserError
+from app.scenes.pond.probes import Trace
+from compute.pond.traces import KEPT_STEPS
+from compute.pond.water import UNIT
+from tests.app.scenes.pond.test_editor import drag, typed
+from tests.rig.program import pegpond
+
+TANK = {"width": 200, "height": 120, "spacing": 30}
+
+
+@pytest.mark.parametrize("display", [None, (1080, 1920)])
+def test_the_ruler_and_the_protractor_read_what_their_ends_are_dragged_to(play, display):
+    session = play("ripple-two-sources", display=display, head_start=0, scale=0.5)
+    typed(session, "show ruler")
+    scene = session.scene
+    for name, cells in (("ruler", [(100, 100), (130, 140)]), ("protractor", [(250, 70), (250, 170), (350, 270)])):
+        if name == "protractor":
+            assert scene.readout()["ruler_cm"] == pytest.approx(25, abs=0.02)
+            typed(session, "show ruler", "show protractor")
+        for number in sorted(range(len(cells)), key=lambda number: number != 1):
+            drag(session, scene.params.layout.place(getattr(scene.params, name)[number]), cells[number])
+    assert scene.readout()["protractor_degrees"] == 135
+
+
+def test_the_stopwatch_counts_steps(play):
+    session = play("ripple-two-sources", **TANK)
+    for steps, seconds in ((90, 1.5), (30, 1.5), (15, 0.25)):
+        typed(session, "stopwatch")
+        session.advance(steps, shown=False)
+        assert session.scene.readout()["stopwatch"] == seconds
+
+
+@given(st.floats(0.4, 12), st.floats(0, 7), st.floats(0.005, 1), st.floats(-0.1, 0.1))
+def test_a_sine_is_read_exactly_whatever_its_phase_and_level(hertz, phase, amplitude, level):
+    trace = Trace(level + amplitude * np.sin(2 * np.pi * hertz * np.arange(240) / 60 + phase))
+    assert trace.hertz == pytest.approx(hertz, abs=0.001)
+    assert trace.amplitude == pytest.approx(amplitude, rel=0.1)
+
+
+def test_still_water_has_no_frequency():
+    assert Trace(np.zeros(240)).hertz is None
+    assert Trace(np.zeros(0)).amplitude is None
+
+
+def test_a_probe_gives_the_height_under_it_at_every_step_of_a_long_run(play):
+    followed, stepped = (
+        play("ripple-two-sources", width=99, height=60, spacing=20, probes=[[0.5, 0.6], [1, 1]]) for _ in range(2)
+    )
+    rows = []
+    followed.scene.follow("probes", rows.extend)
+    followed.advance(KEPT_STEPS + 50, shown=False)
+    assert rows[0] == ("step", "seconds", "probe1", "probe2")
+    assert [row[0] for row in rows[1:]] == [*range(1, KEPT_STEPS + 51)]
+    for step in (1, 120, KEPT_STEPS, KEPT_STEPS + 50):
+        stepped.advance(step - stepped.step, shown=False)
+        height = stepped.scene.save().arrays["height"][36, 49] / UNIT["stable"]
+        assert rows[step] == (step, pytest.approx(step / 60, abs=1e-6), height, 0)
+
+
+def test_the_export_key_and_render_give_the_same(play, tmp_path):
+    probes = [[0.5, 0.7], [0.6, 0.5]]
+    sets = [word for name, value in (TANK | {"probes": probes}).items() for word in ("--set", f"{name}={value}")]
+    pegpond(
+        "render",
+        "ripple-two-sources",
+        "--steps",
+        300,
+        *sets,
+        "--probes",
+        tmp_path / "probes.csv",
+        "--csv",
+        tmp_path / "slice.csv",
+    )
+    session = play("ripple-two-sources", **TANK, probes=probes)
+    session.advance(300, shown=False)
+    tables = session.scene.tables()
+    for name, length in (("probes", 240), ("slice", 200)):
+        header, *rows = csv.reader((tmp_path / f"{name}.csv").read_text().splitlines())
+        assert [header, *rows[-length:]] == [[*map(str, row)] for row in tables[name]]
+    assert dict(tables["readings"])["probe2_hertz"] == session.scene.readout()["probes"][1]["hertz"]
+
+
+def test_asking_for_probes_that_are_not_there_says_how_to_add_them(play):
+    with pytest.raises(UserError, match=r"has none.*probes="):
+        play("ripple-two-sources", **TANK).scene.follow("probes", print)
+
+
+def test_a_slice_along_a_slanting_line_has_the_heights_there(play):
+    scene = play("ripple-two-sources", **TANK, line=[[0.2, 0.75], [0.5, 0.25]], scale=0.2).scene
+    y, x = np.indices((120, 200))
+    scene.water.write(scene.water.now, 1000 * x - 300 * y)
+    header, *rows = scene.table()
+    x, y, cm, height, _ = np.array(rows).T
+    assert header == ("x", "y", "cm", "height", "intensity")
+    assert (x[0], y[0], cm[-1]) == (39.5, 89.5, pytest.approx(0.2 * 84))
+    assert height * UNIT["stable"] == pytest.approx(1000 * x - 300 * y, abs=1)

@@ -1,0 +1,83 @@
+"""Time runs backwards, bit for bit."""
+
+import numpy as np
+import pytest
+
+from app.shows.show import load_show
+from tests.rig.visitor import stroke
+
+SMALL = {"width": 200, "height": 120}
+
+
+def heights(session):
+    arrays = session.scene.save().arrays
+    return np.array([arrays["height"], arrays["before"]])
+
+
+def likeness(one, other):
+    return np.corrcoef(one.ravel(), other.ravel())[0, 1]
+
+
+@pytest.mark.parametrize("edges", ["reflect", "free"])
+def test_a_rough_grid_comes_back_after_1000_updates_each_way(play, edges):
+    shapes = [
+        {"form": "boulder", "wall": "free"},
+        {"form": "prism", "at": [0.2, 0.5], "fill": "shallows", "grade": "slope"},
+    ]
+    session = play("pond", **SMALL, shapes=shapes, damping=0, rain=0, edges=edges, substeps=2)
+    water = session.scene.water
+    for image, cells in zip(
+        (water.now, water.before), np.random.default_rng(1).integers(-(2**20), 2**20, (2, 120, 200)), strict=True
+    ):
+        water.write(image, cells)
+    water.drain()
+    first = heights(session)
+    for _ in range(2):
+        session.advance(500, shown=False)
+        session.apply("command", "reverse")
+        assert np.array_equal(heights(session), first) == (session.step == 1000)
+
+
+@pytest.mark.parametrize("press", [("action", 1), ("command", "reverse"), ("knob1", 0)])
+def test_a_scribble_dissolves_and_at_a_press_gathers_itself_and_stays(play, press):
+    session = play("ripple-rewind", **SMALL)
+    doodle = heights(session)
+    stroke(session, (0.3, 0.2), (0.6, 0.6), 30)
+    session.advance(40, shown=False)
+    stroke(session, (0.6, 0.2), (0.3, 0.6), 30)
+    scribble = heights(session)
+    assert likeness(scribble, doodle) < 0.5
+    assert (scribble[0, [27, 27, 81], [60, 120, 120]] > 0).all()
+    session.advance(700, shown=False)
+    assert abs(likeness(heights(session), scribble)) < 0.2
+    session.apply(*press)
+    session.advance(700, shown=False)
+    np.testing.assert_array_equal(heights(session), scribble)
+
+
+def test_the_knob_finds_the_same_moment_from_either_side(play):
+    session = play("ripple-rewind", **SMALL)
+    seen = []
+    for position in (0.2, 0.5, 0.2):
+        session.apply("knob1", position)
+        session.advance(200, shown=False)
+        seen.append(sorted(grid.tobytes() for grid in heights(session)))
+    assert seen[0] == seen[2] != seen[1]
+    assert session.scene.readout()["seconds"] == 2
+
+
+def test_left_alone_it_goes_there_and_back_and_draws_another(play):
+    session = play("ripple-rewind", **SMALL)
+    session.apply("attract", 1)
+    doodle = heights(session)
+    alike = []
+    for _ in range(34):
+        session.advance(30, shown=False)
+        alike.append(np.array_equal(heights(session), doodle))
+    assert [now for before, now in zip([None, *alike], alike, strict=False) if now != before] == [
+        True,
+        False,
+        True,
+        False,
+    ]
+    assert "ripple-rewind" in [preset.name for preset in load_show().presets]
