@@ -12,7 +12,6 @@ from app.picture.rows import Buttons, Figure, Hint, Meter, PushButton, Slider, W
 from app.picture.side_cards import Item
 from app.picture.visitor import Progress, Visitor
 from app.scenes.base import Scene
-from app.scenes.bindings import RESET
 from app.scenes.tools import ToolGroup
 from app.shows.presets import Preset
 from hw_bridge.controls import BUTTONS, CONTROLS
@@ -59,6 +58,7 @@ def control_items(
     hints = hints_for(scene, preset, wording, visitor)
     frame = scene.step * _FRAMES_A_SECOND // scene.rate % FRAMES if visitor.hinting else 0
     knobs = {bindings.second: "knob2", bindings.first: "knob1" if "knob1" in hints else "encoder"}
+    knobs = {name: knob for name, knob in knobs.items() if knob not in bindings.taken}
     if "encoder" in visitor.controls and "knob1" not in hints and "knob1" in bindings.hints():
         hints["encoder"] = (wording.of(visitor.controls["encoder"]), wording.of(bindings.hints()["knob1"]))
 
@@ -75,6 +75,11 @@ def control_items(
             return Item(Figure(label, figure))
         return Item(PushButton(f"{label}: {figure}"), f"param.{name}", dial.position_of(dial.clicked(value, 1)))
 
+    for knob in ("knob1", "knob2"):
+        if knob in bindings.taken and (visitor.touching or not view.has_own_readout):  # by the preset's instrument
+            name, label = hints.pop(knob, ("", wording.of(scene.hints[knob])))
+            position = round(scene.position(knob) or 0, 3)
+            yield Item(Slider(label, "", position, False, name, frame if name else 0), knob)
     shown = _sliders(scene, visitor)
     yield from map(setting, shown)
     if visitor.touching and not view.has_own_buttons:
@@ -118,7 +123,7 @@ def _sliders(scene: Scene[Any], visitor: Visitor) -> list[str]:
         names = [*bindings.cycle, bindings.second, *scene.more_sliders, *(scene.stage.visitors or ())]
     elif scene.view.has_own_readout:
         return []
-    return [name for name in dict.fromkeys(names) if name != RESET and name in bindings.dials][:_MOST_SLIDERS]
+    return [name for name in dict.fromkeys(names) if name in bindings.dials.keys() - bindings.displaced][:_MOST_SLIDERS]
 
 
 def _buttons(scene: Scene[Any], wording: Wording, visitor: Visitor) -> Iterator[Item]:

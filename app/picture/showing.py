@@ -18,6 +18,17 @@ from app.scenes.base import Scene
 from app.shows.presets import Preset
 
 
+@dataclass
+class _LatestBand:
+    """Every frame asks for the band, and wording it in each language takes a fiftieth of a frame."""
+
+    key: object = None
+    band: Card | None = None
+
+
+_latest = _LatestBand()
+
+
 @dataclass(frozen=True)
 class Showing:
     """How a preset is to be shown."""
@@ -39,6 +50,14 @@ class Showing:
         has_words = preset.caption or (preset.title and self.invitation is not None)
         if not has_words or is_clean(params):
             return None
+        key = (preset, self.display, self.wording, self.invitation)
+        if key != _latest.key:
+            _latest.band = self._worded_band()
+            _latest.key = key
+        return _latest.band
+
+    def _worded_band(self) -> Card:
+        preset = self.preset
         # Every language's band is as high as the highest, so that the world keeps its shape when one is chosen.
         wording = replace(self.wording, words=preset.words, languages=preset.languages)
         others = tuple(self._caption(wording.in_language(language)) for language in preset.languages)

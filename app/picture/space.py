@@ -41,7 +41,11 @@ class Space:
 
     def is_free(self, rect: Rect) -> bool:
         inside = overlap(rect, (0, 0, *self.room)) == rect[2] * rect[3]
-        return inside and not any(overlap(rect, other) for other in self.taken)
+        left, top, right, bottom = rect[0], rect[1], rect[0] + rect[2], rect[1] + rect[3]
+        return inside and not any(
+            x < right and left < x + width and y < bottom and top < y + height and width and height
+            for x, y, width, height in self.taken
+        )
 
     def first_free(self, places: Iterable[Rect]) -> Rect | None:
         return next(filter(self.is_free, places), None)

@@ -51,16 +51,26 @@ class BallCase:
         centres, density = (gpu.image(self.picture, 1, dtype) for dtype in ("f1", "u4"))
         projection = Projection((320, 0), (self.zoom, self.zoom), self.picture[1])
         unseen, first, second = self.stretches
+        order: list[int] = []
         with gpu.planned(**_LITTLE_WORK):
             balls.resize(self.count, 0)
             balls.advance(0, unseen, traced=True)
             balls.discount()
             balls.advance(unseen, first, Plot("centres", centres, projection), traced=True)
+            balls.listener = order.extend
             balls.advance(unseen + first, second, Plot("density", density, projection))
             balls.expose(sum(self.stretches), self.exposure, Plot("density", density, projection))
         path = np.frombuffer(balls.path.read(), np.int32)
         marked = np.frombuffer(centres.read(), np.uint8) > 0
-        return [*balls.banks.read(), balls.landings, balls.take_thunk(), path, marked, read_image(density)]
+        return [
+            *balls.banks.read(),
+            balls.landings,
+            balls.take_thunk(),
+            path,
+            marked,
+            read_image(density),
+            [len(order), *order],
+        ]
 
 
 @dataclass(frozen=True)

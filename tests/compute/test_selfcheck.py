@@ -39,6 +39,7 @@ def _(case: BallCase):
     stream.discount()
     stream.advance(first, traced=True)
     centres = stream.plotted(case.picture, case.zoom, blurred=False) > 0
+    order = stream.rule.order = []
     stream.advance(second)
     density = stream.plotted(case.picture, case.zoom, blurred=True)
     ahead = deepcopy(stream)
@@ -46,7 +47,15 @@ def _(case: BallCase):
         density += ahead.plotted(case.picture, case.zoom, blurred=True)
         ahead.advance(1)
     assert case.count == 1 or (centres.any() and sum(stream.rule.landings) > case.count / 4)
-    return [*stream.read(), stream.rule.landings, stream.rule.struck, stream.path, centres, density]
+    return [
+        *stream.read(),
+        stream.rule.landings,
+        stream.rule.struck,
+        stream.path,
+        centres,
+        density,
+        [len(order), *order],
+    ]
 
 
 @modelled.register

@@ -12,7 +12,6 @@ from app.config.dials import clamp
 from app.config.model import UserPath
 from app.config.params import WallParams, param
 from app.scenes.pond.apparatus import LONGEST_WAVE, MOST_ITEMS, SHORTEST_WAVE, Place, Shape, Source, carried
-from app.scenes.pond.apparatus import Outline as Outline
 from app.scenes.pond.layout import Layout, water_aspect
 from app.scenes.pond.mask import readable_mask
 from compute.pond.medium import BEACH, FASTEST, MOST_DAMPING, Wall
@@ -192,7 +191,7 @@ class PondParams(WallParams):
 
     @field_validator("shapes", "sources")
     @classmethod
-    def _few_enough(cls, items: tuple[Outline | Source, ...]) -> tuple[Outline | Source, ...]:
+    def _few_enough(cls, items: tuple[Shape | Source, ...]) -> tuple[Shape | Source, ...]:
         if sum(item.count for item in items) > MOST_ITEMS:
             raise ValueError(f"there are more than the limit of {MOST_ITEMS}.")
         return items
