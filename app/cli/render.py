@@ -4,6 +4,7 @@ import json
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -21,9 +22,14 @@ def _file(about: str, *names: str) -> Any:
 
 @commands.command()
 def render(
-    preset: Annotated[str, typer.Argument(help="A built-in name or a file.")],
-    steps: Annotated[int, typer.Option(min=0, max=2**52, metavar="N", help="How many steps to take.")],
+    preset: Annotated[str | None, typer.Argument(help="A built-in name or a file. Default: the recording's.")] = None,
+    steps: Annotated[
+        int | None, typer.Option(min=0, max=2**52, metavar="N", help="How many steps to take. Default: all of --input.")
+    ] = None,
     events: Annotated[Path | None, _file("Events or a recording to play, as JSON Lines.", "--input")] = None,
+    steady: Annotated[
+        bool, typer.Option("--steady", help="Leave a recording's pauses and stalls out of a film.")
+    ] = False,
     listen: Annotated[Path | None, _file("Hear this sound file, and mix it in.")] = None,
     load: Annotated[Path | None, _file("Start from this .npz snapshot.")] = None,
     save: Annotated[Path | None, _file("Write an .npz snapshot of the end.")] = None,
@@ -53,7 +59,7 @@ def render(
     outputs = offline.Outputs(save, png, video, wav, csv, probes, landings)
     graphics = Graphics(wanted=gpu)
     with noting_sources() as sources:
-        chosen = load_preset(preset)
+        chosen = None if preset is None else load_preset(preset)
         given = assignments(values or ())
         pixels = parse_size(size)
         if events:
@@ -66,7 +72,9 @@ def render(
 
             note_source(listen)
             accompany(session, listen, heard=not recording)
-        with progress_bar(steps, graphics.tuning.if_worth_it) as progress:
+        if recording and steady:
+            recording = replace(recording, marks=[])
+        with progress_bar(offline.count_steps(session, steps, recording), graphics.tuning.if_worth_it) as progress:
             offline.render(session, steps, outputs, recording, pixels, progress, sources.stamps, load)
     report = session.report()
     if as_json:

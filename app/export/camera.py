@@ -9,6 +9,7 @@ from app.display.presenter import Picture
 from app.display.surface import Size, Surface
 from app.loop.session import Session
 from app.picture.compositor import Compositor
+from app.picture.dissolve import Dissolve
 from app.picture.showing import Showing
 from app.shows.presets import Preset
 
@@ -20,6 +21,8 @@ class Camera:
         self.size = size
         self._session = session
         self._compositor = Compositor(session.gpu)
+        self._dissolve = Dissolve(session.gpu, self._compositor)
+        self._switches = session.switches
 
     def natural_size(self, later: Iterable[Preset] = ()) -> Size:
         """With room for the captions of `later` presets too."""
@@ -42,8 +45,19 @@ class Camera:
             explaining=session.explaining,
             progress=session.progress,
         )
+        if seconds is None:
+            self._dissolve.skip()
+        elif self._switches != session.switches:
+            self._dissolve.begin()
+        self._switches = session.switches
         self._compositor.take(session.scene, showing)
-        return self._compositor.present(Surface(size), seconds)
+        mixed = None if seconds is None else self._dissolve.mix(size, seconds)
+        return self._compositor.present(Surface(size), seconds, instead=mixed)
+
+    def film(self, seconds: float) -> Picture:
+        """The next frame, for an encoder to read before the one after is drawn."""
+        self._session.gpu.collect()
+        return self.expose(self.size or self.natural_size(), seconds)
 
     def shoot(self, seconds: float | None = None) -> Image.Image:
         picture = self.expose(self.size or self.natural_size(), seconds).read()

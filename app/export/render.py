@@ -1,8 +1,6 @@
 """`render`: the loop with no clock, its events from a file and its output to files."""
 
 import logging
-import time
-from collections import deque
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
@@ -12,10 +10,11 @@ from typing import Any
 from app.config.files import replacing, write_csv
 from app.config.outputs import check_outputs, check_suffix
 from app.display.surface import Size
-from app.errors import MISTAKES, UserError
+from app.errors import UserError
 from app.export.camera import Camera
 from app.export.film import Film
 from app.export.following import Following
+from app.export.playback import Playback
 from app.export.video import VIDEO_KINDS
 from app.loop.fitting import Fitter
 from app.loop.recording import Recording, read_recording
@@ -27,8 +26,7 @@ from app.shows.show import Show, check_preset_words, load_show
 from app.signals import unwinding_on_stop_signals
 from compute.gpu import Gpu
 
-_SECONDS_A_BATCH = 0.25
-_SHOWN_TAIL = 32
+_FASTEST_RATE = 60
 _TABLE_SUFFIXES = (".csv", ".txt", ".dat", "")
 _SUFFIXES = {
     "--save": (".npz", ""),
@@ -63,7 +61,7 @@ class Outputs:
 
 def start(
     gpu: Gpu,
-    preset: Preset,
+    preset: Preset | None,
     values: Mapping[str, Any],
     seed: int | None = None,
     events: Path | None = None,
@@ -83,9 +81,12 @@ def start(
     header = resume or (recording.header if recording else None)
     where = load if resume else events
     if header and where:
-        if (stored := header.resolve(where)).scene != preset.scene:
+        stored = header.resolve(where)
+        if preset and stored.scene != preset.scene:
             raise UserError(f"{where}: it is of the preset {stored.name}, a different scene from {preset.name}.")
         preset = stored
+    elif not preset:
+        raise UserError("Name a preset, as in: pegpond render pond. Only a recording or a snapshot brings its own.")
     elif show:
         preset = next((entry for entry in show.presets if entry.name == preset.name), preset)
     if show:
@@ -128,9 +129,17 @@ def _walked(show: Show, language: str | None) -> Sequence[Preset]:
     return (show.starting_in(language) if language else show).presets
 
 
+def count_steps(session: Session, steps: int | None, recording: Recording | None) -> int:
+    if steps is not None:
+        return steps
+    if not recording:
+        raise UserError("Give --steps N, or with --input a recording, which knows its end.")
+    return max(recording.last_step - session.step, 0)
+
+
 def render(
     session: Session,
-    steps: int,
+    steps: int | None,
     outputs: Outputs,
     recording: Recording | None = None,
     size: Size | None = None,
@@ -140,25 +149,25 @@ def render(
 ) -> None:
     """Every file is claimed before the first step, and replaces what was there only after the last.
 
+    With no `steps` it plays to the recording's end.
     `inputs` are the files that have been read, besides the `snapshot`. They may grow, as events name more.
     """
     outputs.check(inputs, snapshot)
-    if outputs.video and not steps:
+    end = session.step + count_steps(session, steps, recording)
+    if outputs.video and end == session.step:
         raise UserError(f"--video {outputs.video}: a video needs --steps 1 or more. For one picture, use --png.")
     preset = session.preset
     if (outputs.png or outputs.video) and preset.caption and preset.files:
         check_preset_words(preset, f"{preset.files[0]}: ")
-    end = session.step + steps
     wanted = {name: path for name, path in vars(outputs).items() if path}
     with unwinding_on_stop_signals(), ExitStack() as files:
         drafts = replace(outputs, **{name: files.enter_context(replacing(path)) for name, path in wanted.items()})
-        camera = Camera(session, size) if drafts.video else None
-        if camera and not size:
-            camera.size = camera.natural_size(_later_presets(session, end, recording))
-        film = Film(session, steps, files, drafts.video, drafts.wav, camera) if drafts.video or drafts.wav else None
+        film = _film(session, end, recording, drafts, size, files) if drafts.video or drafts.wav else None
         records = {"probes": drafts.probes, "landings": drafts.landings}
         following = Following(session, {name: path for name, path in records.items() if path}, files)
-        _play(session, end, recording, film, following, outputs, progress)
+        playback = Playback(session, recording, film, following)
+        playback.play(end, bool(outputs.png), bool(outputs.video), progress)
+        playback.finish(to_its_end=steps is None)
         outputs.check(inputs, snapshot)
         if drafts.png:
             Camera(session, size).shoot().save(drafts.png, "PNG")
@@ -168,42 +177,24 @@ def render(
             save_snapshot(session, drafts.save)
 
 
+def _film(
+    session: Session, end: int, recording: Recording | None, drafts: Outputs, size: Size | None, files: ExitStack
+) -> Film:
+    marks = recording.marks if recording else []
+    film = Film(session, files, marks)
+    if drafts.video:
+        later = _later_presets(session, end, recording)
+        camera = Camera(session, size)
+        camera.size = size or camera.natural_size(later)
+        film.add_video(drafts.video, camera, _FASTEST_RATE if marks and later else session.scene.rate)
+    if drafts.wav:
+        film.add_wav(drafts.wav, end - session.step)
+    return film
+
+
 def _later_presets(session: Session, end: int, recording: Recording | None) -> list[Preset]:
     """Only the words of a recorded one are taken up: whatever else is wrong with it is found at its own line."""
     events = recording.events if recording else []
     stored = [event.value for event in events if event.control == "preset" and session.step <= event.step < end]
     worded = [one.dress(session.preset, recording and recording.path) for one in stored]
     return [*session.show, *worded]
-
-
-def _play(
-    session: Session,
-    end: int,
-    recording: Recording | None,
-    film: Film | None,
-    following: Following,
-    outputs: Outputs,
-    progress: Callable[[int], None],
-) -> None:
-    events = deque(event for event in (recording.events if recording else ()) if event.step >= session.step)
-    # The last steps before a picture go in one batch, so that an afterglow does not depend on the machine's speed.
-    tail = end - _SHOWN_TAIL if outputs.png else end
-    batch = 1 if film else 64
-    while session.step < end:
-        while recording and events and events[0].step == session.step:
-            event = events.popleft()
-            try:
-                session.apply(*recording.input_of(event, type(session.scene.params)))
-            except MISTAKES as error:
-                raise UserError(f"{recording.path}, line {event.line}: {error}") from None
-        following.keep_up()
-        in_tail = session.step >= tail
-        stop = min(end if in_tail else tail, events[0].step if events else end, session.step + batch)
-        steps, began = stop - session.step, time.perf_counter()
-        session.advance(steps, shown=in_tail or bool(outputs.video))
-        if film:
-            film.add_step()
-        elif steps == batch and time.perf_counter() - began < _SECONDS_A_BATCH:
-            batch *= 2
-        session.gpu.collect()
-        progress(steps)

@@ -8,15 +8,19 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import GifImagePlugin, Image
 
+from app.display.presenter import Picture
 from app.display.surface import Size
 from app.errors import UserError
 from app.sound.mixer import RATE
+
+_BT_709 = 1
+"""Players take a large film for this whatever it holds, unless it is labelled."""
 
 
 class Video(Protocol):
     rate: int
 
-    def add_picture(self, picture: Image.Image) -> None: ...
+    def add_picture(self, picture: Picture) -> None: ...
     def add_sound(self, samples: NDArray[np.int16]) -> None: ...
     def close(self) -> None: ...
 
@@ -31,10 +35,11 @@ class Gif:
         header, _ = GifImagePlugin.getheader(Image.new("P", size), info={"loop": 0})
         self._file.writelines(header)
 
-    def add_picture(self, picture: Image.Image) -> None:
+    def add_picture(self, picture: Picture) -> None:
+        image = picture.read()
         start, end = (round(100 * frames / self.rate) for frames in (self._frames, self._frames + 1))
-        exact = picture.getcolors(256) is not None
-        indexed = picture.quantize(256, Image.Quantize.MAXCOVERAGE if exact else Image.Quantize.FASTOCTREE)
+        exact = image.getcolors(256) is not None
+        indexed = image.quantize(256, Image.Quantize.MAXCOVERAGE if exact else Image.Quantize.FASTOCTREE)
         self._file.writelines(GifImagePlugin.getdata(indexed, duration=10 * (end - start), include_color_table=True))
         self._frames += 1
 
@@ -57,17 +62,25 @@ class Mp4:
         self._size = (size[0] + size[0] % 2, size[1] + size[1] % 2)  # H.264 takes no odd side
         self._samples = 0
         self._file = av.open(str(path), "w", format="mp4")
-        self._pictures: Any = self._file.add_stream("libx264", rate, {"crf": "18", "preset": "veryfast"})
+        self._pictures: Any = self._file.add_stream("libx264", rate, {"crf": "17", "preset": "superfast"})
         codec = self._pictures.codec_context
         codec.width, codec.height = self._size
         codec.pix_fmt = "yuv420p"
+        codec.thread_type = "FRAME"  # it then encodes while the next picture is drawn
+        codec.colorspace = codec.color_primaries = codec.color_trc = _BT_709
+        self._converter = av.video.reformatter.VideoReformatter()
         self._sound: Any = self._file.add_stream("aac", RATE, layout="stereo")
 
-    def add_picture(self, picture: Image.Image) -> None:
-        pixels = np.asarray(picture.crop((0, 0, *self._size)))
-        self._file.mux(self._pictures.encode(self._av.VideoFrame.from_ndarray(pixels, "rgb24")))
+    def add_picture(self, picture: Picture) -> None:
+        image = picture.read()
+        pixels = np.asarray(image if image.size == self._size else image.crop((0, 0, *self._size)))
+        frame = self._av.VideoFrame.from_numpy_buffer(pixels, "rgb24")
+        frame = self._converter.reformat(frame, format="yuv420p", dst_colorspace="ITU709", dst_color_range="MPEG")
+        self._file.mux(self._pictures.encode(frame))
 
     def add_sound(self, samples: NDArray[np.int16]) -> None:
+        if not len(samples):
+            return
         frame = self._av.AudioFrame.from_ndarray(samples.reshape(1, -1), "s16", "stereo")
         frame.sample_rate = RATE
         frame.pts = self._samples

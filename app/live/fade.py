@@ -1,42 +1,54 @@
-"""Changes of preset as a visitor sees them: faded, and never so fast that they flash."""
+"""Changes of preset as a visitor sees them, never so fast that they flash, and the fade to black and back."""
 
 from app.loop.session import Session
+from app.picture.dissolve import Dissolve
 
 _OUT_SECONDS = 0.2
 _IN_SECONDS = 0.3
 _LONGEST_STRIDE = 0.1
+_QUIETEST = 0.4
+"""How far through a cross-fade the sound has gone out, and starts to come in."""
 
 
 class Fade:
-    """The new scene starts at once, while the old one's last picture fades out.
+    """The session holds further switches back until a cross-fade ends, so there are at most two a second."""
 
-    The session holds further switches back until the fade ends, so there are at most two a second.
-    """
-
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, dissolve: Dissolve) -> None:
         self.brightness = 1.0
         self.dark = False
         """Fade out and stay out."""
         self._session = session
+        self._dissolve = dissolve
         self._shown = session.switches
-        session.may_switch = lambda: self.settled
+        session.may_switch = lambda: not self._is_crossing
 
     @property
-    def leaving(self) -> bool:
-        """Whether the picture that is showing is still the old scene's."""
-        return self._shown != self._session.switches
+    def _is_crossing(self) -> bool:
+        return self._shown != self._session.switches or self._dissolve.share < 1
 
     @property
     def settled(self) -> bool:
-        return self.brightness == 1 and not self.leaving
+        return self.brightness == 1 and not self._is_crossing
+
+    @property
+    def is_out(self) -> bool:
+        return self.dark and self.brightness == 0
+
+    @property
+    def loudness(self) -> float:
+        share = self._dissolve.share
+        return self.brightness * max(1 - share / _QUIETEST, (share - _QUIETEST) / (1 - _QUIETEST))
 
     def elapse(self, seconds: float) -> None:
-        """A slow frame does not skip the fade."""
+        """Once a frame, before the scene is drawn. A slow frame does not skip the fade."""
         seconds = min(seconds, _LONGEST_STRIDE)
-        if self.leaving or self.dark:
+        if self.dark:
             self.brightness = max(self.brightness - seconds / _OUT_SECONDS, 0)
-            if self.brightness == 0:
-                self._shown = self._session.switches
         else:
             self.brightness = min(self.brightness + seconds / _IN_SECONDS, 1)
         self._session.switch_if_wanted()
+        if self.is_out:
+            self._dissolve.skip()
+        elif self._shown != self._session.switches:
+            self._dissolve.begin()
+        self._shown = self._session.switches

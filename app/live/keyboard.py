@@ -115,7 +115,6 @@ class Keyboard:
         return glfw.KEY_TAB in self._held
 
     def poll(self, scene: Scene[Any]) -> list[Input]:
-        glfw.poll_events()
         self._slide(scene)
         known = [*WINDOW_COMMANDS, *(usage.split()[0] for usage in scene.commands)]
         inputs = self._inputs + [Input("command", verb) for verb in self._commands if verb in known]

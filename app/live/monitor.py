@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,6 +12,7 @@ from app.display.surface import Surface
 from app.live.window import Window
 from app.loop.fitting import TARGET, Cost, Fit
 from app.picture.compositor import Compositor
+from app.picture.dissolve import Dissolve
 from app.picture.showing import Showing
 from app.scenes.base import Scene, Sizing
 from app.shows.presets import Preset
@@ -21,11 +22,15 @@ _LEAST_PIXELS = 70_000
 _PIXELS_A_CORE = 120_000
 """What llvmpipe starts with."""
 
+Cards = Callable[[], Sequence[Card]]
+
 
 class Monitor:
     def __init__(self, window: Window, settings: DisplaySettings, invitation: str | None = None) -> None:
         self.compositor = Compositor(window.gpu, window.direct)
         self.compositor.presenter.crt = settings.crt
+        self.dissolve = Dissolve(window.gpu, self.compositor)
+        self.dissolve.rehearse()
         self._window = window
         self._rotation = settings.rotation
         self._invitation = invitation
@@ -53,9 +58,14 @@ class Monitor:
     def aspect_of(self, preset: Preset) -> float:
         return Showing(preset, self.surface.upright, invitation=self._invitation).aspect
 
-    def present(self, seconds: float, cards: Sequence[Card] = (), brightness: float = 1.0) -> None:
-        if all(self._window.size):
-            self._window.prepare(self.compositor.present(self.surface, seconds, cards, brightness))
+    def show(self, scene: Scene[Any], showing: Showing, seconds: float, cards: Cards, brightness: float) -> None:
+        """`cards` are asked for once the picture is laid out."""
+        if not all(self._window.size):
+            self.dissolve.skip()
+            return
+        self.compositor.take(scene, showing)
+        mixed = self.dissolve.mix(showing.display, seconds, showing.most_pixels)
+        self._window.prepare(self.compositor.present(self.surface, seconds, cards(), brightness, mixed))
 
     def draw_unseen(self, scene: Scene[Any], preset: Preset) -> None:
         """To time it, or to have its shaders and its caption ready."""

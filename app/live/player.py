@@ -52,7 +52,7 @@ class Player(ABC):
         self._show_control = ShowControl(parts.osc, parts.session, self._touches)
         self._sources: list[Source] = [self._keyboard, self._show_control, self._touches, parts.devices]
         self._hints = Hints(parts, self._touches)
-        self._fade = Fade(parts.session)
+        self._fade = Fade(parts.session, parts.monitor.dissolve)
         parts.session.point_out = self._notify
         parts.session.passing_over = self._complain
         self._pacer = Pacer()
@@ -79,6 +79,8 @@ class Player(ABC):
                 self._chores()
                 self._publish(self._report())
             self._frame()
+        if self._session.recorder:
+            self._session.recorder.end(self._session.step, time.perf_counter())
         self._publish(self._report())
 
     @abstractmethod
@@ -129,6 +131,7 @@ class Player(ABC):
         )
 
     def _poll(self) -> None:
+        self._window.poll()
         self._touches.idle = self._show.idle
         self._touches.hurried = self._pacer.is_behind
         was_touched = self._touches.in_use
@@ -144,7 +147,7 @@ class Player(ABC):
             self._offer_challenges()
 
     def _frame(self) -> None:
-        if self._fade.dark and self._fade.brightness == 0:
+        if self._fade.is_out:
             self._dark_frame()
         else:
             self._lit_frame()
@@ -152,6 +155,7 @@ class Player(ABC):
     def _dark_frame(self) -> None:
         self._session.mixer.volume = 0
         self._poll()
+        self._fade.elapse(self._pacer.elapsed)
         self._parts.devices.reflect(self._session.scene, False)
         self._window.clear()
         self._window.chain.swap()
@@ -163,25 +167,23 @@ class Player(ABC):
         pacer = self._pacer
         fade = self._fade
         self._poll()
-        was_leaving = fade.leaving
         fade.elapse(pacer.elapsed)
         switched = session.switches != self._switches
         if switched:
             self._entered()
-        switching = switched or was_leaving != fade.leaving
-        session.mixer.volume = self._show.volume * self._show_control.standing.volume * fade.brightness
+        session.mixer.volume = self._show.volume * self._show_control.standing.volume * fade.loudness
 
         session.advance(self._steps(), shown=True)
-        if not fade.leaving and all(self._window.size):
-            self._monitor.compositor.take(session.scene, self._showing())
-        self._monitor.present(pacer.elapsed, self._overlays(), fade.brightness)
+        self._monitor.show(session.scene, self._showing(), pacer.elapsed, self._overlays, fade.brightness)
         self._parts.devices.reflect(session.scene, pacer.frame.missed)
         session.gpu.collect()
         self._window.chain.show(pacer.note_work)
+        if session.recorder:
+            session.recorder.shown(session.step, session.scene.rate, time.perf_counter())
 
-        if switching:
-            self._switch_seconds += pacer.work
-        excused = self._excused or switching
+        if switched:
+            self._switch_seconds = pacer.work
+        excused = self._excused or switched
         self._excused = False
         late = pacer.wait(excused)
         # What an open picker costs passes, so nothing is shed for it.
@@ -191,7 +193,6 @@ class Player(ABC):
     def _entered(self) -> None:
         session = self._session
         self._switches = session.switches
-        self._switch_seconds = 0.0
         self._chores_due = 0.0
         self._shedding.start_scene()
         self._window.set_title(session.preset.wording.of(session.preset.title))

@@ -47,6 +47,9 @@ class Window:
         glfw.set_window_size(self.handle, *(size or _comfortable_size()))
         glfw.set_window_attrib(self.handle, glfw.FLOATING, kiosk)
         glfw.show_window(self.handle)
+        self.size: Size
+        """In the framebuffer's pixels, which may be finer than the window's. A minimised window has none."""
+        self._measure()
         self._windowed = window_box(self.handle)
         if kiosk:
             glfw.set_input_mode(self.handle, glfw.CURSOR, glfw.CURSOR_HIDDEN)
@@ -60,11 +63,14 @@ class Window:
         """Whether to draw on the window itself, rather than on an image that `show` copies there."""
         return self._blitter is None
 
-    @property
-    def size(self) -> Size:
-        """In the framebuffer's pixels, which may be finer than the window's. A minimised window has none."""
+    def poll(self) -> None:
+        """Take the window system's events. Asking for the size is a round trip to the X server, so that is kept."""
+        glfw.poll_events()
+        self._measure()
+
+    def _measure(self) -> None:
         width, height = glfw.get_framebuffer_size(self.handle)
-        return width, height
+        self.size = width, height
 
     @property
     def closing(self) -> bool:
@@ -109,6 +115,7 @@ class Window:
             self._windowed = window_box(self.handle)
             self._fullscreen = Fullscreen(self.handle, self._monitor)
             self.keep_fullscreen()
+        self._measure()
 
     def keep_fullscreen(self) -> None:
         if on_wayland() and wayland.connection_lost():

@@ -3,7 +3,7 @@
 import json
 import logging
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
@@ -17,12 +17,15 @@ from app.config.text import Text
 from app.errors import UserError
 from app.loop.controls import Input, assignment, event_of
 from app.loop.origin import Origin
+from app.loop.timing import CLOCK, END, TIMES, Mark, Timer, seconds_of
 from app.scenes import SCENES, scene_class
 from app.shows.guide import Challenge, Guide
 from app.shows.instrument import Instrument
 from app.shows.presets import Preset, StoredPreset, Visitors, built_in_names, load_preset
 
 MOST_STEPS = 2**53
+RECORDING_VERSION = 2
+"""Version 1 has no lines of time."""
 _LONGEST_LINE = 1 << 20
 log = logging.getLogger(__name__)
 
@@ -64,6 +67,13 @@ class Header(Model):
         return _with_files_found(StoredPreset.parse(kept | {"name": self.preset}, file), origin).resolve(file)
 
 
+class _RecordingHeader(Header):
+    """A snapshot's header has not changed."""
+
+    newest_version = RECORDING_VERSION
+    version: int = Field(VERSION, ge=1, le=RECORDING_VERSION)
+
+
 def _with_files_found(stored: StoredPreset, origin: Origin) -> StoredPreset:
     if stored.scene not in SCENES:
         return stored
@@ -95,6 +105,17 @@ class Recording:
     header: Header | None
     events: list[Entry]
     """In order of step."""
+    marks: list[Mark] = field(default_factory=list)
+    """Likewise. With none, steps come at their scene's rate."""
+    end: int | None = None
+    """The step at which the window closed."""
+
+    @property
+    def last_step(self) -> int:
+        """Where it ends, or else the first step that shows all of it."""
+        if self.end is not None:
+            return self.end
+        return max([0, *(event.step + 1 for event in self.events[-1:]), *(mark.step for mark in self.marks[-1:])])
 
     def input_of(self, event: Entry, declared: type[Params]) -> Input:
         """What to apply to a scene with these parameters. A file that the event sets is sought where it is now."""
@@ -113,7 +134,8 @@ def _event(data: object, path: Path, number: int) -> Entry:
     where = f"{path}, line {number}"
     line = _Line.parse(data, where)
     try:
-        event = event_of(line.control, line.value)  # so that a mistake is found before a long render, not in it
+        check = seconds_of if line.control in TIMES else event_of
+        event = check(line.control, line.value)  # so that a mistake is found before a long render, not in it
     except UserError as error:
         raise UserError(f"{where}: {error}") from None
     return Entry(line.step, line.control, event if isinstance(event, StoredPreset) else line.value, number)
@@ -151,14 +173,27 @@ def read_recording(path: Path) -> Recording:
                     'such as {"step": 30, "control": "next", "value": 1}'
                 )
             if header is None and not events and data.keys().isdisjoint(_Line.model_fields):
-                header = Header.parse(data, f"{path}, line {number}")
+                header = _RecordingHeader.parse(data, f"{path}, line {number}")
             else:
                 events.append(_event(data, path, number))
     origin = _origin(path, header)
     for place, event in enumerate(events):
         if event.control == "preset":
             events[place] = event._replace(value=_with_files_found(event.value, origin))
-    return Recording(path, header, sorted(events, key=lambda event: event.step))
+    lines = sorted(events, key=lambda event: event.step)
+    end = lines[-1].step if lines and lines[-1].control == END else None
+    return Recording(path, header, [line for line in lines if line.control not in TIMES], _marks(lines), end)
+
+
+def _marks(lines: list[Entry]) -> list[Mark]:
+    marks = []
+    step = None
+    for line in lines:
+        if line.control in TIMES:
+            is_arrival = line.control == CLOCK and line.step != step
+            marks.append(Mark(line.step, line.line, seconds_of(line.control, line.value), is_arrival))
+        step = line.step
+    return marks
 
 
 def _begin(path: Path) -> TextIO:
@@ -180,10 +215,32 @@ class Recorder:
         self._path = Path(self._file.name)
         if self._path != path:
             log.warning("%s exists and is kept. This recording goes to %s.", path, self._path)
-        self._write(Header.describing(preset, seed, self._path))
+        self._timer = Timer()
+        self._fault: UserError | None = None
+        self._write(Header.describing(preset, seed, self._path) | {"version": RECORDING_VERSION})
 
     def add(self, step: int, control: str, value: object) -> None:
-        self._write({"step": step, "control": control, "value": value})
+        self._timer.note_event()
+        if not self._fault:
+            self._write({"step": step, "control": control, "value": value})
+
+    def shown(self, step: int, rate: int, now: float) -> None:
+        """A frame has reached the display, with this many steps taken, of a scene with this rate."""
+        for marked, seconds in self._timer.marks(step, rate, now):
+            self._write_time(marked, CLOCK, seconds)
+
+    def end(self, step: int, now: float) -> None:
+        self._write_time(step, END, self._timer.seconds_at(now))
+
+    def _write_time(self, step: int, control: str, seconds: float) -> None:
+        """After a failure nothing more is written, since a line may be half done."""
+        if self._fault:
+            return
+        try:
+            self._write({"step": step, "control": control, "value": seconds})
+        except UserError as error:
+            self._fault = error
+            log.warning("The recording stops here. %s", error)
 
     def _write(self, line: dict[str, Any]) -> None:
         with naming(self._path):

@@ -47,7 +47,7 @@ class Touches:
         return self.in_use or self.screen.present
 
     def poll(self, scene: Scene[Any]) -> list[Input]:
-        """Call it after the keyboard, which polls GLFW."""
+        """Call it after the window has polled GLFW."""
         now = time.monotonic()
         surface = self._monitor.surface
         clicks, inputs, mouse_used = self._mouse.poll()

@@ -7,65 +7,85 @@ from app.display.surface import Surface
 from app.live.fade import Fade
 from app.loop.session import Session
 from app.picture.compositor import Compositor
+from app.picture.dissolve import Dissolve
 from app.picture.showing import Showing
 from app.shows.presets import load_preset
 from app.shows.show import load_show
 from tests.rig.flashes import MOST_AREA, FlashMeter, hammered
 
 NAMES = ["galton", "galton-ideal", "galton-rp2040", "galton-rp2350"]
+SIZE = (320, 240)
 
 
-def fading(gpu, presets):
-    session = Session(gpu, presets[0], show=presets)
-    return session, Fade(session)
+class Screen:
+    """The parts that a window's frame goes through."""
+
+    def __init__(self, gpu, presets):
+        self.session = Session(gpu, presets[0], show=presets)
+        self.compositor = Compositor(gpu)
+        self.dissolve = Dissolve(gpu, self.compositor)
+        self.fade = Fade(self.session, self.dissolve)
+
+    def frame(self, level=None):
+        """A `level` gives the grey that each place's scene is painted over with."""
+        self.fade.elapse(1 / 60)
+        self.session.advance(1, shown=True)
+        self.compositor.take(self.session.scene, Showing(self.session.preset, SIZE))
+        if level:
+            picture = self.compositor.picture
+            picture.image.write(bytes([level(self.session.place)]) * 4 * np.prod(picture.size))
+        mixed = self.dissolve.mix(SIZE, 1 / 60)
+        return np.asarray(self.compositor.present(Surface(SIZE), 1 / 60, (), self.fade.brightness, mixed).read())
 
 
 @pytest.mark.parametrize("hertz", [2.5, 4, 10])
-@pytest.mark.parametrize("white", [False, True])
-def test_a_hammered_preset_button_does_not_flash(gpu, hertz, white):
-    """White is the worst that a scene of someone's own could be."""
-    session, fade = fading(gpu, load_show().presets)
+@pytest.mark.parametrize("level", [None, lambda place: 255 * (place % 2)], ids=["own", "stark"])
+def test_a_hammered_preset_button_does_not_flash(gpu, hertz, level):
+    """Black and white by turns is the worst that scenes of someone's own could be."""
+    screen = Screen(gpu, load_show().presets)
     meter = FlashMeter()
-    compositor, size = Compositor(gpu), (320, 240)
     for frame in range(150):
         for control, value in hammered("next", hertz=hertz)(frame, 60):
-            session.apply(control, value)
-        fade.elapse(1 / 60)
-        session.advance(1, shown=True)
-        if not fade.leaving:
-            compositor.take(session.scene, Showing(session.preset, size))
-            if white:
-                compositor.picture.image.write(b"\xff" * 4 * np.prod(compositor.picture.size))
-        meter.add(np.asarray(compositor.present(Surface(size), 1 / 60, (), fade.brightness).read()), 1 / 60)
-    assert 4 <= session.switches - 1 <= 6
+            screen.session.apply(control, value)
+        meter.add(screen.frame(level), 1 / 60)
+    assert 4 <= screen.session.switches - 1 <= 6
     assert meter.worst <= MOST_AREA
 
 
-def test_a_switch_starts_at_once_and_fades_through_black(gpu):
-    session, fade = fading(gpu, [load_preset(name) for name in NAMES])
-    session.apply("next", 1)
-    assert session.preset.name == NAMES[1]
-    old, new = [], []
-    while not fade.settled:
-        fade.elapse(1 / 60)
-        (old if fade.leaving else new).append(fade.brightness)
-    assert old == sorted(old, reverse=True) and len(old) > 8
-    assert new == sorted(new) and (new[0], new[-1]) == (0, 1)
+def test_a_fade_between_scenes_that_strobe_does_not_flash(gpu):
+    screen = Screen(gpu, [load_preset(name) for name in NAMES[1:3]])
+    meter = FlashMeter()
+    for frame in range(200):
+        screen.session.apply("next", int(frame % 45 == 5))
+        meter.add(screen.frame(lambda place, frame=frame: 255 * (frame // 7 % 2)), 1 / 60)
+    assert meter.worst <= MOST_AREA
+
+
+def test_a_switch_shows_at_once_and_cross_fades_in_half_a_second(gpu):
+    screen = Screen(gpu, [load_preset(name) for name in NAMES[1:3]])
+    levels = [80, 200].__getitem__
+    screen.frame(levels)
+    screen.session.apply("next", 1)
+    seen = []
+    while not screen.fade.settled:
+        seen.append(int(screen.frame(levels)[100, 160, 0]))
+    assert len(seen) in (30, 31)
+    assert np.abs(seen[:30] - np.linspace(84, 200, 30)).max() <= 1
 
 
 def test_presses_during_a_fade_add_up(gpu):
-    session, fade = fading(gpu, [load_preset(name) for name in NAMES])
+    screen = Screen(gpu, [load_preset(name) for name in NAMES])
     for control in ("next", "next", "next", "previous"):
-        session.apply(control, 1)
-        session.apply(control, 0)
-    for _ in range(100):
-        fade.elapse(1 / 60)
-    assert (session.preset.name, session.switches) == (NAMES[2], 3)
+        screen.session.apply(control, 1)
+        screen.session.apply(control, 0)
+    for _ in range(70):
+        screen.frame()
+    assert (screen.session.preset.name, screen.session.switches) == (NAMES[2], 3)
 
 
 def test_a_preset_that_cannot_start_is_passed_over(gpu):
     huge, complaints = load_preset("galton").with_values({"balls": 2_000_000_000}, "test"), []
-    session, _ = fading(gpu, [load_preset(NAMES[0]), huge, load_preset(NAMES[1])])
+    session = Screen(gpu, [load_preset(NAMES[0]), huge, load_preset(NAMES[1])]).session
     session.passing_over = complaints.append
     gpu.memory, memory = 1 << 28, gpu.memory
     try:

@@ -1,0 +1,67 @@
+"""Takes a session through a recording's events, in batches of steps as long as the outputs allow."""
+
+import math
+import time
+from collections import deque
+from collections.abc import Callable
+
+from app.errors import MISTAKES, UserError
+from app.export.film import Film
+from app.export.following import Following
+from app.loop.recording import Recording
+from app.loop.session import Session
+
+_SECONDS_A_BATCH = 0.25
+_FIRST_BATCH = 64
+_SHOWN_TAIL = 32
+
+
+class Playback:
+    def __init__(self, session: Session, recording: Recording | None, film: Film | None, following: Following) -> None:
+        self._session = session
+        self._recording = recording
+        self._film = film
+        self._following = following
+        self._events = deque(event for event in (recording.events if recording else ()) if event.step >= session.step)
+
+    def play(self, end: int, last_is_shown: bool, all_are_shown: bool, progress: Callable[[int], None]) -> None:
+        session = self._session
+        events = self._events
+        # The last steps before a picture go in one batch, so that an afterglow does not depend on the machine's speed.
+        tail = end - _SHOWN_TAIL if last_is_shown else end
+        batch = 1 if self._film else _FIRST_BATCH
+        while session.step < end:
+            self._apply_events()
+            self._following.keep_up()
+            if self._film:
+                self._film.hold()
+            in_tail = session.step >= tail
+            stop = min(end if in_tail else tail, events[0].step if events else end, session.step + batch)
+            steps = stop - session.step
+            began = time.perf_counter()
+            session.advance(steps, shown=in_tail or all_are_shown)
+            if not self._film and steps == batch and time.perf_counter() - began < _SECONDS_A_BATCH:
+                batch *= 2
+            session.gpu.collect()
+            progress(steps)
+
+    def finish(self, to_its_end: bool) -> None:
+        """A recording that ends in a pause may have events that no step follows."""
+        recording = self._recording
+        if to_its_end:
+            self._apply_events()
+        if self._film:
+            marks = recording.marks if recording and recording.end == self._session.step else []
+            self._film.hold(marks[-1].line if marks else math.inf)
+
+    def _apply_events(self) -> None:
+        session = self._session
+        recording = self._recording
+        while recording and self._events and self._events[0].step == session.step:
+            event = self._events.popleft()
+            if self._film:
+                self._film.hold(event.line)
+            try:
+                session.apply(*recording.input_of(event, type(session.scene.params)))
+            except MISTAKES as error:
+                raise UserError(f"{recording.path}, line {event.line}: {error}") from None
