@@ -206,6 +206,7 @@ class Player(ABC):
 
     def _chores(self) -> None:
         self._fade.dark = self._should_be_dark()
+        self._parts.devices.ears.resting = self._fade.dark
         self._window.keep_fullscreen()
         self._pacer.display_rate = self._window.refresh_rate()
         if self._prepared:

@@ -15,7 +15,7 @@ from app.osc.inbox import Inbox, Standing
 from app.osc.links import Link
 from app.scenes.base import Scene
 
-_MOST_A_FRAME = 24
+_MOST_A_FRAME = 16
 _LOG_SECONDS = 60
 log = logging.getLogger(__name__)
 

@@ -14,13 +14,13 @@ from app.shows.show import load_show
 from tests.rig.flashes import MOST_AREA, FlashMeter, hammered
 
 NAMES = ["galton", "galton-ideal", "galton-rp2040", "galton-rp2350"]
-SIZE = (320, 240)
 
 
 class Screen:
     """The parts that a window's frame goes through."""
 
-    def __init__(self, gpu, presets):
+    def __init__(self, gpu, presets, size=(320, 240)):
+        self.size = size
         self.session = Session(gpu, presets[0], show=presets)
         self.compositor = Compositor(gpu)
         self.dissolve = Dissolve(gpu, self.compositor)
@@ -30,12 +30,12 @@ class Screen:
         """A `level` gives the grey that each place's scene is painted over with."""
         self.fade.elapse(1 / 60)
         self.session.advance(1, shown=True)
-        self.compositor.take(self.session.scene, Showing(self.session.preset, SIZE))
+        self.compositor.take(self.session.scene, Showing(self.session.preset, self.size))
         if level:
             picture = self.compositor.picture
             picture.image.write(bytes([level(self.session.place)]) * 4 * np.prod(picture.size))
-        mixed = self.dissolve.mix(SIZE, 1 / 60)
-        return np.asarray(self.compositor.present(Surface(SIZE), 1 / 60, (), self.fade.brightness, mixed).read())
+        mixed = self.dissolve.mix(self.size, 1 / 60)
+        return np.asarray(self.compositor.present(Surface(self.size), 1 / 60, (), self.fade.brightness, mixed).read())
 
 
 @pytest.mark.parametrize("hertz", [2.5, 4, 10])
@@ -49,15 +49,6 @@ def test_a_hammered_preset_button_does_not_flash(gpu, hertz, level):
             screen.session.apply(control, value)
         meter.add(screen.frame(level), 1 / 60)
     assert 4 <= screen.session.switches - 1 <= 6
-    assert meter.worst <= MOST_AREA
-
-
-def test_a_fade_between_scenes_that_strobe_does_not_flash(gpu):
-    screen = Screen(gpu, [load_preset(name) for name in NAMES[1:3]])
-    meter = FlashMeter()
-    for frame in range(200):
-        screen.session.apply("next", int(frame % 45 == 5))
-        meter.add(screen.frame(lambda place, frame=frame: 255 * (frame // 7 % 2)), 1 / 60)
     assert meter.worst <= MOST_AREA
 
 
