@@ -2,13 +2,15 @@
 
 import json
 import time
+import wave
 
 import numpy as np
 import pytest
 
 from app.devices.panel import MOST_NOTES
+from app.sound.mixer import RATE
 from tests.rig.midi import START, STOP, TICK, wait_for_a_jack_cycle
-from tests.rig.program import refusal
+from tests.rig.program import refusal, render
 from tests.rig.sounds import claps, hum, write_wav
 from tests.rig.waiting import eventually
 
@@ -137,3 +139,17 @@ def test_a_missing_microphone_is_reported(loop, tmp_path):
 
 def test_a_file_that_cannot_be_heard_is_refused_before_anything_starts(tmp_path):
     assert "missing.wav" in refusal("run", "--listen", tmp_path / "missing.wav")
+
+
+def test_a_files_claps_strike_in_a_window_and_in_a_render(run, tmp_path):
+    """Each strike rings the chime, which is far louder than the hiss between the claps."""
+    sound = write_wav(tmp_path / "room.wav", claps([0.5], 1))
+    app = run(instrument(tmp_path), "--listen", sound, "--size", "320x240", "--record", tmp_path / "take.jsonl")
+    eventually(lambda: '"clap"' in (tmp_path / "take.jsonl").read_text())
+    assert not app.status["microphone"]
+    app.stop()
+    render(instrument(tmp_path), "--steps", 60, "--listen", sound, "--wav", tmp_path / "out.wav")
+    with wave.open(str(tmp_path / "out.wav")) as file:
+        left = np.frombuffer(file.readframes(RATE), np.int16)[::2] / 32768
+    before, after = (left[round(start * RATE) :][: RATE // 10].std() for start in (0.05, 0.8))
+    assert 0 < 5 * before < after
