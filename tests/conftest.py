@@ -24,6 +24,8 @@ settings.load_profile("seeded")
 os.environ["LIBGL_ALWAYS_SOFTWARE"] = "1"
 CACHE = ROOT / ".shader_cache"
 os.environ.setdefault("MESA_SHADER_CACHE_DIR", str(CACHE))
+# Or each of the hundreds of programs that the tests start would compile the source afresh.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 @pytest.fixture(autouse=True)
@@ -41,14 +43,18 @@ def home(tmp_path_factory, monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def gpu():
+def gpu(tmp_path_factory):
     """llvmpipe accepts OpenGL 4.5, so each shader that the tests compile is also checked as 4.3 at the end."""
     gpu = Context(routes(windowed=False)[0]).gpu
     yield gpu
-    for program in gpu.programs.values():
-        command = ["glslangValidator", "--stdin", "-S", program.stage]
-        result = subprocess.run(command, input=program.source.text, capture_output=True, text=True)
-        assert result.returncode == 0, f"{program.source.files}\n{result.stdout}"
+    folder = tmp_path_factory.mktemp("shaders")
+    files = []
+    for number, program in enumerate(gpu.programs.values()):
+        files.append(folder / f"{number}-{program.source.files[0].stem}.{program.stage}")
+        files[-1].write_text(program.source.text, encoding="utf-8")
+    if files:  # in one run, since the validator takes far longer to start than to read a shader
+        result = subprocess.run(["glslangValidator", *files], capture_output=True, text=True)
+        assert result.returncode == 0, f"{folder}\n{result.stdout}"
 
 
 @pytest.fixture

@@ -13,6 +13,18 @@ from tests.rig.program import ROOT
 
 OFFLINE = ["--quiet", "--no-deps", "--no-build-isolation", "--no-index"]
 PACKAGES = ("app", "compute", "hw_bridge", "presets", "shaders")
+DRAW_EVERY_PRESET = """
+from pathlib import Path
+from app.export.render import Outputs, render, start
+from app.graphics.choice import Graphics
+from app.shows.presets import built_in_names, load_preset
+
+gpu = Graphics().gpu
+for name in built_in_names():
+    session, _ = start(gpu, load_preset(name), {})
+    render(session, 2, Outputs(png=Path("a.png")))
+    print(session.preset.name)
+"""
 
 
 def call(*command, **how):
@@ -39,6 +51,7 @@ def test_an_installed_copy_plays_every_preset(wheel, tmp_path, home, source):
     call(sys.executable, "-m", "pip", "install", *OFFLINE, "--target", tmp_path / "site", wanted)
     outside = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(tmp_path / "site")}}
     assert call(sys.executable, "-c", "import app; print(app.__file__)", **outside).startswith(str(tmp_path))
-    for name in built_in_names() if source == "wheel" else ["galton"]:
-        command = [tmp_path / "site" / "bin" / "pegpond", "render", name, "--steps", "2", "--png", "a.png", "--json"]
-        assert json.loads(call(*command, **outside))["preset"] == name
+    command = [tmp_path / "site" / "bin" / "pegpond", "render", "galton", "--steps", "2", "--png", "a.png", "--json"]
+    assert json.loads(call(*command, **outside))["preset"] == "galton"
+    if source == "wheel":
+        assert call(sys.executable, "-c", DRAW_EVERY_PRESET, **outside).split() == built_in_names()

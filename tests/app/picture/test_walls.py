@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from itertools import cycle
 
 import numpy as np
 import pytest
@@ -14,16 +15,18 @@ from app.display.wording import Wording
 from app.picture.compositor import Compositor
 from app.picture.showing import Showing
 from app.scenes import scene_class
-from app.shows.presets import built_in_names, load_preset
+from app.shows.presets import load_preset
 from app.shows.show import load_show
 from tests.rig.pictures import pixels
+from tests.rig.presets import MODELS, VARIATIONS
 from tests.rig.program import pegpond, render
 
 PIXEL_SCENES = {"galton-rp2040", "galton-rp2350", "pond-rp2040", "treasure-dive"}
 PIXEL_SCENES |= {"arcade", "etch", "snake", "boids", "bricks", "pong"}
-WALLS = [name for name in built_in_names() if name not in PIXEL_SCENES]
 ONE_OF_EACH = ["galton", "galton-million", "pond-fish", "ripple-lens", "boids-swarm"]
 SHAPES = [(640, 360), (360, 640), (1280, 360)]
+WALLS = [(name, display) for name in MODELS if name not in PIXEL_SCENES for display in SHAPES]
+WALLS += zip(VARIATIONS, cycle(SHAPES))
 
 
 @pytest.fixture
@@ -38,6 +41,8 @@ def wall(play):
         if preset.scene == "pond":
             values.setdefault("head_start", 120)
         session = play(name, display=display, **values)
+        if preset.scene == "pond" and preset.params.is_tank and not preset.params.sources:
+            session.apply("touch", (0.5, 0.5))  # or it would be empty
         session.advance(20, shown=True)
         return session
 
@@ -50,8 +55,7 @@ def composed(session, size, **how):
     return compositor, np.asarray(compositor.present(Surface(size)).read())
 
 
-@pytest.mark.parametrize("display", SHAPES, ids=str)
-@pytest.mark.parametrize("name", WALLS)
+@pytest.mark.parametrize(("name", "display"), WALLS, ids=str)
 def test_a_wall_scene_fills_the_display_in_true_colour(wall, name, display):
     compositor, picture = composed(wall(name, display, clean=True), display)
     assert compositor.picture.size == compositor.area[2:] == display

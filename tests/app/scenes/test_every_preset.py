@@ -6,23 +6,17 @@ import random
 import numpy as np
 import pytest
 
+from app.export.camera import Camera
 from app.export.render import start
 from app.live.keyboard import CONTROL_KEYS
 from app.loop.session import Session
 from app.loop.snapshot import save_snapshot
-from app.scenes import scene_class
-from app.shows.presets import built_in_names, load_preset
+from app.shows.presets import load_preset
+from tests.rig.flashes import MOST_AREA, flashing_area, hammered, swept
 from tests.rig.pictures import pixels
+from tests.rig.presets import MODELS, VARIATIONS, small
 
-pytestmark = pytest.mark.parametrize("name", built_in_names())
-
-
-def small(name):
-    preset = load_preset(name)
-    sizing = scene_class(preset.scene).sizing
-    if sizing and getattr(preset.params, sizing.name) is None:
-        return preset.with_values({sizing.name: sizing.least}, "test")
-    return preset
+each_model = pytest.mark.parametrize("name", MODELS)
 
 
 def visitor(seed, scene, steps):
@@ -51,13 +45,14 @@ def visitor(seed, scene, steps):
 
 
 def play_until(session, script, end, drawn=False):
+    camera = Camera(session) if drawn else None
     while session.step < end:
         for control, value in script.get(session.step, ()):
             session.apply(control, value)
         stop = session.step + 1 if drawn else min([end, *(step for step in script if step > session.step)])
         session.advance(stop - session.step, shown=drawn)
         if drawn:
-            pixels(session)
+            camera.shoot()
 
 
 def assert_same_state(one, other):
@@ -69,6 +64,7 @@ def assert_same_state(one, other):
         np.testing.assert_array_equal(array, second.arrays[key], key)
 
 
+@each_model
 def test_neither_drawing_nor_batching_changes_the_state(gpu, name):
     drawn, batched = (Session(gpu, small(name), seed=3) for _ in range(2))
     script = visitor(1, drawn.scene, 80)
@@ -77,6 +73,7 @@ def test_neither_drawing_nor_batching_changes_the_state(gpu, name):
     assert_same_state(drawn, batched)
 
 
+@each_model
 @pytest.mark.parametrize("attract", [False, True])
 def test_saving_loading_and_going_on_equals_not_stopping(gpu, tmp_path, name, attract):
     unbroken = Session(gpu, small(name), seed=5)
@@ -90,12 +87,41 @@ def test_saving_loading_and_going_on_equals_not_stopping(gpu, tmp_path, name, at
     assert_same_state(unbroken, resumed)
 
 
+def assert_presentable(session, size=None):
+    assert session.preset.title
+    assert session.scene.hints
+    assert session.scene.hints.keys() <= CONTROL_KEYS.keys()
+    assert pixels(session, size).std() > 5
+    assert len(session.scene.table()) > 1
+
+
+@each_model
 def test_it_has_a_title_hints_and_a_picture(gpu, name):
     session = Session(gpu, small(name))
     session.apply("attract", 1)
     session.advance(60, shown=True)
-    assert session.preset.title
-    assert session.scene.hints
-    assert session.scene.hints.keys() <= CONTROL_KEYS.keys()
-    assert pixels(session).std() > 5
-    assert len(session.scene.table()) > 1
+    assert_presentable(session)
+
+
+@pytest.mark.parametrize("name", VARIATIONS)
+def test_a_variation_is_safe_to_look_at_and_resumes_undrawn_to_the_same_state(gpu, tmp_path, name):
+    """It plays itself, and then has its knobs swept, its button hammered and a random visitor, all at once."""
+    size = (320, 200)
+    filmed = Session(gpu, small(name), seed=3)
+    filmed.apply("attract", 1)
+    filmed.advance(100, shown=False)
+    save_snapshot(filmed, tmp_path / "filled.npz")
+    assert_presentable(filmed, size)
+
+    rate = filmed.scene.rate
+    part = round(1.1 * rate)
+    script = visitor(1, filmed.scene, part)
+    for step in range(part):
+        hands = swept("knob1", "knob2", hertz=4)(step, rate) + hammered("action")(step, rate)
+        script[step] = [("attract", 0)] * (step == 0) + hands + script.get(step, [])
+    assert flashing_area(filmed, 2 * part / rate, lambda step, _: script.get(step - part, ()), size) <= MOST_AREA
+
+    resumed, _ = start(gpu, load_preset(name), {}, load=tmp_path / "filled.npz")
+    first = resumed.step + part
+    play_until(resumed, {first + step: events for step, events in script.items()}, first + part)
+    assert_same_state(filmed, resumed)

@@ -1,11 +1,15 @@
-"""Every built-in preset is safe to look at: left alone, with its knobs swept, and with its buttons hammered."""
+"""A preset is safe to look at: left alone, with its knobs swept, and with its buttons hammered.
+
+`test_every_preset.py` films the tanks that are variations on these.
+"""
 
 import pytest
 
+from app.export.render import start
 from app.loop.session import Session
-from app.scenes import scene_class
-from app.shows.presets import built_in_names, load_preset
+from app.loop.snapshot import save_snapshot
 from tests.rig.flashes import MOST_AREA, flashing_area, hammered, swept
+from tests.rig.presets import MODELS, small
 
 
 def knobs_swept(step, rate):
@@ -22,15 +26,22 @@ def menu_hammered(step, rate):
     return hammered("action", hertz=5)(step, rate) + hammered("menu", hertz=5)(step + rate // 10, rate)
 
 
-@pytest.mark.parametrize("name", built_in_names())
-@pytest.mark.parametrize("script", [None, knobs_swept, buttons_hammered, menu_hammered])
-def test_no_preset_flashes(gpu, name, script):
-    preset = load_preset(name)
-    if (sizing := scene_class(preset.scene).sizing) and getattr(preset.params, sizing.name) is None:
-        preset = preset.with_values({sizing.name: sizing.least}, "test")
-    session = Session(gpu, preset, seed=1)
+@pytest.fixture(scope="module", params=MODELS)
+def under_way(request, gpu, tmp_path_factory):
+    """A preset, and a snapshot of it once it has played itself for a while."""
+    session = Session(gpu, small(request.param), seed=1)
     session.apply("attract", 1)
     session.advance(3 * session.scene.rate, shown=False)
+    snapshot = tmp_path_factory.mktemp("flashes") / "under-way.npz"
+    save_snapshot(session, snapshot)
+    return session.preset, snapshot
+
+
+@pytest.mark.parametrize("script", [None, knobs_swept, buttons_hammered, menu_hammered])
+def test_no_preset_flashes(gpu, under_way, script):
+    preset, snapshot = under_way
+    session, _ = start(gpu, preset, {}, load=snapshot)
+    assert session.scene.attract
     if script is None:
         assert flashing_area(session, 2) <= MOST_AREA
     else:
