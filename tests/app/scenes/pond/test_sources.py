@@ -36,7 +36,7 @@ def test_a_phase_is_a_lag_and_half_a_turn_cancels(play):
 
 @pytest.mark.parametrize(("signal", "cycles"), [("pulse", 1), ("packet", 3)])
 def test_pulses_and_packets_have_their_shapes_and_come_every_so_often(play, signal, cycles):
-    trace = traced(tank(play, BAR | {"signal": signal, "cycles": 3, "every": 4, "wavelength": 30}), 480)
+    trace = traced(tank(play, BAR | {"signal": signal, "cycles": 3, "every": 4, "wavelength": 30}, width=600), 480)
     turns = np.arange(0, cycles, 2 * 0.35356 / 30)
     shape = np.sin(np.pi * turns / cycles) ** 2 * (np.sin(2 * np.pi * turns) if signal == "packet" else 1)
     for stretch in trace.reshape(2, -1):
