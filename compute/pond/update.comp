@@ -74,7 +74,8 @@ void main() {
             int place = member * SPAN + i - OVERLAP;
             if (place >= 0 && place < KEPT && row >= DEPTH) {
                 imageStore(new_now, ivec2(left + i, top + row - DEPTH), below[i]);
-                imageStore(new_before, ivec2(left + i, top + row - DEPTH), above[DEPTH - 1][i]);
+                // After one update that is the old `now`, which the host goes on using.
+                if (DEPTH > 1) imageStore(new_before, ivec2(left + i, top + row - DEPTH), above[DEPTH - 1][i]);
             }
         }
     }

@@ -79,9 +79,10 @@ class Water:
             self._bind(*self._spare)
             for first, count in self._gpu.slices(work_groups, work_each, plan.most_cell_updates):
                 kernel.run(count, first_strip=first * strips_a_group, strips_across=across, rows=rows)
-            updated = self._spare
-            self._spare = (self.now, self.before)
-            self.now, self.before = updated
+            new_now, new_before = self._spare
+            self._spare = (self.before, self.now if depth > 1 else new_before)
+            self.before = new_before if depth > 1 else self.now
+            self.now = new_now
             updates -= depth
 
     def strike(self, x: float, y: float, strength: float, radius: float = 5, shape: Shape = "pyramid") -> None:
