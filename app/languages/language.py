@@ -49,12 +49,17 @@ class Language:
         return bool(locale and locale.text_direction == "rtl")
 
     def number(self, value: float, decimals: int = 0) -> str:
-        pattern = f"#,##0.{'0' * decimals}".rstrip(".")
-        # Few fonts have the narrow space that French groups its digits with.
-        return format_decimal(value, pattern, locale_of(self.code) or "en").replace("\u202f", "\u00a0")
+        return _number(value, decimals, self.code)
 
 
 ENGLISH = Language("en")
+
+
+@lru_cache(1024)
+def _number(value: float, decimals: int, code: str) -> str:
+    pattern = f"#,##0.{'0' * decimals}".rstrip(".")
+    # Few fonts have the narrow space that French groups its digits with.
+    return format_decimal(value, pattern, locale_of(code) or "en").replace("\u202f", "\u00a0")
 
 
 @cache

@@ -49,6 +49,7 @@ class Interface:
         self._tools: list[ToolGroup] = []
         self._graphs: list[Card] = []
         self._graphed: object = None
+        self._last_seen = scene.step, scene.params
 
     def cards(self, showing: Showing, viewport: Viewport, area: Rect, banded: bool) -> list[Card]:
         """Unless it is `banded`, the title and the logo are among them."""
@@ -107,8 +108,10 @@ class Interface:
 
     def _graph_cards(self, viewport: Viewport, area: Rect) -> list[Card]:
         scene = self.scene
-        moment = (scene.step * _GRAPHS_A_SECOND // scene.rate, scene.params, area, viewport.wording, viewport.theme)
-        if moment != self._graphed:
+        moment = (scene.step * _GRAPHS_A_SECOND // scene.rate, area, viewport.wording, viewport.theme)
+        changed_in_a_pause = self._last_seen[0] == scene.step and self._last_seen[1] is not scene.params
+        self._last_seen = scene.step, scene.params
+        if moment != self._graphed or changed_in_a_pause:
             self._graphed = moment
             left, top, width, height = scene.view.graph_room(viewport)
             room = (*_pixel(area, (left, top)), round(width * area[2]), round(height * area[3]))

@@ -31,8 +31,10 @@ def grips_of(item: Shape | Source, params: PondParams) -> dict[str, Cell]:
     return {name: in_sight(cell, params) for name, cell in cells.items()}
 
 
-def outline_of(item: Shape, params: PondParams) -> Polygon:
-    """A box round it, with the stalk of the grip that turns it."""
+def outline_of(item: Shape | Source, params: PondParams) -> Polygon:
+    """A source's ends, or a box round a shape, with the stalk of the grip that turns it."""
+    if isinstance(item, Source):
+        return list(ends_of(item, params))
     frame = frame_of(item, params)
     across, down = (side + item.pen / 2 * (item.form == "stroke") for side in frame.half)
     path = [(0, -down), (across, -down), (across, down), (-across, down), (-across, -down), (0, -down)]

@@ -58,7 +58,7 @@ class Pool(Basin):
         self._splashed: Cell | None = None
         self._build(None)
         self.state.clock = head_start(self.water, self.params)
-        self.view = PondView(stage.gpu, self.sight)
+        self.view = PondView(stage.gpu, lambda: self.params, self.sight)
 
     @property
     def ground(self) -> Ground:

@@ -12,6 +12,7 @@ from app.display.theme import Role, Theme
 from app.display.view import Label, Viewport
 from app.languages import phrase
 from app.scenes.pond.framing import Framing
+from app.scenes.pond.grips import grips_of, outline_of
 from app.scenes.pond.handles import instrument_handles
 from app.scenes.pond.instruments import protractor_arc, protractor_degrees, ruler_cm
 from app.scenes.pond.layer import Mark
@@ -72,11 +73,13 @@ def _marks(sight: PondSight, framing: Framing, theme: Theme) -> Iterator[Mark]:
                 (2.2 if handle.number < 0 else 3) * pen,
                 theme.shade("second" if handle.family == "line" else "text"),
             )
-    outline = [framing.pixel_of(*cell) for cell in sight.outline]
+    if not sight.chosen:
+        return
+    outline = [framing.pixel_of(*cell) for cell in outline_of(sight.chosen, params)]
     if len(set(outline)) == 1:
         outline = [_polar(outline[0], 8 * pen, math.tau * part / 16) for part in range(17)]
     yield from (Mark(*ends, 0.4 * pen, ink) for ends in pairwise(outline))
-    for name, cell in sight.grips.items():
+    for name, cell in grips_of(sight.chosen, params).items():
         at = framing.pixel_of(*cell)
         yield Mark(at, at, 4 * pen, theme.shade("second" if name == "turn" else "text"))
 

@@ -10,9 +10,8 @@ from app.errors import UserError, unknown
 from app.scenes.base import Rows, Scene, Stage
 from app.scenes.fingers import Finger, Gesture
 from app.scenes.pond import tank
-from app.scenes.pond.apparatus import Shape, Source
+from app.scenes.pond.apparatus import Source
 from app.scenes.pond.editor import EDITS, Editor, EditorState
-from app.scenes.pond.grips import grips_of, outline_of
 from app.scenes.pond.instruments import Stopwatch, first_places, protractor_degrees, ruler_cm
 from app.scenes.pond.original import OriginalPond
 from app.scenes.pond.params import INSTRUMENTS, PondParams
@@ -166,16 +165,8 @@ class Pond(Pool):
             self.probes.placed = stored.probes_placed
 
     def sight(self) -> PondSight:
-        sight = replace(super().sight(), traces=self._traces, figures=self._figures)
-        chosen = self.editor.chosen
-        if not chosen or self.editor.state.tool != "move":
-            return sight
-        ends = tank.ends_of(chosen, self.params) if isinstance(chosen, Source) else ()
-        return replace(
-            sight,
-            outline=outline_of(chosen, self.params) if isinstance(chosen, Shape) else ends,
-            grips=grips_of(chosen, self.params),
-        )
+        chosen = self.editor.chosen if self.editor.state.tool == "move" else None
+        return replace(super().sight(), traces=self._traces, figures=self._figures, chosen=chosen)
 
     def _traces(self) -> list[Trace]:
         return self.probes.traces(self.params.trace, self.step)

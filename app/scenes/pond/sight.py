@@ -1,8 +1,9 @@
 """All that the pond's view reads of its scene."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
+from app.scenes.pond.apparatus import Shape, Source
 from app.scenes.pond.ground import Ground
 from app.scenes.pond.params import PondParams
 from app.scenes.pond.probes import Trace
@@ -28,9 +29,8 @@ class PondSight:
     splash: tuple[float, float] | None
     traces: Callable[[], Sequence[Trace]] = tuple
     figures: Callable[[], Mapping[str, float]] = dict
-    outline: Sequence[tuple[float, float]] = ()
-    """Of the chosen shape or source."""
-    grips: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    chosen: Shape | Source | None = None
+    """In the editor, where its grips are to be shown."""
 
     @property
     def gain(self) -> float:

@@ -13,6 +13,7 @@ from app.scenes.pond.framing import framing_of
 from app.scenes.pond.gauges import cell_of_place, find_measured, find_moving
 from app.scenes.pond.graph import SliceGraph
 from app.scenes.pond.ground import Ground
+from app.scenes.pond.params import PondParams
 from app.scenes.pond.readings import figure_labels, instrument_labels, probe_graph
 from app.scenes.pond.sight import PondSight
 from app.scenes.pond.sunlit import Sunlit
@@ -24,7 +25,8 @@ _STEPS_A_MEASUREMENT = 30
 
 
 class PondView(View):
-    def __init__(self, gpu: Gpu, sight: Callable[[], PondSight]) -> None:
+    def __init__(self, gpu: Gpu, params: Callable[[], PondParams], sight: Callable[[], PondSight]) -> None:
+        self._params = params
         self._gpu = gpu
         self._sight = sight
         self._built_for: object = None
@@ -36,11 +38,11 @@ class PondView(View):
 
     @property
     def natural_size(self) -> Size:  # type: ignore[override]
-        return touches.natural_size(self._sight().params.size)
+        return touches.natural_size(self._params().size)
 
     @property
     def has_own_buttons(self) -> bool:  # type: ignore[override]
-        return self._sight().params.tools
+        return self._params().tools
 
     def draw(self, viewport: Viewport) -> Picture:
         sight = self._sight()
@@ -76,7 +78,7 @@ class PondView(View):
 
     def graph_room(self, viewport: Viewport) -> Box:
         """At the water's bottom right, clear of the round buttons."""
-        width, height = framing_of(self._sight().params, viewport.size).room
+        width, height = framing_of(self._params(), viewport.size).room
         text = viewport.text
         across, down = min(20 * text, width / 2 - text), min(11 * text, height / 2)
         right = width - (0.5 * text if height > 1.2 * width else 4.2 * text)
@@ -92,15 +94,15 @@ class PondView(View):
         home = self._sight().home
         is_tall = viewport.size[1] > 1.3 * viewport.size[0]
         places = [source.at[1] for source in home.sources] + [shape.at[1] for shape in home.shapes]
-        if self._sight().params.tools:
+        if self._params().tools:
             return 0.5 * is_tall
         return 0.62 if is_tall and home.sources and (home.keep or max(places) < 0.6) else 0
 
     def cards_to(self, viewport: Viewport) -> float:
-        return framing_of(self._sight().params, viewport.size).room[1] / viewport.size[1]
+        return framing_of(self._params(), viewport.size).room[1] / viewport.size[1]
 
     def world_box(self, viewport: Viewport) -> Box:
-        params = self._sight().params
+        params = self._params()
         framing = framing_of(params, viewport.pixels)
         left, top = framing.pixel_of(0, 0)
         right, bottom = framing.pixel_of(*touches.cell_of((1, 1), params.size))

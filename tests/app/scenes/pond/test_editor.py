@@ -12,6 +12,7 @@ from app.export.render import start
 from app.loop.snapshot import save_snapshot
 from app.scenes.pond import terrain
 from app.scenes.pond.editor import EDITS
+from app.scenes.pond.grips import grips_of
 from app.scenes.pond.ground import GREYS, ground_of
 from app.scenes.pond.history import arrangement_of
 from app.scenes.pond.mask import WET
@@ -46,6 +47,11 @@ def drag(session, *cells):
     point(session, 1, "up", places[-1])
 
 
+def grips(session):
+    chosen = session.scene.sight().chosen
+    return grips_of(chosen, session.scene.params) if chosen else {}
+
+
 def scribbled(session, seed, moves):
     """A visitor who presses whatever is on the screen, and drags with two fingers."""
     dice = random.Random(seed)
@@ -54,8 +60,8 @@ def scribbled(session, seed, moves):
         if dice.random() < 0.3:
             session.apply("command", dice.choice(commands))
         else:
-            grips = [touch_of(cell, session.scene.params.size) for cell in session.scene.sight().grips.values()]
-            at = np.clip(dice.choice([*grips, (dice.random(), dice.random())]), 0, 1).tolist()
+            held = [touch_of(cell, session.scene.params.size) for cell in grips(session).values()]
+            at = np.clip(dice.choice([*held, (dice.random(), dice.random())]), 0, 1).tolist()
             point(session, dice.randrange(2), dice.choices(["down", "move", "up"], [2, 3, 1.5])[0], at)
         session.advance(dice.randrange(2), shown=False)
         yield
@@ -88,7 +94,7 @@ def test_a_shape_is_added_dragged_turned_resized_and_deleted(lab):
     assert frame() == (150, 110, 35, 20, 0)
     drag(lab, (185, 130), (200, 120))
     assert frame() == (150, 110, 50, 10, 0)
-    drag(lab, lab.scene.sight().grips["turn"], (200, 60))
+    drag(lab, grips(lab)["turn"], (200, 60))
     assert frame() == (150, 110, 50, 10, 45)
     assert lab.scene.ground[140, 180] < WET <= lab.scene.ground[110, 195]
     typed(lab, "material graded")
@@ -109,7 +115,7 @@ def test_a_stroke_turns_and_grows_by_its_corner(lab):
 def test_sources_and_probes_are_added_changed_and_deleted(lab):
     typed(lab, "add bar 150 60", "signal packet", "longer", "lag", "add probe 100 150", "add probe 200 150")
     drag(lab, (150, 60))
-    drag(lab, lab.scene.sight().grips["to"], (220, 100))
+    drag(lab, grips(lab)["to"], (220, 100))
     (bar,) = lab.scene.params.sources
     assert (bar.signal, bar.wavelength, bar.phase) == ("packet", 23, 45)
     assert lab.scene.params.layout.place(bar.to) == pytest.approx((220, 100), abs=0.1)
@@ -147,7 +153,9 @@ def test_ground_medium_and_picture_that_are_patched_equal_those_made_whole(play,
     whole = Water(gpu, scene.params.size)
     terrain.Terrain(scene.params).fill(whole)
     np.testing.assert_array_equal(scene.water.read(scene.water._medium), whole.read(whole._medium))
-    patched, fresh = (view.draw(viewport).read() for view in (scene.view, type(scene.view)(gpu, scene.sight)))
+    patched, fresh = (
+        view.draw(viewport).read() for view in (scene.view, type(scene.view)(gpu, lambda: scene.params, scene.sight))
+    )
     water = slice(viewport.pixels[1] * 4 // 5)
     assert np.abs(np.asarray(patched, int) - np.asarray(fresh))[water].max() <= 3
 

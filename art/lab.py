@@ -1,0 +1,37 @@
+"""The manual's picture of the ripple lab. `render` draws no buttons, so this does: python -m art.lab FILE"""
+
+import sys
+
+from app.display.surface import Surface
+from app.graphics.contexts import Context
+from app.graphics.routes import routes
+from app.loop.session import Session
+from app.picture.compositor import Compositor
+from app.picture.showing import Showing
+from app.picture.visitor import Visitor
+from app.shows.presets import load_preset
+
+_DISPLAY = (1280, 720)
+_EDITS = (
+    "add bar 350 35",
+    "add probe 350 192",
+    "add probe 410 165",
+    "ruler = [[0.47, 0.32], [0.47, 0.62]]",
+    "add disc 250 240",
+    "add lens 350 95",
+)
+
+
+def main() -> None:
+    gpu = Context(routes(windowed=False)[0]).gpu
+    session = Session(gpu, load_preset("ripple-lab"), aspect_of=lambda preset: Showing(preset, _DISPLAY).aspect)
+    for line in _EDITS:
+        session.apply("command", line)
+    session.advance(700, shown=True)
+    compositor = Compositor(gpu)
+    compositor.take(session.scene, Showing(session.preset, _DISPLAY, visitor=Visitor(touching=True)))
+    compositor.present(Surface(_DISPLAY)).read().quantize().save(sys.argv[1], optimize=True)
+
+
+if __name__ == "__main__":
+    main()
