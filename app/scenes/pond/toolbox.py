@@ -92,6 +92,7 @@ def new_item(tool: str, cell: Cell, params: PondParams) -> Shape | Source | Cell
         return Shape.model_validate({"form": "stroke", "fill": fill, "pen": pen, "corners": [at]})
     if tool in _SHAPES:
         size, keys = _SHAPES[tool]
+        at = layout.share((round(cell[0]), round(cell[1])))  # on a cell's middle, a disc would have a spike
         return Shape.model_validate({"at": at, "size": size_in_shares(size, params), **keys})
     if tool == "bar":
         left, _, width, _ = layout.visible
