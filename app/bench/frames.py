@@ -1,4 +1,4 @@
-"""Whole frames, as a window makes them: step, draw, palette pass and scaling."""
+"""Whole frames, as a window makes them: step, view, flash limiter, scaling and words."""
 
 import math
 from collections.abc import Callable
@@ -13,23 +13,24 @@ from app.export.camera import Camera
 from app.loop.fitting import Fitter
 from app.loop.session import Session
 from app.shows.presets import Preset, load_preset
-from compute.gpu import Gpu
 from compute.timing.clock import Clock
 
 SMALL = (640, 480)
 LARGE = (1920, 1080)
-_WARM_UP_SECONDS = 5
+_WARM_UP_BUDGETS = 16
+"""How long a preset plays before it is timed, in the budgets of the clock that times it."""
 _TRIES = 8
 
 
-class _Playing:
+class Playing:
     """A preset that has been playing itself for a while."""
 
-    def __init__(self, gpu: Gpu, preset: Preset, warm_up: int | None = None) -> None:
-        self.session = Session(gpu, preset, live=True, fitter=Fitter(gpu))
+    def __init__(self, clock: Clock, preset: Preset, warm_up: int | None = None) -> None:
+        self.session = Session(clock.gpu, preset, live=True, fitter=Fitter(clock.gpu))
         self._camera = Camera(self.session)
         self.session.apply("attract", 1)
-        self.session.advance(_WARM_UP_SECONDS * self.session.scene.rate if warm_up is None else warm_up, shown=False)
+        usual = round(_WARM_UP_BUDGETS * clock.budget * self.session.scene.rate)
+        self.session.advance(usual if warm_up is None else warm_up, shown=False)
 
     def frame(self, size: Size) -> None:
         self.session.advance(1, shown=True)
@@ -48,7 +49,7 @@ class PresetTimes:
 
 
 def preset_times(clock: Clock, name: str) -> PresetTimes:
-    playing = _Playing(clock.gpu, load_preset(name))
+    playing = Playing(clock, load_preset(name))
     small, large = (1e3 * clock.typical(partial(playing.frame, size)) for size in (SMALL, LARGE))
 
     def switch() -> None:
@@ -118,5 +119,5 @@ def capacity(clock: Clock, record: Record) -> Capacity:
 
 
 def _frame_seconds(clock: Clock, preset: Preset, warm_up: int) -> float:
-    playing = _Playing(clock.gpu, preset, warm_up)
+    playing = Playing(clock, preset, warm_up)
     return clock.typical(lambda: playing.frame(SMALL))

@@ -7,6 +7,7 @@ from typing import Any
 
 from app.bench.frames import RECORDS, capacity, preset_times
 from app.bench.kernels import copy_bandwidth, kernel_rates
+from app.bench.parts import part_times
 from app.bench.program import exports, start_up
 from app.graphics.tuning import Tuning
 from app.shows.presets import built_in_names
@@ -31,6 +32,8 @@ def measure(clock: Clock, tuning: Tuning, parts: Collection[str], starting: Call
         for record in RECORDS:
             starting(f"the most {record.what}")
             results.setdefault("capacity", []).append(asdict(capacity(clock, record)))
+    if "parts" in parts:
+        results["parts"] = [asdict(time) for time in part_times(clock, starting)]
     if "presets" in parts:
         for name in built_in_names():
             starting(name)

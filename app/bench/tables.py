@@ -44,6 +44,10 @@ def _capacity(row: dict[str, Any]) -> list[str]:
     return [row["what"], f"{row['at_60_fps']:,}", record, f"{row['at_60_fps'] / row['original']:,.0f}"]
 
 
+def _part(row: dict[str, Any]) -> list[str]:
+    return [row["part"], row["case"], f"{row['ms']:.2f}", "ok" if row["correct"] else "WRONG"]
+
+
 def _preset(row: dict[str, Any]) -> list[str]:
     times = (1e3 / row["rate"], row["frame_ms_640x480"], row["frame_ms_1920x1080"], row["switch_ms"])
     return [row["preset"], *(f"{time:.1f}" for time in times)]
@@ -57,6 +61,7 @@ _TABLES = {
     "tuning": ("Divisions of work", ("", "Division", "Size", "Million a second", ""), _trial),
     "kernels": ("Kernels", ("", "Size", "Steps at once", "Million a second", "Of copy limit", "Check"), _kernel),
     "capacity": ("The most at 60 fps, drawn at 640x480", ("", "Here", "The original", "Times as many"), _capacity),
+    "parts": ("Parts of a frame; whole frames are at 640x480", ("", "Case", "Milliseconds", "Check"), _part),
     "presets": ("Presets, in milliseconds", ("", "Has", "At 640x480", "At 1920x1080", "Switch"), _preset),
     "exports": ("Video export", ("", "Format", "Times real time"), _export),
 }

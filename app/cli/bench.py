@@ -16,6 +16,7 @@ class Part(StrEnum):
     TUNING = "tuning"
     KERNELS = "kernels"
     CAPACITY = "capacity"
+    PARTS = "parts"
     PRESETS = "presets"
     PROGRAM = "program"
 
@@ -44,6 +45,7 @@ def bench(
     else:
         print_results(results)
     wrong = {row["kernel"] for row in results.get("kernels", ()) if not row["correct"]}
+    wrong |= {row["part"] for row in results.get("parts", ()) if not row["correct"]}
     if wrong:
         print(f"This driver gives wrong results for: {', '.join(sorted(wrong))}.", file=sys.stderr)
         raise typer.Exit(1)

@@ -33,8 +33,9 @@ class Clock:
     def typical(self, work: Callable[[], object]) -> float:
         """The median. The first call only compiles, and short work is repeated to hide the wait for the GPU."""
         work()
-        times = max(int(_SHORTEST_SAMPLE / self.once(work)), 1)
-        samples: list[float] = []
+        first = self.once(work)
+        times = max(int(_SHORTEST_SAMPLE / first), 1)
+        samples = [first] if times == 1 else []
         while len(samples) < _LEAST_SAMPLES or sum(samples) * times < self.budget:
             samples.append(self.once(work, times))
         return statistics.median(samples)

@@ -20,13 +20,18 @@ def test_every_figure_is_there_as_json_and_as_a_table(capsys):
     assert all(row["correct"] and row["per_second"] > 0 for row in results["kernels"])
     assert [row["original"] for row in results["capacity"]] == [5050, 16_900, 7225]
     assert [row["preset"] for row in results["presets"]] == built_in_names()
+    assert all(row["correct"] and row["ms"] > 0 for row in results["parts"])
+    for part in ("scaling", "calm", "blending", "caption", "frame of beads", "touched", "dragging a lens"):
+        assert len({row["case"] for row in results["parts"] if part in row["part"]}) >= 2
     assert {row["format"] for row in results["exports"]} == {"gif", "mp4"}
     assert results["start_up"]["seconds"] > 0 < results["copy_bytes_per_second"]
     assert [row["kernels"] for row in results["tuning"] if row["chosen"]] == ["balls", "waves", "boids", "beads"]
     assert len(results["tuning"]) > 3
     print_results(results)
     table = capsys.readouterr().out
-    assert all(words in table for words in ("16,900 at 60 fps", "wave cells", "treasure-dive", "GB/s", "chosen"))
+    assert all(
+        words in table for words in ("16,900 at 60 fps", "wave cells", "treasure-dive", "GB/s", "chosen", "caption")
+    )
 
 
 @pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.name)
