@@ -27,7 +27,13 @@ def _carrier(kind: str) -> str:
 
 
 def hoisted_kernel(text: str) -> str:
-    return _redeclared(text, lambda kind, name: f"uniform {kind} {GIVEN}{name}; {kind} {name} = {GIVEN}{name};")
+    """The compiler would see through a plain copy, and undo it. No dispatch has a z, but it cannot know that."""
+
+    def copied(kind: str, name: str) -> str:
+        copy = f"{kind}({_carrier(kind)}({GIVEN}{name}) + {_carrier(kind)}(gl_WorkGroupID.z))"
+        return f"uniform {kind} {GIVEN}{name}; {kind} {name} = {copy};"
+
+    return _redeclared(text, copied)
 
 
 def hoisted_stages(vertex: str, fragment: str) -> tuple[str, str]:

@@ -16,6 +16,8 @@ class BallDivision:
     run: int
     """Balls, or pairs, that a thread takes in turn."""
     paired: bool
+    drawn: bool = False
+    """Whether `galton/step.frag` takes the few steps of a frame. Only llvmpipe may."""
 
     def __str__(self) -> str:
         text = f"group {self.group_x}x{self.group_y}, run {self.run}"
@@ -106,9 +108,9 @@ CARD_CANDIDATES: Candidates = {
 
 SOFTWARE_CANDIDATES: Candidates = {
     "balls": (
-        BallDivision(64, 1, run=16, paired=True),
-        BallDivision(64, 1, run=16, paired=False),
-        BallDivision(16, 1, run=64, paired=True),
+        BallDivision(64, 1, run=16, paired=True, drawn=True),
+        BallDivision(64, 1, run=16, paired=False, drawn=True),
+        BallDivision(16, 1, run=64, paired=True, drawn=True),
     ),
     "waves": (
         WaveDivision(depth=4, span=6, group=8, sharing=False, rows=64, busy=64),
