@@ -63,7 +63,10 @@ Ball load(ivec2 texel) {
     return Ball(motion.xy, motion.zw, both >> 16, new_age, both & 0xffff, hash(number + seed), NOT_LANDED, false);
 }
 
+ivec4 motion_of(Ball ball) { return ivec4(ball.at, ball.velocity); }
+int note_of(Ball ball) { return ball.age << 16 | ball.note; }
+
 void store(ivec2 texel, Ball ball) {
-    imageStore(motions, texel, ivec4(ball.at, ball.velocity));
-    imageStore(notes, texel, ivec4(ball.age << 16 | ball.note));
+    imageStore(motions, texel, motion_of(ball));
+    imageStore(notes, texel, ivec4(note_of(ball)));
 }

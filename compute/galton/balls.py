@@ -13,6 +13,7 @@ from compute.galton.banks import BALLS_PER_BANK, WIDTH, Banks
 from compute.galton.board import Board
 from compute.gpu import Gpu, read_image
 from compute.hashing import MASK, mix
+from compute.loader import Define
 from compute.plan import groups
 from compute.tally import Tally
 
@@ -24,6 +25,10 @@ _THUNKS = 63
 _STRIPES = 32
 # llvmpipe cuts loops off at 65,535 turns.
 _MOST_STEPS = 64
+_MOST_DRAWN = 4
+"""More steps than this are quicker in registers, even on llvmpipe."""
+_NOWHERE = -(2**31)
+"""A `plot_bottom` that leaves every row clear."""
 _SHORTER_THAN_A_FALL = 8
 """In so many steps a ball lands at most once."""
 
@@ -144,7 +149,13 @@ class Balls:
                 self._trace(uniforms)
             if self.listener and batch:
                 self.listener(self._foresee(batch, uniforms))
-            self._dispatch(batch, uniforms, plot if done + batch == steps else None)
+            last_plot = plot if done + batch == steps else None
+            self._tally.begin(0)
+            if self._gpu.software and (last_plot or batch <= _MOST_DRAWN):
+                self._draw_over(step + done, batch, last_plot)
+            else:
+                self._dispatch(step + done, batch, last_plot)
+            self._tally.end()
 
     def expose(self, step: int, steps: int, plot: Plot) -> None:
         """Add to a density where the balls will be at each of the coming `steps`, and leave them where they are."""
@@ -154,30 +165,43 @@ class Balls:
             for first, count in self._gpu.slices(bank.motions.height, WIDTH * steps, self._gpu.plan.most_ball_steps):
                 kernel.run(1, count, first_row=first, steps=steps, **bank.bind(), **uniforms)
 
-    def _dispatch(self, steps: int, uniforms: dict[str, object], plot: Plot | None) -> None:
+    def _draw_over(self, step: int, steps: int, plot: Plot | None) -> None:
+        """Llvmpipe's way to take a frame's steps. No watchdog times a processor's work, so it is not sliced."""
+        if steps > _MOST_DRAWN:
+            self._dispatch(step, steps - 1, None)
+            self._draw_over(step + steps - 1, 1, plot)
+            return
+        step_pass = self._gpu.fragment_pass(HERE / "step.frag", **self._defines(plot))
+        for done in range(max(steps, 1)):
+            uniforms = self._uniforms(step + done) | (plot.bind() if plot else {})
+            if done < steps - 1:
+                uniforms["plot_bottom"] = _NOWHERE
+            for bank in self.banks:
+                step_pass.draw(bank.target, (0, 0, *bank.notes.size), moving=steps > 0, **bank.bind(), **uniforms)
+            self._gpu.ctx.memory_barrier()
+
+    def _defines(self, plot: Plot | None) -> dict[str, Define]:
+        return {"RULE": self._rule, "PLOT": (None, "centres", "density").index(plot and plot.kind), "STRIPES": _STRIPES}
+
+    def _dispatch(self, step: int, steps: int, plot: Plot | None) -> None:
+        uniforms = self._uniforms(step) | {"steps": steps} | (plot.bind() if plot else {})
         plan = self._gpu.plan
         division = plan.balls
         kernel = self._gpu.kernel(
             HERE / "step.comp",
-            RULE=self._rule,
-            PLOT=(None, "centres", "density").index(plot and plot.kind),
             GROUP_X=division.group_x,
             GROUP_Y=division.group_y,
             RUN=division.run,
             PAIRED=division.paired,
-            STRIPES=_STRIPES,
             SHORTER_THAN_A_FALL=_SHORTER_THAN_A_FALL,
+            **self._defines(plot),
         )
-        if plot:
-            uniforms = uniforms | plot.bind()
         across = WIDTH // division.group_x // (2 if division.paired else 1)
         band = division.group_y * division.run
-        self._tally.begin(0)
         for bank in self.banks:
             bands = groups(bank.motions.height, band)
             for first, count in self._gpu.slices(bands, band * WIDTH * max(steps, 1), plan.most_ball_steps):
                 kernel.run(across, count, first_row=first * band, **bank.bind(), **uniforms)
-        self._tally.end()
 
     def _trace(self, uniforms: dict[str, object]) -> None:
         self.path.bind_to_storage_buffer(1)

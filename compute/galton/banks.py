@@ -5,6 +5,7 @@ Images are bound by no storage block's limit, and llvmpipe reads them eight time
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import moderngl
 import numpy as np
@@ -24,6 +25,10 @@ class Bank:
     count: int
     motions: moderngl.Texture
     notes: moderngl.Texture
+
+    @cached_property
+    def target(self) -> moderngl.Framebuffer:
+        return self.motions.ctx.framebuffer([self.motions, self.notes])
 
     def bind(self) -> dict[str, int]:
         """Bind the images and return the uniforms that go with them."""

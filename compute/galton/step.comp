@@ -6,18 +6,9 @@ layout(local_size_x = GROUP_X, local_size_y = GROUP_Y) in;
 
 #include "life.glsl"
 #include "plot.glsl"
+#include "tally.glsl"
 
-const int COUNTERS = 64, THUNKS = 63;
-
-layout(std430, binding = 0) restrict buffer Tally { uint counters[]; };
 uniform int steps, first_row;
-
-int stripe() { return int((gl_WorkGroupID.x + gl_WorkGroupID.y * 7u) % uint(STRIPES)) * COUNTERS; }
-
-void count(inout Ball ball, bool real) {
-    if (real && ball.landed_x != NOT_LANDED) atomicAdd(counters[stripe() + counter_at(ball.landed_x)], 1u);
-    ball.landed_x = NOT_LANDED;
-}
 
 bool finish(ivec2 texel, Ball ball, bool real) {
     if (real) {
@@ -28,6 +19,7 @@ bool finish(ivec2 texel, Ball ball, bool real) {
 }
 
 void main() {
+    int stripe = stripe_of(gl_WorkGroupID.xy);
     bool struck = false;
     for (int turn = 0; turn < RUN; turn++) {
         ivec2 here = ivec2(gl_GlobalInvocationID.x, first_row + int(gl_GlobalInvocationID.y) * RUN + turn);
@@ -48,9 +40,9 @@ void main() {
                 advance(twin, now);
 #endif
             } while (++done < until);
-            count(ball, true);
+            count(stripe, ball);
 #if PAIRED
-            count(twin, has_twin);
+            if (has_twin) count(stripe, twin);
 #endif
         }
         struck = finish(here, ball, true) || struck;
@@ -58,5 +50,5 @@ void main() {
         struck = finish(there, twin, has_twin) || struck;
 #endif
     }
-    if (struck) counters[stripe() + THUNKS] = 1u;
+    thunk(stripe, struck);
 }
