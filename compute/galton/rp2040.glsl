@@ -19,7 +19,8 @@ void collide(inout Ball ball) {
     if (longer >= 8 * ONE) return;
 
     ball.struck = true;
-    int apart = fix_scale(longer, ALPHA) + fix_scale(min(size.x, size.y), BETA);
+    // Within the square these products fit in 32 bits.
+    int apart = longer + (longer * (ALPHA - ONE) >> 15) + int(uint(min(size.x, size.y)) * uint(BETA) >> 15);
     ivec2 normal = normal_of(offset, max(apart, 1));
     int push = rebound(ball.velocity, normal);
     if (push > 0 && apart > 0) {
