@@ -151,7 +151,7 @@ class Balls:
                 self.listener(self._foresee(batch, uniforms))
             last_plot = plot if done + batch == steps else None
             self._tally.begin(0)
-            if self._gpu.software and (last_plot or batch <= _MOST_DRAWN):
+            if self._gpu.plan.balls.drawn and (last_plot or batch <= _MOST_DRAWN):
                 self._draw_over(step + done, batch, last_plot)
             else:
                 self._dispatch(step + done, batch, last_plot)
@@ -166,7 +166,7 @@ class Balls:
                 kernel.run(1, count, first_row=first, steps=steps, **bank.bind(), **uniforms)
 
     def _draw_over(self, step: int, steps: int, plot: Plot | None) -> None:
-        """Llvmpipe's way to take a frame's steps. No watchdog times a processor's work, so it is not sliced."""
+        """Take a frame's steps, or the last of more, with `step.frag`. No watchdog times llvmpipe, so it is whole."""
         if steps > _MOST_DRAWN:
             self._dispatch(step, steps - 1, None)
             self._draw_over(step + steps - 1, 1, plot)

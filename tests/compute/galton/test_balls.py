@@ -81,6 +81,27 @@ def test_the_division_of_work_changes_nothing(gpu, replan, rule, plan, how):
 
 
 @each_rule
+@pytest.mark.parametrize(("kind", "dtype"), [("centres", "f1"), ("density", "u4")])
+def test_drawing_over_the_banks_moves_counts_and_plots_as_a_cards_kernel_does(gpu, replan, rule, kind, dtype):
+    results = []
+    for division in (CARD_CANDIDATES["balls"][0], BallDivision(64, 1, 16, paired=True, drawn=True)):
+        replan(balls=division)
+        balls = released(gpu, Board(rule, 4, 1.0, 0.3), 1500, per_bank=768)
+        plot = Plot(kind, gpu.image((640, 200), 1, dtype), Projection((320, 0), (ONE, ONE), 180))
+        step = 0
+        thunks = []
+        for turn, steps in enumerate([0, 1, 2, 4, 5, 70, 1] * 2):
+            if turn == 7:
+                balls.resize(1001, step)  # which leaves falling balls in the last row's spare texels
+            balls.advance(step, steps, plot if turn % 3 else None)
+            thunks.append(balls.take_thunk())
+            step += steps
+        results.append((state(balls), thunks, plot.image.read()))
+        assert sum(balls.bins) > 1000 and any(plot.image.read())
+    assert results[0] == results[1]
+
+
+@each_rule
 def test_changing_the_count_disturbs_no_other_ball(gpu, rule):
     steady, changed = (released(gpu, Board(rule, 16, 0.5, 0.3), 700, per_bank=512) for _ in range(2))
     for step, count in zip(range(0, 500, 100), (701, 3000, 600, 513, 1000), strict=True):

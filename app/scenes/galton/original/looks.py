@@ -85,8 +85,8 @@ class Geometry:
     def projection(self) -> Projection:
         return Projection((CENTRE_X, 0), (self.zoom, self.zoom), self.floor)
 
-    def sprite(self, look: Look) -> list[int]:
+    def sprite(self, look: Look) -> tuple[int, ...]:
         """Nine rows of nine bits, centred on the ball."""
         radius = max(self.length(look.radius), 1)
         pixels = np.pad(np.array(circle_mask(radius, not look.hollow or radius == 1)), 4 - radius)
-        return [int(row) for row in pixels @ (1 << np.arange(9))]
+        return tuple(int(row) for row in pixels @ (1 << np.arange(9)))
