@@ -177,7 +177,8 @@ class Balls:
             if done < steps - 1:
                 uniforms["plot_bottom"] = _NOWHERE
             for bank in self.banks:
-                step_pass.draw(bank.target, (0, 0, *bank.notes.size), moving=steps > 0, **bank.bind(), **uniforms)
+                whole = (0, 0, WIDTH, bank.notes.height)
+                step_pass.draw(bank.target, whole, moving=steps > 0, **bank.bind(), **uniforms)
             self._gpu.ctx.memory_barrier()
 
     def _defines(self, plot: Plot | None) -> dict[str, Define]:

@@ -1,6 +1,6 @@
 // One step of `step.comp`, as a pass that draws over the bank. Unless `moving`, it only plots.
 //
-// It is for llvmpipe, which stores to an image one word at a time but writes fragments whole, six times as fast.
+// It is for llvmpipe, which stores to an image one word at a time but writes fragments whole, which is far faster.
 // A fragment reads only the texel that it replaces, which OpenGL allows from 4.5, llvmpipe's version.
 #include "life.glsl"
 #include "plot.glsl"
