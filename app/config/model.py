@@ -1,6 +1,7 @@
 """The base of everything that users write, with errors that say what is allowed."""
 
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self, get_args
 
@@ -86,7 +87,7 @@ class Model(BaseModel):
     @field_validator("*", mode="wrap")
     @classmethod
     def _within_range(cls, value: Any, handler: ValidatorFunctionWrapHandler, info: ValidationInfo) -> Any:
-        allowed = number_range(cls.model_fields[info.field_name or ""])
+        allowed = _range_of(cls, info.field_name or "")
         if not allowed:
             return handler(value)
         fault = ValueError(f"{brief(value)} is not {allowed}")
@@ -96,6 +97,12 @@ class Model(BaseModel):
             return handler(value)
         except ValidationError:
             raise fault from None
+
+
+@cache
+def _range_of(model: type[Model], name: str) -> str | None:
+    """A drag or a knob validates every field in every frame."""
+    return number_range(model.model_fields[name])
 
 
 def explain(error: ValidationError, where: object, within: str = "") -> str:
