@@ -1,7 +1,7 @@
 """A scene is a simulation, with declarations from which its controls and words derive, and a view that draws it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -102,6 +102,11 @@ class Scene(ABC, Generic[P]):
     def start(cls, stage: Stage, params: P) -> "Scene[Any]":
         """For a scene whose parameters choose among several classes."""
         return cls(stage, params)
+
+    @classmethod
+    def prepare(cls, stage: Stage, params: P) -> Iterator[None]:
+        """Do now, in short pieces, slow work that `start` would otherwise do and keep. No state depends on this."""
+        return iter(())
 
     @abstractmethod
     def advance(self, steps: int, shown: bool) -> None:
