@@ -77,7 +77,9 @@ class Compositor:
         """
         picture, area = instead or (self.picture, self.area)
         if seconds is not None:
-            picture = self._limiter.limit(picture, seconds, brightness)
+            width, height = surface.upright
+            shares = area[0] / width, area[1] / height, area[2] / width, area[3] / height
+            picture = self._limiter.limit(picture, seconds, brightness, shares)
         self._presented = (picture, area, [*self._cards, *cards], brightness)
         return self.present_again(surface)
 

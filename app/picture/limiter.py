@@ -1,5 +1,8 @@
 """Keeps every picture within WCAG 2.3.1. docs/flashing.md gives the rule and the method."""
 
+import numpy as np
+from numpy.typing import NDArray
+
 from app.display.presenter import Picture
 from app.display.surface import Size
 from compute.gpu import Gpu
@@ -19,6 +22,17 @@ _CORNERS_BYTES = _CORNERS**2 * 12
 _WATCH_SECONDS = 1.1
 """After the last alarm. By then the meters of what is asked for and of what is shown remember the same."""
 _LONGEST_SECONDS = 10.0
+
+Box = tuple[float, float, float, float]
+"""Left, top, width and height, in shares of the display or of a picture."""
+_WHOLE = (0.0, 0.0, 1.0, 1.0)
+
+
+def _regridded(data: bytes, layers: int, places: NDArray[np.float64], box: Box) -> bytes:
+    """Square grids whose entries stand at `places`, cropped to `box`. Beyond their edge, the edge's entries hold."""
+    grids = np.frombuffer(data, np.uint8).reshape(layers, len(places), len(places), -1)
+    columns, rows = (np.abs(np.subtract.outer(box[axis] + box[2 + axis] * places, places)).argmin(1) for axis in (0, 1))
+    return np.asarray(grids.take(rows, 1).take(columns, 2)).tobytes()
 
 
 class _Memory:
@@ -57,9 +71,14 @@ class FlashLimiter:
         self._spare: _Canvas | None = None
         self._is_first = True
         self._watch_left = 0.0
+        self._area = _WHOLE
 
-    def limit(self, picture: Picture, seconds: float, brightness: float = 1) -> Picture:
-        """`seconds` have passed since the last picture, and this one is to be dimmed to `brightness` for a fade."""
+    def limit(self, picture: Picture, seconds: float, brightness: float = 1, area: Box = _WHOLE) -> Picture:
+        """`seconds` have passed since the last picture, and this one is to be dimmed to `brightness` for a fade.
+
+        `area` is where it goes on the display.
+        """
+        moved = self._move_to(area)
         seconds = min(seconds, _LONGEST_SECONDS)
         uniforms: dict[str, object] = {"size": picture.size, "brightness": round(brightness * 256)}
         self._alarm.begin(2)
@@ -68,7 +87,7 @@ class FlashLimiter:
         self._meter(self._asked, seconds, uniforms)
         self._is_first = False
         if self._before:
-            self._blend(self._before, picture.size, seconds, uniforms)
+            self._blend(self._before, picture.size, moved, seconds, uniforms)
         self._alarm.end()
 
         self._watch_left = _WATCH_SECONDS if self._alarm.take(0) else self._watch_left - seconds
@@ -79,14 +98,31 @@ class FlashLimiter:
         canvas = self._before or self._start_watching(picture.size, uniforms)
         return Picture(canvas.image, picture.size, picture.smooth, dimmed=True)
 
+    def _move_to(self, area: Box) -> Box:
+        """What is remembered stays with its place on the display. Gives the area in shares of the last picture."""
+        if area == self._area:
+            return _WHOLE
+        left, top, width, height = self._area
+        box = (area[0] - left) / width, (area[1] - top) / height, area[2] / width, area[3] / height
+        self._area = area
+        centres = (np.arange(_CELLS) + 0.5) / _CELLS
+        for memory in (self._asked, self._shown):
+            memory.image.write(_regridded(memory.image.read(), _MEMORY_SLOTS, centres, box))
+        self._corners.write(_regridded(self._corners.read(), 1, np.linspace(0, 1, _CORNERS), box))
+        return box
+
     def _start_watching(self, size: Size, uniforms: dict[str, object]) -> _Canvas:
         self._gpu.ctx.copy_framebuffer(self._shown.frame, self._asked.frame)
         self._corners.clear()
         return self._draw(size, uniforms)
 
-    def _blend(self, before: _Canvas, size: Size, seconds: float, uniforms: dict[str, object]) -> None:
+    def _blend(self, before: _Canvas, size: Size, moved: Box, seconds: float, uniforms: dict[str, object]) -> None:
         """Slow what flashes, try the result, hold what would still offend, and remember what was really shown."""
-        uniforms = uniforms | {"before_scale": (before.size[0] / size[0], before.size[1] / size[1])}
+        uniforms = uniforms | {
+            "before_start": (moved[0] * before.size[0], moved[1] * before.size[1]),
+            "before_scale": (moved[2] * before.size[0] / size[0], moved[3] * before.size[1] / size[1]),
+            "before_size": before.size,
+        }
         before.fine.bind_to_image(1, write=False)
         self._shares.bind_to_image(2)
         self._corners.bind_to_storage_buffer(3)

@@ -52,6 +52,17 @@ def test_a_hammered_preset_button_does_not_flash(gpu, hertz, level):
     assert meter.worst <= MOST_AREA
 
 
+@pytest.mark.parametrize("size", [(320, 180), (180, 320)])
+def test_a_fade_between_strobes_that_stand_in_different_places_does_not_flash(gpu, size):
+    wall = load_preset("galton-ideal").with_values({"clean": True}, "test")  # the limiter does not see the interface
+    screen = Screen(gpu, [wall, load_preset("galton-rp2040")], size)
+    meter = FlashMeter()
+    for frame in range(110):
+        screen.session.apply("next", int(frame % 45 == 5))
+        meter.add(screen.frame(lambda place, frame=frame: 255 * (frame // 3 % 2)), 1 / 60)
+    assert meter.worst <= MOST_AREA
+
+
 def test_a_switch_shows_at_once_and_cross_fades_in_half_a_second(gpu):
     screen = Screen(gpu, [load_preset(name) for name in NAMES[1:3]])
     levels = [80, 200].__getitem__
