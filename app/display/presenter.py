@@ -78,12 +78,10 @@ class Presenter:
 
         light = round(brightness * 256)
         surround = _dimmed(self.surround, light) if picture.dimmed else self.surround
-        turned = Surface.showing(picture.size, surface.rotation)
+        lines = Surface.showing(picture.size, surface.rotation).size[1]
         left, top, width, height = surface.rect_from_upright(area)
         texels = groups(surface.size[0], self._lanes)
-        rows = picture.image
-        if self._lanes > 1 or surface.rotation or (left, width, picture.size[0]) != (0, texels, texels):
-            rows = self._widened(picture, turned, left, width, texels, surround)
+        rows = self._widened(picture, surface, area, surround)
 
         image, target = self._target(surface.size)
         uniforms: dict[str, object] = {"brightness": 256 if picture.dimmed else light, "words_brightness": light}
@@ -93,7 +91,7 @@ class Presenter:
         plain = self._plain_row(texels, surround), _axis(1, 0, 1, smooth=False)
         strips = {
             (0, 0, texels, top): plain,
-            (0, top, texels, height): (rows, _axis(turned.size[1], top, height, picture.smooth)),
+            (0, top, texels, height): (rows, _axis(lines, top, height, picture.smooth)),
             (0, top + height, texels, surface.size[1] - top - height): plain,
         }
 
@@ -125,10 +123,25 @@ class Presenter:
         fill(patches, words=True)
         return Picture(image, surface.size) if image else picture
 
-    def _widened(
-        self, picture: Picture, turned: Surface, left: int, width: int, texels: int, surround: int
-    ) -> moderngl.Texture:
+    def rehearse(self) -> None:
+        """Has the shaders for every scale compiled now, and not when a picture first takes one."""
+        presenter = Presenter(self._gpu)
+        for width in (2, 4, 7, 9):
+            picture = Picture(self._gpu.image((width, 1), 1, "u4"), (width, 1))
+            presenter._widened(picture, Surface((8, 1)), (0, 0, 8, 1), 0)
+
+    def _widened(self, picture: Picture, surface: Surface, area: Rect, surround: int) -> moderngl.Texture:
+        """The picture's rows, turned as the display is and as wide as it."""
+        turned = Surface.showing(picture.size, surface.rotation)
+        left, _, width, _ = surface.rect_from_upright(area)
+        texels = groups(surface.size[0], self._lanes)
+        is_as_wide = left == surface.rotation == 0 and width == picture.size[0] == texels * self._lanes
+        if is_as_wide and self._lanes == 1:
+            return picture.image
         rows, target = self._image("rows", (texels, turned.size[1]))
+        if is_as_wide and picture.image.size == picture.size:
+            rows.write(picture.image.read())  # the same bytes, several to a texel
+            return rows
         picture.image.bind_to_image(0, write=False)
         shrink = turned.size[0] / width
         taps = 2 + math.ceil((self._lanes - 1) * shrink) if shrink <= 1 else 0

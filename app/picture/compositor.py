@@ -38,6 +38,11 @@ class Compositor:
         self._look: look.VgaLook | None = None
         self._limiter = FlashLimiter(gpu)
 
+    def rehearse(self) -> None:
+        """Compiles what a later frame may suddenly need."""
+        self.presenter.rehearse()
+        FlashLimiter.rehearse(self._gpu)
+
     def take(self, scene: Scene[Any], showing: Showing) -> None:
         params = scene.params
         view = scene.view

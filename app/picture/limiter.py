@@ -17,7 +17,7 @@ _CELLS = 30
 _CORNERS = _CELLS + 1
 # As the shaders lay them out.
 _MEMORY_SLOTS = 30
-_FINDINGS_BYTES = _CELLS**2 * 20 + _CELLS * 4
+_FINDINGS_BYTES = _CELLS**2 * 16 + _CELLS * 4
 _CORNERS_BYTES = _CORNERS**2 * 12
 _WATCH_SECONDS = 1.1
 """After the last alarm. By then the meters of what is asked for and of what is shown remember the same."""
@@ -67,6 +67,7 @@ class FlashLimiter:
         self._findings = gpu.ctx.buffer(bytes(_FINDINGS_BYTES))
         self._corners = gpu.ctx.buffer(bytes(_CORNERS_BYTES))
         self._shares = gpu.image((_CORNERS, _CORNERS), 1, "f4")
+        self._needs = gpu.image((_CELLS, _CELLS), 1, "f4")
         self._before: _Canvas | None = None
         self._spare: _Canvas | None = None
         self._is_first = True
@@ -83,6 +84,7 @@ class FlashLimiter:
         uniforms: dict[str, object] = {"size": picture.size, "brightness": round(brightness * 256)}
         self._alarm.begin(2)
         self._findings.bind_to_storage_buffer(1)
+        self._needs.bind_to_image(4)
         picture.image.bind_to_image(0, write=False)
         self._meter(self._asked, seconds, uniforms)
         self._is_first = False
@@ -97,6 +99,14 @@ class FlashLimiter:
             return picture
         canvas = self._before or self._start_watching(picture.size, uniforms)
         return Picture(canvas.image, picture.size, picture.smooth, dimmed=True)
+
+    @classmethod
+    def rehearse(cls, gpu: Gpu) -> None:
+        """Has the shaders that blend compiled now, and not in the middle of the first flashes."""
+        limiter = cls(gpu)
+        limiter._watch_left = _WATCH_SECONDS
+        for _ in range(2):
+            limiter.limit(Picture(gpu.image((1, 1), 1, "u4"), (1, 1)), 0)
 
     def _move_to(self, area: Box) -> Box:
         """What is remembered stays with its place on the display. Gives the area in shares of the last picture."""

@@ -8,7 +8,8 @@ uniform float seconds;  // since the last picture
 // What the latest measuring and judging found.
 layout(std430, binding = 1) restrict buffer Findings {
     uvec4 counts[CELLS * CELLS];  // fields of bits, wide enough to be summed over a window
-    float needs[CELLS * CELLS];   // the time constant of a blend that would calm the cell, or 0 if it is not restless
     uint offending[WINDOWS];      // a bit for each window in a row
 };
+// The time constant of a blend that would calm each cell, or 0 if it is not restless.
+layout(r32f, binding = 4) uniform restrict image2D needs;
 const int TOO_OFTEN = 0, NEARLY = 7, ROSE = 14, FELL = 23;  // where each field starts

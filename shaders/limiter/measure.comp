@@ -114,5 +114,5 @@ void main() {
         unrest += pixel.unrest / float(PIXELS);
     }
     counts[number].xyz = found;
-    needs[number] = max(mean.unrest, unrest) > RESTLESS ? need : 0.0;
+    imageStore(needs, cell, vec4(max(mean.unrest, unrest) > RESTLESS ? need : 0.0));
 }

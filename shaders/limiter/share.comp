@@ -27,10 +27,10 @@ bool touches_offence(ivec2 corner) {
 // A restless cell or two are let be.
 float need_near(ivec2 corner) {
     float need = 0.0, restless = 0.0;
-    for (int y = max(corner.y - REACH, 0); y < min(corner.y + REACH, CELLS); y++) {
-        for (int x = max(corner.x - REACH, 0); x < min(corner.x + REACH, CELLS); x++) {
-            float away = distance(vec2(x, y) + 0.5, vec2(corner));
-            float its_need = needs[y * CELLS + x];
+    for (int y = -REACH; y < REACH; y++) {
+        for (int x = -REACH; x < REACH; x++) {
+            float away = length(vec2(x, y) + 0.5);
+            float its_need = imageLoad(needs, corner + ivec2(x, y)).x;  // 0 beyond the edge
             restless += sign(its_need);
             need = max(need, its_need * (1.0 - smoothstep(1.6, float(REACH), away)));
         }

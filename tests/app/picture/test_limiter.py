@@ -364,3 +364,15 @@ def test_the_least_and_the_greatest_picture(gpu, size):
     for picture in [black, white] * 4:
         shown = limiter.limit(picture, 1 / 60)
     assert shown.read().getextrema()[0][1] < 89  # a seventh transition, from black
+
+
+def test_after_a_rehearsal_no_scale_and_no_flashing_compiles_a_shader(gpu, monkeypatch):
+    monkeypatch.setattr(gpu, "programs", {})
+    compositor = Compositor(gpu)
+    compositor.rehearse()
+    Screening(gpu, Cinema(gpu, cut, screen=(80, 45)), steady(0.05), compositor=compositor)
+    compiled = set(gpu.programs)
+    for screen in ((30, 20), (100, 60), (150, 85), (300, 170)):
+        screening = Screening(gpu, Cinema(gpu, strobe(30), screen=screen), steady(0.2), compositor=compositor)
+        assert not np.array_equal(screening.shown, screening.asked)
+    assert set(gpu.programs) == compiled
