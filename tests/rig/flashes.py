@@ -39,18 +39,22 @@ class _Transitions:
     """
 
     def __init__(self, state, counts):
-        self._low = self._high = state
+        self._low = state.copy()
+        self._high = state.copy()
         self._counts = counts
         self._direction = np.zeros(state.shape[1:], np.int8)
 
     def turns(self, state):
         rose = (self._direction <= 0) & self._counts(self._low, state)
         fell = (self._direction >= 0) & self._counts(state, self._high)
-        self._direction[rose] = 1
-        self._direction[fell] = -1
         turned = rose | fell
-        self._low = np.where(turned | (state[0] < self._low[0]), state, self._low)
-        self._high = np.where(turned | (state[0] > self._high[0]), state, self._high)
+        if turned.any():
+            self._direction[rose] = 1
+            self._direction[fell] = -1
+        for extreme, passed in ((self._low, state[0] < self._low[0]), (self._high, state[0] > self._high[0])):
+            moved = turned | passed
+            if moved.any():
+                np.copyto(extreme, state, where=moved)
         return rose, fell
 
 
@@ -92,17 +96,21 @@ class _Rule:
         self._pixels = _Transitions(pixels, counts)
         self._patches = _Transitions(patches, counts)
         self._second = deque()
+        self._turns = np.zeros(patches.shape[1:], int)
+        """Of each patch, in that second."""
 
     def area(self, now, pixels, patches):
         together = [
-            _window_shares(turned)[::2, ::2] if turned.mean() > MOST_AREA / 9 else 0
+            _window_shares(turned)[::2, ::2] if np.count_nonzero(turned) > turned.size * MOST_AREA / 9 else None
             for turned in self._pixels.turns(pixels)
         ]
-        self._second.append((now, np.logical_or(*self._patches.turns(patches)), *together))
+        turned = np.logical_or(*self._patches.turns(patches))
+        self._second.append((now, turned, *together))
+        self._turns += turned
         while self._second[0][0] <= now - 1 + 1e-6:
-            self._second.popleft()
-        _, turned, rises, falls = zip(*self._second, strict=True)
-        too_often = np.sum(turned, axis=0) > 2 * _MOST_FLASHES
+            self._turns -= self._second.popleft()[1]
+        _, _, rises, falls = zip(*self._second, strict=True)
+        too_often = self._turns > 2 * _MOST_FLASHES
         of_patches = _window_shares(too_often).max() if too_often.any() else 0
         return float(max(of_patches, np.minimum(_too_often(rises), _too_often(falls)).max()))
 
@@ -138,7 +146,7 @@ class FlashMeter:
 
 def _too_often(shares):
     """For each window, the share that turned together once more often than is allowed."""
-    large = [share for share in shares if np.ndim(share)]
+    large = [share for share in shares if share is not None]
     return np.sort(large, axis=0)[-1 - _MOST_FLASHES] if len(large) > _MOST_FLASHES else 0
 
 
