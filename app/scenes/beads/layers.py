@@ -1,6 +1,7 @@
 """The passes that draw a machine. `stamp.glsl` says how things are laid over one another."""
 
 import math
+from functools import lru_cache
 
 import moderngl
 import numpy as np
@@ -33,6 +34,8 @@ _GL_R32UI = 0x8236
 
 class Layers:
     def __init__(self, gpu: Gpu, machine: Machine, layout: Layout, theme: Theme) -> None:
+        self.fitted_for: object = None
+        """Whatever its user takes to fix the parts, so as not to `fit` the same ones again."""
         self._gpu = gpu
         self._layout = layout
         self._theme: dict[str, object] = {
@@ -138,6 +141,12 @@ class Layers:
         layer.copy(beneath)
         beneath.picture.image.bind_to_image(1, write=False)
         layer.picture.image.bind_to_image(2)
+
+
+@lru_cache(2)
+def layers_for(gpu: Gpu, machine: Machine, layout: Layout, theme: Theme) -> Layers:
+    """They outlast their scene, since painting them again would cost a show several frames at each return."""
+    return Layers(gpu, machine, layout, theme)
 
 
 def _placing(pane: Pane) -> dict[str, object]:

@@ -17,7 +17,7 @@ from app.display.view import Box, Label, View, Viewport
 from app.events import Place
 from app.scenes.beads import gas, parts, words
 from app.scenes.beads.gauges import landmark
-from app.scenes.beads.layers import Layers
+from app.scenes.beads.layers import layers_for
 from app.scenes.beads.layout import Layout, Pane, lay_out
 from app.scenes.beads.params import BeadParams
 from app.scenes.beads.works import Works
@@ -43,7 +43,8 @@ class MachineView(View):
         self._gpu = gpu
         self._sight = sight
         self._prepared_for: object = None
-        self._fitted_for: object = None
+        self._token = object()
+        """Tells this view's parts from those that another has left on the layers."""
         self._labels: list[Label] = []
 
     def draw(self, viewport: Viewport) -> Picture:
@@ -51,9 +52,9 @@ class MachineView(View):
         params = self._sight.params
         layout, panes = self._posed(viewport)
         if self._prepared_for != (layout, viewport.theme, works.machine):
-            self._layers = Layers(self._gpu, works.machine, layout, viewport.theme)
+            self._layers = layers_for(self._gpu, works.machine, layout, viewport.theme)
             self._prepared_for = (layout, viewport.theme, works.machine)
-            self._fitted_for = None
+            self._layers.fitted_for = None
             self._gpu.collect()
         said = self._said()
         shows_curve = works.kind == "board" and params.curve and not params.clean
@@ -68,8 +69,9 @@ class MachineView(View):
             params.curve,
             params.clean,
         )
-        if self._fitted_for != (fitted, viewport.size, viewport.text, viewport.wording):
-            self._fitted_for = (fitted, viewport.size, viewport.text, viewport.wording)
+        fitted_for = (self._token, fitted, viewport.size, viewport.text, viewport.wording)
+        if self._layers.fitted_for != fitted_for:
+            self._layers.fitted_for = fitted_for
             notes = self._notes(viewport, said)
             self._labels = [label for note in notes for label in note.labels]
             if layout.chart:

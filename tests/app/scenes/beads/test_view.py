@@ -90,3 +90,13 @@ def test_sweeping_with_one_finger_meets_the_challenge(play):
     while not session.challenges_met.total():
         assert session.step < 1500
         stroke(session, (0.4, 0.5), (0.78, 0.52), 60)
+
+
+def test_two_scenes_of_one_machine_share_layers_and_each_keeps_its_own_picture(play):
+    still, leaning = play("beads", beads=200), play("beads", beads=200)
+    leaning.apply("tilt", 1)
+    leaning.advance(40, shown=False)
+    first = [pixels(session) for session in (still, leaning)]
+    assert (first[0] != first[1]).mean() > 0.1
+    for session, picture in zip((still, leaning), first, strict=True):
+        assert (pixels(session) == picture).all()
