@@ -1,6 +1,7 @@
 """Runs a tank before its first step, so that it opens on its phenomenon and not on empty water."""
 
-from collections import OrderedDict
+from collections import OrderedDict, deque
+from collections.abc import Iterator
 from dataclasses import replace
 
 from app.scenes.pond import tank
@@ -8,22 +9,36 @@ from app.scenes.pond.params import PondParams
 from compute.pond.water import Heights, Water
 
 _KEPT = 12
+_UPDATES_A_PIECE = 16
 _started: OrderedDict[object, tuple[tank.Clock, list[Heights]]] = OrderedDict()
 """It takes a second or more without a graphics card, and comes out the same each time."""
 
 
-def head_start(water: Water, params: PondParams) -> tank.Clock:
+def _key(params: PondParams) -> object:
+    return params.model_dump_json(), params.digests()
+
+
+def is_due(params: PondParams) -> bool:
+    return bool(params.head_start) and _key(params) not in _started
+
+
+def run_ahead(water: Water, params: PondParams) -> Iterator[None]:
+    """On still water, a few updates at a time. What comes of it is kept for `head_start`."""
     clock = tank.Clock()
+    for done in range(0, params.head_start, _UPDATES_A_PIECE):
+        tank.run(water, params, clock, min(params.head_start - done, _UPDATES_A_PIECE))
+        yield
+    _started[_key(params)] = clock, [water.read(image) for image in water.images.values()]
+    if len(_started) > _KEPT:
+        _started.popitem(last=False)
+
+
+def head_start(water: Water, params: PondParams) -> tank.Clock:
     if not params.head_start:
-        return clock
-    key = (params.model_dump_json(), params.digests())
-    if key in _started:
-        clock, grids = _started[key]
-        for image, cells in zip(water.images.values(), grids, strict=True):
-            water.write(image, cells)
-    else:
-        tank.run(water, params, clock, params.head_start)
-        _started[key] = clock, [water.read(image) for image in water.images.values()]
-        if len(_started) > _KEPT:
-            _started.popitem(last=False)
+        return tank.Clock()
+    if is_due(params):
+        deque(run_ahead(water, params), maxlen=0)
+    clock, grids = _started[_key(params)]
+    for image, cells in zip(water.images.values(), grids, strict=True):
+        water.write(image, cells)
     return replace(clock)

@@ -1,7 +1,7 @@
 """Water over ground, with rain, fish, and sources that drive it."""
 
 import logging
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar, get_args
 
@@ -20,7 +20,7 @@ from app.scenes.pond.fish import FRIGHT_STEPS, School
 from app.scenes.pond.gauges import gauges_of, landmarks_of, read_gauge
 from app.scenes.pond.ground import Ground
 from app.scenes.pond.hands import Hands
-from app.scenes.pond.head_start import head_start
+from app.scenes.pond.head_start import head_start, is_due, run_ahead
 from app.scenes.pond.layout import Cell
 from app.scenes.pond.params import LEAST_FITTED_WIDTH, PondParams
 from app.scenes.pond.shore import shore_spots
@@ -59,6 +59,11 @@ class Pool(Basin):
         self._build(None)
         self.state.clock = head_start(self.water, self.params)
         self.view = PondView(stage.gpu, lambda: self.params, self.sight)
+
+    @classmethod
+    def prepare(cls, stage: Stage, params: PondParams) -> Iterator[None]:
+        if params.on_wall and is_due(params):
+            yield from run_ahead(Pool(stage, params.changed({"head_start": 0}, "head_start")).water, params)
 
     @property
     def ground(self) -> Ground:
