@@ -74,6 +74,8 @@ class View(ABC):
     """Otherwise the interface shows the parameters and readouts that the scene declares."""
     has_own_buttons = False
     """Otherwise the interface shows the scene's actions."""
+    has_own_controls: Sequence[str] = ()
+    """Parameters that get no slider merely for being named in `visitors`."""
 
     @abstractmethod
     def draw(self, viewport: Viewport) -> Picture: ...

@@ -120,7 +120,8 @@ def _sliders(scene: Scene[Any], visitor: Visitor) -> list[str]:
     bindings = scene.bindings
     names = [bindings.first, bindings.second]
     if visitor.touching:
-        names = [*bindings.cycle, bindings.second, *scene.more_sliders, *(scene.stage.visitors or ())]
+        named = [name for name in scene.stage.visitors or () if name not in scene.view.has_own_controls]
+        names = [*bindings.cycle, bindings.second, *scene.more_sliders, *named]
     elif scene.view.has_own_readout:
         return []
     return [name for name in dict.fromkeys(names) if name in bindings.dials.keys() - bindings.displaced][:_MOST_SLIDERS]

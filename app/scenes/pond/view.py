@@ -44,6 +44,10 @@ class PondView(View):
     def has_own_buttons(self) -> bool:  # type: ignore[override]
         return self._params().tools
 
+    @property
+    def has_own_controls(self) -> Sequence[str]:  # type: ignore[override]
+        return ("view", "cursor", "look") if self._params().is_tank else ()
+
     def draw(self, viewport: Viewport) -> Picture:
         sight = self._sight()
         params = sight.params
@@ -77,11 +81,15 @@ class PondView(View):
         return probe_graph(self._sight(), viewport)
 
     def graph_room(self, viewport: Viewport) -> Box:
-        """At the water's bottom right, clear of the round buttons."""
-        width, height = framing_of(self._params(), viewport.size).room
+        """At the water's bottom right, clear of the round buttons, or else beside a rigid apparatus."""
+        params = self._params()
+        width, height = framing_of(params, viewport.size).room
         text = viewport.text
         across, down = min(20 * text, width / 2 - text), min(11 * text, height / 2)
         right = width - (0.5 * text if height > 1.2 * width else 4.2 * text)
+        if params.keep and not params.tools and width > 1.5 * height:
+            across = min(13 * text, across)
+            right = across + 0.6 * text
         return (
             (right - across) / width,
             (height - down - text / 2) / viewport.size[1],
