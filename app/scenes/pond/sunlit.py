@@ -1,5 +1,9 @@
 """The pond in sunshine: a pebbled bed and koi, seen through the surface, with banks, rocks and lilies above it."""
 
+from functools import lru_cache
+
+import numpy as np
+
 from app.display.painting import Painting
 from app.display.theme import Theme
 from app.scenes.pond.framing import Framing
@@ -27,25 +31,16 @@ class Sunlit:
         self._framing = framing
         self._theme = theme
         self._surface = Surface(gpu, sight.params.size, framing)
-        self._bed, self._cover, self._under, self._over = (Layer(gpu, framing.room) for _ in range(4))
-        fineness = sight.params.fineness
-        self._places = {"corner": tuple(place / fineness for place in framing.corner), "unit": fineness * framing.zoom}
+        self._under, self._over = (Layer(gpu, framing.room) for _ in range(2))
+        self._places = _places(framing, sight.params.fineness)
+        self._bed: Layer
+        self._cover: Layer
 
     def lay_ground(self, sight: PondSight) -> None:
-        gpu = self._gpu
-        stride = max(self._framing.stride, int(sight.params.fineness))
-        unit = sight.params.fineness / stride
-        relief = Relief(sight.ground, self._framing, stride, _MARGIN, "land")
-        dry = relief.dry
-        rock = field_of((relief.greys < WET) & (relief.greys % 2 == GREYS["rock"]))
-        outlines = texture_of(gpu, outline(dry), blurred(relief.shallows, 3 * unit), outline(rock))
-        masses = texture_of(
-            gpu, blurred(dry, 6 * unit), blurred(dry, 24 * unit), blurred(rock, 3 * unit), blurred(rock, 9 * unit)
+        params = sight.params
+        self._bed, self._cover = _scenery(
+            self._gpu, self._framing, params.fineness, params.size, sight.ground.tobytes()
         )
-        outlines.use(0)
-        masses.use(1)
-        both = gpu.ctx.framebuffer([self._bed.image, self._cover.image])
-        gpu.fragment_pass(_SHADERS / "scenery.frag").draw(both, both.viewport, relief=relief.rect, **self._places)
 
     def draw(self, painting: Painting, sight: PondSight) -> None:
         room = self._framing.room
@@ -65,3 +60,29 @@ class Sunlit:
         self._under.bind(2)
         uniforms = {"time": time, "room": room, **self._places, **self._surface.uniforms}
         painting.paint(_SHADERS / "sunlit.frag", self._surface.defines, (0, 0, *room), **uniforms)
+
+
+def _places(framing: Framing, fineness: float) -> dict[str, object]:
+    return {"corner": tuple(place / fineness for place in framing.corner), "unit": fineness * framing.zoom}
+
+
+@lru_cache(2)
+def _scenery(gpu: Gpu, framing: Framing, fineness: float, size: tuple[int, int], ground: bytes) -> tuple[Layer, Layer]:
+    """The bed and the cover. They cost several frames to paint, so a show finds them again when it comes round."""
+    stride = max(framing.stride, int(fineness))
+    unit = fineness / stride
+    relief = Relief(np.frombuffer(ground, np.uint8).reshape(size[::-1]), framing, stride, _MARGIN, "land")
+    dry = relief.dry
+    rock = field_of((relief.greys < WET) & (relief.greys % 2 == GREYS["rock"]))
+    outlines = texture_of(gpu, outline(dry), blurred(relief.shallows, 3 * unit), outline(rock))
+    masses = texture_of(
+        gpu, blurred(dry, 6 * unit), blurred(dry, 24 * unit), blurred(rock, 3 * unit), blurred(rock, 9 * unit)
+    )
+    bed, cover = (Layer(gpu, framing.room) for _ in range(2))
+    outlines.use(0)
+    masses.use(1)
+    both = gpu.ctx.framebuffer([bed.image, cover.image])
+    gpu.fragment_pass(_SHADERS / "scenery.frag").draw(
+        both, both.viewport, relief=relief.rect, **_places(framing, fineness)
+    )
+    return bed, cover
