@@ -8,6 +8,7 @@ import signal
 import tempfile
 import time
 from pathlib import Path
+from typing import Any
 
 from app.shows.show import load_show
 from benchmarks.soak import alone_in, rig
@@ -23,8 +24,15 @@ def main() -> None:
         began = time.monotonic()
         with rig["program"].Running(folder, "--exhibit") as app:
             print(f"Start to first frame  {time.monotonic() - began:5.2f} s")
-            app.until(lambda status: status["ready"] and status["gpu"]["tuned"], 240)
+            longest: set[float] = set()
+
+            def is_prepared(status: dict[str, Any]) -> bool:
+                longest.add(status["longest_frame_ms"])
+                return bool(status["ready"] and status["gpu"]["tuned"])
+
+            app.until(is_prepared, 240)
             print(f"Prepared and tuned    {time.monotonic() - began:5.2f} s")
+            print(f"Longest frames so far {sorted(longest, reverse=True)[:8]} ms")
             for count in range(1, len(load_show().entries) + 1):
                 desktop.keys("n")
                 status = app.until(lambda status, count=count: status["switches"] == count and not status["fading"])
@@ -33,8 +41,9 @@ def main() -> None:
                 time.sleep(_SECONDS)
                 last = app.status
                 late = (last["late_frames"] - first["late_frames"]) / (last["frames"] - first["frames"])
-                rate = f"{last['fps']:4.1f} fps, {late:5.1%} late, drawn at {last['picture']}"
-                print(f"Switch to {status['preset']:20} {status['switch_ms']:5.0f} ms, then {rate}", flush=True)
+                rate = f"{last['fps']:4.1f} fps, {late:5.1%} late, longest {last['longest_frame_ms']:3.0f} ms"
+                switch = f"Switch to {status['preset']:20} {status['switch_ms']:5.0f} ms"
+                print(f"{switch}, then {rate}, drawn at {last['picture']}", flush=True)
             for name, blow in (("a crash", signal.SIGKILL), ("a hang", signal.SIGSTOP)):
                 began, pid = time.monotonic(), app.status["pid"]
                 os.kill(pid, blow)

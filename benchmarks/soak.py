@@ -1,4 +1,4 @@
-"""Runs the default show as a real exhibit, with random input, preset switches and devices that come and go.
+"""Runs the default show as a real exhibit, with keys, fingers, OSC, switches and devices that come and go.
 
     python -m benchmarks.soak [--minutes 30] [--switches 2000]
 
@@ -17,6 +17,7 @@ import time
 from collections.abc import Callable
 from contextlib import ExitStack
 from importlib import import_module
+from itertools import count
 from pathlib import Path
 from statistics import median, quantiles
 from typing import Any, NamedTuple
@@ -29,12 +30,31 @@ from app.shows.show import DEFAULT_SHOW
 _ROUNDS, _WARM_ROUNDS = 10, 2
 _MOST_GROWTH = 0.05
 _IDLE = 3
-_KEYS = ("Left", "Right", "Up", "Down", "a", "d", "q", "e", "f", "space", "m", "BackSpace", "Escape", "Return", "h")
+_KEYS = (
+    "Left",
+    "Right",
+    "Up",
+    "Down",
+    "a",
+    "d",
+    "q",
+    "e",
+    "f",
+    "space",
+    "m",
+    "BackSpace",
+    "Escape",
+    "Return",
+    "h",
+    "l",
+)
+_LANGUAGES = ("en", "es", "fr", "de")
+_MOST_FINGERS = 10
 
 # The rig has no annotations.
 rig: dict[str, Any] = {
     name: import_module(f"tests.rig.{name}")
-    for name in ("desktop", "midi", "program", "serial_port", "sound_server", "waiting")
+    for name in ("desktop", "midi", "osc", "program", "serial_port", "sound_server", "waiting")
 }
 
 
@@ -66,6 +86,9 @@ class Gallery:
         midi.enter_context(rig["midi"].MidiServer())
         self._knobs = midi.enter_context(rig["midi"].MidiDevice())
         self._panel = stack.enter_context(rig["serial_port"].SerialPort(folder / "panel"))
+        self._room = stack.enter_context(rig["osc"].ControlSystem())
+        self._fingers: dict[int, tuple[float, float]] = {}
+        self._frames = count(1)
         self._plugs: dict[str, tuple[Callable[[], None], Callable[[], None]]] = {
             "midi": (self._knobs.unplug, self._knobs.plug),
             "panel": (self._panel.unplug, self._panel.plug),
@@ -78,7 +101,15 @@ class Gallery:
         census = f"import benchmarks.gl_census as census\ncensus.install({str(self._census)!r})\n"
         os.environ.update(rig["program"].running_first(folder, census))
         os.environ.update(DISPLAY=self._desktop.display, PULSE_SERVER=sound.address)
-        arguments = ["--exhibit", "--show", folder / "show.toml", "--serial", self._panel.path]
+        arguments = [
+            "--exhibit",
+            "--show",
+            folder / "show.toml",
+            "--serial",
+            self._panel.path,
+            "--osc",
+            self._room.port,
+        ]
         self.app = stack.enter_context(rig["program"].Running(folder, *arguments))
         stack.callback(midi.close)  # first, because JACK stalls once a client has vanished
         self.app.until(lambda status: status.get("ready"))
@@ -95,6 +126,8 @@ class Gallery:
             if status["switches"] < due and not status["fading"]:
                 self._desktop.xdotool("key", self._dice.choice("nnb"))
             self._fiddle()
+            self._touch()
+            self._direct(status)
             self._replug(lambda name: time.monotonic() > self._unplugged[name])
             time.sleep(0.1)
 
@@ -114,6 +147,35 @@ class Gallery:
             self._plugs[name][0]()
             self._unplugged[name] = time.monotonic() + dice.uniform(0, 4)
 
+    def _touch(self) -> None:
+        """Fingers on a TUIO table land, wander and lift."""
+        dice = self._dice
+        frame = next(self._frames)
+        self._fingers = {
+            cursor: (x + dice.gauss(0, 0.03), y + dice.gauss(0, 0.03))
+            for cursor, (x, y) in self._fingers.items()
+            if dice.random() < 0.9
+        }
+        if len(self._fingers) < _MOST_FINGERS and dice.random() < 0.5:
+            self._fingers[frame] = (dice.random(), dice.random())
+        self._room.send(rig["osc"].tuio_frame(frame, self._fingers))
+
+    def _direct(self, status: dict[str, Any]) -> None:
+        """The gallery's control system, some of whose messages are wrong."""
+        dice = self._dice
+        room = self._room
+        room.say(f"/pegpond/param/{dice.choice(list(status['params']))}", dice.random())
+        room.say("/pegpond/touch", dice.random(), dice.random())
+        room.say("/pegpond/volume", dice.uniform(0, 1.2))
+        room.say("/pegpond/status")
+        room.send(dice.randbytes(dice.randrange(40)))
+        if dice.random() < 0.1:
+            room.say("/pegpond/language", dice.choice(_LANGUAGES))
+        if dice.random() < 0.005:
+            room.say("/pegpond/sleep")
+            self.app.until(lambda status: status["state"] == "closed")
+            room.say("/pegpond/wake")
+
     def _replug(self, due: Callable[[str], bool]) -> None:
         for name in list(filter(due, self._unplugged)):
             self._plugs[name][1]()
@@ -122,6 +184,9 @@ class Gallery:
 
     def take_stock(self) -> Stock:
         self._replug(lambda name: True)
+        self._fingers = {}
+        self._room.send(rig["osc"].tuio_frame(next(self._frames), {}))
+        self._room.say("/pegpond/language", _LANGUAGES[0])
         app = self.app
         while (status := app.until(lambda status: status["state"] == "attract"))["place"]:
             self._desktop.xdotool("key", "--delay", 0, *"b" * status["place"])
@@ -185,6 +250,8 @@ def main() -> None:
             print(f"{(time.monotonic() - began) / 60:7.1f}", *(f"{figure:11.0f}" for figure in stock), flush=True)
         status, times = gallery.app.status, list(gallery.switch_ms.values())
         print(f"{status['switches']} switches, {gallery.replugs} replugs, {status['restarts']} restarts")
+        chosen = sum(sum(counts.values()) for counts in status["languages"].values())
+        print(f"{status['osc']['received']} OSC and TUIO messages; {chosen} languages chosen by visitors")
         if len(times) > 1:
             high = quantiles(times, n=100, method="inclusive")[-1]
             print(f"A switch: median {median(times):.0f} ms, 99th centile {high:.0f} ms, longest {max(times):.0f} ms")

@@ -8,17 +8,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from app.errors import MISTAKES
 from app.exhibit.attract import Attract
+from app.exhibit.rehearsal import Rehearsal
 from app.live.parts import Parts
 from app.live.player import Player
 from app.live.programme import Programme
 from app.live.status import Status
 from app.loop.controls import Input
-from app.loop.session import Session
 from app.picture.contents import hints_for
 from app.picture.showing import Showing
-from app.shows.presets import Preset
 from hw_bridge.controls import CONTROLS
 
 _MOST_PROBLEMS = 20
@@ -46,7 +44,8 @@ class KioskPlayer(Player):
         self._attract = Attract(time.monotonic())
         self._languages: defaultdict[str, Counter[str]] = defaultdict(Counter)
         """How often each was chosen, at each preset."""
-        self._unrehearsed = list(self._show.presets)
+        self._rehearsal = Rehearsal(self._session, self._monitor, self._complain)
+        self._rehearsal.add(self._show.presets)
         self._apply(self._attract.begin(time.monotonic()))
 
     def _take(self, inputs: list[Input], orders: list[str]) -> None:
@@ -101,29 +100,17 @@ class KioskPlayer(Player):
         return replace(showing, invitation=": ".join(hint or ()))
 
     def _frame(self) -> None:
-        if self._unrehearsed and self._pacer.frames:
-            self._rehearse(self._unrehearsed.pop(0))
+        if self._pacer.frames and not self._rehearsal.is_over:
+            self._rehearsal.go_on()
+            self._excused = True
         super()._frame()
 
-    def _rehearse(self, preset: Preset) -> None:
-        """Compile a preset's shaders, make its art and find its size now, so that switching to it is quick."""
-        self._session.entering(preset.name)
-        self._excused = True
-        try:
-            session = self._session
-            trial = Session(session.gpu, preset, live=True, fitter=session.fitter, aspect_of=session.aspect_of)
-            trial.apply("attract", 1)
-            trial.advance(2, shown=True)
-            self._monitor.draw_unseen(trial.scene, trial.preset)
-            session.gpu.ctx.finish()
-            trial.scene.leave()
-        except MISTAKES as error:
-            self._complain(error)
-        self._chores_due = 0
+    def _dark_frame_seconds(self) -> float:
+        return super()._dark_frame_seconds() if self._rehearsal.is_over else 1 / self._session.scene.rate
 
     @property
     def _prepared(self) -> bool:
-        return super()._prepared and not self._unrehearsed
+        return super()._prepared and self._rehearsal.is_over
 
     def _chores(self) -> None:
         self._used = True  # nothing blanks, or locks, an exhibit's screen
@@ -138,7 +125,7 @@ class KioskPlayer(Player):
         """An edit gives every preset another chance."""
         before = self._show.presets
         super()._adopt(programme)
-        self._unrehearsed += [preset for preset in programme.show.presets if preset not in before]
+        self._rehearsal.add([preset for preset in programme.show.presets if preset not in before])
         self._skipped, self._problems = [], []
 
     def _complain(self, error: Exception) -> None:
@@ -150,7 +137,7 @@ class KioskPlayer(Player):
         report, attract = super()._report(), self._attract
         return report | {
             "state": "closed" if self._fade.dark else "attract" if attract.active else "visitor",
-            "ready": not self._unrehearsed,
+            "ready": self._rehearsal.is_over,
             "skipped": self._skipped,
             "problems": [*report["problems"], *self._problems],
             "visits": dict(attract.visits),

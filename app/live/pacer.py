@@ -3,6 +3,7 @@
 import time
 from collections import deque
 from collections.abc import Callable
+from itertools import pairwise
 
 from app.config.dials import clamp
 from app.display.view import Frame
@@ -52,6 +53,11 @@ class Pacer:
     def fps(self) -> float:
         span = self._ends[-1] - self._ends[0]
         return (len(self._ends) - 1) / span if span else 0.0
+
+    @property
+    def longest(self) -> float:
+        """Seconds of the longest of the frames that `fps` is taken over."""
+        return max((later - earlier for earlier, later in pairwise(self._ends)), default=0.0)
 
     @property
     def frame(self) -> Frame:

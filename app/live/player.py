@@ -160,7 +160,10 @@ class Player(ABC):
         self._window.clear()
         self._window.chain.swap()
         self._session.gpu.collect()
-        self._pacer.rest(_DARK_FRAME_SECONDS)
+        self._pacer.rest(self._dark_frame_seconds())
+
+    def _dark_frame_seconds(self) -> float:
+        return _DARK_FRAME_SECONDS
 
     def _lit_frame(self) -> None:
         session = self._session

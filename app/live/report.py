@@ -22,6 +22,7 @@ def report(parts: Parts, pacer: Pacer, show_control: ShowControl) -> Status:
             "targets": {target.name: target.rect for target in compositor.targets},
         },
         "fps": round(pacer.fps, 1),
+        "longest_frame_ms": round(1000 * pacer.longest, 1),
         "frames": pacer.frames,
         "late_frames": pacer.late_frames,
         "spare_us": pacer.frame.spare_us,

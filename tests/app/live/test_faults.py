@@ -12,10 +12,9 @@ from PIL import Image
 
 from app.config.scores import Scores
 from app.loop.session import Session
-from app.scenes import scene_class
 from app.scenes.saved import Saved
-from app.shows.presets import built_in_names, load_preset
 from tests.rig.pictures import pixels
+from tests.rig.presets import MODELS, small
 from tests.rig.program import ROOT, refusal, render, run_first
 from tests.rig.waiting import eventually
 
@@ -134,11 +133,9 @@ fitting.Clock.quickest = lambda *_: 0
     assert replayed["params"] == app.status["params"]
 
 
-@pytest.mark.parametrize("name", built_in_names())
+@pytest.mark.parametrize("name", MODELS)
 def test_fifty_days_on_every_preset_still_plays(gpu, name):
-    preset = load_preset(name)
-    if (sizing := scene_class(preset.scene).sizing) and getattr(preset.params, sizing.name) is None:
-        preset = preset.with_values({sizing.name: sizing.least}, "test")
+    preset = small(name)
     young, old = (Session(gpu, preset, seed=60 * FIFTY_DAYS - step, step=step) for step in (0, 60 * FIFTY_DAYS))
     for session in (young, old):
         session.apply("attract", 1)
