@@ -22,7 +22,7 @@ class Rehearsal:
         self._session = session
         self._monitor = monitor
         self._complain = complain
-        self._waiting: list[tuple[str, Iterator[None]]] = []
+        self._waiting: list[tuple[str, Iterator[None]]] = [(session.preset.name, self._compositing())]
 
     @property
     def is_over(self) -> bool:
@@ -48,6 +48,10 @@ class Rehearsal:
             self._waiting.pop(0)
             self._complain(error)
         session.entering(session.preset.name)
+
+    def _compositing(self) -> Iterator[None]:
+        self._monitor.compositor.rehearse()
+        yield
 
     def _pieces(self, preset: Preset) -> Iterator[None]:
         session = self._session

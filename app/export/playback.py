@@ -1,5 +1,6 @@
 """Takes a session through a recording's events, in batches of steps as long as the outputs allow."""
 
+import gc
 import math
 import time
 from collections import deque
@@ -30,8 +31,12 @@ class Playback:
         # The last steps before a picture go in one batch, so that an afterglow does not depend on the machine's speed.
         tail = end - _SHOWN_TAIL if last_is_shown else end
         batch = 1 if self._film else _FIRST_BATCH
+        switches = session.switches
         while session.step < end:
             self._apply_events()
+            if switches != session.switches:
+                switches = session.switches
+                gc.collect()  # or scenes that have left, which refer to themselves, would keep their images
             self._following.keep_up()
             if self._film:
                 self._film.hold()

@@ -1,6 +1,7 @@
 """The window's own words, over the picture: help, the command line and short notices."""
 
 import time
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -15,6 +16,8 @@ from app.scenes.base import Scene
 
 _NOTICE_SECONDS = 4.0
 _MOST_LINES = 6
+
+_Rows = tuple[tuple[str, str], ...]
 
 
 class Overlays:
@@ -33,8 +36,8 @@ class Overlays:
             controls = {CONTROL_KEYS[control]: hint for control, hint in scene.hints.items()}
             commands = {_with_key(usage): about for usage, about in scene.commands.items()}
             commands["demo"] = "Let it play itself"
-            rows = (*controls.items(), ("", ""), *WINDOW_KEYS.items(), ("", ""), *commands.items())
-            cards.append(_table(rows, viewport.size, viewport.text, viewport.theme))
+            keys = (*controls.items(), ("", ""), *WINDOW_KEYS.items())
+            cards.append(_help(keys, tuple(commands.items()), viewport.size, viewport.text, viewport.theme))
         text = self._line(typed, paused)
         if text:
             cards.append(_strip(text, viewport.size, viewport.text, viewport.theme))
@@ -55,21 +58,38 @@ def _with_key(usage: str) -> str:
     return f"{usage}  ({key})" if key else usage
 
 
-@lru_cache(2)
-def _table(rows: tuple[tuple[str, str], ...], room: Size, size: int, theme: Theme) -> Card:
-    def extent(lettering: Lettering) -> tuple[int, Size]:
-        indent = max(lettering.width(keys) for keys, _ in rows) + 2 * lettering.size
-        width = indent + max(lettering.width(about) for _, about in rows) + lettering.size
-        return indent, (width, len(rows) * lettering.height + 2 * lettering.size)
+def _indent(rows: _Rows, lettering: Lettering) -> int:
+    return max(lettering.width(keys) for keys, _ in rows) + 2 * lettering.size
 
-    _, wanted = extent(Lettering(size, theme.font))
-    lettering = Lettering(max(int(size * min(room[0] / wanted[0], room[1] / wanted[1], 1) * 0.97), 7), theme.font)
-    indent, needed = extent(lettering)
-    image = panel(needed, lettering.size // 2, theme.panel)
-    for number, (keys, about) in enumerate(rows):
-        y = lettering.size + number * lettering.height
-        lettering.piece(keys, theme.accent).draw(image, lettering.size, y)
-        lettering.piece(about, theme.text).draw(image, indent, y)
+
+def _width(rows: _Rows, lettering: Lettering) -> int:
+    return _indent(rows, lettering) + max(lettering.width(about) for _, about in rows) + lettering.size
+
+
+def _extent(columns: Sequence[_Rows], lettering: Lettering) -> Size:
+    width = sum(_width(rows, lettering) for rows in columns)
+    return width, max(map(len, columns)) * lettering.height + 2 * lettering.size
+
+
+@lru_cache(2)
+def _help(keys: _Rows, commands: _Rows, room: Size, size: int, theme: Theme) -> Card:
+    """The commands stand under the keys, or beside them where that leaves the words larger."""
+
+    def scale(columns: Sequence[_Rows]) -> float:
+        width, height = _extent(columns, Lettering(size, theme.font))
+        return min(room[0] / width, room[1] / height, 1)
+
+    columns = max([(*keys, ("", ""), *commands)], [keys, commands], key=scale)
+    lettering = Lettering(max(int(size * scale(columns) * 0.97), 7), theme.font)
+    image = panel(_extent(columns, lettering), lettering.size // 2, theme.panel)
+    left = 0
+    for rows in columns:
+        indent = _indent(rows, lettering)
+        for number, (name, about) in enumerate(rows):
+            y = lettering.size + number * lettering.height
+            lettering.piece(name, theme.accent).draw(image, left + lettering.size, y)
+            lettering.piece(about, theme.text).draw(image, left + indent, y)
+        left += _width(rows, lettering)
     return Card(image, ((room[0] - image.width) // 2, (room[1] - image.height) // 2))
 
 

@@ -1,5 +1,6 @@
 """The live loop: take events, step, draw, wait."""
 
+import gc
 import logging
 import math
 import time
@@ -186,6 +187,7 @@ class Player(ABC):
 
         if switched:
             self._switch_seconds = pacer.work
+            gc.collect()  # a scene and its view refer to each other, and would keep their images for many switches
         excused = self._excused or switched
         self._excused = False
         late = pacer.wait(excused)
