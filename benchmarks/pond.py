@@ -7,10 +7,11 @@ from functools import partial
 
 import numpy as np
 
+from app.bench.sample import sampled_names
 from app.graphics.choice import Graphics
 from app.loop.session import Session
 from app.picture.showing import Showing
-from app.shows.presets import built_in_names, load_preset
+from app.shows.presets import load_preset
 from compute.gpu import Gpu
 from compute.pond.medium import open_water
 from compute.pond.water import Water
@@ -71,7 +72,7 @@ def main() -> None:
     for size in [(301, 203), (1000, 700), (2048, 2048), *([] if gpu.software else [(8192, 8192)])]:
         cells(gpu, size)
         gpu.collect()
-    for name in built_in_names():
+    for name in sampled_names():
         if name.startswith(("pond", "ripple-")):
             frames(gpu, name)
 

@@ -1,4 +1,4 @@
-"""Every built-in preset playing itself in a real 1280x720 window under Xvfb, then 180,000 balls at 640x480."""
+"""Each preset that `pegpond bench` times, playing itself in a real 1280x720 window, then 180,000 balls at 640x480."""
 
 import os
 import sys
@@ -6,7 +6,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from app.shows.presets import built_in_names
+from app.bench.sample import sampled_names
 from tests.rig.desktop import Desktop
 from tests.rig.program import Running
 
@@ -31,7 +31,7 @@ def main() -> None:
     print(f"{'':22}{'window':>9}{'fps':>7}{'late':>8}{'spare ms':>10}{'picture':>10}")
     with Desktop((1400, 900)) as desktop, tempfile.TemporaryDirectory() as folder:
         os.environ |= {"DISPLAY": desktop.display, "XDG_CONFIG_HOME": folder, "XDG_DATA_HOME": folder}
-        for name in sys.argv[1:] or built_in_names():
+        for name in sys.argv[1:] or sampled_names():
             watch(Path(folder), name, "1280x720")
         if not sys.argv[1:]:
             watch(Path(folder), "galton-rp2350", "640x480", "--set=balls=180000")

@@ -15,15 +15,17 @@ OFFLINE = ["--quiet", "--no-deps", "--no-build-isolation", "--no-index"]
 PACKAGES = ("app", "compute", "hw_bridge", "presets", "shaders")
 DRAW_EVERY_PRESET = """
 from pathlib import Path
+from app.bench.sample import sampled_names
 from app.export.render import Outputs, render, start
 from app.graphics.choice import Graphics
 from app.shows.presets import built_in_names, load_preset
 
 gpu = Graphics().gpu
 for name in built_in_names():
-    session, _ = start(gpu, load_preset(name), {})
-    render(session, 2, Outputs(png=Path("a.png")))
-    print(session.preset.name)
+    preset = load_preset(name)
+    if name in sampled_names():
+        render(start(gpu, preset, {})[0], 2, Outputs(png=Path("a.png")))
+    print(preset.name)
 """
 
 

@@ -1,7 +1,7 @@
 """The parts of the benchmark, gathered into one object of JSON."""
 
 import os
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import asdict
 from typing import Any
 
@@ -10,12 +10,13 @@ from app.bench.kernels import copy_bandwidth, kernel_rates
 from app.bench.parts import part_times
 from app.bench.program import exports, start_up
 from app.graphics.tuning import Tuning
-from app.shows.presets import built_in_names
 from compute.timing.clock import Clock
 from compute.timing.workloads import KINDS
 
 
-def measure(clock: Clock, tuning: Tuning, parts: Collection[str], starting: Callable[[str], None]) -> dict[str, Any]:
+def measure(
+    clock: Clock, tuning: Tuning, parts: Collection[str], presets: Iterable[str], starting: Callable[[str], None]
+) -> dict[str, Any]:
     """`starting` hears of each thing as its timing begins."""
     results: dict[str, Any] = {"gpu": clock.gpu.name, "cores": os.cpu_count()}
     if "tuning" in parts or tuning.due:
@@ -35,7 +36,7 @@ def measure(clock: Clock, tuning: Tuning, parts: Collection[str], starting: Call
     if "parts" in parts:
         results["parts"] = [asdict(time) for time in part_times(clock, starting)]
     if "presets" in parts:
-        for name in built_in_names():
+        for name in presets:
             starting(name)
             results.setdefault("presets", []).append(asdict(preset_times(clock, name)))
     if "program" in parts:

@@ -26,20 +26,26 @@ def bench(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object instead of tables.")] = False,
     quick: Annotated[bool, typer.Option("--quick", help="Smaller sizes and rougher figures.")] = False,
     only: Annotated[list[Part] | None, typer.Option(help="Run just this part. Repeatable.")] = None,
+    every_preset: Annotated[bool, typer.Option("--every-preset", help="Time every tank, not a sample.")] = False,
     gpu: GpuName = None,
 ) -> None:
     """Measure what this machine holds. Exits 1 if a timed result is wrong."""
     from rich.console import Console
 
+    from app.bench.sample import sampled_names
     from app.bench.suite import measure
     from app.bench.tables import print_results
     from app.graphics.choice import Graphics
+    from app.shows.presets import built_in_names
     from compute.timing.clock import Clock
 
     graphics = Graphics(wanted=gpu)
     clock = Clock(graphics.gpu, budget=0.03 if quick else 0.3)
+    presets = built_in_names() if every_preset else sampled_names()
     with Console(stderr=True).status("Timing", refresh_per_second=2) as status:
-        results = measure(clock, graphics.tuning, only or list(Part), lambda name: status.update(f"Timing {name}"))
+        results = measure(
+            clock, graphics.tuning, only or list(Part), presets, lambda name: status.update(f"Timing {name}")
+        )
     if as_json:
         print(json.dumps(results))
     else:

@@ -5,15 +5,16 @@ import sys
 
 from PIL import Image
 
+from app.bench.sample import sampled_names
 from app.display.overlay import Card
-from app.display.presenter import Picture, Presenter
+from app.display.presenter import Presenter
 from app.display.surface import Surface
 from app.export.camera import Camera
 from app.graphics.contexts import Context
 from app.graphics.routes import Route
 from app.loop.session import Session
-from app.picture.limiter import FlashLimiter
-from app.shows.presets import built_in_names, load_preset
+from app.picture.compositor import Compositor
+from app.shows.presets import load_preset
 from compute.gpu import Gpu
 from compute.selfcheck.cases import CASES, BoidCase
 from shaders import SHADERS
@@ -28,15 +29,6 @@ def announcing(compiled):
     return compile_and_announce
 
 
-def limit_flashes(gpu):
-    limiter = FlashLimiter(gpu)
-    picture = Picture(gpu.image((64, 64), 1, "u4"), (64, 64))
-    # A driver with no card behind it raises no alarm.
-    limiter._watch_left = 1
-    for _ in range(2):
-        limiter.limit(picture, 1 / 60)
-
-
 def main():
     Gpu._compiled = announcing(Gpu._compiled)
     gpu = Context(Route(windowed=False)).gpu
@@ -47,7 +39,7 @@ def main():
                 for case in [*CASES[kernels], BoidCase(crowd.rules, crowd.count, rocky=True)]:
                     case.run(gpu)
     traced_original = load_preset("galton").with_values({"screen": "original", "trace": True}, "test")
-    for preset in [*map(load_preset, built_in_names()), traced_original]:
+    for preset in [*map(load_preset, sampled_names()), traced_original]:
         session = Session(gpu, preset)
         session.apply("attract", 1)
         session.advance(2, shown=True)
@@ -58,7 +50,7 @@ def main():
         camera.expose((700, 500), 1 / 60)
     # Only a large picture has lenses, and beads large enough for shadows.
     Camera(Session(gpu, load_preset("beads"))).expose((1920, 1080))
-    limit_flashes(gpu)
+    Compositor(gpu).rehearse()
     surface, card = Surface((800, 600)), Card(Image.new("RGBA", (8, 8)), (0, 0))
     gpu.ctx._screen = gpu.ctx.simple_framebuffer(surface.size)
     for direct, crt in itertools.product((False, True), repeat=2):

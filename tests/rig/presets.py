@@ -1,25 +1,17 @@
-"""The built-in presets, for the tests that go through them all."""
+"""The built-in presets, for the tests that go through them. With EVERY_TANK=1, every tank is filmed."""
 
+import os
+
+from app.bench.sample import UNUSUAL_TANKS, sampled_names
 from app.scenes import scene_class
 from app.shows.presets import built_in_names, load_preset
 
-_MODEL_TANKS = {
-    "doppler",
-    "double-slit",
-    "lab",
-    "lens",
-    "mirror",
-    "phased-array",
-    "rewind",
-    "single-slit",
-    "two-sources",
-}
-
-VARIATIONS = [
-    name for name in built_in_names() if name.startswith("ripple-") and name.removeprefix("ripple-") not in _MODEL_TANKS
-]
-"""Tanks that rearrange what the model tanks have. Each is checked for every promise, but in one short film."""
-MODELS = [name for name in built_in_names() if name not in VARIATIONS]
+MODELS = [name for name in sampled_names() if name not in UNUSUAL_TANKS]
+"""These take every test."""
+VARIATIONS = [name for name in built_in_names() if name not in MODELS]
+"""Tanks that rearrange what the models have."""
+FILMED = [name for name in VARIATIONS if name in UNUSUAL_TANKS or os.environ.get("EVERY_TANK")]
+"""Those of them that are held to every promise in one short film."""
 
 
 def small(name):

@@ -4,8 +4,9 @@ import json
 
 import pytest
 
+from app.bench.sample import PLAIN_TANKS, sampled_names
 from app.bench.tables import print_results
-from app.shows.presets import built_in_names
+from app.shows.presets import built_in_names, load_preset
 from compute.beads.beads import Beads
 from compute.boids.flock import Flock
 from compute.galton.balls import Balls
@@ -19,7 +20,7 @@ def test_every_figure_is_there_as_json_and_as_a_table(capsys):
     assert {row["kernel"] for row in results["kernels"]} == {kind.name for kind in KINDS}
     assert all(row["correct"] and row["per_second"] > 0 for row in results["kernels"])
     assert [row["original"] for row in results["capacity"]] == [5050, 16_900, 7225]
-    assert [row["preset"] for row in results["presets"]] == built_in_names()
+    assert [row["preset"] for row in results["presets"]] == sampled_names()
     assert all(row["correct"] and row["ms"] > 0 for row in results["parts"])
     for part in ("scaling", "calm", "blending", "caption", "frame of beads", "touched", "dragging a lens"):
         assert len({row["case"] for row in results["parts"] if part in row["part"]}) >= 2
@@ -45,3 +46,9 @@ def test_a_kernel_that_skips_work_is_caught(gpu, monkeypatch, kind):
     move = Beads.step
     monkeypatch.setattr(Beads, "step", lambda self, *how: self.count == kind.sizes[1] or move(self, *how))
     assert not workload.check(5)
+
+
+def test_the_sample_leaves_out_only_tanks():
+    left_out = set(built_in_names()) - set(sampled_names())
+    assert all(load_preset(name).params.is_tank for name in left_out)
+    assert set(PLAIN_TANKS) <= set(sampled_names())

@@ -18,7 +18,7 @@ from app.scenes import scene_class
 from app.shows.presets import load_preset
 from app.shows.show import load_show
 from tests.rig.pictures import pixels
-from tests.rig.presets import MODELS, VARIATIONS
+from tests.rig.presets import FILMED, MODELS
 from tests.rig.program import pegpond, render
 
 PIXEL_SCENES = {"galton-rp2040", "galton-rp2350", "pond-rp2040", "treasure-dive"}
@@ -26,7 +26,7 @@ PIXEL_SCENES |= {"arcade", "etch", "snake", "boids", "bricks", "pong"}
 ONE_OF_EACH = ["galton", "galton-million", "pond-fish", "ripple-lens", "boids-swarm"]
 SHAPES = [(640, 360), (360, 640), (1280, 360)]
 WALLS = [(name, display) for name in MODELS if name not in PIXEL_SCENES for display in SHAPES]
-WALLS += zip(VARIATIONS, cycle(SHAPES))
+WALLS += zip(FILMED, cycle(SHAPES))
 
 
 @pytest.fixture

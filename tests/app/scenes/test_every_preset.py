@@ -14,7 +14,7 @@ from app.loop.snapshot import save_snapshot
 from app.shows.presets import load_preset
 from tests.rig.flashes import MOST_AREA, flashing_area, hammered, swept
 from tests.rig.pictures import pixels
-from tests.rig.presets import MODELS, VARIATIONS, small
+from tests.rig.presets import FILMED, MODELS, VARIATIONS, small
 
 each_model = pytest.mark.parametrize("name", MODELS)
 
@@ -104,12 +104,27 @@ def test_it_has_a_title_hints_and_a_picture(gpu, name):
 
 
 @pytest.mark.parametrize("name", VARIATIONS)
+def test_a_variation_is_presentable_and_resumes_undrawn_to_the_same_state(gpu, tmp_path, name):
+    drawn = Session(gpu, small(name).with_values({"head_start": 0}, "test"), seed=3)
+    script = visitor(1, drawn.scene, 16)
+    play_until(drawn, script, 8)
+    save_snapshot(drawn, tmp_path / "half.npz")
+    for step in range(9, 17):
+        play_until(drawn, script, step)
+        if step % 4 == 0:
+            assert_presentable(drawn, (240, 160))
+    resumed, _ = start(gpu, load_preset(name), {}, load=tmp_path / "half.npz")
+    play_until(resumed, script, 16)
+    assert_same_state(drawn, resumed)
+
+
+@pytest.mark.parametrize("name", FILMED)
 def test_a_variation_is_safe_to_look_at_and_resumes_undrawn_to_the_same_state(gpu, tmp_path, name):
     """It plays itself, and then has its knobs swept, its button hammered and a random visitor, all at once."""
     size = (320, 200)
     filmed = Session(gpu, small(name), seed=3)
     filmed.apply("attract", 1)
-    filmed.advance(100, shown=False)
+    filmed.advance(1 if filmed.scene.params.head_start else 100, shown=False)
     save_snapshot(filmed, tmp_path / "filled.npz")
     assert_presentable(filmed, size)
 
