@@ -14,16 +14,22 @@ def presets(
         str | None, typer.Argument(help="Print this one as a file to edit, with every parameter.")
     ] = None,
 ) -> None:
-    """List the built-in presets."""
+    """List the built-in presets, by topic."""
     from app.shows.presets import built_in_names, load_preset
     from app.shows.reference import template
+    from app.shows.topics import OTHERS, by_topic
 
     if preset:
         print(template(preset), end="")
         return
     names = built_in_names()
-    for name in names:
-        print(f"{name:{max(map(len, names))}}  {load_preset(name).title}")
+    found = [load_preset(name) for name in names]
+    width = max(map(len, names))
+    groups = [
+        "\n".join([topic, *(f"  {names[place]:{width}}  {found[place].title}" for place in places)])
+        for topic, places in by_topic(str(each.topic or OTHERS) for each in found).items()
+    ]
+    print(*groups, sep="\n\n")
 
 
 @commands.command()

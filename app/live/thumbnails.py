@@ -6,6 +6,7 @@ import os
 import subprocess
 import tempfile
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -29,12 +30,12 @@ class Thumbnails:
             self.close()
             self._presets = presets
             self._jobs = []
-            self.exhibits = tuple(Exhibit(preset.title or preset.name) for preset in presets)
+            self.exhibits = tuple(Exhibit(preset.title or preset.name, topic=preset.topic) for preset in presets)
         if not wanted or len(presets) < 2 or all(exhibit.picture for exhibit in self.exhibits):
             return
         self._jobs = self._jobs or [_job(preset) for preset in presets]
         paths = [path if path.exists() else None for path, _ in self._jobs]
-        self.exhibits = tuple(Exhibit(each.title, path) for each, path in zip(self.exhibits, paths, strict=True))
+        self.exhibits = tuple(replace(each, picture=path) for each, path in zip(self.exhibits, paths, strict=True))
         if self._process:
             self._process.poll()
         elif not all(paths):

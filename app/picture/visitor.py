@@ -17,6 +17,7 @@ Chooser = Literal["", "exhibits", "languages"]
 class Exhibit:
     title: Text
     picture: Path | None = None
+    topic: Text = ""
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Visitor:
     """The share of the display's height, from its foot, within which everything to touch stands."""
     chooser: Chooser = ""
     page: int = 0
+    """Counted from the one at which the chooser opens."""
     pressed: frozenset[str] = frozenset()
     """The names of the targets that are held down."""
     exhibits: tuple[Exhibit, ...] = ()

@@ -27,7 +27,7 @@ def stroke(session, start, end, steps, number=1, lift=True):
 
 def visitor_of(show, connected=None, **more):
     controls = {control: name for control, name in show.controls.items() if connected is None or control in connected}
-    more.setdefault("exhibits", tuple(Exhibit(preset.title) for preset in show.presets))
+    more.setdefault("exhibits", tuple(Exhibit(preset.title, topic=preset.topic) for preset in show.presets))
     return Visitor(controls=controls, reach=show.reach, **more)
 
 

@@ -156,6 +156,8 @@ def test_presets_lists_and_check_tells_files_apart():
     assert pegpond("--version").stdout.startswith("pegpond 0.")
     listed = pegpond("presets").stdout
     assert all(name in listed and load_preset(name).title in listed for name in built_in_names())
+    groups = {group.split("\n")[0]: group for group in listed.split("\n\n")}
+    assert all(f"  {name} " in groups[load_preset(name).topic] for name in built_in_names())
     for kind, text in [
         ("preset", pegpond("presets", "galton").stdout),
         ("show", 'presets = ["galton"]'),

@@ -62,6 +62,34 @@ def test_the_picker_pages_through_a_long_show(screen):
     assert (shown.session.preset.name, shown.router.chooser) == ("pong", "")
 
 
+@pytest.mark.parametrize("display", DISPLAYS)
+def test_a_long_shows_picker_has_a_tab_for_each_topic_and_opens_at_the_present_one(screen, display):
+    names = ["galton"] * 9 + ["pong"] * 9 + ["pond", "ripple-lens"] * 4
+    shown = screen(f"presets = {names}", display)
+
+    def offered():
+        return [int(name.split(".")[1]) for name in shown.draw() if name.startswith("exhibit.")]
+
+    shown.tap("exhibits")
+    tabs = {name: rect for name, rect in shown.draw().items() if name.startswith("topic.")}
+    assert (len(tabs), offered()) == (4, list(range(9)))
+    assert all(min(rect[2:]) >= min(display) / 15 for rect in tabs.values())
+    shown.tap("topic.3")
+    assert offered() == [19, 21, 23, 25]
+    assert tabs.items() <= shown.draw().items()
+    shown.tap("exhibit.21")
+    assert shown.session.preset.name == "ripple-lens"
+    shown.tap("exhibits")
+    assert offered() == [19, 21, 23, 25]
+    shown.tap("topic.1")
+    assert offered() == list(range(9, 18))
+
+
+def test_a_short_shows_picker_has_no_tabs(screen):
+    shown = screen('presets = ["galton", "pond", "pong"]')
+    assert {"exhibit.0", "exhibit.2", "topic.0"} - shown.draw(chooser="exhibits").keys() == {"topic.0"}
+
+
 def test_a_touch_beside_the_picker_closes_it_and_reaches_no_scene(screen):
     shown = screen('presets = ["pond", "galton"]')
     shown.tap("exhibits")

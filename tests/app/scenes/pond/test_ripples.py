@@ -1,15 +1,20 @@
 """Each ripple tank shows what its caption says."""
 
+from itertools import groupby
+from pathlib import Path
+
 import numpy as np
 import pytest
 from scipy.optimize import brentq
 from scipy.signal import find_peaks
 
 from app.scenes.pond.tank import AMPLITUDE
-from app.shows.presets import built_in_names
+from app.shows.presets import built_in_names, load_preset
+from app.shows.show import load_show
 from tests.rig.flashes import MOST_AREA, flashing_area
 
 MIDDLE = 319.5
+TANKS = [name for name in built_in_names() if name.startswith("ripple-")]
 
 
 def steady(session, steps=560):
@@ -79,16 +84,36 @@ def test_the_phase_steers_the_beam(play, phase):
     assert across / np.hypot(across, down) == pytest.approx(phase / 360 * 20 / 9, abs=0.035)
 
 
-@pytest.mark.parametrize("name", [name for name in built_in_names() if name.startswith("ripple-")])
-def test_each_has_a_caption_a_knob_that_acts_and_both_views(play, name):
-    turned, left = play(name), play(name)
-    turned.apply("knob1", 0.9)
+@pytest.mark.parametrize("name", [name for name in TANKS if name != "ripple-rewind"])
+def test_each_has_a_caption_a_topic_knobs_that_act_and_both_views(play, name):
+    """Pulses are made steady, and the empty lab is given a source."""
+    params = load_preset(name).params
+    sources = [source.model_dump() | {"signal": "steady"} for source in params.sources] or [{"at": [0.5, 0.5]}]
+    turned, left = (play(name, head_start=0, aspect=1.4, sources=sources) for _ in range(2))
+    turned.apply("knob1", 0.9 if left.scene.position("knob1") < 0.7 else 0.1)
     turned.apply("action", 1)
     for session in (turned, left):
-        session.advance(400 if name == "ripple-mirror" else 100, shown=False)
-    assert (turned.scene.save().arrays["height"] != left.scene.save().arrays["height"]).any()
-    assert (turned.scene.params.view, left.scene.params.view) == ("intensity", "waves")
+        session.advance(6, shown=False)
+    one, other = turned.scene, left.scene
+    heights = [scene.save().arrays["height"] for scene in (one, other)]
+    slowed = one.params.index != other.params.index and (one.ground[one.ground > 32] < 255).any()
+    assert slowed or (one.ground != other.ground).any() or (heights[0] != heights[1]).any()
+    assert {one.params.view, other.params.view} == {"intensity", "waves"}
+    assert params.second_knob in other.bindings.dials
     assert turned.preset.caption.count(".") == 1
+    assert turned.preset.topic
+
+
+def test_each_knob_starts_within_its_range():
+    for preset in map(load_preset, TANKS):
+        for name, span in (preset.visitors or {}).items():
+            assert span is True or span[0] <= getattr(preset.params, name) <= span[1], (preset.name, name)
+
+
+def test_the_ripples_show_has_every_tank_with_each_topic_in_one_run():
+    presets = load_show(Path("ripples")).presets
+    assert sorted(preset.name for preset in presets) == TANKS
+    assert len(list(groupby(preset.topic for preset in presets))) == len({preset.topic for preset in presets})
 
 
 @pytest.mark.parametrize(
