@@ -19,9 +19,12 @@ def test_the_parameter_reference_is_current():
 
 
 def test_the_readme_leads_to_every_page_and_the_gallery_has_every_preset():
-    readme, gallery = (path.read_text(encoding="utf-8") for path in (PAGES[0], ROOT / "docs" / "gallery.md"))
+    readme, *galleries = (
+        (ROOT / name).read_text(encoding="utf-8") for name in ("README.md", "docs/gallery.md", "docs/tanks.md")
+    )
     assert [path.name for path in PAGES[1:] if f"docs/{path.name}" not in readme] == []
-    assert [name for name in built_in_names() if f"`{name}`" not in gallery] == []
+    pictured = re.findall(r"\(pictures/(?:tanks/)?([\w-]+)\.\w+\) `\1`", "".join(galleries))
+    assert sorted(pictured) == built_in_names()
 
 
 @each_page

@@ -74,7 +74,7 @@ def test_a_moving_source_crowds_its_waves_ahead(play):
     crests = find_peaks(session.scene.save().arrays["height"][156], distance=10, prominence=1e6)[0]
     source = 160 + 0.4 * 0.35356 * 840
     behind, ahead = crests[(crests > 40) & (crests < source - 10)], crests[crests > source + 10][:6]
-    assert (np.diff(behind).mean(), np.diff(ahead).mean()) == pytest.approx((42, 18), rel=0.04)
+    assert (np.diff(behind).mean(), np.diff(ahead).mean()) == pytest.approx((42, 18), rel=0.03)
 
 
 @pytest.mark.parametrize("phase", [-40, 70])

@@ -85,8 +85,7 @@ def test_three_slits_have_a_faint_beam_between_strong_ones(tank):
     waves = (hankel1(1, 2 * np.pi / 16 * paths) / paths).sum(axis=1)
     heights = np.sqrt(slits.cut(slits.strengths(), (0, 200), 112))
     assert peaks(-heights, 0.5)[:2] == near(peaks(-np.abs(waves), 0.5)[:2])
-    faint, strong = heights[np.rint(peaks(heights)[:2]).astype(int)]
-    assert faint < 0.8 * strong
+    assert heights[round(peaks(heights)[0])] < heights[0] / 2
 
 
 def test_a_gratings_first_beam(tank):
