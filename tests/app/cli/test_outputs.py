@@ -1,5 +1,6 @@
 """No command costs the user a file."""
 
+import json
 import signal
 import subprocess
 from pathlib import Path
@@ -11,6 +12,8 @@ from PIL import Image
 from app.cli import cli
 from app.errors import UserError
 from app.graphics import choice
+from app.picture import limiter
+from compute.gpu import GpuError
 from tests.rig.program import PEGPOND, ROOT
 from tests.rig.waiting import eventually
 
@@ -119,3 +122,25 @@ def test_words_that_cannot_be_drawn_are_named(line):
     Path("waves.toml").write_text('extends = "galton"\ncaption = "Waves 🌊"', encoding="utf-8")
     with pytest.raises(UserError, match=r"waves\.toml: caption: the built-in font cannot draw 🌊"):
         command(line)
+
+
+def test_a_missing_shader_is_not_blamed_on_the_output(monkeypatch):
+    monkeypatch.setattr(limiter, "_MEASURE", Path("gone.comp"))
+    before = contents()
+    with pytest.raises(GpuError, match=r"gone\.comp.*install"):
+        command("render galton --steps 2 --size 64x48 --video out.gif")
+    assert contents() == before
+
+
+def test_a_running_record_has_one_header_through_a_change_of_preset():
+    def switch_to(probes):
+        preset = {"name": "b", "scene": "pond", "params": {"width": 120, "height": 60, "probes": probes}}
+        Path("e.jsonl").write_text(json.dumps({"step": 2, "control": "preset", "value": preset}))
+        command("render a.toml --steps 5 --set probes=[[0.5,0.5]] --input e.jsonl --probes p.csv")
+
+    switch_to([[0.2, 0.2]])
+    written = Path("p.csv").read_text()
+    assert (written.count("probe1"), len(written.splitlines())) == (1, 6)
+    with pytest.raises(UserError, match="other columns"):
+        switch_to([[0.2, 0.2], [0.4, 0.4]])
+    assert Path("p.csv").read_text() == written

@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import socket
+import time
 
 import psutil
 import pytest
@@ -35,6 +36,15 @@ def listening(app):
     return [tuple(each.laddr) for process in family for each in process.net_connections("inet")]
 
 
+def tap(app, room, name):
+    """With TUIO, on the target of that name."""
+    status = app.until(lambda status: name in status["touch"]["targets"])
+    left, top, width, height = status["touch"]["targets"][name]
+    across, down = status["display"]
+    room.send(tuio_frame(-1, {6: ((left + width / 2) / across, (top + height / 2) / down)}))
+    room.send(tuio_frame(-1, {}))
+
+
 def test_a_window_follows_osc_and_tuio_and_records_them(run, room, show, tmp_path):
     app = run("--show", show, "--osc", room.port, "--size", "640x480", "--record", tmp_path / "take.jsonl")
     assert listening(app) == [("127.0.0.1", room.port)]
@@ -45,9 +55,8 @@ def test_a_window_follows_osc_and_tuio_and_records_them(run, room, show, tmp_pat
     room.send(tuio_frame(1, {4: (0.45, 0.3), 5: (0.55, 0.3)}))
     app.until(lambda status: status["touch"]["fingers"] == 2)
     room.send(tuio_frame(2, {}))
-    left, top, width, height = app.until(lambda status: not status["touch"]["fingers"])["touch"]["targets"]["next"]
-    room.send(tuio_frame(3, {6: ((left + width / 2) / 640, (top + height / 2) / 480)}))
-    room.send(tuio_frame(4, {}))
+    app.until(lambda status: not status["touch"]["fingers"])
+    tap(app, room, "next")
     app.until(lambda status: status["place"] == 2)
 
     for bad in (b"hello", b"/" * 9000):
@@ -98,6 +107,26 @@ def test_a_port_in_use_stops_a_window_but_not_an_exhibit(run, room, show):
         assert "already in use" in app.status["problems"][0]
     app.until(lambda status: not status["problems"])
     assert room.status()["supervisor_pid"] == app.process.pid
+
+
+def test_an_exhibit_obeys_a_scenes_buttons_and_counts_late_frames_under_the_picker(run, room, tmp_path):
+    (tmp_path / "lab.toml").write_text('presets = ["galton-lab", "galton"]')
+    app = run("--exhibit", "--show", tmp_path / "lab.toml", "--osc", room.port)
+    app.until(lambda status: status["ready"])
+    room.send(tuio_frame(-1, {1: (0.5, 0.99)}))
+    room.send(tuio_frame(-1, {}))
+    tap(app, room, "drop 10")
+    assert "export" not in app.until(lambda status: status["readout"]["landed"] == 10)["touch"]["targets"]
+    tap(app, room, "exhibits")
+    opened = app.until(lambda status: "chooser" in status["touch"]["targets"])
+
+    def stall():
+        os.kill(opened["pid"], signal.SIGSTOP)
+        time.sleep(0.05)
+        os.kill(opened["pid"], signal.SIGCONT)
+        return app.status["late_frames"] > opened["late_frames"]
+
+    eventually(stall, "a late frame")
 
 
 def test_nothing_listens_unless_asked(run, show):
