@@ -1,4 +1,4 @@
-"""Each preset that `pegpond bench` times, playing itself in a real 1280x720 window, then 180,000 balls at 640x480."""
+"""Each preset that `pegpond bench` times, playing itself in a real 1280x720 window, then 400,000 balls at 640x480."""
 
 import os
 import sys
@@ -34,7 +34,7 @@ def main() -> None:
         for name in sys.argv[1:] or sampled_names():
             watch(Path(folder), name, "1280x720")
         if not sys.argv[1:]:
-            watch(Path(folder), "galton-rp2350", "640x480", "--set=balls=180000")
+            watch(Path(folder), "galton-rp2350", "640x480", "--set=balls=400000")
 
 
 if __name__ == "__main__":

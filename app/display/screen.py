@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 import moderngl
+import numpy as np
 
 from app.display.canvas import Canvas
 from app.display.palettes import Palette
@@ -23,6 +25,11 @@ class Layer:
     images: Sequence[moderngl.Texture] = ()
     uniforms: Mapping[str, object] = field(default_factory=dict)
     defines: Mapping[str, Define] = field(default_factory=dict)
+
+
+@lru_cache(8)
+def _words(palette: bytes) -> tuple[int, ...]:
+    return tuple(packed(np.frombuffer(palette, np.uint8).reshape(-1, 3)).tolist())
 
 
 class Screen:
@@ -56,5 +63,5 @@ class Screen:
         self._uploaded().bind_to_image(0, write=False)
         for binding, image in enumerate(layer.images, 2):
             image.bind_to_image(binding, write=False)
-        palette_pass.draw(self._target, (0, 0, *self.size), palette=packed(self.palette).tolist(), **layer.uniforms)
+        palette_pass.draw(self._target, (0, 0, *self.size), palette=_words(self.palette.tobytes()), **layer.uniforms)
         self.canvas.touched, self._lent = self._lent, False

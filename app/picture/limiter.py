@@ -17,7 +17,8 @@ _CELLS = 30
 _CORNERS = _CELLS + 1
 # As the shaders lay them out.
 _MEMORY_SLOTS = 30
-_FINDINGS_BYTES = _CELLS**2 * 16 + _CELLS * 4
+_COUNTS_BYTES = _CELLS**2 * 16
+_FINDINGS_BYTES = _COUNTS_BYTES + _CELLS * 4
 _CORNERS_BYTES = _CORNERS**2 * 12
 _WATCH_SECONDS = 1.1
 """After the last alarm. By then the meters of what is asked for and of what is shown remember the same."""
@@ -72,6 +73,10 @@ class FlashLimiter:
         self._spare: _Canvas | None = None
         self._is_first = True
         self._watch_left = 0.0
+        self._is_prompt = not late
+        """Whether a meter's findings can be read at once, at no cost."""
+        self._may_have_acted = False
+        """Since it began to watch."""
         self._area = _WHOLE
 
     def limit(self, picture: Picture, seconds: float, brightness: float = 1, area: Box = _WHOLE) -> Picture:
@@ -89,7 +94,14 @@ class FlashLimiter:
         self._meter(self._asked, seconds, uniforms)
         self._is_first = False
         if self._before:
-            self._blend(self._before, picture.size, moved, seconds, uniforms)
+            self._shares.bind_to_image(2)
+            self._corners.bind_to_storage_buffer(3)
+            self._share(seconds, hold=False)
+            self._may_have_acted |= not self._is_prompt or any(self._findings.read(offset=_COUNTS_BYTES))
+            if self._may_have_acted:
+                self._blend(self._before, picture.size, moved, seconds, uniforms)
+            else:
+                self._keep(picture.size, uniforms)
         self._alarm.end()
 
         self._watch_left = _WATCH_SECONDS if self._alarm.take(0) else self._watch_left - seconds
@@ -105,6 +117,7 @@ class FlashLimiter:
         """Has the shaders that blend compiled now, and not in the middle of the first flashes."""
         limiter = cls(gpu)
         limiter._watch_left = _WATCH_SECONDS
+        limiter._is_prompt = False
         for _ in range(2):
             limiter.limit(Picture(gpu.image((1, 1), 1, "u4"), (1, 1)), 0)
 
@@ -122,24 +135,26 @@ class FlashLimiter:
         return box
 
     def _start_watching(self, size: Size, uniforms: dict[str, object]) -> _Canvas:
-        self._gpu.ctx.copy_framebuffer(self._shown.frame, self._asked.frame)
+        self._may_have_acted = False
         self._corners.clear()
-        return self._draw(size, uniforms)
+        return self._keep(size, uniforms)
+
+    def _keep(self, size: Size, uniforms: dict[str, object]) -> _Canvas:
+        """Until a window offends, what is shown is what was asked for, and the second meter would agree."""
+        self._gpu.ctx.copy_framebuffer(self._shown.frame, self._asked.frame)
+        return self._draw(size, uniforms, blended=False)
 
     def _blend(self, before: _Canvas, size: Size, moved: Box, seconds: float, uniforms: dict[str, object]) -> None:
-        """Slow what flashes, try the result, hold what would still offend, and remember what was really shown."""
+        """Try the slowed picture, hold what would still offend, and remember what was really shown."""
         uniforms = uniforms | {
             "before_start": (moved[0] * before.size[0], moved[1] * before.size[1]),
             "before_scale": (moved[2] * before.size[0] / size[0], moved[3] * before.size[1] / size[1]),
             "before_size": before.size,
         }
         before.fine.bind_to_image(1, write=False)
-        self._shares.bind_to_image(2)
-        self._corners.bind_to_storage_buffer(3)
-        self._share(seconds, hold=False)
         self._meter(self._shown, seconds, uniforms, trial=True)
         self._share(seconds, hold=True)
-        self._draw(size, uniforms).image.bind_to_image(0, write=False)
+        self._draw(size, uniforms, blended=True).image.bind_to_image(0, write=False)
         self._meter(self._shown, seconds, uniforms | {"brightness": 256})
 
     def _meter(self, memory: _Memory, seconds: float, uniforms: dict[str, object], trial: bool = False) -> None:
@@ -152,9 +167,9 @@ class FlashLimiter:
     def _share(self, seconds: float, hold: bool) -> None:
         self._gpu.kernel(_SHARE, CELLS=_CELLS, HOLD=hold).run(1, _CORNERS, seconds=seconds)
 
-    def _draw(self, size: Size, uniforms: dict[str, object]) -> _Canvas:
+    def _draw(self, size: Size, uniforms: dict[str, object], blended: bool) -> _Canvas:
         canvas = self._spare if self._spare and self._spare.size == size else _Canvas(self._gpu, size)
-        blend = self._gpu.fragment_pass(_BLEND, CELLS=_CELLS, FIRST=self._before is None)
+        blend = self._gpu.fragment_pass(_BLEND, CELLS=_CELLS, COPY=not blended)
         blend.draw(canvas.target, (0, 0, *size), **uniforms)
         self._spare = self._before
         self._before = canvas

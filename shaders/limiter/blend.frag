@@ -1,4 +1,4 @@
-// Draws the limited picture, and keeps it finely for the next. FIRST has nothing to blend with, and copies.
+// Draws the limited picture, and keeps it finely for the next. COPY takes it as it is asked for.
 #include "blend.glsl"
 
 layout(location = 0) out uint shown;
@@ -6,7 +6,7 @@ layout(location = 1) out uvec2 kept;
 
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
-#if FIRST
+#if COPY
     ivec3 fine = asked(pixel) << 8;
 #else
     ivec3 fine = blended(pixel);

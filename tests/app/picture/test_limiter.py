@@ -291,6 +291,14 @@ def test_a_card_s_late_alarm_is_in_time(gpu, monkeypatch, name):
     Screening(gpu, Cinema(gpu, UNSAFE[name]), steady(1.5), compositor=compositor).assert_made_safe()
 
 
+@pytest.mark.parametrize("film", [three_quick_flashes, waves(3.2, 5), irregular(1)])
+def test_only_keeping_pictures_until_one_offends_gives_what_blending_them_all_would(gpu, film):
+    thorough = Compositor(gpu)
+    thorough._limiter._is_prompt = False
+    first, second = (Screening(gpu, Cinema(gpu, film), steady(2), compositor=each) for each in (None, thorough))
+    assert np.array_equal(first.shown, second.shown)
+
+
 @pytest.mark.parametrize("every", [0.05, 0.35])
 def test_across_changes_of_size(gpu, every):
     scenes = [Cinema(gpu, strobe(10)), Cinema(gpu, strobe(10), screen=(80, 45))]
