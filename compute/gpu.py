@@ -42,6 +42,8 @@ class Gpu:
         # Core OpenGL cannot ask for a card's memory, and drivers spill into the system's before they refuse.
         self.memory = psutil.virtual_memory().total // 2
         self.programs: dict[object, Any] = {}
+        self._hoists = self.name.startswith("llvmpipe")
+        """Zink on lavapipe is software too, but has its own way with uniforms."""
         self._queued = 0.0
 
     def kernel(self, path: Path, **defines: Define) -> Kernel:
@@ -61,7 +63,7 @@ class Gpu:
             except OSError as error:
                 cause = f"{error.filename}: {error.strerror}."
                 raise GpuError(f"{cause} This is one of Pegpond's own shaders: install it again.") from None
-            self.programs[key] = kind(self.ctx, source, hoisted=self.software)
+            self.programs[key] = kind(self.ctx, source, hoisted=self._hoists)
         program: _Program = self.programs[key]
         return program
 

@@ -53,5 +53,5 @@ def _path(gpu: Gpu) -> Path:
 
 @cache
 def _kernels() -> str:
-    files = sorted(path for path in LIBRARY.rglob("*") if path.suffix in (".py", ".glsl", ".comp", ".json"))
+    files = sorted(path for path in LIBRARY.rglob("*") if path.suffix in (".py", ".glsl", ".comp", ".frag", ".json"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()

@@ -9,6 +9,7 @@ uniform bool is_first;  // picture of all
 uniform int warning;    // how many pictures ahead a cell counts as NEARLY
 
 const int SAMPLES = 48;
+const int AT_ONCE = TRIAL != 0 ? 1 : 4;  // keeps several loads in flight. nouveau cannot compile a trial with more
 const vec3 STEP = vec3(0.095, 19.0 / 320.0, 0.9);  // a transition, less a margin for sampling
 const float BRIGHT = 0.81, SATURATED = 0.79;
 const vec2 PURE_RED = vec2(0.4507, 0.5229);
@@ -98,9 +99,8 @@ void main() {
 
     vec3 sum = vec3(0);
     Lattice lattice = lattice_in(cell);
-    // Four at a turn, so that llvmpipe has several loads in flight.
-    for (int index = 0; index < SAMPLES; index += 4)
-        for (int more = 0; more < 4; more++) sum += sampled(lattice, index + more);
+    for (int index = 0; index < SAMPLES; index += AT_ONCE)
+        for (int more = 0; more < AT_ONCE; more++) sum += sampled(lattice, index + more);
     Motion mean = follow(cell, PIXELS, sum / float(SAMPLES));
     ivec3 transitions = count_transitions(cell, TRANSITIONS, 7, bvec3(mean.turn));
     uvec3 found = uvec3(greaterThan(transitions, ivec3(6))) << TOO_OFTEN;

@@ -14,6 +14,7 @@ from app.graphics.contexts import Context
 from app.graphics.routes import Route
 from app.loop.session import Session
 from app.picture.compositor import Compositor
+from app.picture.dissolve import Dissolve
 from app.shows.presets import load_preset
 from compute.gpu import Gpu
 from compute.selfcheck.cases import CASES, BoidCase
@@ -50,7 +51,9 @@ def main():
         camera.expose((700, 500), 1 / 60)
     # Only a large picture has lenses, and beads large enough for shadows.
     Camera(Session(gpu, load_preset("beads"))).expose((1920, 1080))
-    Compositor(gpu).rehearse()
+    compositor = Compositor(gpu)
+    compositor.rehearse()
+    Dissolve(gpu, compositor).rehearse()
     surface, card = Surface((800, 600)), Card(Image.new("RGBA", (8, 8)), (0, 0))
     gpu.ctx._screen = gpu.ctx.simple_framebuffer(surface.size)
     for direct, crt in itertools.product((False, True), repeat=2):
