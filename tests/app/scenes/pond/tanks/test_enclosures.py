@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy.signal.windows import tukey
 from scipy.special import jn_zeros
 
 from tests.rig.tanks import arrival, lulls, near, period
@@ -87,14 +88,19 @@ def test_a_filter_passes_one_wave_and_stops_the_other(tank, name, passing):
 
 
 def test_a_side_pipe_that_is_a_cell_longer_stops_a_wave_four_cells_longer(tank):
-    """The difference leaves out the pipe's mouth, for which there is no closed form."""
+    """The difference leaves out the pipe's mouth, for which there is no closed form.
+
+    Free walls keep one part in 8,192 of a hold, which lengthens the waves between two that are 6 cells apart.
+    """
 
     def stopped(stretch):
         pulse = [{"at": [0.32, 0.346], "to": [0.32, 0.397], "signal": "pulse", "every": 0, "wavelength": 40}]
-        duct = tank("band-stop", stretch=stretch, sources=pulse, head_start=300).run(6)
-        spectrum = np.abs(np.fft.rfft(duct.traces()[0], 2**15))
+        duct = tank("band-stop", stretch=stretch, sources=pulse, head_start=200).run(7)
+        rises = np.diff(duct.traces()[0])
+        spectrum = np.abs(np.fft.rfft(rises * tukey(len(rises), 0.2), 2**15))
         lengths = duct.speed / 60 * 2**15 / np.arange(1, len(spectrum))
         within = (lengths > 70) & (lengths < 170)
-        return lengths[within][spectrum[1:][within].argmin()]
+        notch = 2 * np.pi / lengths[within][spectrum[1:][within].argmin()]
+        return 2 * np.pi / np.sqrt(notch**2 - 2 / 8192 / 6)
 
     assert stopped(10) - stopped(0) == near(4 * 10)

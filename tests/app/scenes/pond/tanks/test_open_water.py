@@ -107,11 +107,18 @@ def test_lloyds_mirror_is_calm_at_whole_waves_of_path_from_the_twin(tank):
 
 
 def test_a_quarter_wave_coating_cancels_the_echo(tank):
-    lanes = tank("coating", aspect=None, damping=0, head_start=1500)
+    lanes = tank("coating", damping=0)
     heights = [np.sqrt(lanes.cut(lanes.strengths(), (x - 40, x + 40), (-40, 25)).mean(axis=1)) for x in (-50, 50)]
     bare, coated = (np.ptp(lane) / (lane.max() + lane.min()) for lane in heights)
     assert bare == near((2.25 - 1) / (2.25 + 1))
     assert coated < bare / 8
+
+
+def test_a_loudspeaker_spreads_long_waves_wider(tank):
+    speakers = [tank("loudspeaker", wavelength=wavelength) for wavelength in (24, 48)]
+    rows = [speaker.cut(speaker.strengths(), (-170, 170), 60) for speaker in speakers]
+    short, long = ((row > row.max() / 2).sum() for row in rows)
+    assert long > 1.7 * short
 
 
 def test_the_middle_of_a_shadow_is_bright(tank):

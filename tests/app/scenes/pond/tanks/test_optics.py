@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.rig.tanks import arrival, envelope, near, peaks
+from tests.rig.tanks import arrival, envelope, highest, near, peaks
 
 
 def snell(degrees, ratio):
@@ -43,6 +43,12 @@ def test_the_far_dish_gathers_the_waves_at_its_focus(tank):
     trace = dishes.traces()[0]
     assert (800 / 120 + arrival(trace)) * dishes.speed - 2.5 * 20 == near(45 + 310 + 45)
     assert np.abs(trace).max() > 0.1
+
+
+def test_a_round_mirrors_cusp_is_just_inside_half_its_radius(tank):
+    """Its outer rays cross nearer to the wall, which stands at 105."""
+    cup = tank("round-mirror")
+    assert 0.4 < (105 - highest(cup.cut(cup.strengths(), 0, (-30, 100)), -29.5)) / 135 < 0.5
 
 
 def test_a_whisper_is_loud_at_the_wall_and_faint_in_the_middle(tank):
