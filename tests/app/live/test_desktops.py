@@ -90,8 +90,8 @@ def test_letters_and_the_chord_follow_the_layout(run, desktop, tmp_path, layout,
     desktop.call("setxkbmap", *layout)
     app = run("galton", "--size", "320x240", "--record", tmp_path / "keys.jsonl")
     desktop.keys(not_m, m, SPACE)
-    eventually(lambda: "action" in (tmp_path / "keys.jsonl").read_text(), "the keys")
-    assert re.findall(r'"control": "(\w+)", "value": 1', (tmp_path / "keys.jsonl").read_text()) == ["mode", "action"]
+    eventually(lambda: '"action"' in (tmp_path / "keys.jsonl").read_text(), "the keys")
+    assert re.findall(r'"control": "(\w+)", "value": 1}', (tmp_path / "keys.jsonl").read_text()) == ["mode", "action"]
     desktop.xdotool("keydown", CTRL, ALT, SHIFT, q)
     assert app.process.wait(60) == 0
 
