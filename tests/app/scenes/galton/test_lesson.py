@@ -66,7 +66,7 @@ def a_fair_coin(session):
 
 @pytest.mark.parametrize(("part", "work"), [*enumerate([one_ball, a_shape, how_sure, more_rows, a_fair_coin], 1)])
 def test_the_answers(gpu, part, work):
-    preset = load_show(Path("statistics")).presets[part - 1]
+    preset = load_show(Path("statistics-lesson")).presets[part - 1]
     answers = work(Session(gpu, preset, seed=0))
     (row,) = (line for line in WORKSHEET.splitlines() if line.startswith(f"| {part} |"))
     assert f"**{preset.title}" in WORKSHEET
