@@ -1,9 +1,7 @@
 """The bean machine's speed, its growth, and its curve. Name some of `step`, `growth`, `window` and `curve`, or none."""
 
 import os
-import sys
 import tempfile
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,10 +10,10 @@ from unittest.mock import patch
 import numpy as np
 
 from app.export.render import Outputs, render
-from app.graphics.choice import Graphics
 from app.loop.session import Session
 from app.scenes.beads.ledger import total_variation
 from app.shows.presets import load_preset
+from benchmarks.parts import run_named
 from compute.gpu import Gpu
 from compute.timing.clock import Clock
 from tests.rig.desktop import Desktop
@@ -83,15 +81,5 @@ def curve(gpu: Gpu) -> None:
     print("correlation of each run's bins with the last's:", *(f"{memory:+.2f}" for memory in memories))
 
 
-def main() -> None:
-    parts: dict[str, Callable[[Gpu], None]] = {part.__name__: part for part in (step, growth, window, curve)}
-    if not parts.keys() >= set(sys.argv[1:]):
-        sys.exit(__doc__)
-    gpu = Graphics().gpu
-    print(gpu.name)
-    for name in sys.argv[1:] or parts:
-        parts[name](gpu)
-
-
 if __name__ == "__main__":
-    main()
+    run_named(__doc__, step, growth, window, curve)

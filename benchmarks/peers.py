@@ -4,7 +4,6 @@ The two sides of each ratio take turns, in one run. The ratio in processor time 
 """
 
 import statistics
-import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,10 +12,10 @@ from functools import partial
 import numpy as np
 
 from app.export.render import Outputs, render
-from app.graphics.choice import Graphics
 from app.loop.session import Session
 from app.shows.presets import load_preset
 from benchmarks import peer_code
+from benchmarks.parts import run_named
 from compute.gpu import Gpu
 from compute.timing.workloads import RP2040_BALLS, WAVES
 
@@ -109,15 +108,5 @@ def beads(gpu: Gpu) -> None:
     compare(gpu, f"Steps of {_BEADS:,} beads", [ours], [Side("pymunk", partial(advance, 4), 4 * _BEADS)])
 
 
-def main() -> None:
-    parts: dict[str, Callable[[Gpu], None]] = {part.__name__: part for part in (balls, waves, beads)}
-    if not parts.keys() >= set(sys.argv[1:]):
-        sys.exit(__doc__)
-    gpu = Graphics().gpu
-    print(gpu.name)
-    for name in sys.argv[1:] or parts:
-        parts[name](gpu)
-
-
 if __name__ == "__main__":
-    main()
+    run_named(__doc__, balls, waves, beads)

@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image
 
 from app.display.overlay import Card, Overlay
-from app.display.surface import Rect, Size, Surface, overlap
+from app.display.surface import Rect, Size, Surface, intersection
 from compute.gpu import Gpu
 from compute.plan import groups
 from shaders import SHADERS
@@ -97,7 +97,7 @@ class Presenter:
 
         def fill(rects: list[Rect], words: bool) -> None:
             for strip, (source, axis) in strips.items():
-                parts = [part for part in (overlap(rect, strip) for rect in rects) if part[2] and part[3]]
+                parts = [part for part in (intersection(rect, strip) for rect in rects) if part[2] and part[3]]
                 if not parts:
                     continue
                 heighten = self._gpu.fragment_pass(
@@ -114,8 +114,8 @@ class Presenter:
         if layout == self._layout and not self._direct:
             first = left // self._lanes
             changing = (first, top, groups(left + width, self._lanes) - first, height)
-            patches = [overlap(patch, changing) for patch in patches]
-            patches += [rect for rect in repainted if overlap(rect, changing) != rect]
+            patches = [intersection(patch, changing) for patch in patches]
+            patches += [rect for rect in repainted if intersection(rect, changing) != rect]
         self._layout = layout
         fill([changing], words=False)
         if self._overlay:

@@ -13,7 +13,7 @@ def letterbox(picture: Size, room: Size) -> Rect:
     return (room[0] - width) // 2, (room[1] - height) // 2, width, height
 
 
-def overlap(one: Rect, other: Rect) -> Rect:
+def intersection(one: Rect, other: Rect) -> Rect:
     """Where they do not meet, it has no width or no height."""
     left, top = max(one[0], other[0]), max(one[1], other[1])
     right, bottom = min(one[0] + one[2], other[0] + other[2]), min(one[1] + one[3], other[1] + other[3])
