@@ -1,7 +1,7 @@
 """A parameter is declared once. Validation, `--set`, knobs, MIDI, the readout and the reference derive from it."""
 
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Any, ClassVar, Literal, Self, get_args, get_origin
 
@@ -61,6 +61,10 @@ class Params(Model):
     def for_shape(self, aspect: float) -> dict[str, Any]:
         """The values that lay the world out for a picture of this width over height, unless the user has set them."""
         return {}
+
+    def without_shape(self, names: Collection[str]) -> Self:
+        """As they were before `for_shape` chose the values of these."""
+        return self.model_validate({name: value for name, value in self if name not in names})
 
     @classmethod
     def path_names(cls) -> list[str]:

@@ -75,13 +75,18 @@ def control_items(
             return Item(Figure(label, figure))
         return Item(PushButton(f"{label}: {figure}"), f"param.{name}", dial.position_of(dial.clicked(value, 1)))
 
+    shown = _sliders(scene, visitor)
+    on_bound_knobs = []
     for knob in ("knob1", "knob2"):
         if knob in bindings.taken and (visitor.touching or not view.has_own_readout):  # by the preset's instrument
             name, label = hints.pop(knob, ("", wording.of(scene.hints[knob])))
             position = round(scene.position(knob) or 0, 3)
-            yield Item(Slider(label, "", position, False, name, frame if name else 0), knob)
-    shown = _sliders(scene, visitor)
+            turned = [each for each, dial in bindings.dials.items() if dial.label == scene.hints[knob]][:1]
+            figure = "".join(wording.setting(bindings.dials[each], getattr(scene.params, each)) for each in turned)
+            on_bound_knobs += turned
+            yield Item(Slider(label, figure, position, False, name, frame if name else 0), knob)
     yield from map(setting, shown)
+    shown += on_bound_knobs
     if visitor.touching and not view.has_own_buttons:
         yield from _buttons(scene, wording, visitor)
     for group in tools if visitor.touching else ():

@@ -10,14 +10,20 @@ from app.shows.presets import Preset
 
 
 def preset_text(preset: Preset, params: Params) -> str:
-    """It stands by itself, so it stays the same when the preset that it came from is edited."""
+    """It stands by itself, so it stays the same when the preset that it came from is edited.
+
+    An apparatus that has been changed keeps its world's shape. Otherwise each display chooses that afresh.
+    """
+    is_rebuilt = any(getattr(params, name) != getattr(preset.params, name) for name in params.apparatus)
+    if not is_rebuilt:
+        params = params.without_shape([name for name, where in preset.set_at.items() if where == preset.name])
     document = tomlkit.document()
     document.update({"version": VERSION, "scene": preset.scene})
     for key in ("title", "caption", "topic"):
         if getattr(preset, key):
             document[key] = _inline(getattr(preset, key))
     tables: dict[str, Any] = {"params": _set_values(params), "visitors": preset.visitors}
-    if all(getattr(params, name) == getattr(preset.params, name) for name in params.apparatus):
+    if not is_rebuilt:
         for key, lesson in (("guide", preset.guide), ("challenge", preset.challenge)):
             tables[key] = lesson and lesson.model_dump(mode="json", exclude_defaults=True, exclude_none=True)
     tables["instrument"] = preset.instrument and preset.instrument.model_dump(mode="json", exclude_defaults=True)

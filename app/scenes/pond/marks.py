@@ -87,6 +87,8 @@ class Marks:
         ends = (max(left, 0), y), (min(right, self._framing.room[0]), y)
         yield Mark(*ends, 1.0 * pen, edge, 0.2)
         yield Mark(*ends, 0.4 * pen, ink, 0.5)
+        if not self._sight.slice_is_free:
+            return
         x = left + SLICE_GRIP * (right - left)
         grip = (x, y - 4 * pen), (x, y + 4 * pen)
         yield Mark(*grip, 5.5 * pen, edge, 0.8)

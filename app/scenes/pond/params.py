@@ -1,7 +1,7 @@
 """What can be set on a pond."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -266,6 +266,14 @@ class PondParams(WallParams):
             crossing = max(height, width / 2) / self.speed
             values["head_start"] = min(round(crossing), _MOST_HEAD_START // (width * height), 100_000)
         return values
+
+    def without_shape(self, names: Collection[str]) -> Self:
+        """A row of this grid would fix its shape, so the cursor becomes a `slice`."""
+        if "aspect" not in names:
+            return super().without_shape(names)
+        rows_moved = self.row - self.model_copy(update={"cursor": None}).row
+        share = round(clamp(self.slice + rows_moved / self.size[1], 0, 1), 3)
+        return super().without_shape({*names, "cursor"}).model_copy(update={"slice": share})
 
     @property
     def on_wall(self) -> bool:

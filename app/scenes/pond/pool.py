@@ -346,6 +346,7 @@ class Pool(Basin):
             self.home,
             list(self.lying.values()),
             self._splashed,
+            "cursor" in self.bindings.dials,
         )
 
 

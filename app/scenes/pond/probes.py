@@ -19,6 +19,8 @@ from compute.pond.water import UNIT, Water
 MOST_SHOWN = 8
 _STILL = 2e-4
 _FEWEST_SAMPLES = 16
+_FEWEST_SWINGS = 3
+"""A lone pulse has two, and no frequency."""
 log = logging.getLogger(__name__)
 
 
@@ -35,9 +37,13 @@ class Trace(NamedTuple):
     @property
     def hertz(self) -> float | None:
         """The spectrum finds it roughly. For a sine, the heights a lag before and after add up to a multiple of the
-        one between, which gives it exactly from little more than one period."""
+        one between, which gives it exactly from a period and a half."""
         heights = self.heights
         if (self.amplitude or 0) < _STILL:
+            return None
+        off_the_middle = heights - (heights.max() + heights.min()) / 2
+        sides = np.sign(off_the_middle[np.abs(off_the_middle) > np.ptp(heights) / 8])
+        if np.count_nonzero(np.diff(sides)) < _FEWEST_SWINGS:
             return None
         padded = 4 * len(heights)
         peak = np.abs(np.fft.rfft((heights - heights.mean()) * np.hanning(len(heights)), padded)).argmax()

@@ -182,7 +182,7 @@ class Pond(Pool):
             "stopwatch": self.stopwatch.seconds(self.step),
             "lag": round(chosen.phase) if isinstance(chosen, Source) else None,
         }
-        if source and (params.tools or params.probes or params.ruler):
+        if source and source.signal != "pulse" and (params.tools or params.probes or params.ruler):
             wavelength = tank.wavelength_of(source, params)
             figures["wavelength_cm"] = round(wavelength * params.scale, 6)
             figures["hertz"] = round(tank.hertz(wavelength, params), 3)

@@ -27,6 +27,8 @@ class PondSight:
     stones: Sequence[tuple[float, float]]
     """On the shore."""
     splash: tuple[float, float] | None
+    slice_is_free: bool
+    """Whether visitors may move it."""
     traces: Callable[[], Sequence[Trace]] = tuple
     figures: Callable[[], Mapping[str, float]] = dict
     chosen: Shape | Source | None = None

@@ -46,7 +46,8 @@ def test_a_sine_is_read_exactly_whatever_its_phase_and_level(hertz, phase, ampli
     assert trace.amplitude == pytest.approx(amplitude, rel=0.1)
 
 
-def test_still_water_has_no_frequency():
+def test_still_water_and_a_lone_pulse_have_no_frequency():
+    assert Trace(np.exp(-(np.linspace(-6, 6, 240) ** 2))).hertz is None
     assert Trace(np.zeros(240)).hertz is None
     assert Trace(np.zeros(0)).amplitude is None
 
