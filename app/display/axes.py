@@ -18,8 +18,10 @@ def round_down(value: float) -> float:
 
 
 def ticks(span: Span, most: int) -> tuple[list[float], int]:
-    """Evenly spaced values within the span, and the decimals that tell them apart."""
+    """Two or more evenly spaced values within the span, and the decimals that tell them apart."""
     low, high = span
     step = round_up((high - low) / max(most, 1))
+    while math.floor(high / step + 1e-9) - math.ceil(low / step - 1e-9) < 1:
+        step = round_down(0.9 * step)
     first, last = math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9)
     return [number * step for number in range(first, last + 1)], max(-math.floor(math.log10(step) + 1e-9), 0)

@@ -92,6 +92,10 @@ class View(ABC):
         """Where the graphs stand, in shares of the picture. They share it along its longer side."""
         return 0.66, 0.62, 0.33, 0.36
 
+    def figure_of(self, name: str, wording: Wording) -> str | None:
+        """A parameter's value, where visitors should see it in other units."""
+        return None
+
     def cards_from(self, viewport: Viewport) -> float:
         """The share of the picture's height from which the side cards stand, where they hide least."""
         return 0

@@ -18,7 +18,7 @@ from hw_bridge.controls import BUTTONS, CONTROLS
 
 WHATS_GOING_ON = phrase("What's going on?")
 _FRAMES_A_SECOND = 8
-_SCREEN_BUTTONS = ("tilt", "action", "flick", "mode", "menu")
+_SCREEN_BUTTONS = ("knob1", "tilt", "action", "flick", "mode", "menu")
 _MOST_SLIDERS = 6
 _MOST_IN_A_ROW = 5
 _FLICK_G = 3.5
@@ -65,7 +65,7 @@ def control_items(
     def setting(name: str) -> Item:
         dial = bindings.dials[name]
         value = getattr(scene.params, name)
-        figure = wording.setting(dial, value)
+        figure = view.figure_of(name, wording) or wording.setting(dial, value)
         knob, label = hints.pop(knobs.get(name, ""), ("", wording.of(dial.label)))
         if not isinstance(dial, Selector):
             position = round(dial.position_of(value), 3)
@@ -133,7 +133,10 @@ def _sliders(scene: Scene[Any], visitor: Visitor) -> list[str]:
 
 
 def _buttons(scene: Scene[Any], wording: Wording, visitor: Visitor) -> Iterator[Item]:
-    """For the scene's actions. A tilt or a flick that only does what another control does has none."""
+    """For the scene's actions. A tilt or a flick that only does what another control does has none.
+
+    A scene that gives `knob1` a meaning of its own can name it in `more_sliders`.
+    """
     hints = scene.hints
     does = wording.hints(hints, scene.visiting)
     for control in _SCREEN_BUTTONS:
@@ -141,7 +144,9 @@ def _buttons(scene: Scene[Any], wording: Wording, visitor: Visitor) -> Iterator[
         if control not in hints or not twins or (twins > 1 and control not in BUTTONS):
             continue
         words = does[control] or wording.of(hints[control])
-        if control == "tilt":
+        if control == "knob1" and (control not in scene.more_sliders or control in scene.bindings.taken):
+            continue
+        if control in ("knob1", "tilt"):
             position = scene.position(control)
             yield Item(Slider(words, "", 0.5 if position is None else round(position, 3)), control)
         else:

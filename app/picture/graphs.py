@@ -70,6 +70,10 @@ def _axes(graph: Graph, extent: Size, size: int, theme: Theme, language: Languag
         figure.draw(image, left - pad - figure.width, y - line // 2)
     widest = lettering.width(language.number(graph.x_span[1], 1))
     x_ticks, decimals = ticks(graph.x_span, max(width // (widest + size), 2))
+    fainter = (*between(theme.panel, theme.quiet, 0.1), 255)
+    for value in ticks(graph.x_span, width // size)[0]:
+        x = left + round(np.interp(value, graph.x_span, (0, width - 1)))
+        image.paste(fainter, (x, top, x + 1, top + height))
     for value in x_ticks:
         x = left + round(np.interp(value, graph.x_span, (0, width - 1)))
         image.paste(faint, (x, top, x + 1, top + height))

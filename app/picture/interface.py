@@ -117,6 +117,7 @@ class Interface:
             room = (*_pixel(area, (left, top)), round(width * area[2]), round(height * area[3]))
             self._graphs = list(graph_cards(scene.view.graphs(viewport), room, viewport))
         self.space.taken += map(rect_of, self._graphs)
+        self.targets += (Target("graph", rect_of(card)) for card in self._graphs)
         return self._graphs
 
     def _corner(self, viewport: Viewport, right: int, top: int, logo: bool) -> Iterator[Card]:

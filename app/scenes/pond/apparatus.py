@@ -23,7 +23,8 @@ def carried(wavelength: object) -> object:
     """For a validator."""
     if isinstance(wavelength, int | float) and wavelength < SHORTEST_WAVE:
         raise ValueError(
-            f"the grid cannot carry a wave of {wavelength} cells. Give a number from {SHORTEST_WAVE} to {LONGEST_WAVE}."
+            f"the grid cannot carry a wave of {wavelength} cells. "
+            f"Give a number from {SHORTEST_WAVE} to {LONGEST_WAVE}. A cell is 0.1 cm, unless scale is set."
         )
     return wavelength
 

@@ -146,6 +146,7 @@ class PondParams(WallParams):
         0,
         50,
         label="Detuning (%)",
+        step=0.5,
         sweep=(0, 25),
     )
     walls: Wall = param(

@@ -17,7 +17,7 @@ from compute.pond.traces import KEPT_STEPS, Traces
 from compute.pond.water import UNIT, Water
 
 MOST_SHOWN = 8
-_STILL = 2e-4
+_STILL = 0.002
 _FEWEST_SAMPLES = 16
 _FEWEST_SWINGS = 3
 """A lone pulse has two, and no frequency."""

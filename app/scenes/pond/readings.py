@@ -1,15 +1,13 @@
-"""The instruments in the picture: their marks on the water, their figures, and the probes' graph."""
+"""The instruments in the picture: their marks on the water, and their figures."""
 
 import math
 from collections.abc import Iterator
 from itertools import pairwise
 
-import numpy as np
-
 from app.display.axes import round_up
-from app.display.graph import Graph, Series
 from app.display.theme import Role, Theme
 from app.display.view import Label, Viewport
+from app.display.wording import Wording
 from app.languages import phrase
 from app.scenes.pond.framing import Framing
 from app.scenes.pond.grips import grips_of, outline_of
@@ -18,11 +16,11 @@ from app.scenes.pond.instruments import protractor_arc, protractor_degrees, rule
 from app.scenes.pond.layer import Mark
 from app.scenes.pond.layout import Cell
 from app.scenes.pond.params import PondParams
-from app.scenes.pond.probes import MOST_SHOWN
+from app.scenes.pond.probe_graph import colour_of_probe
 from app.scenes.pond.sight import PondSight
 from app.scenes.pond.tank import STEPS_A_SECOND
 
-_PROBE_COLOURS: tuple[Role, ...] = ("accent", "second", "text", "quiet")
+_LENGTHS = ("wavelength", "spacing", "gap", "focus", "distance", "stretch")
 _FIGURES = {
     "wavelength_cm": (phrase("Wavelength (cm)"), 2),
     "hertz": (phrase("Frequency (Hz)"), 2),
@@ -31,7 +29,6 @@ _FIGURES = {
 }
 _ARC = 30
 """In pens."""
-_LEAST_AMPLITUDE = 0.02
 
 
 def pen_of(framing: Framing) -> float:
@@ -64,7 +61,7 @@ def _marks(sight: PondSight, framing: Framing, theme: Theme) -> Iterator[Mark]:
     for handle in instrument_handles(params):
         at = framing.pixel_of(*handle.cell)
         if handle.family == "probes":
-            yield Mark(at, at, 3.4 * pen, theme.shade(_PROBE_COLOURS[handle.number % len(_PROBE_COLOURS)]))
+            yield Mark(at, at, 3.4 * pen, theme.shade(colour_of_probe(handle.number)))
             yield Mark(at, at, 1.3 * pen, theme.shade("background"))
         else:
             yield Mark(
@@ -108,15 +105,12 @@ def instrument_labels(params: PondParams, framing: Framing, viewport: Viewport) 
         (x0, y0), (x1, y1) = _pixels(params.ruler, params, framing)
         angle = math.atan2(y1 - y0, x1 - x0) - math.tau / 4
         at = _polar(((x0 + x1) / 2, (y0 + y1) / 2), (1.3 + 1.6 * abs(math.cos(angle))) * text, angle)
-        decimals = max(-math.floor(math.log10(params.scale)), 0)
-        yield beside(at, wording.of("{length} cm", length=wording.number(length, decimals)))
+        yield beside(at, _centimetres(length, params, wording))
     if params.protractor and arc and degrees is not None:
         corner = _pixels(params.protractor, params, framing)[1]
         yield beside(_polar(corner, -2.4 * text, arc[0] + arc[1] / 2), f"{wording.number(degrees, 1)}°")
     for number, (x, y) in enumerate(_pixels(params.probes, params, framing)):
-        yield beside(
-            (x + 1.3 * text, y - text), wording.number(number + 1), _PROBE_COLOURS[number % len(_PROBE_COLOURS)]
-        )
+        yield beside((x + 1.3 * text, y - text), wording.number(number + 1), colour_of_probe(number))
 
 
 def figure_labels(sight: PondSight, viewport: Viewport) -> Iterator[Label]:
@@ -126,40 +120,29 @@ def figure_labels(sight: PondSight, viewport: Viewport) -> Iterator[Label]:
     text = viewport.text
     y = 1.3 * text
     for name, (label, decimals) in _FIGURES.items():
-        if name in figures:
+        if name in figures and (sight.params.tools or name == "stopwatch"):
             words = f"{wording.of(label)}  {wording.number(figures[name], decimals)}"
             yield Label(words, (round(viewport.size[0] - 4.4 * text), round(y)), "right", 0.8, backed=True)
             y += 1.75 * text
 
 
-def probe_graph(sight: PondSight, viewport: Viewport) -> list[Graph]:
-    traces = sight.traces()[:MOST_SHOWN]
-    if not traces:
-        return []
-    wording = viewport.wording
-    series = []
-    for number, trace in enumerate(traces):
-        amplitude, hertz = (
-            "-" if figure is None else wording.number(figure, 2) for figure in (trace.amplitude, trace.hertz)
-        )
-        series.append(
-            Series(
-                tuple((np.arange(1 - len(trace.heights), 1) / STEPS_A_SECOND).tolist()),
-                tuple(trace.heights.tolist()),
-                _PROBE_COLOURS[number % len(_PROBE_COLOURS)],
-                "line" if number < len(_PROBE_COLOURS) else "dashed",
-                wording.of(
-                    "{probe}: ±{amplitude} cm, {hertz} Hz",
-                    probe=wording.number(number + 1),
-                    amplitude=amplitude,
-                    hertz=hertz,
-                ),
-            )
-        )
-    peak = max(np.abs(trace.heights).max(initial=_LEAST_AMPLITUDE) for trace in traces)
-    limit = 1.25 * round_up(peak / 1.25)
-    span = (-sight.params.trace, 0)
-    return [Graph(wording.of("Time (s)"), wording.of("Height (cm)"), span, (-limit, limit), tuple(series))]
+def figure_in_units(name: str, params: PondParams, wording: Wording) -> str | None:
+    """A tank's lengths and its speed, as its ruler and its timer would give them."""
+    if not params.is_tank:
+        return None
+    if name == "speed":
+        speed = params.speed * params.updates * STEPS_A_SECOND * params.scale
+        return wording.of("{speed} cm/s", speed=wording.number(speed, _decimals(params) + 1))
+    return _centimetres(getattr(params, name) * params.scale, params, wording) if name in _LENGTHS else None
+
+
+def _centimetres(length: float, params: PondParams, wording: Wording) -> str:
+    return wording.of("{length} cm", length=wording.number(length, _decimals(params)))
+
+
+def _decimals(params: PondParams) -> int:
+    """That tell one cell from the next."""
+    return max(-math.floor(math.log10(params.scale)), 0)
 
 
 def _pixels(places: tuple[Cell, ...], params: PondParams, framing: Framing) -> list[Cell]:

@@ -58,6 +58,7 @@ class RewindingPool(Pool):
         "knob1": "Wind time to and fro",
         "touch": "Scribble on the water",
     }
+    more_sliders = ("knob1",)
     readouts: Mapping[str, str] = {"seconds": "Time (s)"}
 
     def __init__(self, stage: Stage, params: PondParams) -> None:
@@ -86,7 +87,7 @@ class RewindingPool(Pool):
         return super().readout() | {"seconds": round(self.tape.updates / self._a_second, 2)}
 
     def gestures(self) -> Sequence[Gesture]:
-        return [Gesture("Scribble on the water", (0.45, 0.55), (0.65, 0.35), "drag")]
+        return [] if self.tape.by_hand else [Gesture("Scribble on the water", (0.68, 0.62), (0.8, 0.42), "drag")]
 
     def finger_down(self, finger: Finger) -> None:
         finger.grip = self.cell_at(finger.at)

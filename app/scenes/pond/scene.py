@@ -86,7 +86,9 @@ class Pond(Pool):
         )
 
     def gestures(self) -> Sequence[Gesture]:
-        return () if self.params.tools else super().gestures()
+        """A splash would spoil a measurement."""
+        is_measuring = self.params.tools or any(getattr(self.params, name) for name in INSTRUMENTS)
+        return () if is_measuring else super().gestures()
 
     def may_drag(self, name: str) -> bool:
         return name in INSTRUMENTS or super().may_drag(name)

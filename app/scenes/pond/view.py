@@ -7,6 +7,7 @@ from app.display.painting import Painting
 from app.display.presenter import Picture
 from app.display.surface import Size
 from app.display.view import Box, Label, View, Viewport
+from app.display.wording import Wording
 from app.events import Place
 from app.scenes.pond import touches
 from app.scenes.pond.framing import framing_of
@@ -14,7 +15,8 @@ from app.scenes.pond.gauges import cell_of_place, find_measured, find_moving
 from app.scenes.pond.graph import SliceGraph
 from app.scenes.pond.ground import Ground
 from app.scenes.pond.params import PondParams
-from app.scenes.pond.readings import figure_labels, instrument_labels, probe_graph
+from app.scenes.pond.probe_graph import probe_graph, probe_graph_room
+from app.scenes.pond.readings import figure_in_units, figure_labels, instrument_labels
 from app.scenes.pond.sight import PondSight
 from app.scenes.pond.sunlit import Sunlit
 from app.scenes.pond.tank_picture import TankPicture
@@ -81,21 +83,12 @@ class PondView(View):
         return probe_graph(self._sight(), viewport)
 
     def graph_room(self, viewport: Viewport) -> Box:
-        """At the water's bottom right, clear of the round buttons, or else beside a rigid apparatus."""
-        params = self._params()
-        width, height = framing_of(params, viewport.size).room
-        text = viewport.text
-        across, down = min(20 * text, width / 2 - text), min(11 * text, height / 2)
-        right = width - (0.5 * text if height > 1.2 * width else 4.2 * text)
-        if params.keep and not params.tools and width > 1.5 * height:
-            across = min(13 * text, across)
-            right = across + 0.6 * text
-        return (
-            (right - across) / width,
-            (height - down - text / 2) / viewport.size[1],
-            across / width,
-            down / viewport.size[1],
-        )
+        left, top, across, down = probe_graph_room(self._sight(), viewport)
+        width, height = viewport.size
+        return left / width, top / height, across / width, down / height
+
+    def figure_of(self, name: str, wording: Wording) -> str | None:
+        return figure_in_units(name, self._params(), wording)
 
     def cards_from(self, viewport: Viewport) -> float:
         """A tall tank's apparatus is at its top, unless that is a mirror."""
