@@ -11,8 +11,9 @@ from app.errors import MISTAKES, UserError
 from app.export.render import Outputs, render, start
 from app.graphics.choice import Graphics
 from app.loop.recording import Entry, Recording, read_recording
-from app.loop.session import SWITCHES, placed
+from app.loop.session import placed
 from app.loop.snapshot import Snapshot
+from app.loop.switching import SWITCHES
 from app.scenes import scene_class
 from app.shows.presets import Preset, built_in_names, load_preset
 from app.shows.show import load_show

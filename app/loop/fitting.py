@@ -1,7 +1,7 @@
 """How large a preset that sizes itself can be on this machine, found by timing throwaway copies of it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from app.config.dials import clamp
@@ -96,6 +96,16 @@ class Fitter:
             self.draw(scene, preset)
 
         return Clock(self.gpu).quickest(frame), scene.rate
+
+
+def sized(kind: type[Scene[Any]], preset: Preset, fitter: Fitter | None) -> tuple[Preset, Fit | None]:
+    """With the size that it leaves open filled in: the `fitter`'s, or else its scene's usual one."""
+    sizing = kind.sizing
+    if not sizing or getattr(preset.params, sizing.name) is not None:
+        return preset, None
+    fit = fitter.fit(kind, preset) if fitter else None
+    params = preset.params.changed({sizing.name: fit.size if fit else sizing.usual}, preset.name)
+    return replace(preset, params=params), fit
 
 
 def measure(sizing: Sizing, timed: Callable[[int], tuple[float, int]], presenting: float) -> Cost:

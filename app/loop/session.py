@@ -12,12 +12,13 @@ from app.config.scores import Scores
 from app.errors import MISTAKES, UserError, unknown
 from app.events import Attract, Button, Pointer
 from app.loop.controls import Assign, Command, Input, Program, Signal, Speak, assignment, event_of
-from app.loop.fitting import Fit, Fitter
+from app.loop.fitting import Fit, Fitter, sized
 from app.loop.judge import Judge
 from app.loop.notes import NotePlayer
 from app.loop.performer import Performer
 from app.loop.recording import Recorder
-from app.loop.switching import KeptChanges, Wish
+from app.loop.shaping import AspectOf, Shaping
+from app.loop.switching import KeptChanges, Wish, carried_over, changes_in
 from app.picture.visitor import Progress
 from app.scenes import scene_class
 from app.scenes.base import Scene, Stage
@@ -25,7 +26,6 @@ from app.shows.presets import Preset, StoredPreset
 from app.sound.mixer import Mixer
 from compute.gpu import Gpu
 
-SWITCHES = ("next", "previous", "program")
 log = logging.getLogger(__name__)
 
 
@@ -36,8 +36,7 @@ def _raise(error: Exception) -> None:
 class Session:
     """`show` is what `next`, `previous` and `program` choose from. A replay has none: its switches are recorded.
 
-    With no `fitter`, a preset that leaves its size open takes its scene's usual one. `aspect_of` gives the shape of
-    the picture that a preset will have. With none, its world keeps the shape that it was written in.
+    With no `fitter`, a preset that leaves its size open takes its scene's usual one.
     """
 
     def __init__(
@@ -50,7 +49,7 @@ class Session:
         live: bool = False,
         step: int = 0,
         fitter: Fitter | None = None,
-        aspect_of: Callable[[Preset], float] | None = None,
+        aspect_of: AspectOf | None = None,
     ) -> None:
         self.gpu = gpu
         self.seed = seed
@@ -162,7 +161,7 @@ class Session:
         if self._wish.place is None or not self.may_switch():
             return
         if self.kept:
-            self.kept.keep(self.place, self.show[self.place], self._as_entered, self.scene, self.self_sized)
+            self.kept.keep(self.place, self.show[self.place], self._changes())
         for place in self._wish.take(self.place, len(self.show)):
             try:
                 self.switch(self.show[place])
@@ -170,7 +169,7 @@ class Session:
                 self.passing_over(error)
             else:
                 self.place = place
-                self._restore_changes()
+                self._restore(self.kept.events(place, self.show[place]) if self.kept else [])
                 return
 
     def switch(self, preset: Preset) -> None:
@@ -181,13 +180,14 @@ class Session:
 
     def reshape(self) -> None:
         """Where the display now calls for another world, the scene starts again with its present values."""
-        if self._shape_of(self._as_written) == self._shape:
+        if not self._shaping.is_outgrown(self.aspect_of):
             return
         scene = self.scene
-        turned = [name for name in scene.bindings.dials if getattr(scene.params, name) != getattr(scene.home, name)]
-        self.switch(self._as_written)
-        for name in turned:
-            self.apply(f"param.{name}", scene.position(f"param.{name}"))
+        changes = self._changes()
+        before_changes = {name: self._as_entered[name] for name in changes}
+        self.switch(self._shaping.written)
+        self._as_entered |= before_changes
+        self._restore(carried_over(changes, scene, self.scene))
 
     def set_values(self, values: Mapping[str, Any], where: object) -> None:
         """As staff do: past any limits for visitors, starting the scene afresh if a value needs that."""
@@ -196,7 +196,10 @@ class Session:
         if sizing and getattr(params, sizing.name) is None:
             raise UserError(f"{where}: {sizing.name} needs a number.")
         if any(getattr(params, name) != getattr(self.scene.params, name) for name in self.scene.fixed):
+            shaping = self._shaping
             self._enter(replace(self.preset, params=params))
+            with suppress(UserError):  # a value that holds only beside earlier changes keeps the world as it is
+                self._shaping = shaping.with_values(values, where)
         else:
             self.scene.tune(values, where)
         if sizing and sizing.name in values:
@@ -249,8 +252,11 @@ class Session:
             self.explaining = False
             self.performer.tempo = None
 
-    def _restore_changes(self) -> None:
-        for control, value in self.kept.events(self.place, self.show[self.place]) if self.kept else ():
+    def _changes(self) -> dict[str, Any]:
+        return changes_in(self.scene, self._as_entered, self.self_sized)
+
+    def _restore(self, changes: Sequence[Input]) -> None:
+        for control, value in changes:
             try:
                 self.apply(control, value)
             except MISTAKES as error:
@@ -266,18 +272,10 @@ class Session:
             with suppress(*passed_over):
                 self.performer.tick()
 
-    def _shape_of(self, preset: Preset) -> dict[str, Any]:
-        return preset.params.for_shape(self.aspect_of(preset)) if self.aspect_of else {}
-
-    def _enter(self, as_written: Preset) -> None:
-        kind = scene_class(as_written.scene)
-        shape = self._shape_of(as_written)
-        preset = as_written.with_values(shape, as_written.name) if shape else as_written
-        fit = None
-        if kind.sizing and getattr(preset.params, kind.sizing.name) is None:
-            fit = self.fitter.fit(kind, preset) if self.fitter else None
-            size = {kind.sizing.name: fit.size if fit else kind.sizing.usual}
-            preset = replace(preset, params=preset.params.changed(size, preset.name))
+    def _enter(self, written: Preset) -> None:
+        kind = scene_class(written.scene)
+        shaping = Shaping.of(written, self.aspect_of)
+        preset, fit = sized(kind, shaping.preset, self.fitter)
         playing = self.mixer.music
         self.mixer.music = None
         try:
@@ -290,8 +288,7 @@ class Session:
         if self.switches:
             scene.attract = self.scene.attract
             self.scene.leave()
-        self._as_written = as_written
-        self._shape = shape
+        self._shaping = shaping
         self.preset = preset
         self.scene = scene
         self.performer.enter(scene, preset.instrument)

@@ -3,10 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
+from app.config.dials import Rotary
 from app.events import Button
 from app.loop.controls import Input, Program
 from app.scenes.base import Scene
 from app.shows.presets import Preset
+
+SWITCHES = ("next", "previous", "program")
 
 
 class Wish:
@@ -36,18 +39,35 @@ class Wish:
             yield place
 
 
+def changes_in(scene: Scene[Any], as_entered: dict[str, Any], fitted: bool) -> dict[str, Any]:
+    """What attract mode has turned is not the performer's work, and nor is a size that was `fitted`."""
+    if fitted and scene.sizing:
+        as_entered = as_entered | {scene.sizing.name: getattr(scene.home, scene.sizing.name)}
+    values = {} if scene.attract else scene.params.values()
+    names = [name for name in values if values[name] != as_entered[name]]
+    names.sort(key=lambda name: name not in scene.fixed)  # these start the scene afresh, so they go first
+    return {name: values[name] for name in names}
+
+
+def carried_over(changes: dict[str, Any], old: Scene[Any], new: Scene[Any]) -> list[Input]:
+    """To a world of another shape. A dial whose ends follow the world keeps its position rather than its value."""
+    inputs = []
+    for name, value in changes.items():
+        before = old.bindings.dials.get(name)
+        after = new.bindings.dials.get(name)
+        if isinstance(before, Rotary) and isinstance(after, Rotary) and before.ends != after.ends:
+            inputs.append(Input(f"param.{name}", before.position_of(value)))
+        else:
+            inputs.append(Input(f"set.{name}", value))
+    return inputs
+
+
 class KeptChanges:
     def __init__(self) -> None:
         self._kept: dict[int, tuple[Preset, dict[str, Any]]] = {}
 
-    def keep(self, place: int, preset: Preset, as_entered: dict[str, Any], scene: Scene[Any], fitted: bool) -> None:
-        """What attract mode has turned is not the performer's work, and nor is a size that was `fitted`."""
-        if fitted and scene.sizing:
-            as_entered = as_entered | {scene.sizing.name: getattr(scene.home, scene.sizing.name)}
-        values = {} if scene.attract else scene.params.values()
-        names = [name for name in values if values[name] != as_entered[name]]
-        names.sort(key=lambda name: name not in scene.fixed)  # these start the scene afresh, so they go first
-        self._kept[place] = (preset, {name: values[name] for name in names})
+    def keep(self, place: int, preset: Preset, changes: dict[str, Any]) -> None:
+        self._kept[place] = (preset, changes)
 
     def events(self, place: int, preset: Preset) -> list[Input]:
         """None if the preset's file has been edited since."""
