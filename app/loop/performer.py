@@ -48,6 +48,7 @@ class Performer:
         for knob in usual.keys() & self._bound.keys():
             scene.bindings.displaced |= {usual[knob], self._bound[knob][0].turn or ""}
         hints = {control: _hint(scene, found[0]) for control, found in self._bound.items() if control in CONTROLS}
+        scene.bindings.taken_hints = hints
         scene.actions = {**scene.actions, **hints} if hints else scene.actions
 
     @property

@@ -30,6 +30,8 @@ class Bindings:
                 self.dials[name] = dial
         self.taken: Mapping[str, Callable[[Params], float | None]] = {}
         """The controls that the preset binds for itself, each with where it would stand at these values."""
+        self.taken_hints: Mapping[str, str] = {}
+        """What those controls do. These come before a scene's own words for them."""
         self.displaced: set[str] = set()
         """The parameters whose sliders give way to those of taken knobs."""
         self.assign(cycle, second)

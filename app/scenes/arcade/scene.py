@@ -118,7 +118,8 @@ class Arcade(Scene[A]):
             self.game.retune(self.params)
 
     def position(self, control: str) -> float | None:
-        return super().position(control) if control.startswith("param.") else self.game.position(control)
+        is_bound = control.startswith("param.") or control in self.bindings.taken
+        return super().position(control) if is_bound else self.game.position(control)
 
     def readout(self) -> dict[str, Any]:
         return {"game": self.visit.name} | self.game.readout()
@@ -205,7 +206,7 @@ class Arcade(Scene[A]):
         self.game.fingers = self.fingers
         self.visit = visit
         self.visiting = visiting
-        self.actions = self.game.actions
+        self.actions = {**self.game.actions, **self.bindings.taken_hints}
         self.endless = self.game.endless
         self.game.attract = self.attract
         self.game.step = self._game_step()

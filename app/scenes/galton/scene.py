@@ -70,7 +70,7 @@ class Galton(Scene[GaltonParams]):
         hints = super().hints
         if self.bindings.selected == self.bindings.cycle[-1]:
             hints["mode"] = phrase("Start again")
-        return hints
+        return hints | dict(self.bindings.taken_hints)
 
     @property
     def _count(self) -> int:

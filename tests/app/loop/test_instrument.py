@@ -297,3 +297,16 @@ def test_any_stored_binding_and_any_event_play_or_get_a_message(play, binding, e
             session.apply(control, value)
             continue
         assert session.scene.params == before
+
+
+def test_a_game_keeps_a_bound_knobs_hint_and_position_when_it_starts_again(gpu, write):
+    session = Session(gpu, load_preset(str(write('{ control = "knob2", turn = "speed" }', "bricks"))))
+    session.apply("reset", 1)
+    session.apply("knob2", 1)
+    assert session.scene.hints["knob2"] == "Speed"
+    assert session.scene.position("knob2") == pytest.approx(1, abs=0.001)
+
+
+def test_a_bound_mode_button_keeps_its_hint_on_a_board(gpu, write):
+    path = write('{ control = "mode", toggle = "curves" }', more="[visitors]\ncurves = true")
+    assert Session(gpu, load_preset(str(path))).scene.hints["mode"] == "Curves"
