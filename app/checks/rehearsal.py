@@ -15,6 +15,7 @@ from app.loop.session import placed
 from app.loop.snapshot import Snapshot
 from app.loop.switching import SWITCHES
 from app.scenes import scene_class
+from app.scenes.base import by_verb
 from app.shows.presets import Preset, built_in_names, load_preset
 from app.shows.show import load_show
 from compute.gpu import Gpu
@@ -84,7 +85,7 @@ def _play(gpu: Gpu, preset: Preset, recording: Recording) -> None:
 def _likeness(preset: Preset, events: Sequence[Entry]) -> float:
     """How nearly its scene knows the names that are used before the first switch, misspelt or not."""
     scene = scene_class(preset.scene)
-    known = [*scene.declared.model_fields, *(usage.split()[0] for usage in scene.commands)]
+    known = [*scene.declared.model_fields, *by_verb(scene.commands)]
     opening = takewhile(lambda event: event.control not in (*SWITCHES, "preset"), events)
     used = {_name_in(event) for event in opening}
     return sum(max((SequenceMatcher(None, name, each).ratio() for each in known), default=0) for name in used if name)

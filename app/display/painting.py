@@ -9,6 +9,21 @@ from app.display.surface import Size
 from compute.gpu import Gpu
 from compute.loader import Define
 
+_GL_R32UI = 0x8236
+
+
+def smoothed(image: moderngl.Texture) -> moderngl.Texture:
+    """A sampler then blends its texels, and holds those at its edges."""
+    image.filter = (moderngl.LINEAR, moderngl.LINEAR)
+    image.repeat_x = False
+    image.repeat_y = False
+    return image
+
+
+def bind_as_words(image: moderngl.Texture, binding: int) -> None:
+    """An image of four bytes a texel. llvmpipe reads words far faster than colours."""
+    image.bind_to_image(binding, write=False, format=_GL_R32UI)
+
 
 class Painting:
     """The shader writes a `uint` of 0x00RRGGBB, as `shaders/colour.glsl` makes. Row 0 is the top."""

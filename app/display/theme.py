@@ -39,6 +39,10 @@ class Theme:
         """For a shader: each channel from 0 to 1."""
         return tuple(channel / 255 for channel in self.colour(role))
 
+    def shades(self, *roles: Role) -> dict[str, object]:
+        """Uniforms that are named for their roles."""
+        return {role: self.shade(role) for role in roles}
+
     @property
     def light(self) -> bool:
         return luminance(self.background) > 0.3

@@ -90,6 +90,7 @@ class Session:
         self.accompaniment: Callable[[float, Scene[Any]], list[Input]] | None = None
         """Is asked before each step for the inputs of that many seconds."""
         self._wish = Wish()
+        self._shaping: Shaping
         self._enter(preset)
         self._as_entered = self.scene.params.values()
 

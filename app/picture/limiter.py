@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from app.display.presenter import Picture
 from app.display.surface import Size
+from app.display.view import Box
 from compute.gpu import Gpu
 from compute.tally import Tally
 from shaders import SHADERS
@@ -23,9 +24,6 @@ _CORNERS_BYTES = _CORNERS**2 * 12
 _WATCH_SECONDS = 1.1
 """After the last alarm. By then the meters of what is asked for and of what is shown remember the same."""
 _LONGEST_SECONDS = 10.0
-
-Box = tuple[float, float, float, float]
-"""Left, top, width and height, in shares of the display or of a picture."""
 _WHOLE = (0.0, 0.0, 1.0, 1.0)
 
 

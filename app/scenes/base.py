@@ -22,6 +22,11 @@ P = TypeVar("P", bound=Params)
 Rows = list[Sequence[object]]
 
 
+def by_verb(usages: Iterable[str]) -> dict[str, str]:
+    """Typed commands, such as `drop N`, by their first words."""
+    return {usage.split()[0]: usage for usage in usages}
+
+
 @dataclass(frozen=True)
 class Stage:
     gpu: Gpu
@@ -170,8 +175,11 @@ class Scene(ABC, Generic[P]):
         return ()
 
     def command(self, verb: str, *words: str) -> None:
-        verbs = [usage.split()[0] for usage in self.commands]
-        raise UserError(unknown("command", verb, [*verbs, "demo", *type(self.params).model_fields]))
+        """A scene acts on those that are well formed, and passes the rest here to be refused."""
+        usages = by_verb(self.commands)
+        if verb in usages:
+            raise UserError(f"write: {usages[verb]}")
+        raise UserError(unknown("command", verb, [*usages, "demo", *type(self.params).model_fields]))
 
     def leave(self) -> None:
         """Another scene has taken over."""

@@ -15,7 +15,7 @@ from app.errors import UserError
 from app.languages.language import OWN_NAME, Language, built_in_catalogue, locale_of, parse_catalogue
 from app.languages.phrases import phrases
 from app.shows.presets import Preset
-from app.shows.show import Show, load_show
+from app.shows.show import WHOLE_SHOW, Show, load_show
 
 _MOST_NAMED = 5
 
@@ -31,8 +31,8 @@ def write_catalogue(name: str, show_path: Path | None) -> tuple[Path, int]:
     wanted = dict(phrases())
     if show_path:
         show = load_show(show_path, forgiving=True)
-        if "" in show.faults:
-            raise UserError(show.faults[""])
+        if WHOLE_SHOW in show.faults:
+            raise UserError(show.faults[WHOLE_SHOW])
         wanted = {text: show_path.name for _, text in _texts(show) if text and isinstance(text, str)} | wanted
     known = built_in_catalogue(code.partition("_")[0])
     for english, part in wanted.items():

@@ -3,6 +3,7 @@
 from app.events import Place
 from app.scenes.base import Gauge
 from app.scenes.beads.works import Works
+from app.scenes.galton.gauges import bin_gauges
 from app.scenes.galton.statistics import mean_and_sd
 
 _GATED = {"hopper": "Above the gate", "gate": "The gate"}
@@ -25,8 +26,6 @@ GAUGES = {
     "hourglass": {"turns": Gauge("How often it has been turned over")},
     "gas": {"temperature": Gauge("The mean square of the speed, over that at the start")},
 }
-_LEAST_BEADS = 40
-"""Fewer say little about a mean."""
 
 
 def read_gauge(works: Works, name: str, at: Place) -> float | None:
@@ -34,11 +33,7 @@ def read_gauge(works: Works, name: str, at: Place) -> float | None:
     figures: dict[str, float] = {"turns": state.cycle.turns, "temperature": state.speeds.temperature}
     piles = state.ledger.piles
     if piles and state.cycle.collecting:
-        place = min(int(at[0] * len(piles)), len(piles) - 1)
-        figures["count"] = piles[place]
-        measured = mean_and_sd(piles)
-        if measured and sum(piles) >= _LEAST_BEADS:
-            figures |= {"miss": abs(measured[0] - place), "spread": measured[1]}
+        figures |= bin_gauges(piles, min(int(at[0] * len(piles)), len(piles) - 1))
     return figures.get(name)
 
 

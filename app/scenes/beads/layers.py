@@ -6,7 +6,7 @@ from functools import lru_cache
 import moderngl
 import numpy as np
 
-from app.display.painting import Painting
+from app.display.painting import Painting, bind_as_words
 from app.display.presenter import Picture
 from app.display.surface import Rect
 from app.display.theme import Theme
@@ -29,7 +29,6 @@ _LENS_RIM = 1.16
 _MOST_BLUR = 0.85
 _BLURRING_SPEED = 0.0002
 """Turns a step."""
-_GL_R32UI = 0x8236
 
 
 class Layers:
@@ -41,7 +40,7 @@ class Layers:
         self._theme: dict[str, object] = {
             "picture_size": layout.size,
             "daylight": float(theme.light),
-            **{role: theme.shade(role) for role in ("background", "panel", "text", "accent", "second")},
+            **theme.shades("background", "panel", "text", "accent", "second"),
         }
         self._room, self._posed, self._fitted, self._whole = (Painting(gpu, layout.size) for _ in range(4))
         self._bars = gpu.image((gas.BARS, 1), 1, "f4")
@@ -123,7 +122,7 @@ class Layers:
         left, top = np.maximum(np.subtract(pane.centre, halves), 0).astype(int).tolist()
         right, bottom = np.minimum(np.add(pane.centre, halves) + 1, self._layout.size).astype(int).tolist()
         plate.use(1)
-        plate.bind_to_image(0, write=False, format=_GL_R32UI)
+        bind_as_words(plate, 0)
         self._room.picture.image.bind_to_image(1, write=False)
         self._posed.paint(
             _HERE / "pose.frag",

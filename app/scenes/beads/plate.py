@@ -8,6 +8,7 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
+from app.display.painting import smoothed
 from app.scenes.beads.blueprint import Blueprint
 from app.scenes.beads.layout import FRAME, Pane
 from app.scenes.beads.machine import Machine
@@ -39,16 +40,9 @@ def _clearances(blueprint: Blueprint) -> NDArray[np.float32]:
     return np.asarray(np.where(filled(rings, 0, height, width), 1, -1) * np.sqrt(squares), np.float32)
 
 
-def _smooth(image: moderngl.Texture) -> moderngl.Texture:
-    image.filter = (moderngl.LINEAR, moderngl.LINEAR)
-    image.repeat_x = False
-    image.repeat_y = False
-    return image
-
-
 def clearance_image(gpu: Gpu, blueprint: Blueprint) -> moderngl.Texture:
     clearances = _clearances(blueprint)
-    image = _smooth(gpu.image((clearances.shape[1], clearances.shape[0]), 1, "f4", zeroed=False))
+    image = smoothed(gpu.image((clearances.shape[1], clearances.shape[0]), 1, "f4", zeroed=False))
     image.write(clearances)
     return image
 
@@ -58,7 +52,7 @@ def painted_plate(gpu: Gpu, machine: Machine, pane: Pane, fine: int, theme: Mapp
     border = (FRAME + SHADOW) * max(machine.size)
     halves = [pane.radius + 2 if pane.radius else (side / 2 + border) * pane.zoom for side in machine.size]
     size = (2 * fine * math.ceil(halves[0]), 2 * fine * math.ceil(halves[1]))
-    plate = _smooth(gpu.image(size, 4, "f1", zeroed=False))
+    plate = smoothed(gpu.image(size, 4, "f1", zeroed=False))
     gpu.fragment_pass(SHADERS / "beads" / "plate.frag").draw(
         gpu.ctx.framebuffer(plate),
         (0, 0, *size),

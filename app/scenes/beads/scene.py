@@ -5,7 +5,7 @@ from typing import Any
 
 from app.events import Beat, Button, Event, Flick, Place, Slider, Strike, Tilt, Touch, tap
 from app.languages import phrase
-from app.scenes.base import Gauge, Scene, Sizing, Stage
+from app.scenes.base import Gauge, Rows, Scene, Sizing, Stage
 from app.scenes.beads import gas
 from app.scenes.beads.gauges import GAUGES, LANDMARKS, read_gauge
 from app.scenes.beads.handling import POKE_STEPS
@@ -201,7 +201,7 @@ class BeanMachine(Scene[BeadParams]):
             "sd": sd,
         }
 
-    def table(self) -> list[Sequence[object]]:
+    def table(self) -> Rows:
         figures = self.readout()
         bins = figures["bins"]
         if not bins:

@@ -61,12 +61,7 @@ class SwarmView(View):
         bloom = self._bloom.spread(_HERE / "swarm_light.glsl", gain=gain)
         self._sky.picture.image.bind_to_image(0, write=False)
         self._hues.bind_to_image(2, write=False)
-        uniforms = bloom | {
-            "gain": gain,
-            "daylight": float(theme.light),
-            "background": theme.shade("background"),
-            "text": theme.shade("text"),
-        }
+        uniforms = bloom | theme.shades("background", "text") | {"gain": gain, "daylight": float(theme.light)}
         self._painting.paint(_HERE / "swarm.frag", {"HAWK": False}, None, **uniforms)
         for hawk in sight.hawks:
             self._paint_hawk(hawk, sight, size, uniforms)

@@ -1,5 +1,7 @@
 """What a guide can point at on a board, and what a challenge can measure. A place's x is a share of the bins."""
 
+from collections.abc import Sequence
+
 from app.events import Place
 from app.scenes.base import Gauge
 from app.scenes.galton.statistics import Counts, mean_and_sd
@@ -25,12 +27,15 @@ def bin_of(at: Place, rows: int) -> int:
     return round(at[0] * rows)
 
 
-def read_gauge(counts: Counts, name: str, at: Place) -> float | None:
-    bins = counts.bins
-    place = bin_of(at, len(bins) - 1)
+def bin_gauges(bins: Sequence[int], place: int) -> dict[str, float]:
+    """Those that can be told so far, with the marker at this bin."""
     landed = sum(bins)
     figures: dict[str, float] = {"count": bins[place], "landed": landed}
     measured = mean_and_sd(bins)
     if measured and landed >= LEAST_BALLS:
         figures |= {"share": bins[place] / landed, "miss": abs(measured[0] - place), "spread": measured[1]}
-    return figures.get(name)
+    return figures
+
+
+def read_gauge(counts: Counts, name: str, at: Place) -> float | None:
+    return bin_gauges(counts.bins, bin_of(at, len(counts.bins) - 1)).get(name)

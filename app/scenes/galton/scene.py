@@ -118,18 +118,17 @@ class Galton(Scene[GaltonParams]):
                 super().handle(event)
 
     def command(self, verb: str, *words: str) -> None:
-        if verb == "drop":
-            self._drop(batch_size(words))
-        elif verb not in COMMANDS:
-            super().command(verb, *words)
-        elif words:
-            raise UserError(f"write: {verb}")
-        elif verb == "stream":
-            self.tune({"stream": True})
-        elif verb == "keep":
-            self._keep()
-        else:
-            self._runs.kept = None
+        match verb, words:
+            case "drop", _:
+                self._drop(batch_size(words))
+            case "stream", ():
+                self.tune({"stream": True})
+            case "keep", ():
+                self._keep()
+            case "forget", ():
+                self._runs.kept = None
+            case _:
+                super().command(verb, *words)
 
     def _drop(self, size: int) -> None:
         self._hopper.start_batch(size, self.step)

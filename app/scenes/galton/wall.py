@@ -125,7 +125,7 @@ class WallView(View):
         self._uniforms = layout.uniforms | {
             "picture_size": layout.size,
             "daylight": float(theme.light),
-            **{role: theme.shade(role) for role in ("background", "panel", "text", "accent", "second")},
+            **theme.shades("background", "panel", "text", "accent", "second"),
         }
         self._painting = Painting(gpu, layout.size)
         self._beads = Painting(gpu, layout.size)
