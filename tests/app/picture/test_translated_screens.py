@@ -188,7 +188,7 @@ def test_right_to_left_and_chinese_with_a_named_font(gpu, said, tmp_path, displa
     screen = Screen(Session(gpu, show.presets[0]), show, display, most_pixels=20_000)
     screen.session.apply("explain", 1)
     forget()
-    left, top, width, height = screen.draw(connected=[])["param.wavelength"]
+    left, top, width, height = screen.draw(connected=[])["param.index"]
     assert len(said) > 10
     assert [line for line in said if re.search("[A-Za-z]", line)] == []
     assert not any(
