@@ -1,33 +1,73 @@
 """What users stored with a released version opens whole. The files in `stored` are never rewritten."""
 
+import csv
+import hashlib
 import json
+import shutil
+from datetime import date
 
 import pytest
 
 from app.checks.files import check_file
 from app.config.scores import Scores
+from app.exhibit.usage import Usage
 from app.export.render import Outputs, render, start
 from app.shows.presets import load_preset
+from app.shows.show import load_show
 from tests.rig.program import ROOT
 
-STORED = ROOT / "tests" / "stored" / "1"
-READOUTS = json.loads((STORED / "readouts.json").read_text())
-"""For each recording and snapshot: its preset, and the readout 300 steps on."""
+STORED = ROOT / "tests" / "stored"
+READOUTS = {
+    f"{path.parent.name}/{name}": expected
+    for path in sorted(STORED.glob("*/readouts.json"))
+    for name, expected in json.loads(path.read_text()).items()
+}
+"""For each recording and snapshot: its preset, and 300 steps on its readout and any digests of its arrays."""
+KINDS = {
+    **{f"1/{kind}.toml": kind for kind in ("preset", "show", "settings", "profile")},
+    **{f"0.2.0/{kind}.toml": kind for kind in ("settings", "profile")},
+    "0.2.0/tank.toml": "preset",
+    "0.2.0/instrument.toml": "preset",
+    "0.2.0/level.txt": "level",
+}
 
 
-@pytest.mark.parametrize("kind", ["preset", "show", "settings", "profile"])
-def test_a_file_that_users_write(kind):
-    assert kind in check_file(STORED / f"{kind}.toml")
+@pytest.mark.parametrize(("name", "kind"), KINDS.items())
+def test_a_file_that_users_write(name, kind):
+    assert kind in check_file(STORED / name)
+
+
+def test_a_show_with_a_theme_and_a_language_of_its_own():
+    """`check` would ask for the translations that it lacks."""
+    show = load_show(STORED / "0.2.0" / "show.toml")
+    wording = show.wording(0)
+    said = [wording.in_language(language).of("Wavelength") for language in wording.languages]
+    assert said == ["Largo de la ola", "Wave length", "Tonfedd"]
+    assert wording.of(show.presets[0].title) == "Mi cubeta"
+    assert [preset.name for preset in show.presets] == ["tank", "instrument", "beads"]
+    assert (show.theme.accent, show.theme.text_size, show.reach) == ((0x8A, 0x15, 0x38), 1.2, 0.6)
 
 
 def test_scores(tmp_path):
-    (tmp_path / "scores.toml").write_bytes((STORED / "scores.toml").read_bytes())
+    shutil.copy(STORED / "1" / "scores.toml", tmp_path)
     assert Scores(tmp_path / "scores.toml").top("snake") == [31, 12]
+
+
+def test_usage_is_added_to(tmp_path):
+    shutil.copy(STORED / "0.2.0" / "2027-01.csv", tmp_path)
+    usage = Usage(tmp_path)
+    usage.note({"visits": {"beads": 1}}, date(2027, 1, 4), 0)
+    usage.close()
+    (row,) = csv.DictReader((tmp_path / "2027-01.csv").read_text().splitlines())
+    assert [row[column] for column in ("visits", "interactions", "challenges", "language_es")] == ["3", "9", "1", "1"]
 
 
 @pytest.mark.parametrize("name", READOUTS)
 def test_a_recording_or_snapshot_goes_on_as_it_did(gpu, name):
-    path, (preset, expected) = STORED / name, READOUTS[name]
+    path = STORED / name
+    preset, expected, *digests = READOUTS[name]
     session, recording = start(gpu, load_preset(preset), {}, **{"load" if path.suffix == ".npz" else "events": path})
     render(session, 300, Outputs(), recording)
     assert json.loads(json.dumps(session.report()["readout"])).items() >= expected.items()
+    for array, digest in dict(*digests).items():
+        assert hashlib.sha256(session.scene.save().arrays[array].tobytes()).hexdigest().startswith(digest)
