@@ -18,6 +18,9 @@ _BENEATH_NOTE = 0.66
 """The share of the bins' height that is left to the bars."""
 _SMALL = 0.8
 _LEAST_SIZE = 11
+_LEAST_SQUEEZED = 9
+_LEAST_GAP = 0.5
+"""Between squeezed figures, in digits."""
 _DIGIT_WIDTH = 0.58
 _LEAST_LETTERS = 4
 _MOST_LETTERS = 6
@@ -80,20 +83,28 @@ class Chart:
         return [*labels, *self._key(viewport)]
 
     def _counts(self, viewport: Viewport, y: float) -> Iterator[Label]:
-        places = self._spaced(viewport, min(len(str(max(self._bins))), _LEAST_LETTERS))
+        digits = min(len(str(max(self._bins))), _LEAST_LETTERS)
+        squeeze = self._squeeze(viewport, digits)
+        places = range(len(self._bins)) if squeeze else self._spaced(viewport, digits)
         letters = min(max(int(places.step * self._digits_a_bin(viewport)) - 1, _LEAST_LETTERS), _MOST_LETTERS)
         for place in places:
             count = self._bins[place]
             figure = viewport.wording.with_decimal_sign(short(count, letters))
-            yield self._beneath(viewport, place, y, figure, "text" if count else "quiet")
+            yield self._beneath(viewport, place, y, figure, "text" if count else "quiet", squeeze or 1)
 
     def _shares(self, viewport: Viewport, y: float) -> Iterator[Label]:
-        """The decimal sign is narrow, and leaves the gap."""
-        decimals = 3 if self._digits_a_bin(viewport) >= 5 else 2
+        """The decimal sign is half a digit wide."""
+        squeeze = self._squeeze(viewport, 4.5)
+        decimals = 3 if self._layout.lab or self._digits_a_bin(viewport) >= 5 else 2
         fractions = shares(self._bins, self._sight.counts.missed)
-        for place in self._spaced(viewport, decimals + 1):
+        for place in range(len(fractions)) if squeeze else self._spaced(viewport, decimals + 1):
             figure = viewport.wording.number(fractions[place], decimals)
-            yield self._beneath(viewport, place, y, figure, "text" if fractions[place] else "quiet")
+            yield self._beneath(viewport, place, y, figure, "text" if fractions[place] else "quiet", squeeze or 1)
+
+    def _squeeze(self, viewport: Viewport, digits: float) -> float | None:
+        """In a laboratory: the share of their usual size at which every bin has its figure, if that is legible."""
+        share = min(self._digits_a_bin(viewport) / (digits + _LEAST_GAP), 1)
+        return share if self._layout.lab and share * _small(viewport) * viewport.text >= _LEAST_SQUEEZED else None
 
     def _digits_a_bin(self, viewport: Viewport) -> float:
         digit = _DIGIT_WIDTH * _small(viewport) * viewport.text * viewport.pixels[0] / viewport.size[0]
@@ -105,9 +116,9 @@ class Chart:
         every = math.ceil((digits + 1) / self._digits_a_bin(viewport))
         return range(rows // 2 % every, rows + 1, every)
 
-    def _beneath(self, viewport: Viewport, place: int, y: float, text: str, colour: Role) -> Label:
+    def _beneath(self, viewport: Viewport, place: int, y: float, text: str, colour: Role, share: float = 1) -> Label:
         at = self._layout.on_display(viewport, self._layout.bin_x(place), y)
-        return Label(text, at, scale=_small(viewport), colour=colour)
+        return Label(text, at, scale=share * _small(viewport), colour=colour)
 
     def _key(self, viewport: Viewport) -> Iterator[Label]:
         layout = self._layout

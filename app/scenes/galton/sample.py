@@ -16,12 +16,12 @@ from app.scenes.galton.sight import BoardSight
 from app.scenes.galton.statistics import mean_and_sd, sd_and_error, short, theory
 
 _DECIMALS = 3
-_WIDTH_IN_LETTERS = 22
-"""The table's width, in sizes of its words."""
-_LINE = 1.6
-_LARGEST = 0.85
-_COLUMNS = (0.5, 0.73, 0.96)
-"""Their right edges, in shares of the table's width."""
+_NAMES_WIDTH = 6.8
+_COLUMN_WIDTH = 5.1
+_LINE = 1.4
+"""These three are in sizes of the table's words."""
+_MARGIN = 0.04
+"""Of the table's width."""
 _FEWEST_BALLS = 10
 _FUNNEL_POINTS = 60
 
@@ -34,19 +34,22 @@ def figure_labels(sight: BoardSight, layout: Layout, viewport: Viewport) -> Iter
     width, height = layout.on_display(viewport, *layout.lab.figures[2:])
     names = ["", wording.of("Balls"), wording.of("Mean"), wording.of("SD"), wording.of("Std. error")]
     pitch = height / (len(names) + 0.5)
-    scale = min(min(width / _WIDTH_IN_LETTERS, pitch / _LINE) / viewport.text, _LARGEST)
     columns: list[tuple[Role, list[str]]] = [("accent", [wording.of("This run"), *_seen(sight.counts.bins, wording)])]
     if sight.runs.kept:
         columns.append(("second", [wording.of("Kept"), *_seen(sight.runs.kept.bins, wording)]))
     if sight.curves:
         columns.append(("text", [wording.of("Theory"), *_expected(sight, wording)]))
+    letter = width / (_NAMES_WIDTH + _COLUMN_WIDTH * len(columns))
+    scale = min(min(letter, pitch / _LINE) / viewport.text, 1)
+    right = left + (1 - _MARGIN) * width
     for line, name in enumerate(names):
         y = round(top + pitch * (line + 0.75))
         if name:
-            yield Label(name, (round(left + (1 - _COLUMNS[-1]) * width), y), "left", scale, "quiet")
-        for edge, (colour, cells) in zip(_COLUMNS, columns, strict=False):
+            yield Label(name, (round(left + _MARGIN * width), y), "left", scale, "quiet")
+        for number, (colour, cells) in enumerate(columns, 1):
+            x = round(right - (len(columns) - number) * _COLUMN_WIDTH * letter)
             if cells[line]:
-                yield Label(cells[line], (round(left + edge * width), y), "right", scale, colour)
+                yield Label(cells[line], (x, y), "right", scale, colour)
 
 
 def _seen(bins: list[int], wording: Wording) -> list[str]:
