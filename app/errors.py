@@ -29,8 +29,10 @@ def explaining() -> Iterator[None]:
         sys.exit(2)
 
 
-def unknown(kind: str, name: object, known: Iterable[str]) -> str:
+def unknown(kind: str, name: object, known: Iterable[str], listed_by: str = "") -> str:
+    """Where there are too many to read, they are `listed_by` a command."""
     names = list(known)
     close = difflib.get_close_matches(str(name).lower(), names, 1)
     guess = f" Did you mean {close[0]}?" if close else ""
-    return f"unknown {kind} {name!r}.{guess} Allowed: {', '.join(names) or 'none'}."
+    allowed = f"To list them, run: {listed_by}." if listed_by else f"Allowed: {', '.join(names) or 'none'}."
+    return f"unknown {kind} {name!r}.{guess} {allowed}"

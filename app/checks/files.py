@@ -17,11 +17,13 @@ from app.errors import UserError
 from app.languages.language import load_language
 from app.scenes.dive.levels import read_levels
 from app.scenes.dive.sprites import read_sprites
-from app.shows.presets import Preset, StoredPreset, load_preset, unused_values
+from app.shows.names import SHOWS, built_in_shows
+from app.shows.presets import Preset, StoredPreset, built_in_names, load_preset, unused_values
 from app.shows.show import check_preset_words, load_show
 from app.shows.themes import faint_logo, faint_words
 from app.shows.translation import catalogue_faults, preset_faults, translation_faults
 from app.sound.tracker import open_tune
+from presets import PRESETS
 
 log = logging.getLogger(__name__)
 
@@ -95,8 +97,17 @@ _CHECKS: dict[str, Callable[[Path], object]] = {
 _REHEARSALS = {"event file": rehearse_events, "snapshot": rehearse_snapshot}
 
 
+def _or_built_in(path: Path) -> Path:
+    """A bare name may be a built-in preset's or show's, unless there is a file or a folder of that name."""
+    for folder, names in ((PRESETS, built_in_names()), (SHOWS, built_in_shows())):
+        if str(path) in names and not path.exists():
+            return folder / f"{path}.toml"
+    return path
+
+
 def check_file(path: Path, preset: str | None = None) -> str:
     """What kind of file this is, if it is a valid one. Events or a snapshot are tried on `preset`."""
+    path = _or_built_in(path)
     kind = kind_of(path)
     if kind in _REHEARSALS:
         return _REHEARSALS[kind](path, load_preset(preset, where="--preset") if preset else None)

@@ -10,26 +10,28 @@ commands = typer.Typer()
 
 @commands.command()
 def presets(
-    preset: Annotated[
-        str | None, typer.Argument(help="Print this one as a file to edit, with every parameter.")
-    ] = None,
+    preset: Annotated[str | None, typer.Argument(help="Print this preset, or show, as a file to edit.")] = None,
 ) -> None:
-    """List the built-in presets, by topic."""
+    """List the built-in presets, by topic, and the built-in shows."""
+    from app.config.files import read_text
+    from app.shows.names import SHOWS, built_in_shows
     from app.shows.presets import built_in_names, load_preset
     from app.shows.reference import template
     from app.shows.topics import OTHERS, by_topic
 
-    if preset:
-        print(template(preset), end="")
-        return
     names = built_in_names()
+    if preset:
+        is_show = preset in built_in_shows() and preset not in names
+        print(read_text(SHOWS / f"{preset}.toml") if is_show else template(preset), end="")
+        return
     found = [load_preset(name) for name in names]
     width = max(map(len, names))
     groups = [
         "\n".join([topic, *(f"  {names[place]:{width}}  {found[place].title}" for place in places)])
         for topic, places in by_topic(str(each.topic or OTHERS) for each in found).items()
     ]
-    print(*groups, sep="\n\n")
+    shows = "\n".join(["Shows, for --show", *(f"  {name}" for name in built_in_shows())])
+    print(*groups, shows, sep="\n\n")
 
 
 @commands.command()

@@ -81,7 +81,8 @@ class Model(BaseModel):
                 )
             for key in data:
                 if key not in cls.model_fields:
-                    raise ValueError(unknown("key", key, cls.model_fields))
+                    advice = " A scene's parameters go under [params]." if "params" in cls.model_fields else ""
+                    raise ValueError(unknown("key", key, cls.model_fields) + advice)
         return data
 
     @field_validator("*", mode="wrap")
@@ -117,6 +118,10 @@ def _describe(fault: Mapping[str, Any], within: str) -> str:
         cause = str(fault["ctx"]["error"])
     elif fault["type"] == "missing":
         cause = "is missing"
+    elif fault["type"] in ("tuple_type", "list_type"):
+        cause = f"should be a list in square brackets, not {brief(fault['input'])}"
+        if fault["loc"] and isinstance(fault["loc"][-1], int):
+            cause += ". A list of lists is written as [[0.5, 0.5]]"
     else:
         cause = f"{fault['msg']}, not {brief(fault['input'])}".replace("Input should", "should")
     return f"{key}: {cause}" if key else cause

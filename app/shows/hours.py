@@ -44,15 +44,16 @@ def parse_hours(table: Mapping[str, object], where: object) -> Hours:
     rules, dates = [], {}
     for key, value in table.items():
         here = f"{where}: hours.{key}"
-        spans = _spans(value, here)
         try:
-            dates[date.fromisoformat(key)] = spans
+            day = date.fromisoformat(key)
         except ValueError:
-            rules.append((_weekdays(key, here), spans))
+            rules.append((_weekdays(key, here), _spans(value, here)))
+        else:
+            dates[day] = _spans(value, here)
     week: list[Spans] = [()] * 7 if any(spans for _, spans in rules) else list(Hours.week)
     for days, spans in sorted(rules, key=lambda rule: -len(rule[0])):
-        for day in days:
-            week[day] = spans
+        for weekday in days:
+            week[weekday] = spans
     return Hours(tuple(week), dates)
 
 
@@ -63,7 +64,10 @@ def _weekdays(key: str, where: str) -> list[int]:
         for word in words.split("-")
     ]
     if -1 in ends or len(ends) > 2:
-        raise UserError(f"{where}: the key is daily, a day (mon to sun), a range (tue-fri) or a date (2027-12-25).")
+        raise UserError(
+            f"{where}: the key is daily, a day (mon to sun), a range (tue-fri) or a date (2027-12-25). "
+            "Move a key of the whole show, such as volume, to the top of the file, above every [table]."
+        )
     return [(ends[0] + later) % 7 for later in range((ends[-1] - ends[0]) % 7 + 1)]
 
 

@@ -1,13 +1,13 @@
 """A preset's `[instrument]`: what a performer's controls do, and the notes that come out. See docs/performing.md."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container, Iterator
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from app.config.blending import Curve, is_number
 from app.config.model import Model, brief
-from app.config.params import Params, choices
+from app.config.params import Params, choices, unused_among
 from app.errors import UserError, unknown
 from app.scenes.base import Scene
 from app.scenes.cues import CueKind
@@ -166,6 +166,16 @@ class Instrument(Model):
 
             bindings.append(binding.fitted(scene, params, read, place))
         return self.model_copy(update={"bindings": tuple(bindings)})
+
+    def idle_bindings(self, params: Params, unlocked: Container[str] | None, where: object) -> Iterator[str]:
+        """A line for each that turns or toggles a parameter to no effect. `unlocked` is the preset's `visitors`."""
+        for number, binding in enumerate(self.bindings, 1):
+            name = binding.turn or binding.toggle
+            place = f"{where}.bindings[{number}]"
+            if name and unlocked is not None and name not in unlocked:
+                yield f"{place}: {name} cannot change: [visitors] locks it. Add {name} = true there."
+            elif name:
+                yield from unused_among(params, {name: place})
 
     def check_stored(self, scene: type[Scene[Any]], where: str) -> None:
         """A recording's was `fitted` once, to values that may have been typed over since."""

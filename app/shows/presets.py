@@ -123,7 +123,7 @@ class Preset:
     digests: tuple[Digest, ...] = ()
     """Of the files that its parameters name, so that it is another preset once its mask is repainted."""
     set_at: Mapping[str, object] = field(default_factory=dict, compare=False)
-    """Where the user set each parameter."""
+    """Where the user set each parameter, and the instrument."""
 
     def overlaid(
         self, changes: Changes, where: object, folder: Path | None, within: str = "", _seen: tuple[Path, ...] = ()
@@ -131,7 +131,7 @@ class Preset:
         params = self.params.extended(changes.params, where, folder, f"{within}params")
         _check_visitors(changes.visitors or {}, params, f"{where}: {within}visitors")
         words = {key: value for key in ("title", "caption", "visitors") if (value := getattr(changes, key)) is not None}
-        place = f"{where}: {within}params"
+        set_at = dict.fromkeys(changes.params, f"{where}: {within}params")
         rebuilt = any(getattr(params, name) != getattr(self.params, name) for name in params.apparatus)
         for key in _LESSONS:
             lesson = getattr(changes, key)
@@ -152,7 +152,8 @@ class Preset:
             elif instrument:
                 instrument = instrument.fitted(self.scene, kind, params, open_preset, f"{where}: {within}instrument")
             words["instrument"] = instrument
-        return replace(self._with_params(params, dict.fromkeys(changes.params, place)), **words)
+            set_at["instrument"] = f"{where}: {within}instrument"
+        return replace(self._with_params(params, set_at), **words)
 
     @property
     def wording(self) -> Wording:
@@ -208,8 +209,13 @@ def check_catalogue(language: Language, font: Path | None) -> None:
 
 
 def unused_values(presets: Iterable[Preset]) -> list[str]:
-    """A line for each value that the user set in these presets, and that has no effect."""
-    return list(dict.fromkeys(line for preset in presets for line in unused_among(preset.params, preset.set_at)))
+    """A line for each value, or binding, that the user set in these presets, and that has no effect."""
+    lines = []
+    for preset in presets:
+        lines += unused_among(preset.params, preset.set_at)
+        if preset.instrument and "instrument" in preset.set_at:
+            lines += preset.instrument.idle_bindings(preset.params, preset.visitors, preset.set_at["instrument"])
+    return list(dict.fromkeys(lines))
 
 
 def built_in_names() -> list[str]:
@@ -230,7 +236,10 @@ def load_preset(name: str, folder: Path | None = None, where: object = None, _se
     elif file.scene is not None and file.extends is None:
         base = _blank(path.stem, file.scene, path)
     else:
-        raise UserError(f'{path}: give either scene = "..." ({", ".join(SCENES)}) or extends = "PRESET".')
+        raise UserError(
+            f'{path}: give either scene = "..." ({", ".join(SCENES)}) or extends = "PRESET". '
+            'A show has presets = ["PRESET", ...] instead.'
+        )
     preset = base.overlaid(file, path, path.parent, _seen=seen)
     preset = replace(preset, name=path.stem, files=(path.resolve(), *base.files))
     preset = preset if file.topic is None else replace(preset, topic=file.topic)
@@ -243,7 +252,8 @@ def _locate(name: str, folder: Path, where: object) -> Path:
     path = folder / name
     if path.suffix or Path(name).name != name or is_readable(path):
         return path
-    raise UserError(f"{where or 'PRESET'}: {unknown('preset', name, built_in_names())} Or give a .toml file's path.")
+    cause = unknown("preset", name, built_in_names(), listed_by="pegpond presets")
+    raise UserError(f"{where or 'PRESET'}: {cause} Or give a .toml file's path.")
 
 
 def _blank(name: str, scene: str, where: object) -> Preset:
