@@ -73,11 +73,14 @@ def send(
 ) -> None:
     """Send an OSC message to a Pegpond that runs with --osc."""
     from app.osc import client
-    from app.osc.addresses import STATUS
+    from app.osc.addresses import ROOT, STATUS
 
     message = client.message_of(address, values or ())
     status = client.send(message, announced() if osc is None else Endpoint.parse(osc))
     if status is None:
-        print("It has arrived, and waits until the picture is back.", file=sys.stderr)
-    elif message.address == STATUS:
+        print("It has arrived, but the picture has stalled or restarted, so it may not have acted.", file=sys.stderr)
+        raise typer.Exit(1)
+    if message.address == STATUS:
         print(json.dumps(status))
+    elif message.address == f"{ROOT}wake" and status.get("state") == "closed" and not status["osc"]["asleep"]:
+        print("It is awake, and stays dark until the show's hours begin.", file=sys.stderr)

@@ -43,6 +43,7 @@ def render(
     size: SizeText = None,
     seed: Seed = None,
     values: Values = None,
+    clean: Annotated[bool, typer.Option("--clean", help="Draw every preset without captions and cards.")] = False,
     fit: Annotated[bool, typer.Option("--fit", help="Let a preset that sizes itself measure this machine.")] = False,
     show: Annotated[Path | None, _file("Take the theme, words and values from a built-in show or a file.")] = None,
     gpu: GpuName = None,
@@ -75,7 +76,7 @@ def render(
         if recording and steady:
             recording = replace(recording, marks=[])
         with progress_bar(offline.count_steps(session, steps, recording), graphics.tuning.if_worth_it) as progress:
-            offline.render(session, steps, outputs, recording, pixels, progress, sources.stamps, load)
+            offline.render(session, steps, outputs, recording, pixels, progress, sources.stamps, load, clean)
     report = session.report()
     if as_json:
         print(json.dumps(report))

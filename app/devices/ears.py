@@ -39,16 +39,15 @@ class _Sieve:
 
 
 def accompany(session: Session, path: Path, heard: bool = True) -> None:
-    """For `render`: the file keeps time with the steps. Unless it is to be `heard`, it is only mixed in."""
+    """For `render`: the file keeps time with the steps. One that is not `heard` is only mixed in, in the film's time."""
     soundtrack = Soundtrack(path)
     sieve = _Sieve()
-    session.mixer.soundtrack = soundtrack.pull
+    session.mixer.soundtrack = soundtrack.pull if heard else soundtrack.play
 
     def inputs(seconds: float, scene: Scene[Any]) -> list[Input]:
-        found = sieve.inputs(soundtrack.hear(seconds), scene)
-        return found if heard else []
+        return sieve.inputs(soundtrack.hear(seconds), scene)
 
-    session.accompaniment = inputs
+    session.accompaniment = inputs if heard else None
 
 
 class _MicrophoneHub(Hub):

@@ -38,13 +38,13 @@ class KioskPlayer(Player):
         self.dismissed = False
         """Staff have ended it."""
         self._keyboard.allows_commands = False
-        self._session.entering = trying
         self._skipped = list(skipped)
         self._problems = list(problems)
         self._attract = Attract(time.monotonic())
         self._languages: defaultdict[str, Counter[str]] = defaultdict(Counter)
         """How often each was chosen, at each preset."""
-        self._rehearsal = Rehearsal(self._session, self._monitor, self._complain)
+        self._rehearsal = Rehearsal(self._session, self._monitor, trying, self._complain)
+        self._session.entering = self._rehearsal.finish
         self._rehearsal.add(self._show.presets)
         self._apply(self._attract.begin(time.monotonic()))
 
@@ -117,7 +117,8 @@ class KioskPlayer(Player):
         was_closed = self._fade.dark
         super()._chores()
         if self._fade.dark != was_closed:
-            log.info("Open." if was_closed else "Closed.")
+            why = "Asleep, by OSC." if self._show_control.standing.asleep else "Closed, by the show's hours."
+            log.info("Open." if was_closed else why)
             self._tidy_up()
             self._apply(self._attract.begin(time.monotonic()))
 

@@ -16,11 +16,17 @@ _SECONDS_A_FRAME = 0.01
 
 
 class Rehearsal:
-    """It works between frames, a little at a time."""
+    """It works between frames, a little at a time.
 
-    def __init__(self, session: Session, monitor: Monitor, complain: Callable[[Exception], None]) -> None:
+    `trying` is told whose work is being done, so that a crash is laid at the right door and a long wait is no hang.
+    """
+
+    def __init__(
+        self, session: Session, monitor: Monitor, trying: Callable[[str], None], complain: Callable[[Exception], None]
+    ) -> None:
         self._session = session
         self._monitor = monitor
+        self._trying = trying
         self._complain = complain
         self._waiting: list[tuple[str, Iterator[None]]] = [(session.preset.name, self._compositing())]
 
@@ -32,22 +38,28 @@ class Rehearsal:
         self._waiting += [(preset.name, self._pieces(preset)) for preset in presets]
 
     def go_on(self) -> None:
-        """The session's `entering` is told whose work this is, so that a crash is laid at the right door."""
-        session = self._session
-        name, pieces = self._waiting[0]
-        session.entering(name)
+        self._work_on(self._waiting[0])
+        self._trying(self._session.preset.name)
+
+    def finish(self, name: str) -> None:
+        """Before a preset is switched to, which may be sooner than its turn here."""
+        for job in [job for job in self._waiting if job[0] == name]:
+            while job in self._waiting:
+                self._work_on(job)
+        self._trying(name)
+
+    def _work_on(self, job: tuple[str, Iterator[None]]) -> None:
+        name, pieces = job
+        self._trying(name)
         until = time.monotonic() + _SECONDS_A_FRAME
         try:
             for _ in pieces:
-                session.gpu.ctx.finish()
+                self._session.gpu.ctx.finish()
                 if time.monotonic() >= until:
-                    break
-            else:
-                self._waiting.pop(0)
+                    return
         except MISTAKES as error:
-            self._waiting.pop(0)
             self._complain(error)
-        session.entering(session.preset.name)
+        self._waiting.remove(job)
 
     def _compositing(self) -> Iterator[None]:
         self._monitor.compositor.rehearse()

@@ -203,7 +203,7 @@ class Supervisor:
         }
         status = self._status | own | ({"state": state, "fps": 0} if state else {})
         if self._listener:
-            self._listener.status = status
+            self._listener.post(status)
         if self._options.status or state == "stopped" or time.monotonic() >= self._file_due:
             self._file_due = time.monotonic() + _OWN_STATUS_SECONDS
             self._file.post(status)

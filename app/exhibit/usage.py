@@ -119,7 +119,10 @@ def _add_to_rows(rows: list[list[str]], day: str, preset: str, figures: Counter[
     further = sorted(figures.keys() - set(FIGURES))
     for column in further:
         if column not in _names(heading):
-            heading += [*[""] * (max(map(len, rows)) - len(heading)), column]
+            width = max(map(len, rows))
+            for full in [each for each in rows if len(each) >= len(heading)]:
+                full += [""] * (width + 1 - len(full))
+            heading[-1] = column
     places = {column: _names(heading).index(column) for column in _COLUMNS}
     name = str(inert(preset))
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from PIL import Image
 
+from app.config.params import WallParams
 from app.display.presenter import Picture
 from app.display.surface import Size, Surface
 from app.loop.session import Session
@@ -15,10 +16,14 @@ from app.shows.presets import Preset
 
 
 class Camera:
-    """With no `size`, a picture has the scene's natural size, and its caption beneath."""
+    """With no `size`, a picture has the scene's natural size, and its caption beneath.
 
-    def __init__(self, session: Session, size: Size | None = None) -> None:
+    With `clean`, every scene is drawn as if that parameter were set, though it is not.
+    """
+
+    def __init__(self, session: Session, size: Size | None = None, clean: bool = False) -> None:
         self.size = size
+        self._clean = clean
         self._session = session
         self._compositor = Compositor(session.gpu)
         self._dissolve = Dissolve(session.gpu, self._compositor)
@@ -28,6 +33,8 @@ class Camera:
         """With room for the captions of `later` presets too."""
         scene = self._session.scene
         width, height = scene.view.natural_size
+        if self._clean:
+            return width, height
         showings = [Showing(preset, (width, height)) for preset in (self._session.preset, *later)]
         size = (width, height)
         for _ in range(3):  # a taller picture has larger words
@@ -39,7 +46,7 @@ class Camera:
         """Draw the picture, and leave it on the GPU. In a film, `seconds` have passed since the last."""
         session = self._session
         showing = Showing(
-            session.preset,
+            replace(session.preset, caption="") if self._clean else session.preset,
             size,
             replace(session.preset.wording, code=session.language),
             explaining=session.explaining,
@@ -50,9 +57,19 @@ class Camera:
         elif self._switches != session.switches:
             self._dissolve.begin()
         self._switches = session.switches
-        self._compositor.take(session.scene, showing)
+        self._take(showing)
         mixed = None if seconds is None else self._dissolve.mix(size, seconds)
         return self._compositor.present(Surface(size), seconds, instead=mixed)
+
+    def _take(self, showing: Showing) -> None:
+        scene = self._session.scene
+        params = scene.params
+        if self._clean and isinstance(params, WallParams):
+            scene.params = params.model_copy(update={"clean": True})
+        try:
+            self._compositor.take(scene, showing)
+        finally:
+            scene.params = params
 
     def film(self, seconds: float) -> Picture:
         """The next frame, for an encoder to read before the one after is drawn."""

@@ -146,6 +146,7 @@ def render(
     progress: Callable[[int], None] = lambda steps: None,
     inputs: Collection[Path] = (),
     snapshot: Path | None = None,
+    clean: bool = False,
 ) -> None:
     """Every file is claimed before the first step, and replaces what was there only after the last.
 
@@ -162,7 +163,11 @@ def render(
     wanted = {name: path for name, path in vars(outputs).items() if path}
     with unwinding_on_stop_signals(), ExitStack() as files:
         drafts = replace(outputs, **{name: files.enter_context(replacing(path)) for name, path in wanted.items()})
-        film = _film(session, end, recording, drafts, size, files) if drafts.video or drafts.wav else None
+        film = (
+            _film(session, end, recording, drafts, Camera(session, size, clean), files)
+            if drafts.video or drafts.wav
+            else None
+        )
         records = {"probes": drafts.probes, "landings": drafts.landings}
         following = Following(session, {name: path for name, path in records.items() if path}, files)
         playback = Playback(session, recording, film, following)
@@ -170,7 +175,7 @@ def render(
         playback.finish(to_its_end=steps is None)
         outputs.check(inputs, snapshot)
         if drafts.png:
-            Camera(session, size).shoot().save(drafts.png, "PNG")
+            Camera(session, size, clean).shoot().save(drafts.png, "PNG")
         if drafts.csv:
             write_csv(drafts.csv, session.scene.table())
         if drafts.save:
@@ -178,14 +183,13 @@ def render(
 
 
 def _film(
-    session: Session, end: int, recording: Recording | None, drafts: Outputs, size: Size | None, files: ExitStack
+    session: Session, end: int, recording: Recording | None, drafts: Outputs, camera: Camera, files: ExitStack
 ) -> Film:
     marks = recording.marks if recording else []
     film = Film(session, files, marks)
     if drafts.video:
         later = _later_presets(session, end, recording)
-        camera = Camera(session, size)
-        camera.size = size or camera.natural_size(later)
+        camera.size = camera.size or camera.natural_size(later)
         film.add_video(drafts.video, camera, _FASTEST_RATE if marks and later else session.scene.rate)
     if drafts.wav:
         film.add_wav(drafts.wav, end - session.step)

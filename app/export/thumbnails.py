@@ -1,10 +1,15 @@
 """The process that draws the picker's pictures. It reads pairs of a path and a stored preset from stdin, as JSON."""
 
 import json
+import os
 import sys
+import threading
+import time
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+
+import psutil
 
 from app.config.files import naming, replacing
 from app.config.params import WallParams
@@ -20,6 +25,7 @@ from compute.gpu import Gpu
 SIZE = (640, 360)
 _SECONDS = 7
 _SHOWN_STEPS = 32
+_WATCH_SECONDS = 0.5
 _SMALLER = 5
 """Than its usual size, for a preset that sizes itself."""
 
@@ -41,7 +47,15 @@ def draw(gpu: Gpu, preset: Preset, path: Path) -> None:
         Camera(session, SIZE).shoot().save(draft)
 
 
+def _end_with(parent: psutil.Process) -> None:
+    """A parent that is killed cannot end this, and its successor starts another."""
+    while parent.is_running():
+        time.sleep(_WATCH_SECONDS)
+    os._exit(1)
+
+
 def main() -> None:
+    threading.Thread(target=_end_with, args=[psutil.Process(os.getppid())], daemon=True).start()
     yield_to_others()
     gpu = Graphics().gpu
     for path, stored in json.load(sys.stdin):

@@ -1,8 +1,10 @@
 """The window at a desk: help, pause, saving and typed commands."""
 
+import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from app.config.params import Params
 from app.display.overlay import Card
 from app.errors import MISTAKES
 from app.live.keepsakes import save_preset, save_screenshot, save_tables
@@ -13,6 +15,8 @@ from app.live.status import Status
 from app.live.terminal import Terminal
 from app.loop.controls import Input
 
+_WARNING_SECONDS = 5
+
 
 class DeskPlayer(Player):
     def __init__(self, parts: Parts, publish: Callable[[Status], None]) -> None:
@@ -22,6 +26,8 @@ class DeskPlayer(Player):
         self._words.notify("Press H for help")
         self._paused = False
         self._single_steps = 0
+        self._saved: Params | None = None
+        self._warned_until = 0.0
 
     def _take(self, inputs: list[Input], orders: list[str]) -> None:
         self._apply(inputs)
@@ -33,6 +39,11 @@ class DeskPlayer(Player):
         match order:
             case "quit" if self._words.help:
                 self._words.help = False
+            case "quit" if self._touches.router.chooser:
+                self._touches.router.chooser = ""
+            case "quit" if self._has_unsaved_edits() and time.monotonic() > self._warned_until:
+                self._warned_until = time.monotonic() + _WARNING_SECONDS
+                self._notify("Not saved. Ctrl+S saves; Esc again quits.")
             case "quit" | "staff quit":
                 self.stopping = True
             case "help":
@@ -51,7 +62,23 @@ class DeskPlayer(Player):
             case "export":
                 self._keep(lambda: save_tables(self._session))
             case "save":
-                self._keep(lambda: save_preset(self._session))
+                self._keep(self._save_preset)
+
+    def _save_preset(self) -> list[Path]:
+        paths = save_preset(self._session)
+        self._saved = self._session.scene.params
+        return paths
+
+    def _has_unsaved_edits(self) -> bool:
+        """Of an apparatus that is being built with the tools."""
+        params = self._session.scene.params
+
+        def differs_from(other: Params | None) -> bool:
+            return any(getattr(params, name) != getattr(other, name, None) for name in params.apparatus)
+
+        return (
+            getattr(params, "tools", False) and differs_from(self._session.preset.params) and differs_from(self._saved)
+        )
 
     def _keep(self, save: Callable[[], list[Path]]) -> None:
         self._excused = True

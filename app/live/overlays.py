@@ -38,19 +38,19 @@ class Overlays:
             commands["demo"] = "Let it play itself"
             keys = (*controls.items(), ("", ""), *WINDOW_KEYS.items())
             cards.append(_help(keys, tuple(commands.items()), viewport.size, viewport.text, viewport.theme))
-        text = self._line(typed, paused)
+        text = self._line(typed)
         if text:
             cards.append(_strip(text, viewport.size, viewport.text, viewport.theme))
+        if paused and not self.help:
+            cards.append(_paused(viewport.size, viewport.text, viewport.theme))
         return cards
 
-    def _line(self, typed: str | None, paused: bool) -> str:
+    def _line(self, typed: str | None) -> str:
         if typed is not None:
             return f"> {typed}_"
         if self.help:
             return ""
-        if time.monotonic() < self._notice_until:
-            return self._notice
-        return "Paused. P goes on; the full stop takes one step." if paused else ""
+        return self._notice if time.monotonic() < self._notice_until else ""
 
 
 def _with_key(usage: str) -> str:
@@ -99,3 +99,11 @@ def _strip(text: str, room: Size, size: int, theme: Theme) -> Card:
     lines = [[lettering.piece(line, theme.text)] for line in lettering.wrap(text, room[0] - 3 * size)[:_MOST_LINES]]
     image = on_panel(lines, lettering, theme)
     return Card(image, ((room[0] - image.width) // 2, room[1] - image.height - 4 * lettering.height))
+
+
+@lru_cache(1)
+def _paused(room: Size, size: int, theme: Theme) -> Card:
+    """Out of the way of what people pause to measure."""
+    lettering = Lettering(max(round(0.7 * size), 7), theme.font)
+    image = on_panel([[lettering.piece("Paused (P)", theme.text)]], lettering, theme)
+    return Card(image, ((room[0] - image.width) // 2, size // 4))

@@ -136,7 +136,9 @@ class Player(ABC):
         self._touches.idle = self._show.idle
         self._touches.hurried = self._pacer.is_behind
         was_touched = self._touches.in_use
-        inputs = [arrived for source in self._sources for arrived in source.poll(self._session.scene)]
+        # A sound file starts when it is first polled, and a recording's clock once the first frame is shown.
+        sources = self._sources if self._pacer.frames else []
+        inputs = [arrived for source in sources for arrived in source.poll(self._session.scene)]
         orders = self._keyboard.take_orders() + [order for order in map(_order_in, inputs) if order]
         inputs = [arrived for arrived in inputs if not _order_in(arrived)]
         self._used |= bool(inputs)

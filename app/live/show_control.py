@@ -85,7 +85,9 @@ class ShowControl:
             if figures["last_dropped"] != self._figures.get("last_dropped", ""):
                 self._log(figures["last_dropped"])
             self._figures = figures
+            language = self.standing.language
             self.standing = Standing(**batch["standing"])
+            self.standing.language = language or self.standing.language
             for control, value in batch["inputs"]:
                 self._inbox.put(Input(control, value))
         if self._inbox.overflowed > overflowed:
@@ -98,6 +100,7 @@ class ShowControl:
             self._touches.track(value)
         elif control == "language" and isinstance(value, str):
             if value in self._languages:
+                self.standing.language = value
                 self._cues.append(arrived)
             else:
                 self._refuse(unknown("language", value, self._languages))

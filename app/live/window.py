@@ -16,7 +16,7 @@ from app.live.swapchain import SwapChain
 from compute.gpu import GpuError
 from shaders import SHADERS
 
-_SIZES = ((1280, 1040), (960, 800), (800, 680), (800, 500))
+_SIZES = ((1280, 720), (1208, 680), (800, 500))
 
 
 class Window:

@@ -86,4 +86,4 @@ def _value_for(control: str, values: Sequence[Value]) -> Any:
 
 
 def _misused(message: Message, takes: str) -> UserError:
-    return UserError(f"{message.address} takes {takes}, not {brief(list(message.values))}")
+    return UserError(f"{message.address} takes {takes}, not {' '.join(map(brief, message.values[:4])) or 'nothing'}")

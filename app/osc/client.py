@@ -14,7 +14,7 @@ from app.osc.listener import LONGEST_DATAGRAM
 from app.osc.packets import Message, Value, unpack
 
 _REPLY_SECONDS = 2
-_ACTION_SECONDS = 5
+_ACTION_SECONDS = 20
 _PAUSE_SECONDS = 0.1
 _MOST_WHOLE = 2**31
 
@@ -35,7 +35,7 @@ def _value(word: str) -> Value:
 
 
 def send(message: Message, endpoint: Endpoint) -> dict[str, Any] | None:
-    """The status once it has been acted on, or None if it still waits, as during a restart."""
+    """The status once it has been acted on, or None if that cannot be told."""
     try:
         with endpoint.new_socket() as opened:
             opened.settimeout(_REPLY_SECONDS)
@@ -44,13 +44,13 @@ def send(message: Message, endpoint: Endpoint) -> dict[str, Any] | None:
             if message.address == STATUS:
                 return before
             opened.send(message.packed())
-            return _once_handled(opened, before["osc"].get("refused", 0))
+            return _once_handled(opened, before)
     except (OSError, ValueError, LookupError, TypeError) as error:
         cause = getattr(error, "strerror", None) or "No status came back"
         raise UserError(f"{endpoint}: {cause}. Is Pegpond running there with --osc?") from None
 
 
-def _once_handled(opened: socket.socket, refused: int) -> dict[str, Any] | None:
+def _once_handled(opened: socket.socket, before: dict[str, Any]) -> dict[str, Any] | None:
     sent = _status(opened)["osc"]["received"]
     deadline = time.monotonic() + _ACTION_SECONDS
     while time.monotonic() < deadline:
@@ -58,9 +58,11 @@ def _once_handled(opened: socket.socket, refused: int) -> dict[str, Any] | None:
         status = _status(opened)
         figures = status["osc"]
         if figures.get("handled", 0) >= sent:
-            if figures["refused"] > refused:
+            is_same_process = status["pid"] == before.get("pid")
+            if figures["refused"] > (before["osc"]["refused"] if is_same_process else 0):
                 raise UserError(figures["last_refused"])
-            return status
+            waited = before.get("state") in ("starting", "restarting")
+            return status if is_same_process or waited else None
     return None
 
 

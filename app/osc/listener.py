@@ -33,8 +33,7 @@ class Listener:
     """While the address cannot be had, as before the network is up, it says why and keeps trying."""
 
     def __init__(self, endpoint: Endpoint) -> None:
-        self.status: dict[str, Any] = {"state": "starting"}
-        """What a query is answered with."""
+        self._status: dict[str, Any] = {"state": "starting"}
         self.standing = Standing()
         self._endpoint = endpoint
         self._inbox = Inbox()
@@ -70,6 +69,11 @@ class Listener:
                         self._inbox.put(arrived)
                 return
             time.sleep(_BATCH_GAP)
+
+    def post(self, status: dict[str, Any]) -> None:
+        """What a query is answered with. Only the window knows whether a language was taken, so that is kept from it."""
+        self._status = status
+        self.standing.language = status.get("osc", {}).get("language", "")
 
     def close(self) -> None:
         self._closing.set()
@@ -155,9 +159,6 @@ class Listener:
                 self.standing.asleep = asleep
             case ("volume", volume):
                 self.standing.volume = volume
-            case ("language", str(code)):
-                self.standing.language = code
-                self._inbox.put(arrived)
             case _:
                 self._inbox.put(arrived)
 
@@ -173,7 +174,7 @@ class Listener:
             self._drop(UserError(f"{STATUS} is past the limit of {_MOST_REPLIES_A_SECOND} a second"))
             return None
         self._replies = (second, sent + 1)
-        status = self.status | {"osc": self.status.get("osc", {}) | self._figures() | vars(self.standing)}
+        status = self._status | {"osc": self._status.get("osc", {}) | self._figures() | vars(self.standing)}
         text = json.dumps(status)
         if len(text) > _LONGEST_REPLY:
             text = json.dumps({key: value for key, value in status.items() if key not in _BULKY})

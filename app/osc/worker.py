@@ -13,7 +13,7 @@ def main() -> None:
         feed = (lambda batch: worker.report("batch", batch), threading.Event())
         threading.Thread(target=listener.feed, args=feed, daemon=True).start()
         for (status,) in worker.requests():
-            listener.status = status
+            listener.post(status)
 
 
 if __name__ == "__main__":

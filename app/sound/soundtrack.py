@@ -43,9 +43,11 @@ class Soundtrack:
         self._seconds = 0.0
         self._heard = 0
         self._played = 0
+        self._has_begun = False
 
     def hear(self, seconds: float) -> Heard:
         """What the next so many seconds hold. After a stall, only their end is listened to."""
+        self._has_begun = True
         self._seconds += seconds
         end = round(self._seconds * RATE)
         start = max(self._heard, end - round(_MOST_SECONDS_AT_ONCE * RATE))
@@ -54,8 +56,14 @@ class Soundtrack:
 
     def pull(self, frames: int) -> Samples:
         """For the mixer. A speaker that starts late joins in where the listening has got to."""
+        if not self._has_begun:
+            return np.zeros((frames, 2), np.float32)
         if abs(self._played - self._heard) > _MOST_LAG:
             self._played = self._heard
+        return self.play(frames)
+
+    def play(self, frames: int) -> Samples:
+        """For a mixer, where nothing listens: straight on, whatever the steps do."""
         self._played += frames
         return self._between(self._played - frames, self._played)
 

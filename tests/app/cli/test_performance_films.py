@@ -3,6 +3,7 @@
 import json
 import random
 import time
+import wave
 from bisect import bisect_right
 from contextlib import ExitStack, closing
 from types import SimpleNamespace
@@ -14,6 +15,7 @@ from PIL import Image
 
 from app.errors import UserError
 from app.export import video
+from app.export.camera import Camera
 from app.export.film import Film
 from app.export.following import Following
 from app.export.playback import Playback
@@ -148,6 +150,27 @@ def test_a_film_cross_fades_in_its_true_colours(tmp_path):
     assert np.abs(corners[-1] - np.asarray(Image.open(tmp_path / "last.png"))[4:12, 4:12].mean(axis=(0, 1))).max() < 3
     assert np.abs(corners[4] - corners[-1]).max() > 15
     assert np.abs(corners[19] - (corners[4] + corners[-1]) / 2).max() < 3
+
+
+def test_a_song_plays_on_through_a_pause(tmp_path):
+    ramp = np.repeat(np.arange(88_200) // 10, 2).astype(np.int16)
+    with wave.open(str(tmp_path / "song.wav"), "wb") as song:
+        song.setparams((2, 2, 44_100, 0, "NONE", ""))
+        song.writeframes(ramp.tobytes())
+    lines = (1, "clock", 0), (3, "clock", 1.5), (4, "end", 1.6)
+    take = write_take(tmp_path / "take.jsonl", *lines, header={"version": 2, "preset": "galton"})
+    render("--input", take, "--listen", tmp_path / "song.wav", "--wav", tmp_path / "out.wav")
+    with wave.open(str(tmp_path / "out.wav")) as out:
+        heard = np.frombuffer(out.readframes(10**6), np.int16)
+    assert len(heard) == 2 * round(1.6 * 44_100)
+    assert np.abs(heard - ramp[: len(heard)]).max() <= 1
+
+
+@pytest.mark.parametrize("name", ["pond", "galton", "beads"])
+def test_a_clean_camera_draws_as_the_parameter_does_and_leaves_it_alone(play, name):
+    usual, clean = play(name), play(name, clean=True)
+    assert Camera(usual, (320, 180), clean=True).shoot() == Camera(clean, (320, 180)).shoot()
+    assert not usual.scene.params.clean
 
 
 def test_a_file_with_no_end_plays_until_its_last_event_shows(tmp_path):

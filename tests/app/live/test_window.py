@@ -114,3 +114,13 @@ def test_save_and_export_write_new_files_and_are_not_recorded(run, desktop, tmp_
     lines = [json.loads(line) for line in (tmp_path / "take.jsonl").read_text().splitlines()]
     assert [line["value"] for line in lines if line.get("control") in ("command", "tilt")] == ["gravity 0.5"]
     assert "unknown command" not in app.stderr
+
+
+def test_escape_warns_once_of_a_tank_that_is_not_saved(run, desktop):
+    app = run("ripple-lab", "--size", "480x270")
+    app.type("add source 50 50")
+    app.until(lambda status: status["params"]["sources"])
+    desktop.keys("Escape")
+    eventually(lambda: "Not saved" in app.stderr, "the warning")
+    desktop.keys("Escape")
+    assert app.process.wait(30) == 0

@@ -78,6 +78,7 @@ def test_sleep_volume_and_language_outlast_a_restart(run, room, show, desktop):
     app = run("--exhibit", "--show", show, "--osc", room.port)
     room.oscsend("/pegpond/volume", "f", 0.25)
     room.oscsend("/pegpond/language", "s", "es")
+    room.oscsend("/pegpond/language", "s", "fr")
     pegpond("send", "/pegpond/sleep")
     first = app.until(lambda status: status["state"] == "closed")
     eventually(lambda: desktop.grab().getbbox() is None, "a black screen")
