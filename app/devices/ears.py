@@ -39,7 +39,7 @@ class _Sieve:
 
 
 def accompany(session: Session, path: Path, heard: bool = True) -> None:
-    """For `render`: the file keeps time with the steps. One that is not `heard` is only mixed in, in the film's time."""
+    """For `render`: the file keeps time with the steps. One not `heard` is only mixed in, in the film's time."""
     soundtrack = Soundtrack(path)
     sieve = _Sieve()
     session.mixer.soundtrack = soundtrack.pull if heard else soundtrack.play

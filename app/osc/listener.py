@@ -71,7 +71,7 @@ class Listener:
             time.sleep(_BATCH_GAP)
 
     def post(self, status: dict[str, Any]) -> None:
-        """What a query is answered with. Only the window knows whether a language was taken, so that is kept from it."""
+        """What a query is answered with. The language comes from it too, since only the window can refuse one."""
         self._status = status
         self.standing.language = status.get("osc", {}).get("language", "")
 

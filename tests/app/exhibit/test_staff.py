@@ -141,4 +141,4 @@ def test_challenges_and_languages_get_columns_after_those_that_staff_added(tmp_p
         )
     heading, pond, galton = path.read_text().splitlines()
     assert heading.endswith("attract_seconds,Weather,,language_pt_br,challenges")
-    assert (pond, galton) == ("2027-01-04,pond,1,1,1.0,1.0,wet,windy,,4", "2027-01-04,galton,0,0,0.0,0.0,,,2")
+    assert (pond, galton) == ("2027-01-04,pond,1,1,1.0,1.0,wet,windy,,4", "2027-01-04,galton,0,0,0.0,0.0,,,2,")
