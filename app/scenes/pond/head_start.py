@@ -15,7 +15,8 @@ _started: OrderedDict[object, tuple[tank.Clock, list[Heights]]] = OrderedDict()
 
 
 def _key(params: PondParams) -> object:
-    return params.model_dump_json(), params.digests()
+    """A scene fills in its cursor as it starts, which `Pool.prepare` comes before."""
+    return params.model_dump_json(exclude={"cursor"}), params.digests()
 
 
 def is_due(params: PondParams) -> bool:
