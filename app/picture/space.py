@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from app.display.overlay import Card
-from app.display.surface import Rect, Size
+from app.display.surface import Rect, Size, intersection
 
 _WAYS = ((1, -1), (-1, -1), (1, 1), (-1, 1), (1, 0), (-1, 0), (0, -1), (0, 1))
 
@@ -14,9 +14,8 @@ def rect_of(card: Card) -> Rect:
 
 def overlap(one: Rect, other: Rect) -> int:
     """Their common area."""
-    across = min(one[0] + one[2], other[0] + other[2]) - max(one[0], other[0])
-    down = min(one[1] + one[3], other[1] + other[3]) - max(one[1], other[1])
-    return max(across, 0) * max(down, 0)
+    _, _, across, down = intersection(one, other)
+    return across * down
 
 
 def holds(rect: Rect, x: float, y: float) -> bool:

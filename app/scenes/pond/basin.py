@@ -109,8 +109,10 @@ class Basin(Scene[PondParams]):
 
     @property
     def hints(self) -> dict[str, str]:
-        hints = self.bindings.hints() | dict(self.actions)
-        return hints | {"mode": phrase("Move the graph line")} if "cursor" in self.bindings.dials else hints
+        hints = super().hints
+        if "cursor" in self.bindings.dials:
+            hints["mode"] = phrase("Move the graph line")
+        return hints | dict(self.bindings.taken_hints)
 
     def tune(self, values: Mapping[str, Any], where: object = "params") -> None:
         if values and values.keys() <= set(self.params.draggable):  # which leave the cursor's row alone
@@ -142,15 +144,12 @@ class Basin(Scene[PondParams]):
                 super().handle(event)
 
     def command(self, verb: str, *words: str) -> None:
-        usages = {usage.split()[0]: usage for usage in self.commands}
         if verb == "flatten" and not words:
             self.flatten()
         elif verb == "throw" and not words:
             self.throw(BUTTON_G)
         elif verb == "strike":
             self.hit(self.typed_strike(words))
-        elif verb in usages:
-            raise UserError(f"write: {usages[verb]}")
         else:
             super().command(verb, *words)
 

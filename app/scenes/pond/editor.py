@@ -9,6 +9,7 @@ from pydantic import Field
 
 from app.config.dials import clamp
 from app.errors import UserError, unknown
+from app.scenes.base import by_verb
 from app.scenes.fingers import Finger
 from app.scenes.pond import tank
 from app.scenes.pond.apparatus import LONGEST_WAVE, MOST_CORNERS, MOST_ITEMS, Shape, Signal, Source
@@ -91,7 +92,7 @@ class Editor:
                 self._replace(self.state.family, number, gripped(chosen, finger.holding.split(".")[2], to, pond.params))
 
     def command(self, verb: str, *words: str) -> None:
-        usage = next(usage for usage in EDITS if usage.split()[0] == verb)
+        usage = by_verb(EDITS)[verb]
         if len(words) != usage.count(" "):
             raise UserError(f"write: {usage}")
         if not self._pond.params.tools:
@@ -189,7 +190,8 @@ class Editor:
         if number >= len(params.shapes) or params.shapes[number].form != "stroke":
             return
         stroke = params.shapes[number]
-        if _distance(cell, *[params.layout.place(stroke.corners[-1])] * 2) < _STRIDE:
+        last = params.layout.place(stroke.corners[-1])
+        if _distance(cell, last, last) < _STRIDE:
             return
         corners = (*stroke.corners, params.layout.share(cell))
         if len(corners) <= MOST_CORNERS:

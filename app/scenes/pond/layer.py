@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from app.display.painting import bind_as_words
 from app.display.surface import Size
 from compute.gpu import Gpu
 from shaders import SHADERS
-
-_GL_R32UI = 0x8236
 
 
 class Mark(NamedTuple):
@@ -49,5 +48,4 @@ class Layer:
         self._gpu.sprites(SHADERS / "pond" / "marks.glsl").draw(self.target, len(rows), room=self.image.size)
 
     def bind(self, binding: int) -> None:
-        """As words, which llvmpipe reads far faster than colours."""
-        self.image.bind_to_image(binding, write=False, format=_GL_R32UI)
+        bind_as_words(self.image, binding)

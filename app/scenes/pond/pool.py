@@ -78,7 +78,7 @@ class Pool(Basin):
                 hints["action"] = phrase("Show the strength" if self.params.view == "waves" else "Show the waves")
         if self._collecting:
             hints["mode"] = phrase("Pick up a stone")
-        return hints
+        return hints | dict(self.bindings.taken_hints)
 
     @property
     def readouts(self) -> Mapping[str, str]:  # type: ignore[override]

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageFilter
 
+from app.display.painting import smoothed
 from app.display.surface import Rect
 from app.scenes.pond.framing import Framing
 from app.scenes.pond.ground import GREYS, Ground
@@ -88,7 +89,4 @@ def texture_of(gpu: Gpu, *fields: Field) -> moderngl.Texture:
     channels = [*fields, *[fields[0]] * (4 - len(fields))]
     texture = gpu.image((width, height), 4, "f1", zeroed=False)
     texture.write(Image.merge("RGBA", [Image.fromarray(channel) for channel in channels]).tobytes())
-    texture.filter = (moderngl.LINEAR, moderngl.LINEAR)
-    texture.repeat_x = False
-    texture.repeat_y = False
-    return texture
+    return smoothed(texture)

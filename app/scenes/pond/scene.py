@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from app.errors import UserError, unknown
-from app.scenes.base import Rows, Scene, Stage
+from app.scenes.base import Rows, Scene, Stage, by_verb
 from app.scenes.fingers import Finger, Gesture
 from app.scenes.pond import tank
 from app.scenes.pond.apparatus import Source
@@ -112,7 +112,7 @@ class Pond(Pool):
             self.stopwatch.press(self.step)
         elif verb == "show" and len(words) == 1:
             self._show(words[0])
-        elif any(usage.split()[0] == verb for usage in EDITS):
+        elif verb in by_verb(EDITS):
             self.editor.command(verb, *words)
         else:
             super().command(verb, *words)

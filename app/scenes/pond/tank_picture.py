@@ -53,7 +53,7 @@ class TankPicture:
             relief=relief.rect,
             bounds=framing.bounds,
             sample_width=framing.zoom * framing.stride,
-            **{role: theme.shade(role) for role in ("background", "quiet", "text", "accent")},
+            **theme.shades("background", "quiet", "text", "accent"),
         )
 
     def _changed(self, ground: Ground) -> Rect | None:
