@@ -37,6 +37,8 @@ def landmarks_of(params: PondParams) -> dict[str, str]:
 
 
 def gauges_of(params: PondParams) -> dict[str, Gauge]:
+    if params.rewind:
+        return {"undone": Gauge("Seconds by which time has gone back since it last went forwards")}
     if not params.sources:
         return {"skips": Gauge("Skips by stones that were picked up on the shore. It sets those stones out")}
     return {

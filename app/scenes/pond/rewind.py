@@ -11,7 +11,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from app.events import Button, Encoder, Event, Flick, Knob, Touch
+from app.events import Button, Encoder, Event, Flick, Knob, Place, Touch
 from app.scenes.base import Stage
 from app.scenes.fingers import Finger, Gesture
 from app.scenes.pond.doodles import doodle
@@ -44,6 +44,8 @@ class Tape:
     """Since the scribble was whole."""
     target: _Count = 0
     """The same, for where time is going."""
+    turned_at: _Count = 0
+    """And for where it last went forwards."""
     backwards: bool = False
     drawing: bool = True
     by_hand: bool = False
@@ -85,6 +87,9 @@ class RewindingPool(Pool):
 
     def readout(self) -> dict[str, Any]:
         return super().readout() | {"seconds": round(self.tape.updates / self._a_second, 2)}
+
+    def gauge(self, name: str, at: Place) -> float | None:
+        return (self.tape.turned_at - self.tape.updates) / self._a_second if name == "undone" else None
 
     def gestures(self) -> Sequence[Gesture]:
         return [] if self.tape.by_hand else [Gesture("Scribble on the water", (0.68, 0.62), (0.8, 0.42), "drag")]
@@ -185,6 +190,7 @@ class RewindingPool(Pool):
             updates = min(pace if is_free else pace * min(left // (_GATHERING * pace) + 1, _HASTE), left)
             self.water.update(updates)
             tape.updates += -updates if tape.backwards else updates
+            tape.turned_at = tape.turned_at if tape.backwards else tape.updates
         elif tape.drawing and tape.still >= _STILL_STEPS:
             self.reverse()
 

@@ -39,7 +39,7 @@ def wall(play):
         if sizing and sizing.name != "width" and getattr(preset.params, sizing.name) is None:
             values[sizing.name] = sizing.least
         if preset.scene == "pond":
-            values.setdefault("head_start", 120)
+            values.setdefault("head_start", 300 if preset.params.keep else 120)
         session = play(name, display=display, **values)
         if preset.scene == "pond" and preset.params.is_tank and not preset.params.sources:
             session.apply("touch", (0.5, 0.5))  # or it would be empty

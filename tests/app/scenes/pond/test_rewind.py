@@ -81,3 +81,14 @@ def test_left_alone_it_goes_there_and_back_and_draws_another(play):
         False,
     ]
     assert "ripple-rewind" in [preset.name for preset in load_show().presets]
+
+
+@pytest.mark.parametrize(("seconds", "met"), [(6, 0), (9, 1)])
+def test_its_challenge_is_met_by_undoing_enough(play, seconds, met):
+    session = play("ripple-rewind", width=80, height=50)
+    session.apply("challenge", 1)
+    session.advance(90 + 60 * seconds, shown=False)
+    assert not session.challenges_met.total()
+    session.apply("action", 1)
+    session.advance(600, shown=False)
+    assert session.challenges_met.total() == met
