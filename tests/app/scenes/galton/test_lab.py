@@ -170,3 +170,9 @@ def test_in_no_language_do_words_touch_each_other_or_the_graph(play, size):
             assert left >= 0, label
         for (one, (x, y, width, height)), (other, box) in combinations(boxes.items(), 2):
             assert not (-box[2] < box[0] - x < width and -box[3] < box[1] - y < height), (one, other)
+
+
+def test_narrow_bins_each_keep_their_figure(play):
+    session = play("galton-lab")
+    drop(session, 10_000)
+    assert words(session, (640, 480))[:11] == [*map(str, session.report()["readout"]["bins"])]
