@@ -59,7 +59,12 @@ def rehearse_snapshot(path: Path, preset: Preset | None) -> str:
 
 
 def _built_in() -> list[Preset]:
-    return [load_preset(name) for name in built_in_names()]
+    """A tank's head start takes most of a second, and has no bearing on what it accepts."""
+    presets = map(load_preset, built_in_names())
+    return [
+        preset.with_values({"head_start": 0}, preset.name) if getattr(preset.params, "head_start", 0) else preset
+        for preset in presets
+    ]
 
 
 def _first_fault_unless_one_works(presets: Sequence[Preset], attempt: Callable[[Preset], object]) -> str:
@@ -76,7 +81,7 @@ def _first_fault_unless_one_works(presets: Sequence[Preset], attempt: Callable[[
 
 def _play(gpu: Gpu, preset: Preset, recording: Recording) -> None:
     session, _ = start(gpu, preset, {})
-    if not recording.header:
+    if not recording.header and any(event.control in SWITCHES for event in recording.events):
         session.show, session.place = placed(preset, load_show().presets)
     at_once = [event._replace(step=session.step) for event in recording.events]
     render(session, 1, Outputs(), replace(recording, events=at_once))
