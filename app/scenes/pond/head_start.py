@@ -8,7 +8,8 @@ from app.scenes.pond import tank
 from app.scenes.pond.params import PondParams
 from compute.pond.water import Heights, Water
 
-_KEPT = 12
+_MOST_BYTES = 200 << 20
+"""Enough for every built-in tank."""
 _UPDATES_A_PIECE = 16
 _started: OrderedDict[object, tuple[tank.Clock, list[Heights]]] = OrderedDict()
 """It takes a second or more without a graphics card, and comes out the same each time."""
@@ -30,7 +31,7 @@ def run_ahead(water: Water, params: PondParams) -> Iterator[None]:
         tank.run(water, params, clock, min(params.head_start - done, _UPDATES_A_PIECE))
         yield
     _started[_key(params)] = clock, [water.read(image) for image in water.images.values()]
-    if len(_started) > _KEPT:
+    while len(_started) > 1 and sum(grid.nbytes for _, grids in _started.values() for grid in grids) > _MOST_BYTES:
         _started.popitem(last=False)
 
 
