@@ -80,7 +80,7 @@ def test_a_cards_way_of_drawing_gives_the_same_picture(run, desktop, monkeypatch
         desktop.xdotool("windowmove", desktop.window(), 10, 30, "windowsize", "--sync", desktop.window(), *size)
 
         def matches(size=size):
-            """Only the notice that the screenshot was saved, above the band, is not in the screenshot."""
+            """Only two notices are not in the screenshot: that it was saved, above the band, and of the pause."""
             desktop.keys("F12")
             path = eventually(lambda: next(app.folder.glob("pegpond-*.png"), None), "a screenshot")
             expected, shown = Image.open(path).rotate(-rotation, expand=True), desktop.grab(desktop.box())
@@ -88,6 +88,8 @@ def test_a_cards_way_of_drawing_gives_the_same_picture(run, desktop, monkeypatch
             if not expected.size == shown.size == size:
                 return False
             wrong = np.rot90((np.asarray(expected) != np.asarray(shown)).any(axis=2), rotation // 90)
+            middle = wrong.shape[1] // 2
+            wrong[:30, middle - 50 : middle + 50] = False
             return 0 < wrong.mean() < 0.3 and not wrong[-40:].any() and not wrong[:60].any()
 
         eventually(matches, "the window to match its screenshot")

@@ -64,6 +64,8 @@ def test_it_hears_the_same_however_the_sound_is_divided(cuts):
 
 def test_a_file_is_heard_and_played_round_and_round(tmp_path):
     track = Soundtrack(write_wav(tmp_path / "a.wav", claps([0.2], 0.5) + hum(440, 0.5)))
+    assert not track.pull(100).any(), "it is silent until the listening begins"
+    track.hear(0)
     assert pitch(track.pull(MIXER_RATE // 8)[:, 0], MIXER_RATE) == pytest.approx(440, abs=10)
     steps = [step for step in range(90) for name, _ in track.hear(1 / 60) if name == "clap"]
     assert steps == [13, 43, 73]
