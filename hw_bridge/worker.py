@@ -17,6 +17,8 @@ from pathlib import Path
 from queue import Empty, Full, Queue
 from typing import Any
 
+from hw_bridge.scheduling import ask_for_short_slices
+
 _MOST_BYTES = 1 << 16
 _RESTART_SECONDS = 0.5
 _LONGEST_RESTART_SECONDS = 30.0
@@ -127,6 +129,7 @@ def begin() -> Any:
             report("crashed", repr(error))
         os._exit(1)
 
+    ask_for_short_slices()
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.SIG_IGN)
     sys.excepthook = crashed
