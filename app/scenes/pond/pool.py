@@ -195,7 +195,7 @@ class Pool(Basin):
         self.stage.cues.give(kind, x / self.params.size[0], strength)
 
     def demo_turn(self, turn: int, chance: float) -> Iterable[Event]:
-        if self.params.view == "water":
+        if self.params.view == "water" or (self.params.tools and not self.params.sources):
             return super().demo_turn(turn, chance)
         # A new setting, then its intensity, and then the waves again.
         if turn % 3:

@@ -257,3 +257,9 @@ def test_a_show_offers_visitors_the_tools_that_it_unlocks_and_then_clears_up(pla
     session.apply("attract", 1)
     typed(session, "undo")
     assert not session.scene.params.shapes
+
+
+def test_left_alone_an_empty_tank_skips_stones(lab):
+    lab.apply("attract", 1)
+    lab.advance(120, shown=False)
+    assert lab.scene.save().arrays["height"].any()
