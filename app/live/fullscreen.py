@@ -58,6 +58,15 @@ def _keeps_its_mode(monitor: Any) -> bool:
     ]
 
 
+def _restore(handle: Any) -> None:
+    """On X11 GLFW's own way spins for ever if the window stays out of sight (its issue 2395). A window manager also
+    restores a window that asks for the focus, and that does not wait."""
+    if glfw.get_platform() == glfw.PLATFORM_X11:
+        glfw.focus_window(handle)
+    else:
+        glfw.restore_window(handle)
+
+
 class Fullscreen:
     def __init__(self, handle: Any, monitor: str) -> None:
         self.problem: str | None = None
@@ -83,7 +92,7 @@ class Fullscreen:
             # Or GLFW would set the old mode again as the window is restored.
             glfw.set_window_monitor(handle, None, *box, glfw.DONT_CARE)  # type: ignore[arg-type]
         if in_front and glfw.get_window_attrib(handle, glfw.ICONIFIED):
-            glfw.restore_window(handle)
+            _restore(handle)
         if glfw.get_window_attrib(handle, glfw.ICONIFIED):
             return
         let_go = not glfw.get_window_monitor(handle) and _keeps_its_mode(monitor)

@@ -13,7 +13,7 @@ _FIRST_PLACES = {
     "protractor": [(0.05, -0.3), (0.05, 0.05), (0.3, -0.2)],
     "line": [(-0.15, 0.35), (0.35, -0.25)],
 }
-"""From the middle of the picture, in shares of its shorter side."""
+"""From the middle of the picture, or in a tall one from above the tools, in shares of its shorter side."""
 
 
 @dataclass
@@ -43,7 +43,10 @@ class Stopwatch:
 def first_places(instrument: str, params: PondParams) -> tuple[Cell, ...]:
     left, top, width, height = params.layout.visible
     side = min(width, height)
-    cells = [(left + width / 2 + x * side, top + height / 2 + y * side) for x, y in _FIRST_PLACES[instrument]]
+    cells = [
+        (left + width / 2 + x * side, top + min(height / 2, 0.6 * width) + y * side)
+        for x, y in _FIRST_PLACES[instrument]
+    ]
     return tuple(map(params.layout.share, cells))
 
 

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from app.config.dials import clamp
+from app.config.dials import Dial, clamp
 from app.config.model import UserPath
 from app.config.params import WallParams, param
 from app.scenes.pond.apparatus import LONGEST_WAVE, MOST_ITEMS, SHORTEST_WAVE, Place, Shape, Source, carried
@@ -256,6 +256,11 @@ class PondParams(WallParams):
             "detune": (any(source.detunes for source in self.sources), "no source has detunes"),
         }
         return {} if self.tools else {name: why for name, (met, why) in needs.items() if not met}
+
+    def dials(self) -> dict[str, Dial]:
+        """In a tank that rewinds, the other knobs would do nothing, or be refused."""
+        dials = super().dials()
+        return {name: dials[name] for name in ("speed", "index", "look")} if self.rewind and self.on_wall else dials
 
     def for_shape(self, aspect: float) -> dict[str, Any]:
         given = self.model_fields_set

@@ -92,3 +92,10 @@ def test_its_challenge_is_met_by_undoing_enough(play, seconds, met):
     session.apply("action", 1)
     session.advance(600, shown=False)
     assert session.challenges_met.total() == met
+
+
+def test_no_knob_of_a_controllers_bank_is_refused(play):
+    session = play("ripple-rewind", **SMALL)
+    for name in session.scene.bindings.dials:
+        session.apply(f"param.{name}", 1)
+    assert session.scene.params.speed == 0.5
