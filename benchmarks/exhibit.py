@@ -12,6 +12,7 @@ from typing import Any
 
 from app.shows.show import load_show
 from benchmarks.soak import alone_in, rig
+from benchmarks.watching import late_share
 
 _SETTLE_SECONDS = 6
 _SECONDS = 4
@@ -40,7 +41,7 @@ def main() -> None:
                 first = app.status
                 time.sleep(_SECONDS)
                 last = app.status
-                late = (last["late_frames"] - first["late_frames"]) / (last["frames"] - first["frames"])
+                late = late_share(first, last)
                 rate = f"{last['fps']:4.1f} fps, {late:5.1%} late, longest {last['longest_frame_ms']:3.0f} ms"
                 switch = f"Switch to {status['preset']:20} {status['switch_ms']:5.0f} ms"
                 print(f"{switch}, then {rate}, drawn at {last['picture']}", flush=True)

@@ -4,12 +4,10 @@ python -m benchmarks.lab
 """
 
 import math
-import os
-import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.soak import alone_in
+from benchmarks.watching import late_share, touch_screen
 from tests.rig.program import Running
 from tests.rig.touchscreen import TouchDesktop
 
@@ -51,18 +49,15 @@ def watch(glass: TouchDesktop, folder: Path, name: str, params: str) -> None:
         last = app.status
         glass.touch(1, "up", 640, 270)
     assert first["params"]["shapes"] != last["params"]["shapes"], "the finger missed the lens"
-    late = (last["late_frames"] - first["late_frames"]) / (last["frames"] - first["frames"])
+    late = late_share(first, last)
     print(f"{name:26}{last['fps']:7.1f}{late:8.1%}{'{}x{}'.format(*last['picture']):>10}", flush=True)
 
 
 def main() -> None:
     print(f"{'':26}{'fps':>7}{'late':>8}{'picture':>10}")
-    with tempfile.TemporaryDirectory() as folder:
-        alone_in(Path(folder))
-        with TouchDesktop(Path(folder)) as glass:
-            os.environ["DISPLAY"] = glass.display
-            for name, params in _CASES.items():
-                watch(glass, Path(folder), name, params)
+    with touch_screen() as (glass, folder):
+        for name, params in _CASES.items():
+            watch(glass, folder, name, params)
 
 
 if __name__ == "__main__":

@@ -4,13 +4,11 @@ python -m benchmarks.touch [PRESET ...]
 """
 
 import math
-import os
 import sys
-import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.soak import alone_in
+from benchmarks.watching import late_share, touch_screen
 from tests.rig.program import Running
 from tests.rig.touchscreen import TouchDesktop
 
@@ -43,19 +41,16 @@ def watch(glass: TouchDesktop, folder: Path, preset: str) -> None:
         last = app.status
         for finger in range(10):
             glass.touch(finger + 1, "up", 640, 360)
-    late = (last["late_frames"] - first["late_frames"]) / (last["frames"] - first["frames"])
+    late = late_share(first, last)
     picture = "{}x{}".format(*last["picture"])
     print(f"{preset:22}{last['touch']['fingers']:8}{last['fps']:7.1f}{late:8.1%}{picture:>10}", flush=True)
 
 
 def main() -> None:
     print(f"{'':22}{'fingers':>8}{'fps':>7}{'late':>8}{'picture':>10}")
-    with tempfile.TemporaryDirectory() as folder:
-        alone_in(Path(folder))
-        with TouchDesktop(Path(folder)) as glass:
-            os.environ["DISPLAY"] = glass.display
-            for preset in sys.argv[1:] or _PRESETS:
-                watch(glass, Path(folder), preset)
+    with touch_screen() as (glass, folder):
+        for preset in sys.argv[1:] or _PRESETS:
+            watch(glass, folder, preset)
 
 
 if __name__ == "__main__":

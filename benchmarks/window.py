@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 
 from app.bench.sample import sampled_names
+from benchmarks.watching import late_share
 from tests.rig.desktop import Desktop
 from tests.rig.program import Running
 
@@ -21,7 +22,7 @@ def watch(folder: Path, preset: str, size: str, *more: str) -> None:
         first = app.status
         time.sleep(_SECONDS)
         last = app.status
-    late = (last["late_frames"] - first["late_frames"]) / (last["frames"] - first["frames"])
+    late = late_share(first, last)
     picture = "{}x{}".format(*last["picture"])
     figures = f"{last['fps']:7.1f}{late:8.1%}{last['spare_us'] / 1e3:10.1f}{picture:>10}"
     print(f"{preset:22}{size:>9}{figures}  {' '.join(more)}", flush=True)

@@ -9,7 +9,7 @@ import glfw
 from app.config.dials import clamp
 from app.live.keys import CHORD_KEYS, CHORD_SECONDS, as_labelled, is_chord
 from app.loop.controls import Input
-from app.scenes.base import Scene
+from app.scenes.base import Scene, by_verb
 
 _BUTTONS = {
     glfw.KEY_SPACE: "action",
@@ -116,8 +116,8 @@ class Keyboard:
 
     def poll(self, scene: Scene[Any]) -> list[Input]:
         self._slide(scene)
-        known = [*WINDOW_COMMANDS, *(usage.split()[0] for usage in scene.commands)]
-        inputs = self._inputs + [Input("command", verb) for verb in self._commands if verb in known]
+        known = [verb for verb in self._commands if verb in WINDOW_COMMANDS or verb in by_verb(scene.commands)]
+        inputs = self._inputs + [Input("command", verb) for verb in known]
         self._inputs = []
         self._commands = []
         self.used |= bool(inputs)

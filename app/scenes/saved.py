@@ -1,6 +1,6 @@
 """A scene's part of a snapshot."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 import numpy as np
@@ -45,6 +45,14 @@ class Saved:
         if array.size and not -limit <= int(array.min()) <= int(array.max()) < limit:
             raise self.fault(f"{name} must hold values from {-limit:,} to {limit - 1:,}.")
         return np.ascontiguousarray(array, np.int32)
+
+    def with_part(self, name: str, state: object) -> "Saved":
+        """With a subclass's own dataclass under a key of `state`."""
+        return replace(self, state={**(self.state or {}), name: as_json(state)})
+
+    def part_as(self, name: str, kind: type[_State]) -> _State:
+        """That dataclass, checked. Where the file has none, its defaults."""
+        return replace(self, state=(self.state or {}).get(name, {})).state_as(kind)
 
     def state_as(self, kind: type[_State]) -> _State:
         """`state` as a dataclass, checked."""

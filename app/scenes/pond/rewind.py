@@ -6,7 +6,7 @@ that moment: the way back is the same update, after the present heights and the 
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -20,7 +20,7 @@ from app.scenes.pond.params import PondParams
 from app.scenes.pond.pool import Pool
 from app.scenes.pond.tank import STEPS_A_SECOND
 from app.scenes.pond.terrain import water_key
-from app.scenes.saved import Saved, as_json
+from app.scenes.saved import Saved
 
 _STILL_STEPS = 90
 """After the last touch."""
@@ -127,8 +127,6 @@ class RewindingPool(Pool):
                 self._go_to(
                     (tape.updates if is_running else tape.target) + clicks * _STEPS_A_CLICK * self.params.updates
                 )
-            case Button("mode"):
-                pass
             case _:
                 super().handle(event)
 
@@ -172,12 +170,11 @@ class RewindingPool(Pool):
             self.step += 1
 
     def save(self) -> Saved:
-        saved = super().save()
-        return replace(saved, state={**(saved.state or {}), "tape": as_json(self.tape)})
+        return super().save().with_part("tape", self.tape)
 
     def load(self, saved: Saved) -> None:
         super().load(saved)
-        self.tape = replace(saved, state=(saved.state or {}).get("tape", {})).state_as(Tape)
+        self.tape = saved.part_as("tape", Tape)
 
     def _take_a_step(self) -> None:
         """A scribble that has come back stays until somebody sets it going."""

@@ -21,7 +21,7 @@ from app.scenes.pond.rewind import RewindingPool
 from app.scenes.pond.sight import PondSight
 from app.scenes.pond.stones import Step
 from app.scenes.pond.toolbox import OPEN_THE_TOOLS, tool_groups
-from app.scenes.saved import Saved, as_json
+from app.scenes.saved import Saved
 from app.scenes.tools import ToolGroup
 from compute.pond.traces import KEPT_STEPS, MOST_PROBES
 
@@ -152,13 +152,13 @@ class Pond(Pool):
 
     def save(self) -> Saved:
         saved = super().save()
-        lab = as_json(_Stored(self.editor.state, self.stopwatch, self.probes.placed))
+        lab = _Stored(self.editor.state, self.stopwatch, self.probes.placed)
         traces = {"traces": self.probes.kept.read(range(KEPT_STEPS))} if self.params.probes else {}
-        return replace(saved, arrays=saved.arrays | traces, state={**(saved.state or {}), "lab": lab})
+        return replace(saved, arrays=saved.arrays | traces).with_part("lab", lab)
 
     def load(self, saved: Saved) -> None:
         super().load(saved)
-        stored = replace(saved, state=(saved.state or {}).get("lab", {})).state_as(_Stored)
+        stored = saved.part_as("lab", _Stored)
         self.editor.state = stored.editor
         self.stopwatch = stored.stopwatch
         self.probes.placed = [self.step] * len(self.params.probes)
