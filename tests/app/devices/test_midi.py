@@ -2,6 +2,7 @@
 
 import time
 from contextlib import closing
+from statistics import median_low
 
 import pytest
 from rtmidi import API_UNIX_JACK
@@ -69,7 +70,8 @@ def test_thousands_of_scans_and_hundreds_of_reconnects_lose_repeat_and_leak_noth
             sizes.append((worker.num_fds(), worker.num_threads(), worker.memory_info().rss))
         eventually(lambda: hub.poll() or 199 in heard)
     assert heard == list(range(200))
-    early, late = min(sizes[10:30]), min(sizes[-20:])
+    # Each scan replaces the watchdog's thread, so one sample may count a thread more or less than there usually are.
+    early, late = ([median_low(column) for column in zip(*part, strict=True)] for part in (sizes[10:30], sizes[-20:]))
     assert late[:2] == early[:2]
     assert late[2] - early[2] < 2 << 20
 
