@@ -1,5 +1,7 @@
 """The OpenGL context, its limits, and the shaders compiled for it."""
 
+import math
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -20,6 +22,10 @@ _Program = TypeVar("_Program", Kernel, Pass, Sprites)
 
 class GpuError(Exception):
     """This machine's graphics cannot do what was asked."""
+
+
+class PostponedError(Exception):
+    """The time for compiling is up. Whatever wanted the shader is half done, and must be thrown away."""
 
 
 def is_software(renderer: str) -> bool:
@@ -45,6 +51,8 @@ class Gpu:
         self._hoists = self.name.startswith("llvmpipe")
         """Zink on lavapipe is software too, but has its own way with uniforms."""
         self._queued = 0.0
+        self._compiling_until = math.inf
+        self._has_compiled = False
 
     def kernel(self, path: Path, **defines: Define) -> Kernel:
         return self._compiled(Kernel, path, defines)
@@ -58,6 +66,9 @@ class Gpu:
     def _compiled(self, kind: type[_Program], path: Path, defines: dict[str, Define]) -> _Program:
         key = (path, *defines.items())
         if key not in self.programs:
+            if self._has_compiled and time.monotonic() > self._compiling_until:
+                raise PostponedError
+            self._has_compiled = True
             try:
                 source = load(path, defines)
             except OSError as error:
@@ -66,6 +77,16 @@ class Gpu:
             self.programs[key] = kind(self.ctx, source, hoisted=self._hoists)
         program: _Program = self.programs[key]
         return program
+
+    @contextmanager
+    def compiling_until(self, deadline: float) -> Iterator[None]:
+        """One new shader is always allowed, so that work which is tried again gets further each time."""
+        self._compiling_until = deadline
+        self._has_compiled = False
+        try:
+            yield
+        finally:
+            self._compiling_until = math.inf
 
     def image(self, size: tuple[int, int], components: int, dtype: str, zeroed: bool = True) -> moderngl.Texture:
         """A texture for `imageLoad` and `imageStore`; `dtype` is moderngl's, such as "i4"."""

@@ -1,5 +1,7 @@
 """The pixel fonts, which cover Latin, Greek and Cyrillic."""
 
+import gzip
+import io
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -16,7 +18,8 @@ _DOTS = {".": (6,), ":": (2, 6)}
 @cache
 def pixel_font(cell: Cell) -> ImageFont.FreeTypeFont:
     path = Path(__file__).parent / "faces" / f"{cell[0]}x{cell[1]}.pcf.gz"
-    return ImageFont.truetype(path, cell[1], layout_engine=ImageFont.Layout.BASIC)
+    unpacked = io.BytesIO(gzip.decompress(path.read_bytes()))  # or FreeType would unpack it again for each glyph
+    return ImageFont.truetype(unpacked, cell[1], layout_engine=ImageFont.Layout.BASIC)
 
 
 @lru_cache(2048)

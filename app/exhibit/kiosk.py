@@ -9,7 +9,6 @@ from dataclasses import replace
 from datetime import datetime
 
 from app.exhibit.attract import Attract
-from app.exhibit.rehearsal import Rehearsal
 from app.live.parts import Parts
 from app.live.player import Player
 from app.live.programme import Programme
@@ -43,8 +42,8 @@ class KioskPlayer(Player):
         self._attract = Attract(time.monotonic())
         self._languages: defaultdict[str, Counter[str]] = defaultdict(Counter)
         """How often each was chosen, at each preset."""
-        self._rehearsal = Rehearsal(self._session, self._monitor, trying, self._complain)
-        self._session.entering = self._rehearsal.finish
+        self._rehearsal.trying = trying
+        self._rehearsal.complain = self._complain
         self._rehearsal.add(self._show.presets)
         self._apply(self._attract.begin(time.monotonic()))
 
@@ -99,18 +98,10 @@ class KioskPlayer(Player):
         hint = hints_for(scene, showing.preset, showing.wording, showing.visitor).get("next") if way_on else None
         return replace(showing, invitation=": ".join(hint or ()))
 
-    def _frame(self) -> None:
-        if self._pacer.frames and not self._rehearsal.is_over:
-            self._rehearsal.go_on()
-            self._excused = True
-        super()._frame()
-
-    def _dark_frame_seconds(self) -> float:
-        return super()._dark_frame_seconds() if self._rehearsal.is_over else 1 / self._session.scene.rate
-
     @property
-    def _prepared(self) -> bool:
-        return super()._prepared and self._rehearsal.is_over
+    def _may_rehearse(self) -> bool:
+        """From the second frame, so that a fault in the show is found soon."""
+        return self._pacer.frames > 0
 
     def _chores(self) -> None:
         self._used = True  # nothing blanks, or locks, an exhibit's screen

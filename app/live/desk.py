@@ -14,6 +14,7 @@ from app.live.player import Player
 from app.live.status import Status
 from app.live.terminal import Terminal
 from app.loop.controls import Input
+from app.shows.presets import Preset
 
 _WARNING_SECONDS = 5
 
@@ -28,6 +29,8 @@ class DeskPlayer(Player):
         self._single_steps = 0
         self._saved: Params | None = None
         self._warned_until = 0.0
+        self._met: list[Preset] = []
+        """Those of the show that have been shown or rehearsed."""
 
     def _take(self, inputs: list[Input], orders: list[str]) -> None:
         self._apply(inputs)
@@ -89,6 +92,17 @@ class DeskPlayer(Player):
         else:
             names = ", ".join(path.name for path in paths)
             self._notify(f"Saved {names} in {Path.cwd()}" if paths else "There is nothing to export.")
+
+    def _entered(self) -> None:
+        """Only the presets on either side are prepared, since most of a long show is never visited."""
+        super()._entered()
+        show = self._session.show
+        place = self._session.place
+        self._met = [preset for preset in show if preset in self._met or preset is show[place]]
+        for neighbour in (show[(place + 1) % len(show)], show[place - 1]):
+            if neighbour not in self._met:
+                self._met.append(neighbour)
+                self._rehearsal.add([neighbour])
 
     def _steps(self) -> int:
         steps = self._pacer.steps(self._session.scene.rate, self._keyboard.fast_forward)

@@ -31,6 +31,10 @@ class Fade:
         return self.brightness == 1 and not self._is_crossing
 
     @property
+    def is_still(self) -> bool:
+        return self.settled or self.is_out
+
+    @property
     def is_out(self) -> bool:
         return self.dark and self.brightness == 0
 

@@ -19,12 +19,17 @@ _WORTH_GROWING = 1.2
 _MOST_GROWTH = 4
 
 
+def nearly_late(software: bool) -> float:
+    """The share of a frame past which work is shed."""
+    return _NEARLY_LATE_IN_SOFTWARE if software else _NEARLY_LATE
+
+
 class Governor:
     """It judges a second at a time, so one stall, however long, sheds nothing."""
 
     def __init__(self, fit: Fit, software: bool = False) -> None:
         self.fit = fit
-        self._nearly_late = _NEARLY_LATE_IN_SOFTWARE if software else _NEARLY_LATE
+        self._nearly_late = nearly_late(software)
         self._patience = _LEAST_PATIENCE
         """Calm seconds before it grows. This doubles whenever growing proves a mistake."""
         self._since_growth: int | None = None

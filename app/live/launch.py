@@ -8,6 +8,7 @@ from app.config.scores import Scores, scores_path
 from app.config.settings import Settings, load_settings
 from app.devices.panel import Devices
 from app.graphics.choice import Graphics
+from app.live.compiler import ShaderCompiler
 from app.live.desk import DeskPlayer
 from app.live.monitor import Monitor
 from app.live.options import Options
@@ -75,8 +76,19 @@ class Launch(ExitStack):
         speaker = self.enter_context(closing(Speaker(session.mixer)))
         touchscreen = self.enter_context(closing(open_touchscreen(self._window.handle)))
         thumbnails = self.enter_context(closing(Thumbnails()))
+        compiler = self.enter_context(closing(ShaderCompiler(self._window.gpu, self._monitor)))
         return Parts(
-            self._window, self._monitor, session, programme, reloader, devices, speaker, touchscreen, thumbnails, osc
+            self._window,
+            self._monitor,
+            session,
+            programme,
+            reloader,
+            devices,
+            speaker,
+            touchscreen,
+            thumbnails,
+            compiler,
+            osc,
         )
 
 

@@ -41,15 +41,20 @@ class Monitor:
         width, height = self._window.size
         return Surface((max(width, 1), max(height, 1)), self._rotation)
 
+    @property
+    def pixel_range(self) -> Sizing:
+        most = math.prod(self.surface.size)
+        usual = min(most, _PIXELS_A_CORE * (os.cpu_count() or 1)) if self._window.gpu.software else most
+        return Sizing("pixels", min(_LEAST_PIXELS, most), most, usual)
+
     def detail(self, preset: Preset, rate: int) -> Fit:
         """The pixels that a wall scene draws. The governor changes it, and it outlasts the scene."""
-        most = math.prod(self.surface.size)
-        if (preset.name, most) not in self._details:
-            pixels = min(most, _PIXELS_A_CORE * (os.cpu_count() or 1)) if self._window.gpu.software else most
-            sizing = Sizing("pixels", min(_LEAST_PIXELS, most), most, usual=pixels)
+        key = preset.name, math.prod(self.surface.size)
+        if key not in self._details:
+            sizing = self.pixel_range
             # As if the whole frame went on pixels, so that growing never overshoots.
-            self._details[preset.name, most] = Fit(sizing, Cost(rate, 0, TARGET / rate / pixels, most), pixels)
-        return self._details[preset.name, most]
+            self._details[key] = Fit(sizing, Cost(rate, 0, TARGET / rate / sizing.usual, sizing.most), sizing.usual)
+        return self._details[key]
 
     def showing(self, preset: Preset, rate: int = 60) -> Showing:
         showing = Showing(preset, self.surface.upright, invitation=self._invitation)
@@ -63,15 +68,15 @@ class Monitor:
         if not all(self._window.size):
             self.dissolve.skip()
             return
-        self.compositor.take(scene, showing)
+        # A scene's first frame is its dearest, so its cards follow in the second.
+        self.compositor.take(scene, showing, cards_too=not self.dissolve.is_beginning)
         mixed = self.dissolve.mix(showing.display, seconds, showing.most_pixels)
         self._window.prepare(self.compositor.present(self.surface, seconds, cards(), brightness, mixed))
 
-    def draw_unseen(self, scene: Scene[Any], preset: Preset) -> None:
-        """To time it, or to have its shaders and its caption ready."""
+    def draw_unseen(self, scene: Scene[Any], preset: Preset, most_pixels: int | None = None) -> None:
+        """To time it."""
         showing = self.showing(preset, scene.rate)
-        showing.band(scene.params)
-        scene.view.draw(showing.laid_out(scene)[0])
+        scene.view.draw(replace(showing, most_pixels=most_pixels or showing.most_pixels).laid_out(scene)[0])
 
     def presenting_seconds(self) -> float:
         """At the window's present size. Without vsync the swap is a copy, and part of the cost."""
@@ -82,4 +87,4 @@ class Monitor:
             if not self._window.chain.vsync:
                 self._window.chain.swap()
 
-        return Clock(self._window.gpu).quickest(frame)
+        return Clock(self._window.gpu).once(frame)

@@ -42,6 +42,7 @@ class Pacer:
         self._sleep = sleep
         self._began = clock()
         self._due = self._began
+        self._aside = 0.0
         self._owed = 0.0
         self._hurry = 1
         self._fullest = True
@@ -81,9 +82,13 @@ class Pacer:
         self._fullest = steps == most_steps(rate, self.display_rate)
         return int(steps) * self._hurry
 
+    def set_aside(self, seconds: float) -> None:
+        """This much of the frame has gone on other work, which no governor should answer for."""
+        self._aside += seconds
+
     def note_work(self) -> None:
         """The frame is ready, and only the wait for the display remains."""
-        self.work = self._clock() - self._began
+        self.work = self._clock() - self._began - self._aside
 
     def wait(self, excused: bool = False) -> bool:
         """End the frame, and say whether it was late: whether the next cannot start near enough to its time."""
@@ -91,7 +96,8 @@ class Pacer:
         now = self._clock()
         self._due += period
         behind = now - self._due
-        held = now - self._began - self.work
+        held = now - self._began - self._aside - self.work
+        self._aside = 0.0
         slack = period / 2
         if self.display_rate > 1 / period + 1.5:
             slack += 1 / self.display_rate  # a frame may just miss a refresh, and the next will make up for it

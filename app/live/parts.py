@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from app.devices.panel import Devices
+from app.live.compiler import ShaderCompiler
 from app.live.monitor import Monitor
 from app.live.programme import Programme
 from app.live.reload import Reloader
@@ -25,4 +26,5 @@ class Parts:
     speaker: Speaker
     touchscreen: Touchscreen
     thumbnails: Thumbnails
+    compiler: ShaderCompiler
     osc: Link | None

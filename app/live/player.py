@@ -17,6 +17,7 @@ from app.live.keyboard import WINDOW_COMMANDS, Keyboard
 from app.live.pacer import Pacer
 from app.live.parts import Parts
 from app.live.programme import Programme
+from app.live.rehearsal import Rehearsal
 from app.live.report import report
 from app.live.shedding import Shedding
 from app.live.show_control import ShowControl
@@ -27,7 +28,8 @@ from app.picture.showing import Showing
 
 _CHORES_SECONDS = 0.25
 _DARK_FRAME_SECONDS = 0.25
-_FRAMES_BEFORE_TUNING = 60
+_SETTLING_FRAMES = 60
+_TRIFLE_SECONDS = 0.001
 log = logging.getLogger(__name__)
 
 
@@ -56,6 +58,8 @@ class Player(ABC):
         self._fade = Fade(parts.session, parts.monitor.dissolve)
         parts.session.point_out = self._notify
         parts.session.passing_over = self._complain
+        self._rehearsal = Rehearsal(parts)
+        parts.session.entering = self._rehearsal.finish
         self._pacer = Pacer()
         self._shedding = Shedding(parts.session, parts.monitor, self._apply)
         self._staff = False
@@ -149,7 +153,18 @@ class Player(ABC):
             self._hints.show()
             self._offer_challenges()
 
+    def _rehearse(self) -> None:
+        pacer = self._pacer
+        spare = pacer.period - pacer.work
+        began = time.perf_counter()
+        self._rehearsal.go_on(spare)
+        spent = time.perf_counter() - began
+        pacer.set_aside(spent)
+        self._excused |= spent > max(spare, _TRIFLE_SECONDS)
+
     def _frame(self) -> None:
+        if self._may_rehearse and self._fade.is_still and not self._rehearsal.is_over:
+            self._rehearse()
         if self._fade.is_out:
             self._dark_frame()
         else:
@@ -163,10 +178,7 @@ class Player(ABC):
         self._window.clear()
         self._window.chain.swap()
         self._session.gpu.collect()
-        self._pacer.rest(self._dark_frame_seconds())
-
-    def _dark_frame_seconds(self) -> float:
-        return _DARK_FRAME_SECONDS
+        self._pacer.rest(_DARK_FRAME_SECONDS)
 
     def _lit_frame(self) -> None:
         session = self._session
@@ -193,8 +205,9 @@ class Player(ABC):
         excused = self._excused or switched
         self._excused = False
         late = pacer.wait(excused)
-        # What an open picker costs passes, so nothing is shed for it.
-        if not excused and fade.settled and not self._touches.router.chooser:
+        # What an open picker or a rehearsal costs passes, so nothing is shed for it.
+        is_passing = self._touches.router.chooser or (self._may_rehearse and not self._rehearsal.is_over)
+        if not excused and fade.settled and not is_passing:
             self._excused = self._shedding.govern(pacer, late)
 
     def _entered(self) -> None:
@@ -207,9 +220,13 @@ class Player(ABC):
             self._hints.show()
 
     @property
+    def _may_rehearse(self) -> bool:
+        return self._pacer.frames > _SETTLING_FRAMES
+
+    @property
     def _prepared(self) -> bool:
         """Whether the work of starting up is over."""
-        return self._pacer.frames > _FRAMES_BEFORE_TUNING
+        return self._pacer.frames > _SETTLING_FRAMES and self._rehearsal.is_over
 
     def _chores(self) -> None:
         self._fade.dark = self._should_be_dark()

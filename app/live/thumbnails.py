@@ -1,10 +1,6 @@
 """The picker's pictures. Another process draws those that the cache lacks, so that no frame waits for them."""
 
 import hashlib
-import json
-import os
-import subprocess
-import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
 from importlib import metadata
@@ -13,7 +9,7 @@ from typing import Any
 
 from app.config.files import folders
 from app.picture.visitor import Exhibit
-from app.processes import python_with
+from app.processes import Errand
 from app.shows.presets import Preset
 
 
@@ -22,7 +18,7 @@ class Thumbnails:
         self.exhibits: tuple[Exhibit, ...] = ()
         self._presets: Sequence[Preset] = ()
         self._jobs: list[tuple[Path, dict[str, Any]]] = []
-        self._process: subprocess.Popen[bytes] | None = None
+        self._process: Errand | None = None
 
     def follow(self, presets: Sequence[Preset], wanted: bool) -> None:
         """Call this now and then. Nothing is drawn until pictures are `wanted`."""
@@ -37,28 +33,24 @@ class Thumbnails:
         paths = [path if path.exists() else None for path, _ in self._jobs]
         self.exhibits = tuple(replace(each, picture=path) for each, path in zip(self.exhibits, paths, strict=True))
         if self._process:
-            self._process.poll()
+            self._process.has_ended()  # which reaps it
         elif not all(paths):
-            self._process = _start([(str(path), stored) for path, stored in self._jobs if not path.exists()])
+            missing = [(str(path), stored) for path, stored in self._jobs if not path.exists()]
+            self._process = Errand("app.export.thumbnails", missing)
 
     def close(self) -> None:
         if self._process:
-            with self._process:
-                self._process.kill()
+            self._process.close()
         self._process = None
 
 
-def _job(preset: Preset) -> tuple[Path, dict[str, Any]]:
+def wordless_form(preset: Preset) -> dict[str, Any]:
+    """All that another process needs to draw it."""
     stored = preset.stored().model_dump(mode="json", include={"name", "scene", "theme"})
-    stored["params"] = preset.params.model_dump(mode="json", exclude_unset=True)
+    return stored | {"params": preset.params.model_dump(mode="json", exclude_unset=True)}
+
+
+def _job(preset: Preset) -> tuple[Path, dict[str, Any]]:
+    stored = wordless_form(preset)
     key = repr((stored, preset.digests, metadata.version("pegpond")))
     return folders().user_cache_path / "thumbnails" / f"{hashlib.sha256(key.encode()).hexdigest()[:16]}.png", stored
-
-
-def _start(jobs: list[tuple[str, dict[str, Any]]]) -> subprocess.Popen[bytes]:
-    command, variables = python_with("app.export.thumbnails")
-    with tempfile.TemporaryFile() as given:
-        given.write(json.dumps(jobs).encode())
-        given.seek(0)
-        quiet = subprocess.DEVNULL
-        return subprocess.Popen(command, stdin=given, stdout=quiet, stderr=quiet, env=os.environ | variables)

@@ -8,11 +8,13 @@ from app.config.dials import clamp
 from app.config.scores import Scores
 from app.display.view import Viewport
 from app.loop.rates import frame_rate, most_steps
+from app.scenes import scene_class
 from app.scenes.base import Scene, Sizing, Stage
 from app.shows.presets import Preset
 from app.sound.mixer import Mixer
 from compute.gpu import Gpu, GpuError
 from compute.timing.clock import Clock
+from compute.timing.pieces import Pieces, at_once, timings
 
 TARGET = 0.65
 """Of a frame, for stepping, drawing and presenting. The rest absorbs the sound, the devices, cold caches and chance."""
@@ -73,48 +75,60 @@ class Fitter:
     display_rate: Callable[[], float] = lambda: 0
     _fits: dict[tuple[str, str], Fit] = field(default_factory=dict)
 
-    def fit(self, kind: type[Scene[Any]], preset: Preset) -> Fit:
-        """For a preset that leaves its size open."""
+    def fit(self, preset: Preset) -> Pieces[Fit]:
+        """For a preset that leaves its size open. A timing is the best of a few, since chance only ever adds time."""
+        kind = scene_class(preset.scene)
         sizing = kind.sizing
         assert sizing
         key = (kind.__name__, preset.params.model_dump_json())
         if key not in self._fits:
-            presenting = self.presenting()
-            cost = measure(sizing, lambda size: self._time(kind, preset, size), presenting)
+            presenting = min((yield from timings(self.presenting)))
+            cost = yield from measure(sizing, lambda size: self._time(kind, preset, size), presenting)
             self._fits[key] = Fit.of(sizing, cost, presenting, self.display_rate())
         return self._fits[key]
 
-    def _time(self, kind: type[Scene[Any]], preset: Preset, size: int) -> tuple[float, int]:
+    def _time(self, kind: type[Scene[Any]], preset: Preset, size: int) -> Pieces[tuple[float, int]]:
         assert kind.sizing
         self.gpu.collect()
         stage = Stage(self.gpu, 0, Mixer(), Scores(), live=True)
-        scene = kind.start(stage, preset.params.changed({kind.sizing.name: size}, kind.sizing.name))
-        scene.advance(kind.sizing.warm_up, shown=False)
+        params = preset.params.changed({kind.sizing.name: size}, kind.sizing.name)
+        yield from kind.prepare(stage, params)
+        scene = kind.start(stage, params)
+        yield
+        for _ in range(kind.sizing.warm_up):
+            scene.advance(1, shown=False)
+            yield
 
         def frame() -> None:
             scene.advance(1, shown=True)
             self.draw(scene, preset)
 
-        return Clock(self.gpu).quickest(frame), scene.rate
+        return min((yield from timings(lambda: Clock(self.gpu).once(frame)))), scene.rate
 
 
-def sized(kind: type[Scene[Any]], preset: Preset, fitter: Fitter | None) -> tuple[Preset, Fit | None]:
+def open_sizing(preset: Preset) -> Sizing | None:
+    """If the preset leaves its size to the machine."""
+    sizing = scene_class(preset.scene).sizing
+    return sizing if sizing and getattr(preset.params, sizing.name) is None else None
+
+
+def sized(preset: Preset, fitter: Fitter | None) -> tuple[Preset, Fit | None]:
     """With the size that it leaves open filled in: the `fitter`'s, or else its scene's usual one."""
-    sizing = kind.sizing
-    if not sizing or getattr(preset.params, sizing.name) is not None:
+    sizing = open_sizing(preset)
+    if not sizing:
         return preset, None
-    fit = fitter.fit(kind, preset) if fitter else None
+    fit = at_once(fitter.fit(preset)) if fitter else None
     params = preset.params.changed({sizing.name: fit.size if fit else sizing.usual}, preset.name)
     return replace(preset, params=params), fit
 
 
-def measure(sizing: Sizing, timed: Callable[[int], tuple[float, int]], presenting: float) -> Cost:
+def measure(sizing: Sizing, timed: Callable[[int], Pieces[tuple[float, int]]], presenting: float) -> Pieces[Cost]:
     """Grow until a frame is nearly full. Caches make small sizes cheap, so a slope taken there would overshoot.
 
     `timed` gives a size's seconds a frame, and its frames a second.
     """
     least = sizing.least**sizing.power
-    base, rate = timed(sizing.least)
+    base, rate = yield from timed(sizing.least)
     size, slope, most = sizing.least, base / least, sizing.most
     for _ in range(_MOST_TRIES):
         # Where even the least size is too slow, a slope is still needed for when the machine is less busy.
@@ -125,7 +139,7 @@ def measure(sizing: Sizing, timed: Callable[[int], tuple[float, int]], presentin
         if larger <= size:
             break
         try:
-            seconds, _ = timed(larger)
+            seconds, _ = yield from timed(larger)
         except GpuError:
             most = size
             break

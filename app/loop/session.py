@@ -276,7 +276,7 @@ class Session:
     def _enter(self, written: Preset) -> None:
         kind = scene_class(written.scene)
         shaping = Shaping.of(written, self.aspect_of)
-        preset, fit = sized(kind, shaping.preset, self.fitter)
+        preset, fit = sized(shaping.preset, self.fitter)
         playing = self.mixer.music
         self.mixer.music = None
         try:

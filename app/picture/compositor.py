@@ -43,30 +43,35 @@ class Compositor:
         self.presenter.rehearse()
         FlashLimiter.rehearse(self._gpu)
 
-    def take(self, scene: Scene[Any], showing: Showing) -> None:
-        params = scene.params
-        view = scene.view
+    def take(self, scene: Scene[Any], showing: Showing, cards_too: bool = True) -> None:
+        """Without `cards_too`, the last picture's cards stay."""
         vga = vga_look(scene)
         viewport, self.area = showing.laid_out(scene)
-        picture = view.draw(viewport)
+        picture = scene.view.draw(viewport)
         if vga:
             if not self._look or self._look.key != (vga, picture.size):
                 self._look = look.VgaLook(self._gpu, vga, picture.size)
             picture = self._look.of(picture)
+        self.picture = picture
+        self._view = scene.view
+        self.viewport = viewport
+        self.presenter.surround = int(packed(viewport.theme.background))
         if not self._interface or self._interface.scene is not scene:
             self._interface = Interface(scene)
+        if cards_too:
+            cards = self._cards_of(self._interface, showing)
+            self._cards = [look.card_in(vga, card) for card in cards] if vga else cards
+
+    def _cards_of(self, interface: Interface, showing: Showing) -> list[Card]:
+        params = interface.scene.params
         band = showing.band(params)
         cards = [band] if band else []
         self.targets = []
         if not is_clean(params):
-            cards += self._interface.cards(showing, viewport, self.area, banded=bool(band))
-            self.targets = self._interface.targets
-            self.words = self._interface.space.taken
-        self._cards = [look.card_in(vga, card) for card in cards] if vga else cards
-        self.picture = picture
-        self._view = view
-        self.viewport = viewport
-        self.presenter.surround = int(packed(viewport.theme.background))
+            cards += interface.cards(showing, self.viewport, self.area, banded=bool(band))
+            self.targets = interface.targets
+            self.words = interface.space.taken
+        return cards
 
     def present(
         self,

@@ -56,6 +56,10 @@ class Dissolve:
             self._leaving = shown._replace(picture=replace(shown.picture, image=image))
             self.share = 0
 
+    @property
+    def is_beginning(self) -> bool:
+        return self._leaving is not None
+
     def rehearse(self) -> None:
         """A driver finishes compiling a shader when it is first drawn with, which would delay the first switch."""
         before, onto, taken = (_Sheet(self._gpu, (1, 1)) for _ in range(3))

@@ -1,7 +1,8 @@
 """A wall scene through the originals' palettes."""
 
 import math
-from functools import cache, lru_cache
+from functools import cache
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +22,8 @@ _GAMMA = 1.6
 """Mixing as the eye does, at 2.2, leaves dim colours black. Mixing the numbers, at 1, washes them out."""
 _BITS = {"vga4": (0b1000, 0b0011, 0b0100), "vga8": (0b11100000, 0b00011100, 0b00000011)}
 """Each channel's part of a palette index."""
+_recoloured: dict[str, WeakKeyDictionary[Card, Card]] = {look: WeakKeyDictionary() for look in _BITS}
+"""Each lasts as long as the card that it was made from."""
 
 
 def zoom_for(size: Size, most_pixels: int) -> int:
@@ -63,9 +66,14 @@ class VgaLook:
         return self._screen.picture
 
 
-@lru_cache(256)
 def card_in(look: str, card: Card) -> Card:
     """Words keep their resolution, and take the nearest colours undithered so that they stay legible."""
+    if card not in _recoloured[look]:
+        _recoloured[look][card] = _in_palette(look, card)
+    return _recoloured[look][card]
+
+
+def _in_palette(look: str, card: Card) -> Card:
     pixels = np.asarray(card.image)
     index = np.zeros(pixels.shape[:2], np.uint8)
     for channel, entries in enumerate(_levels(look)):

@@ -29,7 +29,7 @@ _HERE = Path(__file__).parent
 
 
 class Water:
-    """It is all dry until `set_medium`."""
+    """It is all dry until `pour` or `set_medium`."""
 
     def __init__(self, gpu: Gpu, size: tuple[int, int], rule: Rule = "stable") -> None:
         longest = min(gpu.max_side, LONGEST_SIDE)
@@ -52,6 +52,10 @@ class Water:
         """Of the whole grid, or of a part from this cell, as for `write`."""
         self.write(self._medium, medium, corner)
         self._patch("drain.comp", (*corner, corner[0] + medium.shape[1] - 1, corner[1] + len(medium) - 1), {})
+
+    def pour(self, medium: Medium) -> None:
+        """The same for the whole of a new grid, which is flat and so has nothing to drain."""
+        self.write(self._medium, medium)
 
     def reverse(self) -> None:
         """With no drag, the updates that follow undo those that went before, bit for bit."""

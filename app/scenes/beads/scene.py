@@ -1,6 +1,6 @@
 """The bean machine: its controls and its figures."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from app.events import Beat, Button, Event, Flick, Place, Slider, Strike, Tilt, Touch, tap
@@ -57,6 +57,13 @@ class BeanMachine(Scene[BeadParams]):
         super().__init__(stage, params)
         self.works = Works(stage, params)
         self.view = MachineView(stage.gpu, self)
+
+    @classmethod
+    def prepare(cls, stage: Stage, params: BeadParams) -> Iterator[None]:
+        machine = params.built()
+        yield
+        _ = machine.fixed_walls
+        yield
 
     def handle(self, event: Event) -> None:
         handling = self.works.state.handling

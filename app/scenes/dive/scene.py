@@ -1,7 +1,7 @@
 """The rules of Treasure Dive, from the title to victory or defeat."""
 
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -68,6 +68,11 @@ class TreasureDive(GameScene[DiveParams, DiveState]):
         self._effects = effects()
         stage.mixer.music = self._tune = open_tune(params.music or TUNE)
         self.retune(params)
+
+    @classmethod
+    def prepare(cls, stage: Stage, params: DiveParams) -> Iterator[None]:
+        effects()
+        yield
 
     def retune(self, old: DiveParams) -> None:
         if self._tune:

@@ -1,6 +1,7 @@
 """The board on a wall: lit pegs and balls, or a glowing flow of them, over a histogram."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from app.display.bloom import Bloom
 from app.display.graph import Graph
@@ -18,6 +19,7 @@ from app.scenes.galton.sample import figure_labels, mean_graph
 from app.scenes.galton.sight import BoardSight
 from compute.galton.balls import PATH_LENGTH, Balls
 from compute.galton.board import MAX_ROWS, PEG_RADIUS
+from compute.gpu import Gpu
 from compute.loader import Define
 from compute.plan import groups
 from shaders import SHADERS
@@ -32,6 +34,12 @@ _READINGS_A_SECOND = 2
 _NO_PARTS: dict[str, Define] = {"FLOW": 0, "BEADS": 0, "CHART": 0, "LAB": 0}
 _PIECES = 4
 """Threads for each step of the traced path."""
+
+
+@lru_cache(4)
+def _backdrops(_gpu: Gpu, *_board: object) -> dict[tuple[Layout, Theme], Painting]:
+    """A board's latest backdrop outlasts its scene, since painting one takes llvmpipe a whole frame."""
+    return {}
 
 
 class WallView(View):
@@ -129,8 +137,24 @@ class WallView(View):
         }
         self._painting = Painting(gpu, layout.size)
         self._beads = Painting(gpu, layout.size)
-        self._backdrop = Painting(gpu, layout.size)
-        self._backdrop.paint(
+        kept = _backdrops(gpu, self._sight().params.rule, layout.rows, glowing)
+        if (layout, theme) not in kept:
+            kept.clear()
+            kept[layout, theme] = self._painted_backdrop(layout, glowing)
+        self._backdrop = kept[layout, theme]
+        self._backdrop.picture.image.bind_to_image(0, write=False)
+        self._painting.paint(_HERE / "wall.frag", _NO_PARTS)
+        self.marks = None
+        if glowing:
+            area = layout.pitch * (layout.rows + 1) * (layout.bins_top - layout.spout) / 2.5
+            size = (layout.size[0], layout.projection.bottom)
+            self.marks = Density(self._stage, self._balls, size, layout.projection, area)
+            self._bloom = Bloom(gpu, layout.size, theme.ramp)
+        gpu.collect()
+
+    def _painted_backdrop(self, layout: Layout, glowing: bool) -> Painting:
+        backdrop = Painting(self._gpu, layout.size)
+        backdrop.paint(
             _HERE / "backdrop.frag",
             None,
             None,
@@ -141,15 +165,7 @@ class WallView(View):
             ceiling=layout.lab.board[1] if layout.lab else 0,
             **self._uniforms,
         )
-        self._backdrop.picture.image.bind_to_image(0, write=False)
-        self._painting.paint(_HERE / "wall.frag", _NO_PARTS)
-        self.marks = None
-        if glowing:
-            area = layout.pitch * (layout.rows + 1) * (layout.bins_top - layout.spout) / 2.5
-            size = (layout.size[0], layout.projection.bottom)
-            self.marks = Density(self._stage, self._balls, size, layout.projection, area)
-            self._bloom = Bloom(gpu, layout.size, theme.ramp)
-        gpu.collect()
+        return backdrop
 
     def _stamp_beads(self, layout: Layout, count: int, traced: bool, lingers: bool) -> None:
         """The first `count` balls, of which the very first may be traced."""

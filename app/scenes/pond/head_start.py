@@ -10,7 +10,7 @@ from compute.pond.water import Heights, Water
 
 _MOST_BYTES = 200 << 20
 """Enough for every built-in tank."""
-_UPDATES_A_PIECE = 16
+_UPDATES_A_PIECE = 8
 _started: OrderedDict[object, tuple[tank.Clock, list[Heights]]] = OrderedDict()
 """It takes a second or more without a graphics card, and comes out the same each time."""
 

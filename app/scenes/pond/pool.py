@@ -26,7 +26,7 @@ from app.scenes.pond.params import LEAST_FITTED_WIDTH, PondParams
 from app.scenes.pond.shore import shore_spots
 from app.scenes.pond.sight import PondSight
 from app.scenes.pond.stones import Hop, Strike
-from app.scenes.pond.terrain import Terrain, difference, water_key
+from app.scenes.pond.terrain import Terrain, difference, first_terrain, water_key
 from app.scenes.pond.view import PondView
 from app.scenes.saved import Saved
 from compute.pond.water import Shape, Water
@@ -263,11 +263,12 @@ class Pool(Basin):
         new = self.params
         resized = not old or new.size != old.size
         water = Water(self.stage.gpu, new.size) if resized else self.water
-        terrain = Terrain(new, self.terrain if old else None)
         if old and not resized:
+            terrain = Terrain(new, self.terrain)
             self._change_water(old, terrain)
         else:
-            terrain.fill(water)
+            terrain, medium = first_terrain(new)
+            water.pour(medium)
             self.state.hops = []
             self.state.strikes = []
             self.state.clock.restart()

@@ -33,8 +33,8 @@ _HASTE = 4
 _GATHERING = 120
 """The way back is up to `_HASTE` times faster, and slows to the usual pace over about this many steps."""
 _PEN = 9
-_DOT_EVERY = 2
-_DOT = 0.07
+_DOT_EVERY = 5
+_DOT = 0.175
 _Count = Annotated[int, Field(ge=0, lt=2**62)]
 
 
@@ -108,7 +108,7 @@ class RewindingPool(Pool):
 
     def dip(self, x: float, y: float, steps_since: int) -> None:
         self._take_up_the_pen()
-        self._dot((x, y), 2)
+        self._dot((x, y), 0.8)
 
     def strike(self, x: float, y: float, strength: float) -> None:
         self.dip(x, y, 0)

@@ -1,5 +1,7 @@
 """A pond's ground as its parameters change. Only the part under the shapes that changed is laid again."""
 
+import math
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -10,8 +12,10 @@ from app.scenes.pond.ground import WALL_OF_GREY, Cover, Ground, bed_of, cover_of
 from app.scenes.pond.outlines import pose_of
 from app.scenes.pond.params import PondParams
 from compute.plan import groups
-from compute.pond.medium import Part, Wall, medium, whole
+from compute.pond.medium import Medium, Part, Wall, medium, whole
 from compute.pond.water import Water
+
+_MOST_KEPT_CELLS = 500_000
 
 
 class Terrain:
@@ -39,12 +43,14 @@ class Terrain:
 
     def fill(self, water: Water, part: Part | None = None) -> None:
         """Give the water its medium: all of it, or what follows from this part of the ground."""
-        params = self.params
         rows, columns = widened(part or whole(self.ground), 1, self.ground)
+        water.set_medium(self.medium((rows, columns)), (columns.start, rows.start))
+
+    def medium(self, part: Part | None = None) -> Medium:
+        params = self.params
         speeds = params.speed / slowness_of(params)
         rim: Wall = "free" if params.edges == "free" else "hold"
-        words = medium(self.ground, speeds, params.drag, params.edges == "absorb", WALL_OF_GREY, rim, (rows, columns))
-        water.set_medium(words, (columns.start, rows.start))
+        return medium(self.ground, speeds, params.drag, params.edges == "absorb", WALL_OF_GREY, rim, part)
 
     def _kept(self, key: tuple[Any, ...]) -> Cover | None:
         return next(
@@ -55,6 +61,20 @@ class Terrain:
         self.ground[part] = self._bed[part]
         for cover in self.covers:
             cover.lay(self.ground, part)
+
+
+def first_terrain(params: PondParams) -> tuple[Terrain, Medium]:
+    """For new water. Those of small grids are kept, since laying one takes a third of a frame."""
+    lay = _laid_before if math.prod(params.size) <= _MOST_KEPT_CELLS else _laid
+    return lay(params, params.digests())
+
+
+def _laid(params: PondParams, _digests: object) -> tuple[Terrain, Medium]:
+    terrain = Terrain(params)
+    return terrain, terrain.medium()
+
+
+_laid_before = lru_cache(16)(_laid)
 
 
 def water_key(params: PondParams) -> tuple[Any, ...]:

@@ -122,8 +122,11 @@ def test_late_frames_shed_balls_and_the_recording_replays_that(run, tmp_path, mo
 swap = glfw.swap_buffers
 glfw.swap_buffers = lambda window: (swap(window), time.sleep(0.03 * os.path.exists({str(slow)!r})))
 from app.loop import fitting
-fitting.measure = lambda sizing, *_: fitting.Cost(60, 0, 1e-7, sizing.most)
-fitting.Clock.quickest = lambda *_: 0
+def measure(sizing, *_):
+    yield
+    return fitting.Cost(60, 0, 1e-7, sizing.most)
+fitting.measure = measure
+fitting.Clock.once = lambda *_: 0
 """
     run_first(tmp_path, monkeypatch, code)
     slow.touch()

@@ -11,6 +11,7 @@ from app.live.pacer import Pacer
 from app.loop.fitting import TARGET, Cost, Fit, measure
 from app.scenes.base import Sizing
 from compute.gpu import GpuError
+from compute.timing.pieces import at_once
 
 FIFTY_DAYS = 50 * 24 * 3600.0
 BALLS = Sizing("balls", 5_000, 200_000_000, usual=1_000_000)
@@ -74,6 +75,14 @@ def test_fast_forward_takes_only_what_a_frame_can_hold():
     assert max(heavy.frame(60, a_step=0.06, fast=True) for _ in range(50)) == 2
 
 
+def measured(timed, presenting):
+    def in_pieces(size):
+        yield
+        return timed(size)
+
+    return at_once(measure(BALLS, in_pieces, presenting))
+
+
 @pytest.mark.parametrize("a_ball", [50e-9, 2e-9, 0.1e-9])
 @pytest.mark.parametrize("presenting", [0.001, 0.006])
 def test_the_fit_fills_the_frame_despite_noise_and_caches(a_ball, presenting):
@@ -82,7 +91,7 @@ def test_the_fit_fills_the_frame_despite_noise_and_caches(a_ball, presenting):
 
     for seed in range(20):
         dice = random.Random(seed)
-        fit = Fit(BALLS, measure(BALLS, lambda size: (seconds(size) * dice.uniform(1, 1.1), 60), presenting))  # noqa: B023
+        fit = Fit(BALLS, measured(lambda size: (seconds(size) * dice.uniform(1, 1.1), 60), presenting))  # noqa: B023
         size = fit.filling(BALLS.least, TARGET / 60 - presenting - fit.cost.base)
         assert 60 * (seconds(size) + presenting) == pytest.approx(TARGET, abs=0.08)
 
@@ -93,7 +102,7 @@ def test_the_fit_stays_within_memory():
             raise GpuError
         return 0.001, 60
 
-    assert 100_000 < Fit(BALLS, measure(BALLS, timed, 0)).filling(BALLS.least, 1) <= 1_000_000
+    assert 100_000 < Fit(BALLS, measured(timed, 0)).filling(BALLS.least, 1) <= 1_000_000
 
 
 def frame_of(seconds, load):
