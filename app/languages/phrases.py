@@ -15,7 +15,7 @@ _APP = Path(__file__).parents[1]
 _CALLS = ("phrase", "of", "Gesture")
 """Their first argument is a phrase."""
 _KEYWORDS = ("label", "names")
-_DECLARATIONS = ("actions", "readouts", "endings", "title", "tagline", "about")
+_DECLARATIONS = ("actions", "readouts", "endings", "title", "tagline", "about", "about_by_touch")
 _TOML_KEYS = ("title", "caption", "topic", "text", "done")
 
 

@@ -216,30 +216,29 @@ class Recorder:
         if self._path != path:
             log.warning("%s exists and is kept. This recording goes to %s.", path, self._path)
         self._timer = Timer()
-        self._fault: UserError | None = None
+        self._has_failed = False
         self._write(Header.describing(preset, seed, self._path) | {"version": RECORDING_VERSION})
 
     def add(self, step: int, control: str, value: object) -> None:
         self._timer.note_event()
-        if not self._fault:
-            self._write({"step": step, "control": control, "value": value})
+        self._write_line(step, control, value)
 
     def shown(self, step: int, rate: int, now: float) -> None:
         """A frame has reached the display, with this many steps taken, of a scene with this rate."""
         for marked, seconds in self._timer.marks(step, rate, now):
-            self._write_time(marked, CLOCK, seconds)
+            self._write_line(marked, CLOCK, seconds)
 
     def end(self, step: int, now: float) -> None:
-        self._write_time(step, END, self._timer.seconds_at(now))
+        self._write_line(step, END, self._timer.seconds_at(now))
 
-    def _write_time(self, step: int, control: str, seconds: float) -> None:
-        """After a failure nothing more is written, since a line may be half done."""
-        if self._fault:
+    def _write_line(self, step: int, control: str, value: object) -> None:
+        """A full disk ends the recording, not the run. Nothing more is written, since a line may be half done."""
+        if self._has_failed:
             return
         try:
-            self._write({"step": step, "control": control, "value": seconds})
+            self._write({"step": step, "control": control, "value": value})
         except UserError as error:
-            self._fault = error
+            self._has_failed = True
             log.warning("The recording stops here. %s", error)
 
     def _write(self, line: dict[str, Any]) -> None:

@@ -18,7 +18,7 @@ from app.loop.notes import NotePlayer
 from app.loop.performer import Performer
 from app.loop.recording import Recorder
 from app.loop.shaping import AspectOf, Shaping
-from app.loop.switching import KeptChanges, Wish, carried_over, changes_in
+from app.loop.switching import KeptChanges, Wish, carried_over, changes_in, placed, restored
 from app.picture.visitor import Progress
 from app.scenes import scene_class
 from app.scenes.base import Scene, Stage
@@ -257,11 +257,8 @@ class Session:
         return changes_in(self.scene, self._as_entered, self.self_sized)
 
     def _restore(self, changes: Sequence[Input]) -> None:
-        for control, value in changes:
-            try:
-                self.apply(control, value)
-            except MISTAKES as error:
-                self.point_out(str(error))
+        for error in restored(changes, self.apply):
+            self.point_out(str(error))
 
     def _play_unattended(self) -> None:
         """A mask that is deleted under a window's scene fails every change of parameter. The reloader reports that."""
@@ -300,23 +297,5 @@ class Session:
         self.gpu.collect()
 
     def _record(self, control: str, value: object) -> None:
-        """A full disk ends the recording, not the run."""
-        try:
-            if self.recorder:
-                self.recorder.add(self.step, control, value)
-        except UserError as error:
-            self.recorder = None
-            log.warning("The recording stops here. %s", error)
-
-
-def placed(preset: Preset, show: Sequence[Preset]) -> tuple[list[Preset], int]:
-    """The show with `preset` in it: where it stands already, else in place of its namesake, else at the front."""
-    presets = list(show)
-    names = [other.name for other in show]
-    if preset in presets or not presets:
-        return presets, presets.index(preset) if presets else 0
-    if preset.name not in names:
-        return [preset, *presets], 0
-    place = names.index(preset.name)
-    presets[place] = preset
-    return presets, place
+        if self.recorder:
+            self.recorder.add(self.step, control, value)

@@ -1,15 +1,29 @@
 """Walking through a show: which preset is wanted, and what a performer has changed in each."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from app.config.dials import Rotary
+from app.errors import MISTAKES
 from app.events import Button
 from app.loop.controls import Input, Program
 from app.scenes.base import Scene
 from app.shows.presets import Preset
 
 SWITCHES = ("next", "previous", "program")
+
+
+def placed(preset: Preset, show: Sequence[Preset]) -> tuple[list[Preset], int]:
+    """The show with `preset` in it: where it stands already, else in place of its namesake, else at the front."""
+    presets = list(show)
+    names = [other.name for other in show]
+    if preset in presets or not presets:
+        return presets, presets.index(preset) if presets else 0
+    if preset.name not in names:
+        return [preset, *presets], 0
+    place = names.index(preset.name)
+    presets[place] = preset
+    return presets, place
 
 
 class Wish:
@@ -60,6 +74,19 @@ def carried_over(changes: dict[str, Any], old: Scene[Any], new: Scene[Any]) -> l
         else:
             inputs.append(Input(f"set.{name}", value))
     return inputs
+
+
+def restored(changes: Sequence[Input], apply: Callable[[str, Any], None]) -> list[Exception]:
+    """Returns why any were refused. One that holds only beside a later one, as `rewind` does, is tried again."""
+    refused: list[tuple[Input, Exception]] = []
+    for change in changes:
+        try:
+            apply(*change)
+        except MISTAKES as error:
+            refused.append((change, error))
+    if len(refused) == len(changes):
+        return [error for _, error in refused]
+    return restored([change for change, _ in refused], apply)
 
 
 class KeptChanges:

@@ -1,16 +1,18 @@
 """A scene's part of a snapshot."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import TypeAdapter, ValidationError
+from pydantic import Field, TypeAdapter, ValidationError
 
 from app.config.model import explain
 from app.errors import UserError
 
 _State = TypeVar("_State")
+Count = Annotated[int, Field(ge=0, le=2**62)]
+"""For a field of a saved state."""
 
 
 def as_json(state: object) -> dict[str, Any]:

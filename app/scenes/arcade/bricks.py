@@ -17,8 +17,9 @@ from app.scenes.arcade.rally import PADDLE_SPEED, paint_ball, paint_paddle, stee
 from app.scenes.fingers import Gesture
 from app.scenes.games.court import Ball, Cells, Court, Grid, Paddle, Rail, within
 from app.scenes.games.flight import Hit, fly
-from app.scenes.games.game import Count, GameState
+from app.scenes.games.game import GameState
 from app.scenes.games.steering import Steering
+from app.scenes.saved import Count
 from compute.fix15 import ONE, fix
 from compute.hashing import pick
 

@@ -45,9 +45,10 @@ def _panels_for(game: ArcadeGame[Any, Any], viewport: Viewport, visiting: bool) 
     wording = viewport.wording
     own = {control: hint if wording.translation(hint) else hint.lower() for control, hint in game.actions.items()}
     reworded = wording.hints(own, visiting)
+    about = (viewport.by_touch and game.about_by_touch) or game.about
     return Panels(
         title=wording.of(game.title).upper(),
-        about=wording.of("Demonstration. Touch any control to play." if game.attract else game.about),
+        about=wording.of("Demonstration. Touch any control to play." if game.attract else about),
         hue=game.hue,
         figures={wording.of(name): figure for name, figure in game.figures().items()},
         hints={control: reworded[control] for control in own},

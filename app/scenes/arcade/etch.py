@@ -16,9 +16,9 @@ from app.scenes.arcade.layouts import HEIGHT, WIDTH
 from app.scenes.arcade.looks import GREY, WHITE, shade
 from app.scenes.base import Stage
 from app.scenes.fingers import Finger, Gesture
-from app.scenes.games.game import Count, GameState
+from app.scenes.games.game import GameState
 from app.scenes.games.steering import Position
-from app.scenes.saved import Saved
+from app.scenes.saved import Count, Saved
 from compute.fix15 import ONE
 from compute.hashing import pick
 
@@ -77,6 +77,7 @@ class Etch(ArcadeGame[EtchParams, EtchState]):
     hue = looks.ORANGE
     tagline = "Draw with two knobs"
     about = "One knob draws across and the other up and down. Can you make a circle?"
+    about_by_touch = "The pen follows your finger. Can you make a circle?"
     phases = ("drawing", "erasing")
     actions: Mapping[str, str] = {
         "knob1": "Left and right",

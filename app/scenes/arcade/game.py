@@ -45,6 +45,8 @@ class ArcadeGame(Game[A, S]):
     """Under its name on the menu."""
     about = ""
     """On the cabinet's side."""
+    about_by_touch = ""
+    """In its place for a visitor with no knobs, where it speaks of them."""
     actions: Mapping[str, str] = {"action": "Start again", "menu": "Other games"}
     """What each control does. The cabinet draws them, in this order."""
     endings: Mapping[str, str] = {}

@@ -36,6 +36,7 @@ class Menu(ArcadeGame[ArcadeParams, MenuState]):
     title = "Arcade"
     hue = looks.PINK
     about = "Five games for two knobs and two buttons."
+    about_by_touch = "Five games to play with a finger."
     phases = ("menu",)
     actions: Mapping[str, str] = {"knob1": "Choose a game", "action": "Play it"}
     picked: str | None = None

@@ -17,8 +17,9 @@ from app.scenes.arcade.rally import PADDLE_SPEED, paint_ball, paint_paddle, stee
 from app.scenes.fingers import Finger, Gesture
 from app.scenes.games.court import Ball, Court, Paddle, Rail
 from app.scenes.games.flight import Hit, fly
-from app.scenes.games.game import Count, GameState
+from app.scenes.games.game import GameState
 from app.scenes.games.steering import Steering
+from app.scenes.saved import Count
 from compute.fix15 import ONE, fix
 from compute.hashing import pick
 
@@ -74,6 +75,7 @@ class Pong(ArcadeGame[PongParams, PongState]):
     hue = looks.CYAN
     tagline = "One player or two"
     about = "Turn a knob to take a paddle from the computer. A return scores 1 and a point 10."
+    about_by_touch = "Drag a paddle to take it from the computer. A return scores 1 and a point 10."
     phases = ("ready", "playing", "red won", "green won")
     endings: Mapping[str, str] = {"red won": "RED WINS!", "green won": "GREEN WINS!"}
     actions: Mapping[str, str] = {

@@ -16,8 +16,7 @@ from app.scenes.arcade.menu import Menu
 from app.scenes.arcade.taps import Taps
 from app.scenes.base import Scene, Stage
 from app.scenes.fingers import Finger, Gesture
-from app.scenes.games.game import Count
-from app.scenes.saved import Saved, as_json
+from app.scenes.saved import Count, Saved, as_json
 
 MENU = "menu"
 _DEMO_SECONDS = 25

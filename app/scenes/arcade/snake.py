@@ -19,7 +19,8 @@ from app.scenes.arcade.looks import BLACK, FAINT, shade
 from app.scenes.arcade.twist import Twists
 from app.scenes.fingers import Gesture
 from app.scenes.games.court import sign
-from app.scenes.games.game import Count, GameState
+from app.scenes.games.game import GameState
+from app.scenes.saved import Count
 
 CELL = 10
 COLUMNS, ROWS = WIDTH // CELL, HEIGHT // CELL
@@ -56,6 +57,7 @@ class Snake(ArcadeGame[SnakeParams, SnakeState]):
     hue = looks.GREEN
     tagline = "Eat, grow, mind your tail"
     about = "Each quick twist turns the snake to its left or right. Turn slowly to wind the knob back."
+    about_by_touch = "Tap where the snake should go next. It grows with each bite."
     phases = ("ready", "playing", "over", "won")
     endings: Mapping[str, str] = {"over": "GAME OVER", "won": "YOU WIN!"}
     actions: Mapping[str, str] = {"knob1": "Twist to turn", "action": "Start again", "menu": "Other games"}

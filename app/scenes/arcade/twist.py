@@ -6,8 +6,8 @@ from typing import Annotated
 from pydantic import Field
 
 from app.scenes.games.court import sign, within
-from app.scenes.games.game import Count
 from app.scenes.games.steering import Rotation
+from app.scenes.saved import Count
 from compute.fix15 import ONE
 
 _TWIST = ONE // 52

@@ -6,9 +6,9 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from app.scenes.pond.turns import sine
+from app.scenes.saved import Count
 
 Phase = Literal["running", "settling", "showing", "turning", "pouring", "closing", "righting"]
-Count = Annotated[int, Field(ge=0, le=2**62)]
 _Seconds = Annotated[float, Field(ge=0, le=1e15)]
 
 _SECONDS = {"settling": 14, "showing": 4.5, "turning": 3, "closing": 1.5, "righting": 3}

@@ -11,7 +11,7 @@ from itertools import pairwise
 from statistics import NormalDist
 from typing import Literal
 
-from app.scenes.beads.cycle import Count
+from app.scenes.saved import Count
 
 Upset = Literal["", "flood", "trickle", "bounce", "lean", "handled"]
 

@@ -12,7 +12,7 @@ from app.events import Place
 from app.scenes.base import Stage
 from app.scenes.beads import gas
 from app.scenes.beads.agitation import shaker, sprinkler
-from app.scenes.beads.cycle import Count, Cycle
+from app.scenes.beads.cycle import Cycle
 from app.scenes.beads.handling import TAP_G, Handling, Pegs, towards
 from app.scenes.beads.ledger import Ledger
 from app.scenes.beads.machine import WIDEST
@@ -20,6 +20,7 @@ from app.scenes.beads.params import BeadParams
 from app.scenes.beads.rattle import rattle
 from app.scenes.fingers import Finger
 from app.scenes.pond.turns import cosine, sine
+from app.scenes.saved import Count
 from compute.beads.beads import Beads
 from compute.beads.census import Census, Counts, Questions
 from compute.beads.forces import NOWHERE, SUBSTEPS, Forces, Stirrer

@@ -19,15 +19,15 @@ _HEADER = ("ball", "bin")
 _POINTS = np.unique(np.geomspace(1, MOST_IN_ORDER, 800).round()).astype(int)
 """The numbers of balls at which the mean is plotted."""
 
-Count = Annotated[int, Field(ge=0, le=10**30)]
-Means = tuple[tuple[Count, Annotated[float, Field(ge=0, le=MAX_ROWS)]], ...]
+BallCount = Annotated[int, Field(ge=0, le=10**30)]
+Means = tuple[tuple[BallCount, Annotated[float, Field(ge=0, le=MAX_ROWS)]], ...]
 """Numbers of balls, each with the mean bin of that many."""
 
 
 @dataclass(frozen=True)
 class KeptRun:
-    bins: Annotated[list[Count], Field(min_length=2, max_length=MAX_ROWS + 1)]
-    missed: Count
+    bins: Annotated[list[BallCount], Field(min_length=2, max_length=MAX_ROWS + 1)]
+    missed: BallCount
     means: Annotated[Means, Field(max_length=len(_POINTS) + 1)]
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.scenes.galton.dropping import Batch, Hopper
-from app.scenes.galton.runs import MOST_IN_ORDER, Count, KeptRun, Runs
+from app.scenes.galton.runs import MOST_IN_ORDER, BallCount, KeptRun, Runs
 from app.scenes.saved import Saved, as_json
 from compute.fix15 import ONE
 from compute.galton.balls import PATH_LENGTH, Balls
@@ -19,11 +19,11 @@ _FASTEST = 128
 
 @dataclass(frozen=True)
 class _State:
-    bins: list[Count]
-    beyond: tuple[Count, Count] = (0, 0)
+    bins: list[BallCount]
+    beyond: tuple[BallCount, BallCount] = (0, 0)
     """Balls that landed left of the bins, and right of them."""
-    spares: Count = 0
-    next_spare: Count = 0
+    spares: BallCount = 0
+    next_spare: BallCount = 0
     batch: Batch | None = None
     kept: KeptRun | None = None
 

@@ -2,9 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar, Generic, TypeVar
-
-from pydantic import Field
+from typing import Any, ClassVar, Generic, TypeVar
 
 from app.display.canvas import Canvas
 from app.display.palettes import vga16
@@ -12,10 +10,8 @@ from app.display.screen import Screen
 from app.display.view import PixelView, Viewport
 from app.events import Attract, Event
 from app.scenes.base import P, Scene, Stage
-from app.scenes.saved import Saved, as_json
+from app.scenes.saved import Count, Saved, as_json
 from compute.hashing import pick
-
-Count = Annotated[int, Field(ge=0, le=10**18)]
 
 
 @dataclass

@@ -1,6 +1,5 @@
 """Water over ground, with rain, fish, and sources that drive it."""
 
-import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar, get_args
@@ -14,7 +13,6 @@ from app.scenes.base import Gauge, Sizing, Stage
 from app.scenes.cues import CueKind
 from app.scenes.fingers import Finger, Gesture
 from app.scenes.pond import stones, tank, touches
-from app.scenes.pond.balance import rebalance
 from app.scenes.pond.basin import Basin
 from app.scenes.pond.fish import FRIGHT_STEPS, School
 from app.scenes.pond.gauges import gauges_of, landmarks_of, read_gauge
@@ -23,10 +21,11 @@ from app.scenes.pond.hands import Hands
 from app.scenes.pond.head_start import head_start, is_due, run_ahead
 from app.scenes.pond.layout import Cell
 from app.scenes.pond.params import LEAST_FITTED_WIDTH, PondParams
+from app.scenes.pond.retuning import change_water, warn_of_short_waves
 from app.scenes.pond.shore import shore_spots
 from app.scenes.pond.sight import PondSight
 from app.scenes.pond.stones import Hop, Strike
-from app.scenes.pond.terrain import Terrain, difference, first_terrain, water_key
+from app.scenes.pond.terrain import Terrain, first_terrain
 from app.scenes.pond.view import PondView
 from app.scenes.saved import Saved
 from compute.pond.water import Shape, Water
@@ -35,9 +34,6 @@ _DRY_SECONDS = 4
 _CALMING = 0.995
 _STEADYING = 0.95
 _WILD_SWING = 1.05
-_SHORTEST_IN_THE_SHALLOWS = 4
-"""In cells. Waves lag badly by here, and at 3.14 they stop."""
-log = logging.getLogger(__name__)
 
 
 class Pool(Basin):
@@ -265,7 +261,7 @@ class Pool(Basin):
         water = Water(self.stage.gpu, new.size) if resized else self.water
         if old and not resized:
             terrain = Terrain(new, self.terrain)
-            self._change_water(old, terrain)
+            change_water(water, self.state.clock, old, (self.terrain, terrain), self.flatten)
         else:
             terrain, medium = first_terrain(new)
             water.pour(medium)
@@ -277,12 +273,7 @@ class Pool(Basin):
         self.terrain = terrain
         self._shore = []
         self.fit_cursor()
-        if _is_too_short(new) and not (old and _is_too_short(old)):
-            log.warning(
-                "wavelength: in the shallows these waves are under %d cells long, which the grid cannot carry. "
-                "Lengthen them, or lower index.",
-                _SHORTEST_IN_THE_SHALLOWS,
-            )
+        warn_of_short_waves(old, new)
         self.bindings.assign([new.first_knob], new.second_knob)
 
     def _stock(self, ground: Ground, resized: bool) -> None:
@@ -296,26 +287,6 @@ class Pool(Basin):
                 self.school.shun(ground)
             if fish != self.school.flock.count:
                 self.school.flock.resize(fish, self.stage.seed + self.step)
-
-    def _change_water(self, old: PondParams, terrain: Terrain) -> None:
-        """Running waves carry on, and the water keeps its level."""
-        new = self.params
-        water = self.water
-        clock = self.state.clock
-        moved = difference(self.ground, terrain.ground)
-        new_water = water_key(old) != water_key(new)
-        if not (moved or new_water) and tank.drive_key(old) == tank.drive_key(new):
-            return
-        tank.take_back(water, old, clock)
-        if old.sources:
-            rebalance(water, self.terrain, terrain, moved)
-        if moved or new_water:
-            terrain.fill(water, None if new_water else moved)
-        if not old.sources:
-            clock.restart()
-        elif old.edges != new.edges:  # a new beach would keep whatever level it found
-            self.flatten()
-        tank.give_again(water, new, clock)
 
     def _switch_view(self) -> None:
         """At most twice a second, so that a hammered button still shows each view."""
@@ -349,9 +320,3 @@ class Pool(Basin):
             self._splashed,
             "cursor" in self.bindings.dials,
         )
-
-
-def _is_too_short(params: PondParams) -> bool:
-    shallowest = max((shape.shallow for shape in params.shapes if shape.fill == "shallows"), default=bool(params.mask))
-    least = _SHORTEST_IN_THE_SHALLOWS * (1 + (params.index - 1) * shallowest)
-    return any(tank.wavelength_of(source, params) < least for source in params.sources)

@@ -7,9 +7,7 @@ that moment: the way back is the same update, after the present heights and the 
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any
-
-from pydantic import Field
+from typing import Any
 
 from app.events import Button, Encoder, Event, Flick, Knob, Place, Touch
 from app.scenes.base import Stage
@@ -20,7 +18,7 @@ from app.scenes.pond.params import PondParams
 from app.scenes.pond.pool import Pool
 from app.scenes.pond.tank import STEPS_A_SECOND
 from app.scenes.pond.terrain import water_key
-from app.scenes.saved import Saved
+from app.scenes.saved import Count, Saved
 
 _STILL_STEPS = 90
 """After the last touch."""
@@ -35,23 +33,22 @@ _GATHERING = 120
 _PEN = 9
 _DOT_EVERY = 5
 _DOT = 0.175
-_Count = Annotated[int, Field(ge=0, lt=2**62)]
 
 
 @dataclass
 class Tape:
-    updates: _Count = 0
+    updates: Count = 0
     """Since the scribble was whole."""
-    target: _Count = 0
+    target: Count = 0
     """The same, for where time is going."""
-    turned_at: _Count = 0
+    turned_at: Count = 0
     """And for where it last went forwards."""
     backwards: bool = False
     drawing: bool = True
     by_hand: bool = False
-    still: _Count = 0
+    still: Count = 0
     """Steps for which nothing has happened."""
-    doodles: _Count = 0
+    doodles: Count = 0
 
 
 class RewindingPool(Pool):

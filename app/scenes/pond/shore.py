@@ -10,6 +10,7 @@ from app.scenes.pond.ground import Ground
 from app.scenes.pond.layout import Cell
 from app.scenes.pond.mask import WET
 from app.scenes.pond.stones import Step
+from app.scenes.saved import Count
 from compute.hashing import pick
 
 STONES = 4
@@ -18,12 +19,10 @@ _SHORE = 3
 _SAMPLES = 48
 """Across the pond's longer side."""
 
-_Count = Annotated[int, Field(ge=0, lt=2**63)]
-
 
 @dataclass
 class Slot:
-    taken: _Count = 0
+    taken: Count = 0
     back: Step = 0
     """The step from which its stone lies on the shore."""
 
@@ -33,8 +32,8 @@ class Collection:
     slots: Annotated[list[Slot], Field(min_length=STONES, max_length=STONES)] = field(
         default_factory=lambda: [Slot() for _ in range(STONES)]
     )
-    in_hand: _Count = 0
-    skips: _Count = 0
+    in_hand: Count = 0
+    skips: Count = 0
 
     def lying(self, spots: list[Cell], seed: int, step: int) -> dict[int, Cell]:
         """By slot. Each slot has its own stretch of the shore."""
