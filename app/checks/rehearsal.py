@@ -11,9 +11,8 @@ from app.errors import MISTAKES, UserError
 from app.export.render import Outputs, render, start
 from app.graphics.choice import Graphics
 from app.loop.recording import Entry, Recording, read_recording
-from app.loop.session import placed
 from app.loop.snapshot import Snapshot
-from app.loop.switching import SWITCHES
+from app.loop.switching import SWITCHES, placed
 from app.scenes import scene_class
 from app.scenes.base import by_verb
 from app.shows.presets import Preset, built_in_names, load_preset
