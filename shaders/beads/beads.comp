@@ -44,8 +44,8 @@ void main() {
     do {
         vec2 place = (vec2(pixel) + 0.5 - centre) / radius;
         float out_by = length(place);
-        float seen = cover_of(distance(vec2(pixel) + 0.5, clip.xy) - clip.z);
-        float cover = cover_of((out_by - 1.0) * radius) * seen;
+        float seen = inside(distance(vec2(pixel) + 0.5, clip.xy) - clip.z);
+        float cover = inside((out_by - 1.0) * radius) * seen;
         vec2 light = mix(vec2(0.82 - 0.2 * blur, 0.0), sphere_light(place / max(out_by, 1.0)), detail);
         vec3 ground = under(pixel);
         float shadow = 0.0;

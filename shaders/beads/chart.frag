@@ -14,13 +14,13 @@ void main() {
     float outside = outside_box(vec2(across, up), vec2(0.3 * pitch, height - 0.12 * pitch)) - 0.12 * pitch;
     vec3 ground = mix(background * 0.6, panel, daylight), fill = speed_colour((bar + 0.5) / float(BARS));
     fill = mix(fill * fill * 0.7, fill, min(0.45 + 0.55 * up / max(height, 1.0), 1.0)) * (1.0 - 0.2 * across / pitch);
-    vec3 colour = mix(ground, fill, cover_of(outside) * min(height, 1.0));
-    colour = mix(colour, steel(), 0.6 * cover_of(up - line));
+    vec3 colour = mix(ground, fill, inside(outside) * min(height, 1.0));
+    colour = mix(colour, steel(), 0.6 * inside(up - line));
     if (curve) {
         float speed = bars / typical, scale = 2.0 * exp(-speed * speed) / (typical * tallest) * plot.w;
         float slope = scale * (1.0 - 2.0 * speed * speed) / (typical * pitch);
         float off_curve = abs(up - scale * speed) * inversesqrt(1.0 + slope * slope) - line;
-        colour = mix(mix(colour, ground, 0.7 * cover_of(off_curve - line)), text, cover_of(off_curve));
+        colour = mix(mix(colour, ground, 0.7 * inside(off_curve - line)), text, inside(off_curve));
     }
     word = to_word(colour);
 }

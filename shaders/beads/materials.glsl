@@ -1,18 +1,9 @@
 // What a machine is made of, in the theme's colours.
 #include "../colour.glsl"
-#include "../galton/theme.glsl"
+#include "../edges.glsl"
+#include "../theme.glsl"
 
 const vec2 LAMP = vec2(-0.58, -0.81);
-
-// How much of a pixel lies inside a shape, from its distance outside the edge.
-float cover_of(float outside) { return clamp(0.5 - outside, 0.0, 1.0); }
-
-float soft(float outside, float reach) { return 1.0 - smoothstep(-reach, reach, outside); }
-
-float outside_box(vec2 place, vec2 halves) {
-    vec2 beyond = abs(place) - halves;
-    return length(max(beyond, 0.0)) + min(max(beyond.x, beyond.y), 0.0);
-}
 
 vec3 brass() { return mix(vivid(accent), vec3(0.78, 0.66, 0.48), 0.5) * 0.86; }
 vec3 steel() { return mix(mix(text, second, 0.3) * 0.8, mix(panel, text, 0.42), daylight); }

@@ -49,8 +49,8 @@ void main() {
         int row = int((float(index) + 0.5) / float(size.x));
         ivec2 pixel = first + ivec2(index - row * size.x, row);
         vec2 off = vec2(pixel) + 0.5 - pose.xy;
-        float seen = cover_of(distance(vec2(pixel) + 0.5, clip.xy) - clip.z);
-        float outside = outside_part(off, pose.zw, shape), cover = cover_of(outside) * seen, shadow = 0.0;
+        float seen = inside(distance(vec2(pixel) + 0.5, clip.xy) - clip.z);
+        float outside = outside_part(off, pose.zw, shape), cover = inside(outside) * seen, shadow = 0.0;
         vec3 colour = paint;
         if (FAMILY != FLATS) {
             // One more sample, towards the lamp, gives both the slope of the bevel and the shadow.

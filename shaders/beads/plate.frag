@@ -1,6 +1,6 @@
 // The upright machine without its moving parts: a lit back, bins, walls with a metal edge, a frame and its shadow.
 // Places are in diameters. The colour's alpha is premultiplied.
-#include "hash.glsl"
+#include "../grain.glsl"
 #include "materials.glsl"
 
 layout(binding = 1) uniform sampler2D clearances;
@@ -10,7 +10,7 @@ uniform bool glassy;  // whether the room shows through the walls
 out vec4 plate;
 
 float unit() { return max(size.x, size.y) / 100.0; }
-float covered(float outside) { return cover_of(outside * zoom); }
+float covered(float outside) { return inside(outside * zoom); }
 
 float clearance(vec2 place) {
     return textureLod(clearances, (place / cell + border) / vec2(textureSize(clearances, 0)), 0.0).x * cell;
@@ -78,6 +78,5 @@ void main() {
     float band = dot(place / size, vec2(1.0, 0.55));
     colour.rgb += 0.028 * (soft(abs(band - 0.36) - 0.07, 0.012) + 0.7 * soft(abs(band - 0.49) - 0.014, 0.008));
     colour = with_frame(colour, place);
-    float noise = float(hash(uint(gl_FragCoord.x) | uint(gl_FragCoord.y) << 16) >> 24) / 255.0 - 0.5;
-    plate = vec4(min(colour.rgb + noise / 255.0, colour.a), colour.a);
+    plate = vec4(min(colour.rgb + grain(gl_FragCoord.xy), colour.a), colour.a);
 }

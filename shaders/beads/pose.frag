@@ -27,7 +27,7 @@ void main() {
     vec3 within = (machine.rgb + colour * (1.0 - machine.a)) * (1.0 - 0.3 * smoothstep(0.8, 1.0, far / clip.z));
     colour *= 1.0 - mix(0.6, 0.3, daylight) * soft(length(off + LAMP * 0.03 * clip.z) - 1.04 * clip.z, 0.085 * clip.z);
     vec3 metal = polished(brass(), dot(off, LAMP) / far * clamp(2.4 * across - 1.0, -1.0, 1.0));
-    colour = mix(mix(colour, metal, cover_of(far - clip.z - rim)), within, cover_of(far - clip.z));
+    colour = mix(mix(colour, metal, inside(far - clip.z - rim)), within, inside(far - clip.z));
 #else
     colour = machine.rgb + colour * (1.0 - machine.a);
 #endif

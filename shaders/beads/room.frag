@@ -1,5 +1,6 @@
 // The room: a pool of light, the graduated wheel that the machine turns on, far-off beads out of focus, and a panel for
 // the chart.
+#include "../grain.glsl"
 #include "hash.glsl"
 #include "materials.glsl"
 
@@ -25,12 +26,12 @@ vec3 with_wheel(vec3 colour, vec2 off) {
     float far = length(off), out_by = far - 0.93 * reach, turn = atan(off.y, off.x) * (180.0 / 3.14159265);
     colour *= 1.0 - mix(0.4, 0.1, daylight) * soft(out_by - unit(), 3.0 * unit());
     vec3 face = mix(mix(panel, second, 0.1), panel, daylight) * (0.94 + 0.12 * cos(radians(2.0 * turn) - 2.0));
-    colour = mix(colour, face, cover_of(out_by));
+    colour = mix(colour, face, inside(out_by));
     float tick = abs(fract(turn / 2.0 + 0.5) - 0.5) * radians(2.0) * far;
     float tall = (abs(fract(turn / 10.0 + 0.5) - 0.5) < 0.1 ? 3.4 : 1.8) * unit();
-    float marks = cover_of(tick - 0.07 * unit()) * cover_of(out_by + 0.6 * unit()) * cover_of(-out_by - 0.6 * unit() - tall);
-    marks = max(marks, cover_of(abs(out_by) - 0.16 * unit()));
-    marks = max(marks, 0.5 * cover_of(abs(out_by + 5.5 * unit()) - 0.05 * unit()));
+    float marks = inside(tick - 0.07 * unit()) * inside(out_by + 0.6 * unit()) * inside(-out_by - 0.6 * unit() - tall);
+    marks = max(marks, inside(abs(out_by) - 0.16 * unit()));
+    marks = max(marks, 0.5 * inside(abs(out_by + 5.5 * unit()) - 0.05 * unit()));
     return mix(colour, brass(), 0.5 * marks);
 }
 
@@ -45,9 +46,8 @@ void main() {
 
     float outside = outside_box(place - chart.xy - 0.5 * chart.zw, 0.5 * chart.zw - 1.5 * unit()) - 1.5 * unit();
     if (chart.z > 0.0) {
-        colour = mix(colour, mix(background * 0.6, panel, daylight), cover_of(outside));
-        colour = mix(colour, brass(), 0.7 * cover_of(abs(outside) - 0.1 * unit()));
+        colour = mix(colour, mix(background * 0.6, panel, daylight), inside(outside));
+        colour = mix(colour, brass(), 0.7 * inside(abs(outside) - 0.1 * unit()));
     }
-    float noise = float(hash(uint(place.x) | uint(place.y) << 16) >> 24) / 255.0 - 0.5;
-    word = to_word(colour + noise / 255.0);
+    word = to_word(colour + grain(place));
 }

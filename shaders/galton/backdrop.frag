@@ -1,10 +1,10 @@
 // All that stands still, from back to front: a sky with ranges of bell-shaped hills, the board's case, its bins and
 // pegs, the hopper, and the shelf that it stands on.
 #include "../colour.glsl"
-#include "hash.glsl"
+#include "../grain.glsl"
 #include "layout.glsl"
 #include "sphere.glsl"
-#include "theme.glsl"
+#include "../theme.glsl"
 
 uniform float top_peg, peg_radius;
 uniform bool glowing;
@@ -16,7 +16,6 @@ out uint word;
 float unit() { return min(picture_size.x, picture_size.y) / 100.0; }
 float half_bins() { return (last_bin + 1.0) * 0.5 * pitch(); }
 vec3 steel() { return mix(mix(text, second, 0.22), mix(panel, second, 0.42), daylight); }
-float soft(float outside, float reach) { return 1.0 - smoothstep(-reach, reach, outside); }
 vec3 shaded(vec3 colour, float shadow) { return colour * (1.0 - shadow * mix(0.55, 0.22, daylight)); }
 
 vec3 scenery(vec2 place) {
@@ -132,8 +131,8 @@ vec3 with_shelf(vec3 colour, vec2 place) {
 
 vec3 with_panel(vec3 colour, vec2 pixel) {
     float rounding = 0.04 * figures.w;
-    vec2 out_by = abs(pixel - figures.xy - 0.5 * figures.zw) - 0.5 * figures.zw + rounding;
-    return mix(colour, panel, inside(length(max(out_by, 0.0)) - rounding) * float(figures.w > 0.0));
+    float outside = outside_box(pixel - figures.xy - 0.5 * figures.zw, 0.5 * figures.zw - rounding) - rounding;
+    return mix(colour, panel, inside(outside) * float(figures.w > 0.0));
 }
 
 void main() {
@@ -142,7 +141,5 @@ void main() {
     colour = with_pegs(with_bins(colour, place), place);
     if (place.y > ceiling && place.y < spout + 6.0 * board_zoom.x + 2.0 * unit()) colour = with_hopper(colour, place);
     colour = with_panel(with_shelf(colour, place), gl_FragCoord.xy);
-    // Noise of half a level hides the bands in slow gradients.
-    float noise = float(hash(uint(gl_FragCoord.x) | uint(gl_FragCoord.y) << 16) >> 24) / 255.0 - 0.5;
-    word = to_word(colour + noise / 255.0);
+    word = to_word(colour + grain(gl_FragCoord.xy));
 }

@@ -1,7 +1,7 @@
 // The bars in their bins, and over them the normal curve with a dot at each of the binomial's values.
 // In a LAB the bars of a kept run are outlined too.
 #include "layout.glsl"
-#include "theme.glsl"
+#include "../theme.glsl"
 
 layout(rgba32f, binding = 1) uniform restrict readonly image2D heights;  // for each bin: its bar, dot and outline
 uniform bool curves;

@@ -1,4 +1,6 @@
 // Where the board stands, in the picture's pixels: see app/scenes/galton/layout.py.
+#include "../edges.glsl"
+
 uniform vec2 board_origin, board_zoom;
 uniform float last_bin, spout, bins_top, gone, base;
 
@@ -9,6 +11,3 @@ vec2 in_picture(ivec2 at) { return board_origin + (vec2(at) / 32768.0 - vec2(320
 
 // Balls come out from behind the spout, and fade as they enter the bins.
 float presence(float y) { return clamp(y - spout, 0.0, 1.0) * clamp((gone - y) / (gone - bins_top), 0.0, 1.0); }
-
-// How much of a pixel lies inside a shape, from its distance outside the edge.
-float inside(float outside) { return clamp(0.5 - outside, 0.0, 1.0); }

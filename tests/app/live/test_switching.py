@@ -96,3 +96,17 @@ def test_a_preset_that_cannot_start_is_passed_over(gpu):
         gpu.memory = memory
     assert (session.preset.name, session.place) == (NAMES[1], 2)
     assert "at most 13,421,772" in str(complaints[0])
+
+
+def test_cards_can_wait_for_a_scenes_second_frame(gpu):
+    screen = Screen(gpu, [load_preset(name) for name in NAMES[:2]])
+    compositor = screen.compositor
+    screen.frame()
+    screen.session.apply("next", 1)
+    showing = Showing(screen.session.preset, screen.size)
+    bands = [np.asarray(compositor.present(Surface(screen.size)).read())[-20:]]
+    for cards_too in (False, True):
+        compositor.take(screen.session.scene, showing, cards_too)
+        bands.append(np.asarray(compositor.present(Surface(screen.size)).read())[-20:])
+    assert (bands[0] == bands[1]).all()
+    assert (bands[1] != bands[2]).any()

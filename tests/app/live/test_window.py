@@ -124,3 +124,22 @@ def test_escape_warns_once_of_a_tank_that_is_not_saved(run, desktop):
     eventually(lambda: "Not saved" in app.stderr, "the warning")
     desktop.keys("Escape")
     assert app.process.wait(30) == 0
+
+
+def test_escape_closes_the_picker_before_it_quits(run, desktop):
+    app = run("pong", "--size", "640x480")
+    left, top, *_ = desktop.box()
+
+    def click(x, y):
+        desktop.xdotool("mousemove", left + x, top + y, "click", 1)
+
+    click(5, 470)
+    x, y, width, height = app.until(lambda status: "exhibits" in status["touch"]["targets"])["touch"]["targets"][
+        "exhibits"
+    ]
+    click(x + width // 2, y + height // 2)
+    app.until(lambda status: "chooser" in status["touch"]["targets"])
+    desktop.keys("Escape")
+    app.until(lambda status: "chooser" not in status["touch"]["targets"])
+    desktop.keys("Escape")
+    assert app.process.wait(30) == 0

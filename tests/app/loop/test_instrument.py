@@ -213,6 +213,24 @@ def test_a_preset_keeps_its_changes_only_where_that_is_asked_and_the_take_replay
     assert_same_state(session, replayed)
 
 
+def test_a_kept_change_that_needs_another_comes_back_too(gpu):
+    show = [load_preset("pond"), load_preset("galton-ideal")]
+    session = Session(gpu, show[0], show=show)
+    session.kept = KeptChanges()
+    refusals = []
+    session.point_out = refusals.append
+    for event in [
+        ("set.edges", "reflect"),
+        ("set.rain", 0),
+        ("set.damping", 0),
+        ("set.rewind", True),
+        ("next", 1),
+        ("next", 1),
+    ]:
+        session.apply(*event)
+    assert (session.scene.params.rewind, refusals) == (True, [])
+
+
 @pytest.mark.parametrize("preset", load_show(SHOWS / "performing.toml").presets, ids=lambda preset: preset.name)
 def test_each_piece_of_the_show_resumes_and_replays_exactly(gpu, tmp_path, preset):
     dice = random.Random(4)

@@ -1,6 +1,8 @@
 import json
+import os
 import re
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -108,3 +110,19 @@ def test_a_recording_replays_without_the_show_or_the_presets_that_made_it(gpu, t
     render(replayed, played.step, Outputs(), recording)
     assert replayed.report() == played.report()
     assert replayed.report()["readout"]["landed"] > 500
+
+
+def test_a_full_disk_ends_the_recording_and_not_the_run(gpu, tmp_path, caplog):
+    session = Session(gpu, load_preset("galton-ideal"))
+    session.recorder = Recorder(tmp_path / "take.jsonl", session.preset, 0)
+    session.apply("param.p", 0.2)
+    with Path("/dev/full").open("w") as full:
+        os.dup2(full.fileno(), session.recorder._file.fileno())
+    for position in (0.4, 0.6):
+        session.apply("param.p", position)
+    session.recorder.end(0, 0)
+    assert session.scene.params.p == pytest.approx(0.6)
+    assert caplog.text.count("The recording stops here") == 1
+    assert [event.value for event in read_recording(tmp_path / "take.jsonl").events] == [0.2]
+    with pytest.raises(UserError, match=r"take\.jsonl"):
+        session.recorder.close()

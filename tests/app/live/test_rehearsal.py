@@ -1,0 +1,104 @@
+"""Presets are prepared before they are visited. What counts here is which work is left for the visit, not its time."""
+
+import os
+import time
+
+import pytest
+
+from app.export import compiling
+from app.picture.compositor import Compositor
+from app.picture.showing import Showing
+from app.shows.presets import load_preset
+from compute.gpu import PostponedError
+from compute.timing.pieces import at_once, timings
+from shaders import SHADERS
+from tests.rig.program import run_first
+
+SHOW = """
+[[presets]]
+preset = "galton-ideal"
+[[presets]]
+preset = "ripple-two-sources"
+params = { look = "vga8", head_start = 64 }
+[[presets]]
+preset = "pong"
+[[presets]]
+preset = "galton-rp2040"
+"""
+SPY = """from app.live import player
+from app.scenes.pond import head_start
+from app import processes
+errands = []
+begin = processes.Errand.__init__
+processes.Errand.__init__ = lambda self, module, given: (errands.append(module), begin(self, module, given))[1]
+report = player.Player._report
+player.Player._report = lambda self: report(self) | {
+    "rehearsed": self._pacer.frames > 1 and self._rehearsal.is_over,
+    "shaders": sorted({key[0].name for key in self._session.gpu.programs}),
+    "head_starts": len(head_start._started),
+    "errands": errands,
+}
+"""
+
+
+@pytest.fixture
+def watched(run, tmp_path, monkeypatch):
+    run_first(tmp_path, monkeypatch, SPY)
+    (tmp_path / "show.toml").write_text(SHOW)
+
+    def start(*args):
+        app = run("--show", tmp_path / "show.toml", *args)
+        return app, app.until(lambda status: status.get("rehearsed"))
+
+    return start
+
+
+def test_a_window_prepares_the_presets_on_either_side(watched, desktop):
+    app, before = watched("--size", "320x240")
+    assert (before["switches"], before["head_starts"]) == (0, 1)
+    assert {"tank.frag", "stamp.comp"} <= set(before["shaders"])
+    desktop.keys("n")
+    after = app.until(lambda status: status["switches"] == 1 and not status["fading"])
+    assert (after["shaders"], after["head_starts"]) == (before["shaders"], 1)
+
+
+def test_another_process_compiles_a_shows_shaders_once(watched, home, monkeypatch):
+    shared = os.environ["XDG_CACHE_HOME"]
+    (home / "cache" / "pegpond").mkdir(parents=True)
+    (home / "cache" / "pegpond" / "graphics").symlink_to(f"{shared}/pegpond/graphics")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(home / "cache"))
+    for errands in (["app.export.compiling"], []):
+        app, status = watched("--size", "320x240")
+        assert status["errands"] == errands
+        assert app.stop() == 0
+
+
+def test_that_process_compiles_what_a_visit_needs(gpu, play, monkeypatch):
+    monkeypatch.setattr(gpu, "programs", {})
+    compiling.draw(gpu, load_preset("galton-million"), (320, 240), [76_800])
+    compiled = set(gpu.programs)
+    for balls in (6000, 60_000):
+        session = play("galton-million", display=(320, 240), balls=balls)
+        session.advance(1, shown=True)
+        Compositor(gpu).take(session.scene, Showing(session.preset, (320, 240)))
+    assert set(gpu.programs) == compiled
+
+
+def test_past_its_deadline_the_gpu_compiles_one_shader_and_postpones_the_next(gpu, monkeypatch):
+    monkeypatch.setattr(gpu, "programs", {})
+    for shader, other in (("black.frag", "zero.frag"), ("zero.frag", "dissolve.frag")):
+        with gpu.compiling_until(time.monotonic() - 1):
+            gpu.fragment_pass(SHADERS / shader)
+            gpu.fragment_pass(SHADERS / "black.frag")
+            with pytest.raises(PostponedError):
+                gpu.fragment_pass(SHADERS / other)
+    gpu.fragment_pass(SHADERS / "dissolve.frag")
+    assert len(gpu.programs) == 3
+
+
+def test_each_timing_is_a_piece_of_its_own():
+    taken = []
+    pieces = timings(lambda: taken.append(len(taken)) or taken[-1])
+    next(pieces)
+    assert taken == [0]
+    assert at_once(pieces) == [0, 1, 2, 3, 4]
