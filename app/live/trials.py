@@ -64,7 +64,7 @@ def _pixels_that_hold(trial: Session, fitter: Fitter, monitor: Monitor) -> Piece
 
     def seconds_at(pixels: int) -> Pieces[float]:
         def frame() -> None:
-            scene.advance(most_steps(scene.rate, fitter.display_rate()), shown=True)
+            trial.advance(most_steps(scene.rate, fitter.display_rate()), shown=True)
             monitor.draw_unseen(scene, trial.preset, pixels)
 
         return median((yield from timings(lambda: Clock(trial.gpu).once(frame))))

@@ -31,8 +31,10 @@ _HASTE = 4
 _GATHERING = 120
 """The way back is up to `_HASTE` times faster, and slows to the usual pace over about this many steps."""
 _PEN = 9
-_DOT_EVERY = 5
-_DOT = 0.175
+_DOT_EVERY = 2
+_DOODLES_DOT_EVERY = 6
+"""A doodle is drawn within one frame, so its dots are fewer, and stronger."""
+_DOT = 0.07
 
 
 @dataclass
@@ -105,7 +107,7 @@ class RewindingPool(Pool):
 
     def dip(self, x: float, y: float, steps_since: int) -> None:
         self._take_up_the_pen()
-        self._dot((x, y), 0.8)
+        self._dot((x, y), 2)
 
     def strike(self, x: float, y: float, strength: float) -> None:
         self.dip(x, y, 0)
@@ -209,16 +211,23 @@ class RewindingPool(Pool):
         for path in doodle(self.tape.doodles - 1, self.params.layout.visible):
             last = path[0]
             for corner in path:
-                last = self._dot_along(last, corner)
+                last = self._dot_along(last, corner, _DOODLES_DOT_EVERY)
+            self._dot(path[-1], _apart(last, path[-1]) / _DOT_EVERY)
 
-    def _dot_along(self, last: Cell, to: Cell) -> Cell:
+    def _dot_along(self, last: Cell, to: Cell, every: int = _DOT_EVERY) -> Cell:
         """Evenly spaced dots add up to an even ridge. Returns the last."""
         across, down = to[0] - last[0], to[1] - last[1]
-        length = math.sqrt(across * across + down * down)
-        for _ in range(min(int(length / _DOT_EVERY), sum(self.params.size))):
-            last = last[0] + across * _DOT_EVERY / length, last[1] + down * _DOT_EVERY / length
-            self._dot(last, 1)
+        length = _apart(last, to)
+        for _ in range(min(int(length / every), sum(self.params.size))):
+            last = last[0] + across * every / length, last[1] + down * every / length
+            self._dot(last, every / _DOT_EVERY)
         return last
 
     def _dot(self, cell: Cell, strength: float) -> None:
         self.water.strike(cell[0] - 0.5, cell[1] - 0.5, _DOT * strength, _PEN, "round")
+
+
+def _apart(one: Cell, other: Cell) -> float:
+    """`math.dist` may differ between machines in its last bit."""
+    across, down = other[0] - one[0], other[1] - one[1]
+    return math.sqrt(across * across + down * down)

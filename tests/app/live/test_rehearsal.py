@@ -6,6 +6,7 @@ import time
 import pytest
 
 from app.export import compiling
+from app.loop.session import Session
 from app.picture.compositor import Compositor
 from app.picture.showing import Showing
 from app.shows.presets import load_preset
@@ -73,12 +74,13 @@ def test_another_process_compiles_a_shows_shaders_once(watched, home, monkeypatc
         assert app.stop() == 0
 
 
-def test_that_process_compiles_what_a_visit_needs(gpu, play, monkeypatch):
+def test_that_process_compiles_what_a_visit_needs(gpu, monkeypatch):
     monkeypatch.setattr(gpu, "programs", {})
-    compiling.draw(gpu, load_preset("galton-million"), (320, 240), [76_800])
+    preset = load_preset("galton-million")
+    compiling.draw(gpu, preset, (320, 240), [76_800])
     compiled = set(gpu.programs)
     for balls in (6000, 60_000):
-        session = play("galton-million", display=(320, 240), balls=balls)
+        session = Session(gpu, preset.with_values({"balls": balls}, "test"), live=True)
         session.advance(1, shown=True)
         Compositor(gpu).take(session.scene, Showing(session.preset, (320, 240)))
     assert set(gpu.programs) == compiled

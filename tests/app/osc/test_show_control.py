@@ -97,7 +97,6 @@ def test_sleep_volume_and_language_outlast_a_restart(run, room, show, desktop):
     assert json.loads(pegpond("send", "status").stdout)["state"] == "visitor"
     os.kill(second["pid"], signal.SIGSTOP)
     assert "may not have acted" in pegpond("send", "next", code=1).stderr
-    os.kill(second["pid"], signal.SIGCONT)
     assert app.stop() == 0
     assert "No Pegpond is known" in refusal("send", "next")
 

@@ -44,13 +44,14 @@ def kiosk(tmp_path, home, monkeypatch, tuned):
         glass = stack.enter_context(TouchDesktop(home))
         monkeypatch.setenv("DISPLAY", glass.display)
 
-        def start(show=None, *args, rotation=0):
+        def start(show=None, *args, rotation=0, prepared=True):
             if show:
                 (tmp_path / "show.toml").write_text(show)
                 args = ("--show", tmp_path / "show.toml", *args)
             app = stack.enter_context(Running(tmp_path, "--exhibit", "--rotation", rotation, *args))
             upright = list(Surface(glass.size, rotation).upright)
-            app.until(lambda status: status.get("ready") and status["display"] == upright and not status["fading"], 120)
+            app.until(lambda status: status.get("ready") or not prepared, 120)
+            app.until(lambda status: status.get("display") == upright and not status["fading"])
             glass.window()
             return Kiosk(glass, app, rotation)
 
@@ -95,7 +96,7 @@ def test_two_fingers_drag_two_things_at_once(kiosk):
 
 @pytest.mark.parametrize("rotation", [0, 90])
 def test_every_exhibit_of_the_default_show_is_visited_and_a_game_finished_by_touch_alone(kiosk, rotation):
-    exhibit = kiosk(rotation=rotation)
+    exhibit = kiosk(rotation=rotation, prepared=False)
     app = exhibit.app
     exhibit.tap_at(0.6, 0.5)
     names = [preset.name for preset in load_show().presets]

@@ -9,7 +9,7 @@ def test_a_head_start_that_was_prepared_in_pieces_gives_the_same_water(play, gpu
     head_start._started.clear()
     direct = play("ripple-lens", head_start=70).scene
     head_start._started.clear()
-    assert len(list(Pond.prepare(Stage(gpu, 5, Mixer(), Scores()), direct.home))) == 5
+    assert len(list(Pond.prepare(Stage(gpu, 5, Mixer(), Scores()), direct.home))) == 9
     assert not head_start.is_due(direct.params)
     prepared = play("ripple-lens", head_start=70).scene
     assert direct.save().arrays["height"].any()
