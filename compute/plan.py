@@ -38,6 +38,8 @@ class WaveDivision:
     """The tallest strip."""
     busy: int
     """The strips that it takes to keep the device busy."""
+    drawn: bool = False
+    """Whether `pond/update.frag` takes each update, in place of all this."""
 
     def strips(self, size: tuple[int, int], depth: int) -> tuple[int, int]:
         """How many strips lie side by side, and the rows in each."""
@@ -47,6 +49,8 @@ class WaveDivision:
         return across, max(groups(size[1], down), 2 * depth)
 
     def __str__(self) -> str:
+        if self.drawn:
+            return "drawn"
         return f"depth {self.depth}, span {self.span}, group {self.group}, rows {self.rows}, strips {self.busy}"
 
 
@@ -113,9 +117,8 @@ SOFTWARE_CANDIDATES: Candidates = {
         BallDivision(16, 1, run=64, paired=True, drawn=True),
     ),
     "waves": (
-        WaveDivision(depth=4, span=6, group=8, sharing=False, rows=64, busy=64),
-        WaveDivision(depth=2, span=6, group=8, sharing=False, rows=64, busy=64),
-        WaveDivision(depth=4, span=4, group=16, sharing=False, rows=128, busy=256),
+        WaveDivision(depth=1, span=4, group=8, sharing=False, rows=64, busy=64, drawn=True),
+        WaveDivision(depth=4, span=5, group=8, sharing=False, rows=64, busy=64),
     ),
     "boids": (GroupDivision(64), GroupDivision(256)),
     "beads": (GroupDivision(64), GroupDivision(16)),

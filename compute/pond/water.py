@@ -42,6 +42,7 @@ class Water:
         self._texels = (groups(size[0], 4), size[1])
         self.now, self.before, self._medium, self.intensity = (gpu.image(self._texels, 4, "i4") for _ in range(4))
         self._spare = tuple(gpu.image(self._texels, 4, "i4", zeroed=False) for _ in range(2))
+        self._targets: dict[int, moderngl.Framebuffer] = {}
 
     @property
     def images(self) -> dict[str, moderngl.Texture]:
@@ -62,6 +63,26 @@ class Water:
         self.now, self.before = self.before, self.now
 
     def update(self, updates: int) -> None:
+        if self._gpu.plan.waves.drawn:
+            self._draw_updates(updates)
+        else:
+            self._dispatch_updates(updates)
+
+    def _draw_updates(self, updates: int) -> None:
+        """No watchdog times llvmpipe, so each is one pass."""
+        update = self._gpu.fragment_pass(_HERE / "update.frag", RULE=_HERE / f"{self.rule}.glsl")
+        for _ in range(updates):
+            new, unused = self._spare
+            if new.glo not in self._targets:
+                self._targets[new.glo] = self._gpu.ctx.framebuffer(new)
+            self._bind()
+            update.draw(self._targets[new.glo], (0, 0, *self._texels))
+            self._gpu.ctx.memory_barrier()
+            self._spare = self.before, unused
+            self.before = self.now
+            self.now = new
+
+    def _dispatch_updates(self, updates: int) -> None:
         plan = self._gpu.plan
         division = plan.waves
         depth = division.depth

@@ -13,7 +13,7 @@ from compute.galton.balls import Balls
 from compute.galton.board import Board
 from compute.loader import LIBRARY
 from compute.plan import CARD_CANDIDATES, SOFTWARE_CANDIDATES
-from compute.programs import Kernel
+from compute.programs import Kernel, Pass
 from compute.selfcheck import EXPECTED, digest, first_wrong
 from compute.selfcheck.beads import BeadCase
 from compute.selfcheck.cases import CASES, SEED, BallCase, BoidCase, WaveCase
@@ -118,8 +118,14 @@ def test_every_candidate_passes(gpu, replan, kernels, division):
     assert first_wrong(gpu, kernels) is None
 
 
+def test_a_driver_that_drops_the_drawn_update_is_caught(gpu, monkeypatch):
+    monkeypatch.setattr(Pass, "draw", lambda *_, **uniforms: None)
+    assert first_wrong(gpu, "waves")
+
+
 @pytest.mark.parametrize("name", KERNELS)
-def test_a_driver_that_drops_any_one_kernel_is_caught(gpu, monkeypatch, name):
+def test_a_driver_that_drops_any_one_kernel_is_caught(gpu, monkeypatch, replan, name):
+    replan(waves=CARD_CANDIDATES["waves"][0])
     run = Kernel.run
 
     def dropping(kernel, *groups, **uniforms):

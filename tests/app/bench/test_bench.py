@@ -41,7 +41,9 @@ def test_a_kernel_that_skips_work_is_caught(gpu, monkeypatch, kind):
     workload.advance(10)
     advance, update, step = Balls.advance, Water.update, Flock.step
     monkeypatch.setattr(Balls, "advance", lambda self, first, steps: advance(self, first, steps - (steps > 1)))
-    monkeypatch.setattr(Water, "update", lambda self, steps: update(self, steps - (gpu.plan.waves.depth > 1)))
+    monkeypatch.setattr(
+        Water, "update", lambda self, steps: update(self, steps - (gpu.plan.waves in gpu.candidates["waves"]))
+    )
     monkeypatch.setattr(Flock, "step", lambda self: self.count == kind.sizes[1] or step(self))
     move = Beads.step
     monkeypatch.setattr(Beads, "step", lambda self, *how: self.count == kind.sizes[1] or move(self, *how))

@@ -84,7 +84,7 @@ def test_a_division_that_wins_by_doing_nothing_is_not_chosen(gpu, monkeypatch):
 
 def test_no_dispatch_does_more_than_its_share(gpu, replan, monkeypatch):
     most = 1 << 21
-    replan(most_ball_steps=most, most_cell_updates=most, most_neighbours=most)
+    replan(waves=gpu.candidates["waves"][-1], most_ball_steps=most, most_cell_updates=most, most_neighbours=most)
     balls, water = Balls(gpu, Board("rp2040", 16, 0.75, 0.5), 0), Water(gpu, (2048, 1024))
     flock = Flock(gpu, Rules(40, 40, margin=0), 4000)
     balls.resize(200_000, 0)

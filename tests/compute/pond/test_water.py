@@ -13,7 +13,7 @@ from compute.pond.water import HIGHEST, UNIT, Shape, Water
 from tests.compute.pond import model
 
 ONE = UNIT["stable"]
-SOFTWARE, CARD = SOFTWARE_CANDIDATES["waves"][0], CARD_CANDIDATES["waves"][0]
+CARD = CARD_CANDIDATES["waves"][0]
 
 
 def pool(gpu, size, heights=None, **how):
@@ -26,7 +26,9 @@ def pool(gpu, size, heights=None, **how):
 
 
 @pytest.mark.parametrize(
-    "division", [SOFTWARE, CARD, replace(CARD, depth=8, span=2, group=8, rows=9)], ids=["software", "card", "odd"]
+    "division",
+    [*SOFTWARE_CANDIDATES["waves"], CARD, replace(CARD, depth=8, span=2, group=8, rows=9)],
+    ids=["drawn", "software", "card", "odd"],
 )
 @pytest.mark.parametrize("size", [(1043, 150), (53, 61)])
 def test_every_division_equals_the_model_with_walls_shallows_beaches_strikes_and_sources(gpu, replan, division, size):
