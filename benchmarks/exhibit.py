@@ -1,8 +1,9 @@
 """Times an exhibit of the default show on a 1920x1080 display: start, each switch and rate, a crash and a hang.
 
-python -m benchmarks.exhibit
+python -m benchmarks.exhibit [--cold]
 """
 
+import argparse
 import os
 import signal
 import tempfile
@@ -19,8 +20,15 @@ _SECONDS = 4
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--cold", action="store_true", help="As on its very first start, with no shader compiled.")
+    cold = parser.parse_args().cold
     with tempfile.TemporaryDirectory() as folder, rig["desktop"].Desktop((1920, 1080)) as desktop:
         alone_in(Path(folder))
+        if cold:
+            os.environ["MESA_SHADER_CACHE_DIR"] = f"{folder}/shaders"
+        else:
+            os.environ["XDG_CACHE_HOME"] = os.environ["MESA_SHADER_CACHE_DIR"]
         os.environ["DISPLAY"] = desktop.display
         began = time.monotonic()
         with rig["program"].Running(folder, "--exhibit") as app:
@@ -37,13 +45,14 @@ def main() -> None:
             for count in range(1, len(load_show().entries) + 1):
                 desktop.keys("n")
                 status = app.until(lambda status, count=count: status["switches"] == count and not status["fading"])
+                fade = status["longest_frame_ms"]
                 time.sleep(_SETTLE_SECONDS)
                 first = app.status
                 time.sleep(_SECONDS)
                 last = app.status
                 late = late_share(first, last)
                 rate = f"{last['fps']:4.1f} fps, {late:5.1%} late, longest {last['longest_frame_ms']:3.0f} ms"
-                switch = f"Switch to {status['preset']:20} {status['switch_ms']:5.0f} ms"
+                switch = f"Switch to {status['preset']:20} {status['switch_ms']:5.0f} ms (longest {fade:3.0f})"
                 print(f"{switch}, then {rate}, drawn at {last['picture']}", flush=True)
             for name, blow in (("a crash", signal.SIGKILL), ("a hang", signal.SIGSTOP)):
                 began, pid = time.monotonic(), app.status["pid"]

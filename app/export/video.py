@@ -72,9 +72,11 @@ class Mp4:
         self._sound: Any = self._file.add_stream("aac", RATE, layout="stereo")
 
     def add_picture(self, picture: Picture) -> None:
-        image = picture.read()
-        pixels = np.asarray(image if image.size == self._size else image.crop((0, 0, *self._size)))
-        frame = self._av.VideoFrame.from_numpy_buffer(pixels, "rgb24")
+        width, height = picture.size
+        pixels = np.frombuffer(picture.image.read(), np.uint8).reshape(height, -1, 4)[:, :width]
+        if picture.size != self._size:
+            pixels = np.pad(pixels, ((0, height % 2), (0, width % 2), (0, 0)))
+        frame = self._av.VideoFrame.from_numpy_buffer(pixels, "bgra")
         frame = self._converter.reformat(frame, format="yuv420p", dst_colorspace="ITU709", dst_color_range="MPEG")
         self._file.mux(self._pictures.encode(frame))
 

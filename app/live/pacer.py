@@ -118,6 +118,8 @@ class Pacer:
         began = self._began
         self._began = self._clock()
         self.elapsed = self._began - began
+        if not self.frames:  # which is part of starting up
+            self._ends.clear()
         self._ends.append(self._began)
         self.frames += 1
         return late
