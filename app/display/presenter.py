@@ -16,6 +16,8 @@ from shaders import SHADERS
 
 _WIDEN = SHADERS / "present" / "widen.frag"
 _HEIGHTEN = SHADERS / "present" / "heighten.frag"
+REHEARSED_SIZE = (24, 3)
+"""llvmpipe compiles a shader again for an image with a side that is a power of two, which a picture seldom has."""
 
 
 @dataclass(frozen=True)
@@ -126,9 +128,10 @@ class Presenter:
     def rehearse(self) -> None:
         """Has the shaders for every scale compiled now, and not when a picture first takes one."""
         presenter = Presenter(self._gpu)
-        for width in (2, 4, 7, 9):
-            picture = Picture(self._gpu.image((width, 1), 1, "u4"), (width, 1))
-            presenter._widened(picture, Surface((8, 1)), (0, 0, 8, 1), 0)
+        for width in (6, 12, 21, 27):
+            size = width, REHEARSED_SIZE[1]
+            picture = Picture(self._gpu.image(size, 1, "u4"), size)
+            presenter._widened(picture, Surface(REHEARSED_SIZE), (0, 0, *REHEARSED_SIZE), 0)
 
     def _widened(self, picture: Picture, surface: Surface, area: Rect, surround: int) -> moderngl.Texture:
         """The picture's rows, turned as the display is and as wide as it."""

@@ -42,7 +42,9 @@ class Rehearsal:
     def add(self, presets: Sequence[Preset]) -> None:
         fitter = self._session.fitter
         assert fitter
-        self._waiting += [_Job(each.name, partial(try_out, each, fitter, self._parts.monitor)) for each in presets]
+        for preset in presets:
+            is_showing = preset is self._session.show[self._session.place]
+            self._waiting.append(_Job(preset.name, partial(try_out, preset, fitter, self._parts.monitor, is_showing)))
 
     def go_on(self, spare: float) -> None:
         """At least one piece is done, however few seconds are `spare`."""

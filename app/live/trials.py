@@ -28,7 +28,7 @@ def pixels_tried(monitor: Monitor) -> list[int]:
     return [_SKETCH_PIXELS, monitor.pixel_range.least, monitor.pixel_range.usual]
 
 
-def try_out(preset: Preset, fitter: Fitter, monitor: Monitor) -> Pieces[None]:
+def try_out(preset: Preset, fitter: Fitter, monitor: Monitor, is_showing: bool) -> Pieces[None]:
     gpu = fitter.gpu
     shaped = Shaping.of(preset, monitor.aspect_of).preset
     yield
@@ -42,8 +42,9 @@ def try_out(preset: Preset, fitter: Fitter, monitor: Monitor) -> Pieces[None]:
     trial.apply("attract", 1)
     trial.advance(2, shown=True)
     yield
-    monitor.draw_unseen(scene, trial.preset, _SKETCH_PIXELS)
-    yield
+    if not is_showing:
+        monitor.draw_unseen(scene, trial.preset, _SKETCH_PIXELS)
+        yield
     detail = monitor.detail(trial.preset, scene.rate)
     pixels = (yield from _pixels_that_hold(trial, fitter, monitor)) if scene.view.fills else detail.size
     monitor.draw_unseen(scene, trial.preset, pixels)

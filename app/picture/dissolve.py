@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 from typing import NamedTuple
 
-from app.display.presenter import Picture
+from app.display.presenter import REHEARSED_SIZE, Picture
 from app.display.surface import Rect, Size
 from app.picture.compositor import Compositor
 from compute.gpu import Gpu
@@ -62,8 +62,8 @@ class Dissolve:
 
     def rehearse(self) -> None:
         """A driver finishes compiling a shader when it is first drawn with, which would delay the first switch."""
-        before, onto, taken = (_Sheet(self._gpu, (1, 1)) for _ in range(3))
-        self._draw(_Layer(taken.picture, (0, 0, 1, 1), 0), (1, 1), before, onto, _WHOLE)
+        before, onto, taken = (_Sheet(self._gpu, REHEARSED_SIZE) for _ in range(3))
+        self._draw(_Layer(taken.picture, (0, 0, *REHEARSED_SIZE), 0), REHEARSED_SIZE, before, onto, _WHOLE)
 
     def skip(self) -> None:
         """Nothing is on the display, so there is nothing to fade from."""

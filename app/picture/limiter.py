@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from app.display.presenter import Picture
+from app.display.presenter import REHEARSED_SIZE, Picture
 from app.display.surface import Size
 from app.display.view import Box
 from compute.gpu import Gpu
@@ -117,7 +117,7 @@ class FlashLimiter:
         limiter._watch_left = _WATCH_SECONDS
         limiter._is_prompt = False
         for _ in range(2):
-            limiter.limit(Picture(gpu.image((1, 1), 1, "u4"), (1, 1)), 0)
+            limiter.limit(Picture(gpu.image(REHEARSED_SIZE, 1, "u4"), REHEARSED_SIZE), 0)
 
     def _move_to(self, area: Box) -> Box:
         """What is remembered stays with its place on the display. Gives the area in shares of the last picture."""
