@@ -34,7 +34,7 @@ def install(answer: str) -> None:
         if asked:
             asked.clear()
             draft = Path(f"{answer}.draft")
-            draft.write_text(json.dumps(sum(map(_count, _KINDS))))
+            draft.write_text(json.dumps(list(map(_count, _KINDS))))
             draft.replace(answer)
 
     glfw.swap_buffers = swap_buffers

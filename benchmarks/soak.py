@@ -66,7 +66,11 @@ def _threads(process: psutil.Process) -> int:
 class Stock(NamedTuple):
     switches: int
     megabytes: float
-    gl_objects: int
+    textures: int
+    buffers: int
+    framebuffers: int
+    shaders: int
+    """Those that draw, each of which has a vertex array."""
     descriptors: int
     threads: int
 
@@ -207,7 +211,7 @@ class Gallery:
             samples.append((sum(each.num_fds() for each in family), sum(map(_threads, family))))
             time.sleep(0.03)
         megabytes = sum(each.memory_info().rss for each in family) / 2**20
-        return Stock(status["switches"], megabytes, json.loads(self._census.read_text()), *min(samples))
+        return Stock(status["switches"], megabytes, *json.loads(self._census.read_text()), *min(samples))
 
 
 def faults(stocks: list[Stock], status: dict[str, Any]) -> list[str]:
@@ -217,7 +221,7 @@ def faults(stocks: list[Stock], status: dict[str, Any]) -> list[str]:
     growth = last.megabytes / warm.megabytes - 1
     print(f"Memory after warm-up: {growth:+.1%}")
     found = [f"Memory grew by {growth:.1%}."] * (growth >= _MOST_GROWTH)
-    counts = ("gl_objects", "descriptors", "threads")
+    counts = ("textures", "buffers", "framebuffers", "shaders", "descriptors", "threads")
     return found + [f"{name} grew." for name in counts if getattr(last, name) > getattr(warm, name)]
 
 
@@ -239,7 +243,7 @@ def main() -> None:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         alone_in(folder)
         gallery, stocks, began = Gallery(stack, folder), list[Stock](), time.monotonic()
-        print("minutes", *(f"{name:>11}" for name in Stock._fields))
+        print("minutes", *(f"{name:>12}" for name in Stock._fields))
         for done in range(1, _ROUNDS + 1):
             left = began + 60 * given.minutes * done / _ROUNDS - time.monotonic()
             gallery.visit(max(left, 1), switches * done // _ROUNDS)
@@ -247,7 +251,7 @@ def main() -> None:
                 print(gallery.app.stderr)
                 break
             stocks.append(stock := gallery.take_stock())
-            print(f"{(time.monotonic() - began) / 60:7.1f}", *(f"{figure:11.0f}" for figure in stock), flush=True)
+            print(f"{(time.monotonic() - began) / 60:7.1f}", *(f"{figure:12.0f}" for figure in stock), flush=True)
         status, times = gallery.app.status, list(gallery.switch_ms.values())
         print(f"{status['switches']} switches, {gallery.replugs} replugs, {status['restarts']} restarts")
         chosen = sum(sum(counts.values()) for counts in status["languages"].values())

@@ -70,7 +70,7 @@ def _pixels_that_hold(trial: Session, fitter: Fitter, monitor: Monitor) -> Piece
 
         return median((yield from timings(lambda: Clock(trial.gpu).once(frame))))
 
-    presenting = median((yield from timings(fitter.presenting)))
+    presenting = min((yield from timings(fitter.presenting)))
     room = nearly_late(trial.gpu.software) / frame_rate(scene.rate, fitter.display_rate()) - presenting - _UNTIMED
     coarse = yield from seconds_at(least)
     if coarse >= room:
