@@ -211,7 +211,7 @@ class Gallery:
             samples.append((sum(each.num_fds() for each in family), sum(map(_threads, family))))
             time.sleep(0.03)
         megabytes = sum(each.memory_info().rss for each in family) / 2**20
-        return Stock(status["switches"], megabytes, *json.loads(self._census.read_text()), *min(samples))
+        return Stock._make([status["switches"], megabytes, *json.loads(self._census.read_text()), *min(samples)])
 
 
 def faults(stocks: list[Stock], status: dict[str, Any]) -> list[str]:
