@@ -25,7 +25,10 @@ class GpuError(Exception):
 
 
 class PostponedError(Exception):
-    """The time for compiling is up. Whatever wanted the shader is half done, and must be thrown away."""
+    """The time for compiling is up. Whatever wanted the shader is half done, and must be thrown away.
+
+    So nothing that outlasts a scene may count as finished before its last shader has run.
+    """
 
 
 def is_software(renderer: str) -> bool:

@@ -74,6 +74,8 @@ def _advice(line: str) -> str:
         return '\nUse straight quotes: "text".'
     if "\u00a0" in line:
         return "\nThis line has a no-break space, as text copied from a web page often does. Type its spaces again."
+    if line == "[presets]":
+        return "\nStart each preset's entry with two pairs of brackets: [[presets]]"
     if "\\" in line:
         return "\nWrite a Windows path with forward slashes, or between single quotes."
     return ""

@@ -81,9 +81,13 @@ class Model(BaseModel):
                 )
             for key in data:
                 if key not in cls.model_fields:
-                    advice = " A scene's parameters go under [params]." if "params" in cls.model_fields else ""
-                    raise ValueError(unknown("key", key, cls.model_fields) + advice)
+                    raise ValueError(f"{unknown('key', key, cls.model_fields)} {cls.where_it_goes(key)}".rstrip())
         return data
+
+    @classmethod
+    def where_it_goes(cls, key: str) -> str:
+        """Advice on a key that does not belong here."""
+        return "A scene's parameters go under [params]." if "params" in cls.model_fields else ""
 
     @field_validator("*", mode="wrap")
     @classmethod

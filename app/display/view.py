@@ -62,6 +62,8 @@ class Label:
     colour: Role = "text"
     backed: bool = False
     """On a panel, for where the picture may be any colour."""
+    yields: bool = True
+    """Whether it is left out where it meets a card. Otherwise it lies beneath, as a line of a paragraph must."""
 
 
 class View(ABC):

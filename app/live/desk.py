@@ -20,23 +20,30 @@ _WARNING_SECONDS = 5
 
 
 class DeskPlayer(Player):
-    def __init__(self, parts: Parts, publish: Callable[[Status], None]) -> None:
+    def __init__(self, parts: Parts, publish: Callable[[Status], None], ahead: int) -> None:
+        """`ahead` is how many of the presets that follow are kept prepared."""
         super().__init__(parts, publish)
+        self._ahead = ahead
         self._sources.append(Terminal())
         self._words = Overlays()
         self._words.notify("Press H for help")
         self._paused = False
         self._single_steps = 0
-        self._saved: Params | None = None
+        self._saved: list[Params] = []
+        self._unsaved: set[str] = set()
+        """The presets whose apparatus has been changed with the tools."""
+        self._place = parts.session.place
         self._warned_until = 0.0
         self._met: list[Preset] = []
         """Those of the show that have been shown or rehearsed."""
 
     def _take(self, inputs: list[Input], orders: list[str]) -> None:
         self._apply(inputs)
+        self._note_edits()
         for order in orders:
             self._obey(order)
-        self.stopping |= self._window.closing
+        if self._window.take_close_request():
+            self._quit("close it again")
 
     def _obey(self, order: str) -> None:
         match order:
@@ -44,10 +51,9 @@ class DeskPlayer(Player):
                 self._words.help = False
             case "quit" if self._touches.router.chooser:
                 self._touches.router.chooser = ""
-            case "quit" if self._has_unsaved_edits() and time.monotonic() > self._warned_until:
-                self._warned_until = time.monotonic() + _WARNING_SECONDS
-                self._notify("Not saved. Ctrl+S saves; Esc again quits.")
-            case "quit" | "staff quit":
+            case "quit":
+                self._quit("press Esc again")
+            case "staff quit":
                 self.stopping = True
             case "help":
                 self._words.help = not self._words.help
@@ -69,19 +75,29 @@ class DeskPlayer(Player):
 
     def _save_preset(self) -> list[Path]:
         paths = save_preset(self._session)
-        self._saved = self._session.scene.params
+        self._saved.append(self._session.scene.params)
+        self._note_edits()
         return paths
 
-    def _has_unsaved_edits(self) -> bool:
-        """Of an apparatus that is being built with the tools."""
+    def _quit(self, again: str) -> None:
+        if self._unsaved and time.monotonic() > self._warned_until:
+            self._warned_until = time.monotonic() + _WARNING_SECONDS
+            self._notify(f"Not saved: {', '.join(sorted(self._unsaved))}. Ctrl+S there saves; {again} to quit.")
+        else:
+            self.stopping = True
+
+    def _note_edits(self) -> None:
+        """They are kept when their preset is left, so they still count then."""
+        preset = self._session.preset
         params = self._session.scene.params
 
-        def differs_from(other: Params | None) -> bool:
-            return any(getattr(params, name) != getattr(other, name, None) for name in params.apparatus)
+        def is_same_as(other: Params) -> bool:
+            return all(getattr(params, name) == getattr(other, name, None) for name in params.apparatus)
 
-        return (
-            getattr(params, "tools", False) and differs_from(self._session.preset.params) and differs_from(self._saved)
-        )
+        if any(map(is_same_as, [preset.params, *self._saved])):
+            self._unsaved.discard(preset.name)
+        elif getattr(params, "tools", False):
+            self._unsaved.add(preset.name)
 
     def _keep(self, save: Callable[[], list[Path]]) -> None:
         self._excused = True
@@ -94,15 +110,18 @@ class DeskPlayer(Player):
             self._notify(f"Saved {names} in {Path.cwd()}" if paths else "There is nothing to export.")
 
     def _entered(self) -> None:
-        """Only the presets on either side are prepared, since most of a long show is never visited."""
+        """Only the presets near this one are prepared, since most of a long show is never visited."""
         super()._entered()
         show = self._session.show
         place = self._session.place
+        self._paused &= place == self._place
+        self._place = place
         self._met = [preset for preset in show if preset in self._met or preset is show[place]]
-        for neighbour in (show[(place + 1) % len(show)], show[place - 1]):
-            if neighbour not in self._met:
-                self._met.append(neighbour)
-                self._rehearsal.add([neighbour])
+        for further in (1, -1, *range(2, self._ahead + 1)):
+            near = show[(place + further) % len(show)]
+            if near not in self._met:
+                self._met.append(near)
+                self._rehearsal.add([near])
 
     def _steps(self) -> int:
         steps = self._pacer.steps(self._session.scene.rate, self._keyboard.fast_forward)

@@ -29,6 +29,8 @@ from app.shows.presets import Preset
 from app.signals import on_stop_signals
 from app.sound.speaker import Speaker
 
+_PREPARED_OF_A_NAMED_SHOW = 12
+
 
 def _with_options(settings: Settings, options: Options) -> Settings:
     given = {key: value for key in ("monitor", "rotation") if (value := getattr(options, key)) is not None}
@@ -116,4 +118,5 @@ def run_at_desk(programme: Programme, options: Options) -> None:
         session = launch.session(programme.show.presets[programme.first])
         session.kept = KeptChanges()
         launch.record(session)
-        play(DeskPlayer(launch.parts(session, programme, programme, osc), publish), options.seconds)
+        ahead = _PREPARED_OF_A_NAMED_SHOW if options.show else 1
+        play(DeskPlayer(launch.parts(session, programme, programme, osc), publish, ahead), options.seconds)

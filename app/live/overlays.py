@@ -34,7 +34,8 @@ class Overlays:
         cards = []
         if self.help:
             controls = {CONTROL_KEYS[control]: hint for control, hint in scene.hints.items()}
-            commands = {_with_key(usage): about for usage, about in scene.commands.items()}
+            commands = {"": "To type, after Enter:"}
+            commands |= {_with_key(usage): about for usage, about in scene.commands_in_use().items()}
             commands["demo"] = "Let it play itself"
             keys = (*controls.items(), ("", ""), *WINDOW_KEYS.items())
             cards.append(_help(keys, tuple(commands.items()), viewport.size, viewport.text, viewport.theme))
@@ -81,14 +82,17 @@ def _help(keys: _Rows, commands: _Rows, room: Size, size: int, theme: Theme) -> 
 
     columns = max([(*keys, ("", ""), *commands)], [keys, commands], key=scale)
     lettering = Lettering(max(int(size * scale(columns) * 0.97), 7), theme.font)
-    image = panel(_extent(columns, lettering), lettering.size // 2, theme.panel)
+    width, height = _extent(columns, lettering)
+    image = panel((width, height), lettering.size // 2, theme.quiet)  # its rim sets it off from the cards beneath
+    image.alpha_composite(panel((width - 2, height - 2), lettering.size // 2, theme.panel), (1, 1))
     left = 0
     for rows in columns:
         indent = _indent(rows, lettering)
         for number, (name, about) in enumerate(rows):
             y = lettering.size + number * lettering.height
             lettering.piece(name, theme.accent).draw(image, left + lettering.size, y)
-            lettering.piece(about, theme.text).draw(image, left + indent, y)
+            words = lettering.piece(about, theme.text if name else theme.quiet)
+            words.draw(image, left + (indent if name else lettering.size), y)
         left += _width(rows, lettering)
     return Card(image, ((room[0] - image.width) // 2, (room[1] - image.height) // 2))
 

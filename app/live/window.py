@@ -72,9 +72,10 @@ class Window:
         width, height = glfw.get_framebuffer_size(self.handle)
         self.size = width, height
 
-    @property
-    def closing(self) -> bool:
-        return bool(glfw.window_should_close(self.handle))
+    def take_close_request(self) -> bool:
+        asked = bool(glfw.window_should_close(self.handle))
+        glfw.set_window_should_close(self.handle, False)
+        return asked
 
     @property
     def problem(self) -> str | None:

@@ -181,4 +181,4 @@ def _hint(scene: Scene[Any], binding: Binding) -> str:
         return dial.label
     if binding.strike:
         return phrase("Strike")
-    return phrase("From one setting to another") if binding.morph else phrase("Change it")
+    return phrase("Blend") if binding.morph else phrase("Change it")

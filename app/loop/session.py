@@ -259,6 +259,8 @@ class Session:
     def _restore(self, changes: Sequence[Input]) -> None:
         for error in restored(changes, self.apply):
             self.point_out(str(error))
+        for line in self.scene.after_restoring() if changes else ():
+            self.apply("command", line)
 
     def _play_unattended(self) -> None:
         """A mask that is deleted under a window's scene fails every change of parameter. The reloader reports that."""

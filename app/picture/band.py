@@ -1,6 +1,7 @@
 """The band beneath the picture: a title, a caption and the logo."""
 
 import logging
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -52,16 +53,28 @@ def band_for(caption: Caption, display: Size, theme: Theme, others: tuple[Captio
         [lettering.piece(line, colour)] for lettering, line, colour in _lines(caption, room, size, theme)
     ]
     body = Lettering(size, theme.font)
-    title = len(_heading(size, theme).wrap(caption.title, room)) - 1
-    aside = [body.piece(f"     {line}", theme.second) for line in body.wrap(caption.aside, width * 2)[:1]]
-    if title >= 0 and sum(piece.width for piece in [*lines[title], *aside]) <= room:
-        lines[title] = [*lines[title], *aside]
+    if has_room_for_aside(caption, display, theme, others):
+        title = len(_heading(size, theme).wrap(caption.title, room)) - 1
+        lines[title] = [*lines[title], body.piece(_spaced(caption.aside, body), theme.second)]
     words = body.block(lines, theme.panel, width=room, centred=True)
     image = Image.new("RGBA", (width, height), theme.panel)
     image.paste(words, (min((width - room) // 2, width - room - size - beside), max((height - words.height) // 2, 0)))
     if logo:
         image.alpha_composite(logo, (width - beside, max((height - logo.height) // 2, 0)))
     return Card(image, (0, display[1] - height))
+
+
+def has_room_for_aside(caption: Caption, display: Size, theme: Theme, others: tuple[Caption, ...] = ()) -> bool:
+    size, _ = _size_and_height(others or (caption,), display, theme)
+    room = _room(display[0], size, theme)
+    heading = _heading(size, theme)
+    body = Lettering(size, theme.font)
+    title = heading.wrap(caption.title, room)
+    return bool(title and caption.aside) and heading.width(title[-1]) + body.width(_spaced(caption.aside, body)) <= room
+
+
+def _spaced(aside: str, lettering: Lettering) -> str:
+    return "     " + " ".join(lettering.wrap(aside, sys.maxsize))
 
 
 @lru_cache(64)

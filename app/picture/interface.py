@@ -7,7 +7,7 @@ from typing import Any
 
 from app.display.lettering import Lettering
 from app.display.overlay import Card
-from app.display.surface import Rect
+from app.display.surface import Rect, Size
 from app.display.theme import Theme
 from app.display.view import Label, Viewport
 from app.events import Place
@@ -90,6 +90,10 @@ class Interface:
             over.append(marker)
         if progress and progress.celebrated is not None:
             over += stickers.celebration(progress.celebrated, _pixel(area, marked or (0.5, 0.45)), viewport.text)
+        invitation = showing.invitation_apart(self.scene.params) if self.scene.attract else ""
+        if invitation:
+            over.append(_invitation_card(invitation, viewport.size, viewport.text, viewport.theme))
+            self.space.taken.append(rect_of(over[-1]))
         return [*self._on_the_picture(showing, viewport, area), *over]
 
     def _read(self, viewport: Viewport) -> None:
@@ -158,7 +162,7 @@ class Interface:
         guide = showing.preset.guide if showing.explaining else None
         for label in view.labels(viewport):
             card = _label_card(label, area, size, theme)
-            if space.is_free(rect_of(card)):
+            if space.is_free(rect_of(card)) or not label.yields:
                 space.taken.append(rect_of(card))
                 yield card
         for pin in guide.labels if guide else ():
@@ -186,6 +190,15 @@ def _label_card(label: Label, area: Rect, size: int, theme: Theme) -> Card:
     x = label.at[0] - image.width * ("left", "centre", "right").index(label.align) // 2
     y = min(label.at[1] - image.height // 2, area[3] - image.height)
     return Card(image, (area[0] + max(min(x, area[2] - image.width), 0), area[1] + y))
+
+
+@lru_cache(2)
+def _invitation_card(words: str, room: Size, size: int, theme: Theme) -> Card:
+    """High enough to clear the figures along a picture's foot."""
+    lettering = Lettering(size, theme.font)
+    lines = [[lettering.piece(line, theme.second)] for line in lettering.wrap(words, room[0] - 3 * size)]
+    image = on_panel(lines, lettering, theme, centred=True)
+    return Card(image, ((room[0] - image.width) // 2, max(room[1] - image.height - 2 * size, 0)))
 
 
 @lru_cache(2)

@@ -11,7 +11,7 @@ from app.display.surface import Rect, Size, letterbox
 from app.display.view import Frame, Viewport, text_size
 from app.display.wording import Wording
 from app.picture import look
-from app.picture.band import Caption, band_for
+from app.picture.band import Caption, band_for, has_room_for_aside
 from app.picture.toolbar import toolbar_size
 from app.picture.visitor import Progress, Visitor
 from app.scenes.base import Scene
@@ -24,6 +24,7 @@ class _LatestBand:
 
     key: object = None
     band: Card | None = None
+    has_invitation: bool = False
 
 
 _latest = _LatestBand()
@@ -52,17 +53,23 @@ class Showing:
             return None
         key = (preset, self.display, self.wording, self.invitation)
         if key != _latest.key:
-            _latest.band = self._worded_band()
+            _latest.band, _latest.has_invitation = self._worded_band()
             _latest.key = key
         return _latest.band
 
-    def _worded_band(self) -> Card:
+    def invitation_apart(self, params: Params) -> str:
+        """The invitation, where the band has no room for it."""
+        is_in_band = self.band(params) and _latest.has_invitation
+        return "" if is_in_band else self.wording.of(self.invitation or "")
+
+    def _worded_band(self) -> tuple[Card, bool]:
         preset = self.preset
         # Every language's band is as high as the highest, so that the world keeps its shape when one is chosen.
         wording = replace(self.wording, words=preset.words, languages=preset.languages)
         others = tuple(self._caption(wording.in_language(language)) for language in preset.languages)
         caption = replace(self._caption(wording), aside=wording.of(self.invitation or ""))
-        return band_for(caption, self.display, preset.theme, others)
+        worded = caption, self.display, preset.theme, others
+        return band_for(*worded), has_room_for_aside(*worded)
 
     def _caption(self, wording: Wording) -> Caption:
         """Where there are two languages at once, the second is the first of the others."""

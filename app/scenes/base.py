@@ -181,6 +181,14 @@ class Scene(ABC, Generic[P]):
             raise UserError(f"write: {usages[verb]}")
         raise UserError(unknown("command", verb, [*usages, "demo", *type(self.params).model_fields]))
 
+    def after_restoring(self) -> Sequence[str]:
+        """Commands that bring a new scene into line with changes that have been made to it all at once."""
+        return ()
+
+    def commands_in_use(self) -> Mapping[str, str]:
+        """For the help."""
+        return self.commands
+
     def leave(self) -> None:
         """Another scene has taken over."""
 

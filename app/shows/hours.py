@@ -9,6 +9,7 @@ from typing import NamedTuple
 from app.config.model import brief
 from app.errors import UserError
 
+TO_THE_TOP = "Move a key of the whole show, such as volume, to the top of the file, above every [table]."
 _DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _DASH = re.compile(r"[-\u2013\u2014]")
 _TIME = re.compile(r"(\d\d?)(?:[:.]([0-5]\d))?\s*(?:([ap])\.?m\.?)?", re.IGNORECASE)
@@ -64,9 +65,9 @@ def _weekdays(key: str, where: str) -> list[int]:
         for word in words.split("-")
     ]
     if -1 in ends or len(ends) > 2:
+        advice = f" {TO_THE_TOP}" if key.isidentifier() else ""
         raise UserError(
-            f"{where}: the key is daily, a day (mon to sun), a range (tue-fri) or a date (2027-12-25). "
-            "Move a key of the whole show, such as volume, to the top of the file, above every [table]."
+            f"{where}: the key is daily, a day (mon to sun), a range (tue-fri) or a date (2027-12-25).{advice}"
         )
     return [(ends[0] + later) % 7 for later in range((ends[-1] - ends[0]) % 7 + 1)]
 

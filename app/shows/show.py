@@ -17,7 +17,7 @@ from app.display.wording import Wording
 from app.errors import UserError, unknown
 from app.languages import phrase
 from app.languages.language import ENGLISH, Language, load_language
-from app.shows.hours import Hours, parse_hours
+from app.shows.hours import TO_THE_TOP, Hours, parse_hours
 from app.shows.names import SHOWS, show_path
 from app.shows.presets import Changes, Preset, check_catalogue, load_preset
 from app.shows.themes import ThemeTable, load_font, load_logo
@@ -47,6 +47,10 @@ class _Entry(Changes):
     dwell: float | None = Field(None, ge=1, le=_WEEK)
     hints: Words = Field(default_factory=dict)
 
+    @classmethod
+    def where_it_goes(cls, key: str) -> str:
+        return TO_THE_TOP if key in _ShowFile.model_fields else super().where_it_goes(key)
+
 
 class _ShowFile(Model):
     version: int = Field(VERSION, ge=1, le=VERSION)
@@ -64,6 +68,10 @@ class _ShowFile(Model):
     hints: Words = Field(default_factory=dict)
     hours: dict[str, Any] = Field(default_factory=dict)
     presets: list[_Entry] = Field(min_length=1, max_length=500)
+
+    @classmethod
+    def where_it_goes(cls, key: str) -> str:
+        return "It goes under [theme]." if key in ThemeTable.model_fields else ""
 
     @field_validator("presets", mode="before")
     @classmethod

@@ -75,7 +75,7 @@ class Etch(ArcadeGame[EtchParams, EtchState]):
     declared = EtchParams
     title = "Etch"
     hue = looks.ORANGE
-    tagline = "Draw with two knobs"
+    tagline = "Draw a picture"
     about = "One knob draws across and the other up and down. Can you make a circle?"
     about_by_touch = "The pen follows your finger. Can you make a circle?"
     phases = ("drawing", "erasing")

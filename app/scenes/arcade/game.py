@@ -22,6 +22,7 @@ class ArcadeParams(Params):
     layout: Literal["cabinet", "upright"] = param(
         "cabinet", "`cabinet` has side panels, and `upright` has none. Unless it is set, it suits the display."
     )
+    menu: bool = param(True, "Whether a game's own preset has a way to the other games.")
 
     def for_shape(self, aspect: float) -> dict[str, Any]:
         return {"layout": "upright"} if aspect < 1 and "layout" not in self.model_fields_set else {}

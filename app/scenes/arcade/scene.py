@@ -47,7 +47,7 @@ class Arcade(Scene[A]):
 
     declared: type[Any] = ArcadeParams
     first: ClassVar[str] = MENU
-    fixed: ClassVar[Sequence[str]] = ("layout",)
+    fixed: ClassVar[Sequence[str]] = ("layout", "menu")
     cycle = ()
     game: ArcadeGame[Any, Any]
 
@@ -203,6 +203,8 @@ class Arcade(Scene[A]):
         stage = replace(self.stage, seed=self.stage.seed + visit.opened)
         self.game = kind(stage, params, "arcade" if visit.name == MENU else visit.name)
         self.game.fingers = self.fingers
+        if not self.params.menu and self.first != MENU:
+            self.game.actions = {control: hint for control, hint in self.game.actions.items() if control != "menu"}
         self.visit = visit
         self.visiting = visiting
         self.actions = {**self.game.actions, **self.bindings.taken_hints}

@@ -65,10 +65,11 @@ class Layers:
 
     def fit(self, panes: tuple[Pane, ...], parts: Parts) -> None:
         if panes != self._panes:
-            self._panes = panes
+            self._panes = ()  # until they are all posed, since a rehearsal may be broken off at any shader
             self._posed.copy(self._room)
             for pane, plate in zip(panes, self._plates, strict=True):
                 self._pose(pane, *plate)
+            self._panes = panes
         parts, families = by_family(parts)
         if self._parts.height < len(parts):
             self._parts = self._gpu.image((3, len(parts)), 4, "f4", zeroed=False)

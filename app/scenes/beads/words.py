@@ -59,7 +59,13 @@ def note(viewport: Viewport, text: str, middle: float, top: float, room: float, 
     width = max(map(lettering.width, lines), default=0) + 3 * pad
     pitch = lettering.height + 1
     labels = tuple(
-        Label(line, (round(middle), round(top) + pad + number * pitch + pitch // 2), scale=scale, colour=colour)
+        Label(
+            line,
+            (round(middle), round(top) + pad + number * pitch + pitch // 2),
+            scale=scale,
+            colour=colour,
+            yields=False,
+        )
         for number, line in enumerate(lines)
     )
     return Note(labels, (round(middle - width / 2), round(top), width, len(lines) * pitch + 2 * pad))

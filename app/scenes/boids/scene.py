@@ -27,7 +27,7 @@ _NEAR = 0.045
 
 
 class BoidsScene(Arcade[BoidsParams]):
-    fixed = ("layout", "swarm", "aspect")
+    fixed = ("layout", "menu", "swarm", "aspect")
     sizing = Sizing("boids", 1000, MOST_BOIDS, usual=30_000, warm_up=8)
     readouts: Mapping[str, str] = {"boids": "Birds"}
 

@@ -27,12 +27,12 @@ EDITS = {
     "delete": "Delete what is chosen",
     "undo": "Take back an edit",
     "redo": "Make it again",
-    "material NAME": "Of the chosen shape",
-    "signal NAME": "Of the chosen source",
-    "shorter": "Its waves, by a cell",
-    "longer": "Its waves, by a cell",
-    "lead": "By 45 degrees",
-    "lag": "By 45 degrees",
+    "material NAME": "Set the chosen shape's material",
+    "signal NAME": "Set the chosen source's signal",
+    "shorter": "Shorten its waves by a cell",
+    "longer": "Lengthen its waves by a cell",
+    "lead": "Advance it by 45 degrees",
+    "lag": "Delay it by 45 degrees",
 }
 _PEN, _GRIP, _NOTHING = "pen", "grip", "nothing"
 _STRIDE = 3

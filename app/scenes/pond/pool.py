@@ -20,7 +20,7 @@ from app.scenes.pond.ground import Ground
 from app.scenes.pond.hands import Hands
 from app.scenes.pond.head_start import head_start, is_due, run_ahead
 from app.scenes.pond.layout import Cell
-from app.scenes.pond.params import LEAST_FITTED_WIDTH, PondParams
+from app.scenes.pond.params import INSTRUMENTS, LEAST_FITTED_WIDTH, PondParams
 from app.scenes.pond.retuning import change_water, warn_of_short_waves
 from app.scenes.pond.shore import shore_spots
 from app.scenes.pond.sight import PondSight
@@ -34,6 +34,7 @@ _DRY_SECONDS = 4
 _CALMING = 0.995
 _STEADYING = 0.95
 _WILD_SWING = 1.05
+_LEAVE_THE_WAVES_ALONE = {"look", "clean", "view", "cursor", "gain", "scale", "tools", "tank", "trace", *INSTRUMENTS}
 
 
 class Pool(Basin):
@@ -42,6 +43,7 @@ class Pool(Basin):
     commands: ClassVar[Mapping[str, str]] = {
         **Basin.commands,
         "reverse": "Run time backwards",
+        "fill": "Start a tank again, full of waves",
         "fire": "Send each pulse and packet now",
     }
 
@@ -157,10 +159,19 @@ class Pool(Basin):
     def command(self, verb: str, *words: str) -> None:
         if verb == "reverse" and not words:
             self.reverse()
+        elif verb == "fill" and not words:
+            self.flatten()
+            self.state.clock = head_start(self.water, self.params)
         elif verb == "fire" and not words:
             self._on_the_beat("sources")
         else:
             super().command(verb, *words)
+
+    def after_restoring(self) -> Sequence[str]:
+        """Or the head start's waves would belie the values that are shown."""
+        params = self.params
+        changed = {name for name, value in params if value != getattr(self.home, name)}
+        return ["fill"] if params.head_start and changed - _LEAVE_THE_WAVES_ALONE else []
 
     def reverse(self) -> None:
         """What the dippers have given the water is reversed with it, so they go on upside down."""

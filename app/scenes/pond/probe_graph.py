@@ -68,8 +68,10 @@ def probe_graph_room(sight: PondSight, viewport: Viewport) -> Box:
         rooms[0] = (width - text / 2 - across, bottom, across, down)
     elif width > (_SIDE_CARD + _ROUND_BUTTONS) * text + across:
         rooms.insert(1, (_SIDE_CARD * text, bottom, across, down))
+    narrow = min(13 * text, across)
+    rooms += [(left + across - narrow, top, narrow, down) for left, top, _, _ in rooms]
     if params.keep and not params.tools and width > 1.5 * height:
-        rooms.insert(0, (0.6 * text, bottom, min(13 * text, across), down))
+        rooms[:0] = [(0.6 * text, bottom, each, down) for each in (across, narrow)]
     cells = [handle.cell for handle in instrument_handles(params)] * 2 + [
         dipper.start for dipper in sight.dippers if not dipper.source.moving
     ]

@@ -54,6 +54,11 @@ class Pond(Pool):
         kind = OriginalPond if params.rule == "rp2040" else RewindingPool if params.rewind else cls
         return kind(stage, params)
 
+    def commands_in_use(self) -> Mapping[str, str]:
+        if self.params.is_tank:
+            return self.commands
+        return {usage: about for usage, about in Pool.commands.items() if usage not in ("fill", "fire")}
+
     def readout(self) -> dict[str, Any]:
         probes = [{"amplitude": trace.amplitude, "hertz": trace.hertz} for trace in self._traces()]
         return super().readout() | self._figures() | ({"probes": probes} if probes else {})

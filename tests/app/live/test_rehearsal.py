@@ -2,7 +2,9 @@
 
 import os
 import time
+from contextlib import suppress
 
+import numpy as np
 import pytest
 
 from app.export import compiling
@@ -10,9 +12,11 @@ from app.loop.session import Session
 from app.picture.compositor import Compositor
 from app.picture.showing import Showing
 from app.shows.presets import load_preset
-from compute.gpu import PostponedError
+from compute.gpu import Gpu, PostponedError
 from compute.timing.pieces import at_once, timings
 from shaders import SHADERS
+from tests.rig.pictures import pixels
+from tests.rig.presets import small
 from tests.rig.program import run_first
 
 SHOW = """
@@ -54,7 +58,7 @@ def watched(run, tmp_path, monkeypatch):
     return start
 
 
-def test_a_window_prepares_the_presets_on_either_side(watched, desktop):
+def test_a_window_prepares_its_show(watched, desktop):
     app, before = watched("--size", "320x240")
     assert (before["switches"], before["head_starts"]) == (0, 1)
     assert {"tank.frag", "stamp.comp"} <= set(before["shaders"])
@@ -96,6 +100,26 @@ def test_past_its_deadline_the_gpu_compiles_one_shader_and_postpones_the_next(gp
                 gpu.fragment_pass(SHADERS / other)
     gpu.fragment_pass(SHADERS / "dissolve.frag")
     assert len(gpu.programs) == 3
+
+
+@pytest.mark.parametrize("name", ["beads", "galton", "pond-fish", "boids-swarm"])
+def test_work_that_was_broken_off_at_every_shader_leaves_the_same_picture(gpu, name):
+    """Scenery is kept from one scene to the next, for each `Gpu`."""
+
+    def picture(own):
+        session = Session(own, small(name))
+        session.advance(2, shown=True)
+        return pixels(session, (480, 270))
+
+    hurried = Gpu(gpu.ctx)
+    attempts = 0
+    drawn = None
+    while drawn is None:
+        attempts += 1
+        with suppress(PostponedError), hurried.compiling_until(0):
+            drawn = picture(hurried)
+    assert attempts > 5
+    np.testing.assert_array_equal(drawn, picture(gpu))
 
 
 def test_each_timing_is_a_piece_of_its_own():

@@ -126,6 +126,20 @@ def test_escape_warns_once_of_a_tank_that_is_not_saved(run, desktop):
     assert app.process.wait(30) == 0
 
 
+def test_closing_the_window_warns_of_a_tank_that_was_left_unsaved_and_a_switch_ends_a_pause(run, desktop):
+    app = run("ripple-lab", "--size", "480x270")
+    app.type("add source 50 50")
+    app.until(lambda status: status["params"]["sources"])
+    desktop.keys("p")
+    app.until(lambda status: status["paused"])
+    desktop.keys("b")
+    app.until(lambda status: status["switches"] and not status["paused"])
+    desktop.keys("alt+F4")
+    eventually(lambda: "Not saved: ripple-lab" in app.stderr, "the warning")
+    desktop.keys("alt+F4")
+    assert app.process.wait(30) == 0
+
+
 def test_escape_closes_the_picker_before_it_quits(run, desktop):
     app = run("pong", "--size", "640x480")
     left, top, *_ = desktop.box()

@@ -251,3 +251,12 @@ def test_a_new_game_takes_one_class_and_one_line(play, monkeypatch):
     assert (pixels(session)[20:30, 200:230] == palette()[WHITE]).all()
     press(session, "menu")
     assert readout(session) == {"game": "tally", "state": "menu", "score": 0}
+
+
+@pytest.mark.parametrize("name", list(GAMES))
+@pytest.mark.parametrize("menu", [True, False])
+def test_a_games_preset_may_have_no_way_to_the_others(play, name, menu):
+    session = play(name, menu=menu)
+    assert ("menu" in session.scene.hints) == menu
+    session.apply("menu", 1)
+    assert (session.scene.readout()["state"] == "menu") == menu

@@ -1,0 +1,24 @@
+"""However little room the band has, a passer-by is invited."""
+
+import numpy as np
+import pytest
+
+from app.display.surface import Surface
+from app.picture.compositor import Compositor
+from app.picture.showing import Showing
+
+
+@pytest.mark.parametrize(("display", "in_band"), [((1280, 720), True), ((360, 640), False)])
+def test_it_follows_the_title_or_else_stands_over_the_picture(gpu, play, display, in_band):
+    session = play("galton-ideal", display=display)
+    session.apply("attract", 1)
+
+    def shown(invitation):
+        compositor = Compositor(gpu)
+        compositor.take(session.scene, Showing(session.preset, display, invitation=invitation))
+        return np.asarray(compositor.present(Surface(display)).read()), compositor.viewport.size[1]
+
+    (plain, foot), (inviting, _) = shown(""), shown("Touch any of the controls, or the screen, to play")
+    rows = np.flatnonzero((plain != inviting).any(axis=(1, 2)))
+    assert len(rows) > 10
+    assert (rows.min() >= foot, rows.max() >= foot) == (in_band, in_band)
