@@ -60,12 +60,20 @@ def _fault(gpu: Gpu, parts: list[str]) -> str | None:
 
                 wrong = None if draws_right(gpu) else "a picture"
             else:
-                wrong = first_wrong(gpu, part)
+                wrong = first_wrong(gpu, part) or _wrong_in_strips(gpu, part)
         except moderngl.Error:
             return f"it cannot compile the {part}"
         if wrong:
             return f"it gets {wrong} wrong"
     return None
+
+
+def _wrong_in_strips(gpu: Gpu, part: str) -> str | None:
+    """Drawn waves use no uniform. A driver that gets those wrong, as Zink can, shows it in the kernel that does."""
+    if part != "waves" or not gpu.plan.waves.drawn:
+        return None
+    with gpu.planned(waves=gpu.candidates["waves"][-1]):
+        return first_wrong(gpu, part)
 
 
 def _end_with_parent() -> None:
