@@ -1,5 +1,6 @@
 """The OpenGL context, its limits, and the shaders compiled for it."""
 
+import gc
 import math
 import time
 from collections.abc import Iterator
@@ -137,6 +138,11 @@ class Gpu:
 
     def collect(self) -> None:
         self.ctx.gc()
+
+    def collect_scenes(self) -> None:
+        """Slower, but it also frees scenes that have been left, which refer to themselves through their views."""
+        gc.collect()
+        self.collect()
 
 
 def read_image(image: moderngl.Texture) -> NDArray[Any]:

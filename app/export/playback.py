@@ -1,6 +1,5 @@
 """Takes a session through a recording's events, in batches of steps as long as the outputs allow."""
 
-import gc
 import math
 import time
 from collections import deque
@@ -36,7 +35,7 @@ class Playback:
             self._apply_events()
             if switches != session.switches:
                 switches = session.switches
-                gc.collect()  # or scenes that have left, which refer to themselves, would keep their images
+                session.gpu.collect_scenes()
             self._following.keep_up()
             if self._film:
                 self._film.hold()

@@ -54,6 +54,8 @@ class Launch(ExitStack):
             self._window.gpu, monitor.draw_unseen, monitor.presenting_seconds, self._window.refresh_rate
         )
         self._scores = self.enter_context(closing(Scores(scores_path())))
+        # A full collection of everything imported would cost a frame. A scene that was frozen would never be freed.
+        gc.freeze()
 
     def session(self, preset: Preset) -> Session:
         gpu, seed = self._window.gpu, self._options.seed
@@ -96,7 +98,6 @@ class Launch(ExitStack):
 
 def play(player: Player, seconds: float | None = None) -> None:
     on_stop_signals(lambda: setattr(player, "stopping", True))
-    gc.freeze()  # a full collection of everything imported would cost a frame
     player.play(seconds)
 
 

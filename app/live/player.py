@@ -1,6 +1,5 @@
 """The live loop: take events, step, draw, wait."""
 
-import gc
 import logging
 import math
 import time
@@ -201,7 +200,7 @@ class Player(ABC):
 
         if switched:
             self._switch_seconds = pacer.work
-            gc.collect()  # a scene and its view refer to each other, and would keep their images for many switches
+            session.gpu.collect_scenes()
         excused = self._excused or switched
         self._excused = False
         late = pacer.wait(excused)

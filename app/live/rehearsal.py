@@ -75,10 +75,12 @@ class Rehearsal:
                     began = now
         except PostponedError:
             job.pieces = job.start()
-            return
         except MISTAKES as error:
             self.complain(error)
-        self._waiting.remove(job)
+            self._waiting.remove(job)
+        else:
+            self._waiting.remove(job)
+        gpu.collect_scenes()
 
     def _compositing(self) -> Pieces[None]:
         self._parts.monitor.compositor.rehearse()

@@ -22,6 +22,8 @@ _SKETCH_PIXELS = 5000
 """So few that a first drawing costs little besides its shaders."""
 _UNTIMED = 0.002
 """Seconds that the flash limiter, the cards and the devices add to a frame."""
+_WORTH_TRYING = 0.001
+"""Spare seconds. Fewer would buy few pixels, and a pond's finest scenery takes several frames to paint."""
 
 
 def pixels_tried(monitor: Monitor) -> list[int]:
@@ -73,7 +75,7 @@ def _pixels_that_hold(trial: Session, fitter: Fitter, monitor: Monitor) -> Piece
     presenting = min((yield from timings(fitter.presenting)))
     room = nearly_late(trial.gpu.software) / frame_rate(scene.rate, fitter.display_rate()) - presenting - _UNTIMED
     coarse = yield from seconds_at(least)
-    if coarse >= room:
+    if coarse > room - _WORTH_TRYING:
         return least
     fine = yield from seconds_at(most)
     return most if fine <= room else round(least + (most - least) * (room - coarse) / (fine - coarse))

@@ -85,11 +85,12 @@ class Fitter:
             presenting = min((yield from timings(self.presenting)))
             cost = yield from measure(sizing, lambda size: self._time(kind, preset, size), presenting)
             self._fits[key] = Fit.of(sizing, cost, presenting, self.display_rate())
+            self.gpu.collect_scenes()
         return self._fits[key]
 
     def _time(self, kind: type[Scene[Any]], preset: Preset, size: int) -> Pieces[tuple[float, int]]:
         assert kind.sizing
-        self.gpu.collect()
+        self.gpu.collect_scenes()
         stage = Stage(self.gpu, 0, Mixer(), Scores(), live=True)
         params = preset.params.changed({kind.sizing.name: size}, kind.sizing.name)
         yield from kind.prepare(stage, params)

@@ -33,6 +33,11 @@ preset = "galton-rp2040"
 SPY = """from app.live import player
 from app.scenes.pond import head_start
 from app import processes
+from compute.galton.balls import Balls
+import weakref
+made = weakref.WeakSet()
+make = Balls.__init__
+Balls.__init__ = lambda self, *args, **more: (made.add(self), make(self, *args, **more))[1]
 errands = []
 begin = processes.Errand.__init__
 processes.Errand.__init__ = lambda self, module, given: (errands.append(module), begin(self, module, given))[1]
@@ -42,6 +47,7 @@ player.Player._report = lambda self: report(self) | {
     "shaders": sorted({key[0].name for key in self._session.gpu.programs}),
     "head_starts": len(head_start._started),
     "errands": errands,
+    "balls": len(made),
 }
 """
 
@@ -65,6 +71,7 @@ def test_a_window_prepares_its_show(watched, desktop):
     desktop.keys("n")
     after = app.until(lambda status: status["switches"] == 1 and not status["fading"])
     assert (after["shaders"], after["head_starts"]) == (before["shaders"], 1)
+    assert (before["balls"], after["balls"]) == (1, 0), "neither a trial nor the first scene keeps its memory"
 
 
 def test_another_process_compiles_a_shows_shaders_once(watched, home, monkeypatch):
