@@ -29,7 +29,7 @@ class Shedding:
         session = self._session
         sizer = self._size_governor if session.self_sized else None
         changed = self._govern_size(sizer, pacer, late) if sizer else False
-        if session.scene.view.fills and not (sizer and sizer.fit.size > sizer.fit.sizing.least):
+        if session.scene.view.fills and not (sizer and sizer.fit.can_shrink):
             changed |= self._govern_detail(pacer, late)
         return changed
 

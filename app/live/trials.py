@@ -6,7 +6,7 @@ from statistics import median
 from app.config.scores import Scores
 from app.live.governor import nearly_late
 from app.live.monitor import Monitor
-from app.loop.fitting import Fitter, open_sizing, sized
+from app.loop.fitting import TARGET, Fitter, open_sizing, sized
 from app.loop.rates import frame_rate, most_steps
 from app.loop.session import Session
 from app.loop.shaping import Shaping
@@ -20,8 +20,10 @@ from compute.timing.pieces import Pieces, timings
 
 _SKETCH_PIXELS = 5000
 """So few that a first drawing costs little besides its shaders."""
-_UNTIMED = 0.002
+_UNTIMED = 0.0015
 """Seconds that the flash limiter, the cards and the devices add to a frame."""
+_SURGE = 0.01
+"""And that they can add now and then. A preset that has sized itself leaves that much only at 30 frames a second."""
 _WORTH_TRYING = 0.001
 """Spare seconds. Fewer would buy few pixels, and a pond's finest scenery takes several frames to paint."""
 
@@ -48,7 +50,9 @@ def try_out(preset: Preset, fitter: Fitter, monitor: Monitor, is_showing: bool) 
         monitor.draw_unseen(scene, trial.preset, _SKETCH_PIXELS)
         yield
     detail = monitor.detail(trial.preset, scene.rate)
-    pixels = (yield from _pixels_that_hold(trial, fitter, monitor)) if scene.view.fills else detail.size
+    has_room = trial.fit and trial.fit.can_shrink and (1 - TARGET) / scene.rate > _SURGE
+    sheds_pixels = scene.view.fills and not has_room
+    pixels = (yield from _pixels_that_hold(trial, fitter, monitor)) if sheds_pixels else detail.size
     monitor.draw_unseen(scene, trial.preset, pixels)
     yield
     Compositor(gpu).take(scene, replace(monitor.showing(trial.preset, scene.rate), most_pixels=pixels))

@@ -50,6 +50,10 @@ class Fit:
         fit.size = fit.filling(sizing.least, room / most_steps(cost.rate, display_rate) - cost.base)
         return fit
 
+    @property
+    def can_shrink(self) -> bool:
+        return self.size > self.sizing.least
+
     def scaled(self, size: int, factor: float) -> int:
         """The size that is `factor` times the work."""
         return self._size_of(size**self.sizing.power * factor)

@@ -34,10 +34,13 @@ def _spiral() -> list[list[Cell]]:
     return [_curve(lambda t: ((0.08 + t) * cosine(3 * t), (0.08 + t) * sine(3 * t)))]
 
 
+_DRAWINGS = (_face, _fish, _star, _spiral)
+DOODLES = len(_DRAWINGS)
+
+
 def doodle(number: int, visible: Rect) -> list[list[Cell]]:
     """Paths in cells, round the middle of what is in sight."""
     left, top, width, height = visible
     radius = 0.33 * min(width, height)
-    drawings = (_face, _fish, _star, _spiral)
-    paths = drawings[number % len(drawings)]()
+    paths = _DRAWINGS[number]()
     return [[(left + width / 2 + radius * x, top + height / 2 + radius * y) for x, y in path] for path in paths]

@@ -7,18 +7,20 @@ that moment: the way back is the same update, after the present heights and the 
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from app.events import Button, Encoder, Event, Flick, Knob, Place, Touch
 from app.scenes.base import Stage
 from app.scenes.fingers import Finger, Gesture
-from app.scenes.pond.doodles import doodle
-from app.scenes.pond.layout import Cell
+from app.scenes.pond.doodles import DOODLES, doodle
+from app.scenes.pond.layout import Cell, Layout
 from app.scenes.pond.params import PondParams
 from app.scenes.pond.pool import Pool
 from app.scenes.pond.tank import STEPS_A_SECOND
 from app.scenes.pond.terrain import water_key
 from app.scenes.saved import Count, Saved
+from compute.pond.water import Heights
 
 _STILL_STEPS = 90
 """After the last touch."""
@@ -207,12 +209,19 @@ class RewindingPool(Pool):
 
     def _doodle(self) -> None:
         self.flatten()
+        number = self.tape.doodles % DOODLES
         self.tape.doodles += 1
-        for path in doodle(self.tape.doodles - 1, self.params.layout.visible):
+        drawn = _doodles_on(self.params.layout, self.ground.tobytes(), water_key(self.params))
+        if number in drawn:
+            for image in (self.water.now, self.water.before):
+                self.water.write(image, drawn[number])
+            return
+        for path in doodle(number, self.params.layout.visible):
             last = path[0]
             for corner in path:
                 last = self._dot_along(last, corner, _DOODLES_DOT_EVERY)
             self._dot(path[-1], _apart(last, path[-1]) / _DOT_EVERY)
+        drawn[number] = self.water.read(self.water.now)
 
     def _dot_along(self, last: Cell, to: Cell, every: int = _DOT_EVERY) -> Cell:
         """Evenly spaced dots add up to an even ridge. Returns the last."""
@@ -225,6 +234,12 @@ class RewindingPool(Pool):
 
     def _dot(self, cell: Cell, strength: float) -> None:
         self.water.strike(cell[0] - 0.5, cell[1] - 0.5, _DOT * strength, _PEN, "round")
+
+
+@lru_cache(1)
+def _doodles_on(_layout: Layout, _ground: bytes, _water: object) -> dict[int, Heights]:
+    """Those that have been drawn, since drawing one takes llvmpipe half a frame."""
+    return {}
 
 
 def _apart(one: Cell, other: Cell) -> float:

@@ -3,6 +3,8 @@
 import numpy as np
 import pytest
 
+from app.scenes.pond import rewind
+from app.scenes.pond.doodles import DOODLES
 from app.shows.show import load_show
 from tests.rig.visitor import stroke
 
@@ -99,3 +101,14 @@ def test_no_knob_of_a_controllers_bank_is_refused(play):
     for name in session.scene.bindings.dials:
         session.apply(f"param.{name}", 1)
     assert session.scene.params.speed == 0.5
+
+
+def test_a_doodle_that_comes_round_again_is_the_same(play):
+    rewind._doodles_on.cache_clear()
+    session = play("ripple-rewind", **SMALL)
+    seen = []
+    for _ in range(2 * DOODLES):
+        seen.append(heights(session))
+        session.apply("reset", 1)
+    np.testing.assert_array_equal(seen[:DOODLES], seen[DOODLES:])
+    assert len({grids.tobytes() for grids in seen}) == DOODLES
