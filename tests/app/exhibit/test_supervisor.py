@@ -20,6 +20,9 @@ from tests.rig.desktop import Desktop
 from tests.rig.program import PEGPOND, pegpond, refusal, run_first
 from tests.rig.waiting import eventually, stop
 
+UNUSED_DISPLAY = f":{1000 + os.getpid() % 1000}"
+"""A low number that is free could be taken by another test's server."""
+
 
 def picture_moves(desktop):
     first = eventually(lambda: (np.asarray(shot := desktop.grab()) > 200).sum() > 5000 and shot, "a picture")
@@ -59,14 +62,12 @@ Galton.advance = lambda scene, *args: os._exit(9) if scene.params.rule == "ideal
 
 
 def test_a_lost_display_is_not_the_presets_doing(exhibit, desktop, monkeypatch):
-    display = f":{1000 + os.getpid() % 1000}"  # a low number could be taken by another server while this one is down
-
     def restart_server():
         desktop.__exit__()
-        Desktop.__init__(desktop, display=display)
+        Desktop.__init__(desktop, display=UNUSED_DISPLAY)
 
     restart_server()
-    monkeypatch.setenv("DISPLAY", display)
+    monkeypatch.setenv("DISPLAY", UNUSED_DISPLAY)
     app = exhibit()
     for restarts in range(3):
         before = app.status["pid"]
@@ -76,7 +77,7 @@ def test_a_lost_display_is_not_the_presets_doing(exhibit, desktop, monkeypatch):
         assert back["restarts"] > restarts
 
 
-def test_only_a_presets_own_crashes_count(desktop):
+def test_only_a_presets_own_crashes_count(desktop, monkeypatch):
     for own in (Ending(-signal.SIGSEGV), Ending(1, words=["ZeroDivisionError"]), Ending(-9, hung=True)):
         assert preset_may_be_at_fault(own)
     for other in (
@@ -88,7 +89,7 @@ def test_only_a_presets_own_crashes_count(desktop):
         Ending(-signal.SIGABRT, words=["amdgpu: The CS has been cancelled because the context is lost."]),
     ):
         assert not preset_may_be_at_fault(other)
-    desktop.__exit__()
+    monkeypatch.setenv("DISPLAY", UNUSED_DISPLAY)
     assert not preset_may_be_at_fault(Ending(-signal.SIGSEGV))
 
 
@@ -212,7 +213,7 @@ def test_a_full_disk_does_not_stop_it(desktop, show, staff):
 def test_it_waits_for_a_display_and_says_why(home, staff, monkeypatch, desktop, show):
     pegpond("run", "--exhibit", "--show", show(), "--seconds", 0)
     assert json.loads((staff / "status.json").read_text())["frames"] > 0
-    desktop.__exit__()
+    monkeypatch.setenv("DISPLAY", UNUSED_DISPLAY)
     process = subprocess.Popen([*PEGPOND, "run", "--exhibit", "--status", home / "s.json"], stderr=subprocess.DEVNULL)
     try:
         eventually(lambda: (home / "s.json").exists(), "a status")
