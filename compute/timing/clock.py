@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from compute.gpu import Gpu
+from compute.timing.pieces import at_once, timings
 
 _LEAST_SAMPLES = 3
-_QUICKEST_OF = 5
 _SHORTEST_SAMPLE = 0.002
 
 
@@ -28,7 +28,7 @@ class Clock:
 
     def quickest(self, work: Callable[[], object]) -> float:
         """The best of a few. Compiling, page faults and other programs only ever add time."""
-        return min(self.once(work) for _ in range(_QUICKEST_OF))
+        return min(at_once(timings(lambda: self.once(work))))
 
     def typical(self, work: Callable[[], object]) -> float:
         """The median. The first call only compiles, and short work is repeated to hide the wait for the GPU."""

@@ -16,7 +16,7 @@ from app.scenes.pond.apparatus import LONGEST_WAVE, MOST_CORNERS, MOST_ITEMS, Sh
 from app.scenes.pond.grips import gripped, grips_of
 from app.scenes.pond.handles import handles_of, in_sight, named
 from app.scenes.pond.history import History
-from app.scenes.pond.layout import Cell
+from app.scenes.pond.layout import Cell, apart
 from app.scenes.pond.pool import Pool
 from app.scenes.pond.probes import MOST_SHOWN
 from app.scenes.pond.toolbox import MATERIALS, PENS, ToolName, family_of, new_item
@@ -191,7 +191,7 @@ class Editor:
             return
         stroke = params.shapes[number]
         last = params.layout.place(stroke.corners[-1])
-        if _distance(cell, last, last) < _STRIDE:
+        if apart(cell, last) < _STRIDE:
             return
         corners = (*stroke.corners, params.layout.share(cell))
         if len(corners) <= MOST_CORNERS:
@@ -249,5 +249,4 @@ def _distance(cell: Cell, start: Cell, end: Cell) -> float:
     """To the line between them."""
     (x, y), (across, down) = ((place[0] - start[0], place[1] - start[1]) for place in (cell, end))
     share = clamp((x * across + y * down) / (across * across + down * down or 1), 0, 1)
-    x, y = x - share * across, y - share * down
-    return math.sqrt(x * x + y * y)
+    return apart((share * across, share * down), (x, y))

@@ -108,3 +108,9 @@ def _between(value: float, knots: tuple[float, ...], targets: tuple[float, ...])
         if value <= high and low < high:
             return start + (value - low) * ((end - start) / (high - low))
     return targets[-1]
+
+
+def apart(one: Cell, other: Cell) -> float:
+    """`math.dist` may differ between machines in its last bit."""
+    across, down = other[0] - one[0], other[1] - one[1]
+    return math.sqrt(across * across + down * down)

@@ -4,7 +4,6 @@ Time stands still while fingers draw, so there is a moment at which the whole sc
 that moment: the way back is the same update, after the present heights and the previous ones have changed places.
 """
 
-import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -14,7 +13,7 @@ from app.events import Button, Encoder, Event, Flick, Knob, Place, Touch
 from app.scenes.base import Stage
 from app.scenes.fingers import Finger, Gesture
 from app.scenes.pond.doodles import DOODLES, doodle
-from app.scenes.pond.layout import Cell, Layout
+from app.scenes.pond.layout import Cell, Layout, apart
 from app.scenes.pond.params import PondParams
 from app.scenes.pond.pool import Pool
 from app.scenes.pond.tank import STEPS_A_SECOND
@@ -220,13 +219,13 @@ class RewindingPool(Pool):
             last = path[0]
             for corner in path:
                 last = self._dot_along(last, corner, _DOODLES_DOT_EVERY)
-            self._dot(path[-1], _apart(last, path[-1]) / _DOT_EVERY)
+            self._dot(path[-1], apart(last, path[-1]) / _DOT_EVERY)
         drawn[number] = self.water.read(self.water.now)
 
     def _dot_along(self, last: Cell, to: Cell, every: int = _DOT_EVERY) -> Cell:
         """Evenly spaced dots add up to an even ridge. Returns the last."""
         across, down = to[0] - last[0], to[1] - last[1]
-        length = _apart(last, to)
+        length = apart(last, to)
         for _ in range(min(int(length / every), sum(self.params.size))):
             last = last[0] + across * every / length, last[1] + down * every / length
             self._dot(last, every / _DOT_EVERY)
@@ -240,9 +239,3 @@ class RewindingPool(Pool):
 def _doodles_on(_layout: Layout, _ground: bytes, _water: object) -> dict[int, Heights]:
     """Those that have been drawn, since drawing one takes llvmpipe half a frame."""
     return {}
-
-
-def _apart(one: Cell, other: Cell) -> float:
-    """`math.dist` may differ between machines in its last bit."""
-    across, down = other[0] - one[0], other[1] - one[1]
-    return math.sqrt(across * across + down * down)

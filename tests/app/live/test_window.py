@@ -116,10 +116,15 @@ def test_save_and_export_write_new_files_and_are_not_recorded(run, desktop, tmp_
     assert "unknown command" not in app.stderr
 
 
-def test_escape_warns_once_of_a_tank_that_is_not_saved(run, desktop):
+def edited_lab(run):
     app = run("ripple-lab", "--size", "480x270")
     app.type("add source 50 50")
     app.until(lambda status: status["params"]["sources"])
+    return app
+
+
+def test_escape_warns_once_of_a_tank_that_is_not_saved(run, desktop):
+    app = edited_lab(run)
     desktop.keys("Escape")
     eventually(lambda: "Not saved" in app.stderr, "the warning")
     desktop.keys("Escape")
@@ -127,9 +132,7 @@ def test_escape_warns_once_of_a_tank_that_is_not_saved(run, desktop):
 
 
 def test_closing_the_window_warns_of_a_tank_that_was_left_unsaved_and_a_switch_ends_a_pause(run, desktop):
-    app = run("ripple-lab", "--size", "480x270")
-    app.type("add source 50 50")
-    app.until(lambda status: status["params"]["sources"])
+    app = edited_lab(run)
     desktop.keys("p")
     app.until(lambda status: status["paused"])
     desktop.keys("b")
