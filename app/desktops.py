@@ -8,7 +8,7 @@ _DIRECT = 2
 
 
 def glfw_variant(variables: Mapping[str, str], inputs: Path = Path("/sys/class/input")) -> str | None:
-    """A service or a kiosk's own compositor sets no session type, so a display that is alone on offer is the one.
+    """A service or a kiosk's own pipeline sets no session type, so a display that is alone on offer is the one.
 
     GLFW's Wayland has no touch, so a machine with a touch screen uses Xwayland.
     """

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from compute.gpu import GpuError
+from compute.driver import GpuError, GpuResetError
 
 
 class UserError(Exception):
@@ -24,7 +24,7 @@ def explaining() -> Iterator[None]:
         logging.getLogger(package).setLevel(logging.INFO)
     try:
         yield
-    except MISTAKES as error:
+    except (*MISTAKES, GpuResetError) as error:
         print(error, file=sys.stderr)
         sys.exit(2)
 

@@ -2,11 +2,10 @@
 
 import sys
 
-from app.display.surface import Surface
 from app.graphics.contexts import Context
 from app.graphics.routes import routes
 from app.loop.session import Session
-from app.picture.compositor import Compositor
+from app.picture.pipeline import FramePipeline
 from app.picture.showing import Showing
 from app.picture.visitor import Visitor
 from app.shows.presets import load_preset
@@ -28,9 +27,8 @@ def main() -> None:
     for line in _EDITS:
         session.apply("command", line)
     session.advance(700, shown=True)
-    compositor = Compositor(gpu)
-    compositor.take(session.scene, Showing(session.preset, _DISPLAY, visitor=Visitor(touching=True)))
-    compositor.present(Surface(_DISPLAY)).read().quantize().save(sys.argv[1], optimize=True)
+    picture = FramePipeline(gpu).draw(session.scene, Showing(session.preset, _DISPLAY, visitor=Visitor(touching=True)))
+    picture.read().quantize().save(sys.argv[1], optimize=True)
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ def frame_times(gpu: Gpu, preset: str, frames: int, warm_up: int, **values: obje
         session.advance(1, shown=True)
         view.draw(viewport)
         python.append(time.perf_counter() - start)
-        gpu.ctx.finish()
+        gpu.finish()
         whole.append(time.perf_counter() - start)
     return sorted(python[1:]), sorted(whole[1:])  # the first frame compiles
 

@@ -18,7 +18,7 @@ def step_seconds(gpu: Gpu, boids: int) -> float:
     for _ in range(_STEPS):
         start = time.perf_counter()
         flock.step()
-        gpu.ctx.finish()
+        gpu.finish()
         seconds.append(time.perf_counter() - start)
     return min(seconds)
 

@@ -43,7 +43,7 @@ def _charging(gpu: Gpu) -> Iterator[dict[str, float]]:
         def timed(owner: Any, *args: object, **named: object) -> None:
             start = time.process_time()
             method(owner, *args, **named)
-            gpu.ctx.finish()
+            gpu.finish()
             name = "copy to the window" if isinstance(owner, Blitter) else "/".join(owner.source.files[0].parts[-2:])
             spent[name] += time.process_time() - start
 
@@ -64,7 +64,7 @@ def profile(window: Window, monitor: Monitor, preset: Preset) -> None:
         for _ in range(frames):
             session.advance(1, shown=True)
             showing = replace(monitor.showing(session.preset), most_pixels=_PIXELS)
-            monitor.show(session.scene, showing, 1 / session.scene.rate, tuple, 1)
+            monitor.show(session.scene, showing, 1 / session.scene.rate)
             window.gpu.collect()
             window.chain.swap()
 
@@ -74,7 +74,7 @@ def profile(window: Window, monitor: Monitor, preset: Preset) -> None:
         play(_FRAMES)
     whole = time.process_time() - start
     spent["Python"] = whole - sum(spent.values())
-    width, height = monitor.compositor.picture.size
+    width, height = monitor.pipeline.placed.picture.size
     print(f"{preset.name}, drawn at {width}x{height}: {1e3 * whole / _FRAMES:.1f} ms of processor time a frame")
     for name, seconds in sorted(spent.items(), key=lambda pair: -pair[1]):
         if 1e3 * seconds / _FRAMES >= _LEAST_SHOWN:

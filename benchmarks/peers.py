@@ -41,7 +41,7 @@ def compare(gpu: Gpu, what: str, ours: list[Side], peers: list[Side]) -> None:
         for side in sides:
             wall, processor = time.perf_counter(), time.process_time()
             side.work()
-            gpu.ctx.finish()
+            gpu.finish()
             samples[side].append((time.perf_counter() - wall, time.process_time() - processor))
 
     def rate(side: Side, clock: int = 0) -> float:

@@ -28,7 +28,7 @@ def seconds(gpu: Gpu, work: Callable[[], object], trials: int) -> list[float]:
     for _ in range(trials + 1):
         start = time.perf_counter()
         work()
-        gpu.ctx.finish()
+        gpu.finish()
         times.append(time.perf_counter() - start)
     return times[1:]
 

@@ -10,19 +10,16 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import moderngl
-import numpy as np
 import psutil
-from numpy.typing import NDArray
 
+from compute.driver import Driver, GpuError
 from compute.loader import Define, load
 from compute.plan import CARD_CANDIDATES, SOFTWARE_CANDIDATES, first_plan, groups
-from compute.programs import Kernel, Pass, Sprites
+from compute.programs import MOST_GROUPS, Kernel, Pass, Sprites
 
 _Program = TypeVar("_Program", Kernel, Pass, Sprites)
-
-
-class GpuError(Exception):
-    """This machine's graphics cannot do what was asked."""
+_LEAST_CARD_MEMORY = 512 << 20
+"""A GPU that has less borrows the system's."""
 
 
 class PostponedError(Exception):
@@ -37,20 +34,22 @@ def is_software(renderer: str) -> bool:
 
 
 class Gpu:
-    """GL objects are freed by `collect` once nothing refers to them, so their owners need no `close`."""
+    """An OpenGL context. `collect` frees GL objects that nothing refers to, so their owners need no `close`."""
 
     def __init__(self, ctx: moderngl.Context) -> None:
         self.ctx = ctx
         ctx.gc_mode = "context_gc"
         self.name: str = ctx.info["GL_RENDERER"]
-        self.driver: str = ctx.info["GL_VERSION"]
+        self.version: str = ctx.info["GL_VERSION"]
+        self.driver = ctx.extra = Driver(ctx)
         self.software = is_software(self.name)
         self.candidates = SOFTWARE_CANDIDATES if self.software else CARD_CANDIDATES
         self.plan = first_plan(self.candidates)
         """Kernels read it at each dispatch, so it may change at any time."""
         self.max_side: int = ctx.info["GL_MAX_TEXTURE_SIZE"]
-        # Core OpenGL cannot ask for a card's memory, and drivers spill into the system's before they refuse.
-        self.memory = psutil.virtual_memory().total // 2
+        # Drivers spill into the system's memory before they refuse, and crawl. A quarter is left for pictures.
+        own = self.driver.card_memory()
+        self.memory = max(own * 3 // 4, _LEAST_CARD_MEMORY) if own else psutil.virtual_memory().total // 2
         self.programs: dict[object, Any] = {}
         self._hoists = self.name.startswith("llvmpipe")
         """Zink on lavapipe is software too, but has its own way with uniforms."""
@@ -104,6 +103,12 @@ class Gpu:
         image.filter = (moderngl.NEAREST, moderngl.NEAREST)
         return image
 
+    def copy(self, target: moderngl.Framebuffer, source: moderngl.Framebuffer) -> None:
+        """The whole of one to another of the same size. The scissor of whichever target is in use clips a blit."""
+        target.scissor = (0, 0, *target.size)
+        target.use()
+        self.ctx.copy_framebuffer(target, source)
+
     def check_fits(self, length: int, what: str) -> None:
         if length > self.memory:
             raise GpuError(
@@ -123,18 +128,23 @@ class Gpu:
     def slices(self, items: int, work_each: int, most_work: int) -> Iterator[tuple[int, int]]:
         """The first item and the count for each dispatch, so that none does more than `most_work`, or else one item.
 
-        A driver times a batch of dispatches as one job, so this also waits whenever that much work is queued.
+        A driver times a batch of dispatches as one job, so this also ends the job whenever it has that much work.
         """
-        most_items = max(most_work // max(work_each, 1), 1)
+        most_items = min(max(most_work // max(work_each, 1), 1), MOST_GROUPS)
         even = groups(items, max(groups(items, most_items), 1))
         for first in range(0, items, max(even, 1)):
             count = min(even, items - first)
             share = count * work_each / most_work
             if self._queued + share > 1:
-                self.ctx.finish()
+                self.driver.flush()
                 self._queued = 0
             self._queued += share
             yield first, count
+
+    def finish(self) -> None:
+        """Wait for the GPU."""
+        self.driver.finish()
+        self._queued = 0
 
     def collect(self) -> None:
         self.ctx.gc()
@@ -143,14 +153,3 @@ class Gpu:
         """Slower, but it also frees scenes that have been left, which refer to themselves through their views."""
         gc.collect()
         self.collect()
-
-
-def read_image(image: moderngl.Texture) -> NDArray[Any]:
-    """An integer image as `[y, x, component]`. This waits for the GPU."""
-    return np.frombuffer(image.read(), image.dtype).reshape(image.height, image.width, image.components)
-
-
-def read_part(image: moderngl.Texture, rect: tuple[int, int, int, int]) -> NDArray[Any]:
-    """The same for some texels of an image with four components: left, top, width and height."""
-    texels = image.ctx.framebuffer(image).read(rect, 4, dtype=image.dtype)
-    return np.frombuffer(texels, image.dtype).reshape(rect[3], rect[2], 4)

@@ -19,6 +19,8 @@ void main() {
     gl_Position = vec4(2.0 * share - 1.0, 0.0, 1.0);
 }
 """
+MOST_GROUPS = 65_535
+"""Along each axis of a dispatch, on every OpenGL 4.3 driver."""
 _PLAIN = (int, float, tuple)
 """Values that cannot change once they are given, and so need not be sent twice running."""
 
@@ -65,7 +67,17 @@ def _linked(ctx: moderngl.Context, vertex: str, source: Source, hoisted: bool) -
         return ctx.program(*stages)
 
 
+def _aim_at(target: moderngl.Framebuffer, viewport: tuple[int, int, int, int], blend: bool) -> None:
+    """Set all the state that a draw depends on. Without the scissor, llvmpipe 22 spills past a window's viewport."""
+    target.viewport = viewport
+    target.scissor = viewport
+    target.use()
+    target.ctx.enable_only(moderngl.BLEND if blend else moderngl.NOTHING)
+
+
 class Kernel:
+    """A compute shader."""
+
     stage = "comp"
 
     def __init__(self, ctx: moderngl.Context, source: Source, hoisted: bool = False) -> None:
@@ -76,13 +88,16 @@ class Kernel:
         self._uniforms = _Uniforms(self._shader, source)
 
     def run(self, groups_x: int = 1, groups_y: int = 1, /, **uniforms: object) -> None:
-        """Dispatch; whatever comes next sees the writes. Kernels are shared, so pass every uniform each time."""
+        """Dispatch, after every earlier access and before every later one. Pass every uniform each time."""
         self._uniforms.set(uniforms)
+        self._ctx.memory_barrier()
         self._shader.run(groups_x, groups_y)
         self._ctx.memory_barrier()
 
 
 class Pass:
+    """A fragment shader that draws every pixel of a viewport."""
+
     stage = "frag"
 
     def __init__(self, ctx: moderngl.Context, source: Source, hoisted: bool = False) -> None:
@@ -99,8 +114,7 @@ class Pass:
 
     def draw(self, target: moderngl.Framebuffer, viewport: tuple[int, int, int, int], /, **uniforms: object) -> None:
         self._uniforms.set(uniforms)
-        target.use()
-        target.viewport = viewport
+        _aim_at(target, viewport, blend=False)
         if isinstance(self._viewport, moderngl.Uniform):
             self._viewport.value = viewport
         self._triangle.render(moderngl.TRIANGLES, vertices=3)
@@ -122,8 +136,6 @@ class Sprites:
     def draw(self, target: moderngl.Framebuffer, count: int, /, **uniforms: object) -> None:
         """Each instance is a strip of four vertices, and lies over the ones before."""
         self._uniforms.set(uniforms)
-        target.use()
+        _aim_at(target, (0, 0, *target.size), blend=True)
         self._ctx.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
-        self._ctx.enable(moderngl.BLEND)
         self._quad.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=count)
-        self._ctx.disable(moderngl.BLEND)

@@ -19,11 +19,13 @@ class Tally:
     def __init__(self, gpu: Gpu, counters: int, stripes: int = 1, lag: int = 0) -> None:
         self.totals = [0] * counters
         self._ctx = gpu.ctx
+        self._driver = gpu.driver
         zeros = bytes(4 * counters * stripes)
         self._counters = gpu.ctx.buffer(zeros)
         self._zeros = gpu.ctx.buffer(zeros)
         self._idle = deque(gpu.ctx.buffer(zeros, dynamic=True) for _ in range(lag + 1))
-        self._busy: deque[moderngl.Buffer] = deque()
+        self._busy: deque[tuple[moderngl.Buffer, int]] = deque()
+        """Each with its fence."""
 
     def begin(self, binding: int) -> None:
         self._counters.bind_to_storage_buffer(binding)
@@ -32,7 +34,7 @@ class Tally:
         staging = self._idle.popleft()
         self._ctx.copy_buffer(staging, self._counters)
         self._ctx.copy_buffer(self._counters, self._zeros)
-        self._busy.append(staging)
+        self._busy.append((staging, self._driver.fence()))
         if not self._idle:
             self._collect()
 
@@ -48,7 +50,8 @@ class Tally:
         return total
 
     def _collect(self) -> None:
-        staging = self._busy.popleft()
+        staging, fence = self._busy.popleft()
+        self._driver.wait(fence)
         added = np.frombuffer(staging.read(), np.uint32).reshape(-1, len(self.totals)).sum(axis=0, dtype=np.uint64)
         self.totals = [total + more for total, more in zip(self.totals, added.tolist(), strict=True)]
         self._idle.append(staging)

@@ -4,24 +4,31 @@ import os
 import subprocess
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import cache
+from unittest.mock import patch
 
 import pytest
 from hypothesis import settings
 
+from app.graphics.choice import Graphics
 from app.graphics.contexts import Context
 from app.graphics.routes import routes
 from app.loop.session import Session
 from app.picture.showing import Showing
 from app.shows.presets import load_preset
+from compute.gpu import Gpu
 from tests.rig.desktop import Desktop
-from tests.rig.program import ROOT, Running, pegpond
+from tests.rig.program import CARD, ROOT, Running, pegpond
 from tests.rig.sound_server import SoundServer
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
-# Pictures are compared on one renderer. Its cache of compiled shaders stays in place when HOME moves.
-os.environ["LIBGL_ALWAYS_SOFTWARE"] = "1"
+ON_A_REAL_CARD = "PEGPOND_TEST_GPU" in os.environ
+"""scripts/test-card sets this to the renderer's name."""
+if not ON_A_REAL_CARD:
+    os.environ["LIBGL_ALWAYS_SOFTWARE"] = "1"
+# The driver's cache of compiled shaders stays in place when HOME moves.
 CACHE = ROOT / ".shader_cache"
 os.environ.setdefault("MESA_SHADER_CACHE_DIR", str(CACHE))
 # Or each of the hundreds of programs that the tests start would compile the source afresh.
@@ -42,19 +49,32 @@ def home(tmp_path_factory, monkeypatch):
     return folder
 
 
-@pytest.fixture(scope="session")
-def gpu(tmp_path_factory):
-    """llvmpipe accepts OpenGL 4.5, so each shader that the tests compile is also checked as 4.3 at the end."""
-    gpu = Context(routes(windowed=False)[0]).gpu
-    yield gpu
-    folder = tmp_path_factory.mktemp("shaders")
+def validate_shaders(gpu, folder):
+    """llvmpipe accepts OpenGL 4.5, so each shader that the tests have compiled is also checked as 4.3."""
     files = []
     for number, program in enumerate(gpu.programs.values()):
         files.append(folder / f"{number}-{program.source.files[0].stem}.{program.stage}")
         files[-1].write_text(program.source.text, encoding="utf-8")
-    if files:  # in one run, since the validator takes far longer to start than to read a shader
+    if files and not ON_A_REAL_CARD:  # in one run, since the validator takes far longer to start than to read a shader
         result = subprocess.run(["glslangValidator", *files], capture_output=True, text=True)
         assert result.returncode == 0, f"{folder}\n{result.stdout}"
+
+
+@pytest.fixture(scope="session")
+def gpu(tmp_path_factory):
+    gpu = Graphics(wanted=os.environ["PEGPOND_TEST_GPU"]).gpu if ON_A_REAL_CARD else Context(routes(False)[0]).gpu
+    yield gpu
+    validate_shaders(gpu, tmp_path_factory.mktemp("shaders"))
+
+
+@pytest.fixture(scope="session")
+def card(gpu, tmp_path_factory):
+    """The same context under a card's name, so that Pegpond takes a card's paths and they really run."""
+    with patch.dict(gpu.ctx.info, GL_RENDERER=CARD):
+        card = Gpu(gpu.ctx)
+    card.driver = gpu.ctx.extra = gpu.driver
+    yield card
+    validate_shaders(card, tmp_path_factory.mktemp("shaders"))
 
 
 @pytest.fixture
@@ -69,10 +89,22 @@ def play(gpu):
     gpu.collect()
 
 
-@pytest.fixture(scope="session")
-def tuned():
+@pytest.fixture
+def renderer(request, monkeypatch):
+    """Programs run as on a graphics card, as most users' do, unless the test is marked `software`."""
+    if not request.node.get_closest_marker("software"):
+        monkeypatch.setenv("force_gl_renderer", CARD)
+
+
+@pytest.fixture
+def tuned(home, renderer):
     """Or every window would start a tuner, and end before it did."""
-    pegpond("bench", "--only", "tuning", env=os.environ | {"XDG_CACHE_HOME": str(CACHE)})
+    tune(os.environ.get("force_gl_renderer"))  # noqa: SIM112
+
+
+@cache
+def tune(_renderer):
+    pegpond("bench", "--only", "tuning")
 
 
 @pytest.fixture

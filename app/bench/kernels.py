@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from compute.gpu import GpuError
+from compute.driver import GpuError
 from compute.timing.clock import Clock
 from compute.timing.workloads import Kind
 

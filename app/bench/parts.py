@@ -11,8 +11,9 @@ from PIL import Image
 
 from app.bench.frames import LARGE, SMALL, Playing
 from app.display.overlay import Card
-from app.display.presenter import Picture, Presenter
-from app.display.surface import Size, Surface
+from app.display.picture import Picture
+from app.display.scaler import Scaler
+from app.display.surface import Size
 from app.display.theme import THEMES
 from app.events import Phase, Place
 from app.picture.band import Caption, band_for
@@ -48,32 +49,35 @@ def _scaling(clock: Clock, display: Size, zoom: int) -> Timed:
     """With a card of words over a tenth of it."""
     picture = _flat(clock, (display[0] // zoom, display[1] // zoom), 0x204060)
     card = Card(Image.new("RGBA", (display[0] // 4, display[1] * 2 // 5), (0, 0, 0, 200)), (0, 0))
-    draw = partial(Presenter(clock.gpu).draw, picture, Surface(display), (0, 0, *display), [card])
+    draw = partial(Scaler(clock.gpu).draw, picture, display, (0, 0, *display), [card])
     return clock.typical(draw), draw().read().getpixel((display[0] - 1, 0)) == (0x20, 0x40, 0x60)
 
 
 def _limiting(clock: Clock, size: Size, flashing: bool) -> Timed:
     limiter = FlashLimiter(clock.gpu)
-    pictures = itertools.cycle([_flat(clock, size, colour) for colour in (0, 0xFFFFFF * flashing)])
+    displays = [
+        Scaler(clock.gpu).draw(_flat(clock, (1, 1), 0xFFFFFF * lit), size, (0, 0, *size)) for lit in (0, flashing)
+    ]
+    pictures = itertools.cycle(displays)
 
     def limit() -> Picture:
         return limiter.limit(next(pictures), _FRAME_SECONDS)
 
     for _ in range(10):
         limit()
-    return clock.typical(limit), limit().dimmed == flashing
+    return clock.typical(limit), (limit() not in displays) == flashing
 
 
 def _lettering(clock: Clock, display: Size) -> Timed:
     """A caption that has not been seen before is shaped, drawn and sent."""
-    presenter = Presenter(clock.gpu)
+    scaler = Scaler(clock.gpu)
     picture = _flat(clock, (1, 1), 0)
     numbers = itertools.count()
 
     def letter() -> Picture:
         number = next(numbers)
         band = band_for(Caption(f"Exhibit {number}", f"{number}. {_CAPTION}"), display, THEMES["dark"])
-        return presenter.draw(picture, Surface(display), (0, 0, 1, 1), [band])
+        return scaler.draw(picture, display, (0, 0, 1, 1), [band])
 
     return clock.typical(letter), letter().read() != letter().read()
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from PIL import Image
 
-from app.display.surface import Rect, Surface
+from app.display.surface import Rect, Size
 from compute.gpu import Gpu
 from compute.plan import groups
 
@@ -38,11 +38,11 @@ def _gathered(rects: set[Rect]) -> list[Rect]:
 
 
 class Overlay:
-    """Only what has changed is sent to the GPU. A texel holds `lanes` pixels."""
+    """The cards, as one image. Only what has changed is sent to the GPU. A texel holds `lanes` pixels."""
 
-    def __init__(self, gpu: Gpu, surface: Surface, lanes: int) -> None:
-        self.surface = surface
-        self.image = gpu.image((groups(surface.size[0], lanes), surface.size[1]), lanes, "u4")
+    def __init__(self, gpu: Gpu, display: Size, lanes: int) -> None:
+        self.display = display
+        self.image = gpu.image((groups(display[0], lanes), display[1]), lanes, "u4")
         self.rects: dict[Card, Rect] = {}
         """In texels."""
         self.patches: list[Rect] = []
@@ -62,17 +62,15 @@ class Overlay:
         return repainted
 
     def _texels(self, card: Card) -> Rect:
-        x, y, width, height = self.surface.rect_from_upright((*card.at, *card.image.size))
+        x, y, width, height = *card.at, *card.image.size
         left, top = max(x // self._lanes, 0), max(y, 0)
         right, bottom = min(groups(x + width, self._lanes), self.image.width), min(y + height, self.image.height)
         return left, top, right - left, bottom - top
 
     def _repaint(self, rect: Rect) -> None:
         x, y, width, height = rect
-        left, top, *size = self.surface.rect_to_upright((x * self._lanes, y, width * self._lanes, height))
-        tile = Image.new("RGBA", (size[0], size[1]))
+        tile = Image.new("RGBA", (width * self._lanes, height))
         for card, (other_x, other_y, other_width, other_height) in self.rects.items():
             if -other_width < other_x - x < width and -other_height < other_y - y < height:
-                tile.alpha_composite(card.image, (card.at[0] - left, card.at[1] - top))
-        turned = tile.rotate(-self.surface.rotation, expand=True) if self.surface.rotation else tile
-        self.image.write(turned.tobytes("raw", "BGRA"), viewport=rect)
+                tile.alpha_composite(card.image, (card.at[0] - x * self._lanes, card.at[1] - y))
+        self.image.write(tile.tobytes("raw", "BGRA"), viewport=rect)

@@ -4,10 +4,11 @@ from pathlib import Path
 
 import moderngl
 
-from app.display.presenter import Picture
+from app.display.picture import Picture
 from app.display.surface import Size
 from compute.gpu import Gpu
 from compute.loader import Define
+from compute.plan import groups
 
 _GL_R32UI = 0x8236
 
@@ -26,16 +27,18 @@ def bind_as_words(image: moderngl.Texture, binding: int) -> None:
 
 
 class Painting:
-    """The shader writes a `uint` of 0x00RRGGBB, as `shaders/colour.glsl` makes. Row 0 is the top."""
+    """A picture that can be drawn on. A shader writes a `uint` of 0x00RRGGBB, as `shaders/colour.glsl` makes."""
 
-    def __init__(self, gpu: Gpu, size: Size) -> None:
-        self.picture = Picture(gpu.image(size, 1, "u4", zeroed=False), size, smooth=True)
+    def __init__(self, gpu: Gpu, size: Size, lanes: int = 1) -> None:
+        self.picture = Picture(
+            gpu.image((groups(size[0], lanes), size[1]), lanes, "u4", zeroed=False), size, smooth=True
+        )
         self._gpu = gpu
-        self._target: moderngl.Framebuffer = gpu.ctx.framebuffer(self.picture.image)
+        self.target: moderngl.Framebuffer = gpu.ctx.framebuffer(self.picture.image)
 
-    def copy(self, other: "Painting") -> None:
+    def copy(self, other: Picture) -> None:
         """Of the same size."""
-        self._gpu.ctx.copy_framebuffer(self._target, other._target)
+        self._gpu.copy(self.target, self._gpu.ctx.framebuffer(other.image))
 
     def paint(
         self,
@@ -45,6 +48,6 @@ class Painting:
         **uniforms: object,
     ) -> Picture:
         """All of it, or only `rect`. Bind the shader's images first."""
-        whole = (0, 0, *self.picture.size)
-        self._gpu.fragment_pass(shader, **(defines or {})).draw(self._target, rect or whole, **uniforms)
+        whole = (0, 0, *self.target.size)
+        self._gpu.fragment_pass(shader, **(defines or {})).draw(self.target, rect or whole, **uniforms)
         return self.picture

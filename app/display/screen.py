@@ -10,7 +10,7 @@ import numpy as np
 
 from app.display.canvas import Canvas
 from app.display.palettes import Palette
-from app.display.presenter import Picture
+from app.display.picture import Picture
 from app.display.theme import packed
 from compute.gpu import Gpu
 from compute.loader import Define

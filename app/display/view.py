@@ -3,11 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, TypeVar
 
 from app.config.dials import clamp
+from app.config.params import WallParams
 from app.display.graph import Graph
-from app.display.presenter import Picture
+from app.display.picture import Picture
 from app.display.screen import Screen
 from app.display.surface import Size
 from app.display.theme import THEMES, Role, Theme
@@ -15,6 +16,7 @@ from app.display.wording import Wording
 from app.events import Place
 
 _LEAST_TEXT = 13
+_P = TypeVar("_P", bound=WallParams)
 
 Box = tuple[float, float, float, float]
 """Left, top, width, height."""
@@ -47,6 +49,12 @@ class Viewport:
     staff: bool = False
     by_touch: bool = False
     """Whether the visitor has their fingers, and no knobs or buttons."""
+    clean: bool = False
+    """Whether to draw as if the parameter `clean` were set."""
+
+    def shown(self, params: _P) -> _P:
+        """The parameters that a view draws by."""
+        return params.model_copy(update={"clean": True}) if self.clean and not params.clean else params
 
 
 @dataclass(frozen=True)

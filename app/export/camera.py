@@ -5,12 +5,10 @@ from dataclasses import replace
 
 from PIL import Image
 
-from app.config.params import WallParams
-from app.display.presenter import Picture
-from app.display.surface import Size, Surface
+from app.display.picture import Picture
+from app.display.surface import Size
 from app.loop.session import Session
-from app.picture.compositor import Compositor
-from app.picture.dissolve import Dissolve
+from app.picture.pipeline import FramePipeline
 from app.picture.showing import Showing
 from app.shows.presets import Preset
 
@@ -25,9 +23,7 @@ class Camera:
         self.size = size
         self._clean = clean
         self._session = session
-        self._compositor = Compositor(session.gpu)
-        self._dissolve = Dissolve(session.gpu, self._compositor)
-        self._switches = session.switches
+        self._pipeline = FramePipeline(session.gpu)
 
     def natural_size(self, later: Iterable[Preset] = ()) -> Size:
         """With room for the captions of `later` presets too."""
@@ -46,30 +42,14 @@ class Camera:
         """Draw the picture, and leave it on the GPU. In a film, `seconds` have passed since the last."""
         session = self._session
         showing = Showing(
-            replace(session.preset, caption="") if self._clean else session.preset,
+            session.preset,
             size,
             replace(session.preset.wording, code=session.language),
             explaining=session.explaining,
             progress=session.progress,
+            clean=self._clean,
         )
-        if seconds is None:
-            self._dissolve.skip()
-        elif self._switches != session.switches:
-            self._dissolve.begin()
-        self._switches = session.switches
-        self._take(showing)
-        mixed = None if seconds is None else self._dissolve.mix(size, seconds)
-        return self._compositor.present(Surface(size), seconds, instead=mixed)
-
-    def _take(self, showing: Showing) -> None:
-        scene = self._session.scene
-        params = scene.params
-        if self._clean and isinstance(params, WallParams):
-            scene.params = params.model_copy(update={"clean": True})
-        try:
-            self._compositor.take(scene, showing)
-        finally:
-            scene.params = params
+        return self._pipeline.draw(session.scene, showing, seconds)
 
     def film(self, seconds: float) -> Picture:
         """The next frame, for an encoder to read before the one after is drawn."""

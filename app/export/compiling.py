@@ -7,7 +7,7 @@ from app.errors import MISTAKES, explaining
 from app.graphics.choice import Graphics
 from app.loop.fitting import open_sizing
 from app.loop.session import Session
-from app.picture.compositor import Compositor
+from app.picture.pipeline import FramePipeline
 from app.picture.showing import Showing
 from app.processes import errand
 from app.scenes.pond.params import PondParams
@@ -31,14 +31,14 @@ def draw(gpu: Gpu, preset: Preset, display: Size, pixel_counts: list[int]) -> No
         session.apply("attract", 1)
         session.advance(_STEPS, shown=True)
         for pixels in pixel_counts:
-            Compositor(gpu).take(session.scene, Showing(session.preset, display, most_pixels=pixels))
-        gpu.ctx.finish()
+            FramePipeline(gpu).draw(session.scene, Showing(session.preset, display, most_pixels=pixels))
+        gpu.finish()
 
 
 def main() -> None:
     renderer, (width, height), pixel_counts, presets = errand(_NICENESS)
     gpu = Graphics(wanted=renderer).gpu
-    Compositor(gpu).rehearse()
+    FramePipeline(gpu).rehearse()
     for stored in presets:
         with suppress(*MISTAKES):
             draw(gpu, StoredPreset.parse(stored, "preset").resolve("preset"), (width, height), pixel_counts)

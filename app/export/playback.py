@@ -44,8 +44,9 @@ class Playback:
             steps = stop - session.step
             began = time.perf_counter()
             session.advance(steps, shown=in_tail or all_are_shown)
-            if not self._film and steps == batch and time.perf_counter() - began < _SECONDS_A_BATCH:
-                batch *= 2
+            if not self._film and steps == batch:
+                session.gpu.finish()  # or a card would seem to take no time, and be given minutes of work at once
+                batch *= 2 if time.perf_counter() - began < _SECONDS_A_BATCH else 1
             session.gpu.collect()
             progress(steps)
 

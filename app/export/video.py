@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import GifImagePlugin, Image
 
-from app.display.presenter import Picture
+from app.display.picture import Picture
 from app.display.surface import Size
 from app.errors import UserError
 from app.sound.mixer import RATE
+from compute.readback import read_bytes
 
 _BT_709 = 1
 """Players take a large film for this whatever it holds, unless it is labelled."""
@@ -73,7 +74,7 @@ class Mp4:
 
     def add_picture(self, picture: Picture) -> None:
         width, height = picture.size
-        pixels = np.frombuffer(picture.image.read(), np.uint8).reshape(height, -1, 4)[:, :width]
+        pixels = np.frombuffer(read_bytes(picture.image), np.uint8).reshape(height, -1, 4)[:, :width]
         if picture.size != self._size:
             pixels = np.pad(pixels, ((0, height % 2), (0, width % 2), (0, 0)))
         frame = self._av.VideoFrame.from_numpy_buffer(pixels, "bgra")

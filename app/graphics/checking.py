@@ -29,12 +29,12 @@ def check(context: Context, waiting: Callable[[], None] = lambda: None) -> Verdi
                     trial.process.wait(1)
             status = trial.process.returncode
             if status != 0 and status not in _CRASHES:
-                return Verdict(renderer=gpu.name, driver=gpu.driver, fault="the check did not finish")
+                return Verdict(renderer=gpu.name, driver=gpu.version, fault="the check did not finish")
             fault = "its driver crashes" if status else trial.result()
             if fault:
                 break
     known = recall(gpu)
-    verdict = Verdict(renderer=gpu.name, driver=gpu.driver, fault=fault)
+    verdict = Verdict(renderer=gpu.name, driver=gpu.version, fault=fault)
     if known and not fault:
         verdict.trials = known.trials
     remember(gpu, verdict)

@@ -11,7 +11,7 @@ from app.graphics.contexts import Context
 from app.graphics.routes import routes, software_route
 from app.graphics.tuning import Tuning
 from app.graphics.verdicts import Verdict, recall
-from compute.gpu import GpuError
+from compute.driver import GpuError
 
 SOFTWARE = "software"
 log = logging.getLogger(__name__)

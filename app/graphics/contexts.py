@@ -10,7 +10,8 @@ from typing import Any
 import moderngl
 
 from app.graphics.routes import LIBEGL, Route
-from compute.gpu import Gpu, GpuError
+from compute.driver import GpuError
+from compute.gpu import Gpu
 
 
 class Context:

@@ -7,7 +7,7 @@ from typing import Any
 
 import glfw
 
-from compute.gpu import GpuError
+from compute.driver import GpuError
 
 log = logging.getLogger(__name__)
 
@@ -31,6 +31,7 @@ def hidden_window() -> Any:
         (glfw.CONTEXT_VERSION_MAJOR, 4),
         (glfw.CONTEXT_VERSION_MINOR, 3),
         (glfw.OPENGL_PROFILE, glfw.OPENGL_CORE_PROFILE),
+        (glfw.CONTEXT_ROBUSTNESS, glfw.LOSE_CONTEXT_ON_RESET),  # so that a reset is reported
         (glfw.DEPTH_BITS, 0),
         (glfw.STENCIL_BITS, 0),
         (glfw.AUTO_ICONIFY, False),

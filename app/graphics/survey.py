@@ -7,7 +7,7 @@ from app.graphics.checking import check
 from app.graphics.contexts import Context
 from app.graphics.routes import routes
 from app.graphics.verdicts import Verdict
-from compute.gpu import GpuError
+from compute.driver import GpuError
 
 
 def survey(with_window: bool) -> Iterator[Verdict | GpuError]:
@@ -16,7 +16,7 @@ def survey(with_window: bool) -> Iterator[Verdict | GpuError]:
     for route in [*(routes(windowed=True) if with_window else ()), *routes(windowed=False)]:
         try:
             with closing(Context(route)) as context:
-                identity = f"{context.gpu.name} {context.gpu.driver}"
+                identity = f"{context.gpu.name} {context.gpu.version}"
                 result: Verdict | GpuError | None = None if identity in seen else check(context)
         except GpuError as error:
             identity = str(error)

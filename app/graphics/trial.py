@@ -19,7 +19,8 @@ from app.errors import explaining
 from app.graphics.contexts import Context
 from app.graphics.routes import Route
 from app.processes import python_with, yield_to_others
-from compute.gpu import Gpu, GpuError
+from compute.driver import GpuError
+from compute.gpu import Gpu
 from compute.selfcheck import first_wrong
 from compute.timing.tuner import tune
 
@@ -56,9 +57,9 @@ def _fault(gpu: Gpu, parts: list[str]) -> str | None:
     for part in parts:
         try:
             if part == PICTURES:
-                from app.graphics.pictures import draws_right
+                from app.graphics.pictures import first_wrong_picture
 
-                wrong = None if draws_right(gpu) else "a picture"
+                wrong = first_wrong_picture(gpu)
             else:
                 wrong = first_wrong(gpu, part) or _wrong_in_strips(gpu, part)
         except moderngl.Error:

@@ -13,6 +13,7 @@ from app.errors import UserError
 from compute.gpu import Gpu
 from compute.loader import LIBRARY
 from compute.timing.tuner import Trial
+from shaders import SHADERS
 
 _DRIVER_VARIABLES = ("MESA_", "GALLIUM_", "ZINK_", "LP_", "AMD_", "ACO_", "RADV_", "INTEL_", "NOUVEAU_", "__GL_")
 log = logging.getLogger(__name__)
@@ -47,11 +48,12 @@ def _path(gpu: Gpu) -> Path:
         for name, value in os.environ.items()
         if name == "LD_PRELOAD" or (name.startswith(_DRIVER_VARIABLES) and "CACHE" not in name)
     )
-    key = hashlib.sha256(repr((gpu.name, gpu.driver, _kernels(), switches)).encode()).hexdigest()[:16]
+    key = hashlib.sha256(repr((gpu.name, gpu.version, _kernels(), switches)).encode()).hexdigest()[:16]
     return folders().user_cache_path / "graphics" / f"{key}.json"
 
 
 @cache
 def _kernels() -> str:
-    files = sorted(path for path in LIBRARY.rglob("*") if path.suffix in (".py", ".glsl", ".comp", ".frag", ".json"))
+    checked = [*LIBRARY.rglob("*"), *SHADERS.glob("limiter/*"), *SHADERS.glob("present/*")]
+    files = sorted(path for path in checked if path.suffix in (".py", ".glsl", ".comp", ".frag", ".json"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()

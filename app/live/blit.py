@@ -4,13 +4,9 @@ llvmpipe takes 5 to 8 ns to shade each pixel of a window, and a twentieth of tha
 window's own order. moderngl offers neither that order nor a flipped copy, so these few calls are raw OpenGL.
 """
 
-from collections.abc import Callable
-from ctypes import CFUNCTYPE, c_int, c_void_p
-from typing import Any
+from ctypes import c_int, c_void_p
 
-import glfw
-
-from app.display.presenter import Picture
+from app.display.picture import Picture
 from compute.gpu import Gpu
 
 _TEXTURE_2D = 0x0DE1
@@ -23,28 +19,20 @@ _COLOR_BUFFER_BIT = 0x4000
 _NEAREST = 0x2600
 
 
-def _gl(name: str, integers: int, pointer: bool = False) -> Callable[..., None]:
-    arguments: list[Any] = [c_int] * integers
-    if pointer:
-        arguments.append(c_void_p)
-    prototype: Any = CFUNCTYPE(None, *arguments)
-    function: Callable[..., None] = prototype(glfw.get_proc_address(name))
-    return function
-
-
 class Blitter:
     def __init__(self, gpu: Gpu) -> None:
         self._ctx = gpu.ctx
         self._size = (0, 0)
-        self._bind_buffer = _gl("glBindBuffer", 2)
-        self._bind_framebuffer = _gl("glBindFramebuffer", 2)
-        self._allocate = _gl("glTexImage2D", 8, pointer=True)
-        self._upload = _gl("glTexSubImage2D", 8, pointer=True)
-        self._blit = _gl("glBlitFramebuffer", 10)
+        function = gpu.driver.function
+        self._bind_buffer = function("glBindBuffer", c_int, c_int)
+        self._bind_framebuffer = function("glBindFramebuffer", c_int, c_int)
+        self._allocate = function("glTexImage2D", *[c_int] * 8, c_void_p)
+        self._upload = function("glTexSubImage2D", *[c_int] * 8, c_void_p)
+        self._blit = function("glBlitFramebuffer", *[c_int] * 10)
 
     def copy(self, drawn: Picture) -> None:
         width, height = drawn.size
-        padded = drawn.image.width * drawn.image.components
+        padded = drawn.image.width * drawn.lanes
         if self._size != (padded, height):
             self._size = (padded, height)
             self._bytes = self._ctx.buffer(reserve=4 * padded * height)

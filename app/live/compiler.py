@@ -56,12 +56,12 @@ class ShaderCompiler:
         self._due = {mark: preset for mark, preset in kinds.items() if not mark.exists()}
         if self._due:
             presets = [wordless_form(preset) for preset in self._due.values()]
-            given = self._gpu.name, self._monitor.surface.upright, pixels_tried(self._monitor), presets
+            given = self._gpu.name, self._monitor.transform.upright, pixels_tried(self._monitor), presets
             self._errand = Errand("app.export.compiling", given)
             self._deadline = time.monotonic() + _PATIENCE_SECONDS
 
     def _mark(self, preset: Preset) -> Path:
         """Words and switches choose a preset's shaders. A number seldom does."""
         choices = [(name, value) for name, value in preset.params if isinstance(value, bool | str | None)]
-        key = repr((self._gpu.name, self._gpu.driver, metadata.version("pegpond"), preset.scene, choices))
+        key = repr((self._gpu.name, self._gpu.version, metadata.version("pegpond"), preset.scene, choices))
         return folders().user_cache_path / "compiled" / hashlib.sha256(key.encode()).hexdigest()[:16]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from app.config.params import Params
 from app.display.overlay import Card
+from app.display.view import Viewport
 from app.errors import MISTAKES
 from app.live.keepsakes import save_preset, save_screenshot, save_tables
 from app.live.overlays import Overlays
@@ -63,7 +64,7 @@ class DeskPlayer(Player):
                 self._paused = True
                 self._single_steps += 1
             case "crt":
-                self._monitor.compositor.presenter.crt = not self._monitor.compositor.presenter.crt
+                self._monitor.crt = not self._monitor.crt
             case "fullscreen":
                 self._window.toggle_fullscreen()
             case "screenshot":
@@ -130,8 +131,7 @@ class DeskPlayer(Player):
         self._excused |= self._paused or self._keyboard.fast_forward
         return single if self._paused else steps
 
-    def _overlays(self) -> Sequence[Card]:
-        viewport = self._monitor.compositor.viewport
+    def _overlays(self, viewport: Viewport) -> Sequence[Card]:
         return self._words.cards(viewport, self._session.scene, self._keyboard.typed, self._paused)
 
     def _notify(self, text: str) -> None:

@@ -1,7 +1,7 @@
 """Changes of preset as a visitor sees them, never so fast that they flash, and the fade to black and back."""
 
 from app.loop.session import Session
-from app.picture.dissolve import Dissolve
+from app.picture.crossfade import CrossFade
 
 _OUT_SECONDS = 0.2
 _IN_SECONDS = 0.3
@@ -13,18 +13,18 @@ _QUIETEST = 0.4
 class Fade:
     """The session holds further switches back until a cross-fade ends, so there are at most two a second."""
 
-    def __init__(self, session: Session, dissolve: Dissolve) -> None:
+    def __init__(self, session: Session, crossfade: CrossFade) -> None:
         self.brightness = 1.0
         self.dark = False
         """Fade out and stay out."""
         self._session = session
-        self._dissolve = dissolve
+        self._crossfade = crossfade
         self._shown = session.switches
         session.may_switch = lambda: not self._is_crossing
 
     @property
     def _is_crossing(self) -> bool:
-        return self._shown != self._session.switches or self._dissolve.share < 1
+        return self._shown != self._session.switches or self._crossfade.share < 1
 
     @property
     def settled(self) -> bool:
@@ -40,7 +40,7 @@ class Fade:
 
     @property
     def loudness(self) -> float:
-        share = self._dissolve.share
+        share = self._crossfade.share
         return self.brightness * max(1 - share / _QUIETEST, (share - _QUIETEST) / (1 - _QUIETEST))
 
     def elapse(self, seconds: float) -> None:
@@ -52,7 +52,5 @@ class Fade:
             self.brightness = min(self.brightness + seconds / _IN_SECONDS, 1)
         self._session.switch_if_wanted()
         if self.is_out:
-            self._dissolve.skip()
-        elif self._shown != self._session.switches:
-            self._dissolve.begin()
+            self._crossfade.skip()
         self._shown = self._session.switches

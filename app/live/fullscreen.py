@@ -96,7 +96,7 @@ class Fullscreen:
         if glfw.get_window_attrib(handle, glfw.ICONIFIED):
             return
         let_go = not glfw.get_window_monitor(handle) and _keeps_its_mode(monitor)
-        # Wayland does not say where a window is, and its compositor keeps a fullscreen one in shape.
+        # Wayland does not say where a window is, and its pipeline keeps a fullscreen one in shape.
         astray = let_go or not (on_wayland() or window_box(handle) == box)
         if target != self._entered or (astray and time.monotonic() >= self._retry_at):
             self._entered = target

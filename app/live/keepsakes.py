@@ -20,7 +20,7 @@ def _new_paths(endings: Sequence[str]) -> list[Path]:
 
 def save_screenshot(monitor: Monitor) -> list[Path]:
     """The picture as it is shown, without notices or help."""
-    picture = monitor.compositor.still(monitor.surface.upright).read()
+    picture = monitor.pipeline.still().read()
     paths = _new_paths([".png"])
     with replacing(paths[0], durable=False) as draft:
         picture.save(draft, compress_level=1)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from app.display.overlay import Card
+from app.display.view import Viewport
 from app.errors import MISTAKES
 from app.live.awake import reset_idle_timer
 from app.live.fade import Fade
@@ -24,6 +25,7 @@ from app.live.status import Status
 from app.live.touch.source import Touches
 from app.loop.controls import Input, Source
 from app.picture.showing import Showing
+from compute.reset import ResetDetector
 
 _CHORES_SECONDS = 0.25
 _DARK_FRAME_SECONDS = 0.25
@@ -54,12 +56,13 @@ class Player(ABC):
         self._show_control = ShowControl(parts.osc, parts.session, self._touches)
         self._sources: list[Source] = [self._keyboard, self._show_control, self._touches, parts.devices]
         self._hints = Hints(parts, self._touches)
-        self._fade = Fade(parts.session, parts.monitor.dissolve)
+        self._fade = Fade(parts.session, parts.monitor.pipeline.crossfade)
         parts.session.point_out = self._notify
         parts.session.passing_over = self._complain
         self._rehearsal = Rehearsal(parts)
         parts.session.entering = self._rehearsal.finish
         self._pacer = Pacer()
+        self._reset_detector = ResetDetector(parts.window.gpu)
         self._shedding = Shedding(parts.session, parts.monitor, self._apply)
         self._staff = False
         """Whether the staff's figures are showing."""
@@ -69,7 +72,7 @@ class Player(ABC):
         self._switch_seconds = 0.0
         self._used = False
         self._chores_due = 0.0
-        self._display = parts.monitor.surface.upright
+        self._display = parts.monitor.transform.upright
 
     def play(self, seconds: float | None = None) -> None:
         if self._should_be_dark():
@@ -97,7 +100,7 @@ class Player(ABC):
     def _should_be_dark(self) -> bool:
         return self._show_control.standing.asleep
 
-    def _overlays(self) -> Sequence[Card]:
+    def _overlays(self, viewport: Viewport) -> Sequence[Card]:
         return ()
 
     def _offer_challenges(self) -> None:
@@ -129,6 +132,7 @@ class Player(ABC):
             wording=replace(self._show.wording(session.place), code=session.language),
             frame=self._pacer.frame,
             staff=self._staff,
+            brightness=self._fade.brightness,
             visitor=self._hints.visitor(self._show),
             explaining=session.explaining,
             progress=session.progress,
@@ -191,7 +195,7 @@ class Player(ABC):
         session.mixer.volume = self._show.volume * self._show_control.standing.volume * fade.loudness
 
         session.advance(self._steps(), shown=True)
-        self._monitor.show(session.scene, self._showing(), pacer.elapsed, self._overlays, fade.brightness)
+        self._monitor.show(session.scene, self._showing(), pacer.elapsed, self._overlays)
         self._parts.devices.reflect(session.scene, pacer.frame.missed)
         session.gpu.collect()
         self._window.chain.show(pacer.note_work)
@@ -230,6 +234,7 @@ class Player(ABC):
     def _chores(self) -> None:
         self._fade.dark = self._should_be_dark()
         self._parts.devices.ears.resting = self._fade.dark
+        self._reset_detector.check()
         self._window.keep_fullscreen()
         self._pacer.display_rate = self._window.refresh_rate()
         if self._prepared:
@@ -251,7 +256,7 @@ class Player(ABC):
     def _follow_the_display(self) -> None:
         """Once its size has come to rest."""
         before = self._display
-        self._display = self._monitor.surface.upright
+        self._display = self._monitor.transform.upright
         if self._display == before and all(self._window.size):
             try:
                 self._session.reshape()

@@ -68,7 +68,7 @@ class Rehearsal:
         try:
             with gpu.compiling_until(deadline):
                 for _ in job.pieces:
-                    gpu.ctx.finish()
+                    gpu.finish()
                     now = time.monotonic()
                     if now + (now - began) > deadline:
                         return
@@ -83,5 +83,5 @@ class Rehearsal:
         gpu.collect_scenes()
 
     def _compositing(self) -> Pieces[None]:
-        self._parts.monitor.compositor.rehearse()
+        self._parts.monitor.pipeline.rehearse()
         yield

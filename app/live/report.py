@@ -10,7 +10,7 @@ from app.live.status import Status
 
 def report(parts: Parts, pacer: Pacer, show_control: ShowControl) -> Status:
     session = parts.session
-    compositor = parts.monitor.compositor
+    pipeline = parts.monitor.pipeline
     graphics = parts.window.graphics
     return session.report() | {
         "place": session.place,
@@ -19,7 +19,7 @@ def report(parts: Parts, pacer: Pacer, show_control: ShowControl) -> Status:
         "touch": {
             "screen": parts.touchscreen.present,
             "fingers": len(session.scene.fingers),
-            "targets": {target.name: target.rect for target in compositor.targets},
+            "targets": {target.name: target.rect for target in pipeline.targets},
         },
         "fps": round(pacer.fps, 1),
         "longest_frame_ms": round(1000 * pacer.longest, 1),
@@ -30,8 +30,8 @@ def report(parts: Parts, pacer: Pacer, show_control: ShowControl) -> Status:
         "sound": {"playing": bool(parts.speaker.playing), "underruns": parts.speaker.underruns},
         "microphone": parts.devices.ears.microphone_is_open,
         "devices": parts.devices.status(),
-        "display": parts.monitor.surface.upright,
-        "picture": compositor.picture.size,
+        "display": parts.monitor.transform.upright,
+        "picture": pipeline.placed.picture.size,
         "gpu": {"renderer": graphics.gpu.name, "tuned": bool(graphics.tuning.trials)},
         "problems": [
             *parts.reloader.problems,

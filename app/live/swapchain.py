@@ -10,7 +10,7 @@ class SwapChain:
     """Without it a swap is a copy, and part of the work."""
     swap: Callable[[], None]
     draw: Callable[[], None]
-    """Draws a pixel on the window."""
+    """Clears a pixel of the window."""
     finish: Callable[[], None]
     """Waits for the GPU, which works behind the program's back."""
 

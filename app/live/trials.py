@@ -10,7 +10,7 @@ from app.loop.fitting import TARGET, Fitter, open_sizing, sized
 from app.loop.rates import frame_rate, most_steps
 from app.loop.session import Session
 from app.loop.shaping import Shaping
-from app.picture.compositor import Compositor
+from app.picture.pipeline import FramePipeline
 from app.scenes import scene_class
 from app.scenes.base import Stage
 from app.shows.presets import Preset
@@ -55,7 +55,7 @@ def try_out(preset: Preset, fitter: Fitter, monitor: Monitor, is_showing: bool) 
     pixels = (yield from _pixels_that_hold(trial, fitter, monitor)) if sheds_pixels else detail.size
     monitor.draw_unseen(scene, trial.preset, pixels)
     yield
-    Compositor(gpu).take(scene, replace(monitor.showing(trial.preset, scene.rate), most_pixels=pixels))
+    FramePipeline(gpu).draw(scene, replace(monitor.showing(trial.preset, scene.rate), most_pixels=pixels))
     detail.size = min(pixels, detail.size)
     scene.leave()
 

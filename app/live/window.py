@@ -5,7 +5,8 @@ from typing import Any
 
 import glfw
 
-from app.display.presenter import Picture
+from app.display.output import OutputPass, OutputTransform
+from app.display.picture import Picture
 from app.display.surface import Size
 from app.graphics.choice import Graphics
 from app.graphics.desktop import on_wayland
@@ -13,8 +14,7 @@ from app.live import wayland
 from app.live.blit import Blitter
 from app.live.fullscreen import Fullscreen, choose_monitor, monitor_box, monitor_mode, window_box
 from app.live.swapchain import SwapChain
-from compute.gpu import GpuError
-from shaders import SHADERS
+from compute.driver import GpuError
 
 _SIZES = ((1280, 720), (1208, 680), (800, 500))
 
@@ -30,10 +30,12 @@ class Window:
         glfw.swap_interval(int(vsync and not on_wayland()))
         if vsync and on_wayland():
             # A draw would claim the next buffer at the old size, and at interval 0 there is no wait for one.
-            self.chain = SwapChain(True, wayland.FrameCallbacks(self.handle).swap, lambda: None, self.gpu.ctx.finish)
+            self.chain = SwapChain(True, wayland.FrameCallbacks(self.handle).swap, lambda: None, self.gpu.finish)
         else:
             swap = partial(glfw.swap_buffers, self.handle)
-            self.chain = SwapChain(vsync, swap, partial(self._blacken, (1, 1)), self.gpu.ctx.finish)
+            claim = partial(self.gpu.driver.clear, self.gpu.ctx.screen, (0, 0, 1, 1))
+            self.chain = SwapChain(vsync, swap, claim, self.gpu.finish)
+        self._output = OutputPass(self.gpu)
         self._blitter = Blitter(self.gpu) if self.gpu.software else None
         self._monitor = monitor
         self._kiosk = kiosk
@@ -57,11 +59,6 @@ class Window:
             self.clear()
             self.chain.swap()
             self.toggle_fullscreen()
-
-    @property
-    def direct(self) -> bool:
-        """Whether to draw on the window itself, rather than on an image that `show` copies there."""
-        return self._blitter is None
 
     def poll(self) -> None:
         """Take the window system's events. Asking for the size is a round trip to the X server, so that is kept."""
@@ -124,17 +121,15 @@ class Window:
         if self._fullscreen:
             self._fullscreen.keep(in_front=self._kiosk)
 
-    def prepare(self, drawn: Picture) -> None:
+    def present(self, picture: Picture, transform: OutputTransform) -> None:
+        """Put an upright picture on the back buffer. llvmpipe copies to a window far faster than it shades one."""
         if self._blitter:
-            self._blitter.copy(drawn)
+            self._blitter.copy(self._output.to_image(picture, transform))
+        else:
+            self._output.to_window(picture, transform, self.gpu.ctx.screen)
 
     def clear(self) -> None:
-        self._blacken(self.size)
-
-    def _blacken(self, size: Size) -> None:
-        screen = self.gpu.ctx.screen
-        screen.scissor = (0, 0, *size)
-        self.gpu.fragment_pass(SHADERS / "black.frag").draw(screen, (0, 0, *size))
+        self.gpu.driver.clear(self.gpu.ctx.screen, (0, 0, *self.size))
 
 
 def _comfortable_size() -> Size:

@@ -12,7 +12,8 @@ from app.scenes import scene_class
 from app.scenes.base import Scene, Sizing, Stage
 from app.shows.presets import Preset
 from app.sound.mixer import Mixer
-from compute.gpu import Gpu, GpuError
+from compute.driver import GpuError
+from compute.gpu import Gpu
 from compute.timing.clock import Clock
 from compute.timing.pieces import Pieces, at_once, timings
 

@@ -13,6 +13,7 @@ from app.scenes.base import Scene
 from app.shows.guide import Challenge
 from app.sound.mixer import Sound
 from app.sound.synth import tone
+from compute.readback import Pending
 
 _READINGS_A_SECOND = 5
 _CELEBRATION_SECONDS = 3
@@ -43,6 +44,7 @@ class Judge:
 
     def _begin_round(self) -> None:
         self._won: int | None = None
+        self._asked: Pending[float | None] | None = None
         self._least: float | None = None
         self._seen_unmet = False
         self._params = self._scene.params
@@ -70,7 +72,11 @@ class Judge:
             if scene.step - self._won >= _CELEBRATION_SECONDS * scene.rate:
                 self._move_on()
             return False
-        figure = scene.gauge(self.challenge.gauge, self._at)
+        # Each figure is asked for a reading ahead, in `render` too: a window cannot wait, and both must agree.
+        asked, self._asked = self._asked, scene.gauge(self.challenge.gauge, self._at)
+        if not asked:
+            return False
+        figure = asked()
         if figure is None:
             self._seen_unmet |= scene.params != self._params and not self._passed_over  # a quick visitor's doing
             self._held = 0

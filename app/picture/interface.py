@@ -51,7 +51,14 @@ class Interface:
         self._graphed: object = None
         self._last_seen = scene.step, scene.params
 
-    def cards(self, showing: Showing, viewport: Viewport, area: Rect, banded: bool) -> list[Card]:
+    def cards(self, showing: Showing, viewport: Viewport, area: Rect) -> list[Card]:
+        if showing.is_clean(self.scene.params):
+            self.targets = []
+            return []
+        band = showing.band(self.scene.params)
+        return [*filter(None, [band]), *self._over_the_picture(showing, viewport, area, bool(band))]
+
+    def _over_the_picture(self, showing: Showing, viewport: Viewport, area: Rect, banded: bool) -> list[Card]:
         """Unless it is `banded`, the title and the logo are among them."""
         self._tools = list(self.scene.tools() if showing.invitation is None else for_visitors(self.scene.tools()))
         if self.scene.stage.live and not self.scene.attract and not all(group.for_staff for group in self._tools):

@@ -10,7 +10,7 @@ from PIL import Image
 
 from app.display.overlay import Card
 from app.display.palettes import Palette, vga16, vga256
-from app.display.presenter import Picture
+from app.display.picture import Picture
 from app.display.screen import Layer, Screen
 from app.display.surface import Size
 from compute.gpu import Gpu

@@ -45,11 +45,18 @@ class Showing:
     visitor: Visitor = field(default_factory=Visitor)
     explaining: bool = False
     progress: Progress | None = None
+    brightness: float = 1
+    crt: bool = False
+    clean: bool = False
+    """Whether every scene is drawn as if its parameter `clean` were set, and a pixel scene without its caption."""
+
+    def is_clean(self, params: Params) -> bool:
+        return isinstance(params, WallParams) and params.on_wall and (self.clean or params.clean)
 
     def band(self, params: Params) -> Card | None:
         preset = self.preset
         has_words = preset.caption or (preset.title and self.invitation is not None)
-        if not has_words or is_clean(params):
+        if not has_words or self.clean or self.is_clean(params):
             return None
         key = (preset, self.display, self.wording, self.invitation)
         if key != _latest.key:
@@ -99,7 +106,15 @@ class Showing:
         theme = self.preset.theme
         by_touch = self.visitor.touching and not self.visitor.controls
         viewport = Viewport(
-            room, room, text_size(self.display, theme), theme, self.wording, self.frame, self.staff, by_touch
+            room,
+            room,
+            text_size(self.display, theme),
+            theme,
+            self.wording,
+            self.frame,
+            self.staff,
+            by_touch,
+            self.clean,
         )
         if not scene.view.fills:
             return viewport, self._screen_area(scene.view.natural_size, room, viewport.text)
@@ -127,7 +142,3 @@ class Showing:
 def vga_look(scene: Scene[Any]) -> str | None:
     params = scene.params
     return params.look if isinstance(params, WallParams) and params.on_wall and params.look != "smooth" else None
-
-
-def is_clean(params: Params) -> bool:
-    return isinstance(params, WallParams) and params.on_wall and params.clean

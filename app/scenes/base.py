@@ -17,6 +17,7 @@ from app.scenes.saved import Saved
 from app.scenes.tools import ToolGroup
 from app.sound.mixer import Mixer
 from compute.gpu import Gpu
+from compute.readback import Pending
 
 P = TypeVar("P", bound=Params)
 Rows = list[Sequence[object]]
@@ -48,7 +49,7 @@ class Sizing:
     most: int
     usual: int
     """Where no machine is measured, as in `render`."""
-    power: int = 1
+    power: float = 1
     warm_up: int = 0
     """Steps to take before a step is timed."""
     later: float = 1
@@ -150,9 +151,9 @@ class Scene(ABC, Generic[P]):
         """What a clock can drive, and what each does on a `Beat`."""
         return {}
 
-    def gauge(self, name: str, at: Place) -> float | None:
-        """One of `gauges`, or None while it cannot be told yet. `at` is a preset's place, as for `View.locate`."""
-        return None
+    def gauge(self, name: str, at: Place) -> Pending[float | None]:
+        """Ask for one of `gauges`, which is None while it cannot be told. `at` is a place, as for `View.locate`."""
+        return lambda: None
 
     def table(self) -> Rows:
         """Rows for `--csv`, under a header."""

@@ -32,6 +32,8 @@ _ADDED = {
     ("galton", name): {"firmware_bins": True, "screen": "original"} for name in ("galton-rp2040", "galton-rp2350")
 }
 """Values that a built-in preset sets and that files stored by version 0.1.0 lack, by scene and name."""
+_BEFORE_SCALING: dict[str, dict[str, Any]] = {"beads": {"longest_run": None}, "boids": {"tuned_for": None}}
+"""Parameters that files stored up to version 0.2.0 lack, with the values that play as those did."""
 _LESSONS = ("guide", "challenge")
 log = logging.getLogger(__name__)
 
@@ -75,7 +77,8 @@ class StoredPreset(Changes):
     bilingual: bool = Field(False, exclude_if=_absent)
 
     def resolve(self, where: object) -> "Preset":
-        blank = _blank(self.name, self.scene, where).with_values(_ADDED.get((self.scene, self.name), {}), where)
+        lacking = _ADDED.get((self.scene, self.name), {}) | _BEFORE_SCALING.get(self.scene, {})
+        blank = _blank(self.name, self.scene, where).with_values(lacking, where)
         return replace(self.dress(blank.overlaid(self, where, None), where), set_at={})
 
     def dress(self, preset: "Preset", where: object) -> "Preset":

@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from compute.boids.grid import ROW, rows
+from compute.driver import GpuError
 from compute.fix15 import ONE
-from compute.gpu import Gpu, GpuError
+from compute.gpu import Gpu
 from compute.plan import groups
 
 Point = tuple[float, float]

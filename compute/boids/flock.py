@@ -1,5 +1,7 @@
 """A flock on the GPU. Every boid reads the last step's state, so thread order changes nothing."""
 
+import math
+from collections import deque
 from collections.abc import Sequence
 
 import moderngl
@@ -8,10 +10,12 @@ from numpy.typing import NDArray
 
 from compute.boids.grid import HERE, ROW, Grid, layout, over, rows
 from compute.boids.rules import MOST_SPEED, Obstacles, Rules, Threat
+from compute.driver import GpuError
 from compute.fix15 import ONE
-from compute.gpu import Gpu, GpuError, read_image
+from compute.gpu import Gpu
 from compute.hashing import mix
 from compute.plan import groups
+from compute.readback import read_image
 from compute.tally import Tally
 
 MOST_BOIDS = ROW * 16_384  # every OpenGL 4.3 driver allows this height
@@ -20,6 +24,11 @@ _BYTES_PER_BOID = 104  # 64 of them carry sums between dispatches
 _CHUNK = 256
 _LEAST_RATION = 6
 _MOST_RATION = 200  # llvmpipe cuts loops off at 65,535 turns
+_SIZES = 24
+"""Boids that see a crowd are counted by the power of 2 of their chunks."""
+_LAG = 3
+_HEADROOM = 1.5
+"""For a crowd to grow by in `_LAG` steps."""
 
 
 class Flock:
@@ -31,7 +40,9 @@ class Flock:
         self.image = rows(gpu, 0, 4)
         self._gpu = gpu
         self._carried: moderngl.Texture | None = None
-        self._unfinished = Tally(gpu, 1)
+        self._crowds = Tally(gpu, _SIZES, lag=_LAG)
+        self._expected: deque[float] = deque([0], _LAG + 1)
+        """Lately, the most boids in a square pixel round any one. It only divides the work."""
         self._grid = Grid(gpu, *layout(rules))
         self.resize(count, seed)
 
@@ -45,7 +56,9 @@ class Flock:
         by `seed` over `spread` of each side. On failure nothing has changed."""
         old = self.image
         kept = self.count if keep else 0
+        grown = (ONE / scale) ** 2 * max(self._expected) if kept else 0
         self._allocate(count)
+        self._expected.append(grown + max(count - kept, 0) * (ONE / spread) ** 2 / math.prod(self._world))
         self.image.bind_to_image(0)
         old.bind_to_image(1)
         self._gpu.kernel(HERE / "spawn.comp").run(
@@ -71,6 +84,9 @@ class Flock:
         padded = np.zeros((self.image.height * ROW, 4), np.int32)
         padded[: self.count] = boids.clip([0, 0, -most[2], -most[3]], most)
         self.image.write(padded)
+        side, cells = layout(self.rules)
+        fullest = np.bincount((padded[: self.count, :2] // (side * ONE)) @ (1, cells[0]), minlength=1).max()
+        self._expected.append(fullest / side**2)
 
     def step(self, threats: Sequence[Threat] = (), obstacles: Obstacles | None = None) -> None:
         """Only the last `MOST_THREATS` count."""
@@ -103,27 +119,35 @@ class Flock:
             HERE / "steer.comp",
             GROUP=plan.boids.group,
             CHUNK=_CHUNK,
+            SIZES=_SIZES,
             MOST_THREATS=MOST_THREATS,
             RATIONED=rationed,
             OBSTACLES={"u": 1, "i": 2}.get(obstacles.image.dtype[0], 3) if obstacles else 0,
         )
         across, down = over(self.count, plan.boids.group)
 
-        def visit(first_chunk: int) -> None:
+        def visit(first_chunk: int, chunks: int) -> None:
             for first, count in gpu.slices(down, min(self.count, ROW) * ration * _CHUNK, plan.most_neighbours):
-                kernel.run(across, count, first_row=first, first_chunk=first_chunk, ration=ration, **uniforms)
+                kernel.run(across, count, first_row=first, first_chunk=first_chunk, ration=chunks, **uniforms)
 
         if not rationed:
-            visit(0)
+            visit(0, most_chunks)
             return
         self._carried = self._carried or gpu.image((4 * ROW, down), 4, "i4", zeroed=False)
         self._carried.bind_to_image(4)
-        for first_chunk in range(0, most_chunks, ration):
-            self._unfinished.begin(0)
-            visit(first_chunk)
-            self._unfinished.end()
-            if not self._unfinished.take(0):
-                return
+        # Asking whether any boid is unfinished would stall. So the last turn takes whatever is left, and earlier
+        # steps say how many turns keep that within a ration.
+        area = 9 * self._grid.side**2
+        *turns, last = range(
+            0, min(math.ceil(_HEADROOM * max(self._expected) * area / _CHUNK) + 2, most_chunks), ration
+        )
+        self._crowds.begin(0)
+        for first_chunk in turns:
+            visit(first_chunk, ration)
+        visit(last, most_chunks)
+        self._crowds.end()
+        sizes = [size for size in range(_SIZES) if self._crowds.take(size)]
+        self._expected.append((2 << max(sizes)) * _CHUNK / area if sizes else 0)
 
     def _allocate(self, count: int) -> None:
         gpu = self._gpu

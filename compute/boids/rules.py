@@ -10,7 +10,7 @@ from compute.fix15 import ONE, fix
 
 MOST_SIDE = 28_000
 MOST_RANGE = 127
-MOST_SPEED = 32 * ONE
+MOST_SPEED = 96 * ONE
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Rules:
 
 
 class Threat(NamedTuple):
-    """Boids within `range` pixels, at most 255, of this fix15 place turn away from it."""
+    """Boids within `range` pixels of this fix15 place turn away from it."""
 
     x: int
     y: int

@@ -2,7 +2,7 @@
 // row of cells, and are summed in chunks small enough for 32 bits.
 //
 // In a crowd that could be more work than a dispatch may do. Where it is RATIONED, a dispatch takes only so many chunks;
-// a boid with more keeps its sums in `carried` and asks for another dispatch.
+// a boid with more keeps its sums in `carried` for the next.
 #include "thread.glsl"
 #include "fix15.glsl"
 #include "grid.glsl"
@@ -17,7 +17,7 @@ layout(r32i, binding = 2) uniform restrict readonly iimage2D owners;
 layout(r32i, binding = 3) uniform restrict readonly iimage2D starts;
 #if RATIONED
 layout(rgba32i, binding = 4) uniform restrict iimage2D carried;
-layout(std430, binding = 0) restrict writeonly buffer Unfinished { int unfinished; };
+layout(std430, binding = 0) restrict writeonly buffer Crowds { int crowds[SIZES]; };  // set for each power of 2 of chunks
 uniform int first_chunk, ration;
 #else
 const int first_chunk = 0;
@@ -56,7 +56,8 @@ ivec2 fleeing(ivec2 place) {
         ivec2 gap = place - threat.xy;
         int longer = max(max(abs(gap.x), abs(gap.y)), 1);
         ivec2 away = ivec2(fix_ratio(gap.x, longer), fix_ratio(gap.y, longer));
-        if (squared(gap) < reach(threat.z)) push += times(away, threat.w);
+        int coarser = max(findMSB(threat.z) - 7, 0);  // so that the range fits eight bits
+        if (squared(abs(gap) >> coarser) < reach(threat.z >> coarser)) push += times(away, threat.w);
     }
     return push;
 }
@@ -99,6 +100,7 @@ void main() {
     Sum near = seen;                     // of gaps to those too close; z counts those seen
 #if RATIONED
     if (first_chunk >= chunks) return;
+    if (first_chunk == 0 && chunks > 3) crowds[findMSB(chunks)] = 1;
     until = min(chunks, first_chunk + ration);
     ivec2 store = texel_of(slot) * ivec2(4, 1);
     if (first_chunk > 0) {
@@ -128,7 +130,6 @@ void main() {
         imageStore(carried, store + ivec2(1, 0), seen.low);
         imageStore(carried, store + ivec2(2, 0), near.high);
         imageStore(carried, store + ivec2(3, 0), near.low);
-        unfinished = 1;
         return;
     }
 #endif

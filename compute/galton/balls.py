@@ -1,5 +1,6 @@
 """The balls on a board: release them, step them, and count where they land."""
 
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,10 +12,11 @@ from numpy.typing import NDArray
 
 from compute.galton.banks import BALLS_PER_BANK, WIDTH, Banks
 from compute.galton.board import Board
-from compute.gpu import Gpu, read_image
+from compute.gpu import Gpu
 from compute.hashing import MASK, mix
 from compute.loader import Define
 from compute.plan import groups
+from compute.readback import Pending, request
 from compute.tally import Tally
 
 HERE = Path(__file__).parent
@@ -71,9 +73,11 @@ class Balls:
         self.streaming = True
         """Otherwise every ball is as a spare is: once it has fallen, it waits."""
         self.listener: Callable[[NDArray[np.uint8]], None] | None = None
-        """Is given each ball's place in `landings`, in order of step and then of number. That waits for the GPU."""
+        """Is given each ball's place in `landings`, in order of step and then of number, `lag` dispatches late."""
         self._gpu = gpu
         self._foreseen: dict[tuple[int, int], moderngl.Texture] = {}
+        self._unheard: deque[Pending[NDArray[np.uint8]]] = deque()
+        self._lag = lag
         self._seed = mix(seed)
         self._tally = Tally(gpu, _COUNTERS, _STRIPES, lag)
 
@@ -98,6 +102,11 @@ class Balls:
 
     def settle(self) -> None:
         self._tally.settle()
+        self._tell_listener(0)
+
+    def _tell_listener(self, lag: int) -> None:
+        while self.listener and len(self._unheard) > lag:
+            self.listener(self._unheard.popleft()())
 
     def take_thunk(self) -> bool:
         """Whether a ball has struck a peg since the last call."""
@@ -148,7 +157,8 @@ class Balls:
             if traced:
                 self._trace(uniforms)
             if self.listener and batch:
-                self.listener(self._foresee(batch, uniforms))
+                self._unheard.append(self._foresee(batch, uniforms))
+                self._tell_listener(self._lag)
             last_plot = plot if done + batch == steps else None
             self._tally.begin(0)
             if self._gpu.plan.balls.drawn and (last_plot or batch <= _MOST_DRAWN):
@@ -177,6 +187,7 @@ class Balls:
             if done < steps - 1:
                 uniforms["plot_bottom"] = _NOWHERE
             for bank in self.banks:
+                self._gpu.ctx.memory_barrier()
                 whole = (0, 0, WIDTH, bank.notes.height)
                 step_pass.draw(bank.target, whole, moving=steps > 0, **bank.bind(), **uniforms)
             self._gpu.ctx.memory_barrier()
@@ -209,7 +220,7 @@ class Balls:
         kernel = self._gpu.kernel(HERE / "trace.comp", RULE=self._rule, PATH_LENGTH=PATH_LENGTH)
         kernel.run(**next(iter(self.banks)).bind(), **uniforms)
 
-    def _foresee(self, steps: int, uniforms: dict[str, object]) -> NDArray[np.uint8]:
+    def _foresee(self, steps: int, uniforms: dict[str, object]) -> Pending[NDArray[np.uint8]]:
         """Where the balls will land in the coming steps."""
         kernel = self._gpu.kernel(HERE / "landings.comp", RULE=self._rule)
         sizes = {bank.notes.size for bank in self.banks}
@@ -221,10 +232,13 @@ class Balls:
             image.bind_to_image(2)
             for first, count in self._gpu.slices(image.height, WIDTH * steps, self._gpu.plan.most_ball_steps):
                 kernel.run(1, count, first_row=first, **bank.bind(), **uniforms)
-            words = read_image(image).ravel()
-            found.append(words[words > 0])
-        landed = np.concatenate(found)
-        return np.asarray(landed[np.argsort(landed >> 8, kind="stable")] & 255, np.uint8)
+            found.append(request(image))
+
+        def places() -> NDArray[np.uint8]:
+            landed = np.concatenate([words[words > 0] for words in (bank() for bank in found)])
+            return np.asarray(landed[np.argsort(landed >> 8, kind="stable")] & 255, np.uint8)
+
+        return places
 
     @property
     def _rule(self) -> Path:

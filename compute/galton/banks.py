@@ -11,8 +11,10 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
-from compute.gpu import Gpu, GpuError, read_image
+from compute.driver import GpuError
+from compute.gpu import Gpu
 from compute.plan import groups
+from compute.readback import read_image
 
 WIDTH = 256
 BYTES_PER_BALL = 20

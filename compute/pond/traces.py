@@ -5,11 +5,16 @@ from pathlib import Path
 
 import numpy as np
 
-from compute.gpu import Gpu, read_image
+from compute.gpu import Gpu
 from compute.pond.water import Heights, Water
+from compute.readback import Pending, request
 
 MOST_PROBES = 16
 KEPT_STEPS = 2048
+
+
+def rows_of(kept: Heights, steps: range) -> Heights:
+    return kept[np.array(steps, np.int64) % KEPT_STEPS]
 
 
 class Traces:
@@ -23,6 +28,11 @@ class Traces:
         kernel = self._gpu.kernel(Path(__file__).parent / "probe.comp", PROBES=MOST_PROBES)
         kernel.run(cells=[*cells, *[(0, 0)] * (MOST_PROBES - len(cells))], row=step % KEPT_STEPS)
 
+    def request(self) -> Pending[Heights]:
+        """As `[step % KEPT_STEPS, probe]`."""
+        texels = request(self.image)
+        return lambda: texels()[..., 0]
+
     def read(self, steps: range) -> Heights:
-        """As `[step, probe]`."""
-        return read_image(self.image)[np.array(steps, np.int64) % KEPT_STEPS, :, 0]
+        """As `[step, probe]`. This waits for the GPU."""
+        return rows_of(self.request()(), steps)

@@ -8,11 +8,13 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
+from compute.driver import GpuError
 from compute.fix15 import ONE, fix
-from compute.gpu import Gpu, GpuError, read_image, read_part
+from compute.gpu import Gpu
 from compute.loader import Define
 from compute.plan import groups
 from compute.pond.medium import Medium, Part
+from compute.readback import Pending, read_image, request
 
 Rule = Literal["stable", "rp2040"]
 Shape = Literal["pyramid", "round", "ring", "crater"]
@@ -77,7 +79,6 @@ class Water:
                 self._targets[new.glo] = self._gpu.ctx.framebuffer(new)
             self._bind()
             update.draw(self._targets[new.glo], (0, 0, *self._texels))
-            self._gpu.ctx.memory_barrier()
             self._spare = self.before, unused
             self.before = self.now
             self.now = new
@@ -147,11 +148,13 @@ class Water:
         """`now`, `before` or `intensity`, as `[y, x]`."""
         return np.ascontiguousarray(read_image(image).reshape(self.size[1], -1)[:, : self.size[0]])
 
-    def read_part(self, image: moderngl.Texture, part: Part) -> Heights:
+    def request(self, image: moderngl.Texture, part: Part) -> Pending[Heights]:
         rows, columns = part
         first = columns.start // 4
-        texels = read_part(image, (first, rows.start, groups(columns.stop, 4) - first, rows.stop - rows.start))
-        return texels.reshape(len(texels), -1)[:, columns.start - 4 * first : columns.stop - 4 * first]
+        texels = request(image, (first, rows.start, groups(columns.stop, 4) - first, rows.stop - rows.start))
+        return lambda: texels().reshape(rows.stop - rows.start, -1)[
+            :, columns.start - 4 * first : columns.stop - 4 * first
+        ]
 
     def write(self, image: moderngl.Texture, cells: Heights, corner: tuple[int, int] = (0, 0)) -> None:
         """A part starts at a multiple of four cells across, and ends at one or at the grid's edge."""

@@ -16,10 +16,11 @@ from compute.boids.rules import Obstacles, Rules, Threat
 from compute.fix15 import ONE
 from compute.galton.balls import Balls, Plot, Projection
 from compute.galton.board import Board
-from compute.gpu import Gpu, read_image
+from compute.gpu import Gpu
 from compute.pond.medium import Medium, medium
 from compute.pond.traces import Traces
 from compute.pond.water import HIGHEST, Shape, Water
+from compute.readback import read_image
 from compute.selfcheck.beads import BeadCase
 from compute.selfcheck.noise import pattern
 

@@ -19,11 +19,11 @@ class Clock:
     """Seconds that `typical` spends on each figure."""
 
     def once(self, work: Callable[[], object], times: int = 1) -> float:
-        self.gpu.ctx.finish()
+        self.gpu.finish()
         start = time.perf_counter()
         for _ in range(times):
             work()
-        self.gpu.ctx.finish()
+        self.gpu.finish()
         return (time.perf_counter() - start) / times
 
     def quickest(self, work: Callable[[], object]) -> float:

@@ -6,7 +6,8 @@ from functools import partial
 
 import moderngl
 
-from compute.gpu import Gpu, GpuError
+from compute.driver import GpuError
+from compute.gpu import Gpu
 from compute.plan import Division, Plan, first_plan
 from compute.selfcheck import first_wrong
 from compute.timing.clock import Clock

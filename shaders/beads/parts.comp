@@ -1,6 +1,6 @@
 // Stamps the parts that app/scenes/beads/parts.py lists, a column of work groups to each. llvmpipe runs every branch, so each
 // FAMILY of shapes is compiled apart: discs, flat boxes with round corners, and solid boxes and wedges.
-layout(local_size_x = 16) in;
+layout(local_size_x = GROUP) in;
 
 #include "stamp.glsl"
 
@@ -43,7 +43,7 @@ void main() {
     float darkness = form == SOCKET ? 0.0 : mix(0.6, 0.3, daylight);
     int kind = form == SOCKET || form == LINE ? FAINT : FAMILY == FLATS ? GLASS : form == STEEL ? PART : PART + 15;
 
-    int index = int(gl_WorkGroupID.y * 16u + gl_LocalInvocationID.x), area = max(size.x, 0) * max(size.y, 0);
+    int index = int(gl_WorkGroupID.y) * GROUP + int(gl_LocalInvocationID.x), area = max(size.x, 0) * max(size.y, 0);
     if (index >= area) return;
     do {
         int row = int((float(index) + 0.5) / float(size.x));
@@ -63,6 +63,6 @@ void main() {
         // What lies over the beads is blended with what is behind them, so its faintest edge is left out.
         bool shows = cover > (kind == GLASS ? 0.2 : 0.0);
         if (shows || shadow > 0.0) stamp(pixel, shows ? kind : PART_SHADOW, shows ? cover : shadow, colour);
-        index += int(gl_NumWorkGroups.y) * 16;
+        index += int(gl_NumWorkGroups.y) * GROUP;
     } while (index < area);
 }

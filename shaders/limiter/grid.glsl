@@ -1,7 +1,7 @@
 // The picture is judged in CELLS x CELLS cells. A window is a third of it each way, and lies wherever a cell starts.
 // The x, y and z of a measure or a count are the three rules: luminance, the amount of red, and the hue of red.
 const int WINDOW = CELLS / 3, WINDOWS = CELLS - WINDOW + 1;
-const int PIXELS = 4;  // followed singly in each cell
+const int FOLLOWED = 4;  // pixels that are followed singly in each cell
 
 uniform float seconds;  // since the last picture
 

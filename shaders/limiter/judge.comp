@@ -9,7 +9,7 @@ uniform int warning;  // how many pictures before a window could offend the alar
 
 // Of a window: a quarter, less a margin for sampling. A picture that is being limited anyway gets a wider margin.
 const float MOST_AREA = 0.225, MOST_AREA_LIMITED = 0.185;
-const uint MOST_PIXELS = uint(0.21 * WINDOW * WINDOW * PIXELS);
+const uint MOST_PIXELS = uint(0.21 * WINDOW * WINDOW * FOLLOWED);
 // Where more than this is about to flash too often, as under fast waves, what already does counts a third more.
 const uint MOST_NEARLY = uint(0.75 * WINDOW * WINDOW);
 

@@ -45,11 +45,8 @@ vec3 sampled(Lattice lattice, int index) {
     ivec2 pixel = (start + ivec2(within * vec2(stop - start))) & ~nudged_bits | ivec2(index, index >> 2) & nudged_bits;
     pixel += 4 * (ivec2(lessThan(pixel, start)) - ivec2(greaterThanEqual(pixel, stop)));
     pixel = clamp(pixel, ivec2(0), size - 1);
-#if TRIAL
-    return linear(to_levels(blended(pixel)));
-#else
-    return linear(asked(pixel));
-#endif
+    int word = int(lane_of(TRIAL != 0 ? blended(texel_of(pixel)) : imageLoad(picture, texel_of(pixel)), pixel));
+    return linear(ivec3(word >> 16, word >> 8, word) & 255);
 }
 
 // The hue is 1 if it is a saturated red, 0 if it is far enough from one to flash against it, and otherwise a half.
@@ -101,17 +98,17 @@ void main() {
     Lattice lattice = lattice_in(cell);
     for (int index = 0; index < SAMPLES; index += AT_ONCE)
         for (int more = 0; more < AT_ONCE; more++) sum += sampled(lattice, index + more);
-    Motion mean = follow(cell, PIXELS, sum / float(SAMPLES));
+    Motion mean = follow(cell, FOLLOWED, sum / float(SAMPLES));
     ivec3 transitions = count_transitions(cell, TRANSITIONS, 7, bvec3(mean.turn));
     uvec3 found = uvec3(greaterThan(transitions, ivec3(6))) << TOO_OFTEN;
     found |= uvec3(greaterThan(transitions + warning, ivec3(6))) << NEARLY;
 
     float need = max(mean.need, LEAST_NEED), unrest = 0.0;
-    for (int which = 0; which < PIXELS; which++) {
+    for (int which = 0; which < FOLLOWED; which++) {
         Motion pixel = follow(cell, which, sampled(lattice, (7 * number + 13 * which) % SAMPLES));
         found += uvec3(greaterThan(pixel.turn, vec3(0))) << ROSE | uvec3(lessThan(pixel.turn, vec3(0))) << FELL;
         need = max(need, pixel.need);
-        unrest += pixel.unrest / float(PIXELS);
+        unrest += pixel.unrest / float(FOLLOWED);
     }
     counts[number].xyz = found;
     imageStore(needs, cell, vec4(max(mean.unrest, unrest) > RESTLESS ? need : 0.0));

@@ -6,7 +6,7 @@ layout(rgba32f, binding = 3) uniform restrict image2D memory;
 
 // The first slots of each part. Lists of transitions start with the latest.
 const int SWINGS = 0;                             // three slots for each single pixel, then for the cell's mean
-const int TRANSITIONS = SWINGS + 3 * PIXELS + 3;  // seven, of the mean
+const int TRANSITIONS = SWINGS + 3 * FOLLOWED + 3;  // seven, of the mean
 const int RISES = TRANSITIONS + 7;                // four, of many pixels at once in the window that starts here
 const int FALLS = RISES + 4;
 

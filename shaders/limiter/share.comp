@@ -5,7 +5,7 @@
 #include "grid.glsl"
 
 layout(local_size_x = 32) in;
-layout(r32f, binding = 2) uniform restrict writeonly image2D shares;
+layout(std430, binding = 4) restrict writeonly buffer Shares { float shares[CELLS][CELLS][4]; };  // each cell's corners
 layout(std430, binding = 2) restrict buffer Alarm { uint alarm; };
 
 struct Corner {
@@ -38,12 +38,20 @@ float need_near(ivec2 corner) {
     return need * smoothstep(5.0, 9.0, restless);
 }
 
+// A corner belongs to up to four cells.
+void set_share(ivec2 corner, float share) {
+    for (int which = 0; which < 4; which++) {
+        ivec2 cell = corner - ivec2(which & 1, which >> 1);
+        if (cell == clamp(cell, 0, CELLS - 1)) shares[cell.y][cell.x][which] = share;
+    }
+}
+
 void main() {
     ivec2 place = ivec2(gl_GlobalInvocationID.xy);
     if (place.x > CELLS) return;
     bool offends = touches_offence(place);
 #if HOLD
-    if (offends) imageStore(shares, place, vec4(0));
+    if (offends) set_share(place, 0.0);
 #else
     int index = place.y * (CELLS + 1) + place.x;
     Corner corner = corners[index];
@@ -53,6 +61,6 @@ void main() {
     corners[index] = corner;
     bool is_slowed = corner.lag > LEAST_LAG;
     if (is_slowed) alarm = 1u;
-    imageStore(shares, place, vec4(is_slowed ? 1.0 - exp(-seconds / corner.lag) : 1.0));
+    set_share(place, is_slowed ? 1.0 - exp(-seconds / corner.lag) : 1.0);
 #endif
 }

@@ -2,33 +2,26 @@
 //
 // CRT     adds scan lines, a phosphor mask and a vignette.
 // WORDS   lays the interface over them.
-// DIRECT  writes to a window rather than to an integer image.
-#include "pixels.glsl"
+#include "stretch.glsl"
 
 layout(PIXELS, binding = 0) uniform restrict readonly uimage2D rows;
 uniform uint brightness;  // in 256ths
 
 #if WORDS
 layout(PIXELS, binding = 1) uniform restrict readonly uimage2D words;
-uniform uint words_brightness;
 #endif
 
-#if DIRECT
-uniform int height;
-out vec4 result;
-#else
 out uvec4 result;
-#endif
 
 #if CRT
-uniform ivec2 origin, x_axis, y_axis;  // from the framebuffer's pixels to the upright picture area's
-uniform vec2 area;                     // its size
-uniform float lines;                   // picture rows in a display row
+uniform ivec2 corner;  // of the picture's area
+uniform vec2 area;     // its size
+uniform float lines;   // picture rows in a display row
 
 uvec4 on_a_tube(uvec4 colours, ivec2 texel) {
     uvec4 phosphor, light;
     for (int lane = 0; lane < 4; lane++) {
-        ivec2 place = origin + (texel.x * LANES + lane) * x_axis + texel.y * y_axis;
+        ivec2 place = ivec2(texel.x * LANES + lane, texel.y) - corner;
         vec2 off_centre = (vec2(place) + 0.5) / area - 0.5;
         // A scan line needs two display rows, or it beats against them.
         float off_line = abs(fract(float(place.y) * min(lines, 0.5)) - 0.5);
@@ -43,9 +36,6 @@ uvec4 on_a_tube(uvec4 colours, ivec2 texel) {
 
 void main() {
     ivec2 texel = ivec2(gl_FragCoord.xy);
-#if DIRECT
-    texel.y = height - 1 - texel.y;
-#endif
     float source = clamp(source_of(vec4(texel.y)).x, 0.0, last);
     int first = int(source);
     uvec4 upper = imageLoad(rows, ivec2(texel.x, first)), lower = imageLoad(rows, ivec2(texel.x, first + 1));
@@ -56,11 +46,7 @@ void main() {
 #endif
 #if WORDS
     uvec4 over = imageLoad(words, texel), opacity = (over >> 24) + (over >> 31);
-    colours = weighted(colours, 256u - opacity, over, opacity * words_brightness >> 8);
+    colours = weighted(colours, 256u - opacity, over, opacity * brightness >> 8);
 #endif
-#if DIRECT
-    result = vec4(unpackUnorm4x8(colours.x).bgr, 1.0);
-#else
     result = colours;
-#endif
 }

@@ -5,18 +5,22 @@
 #define PIXELS r32ui
 #endif
 
-// The weights are in 256ths, and add up to 256 at most. Red and blue share a multiply, and green is what they leave.
-uvec4 weighted(uvec4 first, uvec4 first_weight, uvec4 second, uvec4 second_weight) {
-    uvec4 outer = (first & 0xff00ffu) * first_weight + (second & 0xff00ffu) * second_weight;
-    uvec4 green = first * first_weight + second * second_weight - outer;
-    return (outer & 0xff00ff00u | green & 0x00ff00ffu) >> 8;
+ivec2 texel_of(ivec2 pixel) { return ivec2(pixel.x >> (LANES == 4 ? 2 : 0), pixel.y); }
+
+uint lane_of(uvec4 texel, ivec2 pixel) {
+    if (LANES == 1) return texel.x;
+    uvec2 pair = (pixel.x & 2) != 0 ? texel.zw : texel.xy;
+    return (pixel.x & 1) != 0 ? pair.y : pair.x;
 }
 
-// Along one axis. Each is a straight line, as its slope and its value at 0.
-uniform vec2 to_source;  // from a display pixel to its place among the picture's
-uniform vec2 to_weight;  // from how far that is past one picture pixel to the next one's weight
-uniform float last;      // of the picture's pixels. The one beyond it may be loaded, but has no weight
+// The weights are in 256ths, and add up to 256 at most. Red and blue share a multiply, and green is what they leave.
+// `rounding` is added to each channel, in 256ths of a level.
+uvec4 weighted(uvec4 first, uvec4 first_weight, uvec4 second, uvec4 second_weight, uint rounding) {
+    uvec4 outer = (first & 0xff00ffu) * first_weight + (second & 0xff00ffu) * second_weight;
+    uvec4 green = first * first_weight + second * second_weight - outer;
+    return (outer + rounding * 0x10001u & 0xff00ff00u | green + (rounding << 8) & 0x00ff00ffu) >> 8;
+}
 
-vec4 source_of(vec4 place) { return place * to_source.x + to_source.y; }
-
-uvec4 weight_of(vec4 past) { return uvec4(ivec4(clamp(past * to_weight.x + to_weight.y, 0.0, 256.0))); }
+uvec4 weighted(uvec4 first, uvec4 first_weight, uvec4 second, uvec4 second_weight) {
+    return weighted(first, first_weight, second, second_weight, 0u);
+}

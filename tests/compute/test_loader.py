@@ -1,9 +1,11 @@
 import moderngl
 import pytest
 
-from compute.gpu import Gpu, GpuError, read_image
+from compute.driver import GpuError
+from compute.gpu import Gpu
 from compute.loader import load
 from compute.programs import Kernel, Pass
+from compute.readback import read_image
 
 
 @pytest.fixture

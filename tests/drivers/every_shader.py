@@ -1,29 +1,27 @@
 """Runs every form of every shader on the first device, unchecked. Each is named on stderr before it is used."""
 
-import itertools
 import sys
 
 from PIL import Image
 
 from app.bench.sample import sampled_names
+from app.display.output import OutputPass, OutputTransform
 from app.display.overlay import Card
-from app.display.presenter import Presenter
-from app.display.surface import Surface
+from app.display.scaler import Scaler
 from app.export.camera import Camera
 from app.graphics.contexts import Context
 from app.graphics.routes import Route
 from app.loop.session import Session
-from app.picture.compositor import Compositor
-from app.picture.dissolve import Dissolve
+from app.picture.pipeline import FramePipeline
 from app.shows.presets import load_preset
 from compute.gpu import Gpu
+from compute.reset import ResetDetector
 from compute.selfcheck.cases import CASES, BoidCase
-from shaders import SHADERS
 
 
 def announcing(compiled):
     def compile_and_announce(gpu, kind, path, defines):
-        gpu.ctx.finish()
+        gpu.finish()
         print(f"SHADER {path} {defines}", file=sys.stderr, flush=True)
         return compiled(gpu, kind, path, defines)
 
@@ -51,17 +49,15 @@ def main():
         camera.expose((700, 500), 1 / 60)
     # Only a large picture has lenses, and beads large enough for shadows.
     Camera(Session(gpu, load_preset("beads"))).expose((1920, 1080))
-    compositor = Compositor(gpu)
-    compositor.rehearse()
-    Dissolve(gpu, compositor).rehearse()
-    surface, card = Surface((800, 600)), Card(Image.new("RGBA", (8, 8)), (0, 0))
-    gpu.ctx._screen = gpu.ctx.simple_framebuffer(surface.size)
-    for direct, crt in itertools.product((False, True), repeat=2):
-        presenter = Presenter(gpu, direct)
-        presenter.crt = crt
-        presenter.draw(picture, surface, (0, 0, 790, 600), [card])
-    gpu.fragment_pass(SHADERS / "black.frag").draw(gpu.ctx.screen, (0, 0, 1, 1))
-    gpu.ctx.finish()
+    pipeline = FramePipeline(gpu)
+    pipeline.rehearse()
+    pipeline.crossfade.rehearse()
+    transform, card = OutputTransform((600, 800), 90), Card(Image.new("RGBA", (8, 8)), (0, 0))
+    for crt in (False, True):
+        upright = Scaler(gpu).draw(picture, transform.upright, (0, 0, 790, 600), [card], crt=crt)
+    OutputPass(gpu).to_window(upright, transform, gpu.ctx.simple_framebuffer(transform.size))
+    ResetDetector(gpu).check()
+    gpu.finish()
 
 
 if __name__ == "__main__":

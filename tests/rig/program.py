@@ -11,6 +11,8 @@ from pathlib import Path
 from tests.rig.waiting import eventually, stop
 
 ROOT = Path(__file__).parents[2]
+CARD = "A card"
+"""Mesa's `force_gl_renderer` gives llvmpipe this name."""
 PEGPOND = [sys.executable, str(ROOT / "main.py")]
 
 

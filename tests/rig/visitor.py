@@ -2,11 +2,10 @@
 
 from dataclasses import replace
 
-from app.display.surface import Surface
 from app.live.touch.contacts import Contact
 from app.live.touch.router import Router
-from app.picture.compositor import Compositor
 from app.picture.contents import hints_for
+from app.picture.pipeline import FramePipeline
 from app.picture.showing import Showing
 from app.picture.visitor import Exhibit, Visitor
 
@@ -42,8 +41,8 @@ class Screen:
         self.session = session
         self.show = show
         self.display = display
-        self.compositor = Compositor(session.gpu)
-        self.router = Router(self.compositor)
+        self.pipeline = FramePipeline(session.gpu)
+        self.router = Router(self.pipeline)
         self._most_pixels = most_pixels
 
     def draw(self, **how):
@@ -59,12 +58,12 @@ class Screen:
             explaining=session.explaining,
             progress=session.progress,
         )
-        self.compositor.take(session.scene, showing)
-        return {target.name: target.rect for target in self.compositor.targets}
+        self.pipeline.draw(session.scene, showing)
+        return {target.name: target.rect for target in self.pipeline.targets}
 
     def picture(self, **how):
         self.draw(**how)
-        return self.compositor.present(Surface(self.display)).read()
+        return self.pipeline.still().read()
 
     def contact(self, number, phase, x, y):
         for control, value in self.router.route([Contact(number, phase, x, y)]):

@@ -8,7 +8,7 @@ from app.config.dials import clamp
 from app.events import Phase, Place
 from app.live.touch.contacts import Contact
 from app.loop.controls import Input
-from app.picture.compositor import Compositor
+from app.picture.pipeline import FramePipeline
 from app.picture.space import holds
 from app.picture.visitor import Chooser, Target
 
@@ -25,10 +25,10 @@ class _Pointer:
 class Router:
     """Whatever a contact lands on keeps it until it lifts."""
 
-    def __init__(self, compositor: Compositor) -> None:
+    def __init__(self, pipeline: FramePipeline) -> None:
         self.chooser: Chooser = ""
         self.page = 0
-        self._compositor = compositor
+        self._pipeline = pipeline
         self._held: dict[int, Target] = {}
         self._pointers: dict[int, _Pointer] = {}
         self._moves: dict[int, Contact] = {}
@@ -69,14 +69,14 @@ class Router:
         return [Input(target.control, 0)] if target and is_button else []
 
     def _land(self, contact: Contact) -> list[Input]:
-        under = [target for target in self._compositor.targets if holds(target.rect, contact.x, contact.y)]
+        under = [target for target in self._pipeline.targets if holds(target.rect, contact.x, contact.y)]
         if under:
             return self._press(under[-1], contact)
-        if not self._compositor.is_on_picture(contact.x, contact.y):
+        if not self._pipeline.is_on_picture(contact.x, contact.y):
             return [_SOMEONE_IS_HERE]
         in_use = {pointer.number for pointer in self._pointers.values()}
         number = next(number for number in count(1) if number not in in_use)
-        self._pointers[contact.id] = _Pointer(number, self._compositor.touch_at(contact.x, contact.y))
+        self._pointers[contact.id] = _Pointer(number, self._pipeline.touch_at(contact.x, contact.y))
         return [_event(self._pointers[contact.id], "down")]
 
     def _press(self, target: Target, contact: Contact) -> list[Input]:
@@ -90,7 +90,7 @@ class Router:
 
     def _slide(self, target: Target, contact: Contact) -> list[Input]:
         """A slider that has gone, with its scene, takes no more."""
-        if not target.track or all(other.name != target.name for other in self._compositor.targets):
+        if not target.track or all(other.name != target.name for other in self._pipeline.targets):
             return []
         left, right = target.track
         position = clamp((contact.x - left) / (right - left), 0, 1)
@@ -99,7 +99,7 @@ class Router:
     def _point(self, contact: Contact) -> list[Input]:
         pointer = self._pointers[contact.id]
         before = pointer.at
-        pointer.at = self._compositor.touch_at(contact.x, contact.y)
+        pointer.at = self._pipeline.touch_at(contact.x, contact.y)
         if contact.phase == "up":
             del self._pointers[contact.id]
         return [_event(pointer, contact.phase)] if contact.phase == "up" or pointer.at != before else []

@@ -20,7 +20,7 @@ _HESITATION = (6, 14)
 class Touches:
     def __init__(self, window: Window, monitor: Monitor, screen: Touchscreen) -> None:
         self.screen = screen
-        self.router = Router(monitor.compositor)
+        self.router = Router(monitor.pipeline)
         self.idle = math.inf
         """Seconds after which the on-screen controls go, and a resting contact is lifted at the latest."""
         self.hurried = False
@@ -49,11 +49,11 @@ class Touches:
     def poll(self, scene: Scene[Any]) -> list[Input]:
         """Call it after the window has polled GLFW."""
         now = time.monotonic()
-        surface = self._monitor.surface
+        transform = self._monitor.transform
         clicks, inputs, mouse_used = self._mouse.poll()
-        limits = (now, min(surface.size), min(self.idle, _LONGEST_REST))
+        limits = (now, min(transform.size), min(self.idle, _LONGEST_REST))
         touches = self._resting.sift(self.screen.poll(), *limits)
-        contacts = [Contact(each.id, each.phase, *surface.to_upright(each.x, each.y)) for each in (*clicks, *touches)]
+        contacts = [Contact(each.id, each.phase, *transform.to_upright(each.x, each.y)) for each in (*clicks, *touches)]
         contacts += self._tracked_resting.sift(self._tracked_contacts, *limits)
         self._tracked_contacts = []
         if mouse_used or any(contact.phase != "up" for contact in contacts):
@@ -65,7 +65,7 @@ class Touches:
 
     def track(self, fingers: Fingers) -> None:
         """All that a tracker now sees, in shares of the upright display."""
-        width, height = self._monitor.surface.upright
+        width, height = self._monitor.transform.upright
         before = self._tracked
         self._tracked = {MOUSE - number: (x * (width - 1), y * (height - 1)) for number, x, y in fingers}
         contacts = self._tracked_contacts

@@ -84,15 +84,15 @@ class Handling:
         across, down = (self.shake * sine(step * rate) for rate in _SHAKES_A_STEP)
         return 0.7 * across, down
 
-    def stirrers(self, machine: Machine, fingers: Iterable[Finger], step: int) -> tuple[Stirrer, ...]:
+    def stirrers(self, machine: Machine, fingers: Iterable[Finger], step: int, pace: float) -> tuple[Stirrer, ...]:
         moving = [(finger.at, finger.velocity(step)) for finger in fingers if not finger.holding]
         width, height = (side * ONE for side in machine.size)
         return tuple(
             Stirrer(
                 round(x * width),
                 round(y * height),
-                round(clamp(across * width, -FASTEST, FASTEST)),
-                round(clamp(down * height, -FASTEST, FASTEST)),
+                round(clamp(across * width / pace, -FASTEST, FASTEST)),
+                round(clamp(down * height / pace, -FASTEST, FASTEST)),
             )
             for (x, y), (across, down) in [*moving, *(((x, y), (0, 0)) for x, y, _ in self.pokes)]
         )

@@ -7,18 +7,19 @@ import moderngl
 import numpy as np
 
 from app.display.painting import Painting, bind_as_words
-from app.display.presenter import Picture
+from app.display.picture import Picture
 from app.display.surface import Rect
 from app.display.theme import Theme
 from app.scenes.beads import gas
 from app.scenes.beads.layout import Layout, Pane
 from app.scenes.beads.machine import Machine
 from app.scenes.beads.params import Colours
-from app.scenes.beads.parts import Parts, by_family
+from app.scenes.beads.parts import Parts, by_family, most_pixels
 from app.scenes.beads.plate import clearance_image, painted_plate
 from app.scenes.beads.works import Works
 from compute.boids.grid import ROW, over
 from compute.gpu import Gpu
+from compute.plan import groups
 from shaders import SHADERS
 
 _HERE = SHADERS / "beads"
@@ -29,6 +30,8 @@ _LENS_RIM = 1.16
 _MOST_BLUR = 0.85
 _BLURRING_SPEED = 0.0002
 """Turns a step."""
+_STAMPING = {False: (64, 16), True: (16, 2048)}
+"""On a card, and in software: the threads in a group, and the most pixels of a part that each takes."""
 
 
 class Layers:
@@ -66,7 +69,7 @@ class Layers:
     def fit(self, panes: tuple[Pane, ...], parts: Parts) -> None:
         if panes != self._panes:
             self._panes = ()  # until they are all posed, since a rehearsal may be broken off at any shader
-            self._posed.copy(self._room)
+            self._posed.copy(self._room.picture)
             for pane, plate in zip(panes, self._plates, strict=True):
                 self._pose(pane, *plate)
             self._panes = panes
@@ -76,10 +79,13 @@ class Layers:
         self._parts.write(parts, (0, 0, 3, len(parts)))
         self._parts.bind_to_image(0, write=False)
         self._lay(self._fitted, self._posed)
+        group, turns = _STAMPING[self._gpu.software]
         for family, count in enumerate(families):
-            stamp = self._gpu.kernel(_HERE / "parts.comp", FAMILY=family)
+            stamp = self._gpu.kernel(_HERE / "parts.comp", FAMILY=family, GROUP=group)
             if count:
-                stamp.run(count, min(self._layout.size) // 700 + 1, first_part=sum(families[:family]), **self._theme)
+                first = sum(families[:family])
+                pixels = min(most_pixels(parts[first : first + count]), math.prod(self._layout.size))
+                stamp.run(count, groups(pixels, group * turns), first_part=first, **self._theme)
 
     def fill(self, panes: tuple[Pane, ...], works: Works, colours: Colours) -> Picture:
         beads = works.beads
@@ -138,7 +144,7 @@ class Layers:
 
     @staticmethod
     def _lay(layer: Painting, beneath: Painting) -> None:
-        layer.copy(beneath)
+        layer.copy(beneath.picture)
         beneath.picture.image.bind_to_image(1, write=False)
         layer.picture.image.bind_to_image(2)
 

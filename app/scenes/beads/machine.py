@@ -12,6 +12,7 @@ from app.config.dials import clamp
 from app.errors import UserError
 from app.scenes.beads.blueprint import JAW_SLOPES, Blueprint, measured
 from app.scenes.beads.raster import Cells, joined_to, roomy
+from compute.beads.forces import SUBSTEPS
 from compute.beads.walls import MOST_RADIUS, Line, Pieces, Point, outline, pieces_of
 from compute.fix15 import ONE
 
@@ -31,6 +32,8 @@ _STRAY = 2.3
 """Cells by which a wall may stand off from the blueprint's."""
 _HEAP_LOAD = 7800
 """Gravity times the height. More would squeeze the lowest beads of a heap by a tenth."""
+_RUN_SECONDS = 31.5
+"""Until the usual board's beads have settled, over the root of its height over its gravity. It was measured."""
 
 
 @dataclass(frozen=True)
@@ -71,6 +74,11 @@ class Machine:
     @property
     def weight(self) -> int:
         return int(clamp(_HEAP_LOAD // self.world[1], 2, 110))
+
+    def substeps(self, longest_run: float | None) -> int:
+        """In each step, for a run to end within so many seconds."""
+        pace = _RUN_SECONDS * math.sqrt(self.world[1] / self.weight) / longest_run if longest_run else 1
+        return math.ceil(SUBSTEPS * max(pace, 1))
 
     @property
     def peg_radius(self) -> float:

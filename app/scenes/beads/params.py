@@ -61,6 +61,12 @@ class BeadParams(WallParams):
     turns: bool = param(True, "Turn over when every bead has fallen. Otherwise only `action` does that.")
     loose_pegs: bool = param(True, "Let fingers drag the pegs.")
     speed: int = param(1, "How many times as fast to run, with that many times the work.", 1, 32)
+    longest_run: float | None = param(
+        lambda known: 90 if known["fit"] else None,
+        "Seconds. A machine so large that the usual board's run would take longer runs faster. It is 90 with `fit`.",
+        10,
+        3600,
+    )
     rows: int = param(
         lambda known: 10 if (known["beads"] or MOST_BEADS) <= _FEW else 12,
         f"Rows of pegs: 10, or 12 for over {_FEW:,} beads, which flow in streams that take more breaking up.",

@@ -43,6 +43,13 @@ def by_family(parts: Parts) -> tuple[Parts, list[int]]:
     return seen[np.argsort(families)], np.bincount(families, minlength=3).tolist()
 
 
+def most_pixels(parts: Parts) -> int:
+    """About how many the largest one's box holds."""
+    ways = np.abs(parts[:, 2:4])
+    reaches = ways * parts[:, 4:5] + ways[:, ::-1] * parts[:, 5:6] + parts[:, 6:7]
+    return int((2 * reaches + 2).prod(axis=1).max())
+
+
 def _parts(
     form: Form, centres: ArrayLike, ways: ArrayLike, halves: ArrayLike, rounding: float, clip: ArrayLike = _EVERYWHERE
 ) -> Parts:

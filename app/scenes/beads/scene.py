@@ -19,6 +19,7 @@ from app.scenes.galton.statistics import mean_and_sd
 from app.scenes.saved import Saved
 from compute.beads.beads import MOST_BEADS
 from compute.fix15 import ONE
+from compute.readback import Pending
 
 _LEVEL = 1.5 / 360
 _BEAT_G = 2
@@ -37,7 +38,7 @@ class BeanMachine(Scene[BeadParams]):
     declared = BeadParams
     rate = RATE
     fixed = (*BeadParams.apparatus, "width", "aspect", "gate_at", "bins_at", "spacing", "gap", "focus")
-    sizing = Sizing("beads", 1500, MOST_BEADS, usual=20_000, warm_up=8, later=1.1)
+    sizing = Sizing("beads", 1500, MOST_BEADS, usual=20_000, power=1.5, warm_up=8, later=1.1)
 
     def __init__(self, stage: Stage, params: BeadParams) -> None:
         is_gas = params.machine == "gas"
@@ -123,8 +124,8 @@ class BeanMachine(Scene[BeadParams]):
         drops = {} if params.machine == "gas" else {"drops": "The gate opens for a moment"}
         return drops | {"shake": "A shake"}
 
-    def gauge(self, name: str, at: Place) -> float | None:
-        return read_gauge(self.works, name, at)
+    def gauge(self, name: str, at: Place) -> Pending[float | None]:
+        return lambda: read_gauge(self.works, name, at)
 
     def position(self, control: str) -> float | None:
         return (self.works.state.handling.tilt + 1) / 2 if control == "tilt" else super().position(control)

@@ -10,7 +10,7 @@ from typing import Protocol
 import numpy as np
 
 from app.config.dials import clamp
-from app.display.presenter import Picture
+from app.display.picture import Picture
 from app.display.surface import Rect
 from app.display.theme import Role
 from app.display.view import Box, Label, View, Viewport
@@ -49,14 +49,14 @@ class MachineView(View):
 
     def draw(self, viewport: Viewport) -> Picture:
         works = self._sight.works
-        params = self._sight.params
+        params = viewport.shown(self._sight.params)
         layout, panes = self._posed(viewport)
         if self._prepared_for != (layout, viewport.theme, works.machine):
             self._layers = layers_for(self._gpu, works.machine, layout, viewport.theme)
             self._prepared_for = (layout, viewport.theme, works.machine)
             self._layers.fitted_for = None
             self._gpu.collect()
-        said = self._said()
+        said = self._said(params)
         shows_curve = works.kind == "board" and params.curve and not params.clean
         sd = round(works.state.ledger.sd, 2) if shows_curve else 0
         fitted = (
@@ -123,12 +123,11 @@ class MachineView(View):
 
     def _posed(self, viewport: Viewport) -> tuple[Layout, tuple[Pane, ...]]:
         sight = self._sight
-        layout = lay_out(sight.works.machine, sight.params, viewport)
+        layout = lay_out(sight.works.machine, viewport.shown(sight.params), viewport)
         return layout, layout.posed(sight.works.angle, sight.works.state.handling.jolt(sight.step))
 
-    def _said(self) -> tuple[str, ...]:
+    def _said(self, params: BeadParams) -> tuple[str, ...]:
         works = self._sight.works
-        params = self._sight.params
         if works.kind != "board" or params.clean or not works.state.cycle.collecting:
             return ()
         return words.remark(works, params), words.curve_note() if params.curve else ""

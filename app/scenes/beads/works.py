@@ -95,20 +95,24 @@ class Works:
 
     def step(self, params: BeadParams, fingers: Collection[Finger], step: int) -> None:
         handling = self.state.handling
-        stirrers = handling.stirrers(self.machine, fingers, step)
+        stirrers = handling.stirrers(self.machine, fingers, step, self._pace(params))
         handling.tick(step)
         self._is_held = handling.holds_gate(step) and self.state.cycle.phase == "running"
         for _ in range(params.speed):
             self._tick(params, stirrers, handling.jolt(step), may_turn=params.turns and not fingers)
 
+    def _pace(self, params: BeadParams) -> float:
+        """How many times as fast as its beads' own time it runs."""
+        return self.machine.substeps(params.longest_run) / SUBSTEPS
+
     def _tick(self, params: BeadParams, stirrers: tuple[Stirrer, ...], jolt: Place, may_turn: bool) -> None:
         state = self.state
-        substeps = SUBSTEPS
+        substeps = self.machine.substeps(params.longest_run)
         face = state.opening
         if self.kind == "gas":
             state.cycle.age += 1 / RATE
             pace = min(state.cycle.age / gas.SLOW_SECONDS, 1)
-            substeps = math.ceil(SUBSTEPS * pace * pace)
+            substeps = math.ceil(substeps * pace * pace)
             state.opening = towards(face, self.machine.piston_face(params.piston), _PISTON_A_STEP * substeps / SUBSTEPS)
         else:
             self._go_round(params, may_turn)
@@ -186,7 +190,8 @@ class Works:
         self.ask()
 
     def _go_round(self, params: BeadParams, may_turn: bool) -> None:
-        seconds = 1 / RATE / max(self.machine.scale, 0.7)
+        pace = self._pace(params)
+        seconds = pace / RATE / max(self.machine.scale, 0.7)
         state = self.state
         cycle = state.cycle
         if self._is_held:
@@ -199,7 +204,7 @@ class Works:
         is_tap_due = cycle.stalled > _TAP_SECONDS and cycle.stalled % _TAP_SECONDS < seconds
         if cycle.flowing and may_turn and is_tap_due and not self._is_held:
             state.handling.flick(TAP_G)
-        opening = towards(state.opening, self._wanted_opening(params), _JAWS_A_STEP)
+        opening = towards(state.opening, self._wanted_opening(params), _JAWS_A_STEP * pace)
         raised = towards(state.raised, float(not cycle.pegs_sunk), seconds / _SINKING_SECONDS)
         if self.pegs.glide() or (opening, raised) != (state.opening, state.raised):
             state.opening = opening

@@ -159,8 +159,7 @@ class Boids(ArcadeGame[BoidsParams, BoidsState]):
         self._pace(_SLOWEST if _MARGIN < hawk.x < right - _MARGIN and _MARGIN < hawk.y < bottom - _MARGIN else 0)
         hawk.x, hawk.y = within(hawk.x + hawk.vx, 0, right), within(hawk.y + hawk.vy, 0, bottom)
         zoom = params.zoom
-        fear = (params.predator_range, fix(params.predator_turn))
-        self.flock.step([Threat(each.x * zoom // 4, each.y * zoom // 4, *fear) for each in self.predators()])
+        self.flock.step([Threat(each.x * zoom // 4, each.y * zoom // 4, *params.fear) for each in self.predators()])
 
     def autoplay(self) -> Iterable[Event]:
         if self.state.age % 75:

@@ -7,10 +7,11 @@ from app.config.dials import clamp
 from app.config.params import WallParams, param
 from app.scenes.arcade.game import ArcadeParams
 from app.scenes.arcade.layouts import Box, Layout
-from compute.boids.rules import MOST_RANGE, MOST_SIDE, Rules
-from compute.fix15 import fix
+from compute.boids.rules import MOST_RANGE, MOST_SIDE, MOST_SPEED, Rules
+from compute.fix15 import ONE, fix
 
 MOST_BOIDS = 4_000_000
+USUAL_SWARM = 30_000
 _ROOM = {False: 50, True: 150}
 """The square pixels that each boid has at least, in the cabinet and on the wall."""
 _NARROWEST = 0.2
@@ -46,6 +47,13 @@ class BoidsParams(ArcadeParams, WallParams):
         step=50,
         sweep=(20, 5000),
         log=True,
+    )
+    tuned_for: int | None = param(
+        lambda given: None if given.get("boids") else USUAL_SWARM,
+        "The number of boids that the rules below are given for. Any other number keeps their speed and their fear "
+        "on the screen. It is 30,000 where `boids` is left to the machine.",
+        1,
+        MOST_BOIDS,
     )
     visual_range: int = param(20, "How far a boid sees, in pixels.", 2, MOST_RANGE, label="Sight", sweep=(5, 60))
     protected_range: int = param(2, "It backs away from any boid this close.", 1, 40, label="Space", sweep=(1, 12))
@@ -87,22 +95,38 @@ class BoidsParams(ArcadeParams, WallParams):
     def zoom(self) -> int:
         """Quarters of a world pixel for each pixel of the field. A larger flock gets a larger world, so that each boid
         has about as many neighbours and the cost stays in proportion."""
+        return self._zoom_for(self.boids or 1)
+
+    def _zoom_for(self, boids: int) -> int:
         width, height = self.places.field
-        wanted = isqrt(16 * (self.boids or 1) * _ROOM[self.on_wall] // (width * height))
+        wanted = isqrt(16 * boids * _ROOM[self.on_wall] // (width * height))
         return max(4, min(wanted, 4 * MOST_SIDE // max(width, height)))
 
+    @property
+    def _scale(self) -> float:
+        """How many times as wide the world is as that of `tuned_for` boids."""
+        return self.zoom / self._zoom_for(self.tuned_for) if self.tuned_for else 1
+
+    @property
+    def fear(self) -> tuple[int, int]:
+        """A predator's range and turn, as a `Threat` has them."""
+        return round(self.predator_range * self._scale), fix(self.predator_turn * self._scale)
+
     def rules(self) -> Rules:
+        """A boid sees as many neighbours in any world. Everything else is scaled with it."""
+        scale = self._scale
         width, height = (side * self.zoom // 4 for side in self.places.field)
+        fastest = min(fix(self.max_speed * scale), MOST_SPEED)
         return Rules(
             width,
             height,
             self.visual_range,
             min(self.protected_range, self.visual_range),
-            fix(self.centring),
-            fix(self.avoidance),
+            min(fix(self.centring * scale), ONE),
+            min(fix(self.avoidance * scale), ONE),
             fix(self.matching),
-            fix(min(self.min_speed, self.max_speed)),
-            fix(self.max_speed),
-            self.margin,
-            fix(self.turn),
+            min(fix(self.min_speed * scale), fastest),
+            fastest,
+            round(self.margin * scale),
+            fix(self.turn * scale),
         )

@@ -10,12 +10,12 @@ from app.events import Place
 from app.scenes.arcade.scene import Arcade
 from app.scenes.base import Gauge, Sizing
 from app.scenes.boids.game import Boids
-from app.scenes.boids.params import MOST_BOIDS, BoidsParams
+from app.scenes.boids.params import MOST_BOIDS, USUAL_SWARM, BoidsParams
 from app.scenes.boids.swarm_view import Hawk, SwarmSight, SwarmView
 from compute.boids.grid import ROW
 from compute.fix15 import ONE
-from compute.gpu import read_part
 from compute.plan import groups
+from compute.readback import LateReading, Pending, request
 
 _LANDMARKS = {"hawk": "The latest finger's predator, or else the knobs' own", "bird": "One bird"}
 _GAUGES = {
@@ -28,7 +28,7 @@ _NEAR = 0.045
 
 class BoidsScene(Arcade[BoidsParams]):
     fixed = ("layout", "menu", "swarm", "aspect")
-    sizing = Sizing("boids", 1000, MOST_BOIDS, usual=30_000, warm_up=8)
+    sizing = Sizing("boids", 1000, MOST_BOIDS, usual=USUAL_SWARM, warm_up=8)
     readouts: Mapping[str, str] = {"boids": "Birds"}
 
     def make_view(self) -> View:
@@ -45,22 +45,27 @@ class BoidsScene(Arcade[BoidsParams]):
     def gauges(cls, params: BoidsParams) -> Mapping[str, Gauge]:
         return _GAUGES if params.on_wall else {}
 
-    def gauge(self, name: str, at: Place) -> float | None:
+    def gauge(self, name: str, at: Place) -> Pending[float | None]:
         if name not in self.gauges(self.params):
-            return None
+            return super().gauge(name, at)
         width, height = self.params.places.field
         scale = np.sqrt([width / height, height / width])
-        birds = np.hypot(*((self.birds(_SAMPLE) - at) * scale).T)
         hawks = np.hypot(*((np.array([hawk.at for hawk in self.sight().hawks]) - at) * scale).T)
-        crowd = float(np.mean(birds < _NEAR) / (np.pi * _NEAR**2))
-        return crowd if hawks.min() < 3 * _NEAR else max(crowd, 1)
+        birds = self.birds(_SAMPLE)
 
-    def birds(self, most: int) -> NDArray[np.float64]:
+        def crowd() -> float:
+            share = float(np.mean(np.hypot(*((birds() - at) * scale).T) < _NEAR) / (np.pi * _NEAR**2))
+            return share if hawks.min() < 3 * _NEAR else max(share, 1)
+
+        return crowd
+
+    def birds(self, most: int) -> Pending[NDArray[np.float64]]:
         """The first few, in shares of the world."""
         flock = self._boids.flock
         count = min(most, flock.count)
-        first = read_part(flock.image, (0, 0, min(count, ROW), groups(count, ROW))).reshape(-1, 4)[:count, :2]
-        return np.asarray(first / ONE / (flock.rules.width, flock.rules.height))
+        world = flock.rules.width, flock.rules.height
+        first = request(flock.image, (0, 0, min(count, ROW), groups(count, ROW)))
+        return lambda: np.asarray(first().reshape(-1, 4)[:count, :2] / ONE / world)
 
     def sight(self) -> SwarmSight:
         width, height = self.params.places.field
@@ -81,7 +86,8 @@ class _WallView(SwarmView):
     def __init__(self, scene: BoidsScene) -> None:
         places = scene.params.places
         super().__init__(scene.stage.gpu, scene.sight, places.size)
-        self._birds_of = scene.birds
+        self._request_birds = scene.birds
+        self._bird = LateReading[NDArray[np.float64]](scene.stage.gpu.driver, scene.stage.live)
         self._share = places.field[1] / places.size[1]
 
     def world_box(self, viewport: Viewport) -> Box:
@@ -93,7 +99,10 @@ class _WallView(SwarmView):
             case "hawk":
                 x, y = self._sight().hawks[-1].at
             case "bird":
-                x, y = self._birds_of(1)[0]
+                birds = self._bird.latest(self._sight().step, lambda: self._request_birds(1))
+                if birds is None:
+                    return None
+                x, y = birds[0]
             case str():
                 return None
             case _:

@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from app.display.bloom import Bloom, ramp_image
 from app.display.painting import Painting
 from app.display.palettes import Colour
-from app.display.presenter import Picture
+from app.display.picture import Picture
 from app.display.surface import Size
 from app.display.theme import Theme, spread
 from app.display.view import Box, View, Viewport
@@ -52,6 +52,7 @@ class SwarmView(View):
 
     def draw(self, viewport: Viewport) -> Picture:
         sight = self._sight()
+        sight = replace(sight, clean=sight.clean or viewport.clean)
         size = viewport.pixels
         theme = viewport.theme
         if self._prepared_for != (size, theme):

@@ -86,7 +86,7 @@ class Layout:
 def lay_out(params: GaltonParams, viewport: Viewport) -> Layout:
     board = params.board
     text = viewport.text * viewport.pixels[1] / viewport.size[1]
-    lab = arrange(viewport.pixels, text) if params.in_lab and not params.clean else None
+    lab = arrange(viewport.pixels, text) if params.in_lab and not viewport.shown(params).clean else None
     left, above, width, height = lab.board if lab else (0, 0, *viewport.pixels)
     base = round(above + height - min((2.8 if lab else 1.6) * text, height / (6 if lab else 8)))
     bins_top = base - _BINS_SHARE * height

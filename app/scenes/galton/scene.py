@@ -25,6 +25,7 @@ from app.scenes.tools import ToolGroup
 from app.sound.mixer import Sound
 from app.sound.synth import tone
 from compute.galton.balls import Balls
+from compute.readback import Pending
 
 THUNK = Sound(tone(800, 0.010, rise=0.001), exclusive=True)
 _CYCLE = (RESET, "balls", "bounciness", "gravity")
@@ -173,8 +174,8 @@ class Galton(Scene[GaltonParams]):
     def beats(cls, params: GaltonParams) -> Mapping[str, str]:
         return {"drops": "One ball from the hopper"}
 
-    def gauge(self, name: str, at: Place) -> float | None:
-        return read_gauge(self._counts, name, at)
+    def gauge(self, name: str, at: Place) -> Pending[float | None]:
+        return lambda: read_gauge(self._counts, name, at)
 
     def reset(self) -> None:
         super().reset()

@@ -11,6 +11,7 @@ from app.scenes.galton.runs import MOST_IN_ORDER, BallCount, KeptRun, Runs
 from app.scenes.saved import Saved, as_json
 from compute.fix15 import ONE
 from compute.galton.balls import PATH_LENGTH, Balls
+from compute.readback import read_bytes
 
 # The ranges in which the kernels are exact, in pixels and pixels a step.
 _FURTHEST = 4000
@@ -31,7 +32,7 @@ class _State:
 def save(balls: Balls, hopper: Hopper, runs: Runs) -> Saved:
     balls.settle()
     motions, notes = balls.banks.read()
-    path = np.frombuffer(balls.path.read(), np.int32).reshape(-1, 2)
+    path = np.frombuffer(read_bytes(balls.path), np.int32).reshape(-1, 2)
     arrays: dict[str, NDArray[Any]] = {"balls": motions, "notes": notes, "path": path}
     if runs.order:
         arrays["order"] = np.array(runs.order, np.uint8)

@@ -1,12 +1,13 @@
 """The board on a wall: lit pegs and balls, or a glowing flow of them, over a histogram."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from app.display.bloom import Bloom
 from app.display.graph import Graph
 from app.display.painting import Painting
-from app.display.presenter import Picture
+from app.display.picture import Picture
 from app.display.theme import Theme
 from app.display.view import Box, Label, View, Viewport
 from app.events import Place
@@ -58,7 +59,8 @@ class WallView(View):
 
     def draw(self, viewport: Viewport) -> Picture:
         sight = self._sight()
-        params = sight.params
+        params = viewport.shown(sight.params)
+        sight = sight if params is sight.params else replace(sight, params=params)
         layout = lay_out(params, viewport)
         glowing = params.view == "density" or sight.balls > MOST_BEADS
         traced = params.trace and not params.clean

@@ -31,8 +31,9 @@ def rebalance(water: Water, old: Terrain, new: Terrain, moved: Part | None) -> N
     patch = widened(changed, 2 * reach, new.ground, to_texels=False)
     rows, columns = widened(patch, 0, new.ground)
     inner = np.s_[:, patch[1].start - columns.start : patch[1].stop - columns.start]
-    before = water.read_part(water.before, (rows, columns)).copy()
-    velocity = water.read_part(water.now, patch) - before[inner]
+    asked = water.request(water.before, (rows, columns)), water.request(water.now, patch)
+    before = asked[0]().copy()
+    velocity = asked[1]() - before[inner]
     will_be = np.square(slowness_of(new.params)).take(new.ground[patch])
     missing = _missing(velocity, old, new, patch)
     for axis in (0, 1, 0, 1):

@@ -11,8 +11,8 @@ from app.scenes.pond.params import PondParams
 from app.scenes.pond.sight import PondSight
 from app.scenes.pond.tank import AMPLITUDE
 from compute.fix15 import ONE
-from compute.gpu import read_part
 from compute.pond.water import INTENSITY_UNIT
+from compute.readback import Pending, request
 
 _FAINTEST = 0.12
 """Where no wave in a row is stronger than this, its calm says nothing."""
@@ -55,26 +55,26 @@ def cell_of_place(home: PondParams, at: Place) -> Cell:
     return clamp(x, left, left + width - 1), clamp(y, top, top + height - 1)
 
 
-def read_gauge(sight: PondSight, name: str, at: Place) -> float | None:
+def request_gauge(sight: PondSight, name: str, at: Place) -> Pending[float | None]:
     if name not in gauges_of(sight.params):
-        return None
+        return lambda: None
+    x, y = map(round, sight.dippers[0].start) if name == "ahead" else cell_of_place(sight.home, at)
+    row = _request_strengths(sight, y)
+    return lambda: _figure(sight.params, name, row(), int(x))
+
+
+def _figure(params: PondParams, name: str, row: NDArray[np.float64], x: int) -> float | None:
     if name == "ahead":
-        source, level = map(round, sight.dippers[0].start)
-        row = _strengths(sight, level)
-        reach = round(2 * sight.params.wavelength)
-        in_sight = reach <= source < len(row) - reach - sight.params.layout.hidden
-        return (
-            float(row[source + reach] / row[source - reach]) if in_sight and row[source - reach] > _FAINTEST else None
-        )
-    x, y = cell_of_place(sight.home, at)
-    row = _strengths(sight, y)
+        reach = round(2 * params.wavelength)
+        in_sight = reach <= x < len(row) - reach - params.layout.hidden
+        return float(row[x + reach] / row[x - reach]) if in_sight and row[x - reach] > _FAINTEST else None
     if name == "strength":
-        return float(row[int(x)])
-    return float(row[int(x)] / row.max()) if row.max() > _FAINTEST else None
+        return float(row[x])
+    return float(row[x] / row.max()) if row.max() > _FAINTEST else None
 
 
 def find_moving(sight: PondSight, name: str) -> Cell | None:
-    """The landmarks that are cheap to find."""
+    """The landmarks that are known without the GPU."""
     params = sight.params
     layout = params.layout
     shape = params.first_shape
@@ -83,9 +83,6 @@ def find_moving(sight: PondSight, name: str) -> Cell | None:
             return layout.visible[0] + 0.3 * layout.visible[2], params.row
         case "splash" if sight.splash:
             return sight.splash
-        case "fish" if sight.flock:
-            x, y = read_part(sight.flock.image, (0, 0, 1, 1))[0, 0, :2] * params.fineness / ONE
-            return x, y
         case "shape" if shape:
             x, y = layout.place(shape.at)
             return x + (shape.count - 1) * params.spacing / 2 * (shape.form == "slits"), y
@@ -96,32 +93,37 @@ def find_moving(sight: PondSight, name: str) -> Cell | None:
     return None
 
 
-def find_measured(sight: PondSight, name: str) -> Cell | None:
-    """The landmarks that are read from the water."""
+def request_landmark(sight: PondSight, name: str) -> Pending[Cell | None]:
+    """The landmarks that are read from the GPU."""
     params = sight.params
     shape = params.first_shape
-    if not params.sources or (name == "focus" and not shape):
-        return None
-    if name == "focus" and shape:
+    if name == "fish" and sight.flock:
+        fish = request(sight.flock.image, (0, 0, 1, 1))
+        return lambda: tuple(fish()[0, 0, :2] * params.fineness / ONE)
+    if name == "focus" and params.sources and shape:
         x, y = map(int, params.layout.place(shape.at))
         x, y = min(x, params.size[0] - 1), min(y, params.size[1] - 1)
-        column = read_part(sight.water.intensity, (x // 4, 0, 1, params.size[1]))[:, 0, x % 4]
+        column = sight.water.request(sight.water.intensity, np.s_[0 : params.size[1], x : x + 1])
         ahead = np.arange(y, params.size[1]) if params.row > y else np.arange(y + 1)
-        return x, int(ahead[column[ahead].argmax()])
-    row = _strengths(sight, params.row)
-    crest = int(row.argmax())
-    if name == "crest":
-        return crest, params.row
+        return lambda: (x, int(ahead[column()[ahead, 0].argmax()]))
+    if name in ("crest", "calm") and params.sources:
+        row = _request_strengths(sight, params.row)
+        return lambda: (int(row().argmax()) if name == "crest" else _calmest(params, row()), params.row)
+    return lambda: None
+
+
+def _calmest(params: PondParams, row: NDArray[np.float64]) -> int:
+    """Near the strongest."""
     left, _, width, _ = params.layout.visible
+    crest = calm = int(row.argmax())
     way = 1 if crest < left + 0.6 * width else -1
-    calm = crest
     while left < calm < left + width - 1 and (row[calm] > row[crest] / 2 or row[calm + way] <= row[calm]):
         calm += way
-    return calm, params.row
+    return calm
 
 
-def _strengths(sight: PondSight, y: float) -> NDArray[np.float64]:
-    intensity = sight.water.intensity
-    row = int(clamp(y, 0, intensity.height - 1))
-    cells = read_part(intensity, (0, row, intensity.width, 1)).ravel()[: sight.params.size[0]]
-    return np.asarray(np.sqrt(2 * cells.clip(0) / INTENSITY_UNIT) / AMPLITUDE)
+def _request_strengths(sight: PondSight, y: float) -> Pending[NDArray[np.float64]]:
+    water = sight.water
+    row = int(clamp(y, 0, water.size[1] - 1))
+    cells = water.request(water.intensity, np.s_[row : row + 1, 0 : water.size[0]])
+    return lambda: np.asarray(np.sqrt(2 * cells()[0].clip(0) / INTENSITY_UNIT) / AMPLITUDE)

@@ -12,11 +12,12 @@ from app.display.view import Label, Viewport
 from app.scenes.pond.framing import framing_of
 from app.scenes.pond.params import PondParams
 from app.scenes.pond.sight import PondSight
-from app.scenes.pond.slices import read_along, slice_of
+from app.scenes.pond.slices import request_along, slice_of
 from app.scenes.pond.tank import AMPLITUDE
 from compute.gpu import Gpu
 from compute.plan import groups
 from compute.pond.water import INTENSITY_UNIT, UNIT
+from compute.readback import LateReading, Pending
 from shaders import SHADERS
 
 _SHADERS = SHADERS / "pond"
@@ -69,14 +70,28 @@ def _axes(params: PondParams, picture: Size) -> _Axes:
     return _Axes(top, height, left, right, origin, zoom, zero, zero - highest, *marks)
 
 
-class SliceGraph:
-    """Its upright axis grows at once to take in the waves, and shrinks after a few seconds."""
+def _request_peak(sight: PondSight) -> Pending[tuple[int, float]]:
+    """The step, and the most that the graph has to show then."""
+    params, water = sight.params, sight.water
+    along = slice_of(params)
+    intensities = request_along(water, water.intensity, along) if params.averaged else None
+    heights = request_along(water, water.now, along) if params.view != "intensity" else None
 
-    def __init__(self, gpu: Gpu, width: int) -> None:
+    def peak() -> tuple[int, float]:
+        most = max(intensities().max(), 0) / INTENSITY_UNIT if intensities else 0
+        return sight.step, max(math.sqrt(2 * most), abs(heights()).max() / UNIT["stable"]) if heights else most
+
+    return peak
+
+
+class SliceGraph:
+    """The graph of the slice. Its upright axis grows at once to take in the waves, and shrinks after a few seconds."""
+
+    def __init__(self, gpu: Gpu, width: int, live: bool) -> None:
         self._gpu = gpu
         self._columns = gpu.image((width, 1), 2, "f4", zeroed=False)
-        self._peaks: deque[float] = deque(maxlen=_MEASUREMENTS_KEPT)
-        self._moment = -1
+        self._peaks: deque[tuple[int, float]] = deque(maxlen=_MEASUREMENTS_KEPT)
+        self._peak = LateReading[tuple[int, float]](gpu.driver, live)
         self._limit = 1.0
 
     def draw(self, painting: Painting, sight: PondSight, viewport: Viewport) -> None:
@@ -147,16 +162,11 @@ class SliceGraph:
 
     def _fit(self, sight: PondSight) -> None:
         params = sight.params
-        water = sight.water
         waves = params.view != "intensity"
-        moment = sight.step // _STEPS_A_MEASUREMENT
-        if moment != self._moment:
-            self._moment = moment
-            along = slice_of(params)
-            peak = max(read_along(water, water.intensity, along).max(), 0) / INTENSITY_UNIT if params.averaged else 0
-            if waves:
-                peak = max(math.sqrt(2 * peak), abs(read_along(water, water.now, along)).max() / UNIT["stable"])
-            self._peaks.append(peak)
+        measured = self._peak.latest(sight.step // _STEPS_A_MEASUREMENT, lambda: _request_peak(sight))
+        if measured and measured not in self._peaks:
+            self._peaks.append(measured)
         least = AMPLITUDE / params.gain / (_POND_GAIN if params.view == "water" else 1)
         least = least if waves else least * least / 2
-        self._limit = least * _GROWTH ** math.ceil(math.log(max(*self._peaks, least) / least, _GROWTH))
+        most = max([least, *(peak for _, peak in self._peaks)])
+        self._limit = least * _GROWTH ** math.ceil(math.log(most / least, _GROWTH))

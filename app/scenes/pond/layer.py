@@ -33,7 +33,7 @@ class Layer:
         self.target = gpu.ctx.framebuffer(self.image)
 
     def copy(self, other: "Layer") -> None:
-        self._gpu.ctx.copy_framebuffer(self.target, other.target)
+        self._gpu.copy(self.target, other.target)
 
     def mark(self, marks: Sequence[Mark]) -> None:
         if not marks:

@@ -15,7 +15,7 @@ from app.scenes.fingers import Finger, Gesture
 from app.scenes.pond import stones, tank, touches
 from app.scenes.pond.basin import Basin
 from app.scenes.pond.fish import FRIGHT_STEPS, School
-from app.scenes.pond.gauges import gauges_of, landmarks_of, read_gauge
+from app.scenes.pond.gauges import gauges_of, landmarks_of, request_gauge
 from app.scenes.pond.ground import Ground
 from app.scenes.pond.hands import Hands
 from app.scenes.pond.head_start import head_start, is_due, run_ahead
@@ -29,6 +29,7 @@ from app.scenes.pond.terrain import Terrain, first_terrain
 from app.scenes.pond.view import PondView
 from app.scenes.saved import Saved
 from compute.pond.water import Shape, Water
+from compute.readback import Pending
 
 _DRY_SECONDS = 4
 _CALMING = 0.995
@@ -56,7 +57,7 @@ class Pool(Basin):
         self._splashed: Cell | None = None
         self._build(None)
         self.state.clock = head_start(self.water, self.params)
-        self.view = PondView(stage.gpu, lambda: self.params, self.sight)
+        self.view = PondView(stage, lambda: self.params, self.sight)
 
     @classmethod
     def prepare(cls, stage: Stage, params: PondParams) -> Iterator[None]:
@@ -102,8 +103,8 @@ class Pool(Basin):
         has_bursts = any(source.signal != "steady" for source in params.sources)
         return {"rain": "One raindrop"} | ({"sources": "One of each pulse and packet"} if has_bursts else {})
 
-    def gauge(self, name: str, at: Place) -> float | None:
-        return self.state.collection.skips if name == "skips" else read_gauge(self.sight(), name, at)
+    def gauge(self, name: str, at: Place) -> Pending[float | None]:
+        return (lambda: self.state.collection.skips) if name == "skips" else request_gauge(self.sight(), name, at)
 
     @property
     def _collecting(self) -> bool:

@@ -13,8 +13,9 @@ from app.scenes.base import Rows
 from app.scenes.pond.params import PondParams
 from app.scenes.pond.tank import STEPS_A_SECOND
 from compute.gpu import Gpu
-from compute.pond.traces import KEPT_STEPS, Traces
-from compute.pond.water import UNIT, Water
+from compute.pond.traces import KEPT_STEPS, MOST_PROBES, Traces, rows_of
+from compute.pond.water import UNIT, Heights, Water
+from compute.readback import LateReading, Pending
 
 MOST_SHOWN = 8
 _STILL = 0.002
@@ -63,8 +64,9 @@ def probed_cells(params: PondParams) -> list[tuple[int, int]]:
 
 
 class Probes:
-    def __init__(self, gpu: Gpu) -> None:
+    def __init__(self, gpu: Gpu, live: bool) -> None:
         self.kept = Traces(gpu)
+        self._shown = LateReading[tuple[int, Heights]](gpu.driver, live)
         self.placed: list[int] = []
         """For each, the step after which its trace begins."""
         self._cells: list[tuple[int, int]] = []
@@ -89,11 +91,18 @@ class Probes:
         if step - self._written >= KEPT_STEPS:
             self.flush(step)
 
-    def traces(self, seconds: float, step: int) -> list[Trace]:
+    def traces(self, seconds: float, step: int, exact: bool = False) -> list[Trace]:
+        """Unless they must be `exact`, a window's are a frame old."""
         if not self._cells:
             return []
-        steps = _latest(seconds, step)
-        heights = self.kept.read(steps) / UNIT["stable"]
+
+        def ask() -> Pending[tuple[int, Heights]]:
+            kept = self.kept.request()
+            return lambda: (step, kept())
+
+        until, kept = ask()() if exact else self._shown.latest(step, ask) or (0, np.zeros((0, MOST_PROBES), np.int32))
+        steps = _latest(seconds, until)
+        heights = rows_of(kept, steps) / UNIT["stable"]
         return [Trace(heights[max(since + 1 - steps.start, 0) :, probe]) for probe, since in enumerate(self.placed)]
 
     def table(self, seconds: float, step: int) -> Rows:

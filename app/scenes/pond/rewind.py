@@ -19,7 +19,9 @@ from app.scenes.pond.pool import Pool
 from app.scenes.pond.tank import STEPS_A_SECOND
 from app.scenes.pond.terrain import water_key
 from app.scenes.saved import Count, Saved
+from compute.pond.medium import whole
 from compute.pond.water import Heights
+from compute.readback import Pending
 
 _STILL_STEPS = 90
 """After the last touch."""
@@ -88,8 +90,8 @@ class RewindingPool(Pool):
     def readout(self) -> dict[str, Any]:
         return super().readout() | {"seconds": round(self.tape.updates / self._a_second, 2)}
 
-    def gauge(self, name: str, at: Place) -> float | None:
-        return (self.tape.turned_at - self.tape.updates) / self._a_second if name == "undone" else None
+    def gauge(self, name: str, at: Place) -> Pending[float | None]:
+        return lambda: (self.tape.turned_at - self.tape.updates) / self._a_second if name == "undone" else None
 
     def gestures(self) -> Sequence[Gesture]:
         return [] if self.tape.by_hand else [Gesture("Scribble on the water", (0.68, 0.62), (0.8, 0.42), "drag")]
@@ -210,17 +212,17 @@ class RewindingPool(Pool):
         self.flatten()
         number = self.tape.doodles % DOODLES
         self.tape.doodles += 1
-        drawn = _doodles_on(self.params.layout, self.ground.tobytes(), water_key(self.params))
+        drawn = _doodles_on(self.stage.gpu, self.params.layout, self.ground.tobytes(), water_key(self.params))
         if number in drawn:
             for image in (self.water.now, self.water.before):
-                self.water.write(image, drawn[number])
+                self.water.write(image, drawn[number]())
             return
         for path in doodle(number, self.params.layout.visible):
             last = path[0]
             for corner in path:
                 last = self._dot_along(last, corner, _DOODLES_DOT_EVERY)
             self._dot(path[-1], apart(last, path[-1]) / _DOT_EVERY)
-        drawn[number] = self.water.read(self.water.now)
+        drawn[number] = self.water.request(self.water.now, whole(self.ground))
 
     def _dot_along(self, last: Cell, to: Cell, every: int = _DOT_EVERY) -> Cell:
         """Evenly spaced dots add up to an even ridge. Returns the last."""
@@ -236,6 +238,6 @@ class RewindingPool(Pool):
 
 
 @lru_cache(1)
-def _doodles_on(_layout: Layout, _ground: bytes, _water: object) -> dict[int, Heights]:
+def _doodles_on(_gpu: object, _layout: Layout, _ground: bytes, _water: object) -> dict[int, Pending[Heights]]:
     """Those that have been drawn, since drawing one takes llvmpipe half a frame."""
     return {}

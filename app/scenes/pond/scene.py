@@ -46,7 +46,7 @@ class Pond(Pool):
         super().__init__(stage, params)
         self.editor = Editor(self)
         self.stopwatch = Stopwatch()
-        self.probes = Probes(stage.gpu)
+        self.probes = Probes(stage.gpu, stage.live)
         self.probes.move(self.params, 0)
 
     @classmethod
@@ -65,7 +65,7 @@ class Pond(Pool):
 
     def tables(self) -> dict[str, Rows]:
         readings: Rows = [("reading", "value"), *self._figures().items()]
-        for number, trace in enumerate(self._traces(), 1):
+        for number, trace in enumerate(self.probes.traces(self.params.trace, self.step, exact=True), 1):
             readings += [(f"probe{number}_amplitude", trace.amplitude), (f"probe{number}_hertz", trace.hertz)]
         tables = {"slice": self.table()}
         if self.params.probes:

@@ -11,6 +11,7 @@ from app.scenes.base import Rows
 from app.scenes.pond.layout import Cell
 from app.scenes.pond.params import PondParams
 from compute.pond.water import INTENSITY_UNIT, UNIT, Water
+from compute.readback import Pending
 
 
 class Slice(NamedTuple):
@@ -35,16 +36,21 @@ def slice_of(params: PondParams) -> Slice:
     return Slice((x0 - 0.5, y0 - 0.5), ((x1 - x0) / length, (y1 - y0) / length), int(length) + 1)
 
 
-def read_along(water: Water, image: moderngl.Texture, along: Slice) -> NDArray[np.float64]:
+def request_along(water: Water, image: moderngl.Texture, along: Slice) -> Pending[NDArray[np.float64]]:
     """Blended from the four nearest cells."""
     xs, ys = (places.clip(0, side - 1) for places, side in zip(along.cells(), water.size, strict=True))
     left, top = int(xs.min()), int(ys.min())
     part = slice(top, math.ceil(ys.max()) + 1), slice(left, math.ceil(xs.max()) + 1)
-    cells = np.pad(water.read_part(image, part), (0, 1), "edge")
+    asked = water.request(image, part)
     (x, right), (y, down) = np.divmod(xs - left, 1), np.divmod(ys - top, 1)
     x, y = x.astype(int), y.astype(int)
-    above, below = (cells[row, x] * (1 - right) + cells[row, x + 1] * right for row in (y, y + 1))
-    return np.asarray(above * (1 - down) + below * down)
+
+    def blended() -> NDArray[np.float64]:
+        cells = np.pad(asked(), (0, 1), "edge")
+        above, below = (cells[row, x] * (1 - right) + cells[row, x + 1] * right for row in (y, y + 1))
+        return np.asarray(above * (1 - down) + below * down)
+
+    return blended
 
 
 def slice_table(water: Water, params: PondParams) -> Rows:
@@ -57,7 +63,7 @@ def slice_table(water: Water, params: PondParams) -> Rows:
     else:
         along = Slice((0, params.row), (1, 0), params.size[0])
         columns = {"x": np.arange(along.samples), "y": np.full(along.samples, params.row)}
-    columns["height"] = read_along(water, water.now, along) / UNIT[water.rule]
+    columns["height"] = request_along(water, water.now, along)() / UNIT[water.rule]
     if params.averaged:
-        columns["intensity"] = read_along(water, water.intensity, along) / INTENSITY_UNIT
+        columns["intensity"] = request_along(water, water.intensity, along)() / INTENSITY_UNIT
     return [tuple(columns), *zip(*(column.tolist() for column in columns.values()), strict=True)]

@@ -83,6 +83,6 @@ def _scenery(gpu: Gpu, framing: Framing, fineness: float, size: tuple[int, int],
     masses.use(1)
     both = gpu.ctx.framebuffer([bed.image, cover.image])
     gpu.fragment_pass(_SHADERS / "scenery.frag").draw(
-        both, both.viewport, relief=relief.rect, **_places(framing, fineness)
+        both, (0, 0, *both.size), relief=relief.rect, **_places(framing, fineness)
     )
     return bed, cover

@@ -39,7 +39,7 @@ class Surface:
         (sight.water.intensity if averaged else sight.water.now).bind_to_image(1, write=False)
         measure = self._gpu.fragment_pass(_SHADER, STRIDE=self._stride, SUNLIT=sunlit, AVERAGED=averaged)
         length_unit = (params.fineness if sunlit else params.wavelength / _USUAL_WAVELENGTH) / self._stride
-        measure.draw(self._target, self._target.viewport, gain=sight.gain, length_unit=length_unit)
+        measure.draw(self._target, (0, 0, *self._target.size), gain=sight.gain, length_unit=length_unit)
         # The same bytes, a sample to a texel. They stay on the GPU, and this is quicker than storing them one by one.
         self._fours.read_into(self._passage)
         self._image.write(self._passage)

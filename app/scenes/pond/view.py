@@ -1,17 +1,20 @@
 """The pond on a wall: the water from above, and its slice beneath."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from app.display.graph import Graph
 from app.display.painting import Painting
-from app.display.presenter import Picture
+from app.display.picture import Picture
 from app.display.surface import Size
 from app.display.view import Box, Label, View, Viewport
 from app.display.wording import Wording
 from app.events import Place
+from app.scenes.base import Stage
 from app.scenes.pond import touches
 from app.scenes.pond.framing import framing_of
-from app.scenes.pond.gauges import cell_of_place, find_measured, find_moving
+from app.scenes.pond.gauges import cell_of_place, find_moving, request_landmark
 from app.scenes.pond.graph import SliceGraph
 from app.scenes.pond.ground import Ground
 from app.scenes.pond.params import PondParams
@@ -20,20 +23,23 @@ from app.scenes.pond.readings import figure_in_units, figure_labels, instrument_
 from app.scenes.pond.sight import PondSight
 from app.scenes.pond.sunlit import Sunlit
 from app.scenes.pond.tank_picture import TankPicture
-from compute.gpu import Gpu
+from compute.readback import LateReading
 
-_MEASURED = ("focus", "crest", "calm")
-_STEPS_A_MEASUREMENT = 30
+_STEPS_A_READING = {"focus": 30, "crest": 30, "calm": 30, "fish": 1}
+"""Of the landmarks that are read from the GPU."""
 
 
 class PondView(View):
-    def __init__(self, gpu: Gpu, params: Callable[[], PondParams], sight: Callable[[], PondSight]) -> None:
+    def __init__(self, stage: Stage, params: Callable[[], PondParams], sight: Callable[[], PondSight]) -> None:
         self._params = params
-        self._gpu = gpu
+        self._gpu = stage.gpu
+        self._live = stage.live
         self._sight = sight
         self._built_for: object = None
         self._laid: Ground | None = None
-        self._measured: dict[str, tuple[int, Place | None]] = {}
+        self._landmarks: dict[str, LateReading[Place | None]] = defaultdict(
+            lambda: LateReading(stage.gpu.driver, stage.live)
+        )
         self._painting: Painting
         self._water: Sunlit | TankPicture
         self._graph: SliceGraph
@@ -52,14 +58,16 @@ class PondView(View):
 
     def draw(self, viewport: Viewport) -> Picture:
         sight = self._sight()
-        params = sight.params
+        params = viewport.shown(sight.params)
+        sight = sight if params is sight.params else replace(sight, params=params)
+        sight.traces()  # keeps them fresh for `graphs`
         framing = framing_of(params, viewport.pixels)
         wanted = (viewport.pixels, viewport.theme, framing, params.size, params.view)
         if wanted != self._built_for:
             kind = Sunlit if params.view == "water" else TankPicture
             self._painting = Painting(self._gpu, viewport.pixels)
             self._water = kind(self._gpu, sight, framing, viewport.theme)
-            self._graph = SliceGraph(self._gpu, viewport.pixels[0])
+            self._graph = SliceGraph(self._gpu, viewport.pixels[0], self._live)
             self._laid = None
             self._built_for = wanted
         if sight.ground is not self._laid:
@@ -103,7 +111,7 @@ class PondView(View):
         return framing_of(self._params(), viewport.size).room[1] / viewport.size[1]
 
     def world_box(self, viewport: Viewport) -> Box:
-        params = self._params()
+        params = viewport.shown(self._params())
         framing = framing_of(params, viewport.pixels)
         left, top = framing.pixel_of(0, 0)
         right, bottom = framing.pixel_of(*touches.cell_of((1, 1), params.size))
@@ -114,11 +122,9 @@ class PondView(View):
         sight = self._sight()
         if not isinstance(where, str):
             cell: Place | None = cell_of_place(sight.home, where)
-        elif where in _MEASURED:
-            moment = sight.step // _STEPS_A_MEASUREMENT
-            if self._measured.get(where, (None,))[0] != moment:
-                self._measured[where] = moment, find_measured(sight, where)
-            cell = self._measured[where][1]
+        elif where in _STEPS_A_READING:
+            moment = sight.step // _STEPS_A_READING[where]
+            cell = self._landmarks[where].latest(moment, lambda: request_landmark(sight, where))
         else:
             cell = find_moving(sight, where)
         return cell and self.shown_at(viewport, touches.touch_of(cell, sight.params.size))

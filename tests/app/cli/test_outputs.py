@@ -13,7 +13,7 @@ from app.cli import cli
 from app.errors import UserError
 from app.graphics import choice
 from app.picture import limiter
-from compute.gpu import GpuError
+from compute.driver import GpuError
 from tests.rig.program import PEGPOND, ROOT
 from tests.rig.waiting import eventually
 

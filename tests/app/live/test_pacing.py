@@ -10,7 +10,7 @@ from app.live.governor import Governor
 from app.live.pacer import Pacer
 from app.loop.fitting import TARGET, Cost, Fit, measure
 from app.scenes.base import Sizing
-from compute.gpu import GpuError
+from compute.driver import GpuError
 from compute.timing.pieces import at_once
 
 FIFTY_DAYS = 50 * 24 * 3600.0

@@ -9,7 +9,7 @@ import pytest
 
 from app.export import compiling
 from app.loop.session import Session
-from app.picture.compositor import Compositor
+from app.picture.pipeline import FramePipeline
 from app.picture.showing import Showing
 from app.shows.presets import load_preset
 from compute.gpu import Gpu, PostponedError
@@ -93,7 +93,7 @@ def test_that_process_compiles_what_a_visit_needs(gpu, monkeypatch):
     for balls in (6000, 60_000):
         session = Session(gpu, preset.with_values({"balls": balls}, "test"), live=True)
         session.advance(1, shown=True)
-        Compositor(gpu).take(session.scene, Showing(session.preset, (320, 240)))
+        FramePipeline(gpu).draw(session.scene, Showing(session.preset, (320, 240)))
     assert set(gpu.programs) == compiled
 
 

@@ -1,13 +1,13 @@
-"""Fades and the limit on switching, frame by frame, through the real presenter."""
+"""Fades and the limit on switching, frame by frame, through the real pipeline."""
+
+from unittest.mock import patch
 
 import numpy as np
 import pytest
 
-from app.display.surface import Surface
 from app.live.fade import Fade
 from app.loop.session import Session
-from app.picture.compositor import Compositor
-from app.picture.dissolve import Dissolve
+from app.picture.pipeline import FramePipeline
 from app.picture.showing import Showing
 from app.shows.presets import load_preset
 from app.shows.show import load_show
@@ -22,20 +22,24 @@ class Screen:
     def __init__(self, gpu, presets, size=(320, 240)):
         self.size = size
         self.session = Session(gpu, presets[0], show=presets)
-        self.compositor = Compositor(gpu)
-        self.dissolve = Dissolve(gpu, self.compositor)
-        self.fade = Fade(self.session, self.dissolve)
+        self.pipeline = FramePipeline(gpu)
+        self.fade = Fade(self.session, self.pipeline.crossfade)
 
     def frame(self, level=None):
         """A `level` gives the grey that each place's scene is painted over with."""
+        session = self.session
         self.fade.elapse(1 / 60)
-        self.session.advance(1, shown=True)
-        self.compositor.take(self.session.scene, Showing(self.session.preset, self.size))
-        if level:
-            picture = self.compositor.picture
-            picture.image.write(bytes([level(self.session.place)]) * 4 * np.prod(picture.size))
-        mixed = self.dissolve.mix(self.size, 1 / 60)
-        return np.asarray(self.compositor.present(Surface(self.size), 1 / 60, (), self.fade.brightness, mixed).read())
+        session.advance(1, shown=True)
+        draw = session.scene.view.draw
+
+        def painted_over(viewport):
+            picture = draw(viewport)
+            picture.image.write(bytes([level(session.place)]) * 4 * np.prod(picture.size))
+            return picture
+
+        showing = Showing(session.preset, self.size, brightness=self.fade.brightness)
+        with patch.object(session.scene.view, "draw", painted_over if level else draw):
+            return np.asarray(self.pipeline.draw(session.scene, showing, 1 / 60).read())
 
 
 @pytest.mark.parametrize("hertz", [2.5, 4, 10])
@@ -54,7 +58,7 @@ def test_a_hammered_preset_button_does_not_flash(gpu, hertz, level):
 
 @pytest.mark.parametrize("size", [(320, 180), (180, 320)])
 def test_a_fade_between_strobes_that_stand_in_different_places_does_not_flash(gpu, size):
-    wall = load_preset("galton-ideal").with_values({"clean": True}, "test")  # the limiter does not see the interface
+    wall = load_preset("galton-ideal")
     screen = Screen(gpu, [wall, load_preset("galton-rp2040")], size)
     meter = FlashMeter()
     for frame in range(110):
@@ -98,15 +102,10 @@ def test_a_preset_that_cannot_start_is_passed_over(gpu):
     assert "at most 13,421,772" in str(complaints[0])
 
 
-def test_cards_can_wait_for_a_scenes_second_frame(gpu):
+def test_cards_wait_for_a_scenes_second_frame(gpu):
     screen = Screen(gpu, [load_preset(name) for name in NAMES[:2]])
-    compositor = screen.compositor
-    screen.frame()
+    bands = [screen.frame()[-20:]]
     screen.session.apply("next", 1)
-    showing = Showing(screen.session.preset, screen.size)
-    bands = [np.asarray(compositor.present(Surface(screen.size)).read())[-20:]]
-    for cards_too in (False, True):
-        compositor.take(screen.session.scene, showing, cards_too)
-        bands.append(np.asarray(compositor.present(Surface(screen.size)).read())[-20:])
+    bands += [screen.frame()[-20:], screen.frame()[-20:]]
     assert (bands[0] == bands[1]).all()
     assert (bands[1] != bands[2]).any()

@@ -149,10 +149,10 @@ def test_menu_opens_the_guide_on_a_panel_and_attract_mode_closes_it(screen):
     shown = screen('presets = ["galton"]')
     session = shown.session
     shown.draw(touching=False)
-    before = len(shown.compositor.words)
+    before = len(shown.pipeline.interface.space.taken)
     session.apply("menu", 1)
     shown.draw(touching=False)
-    assert len(shown.compositor.words) >= before + 1 + len(session.preset.guide.labels)
+    assert len(shown.pipeline.interface.space.taken) >= before + 1 + len(session.preset.guide.labels)
     session.apply("attract", 1)
     assert not session.explaining
 

@@ -22,7 +22,7 @@ def test_the_probes_graph_moves_aside_for_a_probe_and_takes_a_touch(play):
         session.apply("command", line)
         session.advance(6, shown=False)
         graph = screen.draw()["graph"]
-        viewport = screen.compositor.viewport
+        viewport = screen.pipeline.viewport
         x, y = session.scene.view.shown_at(viewport, touch_of((500, 230), session.scene.params.size))
         assert holds(graph, x * viewport.size[0], y * viewport.size[1]) == (line == "add probe 330 60")
     screen.tap("graph")

@@ -3,8 +3,7 @@
 import numpy as np
 import pytest
 
-from app.display.surface import Surface
-from app.picture.compositor import Compositor
+from app.picture.pipeline import FramePipeline
 from app.picture.showing import Showing
 
 
@@ -14,9 +13,9 @@ def test_it_follows_the_title_or_else_stands_over_the_picture(gpu, play, display
     session.apply("attract", 1)
 
     def shown(invitation):
-        compositor = Compositor(gpu)
-        compositor.take(session.scene, Showing(session.preset, display, invitation=invitation))
-        return np.asarray(compositor.present(Surface(display)).read()), compositor.viewport.size[1]
+        pipeline = FramePipeline(gpu)
+        pipeline.draw(session.scene, Showing(session.preset, display, invitation=invitation))
+        return np.asarray(pipeline.still().read()), pipeline.viewport.size[1]
 
     (plain, foot), (inviting, _) = shown(""), shown("Touch any of the controls, or the screen, to play")
     rows = np.flatnonzero((plain != inviting).any(axis=(1, 2)))

@@ -1,21 +1,22 @@
-"""The flash limiter, through the real compositor, against a meter that shares nothing with it."""
+"""The flash limiter, through the real pipeline, against a meter that shares nothing with it."""
 
 from functools import cache
 from itertools import accumulate
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from app.config.params import WallParams
 from app.config.scores import Scores
+from app.display.overlay import Card
 from app.display.palettes import vga16
-from app.display.presenter import Picture
+from app.display.picture import Picture
 from app.display.screen import Screen
-from app.display.surface import Surface
 from app.display.theme import packed
 from app.display.view import PixelView, View
-from app.picture.compositor import Compositor
 from app.picture.limiter import FlashLimiter
+from app.picture.pipeline import FramePipeline
 from app.picture.showing import Showing
 from app.scenes.base import Scene, Stage
 from app.shows.presets import Preset
@@ -119,7 +120,10 @@ class Cinema(Scene):
         super().__init__(Stage(gpu, 0, Mixer(), Scores(None)), WallParams(look=look, clean=True))
         self.film = film
         self.time = 0.0
-        self.view = PixelView(Screen(gpu, screen, vga16()), self._paint) if screen else FilmView(self)
+        self.view = self.view_of(screen)
+
+    def view_of(self, screen):
+        return PixelView(Screen(self.stage.gpu, screen, vga16()), self._paint) if screen else FilmView(self)
 
     def _paint(self, viewport):
         screen = self.view.screen
@@ -149,20 +153,21 @@ def dropping(seconds):
 
 
 class Screening:
-    """Every display that the compositor gives, with and without its limiter. Each lasts for its entry in `gaps`."""
+    """Every display that the pipeline gives, with and without its limiter. Each lasts for its entry in `gaps`."""
 
-    def __init__(self, gpu, scene_at, gaps, display=LANDSCAPE, brightness=lambda time: 1, compositor=None):
+    def __init__(
+        self, gpu, scene_at, gaps, display=LANDSCAPE, brightness=lambda time: 1, pipeline=None, cards=lambda time: ()
+    ):
         self.gaps = gaps
         self.asked = []
         self.shown = []
-        compositor = compositor or Compositor(gpu)
+        pipeline = pipeline or FramePipeline(gpu)
         for time, since in zip(accumulate(gaps, initial=0), [0, *gaps[:-1]], strict=False):
             scene = scene_at if isinstance(scene_at, Scene) else scene_at(time)
             scene.time = time
-            compositor.take(scene, Showing(Preset("film", "film", scene.params), display))
-            # The picture asked for is read last, so it would show if the limiter wrote to it.
-            for frames, seconds in ((self.shown, since), (self.asked, None)):
-                frames.append(np.asarray(compositor.present(Surface(display), seconds, (), brightness(time)).read()))
+            showing = Showing(Preset("film", "film", scene.params), display, brightness=brightness(time))
+            self.shown.append(np.asarray(pipeline.draw(scene, showing, since, lambda _, at=time: cards(at)).read()))
+            self.asked.append(np.asarray(pipeline.scale_again().read()))
             gpu.collect()
 
     def assert_made_safe(self):
@@ -284,25 +289,28 @@ def test_on_any_display_and_in_any_look(gpu, name, display, how):
 
 
 @pytest.mark.parametrize("name", ["30 Hz", "fast waves", "snow"])
-def test_a_card_s_late_alarm_is_in_time(gpu, monkeypatch, name):
-    with monkeypatch.context() as patch:
-        patch.setattr(gpu, "software", False)
-        compositor = Compositor(gpu)
-    Screening(gpu, Cinema(gpu, UNSAFE[name]), steady(1.5), compositor=compositor).assert_made_safe()
+def test_a_card_s_late_alarm_is_in_time(card, name):
+    Screening(card, Cinema(card, UNSAFE[name]), steady(1.5)).assert_made_safe()
 
 
 @pytest.mark.parametrize("film", [three_quick_flashes, waves(3.2, 5), irregular(1)])
 def test_only_keeping_pictures_until_one_offends_gives_what_blending_them_all_would(gpu, film):
-    thorough = Compositor(gpu)
+    thorough = FramePipeline(gpu)
     thorough._limiter._is_prompt = False
-    first, second = (Screening(gpu, Cinema(gpu, film), steady(2), compositor=each) for each in (None, thorough))
+    first, second = (Screening(gpu, Cinema(gpu, film), steady(2), pipeline=each) for each in (None, thorough))
     assert np.array_equal(first.shown, second.shown)
 
 
 @pytest.mark.parametrize("every", [0.05, 0.35])
 def test_across_changes_of_size(gpu, every):
-    scenes = [Cinema(gpu, strobe(10)), Cinema(gpu, strobe(10), screen=(80, 45))]
-    Screening(gpu, lambda time: scenes[int(time / every) % 2], steady(2)).assert_made_safe()
+    scene = Cinema(gpu, strobe(10))
+    views = [scene.view, scene.view_of((80, 45))]
+
+    def scene_at(time):
+        scene.view = views[int(time / every) % 2]
+        return scene
+
+    Screening(gpu, scene_at, steady(2)).assert_made_safe()
 
 
 @pytest.mark.parametrize("film", [strobe(10), strobe(10, WHITE, BLACK), strobe(4, RED, GREY)])
@@ -311,6 +319,30 @@ def test_during_fades(gpu, film):
         return np.interp(time % 1.2, [0.4, 0.6, 0.9], [1, 0, 1])
 
     Screening(gpu, Cinema(gpu, film), steady(2.5), brightness=brightness).assert_made_safe()
+
+
+@pytest.mark.parametrize("hertz", [4, 10, 30])
+def test_a_panel_that_comes_and_goes_is_limited_too(gpu, hertz):
+    panel = Card(Image.new("RGBA", (50, 60), (*BLACK, 255)), (5, 5))
+    scene = Cinema(gpu, lambda time, x, y: mixed(1))
+    Screening(gpu, scene, steady(2), cards=lambda time: [panel] * (int(2 * hertz * time + 1e-6) % 2)).assert_made_safe()
+
+
+@pytest.mark.parametrize("comes", [0.3, 0.5, 0.8])
+def test_a_panel_adds_no_transition_to_three_flashes_beneath_it(gpu, comes):
+    panel = Card(Image.new("RGBA", (50, 60), (*WHITE, 255)), (5, 5))
+    scene = Cinema(gpu, three_quick_flashes)
+    Screening(gpu, scene, steady(1.4), cards=lambda time: [panel] * (comes < time < comes + 0.1)).assert_made_safe()
+
+
+def test_a_strobe_stays_held_while_the_window_is_resized(gpu):
+    pipeline, scene = FramePipeline(gpu), Cinema(gpu, strobe(10))
+    meter = FlashMeter()
+    for frame in range(120):
+        scene.time = frame / 60
+        showing = Showing(Preset("film", "film", scene.params), (160 + frame // 4 * 3, 120 - frame // 4))
+        meter.add(np.asarray(pipeline.draw(scene, showing, 1 / 60).read().resize(LANDSCAPE)), 1 / 60)
+    assert meter.worst <= MOST_AREA
 
 
 @pytest.mark.parametrize("name", SAFE)
@@ -324,7 +356,7 @@ def test_a_safe_picture_is_untouched(gpu, name, look):
 
 
 def test_a_safe_fade_is_untouched_with_its_surround(gpu):
-    """The flashes have the limiter draw the picture, and so dim it."""
+    """The flashes have the limiter watch it."""
 
     def film(time, x, y):
         return np.where((x < 0.5)[..., None], three_quick_flashes(time, x, y), WHITE)
@@ -376,11 +408,13 @@ def test_the_least_and_the_greatest_picture(gpu, size):
 
 def test_after_a_rehearsal_no_scale_and_no_flashing_compiles_a_shader(gpu, monkeypatch):
     monkeypatch.setattr(gpu, "programs", {})
-    compositor = Compositor(gpu)
-    compositor.rehearse()
-    Screening(gpu, Cinema(gpu, cut, screen=(80, 45)), steady(0.05), compositor=compositor)
+    pipeline = FramePipeline(gpu)
+    pipeline.rehearse()
+    scene = Cinema(gpu, strobe(30), screen=(80, 45))
+    Screening(gpu, scene, steady(0.02), pipeline=pipeline)
     compiled = set(gpu.programs)
     for screen in ((30, 20), (100, 60), (150, 85), (300, 170)):
-        screening = Screening(gpu, Cinema(gpu, strobe(30), screen=screen), steady(0.2), compositor=compositor)
+        scene.view = scene.view_of(screen)
+        screening = Screening(gpu, scene, steady(0.2), pipeline=pipeline)
         assert not np.array_equal(screening.shown, screening.asked)
     assert set(gpu.programs) == compiled

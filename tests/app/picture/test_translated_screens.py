@@ -79,8 +79,8 @@ def test_the_default_show(gpu, said, place):
             said.clear()
             for touching in (False, True):
                 screen.draw(touching=touching, hinting=True, shown_gestures=True)
-                rects = screen.compositor.words
-                room = (0, 0, *screen.compositor.viewport.size)
+                rects = screen.pipeline.interface.space.taken
+                room = (0, 0, *screen.pipeline.viewport.size)
                 assert [
                     pair for pair in combinations(rects, 2) if min(*pair[0][2:], *pair[1][2:]) > 30 and overlap(*pair)
                 ] == []
@@ -192,7 +192,9 @@ def test_right_to_left_and_chinese_with_a_named_font(gpu, said, tmp_path, displa
     assert len(said) > 10
     assert [line for line in said if re.search("[A-Za-z]", line)] == []
     assert not any(
-        overlap(*pair) for pair in combinations(screen.compositor.words, 2) if min(*pair[0][2:], *pair[1][2:]) > 30
+        overlap(*pair)
+        for pair in combinations(screen.pipeline.interface.space.taken, 2)
+        if min(*pair[0][2:], *pair[1][2:]) > 30
     )
     label = np.asarray(screen.picture(connected=[]))[top : top + height // 2, left : left + width]
     inked = np.nonzero((label == show.theme.text).all(axis=2))[1]

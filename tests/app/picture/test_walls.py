@@ -9,10 +9,9 @@ import pytest
 from PIL import Image
 
 from app.display.palettes import vga16, vga256
-from app.display.surface import Surface
 from app.display.theme import THEMES, packed
 from app.display.wording import Wording
-from app.picture.compositor import Compositor
+from app.picture.pipeline import FramePipeline
 from app.picture.showing import Showing
 from app.scenes import scene_class
 from app.shows.presets import load_preset
@@ -50,15 +49,15 @@ def wall(play):
 
 
 def composed(session, size, **how):
-    compositor = Compositor(session.gpu)
-    compositor.take(session.scene, Showing(session.preset, size, **how))
-    return compositor, np.asarray(compositor.present(Surface(size)).read())
+    pipeline = FramePipeline(session.gpu)
+    pipeline.draw(session.scene, Showing(session.preset, size, **how))
+    return pipeline, np.asarray(pipeline.still().read())
 
 
 @pytest.mark.parametrize(("name", "display"), WALLS, ids=str)
 def test_a_wall_scene_fills_the_display_in_true_colour(wall, name, display):
-    compositor, picture = composed(wall(name, display, clean=True), display)
-    assert compositor.picture.size == compositor.area[2:] == display
+    pipeline, picture = composed(wall(name, display, clean=True), display)
+    assert pipeline.placed.picture.size == pipeline.placed.area[2:] == display
     lit = picture.max(axis=2) > 12
     assert lit.any(axis=0).all() and lit.any(axis=1).all()
     assert len(np.unique(packed(picture))) > 256
@@ -69,8 +68,8 @@ def test_a_wall_scene_fills_the_display_in_true_colour(wall, name, display):
 def test_a_pixel_scene_is_as_large_as_fits_on_the_themes_surround(play, name, display):
     session = play(name, display=display)
     session.preset = replace(session.preset, theme=THEMES["light"])
-    compositor, picture = composed(session, display)
-    left, top, width, height = compositor.area
+    pipeline, picture = composed(session, display)
+    left, top, width, height = pipeline.placed.area
     assert width == display[0] or height == display[1]
     surround = np.ones(picture.shape[:2], bool)
     surround[top : top + height, left : left + width] = False
@@ -86,9 +85,9 @@ def test_the_arcade_turns_upright_unless_it_is_told_how_to_stand(play):
 def test_a_slow_machine_draws_fewer_pixels_under_the_same_words(wall, name):
     session = wall(name, (960, 540))
     session.preset = replace(session.preset, caption="The words stay sharp.")
-    (_, fine), (compositor, coarse) = (composed(session, (960, 540), most_pixels=most) for most in (10**6, 70_000))
-    assert np.prod(compositor.picture.size) == pytest.approx(70_000, rel=0.01)
-    band = compositor.area[3]
+    (_, fine), (pipeline, coarse) = (composed(session, (960, 540), most_pixels=most) for most in (10**6, 70_000))
+    assert np.prod(pipeline.placed.picture.size) == pytest.approx(70_000, rel=0.01)
+    band = pipeline.placed.area[3]
     np.testing.assert_array_equal(fine[band:], coarse[band:])
     assert 0 < np.abs(fine[:band].astype(int) - coarse[:band]).mean() < 12
 
@@ -123,8 +122,8 @@ def test_a_button_walks_the_looks_unless_visitors_may_not(play):
 def test_clean_leaves_no_words_and_only_staff_see_their_figures(wall, name):
     session = wall(name, (640, 360), clean=True)
     session.preset = replace(session.preset, caption="Not shown.")
-    compositor, picture = composed(session, (640, 360), staff=True)
-    np.testing.assert_array_equal(picture, compositor.picture.read())
+    pipeline, picture = composed(session, (640, 360), staff=True)
+    np.testing.assert_array_equal(picture, pipeline.placed.picture.read())
     session.apply("set.clean", False)
     visitors, staff = (composed(session, (640, 360), staff=staff)[1] for staff in (False, True))
     assert (visitors[:60, -60:] != staff[:60, -60:]).any()
@@ -133,18 +132,18 @@ def test_clean_leaves_no_words_and_only_staff_see_their_figures(wall, name):
 
 def test_visitors_see_the_value_that_they_are_changing_in_the_shows_words(wall):
     session = wall("galton", (640, 360))
-    compositor = Compositor(session.gpu)
+    pipeline = FramePipeline(session.gpu)
 
     def corner(**words):
-        compositor.take(session.scene, Showing(session.preset, (640, 360), Wording(words)))
-        return (np.asarray(compositor.present(Surface((640, 360))).read())[:, 12] == THEMES["dark"].panel).all(axis=1)
+        pipeline.draw(session.scene, Showing(session.preset, (640, 360), Wording(words)))
+        return (np.asarray(pipeline.still().read())[:, 12] == THEMES["dark"].panel).all(axis=1)
 
     before = corner()
     session.apply("param.rows", 0.3)
     assert corner().sum() > before.sum()
-    english = np.asarray(compositor.present(Surface((640, 360))).read())
+    english = np.asarray(pipeline.still().read())
     corner(Rows="Rangées")
-    assert (np.asarray(compositor.present(Surface((640, 360))).read()) != english).any()
+    assert (np.asarray(pipeline.still().read()) != english).any()
 
 
 def test_a_shows_theme_reaches_the_picture_the_band_and_the_logo(tmp_path):

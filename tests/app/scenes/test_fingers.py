@@ -157,7 +157,7 @@ def test_each_finger_in_the_flock_is_a_predator(play):
     places = [(0.35, 0.4), (0.5, 0.65), (0.65, 0.4)]
 
     def near():
-        birds = session.scene.birds(3000)
+        birds = session.scene.birds(3000)()
         return [int((np.hypot(*((birds - at) * (1.8, 1)).T) < 0.08).sum()) for at in places]
 
     before = near()

@@ -9,9 +9,8 @@ from PIL import Image, ImageFont
 from app.display import canvas
 from app.display.fonts import SMALL
 from app.display.lettering import words_mask
-from app.display.surface import Surface
 from app.display.wording import Wording
-from app.picture.compositor import Compositor
+from app.picture.pipeline import FramePipeline
 from app.picture.showing import Showing
 from app.scenes import GAMES, game_class
 from app.scenes.arcade.looks import GREEN, RED, palette, shade
@@ -24,10 +23,10 @@ NAMES = {"knob1": "Left wheel", "knob2": "Right wheel", "action": "Green button"
 
 
 def shown(session, wording):
-    compositor = Compositor(session.gpu)
+    pipeline = FramePipeline(session.gpu)
     size = session.scene.view.natural_size
-    compositor.take(session.scene, Showing(session.preset, size, wording))
-    return np.asarray(compositor.present(Surface(size)).read())
+    pipeline.draw(session.scene, Showing(session.preset, size, wording))
+    return np.asarray(pipeline.still().read())
 
 
 @pytest.fixture

@@ -35,7 +35,9 @@ def model(boids, rules, threats=(), rocks=None, scale=ONE, chosen=slice(None)):
     v += rules.turn * ((place < rules.margin * ONE).astype(int) - (place > world - rules.margin * ONE))
     for threat in threats:
         gap = place - threat[:2]
-        v += (ratio(gap, np.abs(gap).max(axis=1)) * threat.turn >> 15) * inside(gap, threat.range)[:, None]
+        coarser = 2 ** max(threat.range.bit_length() - 8, 0)
+        feared = inside(np.abs(gap) // coarser, threat.range // coarser)
+        v += (ratio(gap, np.abs(gap).max(axis=1)) * threat.turn >> 15) * feared[:, None]
     if rocks is not None:
         start, trapped = place.copy(), blocked(place)
         for probe in range(96):

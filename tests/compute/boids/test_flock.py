@@ -7,8 +7,8 @@ import pytest
 
 from compute.boids.flock import MOST_BOIDS, Flock
 from compute.boids.rules import Obstacles, Rules, Threat
+from compute.driver import GpuError
 from compute.fix15 import ONE
-from compute.gpu import GpuError
 from tests.compute.boids.model import model
 
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from compute.gpu import GpuError
+from compute.driver import GpuError
 from compute.plan import CARD_CANDIDATES, SOFTWARE_CANDIDATES
 from compute.pond.medium import BEACH, FASTEST, MOST_DAMPING, medium, open_water
 from compute.pond.water import HIGHEST, UNIT, Shape, Water

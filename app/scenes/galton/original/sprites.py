@@ -33,5 +33,5 @@ class Sprites(Marks):
         return self._covered
 
     def _next_plot(self) -> Plot:
-        self._eraser.clear(viewport=(0, 0, *SIZE))  # or it would keep the scissor of the last framebuffer used
+        self._gpu.driver.clear(self._eraser, (0, 0, *SIZE))
         return self._plot

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from app.display.surface import Surface
+from app.display.output import OutputTransform
 from app.shows.show import load_show
 from tests.rig.program import Running, render
 from tests.rig.touchscreen import TouchDesktop
@@ -23,7 +23,7 @@ class Kiosk:
     def __init__(self, glass, app, rotation):
         self.glass = glass
         self.app = app
-        self._back = Surface(Surface(glass.size, rotation).upright, -rotation % 360)
+        self._back = OutputTransform(OutputTransform(glass.size, rotation).upright, -rotation % 360)
 
     def on_glass(self, x, y):
         return self._back.to_upright(x, y)
@@ -49,7 +49,7 @@ def kiosk(tmp_path, home, monkeypatch, tuned):
                 (tmp_path / "show.toml").write_text(show)
                 args = ("--show", tmp_path / "show.toml", *args)
             app = stack.enter_context(Running(tmp_path, "--exhibit", "--rotation", rotation, *args))
-            upright = list(Surface(glass.size, rotation).upright)
+            upright = list(OutputTransform(glass.size, rotation).upright)
             app.until(lambda status: status.get("ready") or not prepared, 120)
             app.until(lambda status: status.get("display") == upright and not status["fading"])
             glass.window()

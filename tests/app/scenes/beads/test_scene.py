@@ -66,7 +66,7 @@ def test_the_heaps_match_the_curve_that_is_drawn(finished):
 
 def test_the_challenge_is_not_met_by_waiting(finished):
     challenge = finished.preset.challenge
-    assert all(finished.scene.gauge(challenge.gauge, at) < 0.75 * challenge.above for at in challenge.at)
+    assert all(finished.scene.gauge(challenge.gauge, at)() < 0.75 * challenge.above for at in challenge.at)
 
 
 def test_the_challenge_is_met_by_leaning(play):

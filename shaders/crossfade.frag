@@ -1,4 +1,4 @@
-// Lays a scene's picture out on the whole display, as the presenter would, and mixes it with the display before.
+// Lays a scene's picture out on the whole display, as the scaler would, and mixes it with the display before.
 // Colours are 0x00RRGGBB.
 
 layout(r32ui, binding = 0) uniform restrict readonly uimage2D picture;
