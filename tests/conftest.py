@@ -35,6 +35,13 @@ os.environ.setdefault("MESA_SHADER_CACHE_DIR", str(CACHE))
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.is_relative_to(ROOT / "tests" / "compute") or "assert_picture" in item.function.__code__.co_names:
+            item.add_marker("card")
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
     """No test meets the user's own files, display or sound server. They share the GPU's verdict."""

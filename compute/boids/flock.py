@@ -144,7 +144,7 @@ class Flock:
         self._crowds.begin(0)
         for first_chunk in turns:
             visit(first_chunk, ration)
-        visit(last, most_chunks)
+        visit(last, most_chunks - last)
         self._crowds.end()
         sizes = [size for size in range(_SIZES) if self._crowds.take(size)]
         self._expected.append((2 << max(sizes)) * _CHUNK / area if sizes else 0)

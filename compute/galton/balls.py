@@ -161,7 +161,7 @@ class Balls:
                 self._tell_listener(self._lag)
             last_plot = plot if done + batch == steps else None
             self._tally.begin(0)
-            if self._gpu.plan.balls.drawn and (last_plot or batch <= _MOST_DRAWN):
+            if self._gpu.software and self._gpu.plan.balls.drawn and (last_plot or batch <= _MOST_DRAWN):
                 self._draw_over(step + done, batch, last_plot)
             else:
                 self._dispatch(step + done, batch, last_plot)

@@ -9,6 +9,7 @@ from collections import defaultdict
 import pytest
 
 from tests.rig import drivers
+from tests.rig.lockstep import Lockstep
 from tests.rig.program import ROOT, pegpond, refusal, render
 
 BOARD = ("galton", "--steps", 600)
@@ -50,6 +51,15 @@ def test_the_kernel_tests_pass_on_zink():
     command = [sys.executable, "-m", "pytest", "-q", "tests/compute", "tests/app/display/test_passes.py"]
     result = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout[-3000:]
+
+
+@pytest.mark.parametrize("_renderer", ["card", pytest.param("software", marks=pytest.mark.software)])
+def test_a_window_on_zink_has_the_pixels_that_render_draws_there(gpu, tmp_path, monkeypatch, desktop, _renderer):
+    for name, value in drivers.zink().items():
+        monkeypatch.setenv(name, value)
+    with Lockstep(gpu, desktop, tmp_path, monkeypatch, ["beads"], 90, prepares=False, clean=True) as window:
+        window.play(29)
+        window.assert_shows(window.rendered())
 
 
 @pytest.mark.parametrize(
@@ -94,6 +104,7 @@ def test_gpu_overrides_the_verdict_and_doctor_gives_it():
     ],
     ids=["zink", "zink-inlining", "radeonsi", "nouveau", "raspberry-pi"],
 )
+@pytest.mark.software
 def test_the_default_show_plays_as_an_exhibit(run, monkeypatch, driver, renderer):
     environment = driver()
     monkeypatch.delenv("LIBGL_ALWAYS_SOFTWARE")

@@ -30,6 +30,8 @@ _LENS_RIM = 1.16
 _MOST_BLUR = 0.85
 _BLURRING_SPEED = 0.0002
 """Turns a step."""
+_MOST_UNFILTERED = 1280 * 720
+"""Pixels. Up to here a plate is painted twice as fine and not filtered, which llvmpipe turns far faster."""
 _STAMPING = {False: (64, 16), True: (16, 2048)}
 """On a card, and in software: the threads in a group, and the most pixels of a part that each takes."""
 
@@ -63,7 +65,7 @@ class Layers:
         self._plates = []
         for pane in (layout.whole, *layout.lenses):
             clearances.use(1)
-            fine = 2 if gpu.software and not pane.radius else 1
+            fine = 2 if math.prod(layout.size) <= _MOST_UNFILTERED and not pane.radius else 1
             self._plates.append((painted_plate(gpu, machine, pane, fine, self._theme), pane.zoom, fine))
 
     def fit(self, panes: tuple[Pane, ...], parts: Parts) -> None:

@@ -14,6 +14,7 @@ from app.display.scaler import Scaler
 from app.display.screen import Screen
 from app.display.surface import letterbox
 
+pytestmark = pytest.mark.card
 INDICES = np.random.default_rng(0).integers(0, 256, (24, 32), np.uint8)
 COLOURS = vga256()[INDICES]
 

@@ -61,6 +61,24 @@ Galton.advance = lambda scene, *args: os._exit(9) if scene.params.rule == "ideal
     assert app.until(lambda status: not status["skipped"])["restarts"] == 3
 
 
+def test_a_gpu_that_silently_drops_its_work_restarts_the_exhibit(run, show, desktop, tmp_path, monkeypatch):
+    reset = tmp_path / "reset"
+    code = f"""import moderngl, os, pathlib
+run, reset = moderngl.ComputeShader.run, pathlib.Path({str(reset)!r})
+is_lost = lambda: reset.exists() and reset.read_text() == str(os.getpid())
+moderngl.ComputeShader.run = lambda *args: is_lost() or run(*args)
+"""
+    run_first(tmp_path, monkeypatch, code)
+    app = run("--exhibit", "--show", show())
+    for restarts in (1, 2, 3):
+        before = app.until(lambda status: status.get("ready") and status["state"] == "attract")["pid"]
+        reset.write_text(str(before))
+        back = app.until(lambda status: status["pid"] != before)  # noqa: B023
+        assert (back["preset"], back["restarts"], back["skipped"]) == ("galton", restarts, [])
+    assert "GPU reset" in app.stderr
+    picture_moves(desktop)
+
+
 def test_a_lost_display_is_not_the_presets_doing(exhibit, desktop, monkeypatch):
     def restart_server():
         desktop.__exit__()

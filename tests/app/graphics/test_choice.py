@@ -5,10 +5,13 @@ from dataclasses import replace
 
 import pytest
 
+from app.graphics.pictures import first_wrong_picture
 from compute.boids.flock import Flock
 from compute.boids.rules import Rules
+from compute.driver import Driver
 from compute.galton.balls import Balls
 from compute.galton.board import Board
+from compute.gpu import Gpu
 from compute.pond.medium import open_water
 from compute.pond.water import Water
 from compute.programs import Kernel
@@ -43,6 +46,7 @@ def test_the_verdict_is_remembered_for_one_driver_and_a_broken_one_is_made_again
     ("variable", "value", "cause"),
     [("GALLIUM_DRIVER", "softpipe", "OpenGL"), ("GALLIUM_NOOP", "1", "fails the self-check")],
 )
+@pytest.mark.software
 def test_llvmpipe_stands_in_and_says_so(run, monkeypatch, variable, value, cause):
     expected = render(*BOARD)
     monkeypatch.setenv(variable, value)
@@ -80,6 +84,24 @@ def test_a_division_that_wins_by_doing_nothing_is_not_chosen(gpu, monkeypatch):
     trial = [trial for trial in trials if trial.kernels == "boids"][-1]
     assert (trial.passed, trial.chosen) == (False, False)
     assert plan_from(gpu, trials).boids == candidates["boids"][0]
+
+
+@pytest.mark.parametrize("dropped", [None, "measure.comp", "judge.comp", "share.comp"])
+def test_the_self_check_needs_a_strobe_to_be_held(card, monkeypatch, dropped):
+    run = Kernel.run
+    monkeypatch.setattr(
+        Kernel,
+        "run",
+        lambda kernel, *args, **more: kernel.source.files[0].name == dropped or run(kernel, *args, **more),
+    )
+    assert first_wrong_picture(card) == (dropped and "the flash limiter")
+
+
+@pytest.mark.parametrize(("own", "usable"), [(8 << 30, 6 << 30), (64 << 20, 512 << 20)])
+def test_the_memory_limit_is_the_card_s_own(gpu, monkeypatch, own, usable):
+    monkeypatch.setattr(Driver, "card_memory", lambda _: own)
+    monkeypatch.setattr(gpu.ctx, "extra", gpu.driver)
+    assert Gpu(gpu.ctx).memory == usable
 
 
 def test_no_dispatch_does_more_than_its_share(gpu, replan, monkeypatch):

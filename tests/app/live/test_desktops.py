@@ -13,8 +13,6 @@ from tests.rig.waiting import eventually
 from tests.rig.wayland import Weston
 
 MIDDLE = (300, 150, 900, 550)
-AS_CARD = {"force_gl_renderer": "A card"}
-"""Under another name, llvmpipe is drawn on as a card is, with vsync."""
 
 
 def moving(desktop, box):
@@ -22,11 +20,10 @@ def moving(desktop, box):
     eventually(lambda: desktop.grab(box) != first, "the picture to move")
 
 
-@pytest.fixture(params=[{}, AS_CARD], ids=["software", "card"])
-def on_wayland(desktop, monkeypatch, request):
+@pytest.fixture(params=["card", pytest.param("software", marks=pytest.mark.software)])
+def on_wayland(desktop, monkeypatch):
     monkeypatch.delenv("DISPLAY")
-    for name, value in ({"WAYLAND_DISPLAY": Weston.socket} | request.param).items():
-        monkeypatch.setenv(name, value)
+    monkeypatch.setenv("WAYLAND_DISPLAY", Weston.socket)
 
 
 def test_an_exhibit_enters_fullscreen_once_on_wayland_at_scale_2(desktop, on_wayland, monkeypatch, tmp_path):

@@ -70,6 +70,7 @@ def checked_frames(card, case, junk):
     return pictures
 
 
+@pytest.mark.card
 @pytest.mark.parametrize("name", CASES)
 def test_a_scene_makes_no_fault_and_reads_no_junk(card, name):
     assert checked_frames(card, CASES[name], 0xA5) == checked_frames(card, CASES[name], 0x00)

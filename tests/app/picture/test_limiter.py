@@ -288,6 +288,7 @@ def test_on_any_display_and_in_any_look(gpu, name, display, how):
     Screening(gpu, Cinema(gpu, UNSAFE[name], **how), steady(2, 30), display).assert_made_safe()
 
 
+@pytest.mark.card
 @pytest.mark.parametrize("name", ["30 Hz", "fast waves", "snow"])
 def test_a_card_s_late_alarm_is_in_time(card, name):
     Screening(card, Cinema(card, UNSAFE[name]), steady(1.5)).assert_made_safe()
