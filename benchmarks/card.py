@@ -57,7 +57,8 @@ def tests(renderer: str) -> str:
 
 
 def benchmarks(graphics: Graphics, results: dict[str, Any]) -> str:
-    results |= measure(Clock(graphics.gpu, _BUDGET), graphics.tuning, ("tuning", "kernels", "presets"), _PRESETS, str)
+    parts = "tuning", "kernels", "presets"
+    results |= measure(Clock(graphics.gpu, _BUDGET), graphics.tuning, parts, _PRESETS, lambda name: None)
     with redirect_stdout(io.StringIO()) as text:
         print_results(results)
     if not all(row["correct"] for row in results["kernels"]):
@@ -67,7 +68,8 @@ def benchmarks(graphics: Graphics, results: dict[str, Any]) -> str:
 
 def drawn_balls(graphics: Graphics) -> str:
     """Ten times as many each time, for as long as the frame rate holds."""
-    clock, lines = Clock(graphics.gpu, _BUDGET), []
+    clock = Clock(graphics.gpu, _BUDGET)
+    lines: list[str] = []
     for balls in (_AIMED_BALLS // 1000, _AIMED_BALLS // 100, _AIMED_BALLS // 10, _AIMED_BALLS):
         preset = load_preset("galton-million").with_values({"balls": balls}, "test-card")
         try:

@@ -37,7 +37,7 @@ def plays_right(window: Window, name: str) -> bool:
     size = monitor.transform.upright
     window.present(Camera(session).expose(size), monitor.transform)
     shown = np.frombuffer(window.gpu.ctx.screen.read((0, 0, *size)), np.uint8).reshape(size[1], size[0], 3)[::-1]
-    is_same = np.array_equal(shown, Camera(session, size).shoot())
+    is_same = np.array_equal(shown, np.asarray(Camera(session, size).shoot()))
     rate = f"{pacer.fps:.1f} fps of {session.scene.rate}, {pacer.late_frames} of {_FRAMES} late"
     print(f"{name} at {size[0]}x{size[1]}: {rate}. Its pixels {'are' if is_same else 'ARE NOT'} those of render.")
     return is_same

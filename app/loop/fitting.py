@@ -64,7 +64,9 @@ class Fit:
         return self._size_of(size**self.sizing.power + max(seconds, 0) / self.cost.slope)
 
     def _size_of(self, work: float) -> int:
-        return int(clamp(float(f"{work ** (1 / self.sizing.power):.2g}"), self.sizing.least, self.cost.most))
+        sizing = self.sizing
+        size = int(min(float(f"{work ** (1 / sizing.power):.2g}"), self.cost.most))
+        return max(size - size % sizing.unit, sizing.least)
 
 
 def _at_natural_size(scene: Scene[Any], _preset: Preset) -> None:

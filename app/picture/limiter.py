@@ -1,7 +1,10 @@
 """The flash limiter, which keeps the whole display within WCAG 2.3.1. docs/flashing.md gives the method."""
 
+import numpy as np
+
 from app.display.painting import Painting
 from app.display.picture import REHEARSED_SIZE, Picture
+from app.display.surface import Rect
 from compute.gpu import Gpu
 from compute.readback import read_bytes
 from compute.tally import Tally
@@ -107,9 +110,22 @@ class FlashLimiter:
         self._meter(self._shown, picture, seconds, trial=uniforms)
         self._share(seconds, hold=True)
         painting = self._next_painting(picture)
-        shown = painting.paint(_BLEND, {"CELLS": _CELLS, "LANES": picture.lanes}, None, size=picture.size, **uniforms)
+        slowed = self._slowed_part(picture) if self._is_prompt else None
+        if slowed:
+            painting.copy(picture)
+        shown = painting.paint(_BLEND, {"CELLS": _CELLS, "LANES": picture.lanes}, slowed, size=picture.size, **uniforms)
         self._meter(self._shown, shown, seconds)
         return shown
+
+    def _slowed_part(self, picture: Picture) -> Rect:
+        """In texels. llvmpipe copies the rest twenty times as fast as it would blend it."""
+        shares = np.frombuffer(read_bytes(self._new_shares), np.float32).reshape(_CELLS, _CELLS, 4)
+        cells = np.argwhere(shares.min(axis=2) < 1)[:, ::-1]
+        if not len(cells):
+            return 0, 0, 1, 1
+        left, top = np.maximum(cells.min(axis=0) * picture.image.size // _CELLS - 1, 0).tolist()
+        right, bottom = ((cells.max(axis=0) + 1) * picture.image.size // _CELLS + 2).tolist()
+        return left, top, right - left, bottom - top
 
     def _meter(self, memory: _Memory, picture: Picture, seconds: float, trial: dict[str, object] | None = None) -> None:
         """A `trial` gives the uniforms of a blend, which is measured in place of the picture."""

@@ -54,6 +54,8 @@ class Sizing:
     """Steps to take before a step is timed."""
     later: float = 1
     """How many times dearer the work becomes after that, where waiting for it would take too long."""
+    unit: int = 1
+    """The machine's choice is a multiple of this, or else the least."""
 
 
 @dataclass(frozen=True)

@@ -65,7 +65,7 @@ def _axes(params: PondParams, picture: Size) -> _Axes:
         zoom = (right - left) / slice_of(params).samples
     highest, lowest = top + _HIGHEST * height, top + _LOWEST * height
     zero = lowest if params.view == "intensity" else (highest + lowest) / 2
-    span = (left - origin) / zoom * params.scale, (max(right, left + 1) - origin) / zoom * params.scale
+    span = (left - origin) / zoom * params.cell_cm, (max(right, left + 1) - origin) / zoom * params.cell_cm
     marks = ticks(span, int((right - left) / max(1.1 * height, 1)))
     return _Axes(top, height, left, right, origin, zoom, zero, zero - highest, *marks)
 
@@ -127,7 +127,7 @@ class SliceGraph:
             pen=max(axes.height / 110, 0.6),
             ends=(axes.left, axes.right),
             first_mark=axes.origin,
-            marks_apart=(marks[1] - marks[0] if marks[1:] else 1e6) / params.scale * axes.zoom,
+            marks_apart=(marks[1] - marks[0] if marks[1:] else 1e6) / params.cell_cm * axes.zoom,
             level=axes.swing * round_down(self._limit) / self._limit,
             waves=waves,
             envelope=envelope,
@@ -156,7 +156,7 @@ class SliceGraph:
             yield Label(figure, (round(axes.left - gap), y), "right", 0.9 * scale, "quiet")
         y = round(axes.top + _FIGURES * axes.height)
         for mark in axes.marks:
-            x = round(axes.origin + mark / params.scale * axes.zoom)
+            x = round(axes.origin + mark / params.cell_cm * axes.zoom)
             if x < viewport.size[0] - 2 * gap:
                 yield Label(wording.number(mark, axes.decimals), (x, y), "centre", 0.9 * scale, "quiet")
 

@@ -54,7 +54,7 @@ def ruler_cm(params: PondParams) -> float | None:
     if not params.ruler:
         return None
     start, end = map(params.layout.place, params.ruler)
-    return round(math.dist(start, end) * params.scale, 6)
+    return round(math.dist(start, end) * params.cell_cm, 6)
 
 
 def protractor_arc(params: PondParams) -> tuple[float, float] | None:

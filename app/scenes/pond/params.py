@@ -161,7 +161,7 @@ class PondParams(WallParams):
     )
     tools: bool = param(False, "Show a tank's tools for drawing and measuring.")
     rewind: bool = param(False, "Fingers scribble on still water, and `action` runs time backwards.")
-    scale: float = param(0.1, "Centimetres in a cell.", 0.0001, 10_000)
+    scale: float = param(0.1, "Centimetres in a cell: in a pond with `fit`, of the usual grid.", 0.0001, 10_000)
     probes: tuple[Place, ...] = param((), f"Up to {MOST_PROBES} places whose height is traced, each as `[x, y]`.")
     trace: float = param(4, "Seconds that the probes' graph shows, and that their figures are read from.", 1, 30)
     ruler: tuple[Place, Place] | None = param(None, "A ruler's two ends.")
@@ -326,6 +326,11 @@ class PondParams(WallParams):
     def fineness(self) -> float:
         """How many times the usual grid's cells span the same share of the pond."""
         return max(math.sqrt(math.prod(self.size) / math.prod(USUAL_SIZE)), 0.6)
+
+    @property
+    def cell_cm(self) -> float:
+        """A pond that sizes itself is the same pond on any machine, in smaller cells."""
+        return self.scale / self.fineness if self.fit and not self.is_tank else self.scale
 
     @property
     def updates(self) -> int:

@@ -39,7 +39,8 @@ _LEAVE_THE_WAVES_ALONE = {"look", "clean", "view", "cursor", "gain", "scale", "t
 
 
 class Pool(Basin):
-    sizing = Sizing("width", LEAST_FITTED_WIDTH, 3840, usual=1280, power=3)
+    sizing = Sizing("width", LEAST_FITTED_WIDTH, 3840, usual=1280, power=3, unit=320)
+    """At each multiple of 320 a step takes one more update, and waves cross the screen as fast as on the usual grid."""
     strike_shapes = get_args(Shape)
     commands: ClassVar[Mapping[str, str]] = {
         **Basin.commands,

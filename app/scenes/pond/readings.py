@@ -85,7 +85,7 @@ def _ruler_ticks(params: PondParams, framing: Framing) -> Iterator[tuple[Cell, C
     """Every fifth is longer."""
     (x0, y0), (x1, y1) = _pixels(params.ruler or (), params, framing)
     pen = pen_of(framing)
-    pixels_a_cm = framing.zoom / params.scale
+    pixels_a_cm = framing.zoom / params.cell_cm
     apart = round_up(7 * pen / pixels_a_cm) * pixels_a_cm
     angle = math.atan2(y1 - y0, x1 - x0)
     for number in range(int(math.hypot(x1 - x0, y1 - y0) / apart) + 1):
@@ -131,9 +131,9 @@ def figure_in_units(name: str, params: PondParams, wording: Wording) -> str | No
     if not params.is_tank:
         return None
     if name == "speed":
-        speed = params.speed * params.updates * STEPS_A_SECOND * params.scale
+        speed = params.speed * params.updates * STEPS_A_SECOND * params.cell_cm
         return wording.of("{speed} cm/s", speed=wording.number(speed, _decimals(params) + 1))
-    return _centimetres(getattr(params, name) * params.scale, params, wording) if name in _LENGTHS else None
+    return _centimetres(getattr(params, name) * params.cell_cm, params, wording) if name in _LENGTHS else None
 
 
 def _centimetres(length: float, params: PondParams, wording: Wording) -> str:
@@ -142,7 +142,7 @@ def _centimetres(length: float, params: PondParams, wording: Wording) -> str:
 
 def _decimals(params: PondParams) -> int:
     """That tell one cell from the next."""
-    return max(-math.floor(math.log10(params.scale)), 0)
+    return max(-math.floor(math.log10(params.cell_cm)), 0)
 
 
 def _pixels(places: tuple[Cell, ...], params: PondParams, framing: Framing) -> list[Cell]:

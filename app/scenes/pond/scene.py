@@ -191,7 +191,7 @@ class Pond(Pool):
         }
         if source and source.signal != "pulse" and (params.tools or params.probes or params.ruler):
             wavelength = tank.wavelength_of(source, params)
-            figures["wavelength_cm"] = round(wavelength * params.scale, 6)
+            figures["wavelength_cm"] = round(wavelength * params.cell_cm, 6)
             figures["hertz"] = round(tank.hertz(wavelength, params), 3)
         return {name: figure for name, figure in figures.items() if figure is not None}
 

@@ -59,7 +59,7 @@ def slice_table(water: Water, params: PondParams) -> Rows:
     columns: dict[str, NDArray[np.generic]]
     if params.line and params.on_wall:
         xs, ys = along.cells()
-        columns = {"x": xs.round(3), "y": ys.round(3), "cm": (np.arange(along.samples) * params.scale).round(9)}
+        columns = {"x": xs.round(3), "y": ys.round(3), "cm": (np.arange(along.samples) * params.cell_cm).round(9)}
     else:
         along = Slice((0, params.row), (1, 0), params.size[0])
         columns = {"x": np.arange(along.samples), "y": np.full(along.samples, params.row)}

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from compute.boids.flock import MOST_BOIDS, Flock
-from compute.boids.rules import Obstacles, Rules, Threat
+from compute.boids.rules import MOST_SPEED, Obstacles, Rules, Threat
 from compute.driver import GpuError
 from compute.fix15 import ONE
 from tests.compute.boids.model import model
@@ -44,6 +44,17 @@ def test_boids_leave_obstacles_and_stay_out(gpu, dtype):
         expected = model(expected, flock.rules, rocks=rocks, scale=ONE // 2)
         np.testing.assert_array_equal(flock.read(), expected)
         assert not rocks[expected[:, 1] >> 16, expected[:, 0] >> 16].any()
+
+
+def test_the_greatest_speed_and_a_threat_of_any_range(gpu):
+    rules = Rules(3000, 2000, 127, 30, slowest=60 * ONE, fastest=MOST_SPEED)
+    threats = [Threat(900 * ONE, 800 * ONE, reach, 4 * ONE) for reach in (255, 256, 700, 2500)]
+    flock = Flock(gpu, rules, 1500)
+    expected = flock.read()
+    for _ in range(5):
+        flock.step(threats)
+        expected = model(expected, rules, threats)
+        np.testing.assert_array_equal(flock.read(), expected)
 
 
 @pytest.mark.parametrize("most_neighbours", [1 << 30, 1])
