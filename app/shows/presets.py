@@ -32,7 +32,10 @@ _ADDED = {
     ("galton", name): {"firmware_bins": True, "screen": "original"} for name in ("galton-rp2040", "galton-rp2350")
 }
 """Values that a built-in preset sets and that files stored by version 0.1.0 lack, by scene and name."""
-_BEFORE_SCALING: dict[str, dict[str, Any]] = {"beads": {"longest_run": None}, "boids": {"tuned_for": None}}
+_BEFORE_SCALING: dict[str, dict[str, Any]] = {
+    "beads": {"longest_run": None, "stout_pegs": False},
+    "boids": {"tuned_for": None},
+}
 """Parameters that files stored up to version 0.2.0 lack, with the values that play as those did."""
 _LESSONS = ("guide", "challenge")
 log = logging.getLogger(__name__)

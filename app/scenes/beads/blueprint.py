@@ -24,9 +24,8 @@ _NECKS = {"board": 0.062, "hourglass": 0.075, "gas": 0}
 """Half the throat that the gate's jaws slide in, as a share of the width."""
 JAW_SLOPES = {"board": 0.36, "hourglass": 0.8, "gas": 0}
 _FUNNEL_SLOPE = 0.3
-_PEG_RADIUS = 0.145
 _PEG_ROOM = 0.46
-"""From a peg's middle to any wall, so that no bead lodges between them. Both are shares of a bin's width."""
+"""From a peg's middle to any wall, so that no bead lodges between them. It is a share of a bin's width."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +33,8 @@ class Blueprint:
     kind: Kind
     size: tuple[int, int]
     rows: int
+    peg_share: float
+    """A peg's radius, as a share of a bin's width."""
     bins: int
     gate_y: int
     bins_y: int
@@ -66,7 +67,7 @@ class Blueprint:
 
     @property
     def peg_radius(self) -> float:
-        return _PEG_RADIUS * self.pitch
+        return self.peg_share * self.pitch
 
     @cached_property
     def hollow(self) -> Cells:

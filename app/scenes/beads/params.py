@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal, Self
 
+import numpy as np
 from pydantic import field_validator, model_validator
 
 from app.config.dials import Dial
@@ -20,10 +21,13 @@ from compute.beads.census import MOST_BARS
 Colours = Literal["last bin", "start", "speed", "plain"]
 _MOST_SHAPES = 256
 _FEW = 8000
+_PEG_SHARES_AT, _PEG_SHARES = (20_000, 50_000, 100_000), (0.145, 0.2, 0.235)
+_TWO_MORE_ROWS_FROM, _PEG_SHARE_WITH_MORE_ROWS = 170_000, 0.22
+"""Each was found by trial, as the pegs that give a bell which fits the bins."""
 _ASPECTS = {"board": 1.08, "hourglass": 0.6, "gas": 0.82}
 _COLOURS = {"board": "last bin", "hourglass": "start", "gas": "speed"}
 _ONLY_ON: Mapping[str, tuple[Kind, ...]] = {
-    **dict.fromkeys(("rows", "bins", "bins_at", "loose_pegs"), ("board",)),
+    **dict.fromkeys(("rows", "bins", "bins_at", "loose_pegs", "stout_pegs"), ("board",)),
     **dict.fromkeys(("gate", "gate_at", "bounciness", "friction", "turns", "lenses"), ("board", "hourglass")),
     "curve": ("board", "gas"),
     "piston": ("gas",),
@@ -74,6 +78,9 @@ class BeadParams(WallParams):
         24,
     )
     bins: int = param(17, "How many.", 3, MOST_BARS - 1)
+    stout_pegs: bool = param(
+        True, "On a board of 12 rows and 17 bins, give over 20,000 beads larger pegs, and 170,000 two more rows."
+    )
     gate_at: float = param(
         lambda known: 0.25 if known["machine"] == "board" else 0.5, "As a share of the height, from the top.", 0.1, 0.8
     )
@@ -109,10 +116,12 @@ class BeadParams(WallParams):
     def built(self) -> Machine:
         width, height = size_for(self.aspect)
         board = self.machine == "board"
+        rows, peg_share = self._pegs()
         blueprint = Blueprint(
             kind=self.machine,
             size=(width, height),
-            rows=self.rows if board else 0,
+            rows=rows if board else 0,
+            peg_share=peg_share,
             bins=self.bins if board else 0,
             gate_y=height if self.machine == "gas" else round(self.gate_at * height),
             bins_y=round(self.bins_at * height) if board else height,
@@ -124,6 +133,15 @@ class BeadParams(WallParams):
             focus=self.focus * width,
         )
         return sized(blueprint, self.beads or _FEW, self.width)
+
+    def _pegs(self) -> tuple[int, float]:
+        """Their rows and their radius. Many beads flow as a liquid, down any straight lane that the pegs leave."""
+        beads = self.beads or _FEW
+        if not self.stout_pegs or (self.rows, self.bins) != (12, 17):
+            return self.rows, _PEG_SHARES[0]
+        if beads >= _TWO_MORE_ROWS_FROM:
+            return self.rows + 2, _PEG_SHARE_WITH_MORE_ROWS
+        return self.rows, round(float(np.interp(beads, _PEG_SHARES_AT, _PEG_SHARES)), 3)
 
     def unused(self) -> dict[str, str]:
         forms = {shape.form for shape in self.shapes}

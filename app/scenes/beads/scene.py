@@ -17,7 +17,6 @@ from app.scenes.beads.works import RATE, Works
 from app.scenes.fingers import Finger, Gesture
 from app.scenes.galton.statistics import mean_and_sd
 from app.scenes.saved import Saved
-from compute.beads.beads import MOST_BEADS
 from compute.fix15 import ONE
 from compute.readback import Pending
 
@@ -37,8 +36,9 @@ _GAS_DEMO: Mapping[int, Sequence[Event]] = {
 class BeanMachine(Scene[BeadParams]):
     declared = BeadParams
     rate = RATE
-    fixed = (*BeadParams.apparatus, "width", "aspect", "gate_at", "bins_at", "spacing", "gap", "focus")
-    sizing = Sizing("beads", 1500, MOST_BEADS, usual=20_000, power=1.5, warm_up=8, later=1.1)
+    fixed = (*BeadParams.apparatus, "width", "aspect", "gate_at", "bins_at", "spacing", "gap", "focus", "stout_pegs")
+    sizing = Sizing("beads", 1500, 500_000, usual=20_000, power=1.5, warm_up=8, later=1.1)
+    """No pegs are known to give more beads a bell, and one is already less than a pixel."""
 
     def __init__(self, stage: Stage, params: BeadParams) -> None:
         is_gas = params.machine == "gas"

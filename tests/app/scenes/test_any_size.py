@@ -1,11 +1,14 @@
 """A preset that sizes itself looks and plays alike on a slow machine and on a fast one."""
 
 import json
+from unittest.mock import patch
 
 import numpy as np
 import pytest
 
 from app.loop.fitting import Cost, Fit
+from app.scenes.beads.ledger import total_variation
+from app.scenes.beads.params import BeadParams
 from app.scenes.pond.pool import Pool
 from app.shows.presets import StoredPreset, load_preset
 from compute.fix15 import ONE
@@ -42,6 +45,18 @@ def test_a_larger_bean_machine_takes_more_substeps_and_no_longer(beads):
     falls = [np.sqrt(each.world[1] / each.weight) / each.substeps(90) for each in (usual, large)]
     assert usual.substeps(90) == 8
     assert 75 < 45.5 * falls[1] / falls[0] < 90
+
+
+def test_a_stream_as_wide_as_that_of_100_000_beads_spreads_into_a_bell(play):
+    """Only its first beads, in the machine for them all. With thin pegs a quarter of them fall in the middle bin."""
+    whole = at_size("beads-wall", beads=100_000).built()
+    with patch.object(BeadParams, "built", lambda _: whole):
+        session = play("beads-wall", beads=7000)
+    session.advance(14 * 60, shown=False)
+    readout = session.scene.readout()
+    assert readout["landed"] > 4000
+    assert max(readout["piles"]) < 0.16 * readout["landed"]
+    assert total_variation(readout["piles"], readout["expected"]) < 0.08
 
 
 def test_a_hurried_machine_ends_its_run_in_time(play):
