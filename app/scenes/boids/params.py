@@ -14,6 +14,8 @@ MOST_BOIDS = 4_000_000
 USUAL_SWARM = 30_000
 _ROOM = {False: 50, True: 150}
 """The square pixels that each boid has at least, in the cabinet and on the wall."""
+_MOST_MATCHING = 0.3
+"""Boids that pass each other sooner must copy each other sooner, or they make a haze. More than this is no better."""
 _NARROWEST = 0.2
 _WIDEST = 6
 
@@ -124,7 +126,7 @@ class BoidsParams(ArcadeParams, WallParams):
             min(self.protected_range, self.visual_range),
             min(fix(self.centring * scale), ONE),
             min(fix(self.avoidance * scale), ONE),
-            fix(self.matching),
+            fix(min(self.matching * max(scale, 1), max(self.matching, _MOST_MATCHING))),
             min(fix(self.min_speed * scale), fastest),
             fastest,
             round(self.margin * scale),
