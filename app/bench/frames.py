@@ -53,7 +53,7 @@ def preset_times(clock: Clock, name: str) -> PresetTimes:
     small, large = (1e3 * clock.typical(partial(playing.frame, size)) for size in (SMALL, LARGE))
 
     def switch() -> None:
-        playing.session.switch(playing.session.preset)
+        playing.session.start(playing.session.preset)
         playing.frame(SMALL)
 
     return PresetTimes(name, playing.session.scene.rate, small, large, 1e3 * clock.typical(switch))

@@ -10,9 +10,9 @@ from pathlib import Path
 from app.errors import MISTAKES, UserError
 from app.export.render import Outputs, render, start
 from app.graphics.choice import Graphics
+from app.loop.playlist import SWITCHES, placed
 from app.loop.recording import Entry, Recording, read_recording
 from app.loop.snapshot import Snapshot
-from app.loop.switching import SWITCHES, placed
 from app.scenes import scene_class
 from app.scenes.base import by_verb
 from app.shows.presets import Preset, built_in_names, load_preset
@@ -81,7 +81,7 @@ def _first_fault_unless_one_works(presets: Sequence[Preset], attempt: Callable[[
 def _play(gpu: Gpu, preset: Preset, recording: Recording) -> None:
     session, _ = start(gpu, preset, {})
     if not recording.header and any(event.control in SWITCHES for event in recording.events):
-        session.show, session.place = placed(preset, load_show().presets)
+        recording = replace(recording, show=placed(preset, load_show().presets)[0])
     at_once = [event._replace(step=session.step) for event in recording.events]
     render(session, 1, Outputs(), replace(recording, events=at_once))
 

@@ -17,7 +17,8 @@ import platformdirs
 from app.config.sources import note_source, noted_texts
 from app.errors import UserError
 
-MOST_TEXT_BYTES = 1 << 20
+MOST_TEXT_BYTES = 4 << 20
+"""The fullest tank takes under half of this."""
 _LOCK_SECONDS = 5
 
 
@@ -44,7 +45,7 @@ def read_text(path: Path) -> str:
         with naming(path), path.open(encoding="utf-8-sig") as file:
             text = file.read(MOST_TEXT_BYTES + 1)
         if len(text) > MOST_TEXT_BYTES:
-            raise UserError(f"{path}: the file is past the limit of 1 MiB.")
+            raise UserError(f"{path}: the file is past the limit of 4 MiB.")
         texts[key] = text
     return texts[key]
 

@@ -51,8 +51,13 @@ class Params(Model):
     apparatus: ClassVar[tuple[str, ...]] = ()
     """A preset that changes one of these is another experiment, and inherits no guide or challenge."""
 
-    def values(self) -> dict[str, Any]:
-        return self.model_dump(mode="json")
+    def values(self, names: Collection[str] | None = None) -> dict[str, Any]:
+        """All of them, or these, as JSON."""
+        return self.model_dump(mode="json", include=None if names is None else set(names))
+
+    def drawn_names(self) -> tuple[str, ...]:
+        """The parameters that tools are now open to change. Such changes are work, which must not be lost."""
+        return ()
 
     def unused(self) -> dict[str, str]:
         """The parameters that have no effect beside these values, each with the reason."""

@@ -58,7 +58,7 @@ class KioskPlayer(Player):
         self._keyboard.stuck_after = show.idle
         was_playing_itself = attract.active
         language = session.language
-        dwell = show.entries[session.place].dwell if len(show.entries) > 1 else math.inf
+        dwell = show.entries[self._playlist.place].dwell if len(show.entries) > 1 else math.inf
         self._apply(attract.events(inputs, session.preset.name, time.monotonic(), show.idle, dwell))
         if attract.active and not was_playing_itself:
             self._tidy_up()

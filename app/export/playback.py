@@ -8,6 +8,7 @@ from collections.abc import Callable
 from app.errors import MISTAKES, UserError
 from app.export.film import Film
 from app.export.following import Following
+from app.loop.playlist import Playlist
 from app.loop.recording import Recording
 from app.loop.session import Session
 
@@ -21,6 +22,10 @@ class Playback:
         self._session = session
         self._recording = recording
         self._film = film
+        self._playlist = None
+        if recording and recording.show:
+            names = [preset.name for preset in recording.show]
+            self._playlist = Playlist(session, recording.show, names.index(session.preset.name))
         self._following = following
         self._events = deque(event for event in (recording.events if recording else ()) if event.step >= session.step)
 
@@ -67,6 +72,8 @@ class Playback:
             if self._film:
                 self._film.hold(event.line)
             try:
-                session.apply(*recording.input_of(event, type(session.scene.params)))
+                (self._playlist or session).apply(*recording.input_of(event, type(session.scene.params)))
+                for failure in self._playlist.switch_if_wanted() if self._playlist else ():
+                    raise failure
             except MISTAKES as error:
                 raise UserError(f"{recording.path}, line {event.line}: {error}") from None

@@ -17,6 +17,7 @@ from app.export.following import Following
 from app.export.playback import Playback
 from app.export.video import VIDEO_KINDS
 from app.loop.fitting import Fitter
+from app.loop.playlist import SWITCHES, placed
 from app.loop.recording import Recording, read_recording
 from app.loop.session import Session
 from app.loop.snapshot import Snapshot, save_snapshot
@@ -100,16 +101,12 @@ def start(
     if seed is None:
         seed = header.seed if header else 0
 
-    walks = (
-        recording
-        and not recording.header
-        and any(e.control in ("next", "previous", "program") for e in recording.events)
-    )
+    if recording and not recording.header and any(event.control in SWITCHES for event in recording.events):
+        recording = replace(recording, show=placed(preset, _walked(show or load_show(), language))[0])
     session = Session(
         gpu,
         preset,
         seed,
-        _walked(show or load_show(), language) if walks else (),
         step=resume.entered if resume else 0,
         fitter=Fitter(gpu) if fit else None,
         aspect_of=(lambda each: Showing(each, size).aspect) if size and not (header or snapshot) else None,
@@ -201,4 +198,4 @@ def _later_presets(session: Session, end: int, recording: Recording | None) -> l
     events = recording.events if recording else []
     stored = [event.value for event in events if event.control == "preset" and session.step <= event.step < end]
     worded = [one.dress(session.preset, recording and recording.path) for one in stored]
-    return [*session.show, *worded]
+    return [*(recording.show if recording else ()), *worded]

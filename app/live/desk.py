@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from app.config.params import Params
 from app.display.overlay import Card
 from app.display.view import Viewport
 from app.errors import MISTAKES
@@ -12,6 +11,7 @@ from app.live.keepsakes import save_preset, save_screenshot, save_tables
 from app.live.overlays import Overlays
 from app.live.parts import Parts
 from app.live.player import Player
+from app.live.recovery import Recovery
 from app.live.status import Status
 from app.live.terminal import Terminal
 from app.loop.controls import Input
@@ -21,7 +21,7 @@ _WARNING_SECONDS = 5
 
 
 class DeskPlayer(Player):
-    def __init__(self, parts: Parts, publish: Callable[[Status], None], ahead: int) -> None:
+    def __init__(self, parts: Parts, publish: Callable[[Status], None], ahead: int, recovery: Recovery) -> None:
         """`ahead` is how many of the presets that follow are kept prepared."""
         super().__init__(parts, publish)
         self._ahead = ahead
@@ -30,17 +30,16 @@ class DeskPlayer(Player):
         self._words.notify("Press H for help")
         self._paused = False
         self._single_steps = 0
-        self._saved: list[Params] = []
-        self._unsaved: set[str] = set()
-        """The presets whose apparatus has been changed with the tools."""
-        self._place = parts.session.place
+        self._recovery = recovery
+        self._place = parts.playlist.place
         self._warned_until = 0.0
         self._met: list[Preset] = []
         """Those of the show that have been shown or rehearsed."""
+        if names := ", ".join(recovery.recover()):
+            self._notify(f"Unsaved work is back in {names}. Ctrl+S there saves it, and R clears it.")
 
     def _take(self, inputs: list[Input], orders: list[str]) -> None:
         self._apply(inputs)
-        self._note_edits()
         for order in orders:
             self._obey(order)
         if self._window.take_close_request():
@@ -75,30 +74,25 @@ class DeskPlayer(Player):
                 self._keep(self._save_preset)
 
     def _save_preset(self) -> list[Path]:
-        paths = save_preset(self._session)
-        self._saved.append(self._session.scene.params)
-        self._note_edits()
+        entry = self._playlist.current
+        if self._session.scene.attract:
+            self._apply([Input("attract", 0)])
+        paths = save_preset(entry.written, self._session)
+        entry.mark_saved(self._session.scene.params)
         return paths
 
     def _quit(self, again: str) -> None:
-        if self._unsaved and time.monotonic() > self._warned_until:
+        unsaved = sorted(entry.written.name for entry in self._playlist.unsaved())
+        if unsaved and time.monotonic() > self._warned_until:
             self._warned_until = time.monotonic() + _WARNING_SECONDS
-            self._notify(f"Not saved: {', '.join(sorted(self._unsaved))}. Ctrl+S there saves; {again} to quit.")
+            self._notify(f"Not saved: {', '.join(unsaved)}. Ctrl+S there saves; {again} to quit without it.")
         else:
+            self._recovery.discard()
             self.stopping = True
 
-    def _note_edits(self) -> None:
-        """They are kept when their preset is left, so they still count then."""
-        preset = self._session.preset
-        params = self._session.scene.params
-
-        def is_same_as(other: Params) -> bool:
-            return all(getattr(params, name) == getattr(other, name, None) for name in params.apparatus)
-
-        if any(map(is_same_as, [preset.params, *self._saved])):
-            self._unsaved.discard(preset.name)
-        elif getattr(params, "tools", False):
-            self._unsaved.add(preset.name)
+    def _chores(self) -> None:
+        super()._chores()
+        self._recovery.keep()
 
     def _keep(self, save: Callable[[], list[Path]]) -> None:
         self._excused = True
@@ -108,13 +102,13 @@ class DeskPlayer(Player):
             self._complain(error)
         else:
             names = ", ".join(path.name for path in paths)
-            self._notify(f"Saved {names} in {Path.cwd()}" if paths else "There is nothing to export.")
+            self._notify(f"Saved {names} in {paths[0].parent}" if paths else "There is nothing to export.")
 
     def _entered(self) -> None:
         """Only the presets near this one are prepared, since most of a long show is never visited."""
         super()._entered()
-        show = self._session.show
-        place = self._session.place
+        show = self._playlist.presets
+        place = self._playlist.place
         self._paused &= place == self._place
         self._place = place
         self._met = [preset for preset in show if preset in self._met or preset is show[place]]

@@ -11,7 +11,7 @@ _QUIETEST = 0.4
 
 
 class Fade:
-    """The session holds further switches back until a cross-fade ends, so there are at most two a second."""
+    """The player holds further switches back until a cross-fade ends, so there are at most two a second."""
 
     def __init__(self, session: Session, crossfade: CrossFade) -> None:
         self.brightness = 1.0
@@ -20,15 +20,14 @@ class Fade:
         self._session = session
         self._crossfade = crossfade
         self._shown = session.switches
-        session.may_switch = lambda: not self._is_crossing
 
     @property
-    def _is_crossing(self) -> bool:
+    def is_crossing(self) -> bool:
         return self._shown != self._session.switches or self._crossfade.share < 1
 
     @property
     def settled(self) -> bool:
-        return self.brightness == 1 and not self._is_crossing
+        return self.brightness == 1 and not self.is_crossing
 
     @property
     def is_still(self) -> bool:
@@ -50,7 +49,6 @@ class Fade:
             self.brightness = max(self.brightness - seconds / _OUT_SECONDS, 0)
         else:
             self.brightness = min(self.brightness + seconds / _IN_SECONDS, 1)
-        self._session.switch_if_wanted()
         if self.is_out:
             self._crossfade.skip()
         self._shown = self._session.switches

@@ -38,5 +38,5 @@ class Hints:
             page=touches.router.page,
             pressed=touches.router.pressed,
             exhibits=self._parts.thumbnails.exhibits,
-            place=session.place,
+            place=self._parts.playlist.place,
         )

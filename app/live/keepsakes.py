@@ -1,4 +1,4 @@
-"""The files that a key writes: each under a new name in the current folder."""
+"""The files that a key writes, each under a new name in the current folder, or else in the home folder."""
 
 import time
 from collections.abc import Sequence
@@ -8,13 +8,18 @@ from pathlib import Path
 from app.config.files import replacing, write_csv, write_text
 from app.live.monitor import Monitor
 from app.loop.session import Session
+from app.shows.presets import Preset
 from app.shows.saving import preset_text
 
 
 def _new_paths(endings: Sequence[str]) -> list[Path]:
     """Files that are written together share their number."""
     stem = f"pegpond-{time.strftime('%Y%m%d-%H%M%S')}"
-    choices = ([Path(f"{stem}-{number}{ending}").absolute() for ending in endings] for number in count(1))
+    try:
+        folder = Path.cwd()
+    except OSError:  # it has been deleted
+        folder = Path.home()
+    choices = ([folder / f"{stem}-{number}{ending}" for ending in endings] for number in count(1))
     return next(paths for paths in choices if not any(path.is_symlink() or path.exists() for path in paths))
 
 
@@ -36,7 +41,7 @@ def save_tables(session: Session) -> list[Path]:
     return paths
 
 
-def save_preset(session: Session) -> list[Path]:
+def save_preset(written: Preset, session: Session) -> list[Path]:
     paths = _new_paths([".toml"])
-    write_text(paths[0], preset_text(session.preset, session.scene.params))
+    write_text(paths[0], preset_text(written, session.scene.params, session.shape))
     return paths

@@ -15,15 +15,16 @@ from app.live.options import Options
 from app.live.parts import Parts
 from app.live.player import Player
 from app.live.programme import Programme
+from app.live.recovery import Recovery
 from app.live.reload import Reloader
 from app.live.status import Status, StatusFile, check_writable
 from app.live.thumbnails import Thumbnails
 from app.live.touch.screens import open_touchscreen
 from app.live.window import Window
 from app.loop.fitting import Fitter
+from app.loop.playlist import Playlist
 from app.loop.recording import Recorder
 from app.loop.session import Session
-from app.loop.switching import KeptChanges
 from app.osc.links import Link, WorkerLink
 from app.shows.presets import Preset
 from app.signals import on_stop_signals
@@ -46,6 +47,8 @@ class Launch(ExitStack):
         """`waiting` is called every second while a GPU is being checked."""
         super().__init__()
         self._options = options
+        self._kiosk = kiosk
+        self._warnings: list[str] = []
         self._settings = settings = _with_options(settings, options)
         graphics = self.enter_context(closing(Graphics(windowed=True, wanted=options.gpu, waiting=waiting)))
         self._window = Window(graphics, options.size, settings.display.monitor, kiosk)
@@ -60,7 +63,14 @@ class Launch(ExitStack):
     def session(self, preset: Preset) -> Session:
         gpu, seed = self._window.gpu, self._options.seed
         session = Session(
-            gpu, preset, seed, (), self._scores, live=True, fitter=self._fitter, aspect_of=self._monitor.aspect_of
+            gpu,
+            preset,
+            seed,
+            self._scores,
+            live=True,
+            fitter=self._fitter,
+            aspect_of=self._monitor.aspect_of,
+            warn=self._warnings.append,
         )
         self.callback(lambda: session.scene.leave())
         return session
@@ -72,7 +82,6 @@ class Launch(ExitStack):
     def parts(self, session: Session, programme: Programme, loaded: Programme, osc: Link | None) -> Parts:
         """`programme` is what plays, which may be less than what was `loaded`."""
         options = self._options
-        session.show, session.place = list(programme.show.presets), programme.first
         session.mixer.volume = 0  # until a frame has applied the show's cap
         reloader = self.enter_context(closing(Reloader(options, loaded)))
         devices = Devices(self._settings.devices, options.serial, options.midi, options.midi_out, options.listen)
@@ -85,6 +94,8 @@ class Launch(ExitStack):
             self._window,
             self._monitor,
             session,
+            Playlist(session, programme.show.presets, programme.first, keeps_edits=not self._kiosk),
+            self._warnings,
             programme,
             reloader,
             devices,
@@ -117,7 +128,8 @@ def run_at_desk(programme: Programme, options: Options) -> None:
                 osc.post(status)
 
         session = launch.session(programme.show.presets[programme.first])
-        session.kept = KeptChanges()
         launch.record(session)
         ahead = _PREPARED_OF_A_NAMED_SHOW if options.show else 1
-        play(DeskPlayer(launch.parts(session, programme, programme, osc), publish, ahead), options.seconds)
+        parts = launch.parts(session, programme, programme, osc)
+        recovery = launch.enter_context(closing(Recovery(parts.playlist, session)))
+        play(DeskPlayer(parts, publish, ahead, recovery), options.seconds)

@@ -10,6 +10,7 @@ from app.live.reload import Reloader
 from app.live.thumbnails import Thumbnails
 from app.live.touch.contacts import Touchscreen
 from app.live.window import Window
+from app.loop.playlist import Playlist
 from app.loop.session import Session
 from app.osc.links import Link
 from app.sound.speaker import Speaker
@@ -20,6 +21,9 @@ class Parts:
     window: Window
     monitor: Monitor
     session: Session
+    playlist: Playlist
+    warnings: list[str]
+    """The session's, which the player takes and shows."""
     programme: Programme
     reloader: Reloader
     devices: Devices

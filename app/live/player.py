@@ -49,18 +49,16 @@ class Player(ABC):
         self._window = parts.window
         self._monitor = parts.monitor
         self._session = parts.session
+        self._playlist = parts.playlist
         self._publish = publish
         self._show = parts.programme.show
         self._keyboard = Keyboard(parts.window.handle)
         self._touches = Touches(parts.window, parts.monitor, parts.touchscreen)
-        self._show_control = ShowControl(parts.osc, parts.session, self._touches)
+        self._fade = Fade(parts.session, parts.monitor.pipeline.crossfade)
+        self._show_control = ShowControl(parts.osc, parts.session, parts.playlist, self._fade, self._touches)
         self._sources: list[Source] = [self._keyboard, self._show_control, self._touches, parts.devices]
         self._hints = Hints(parts, self._touches)
-        self._fade = Fade(parts.session, parts.monitor.pipeline.crossfade)
-        parts.session.point_out = self._notify
-        parts.session.passing_over = self._complain
         self._rehearsal = Rehearsal(parts)
-        parts.session.entering = self._rehearsal.finish
         self._pacer = Pacer()
         self._reset_detector = ResetDetector(parts.window.gpu)
         self._shedding = Shedding(parts.session, parts.monitor, self._apply)
@@ -110,9 +108,16 @@ class Player(ABC):
     def _apply(self, inputs: Sequence[Input]) -> None:
         for control, value in inputs:
             try:
-                self._session.apply(control, value)
+                self._playlist.apply(control, value)
             except MISTAKES as error:
                 self._complain(error)
+            self._switch_if_wanted()
+
+    def _switch_if_wanted(self) -> None:
+        for error in () if self._fade.is_crossing else self._playlist.switch_if_wanted(self._rehearsal.finish):
+            self._complain(error)
+        while self._parts.warnings:
+            self._notify(self._parts.warnings.pop(0))
 
     def _complain(self, error: Exception) -> None:
         self._notify(str(error))
@@ -129,7 +134,9 @@ class Player(ABC):
         showing = self._monitor.showing(session.preset, session.scene.rate)
         return replace(
             showing,
-            wording=replace(self._show.wording(session.place), code=session.language),
+            wording=replace(
+                self._show.wording(min(self._playlist.place, len(self._show.entries) - 1)), code=session.language
+            ),
             frame=self._pacer.frame,
             staff=self._staff,
             brightness=self._fade.brightness,
@@ -152,6 +159,7 @@ class Player(ABC):
         self._staff ^= orders.count("staff figures") % 2 == 1
         self._take(inputs, orders)
         self._follow_cues(self._show_control.take_cues())
+        self._switch_if_wanted()
         if self._touches.in_use and not was_touched:
             self._hints.show()
             self._offer_challenges()
@@ -241,7 +249,7 @@ class Player(ABC):
             self._window.graphics.tuning.meanwhile()
         is_free = self._prepared and not self._window.graphics.tuning.due
         wanted = self._touches.router.chooser == "exhibits" or (is_free and self._touches.can_be_touched)
-        self._parts.thumbnails.follow(self._session.show, wanted)
+        self._parts.thumbnails.follow(self._playlist.presets, wanted)
         self._hints.connected = self._controls_connected()
         if self._used:
             reset_idle_timer()
@@ -259,21 +267,14 @@ class Player(ABC):
         self._display = self._monitor.transform.upright
         if self._display == before and all(self._window.size):
             try:
-                self._session.reshape()
+                self._playlist.follow_the_display()
             except MISTAKES as error:
                 self._complain(error)
 
     def _adopt(self, programme: Programme) -> None:
-        """The scene starts afresh only if its own preset has changed."""
-        session = self._session
-        show = programme.show
-        place = programme.nearest(session.preset.name, session.place)
         self._excused = True
-        if show.presets[place] != session.show[session.place]:
-            session.switch(show.presets[place])
-        session.show = list(show.presets)
-        session.place = place
-        self._show = show
+        self._playlist.reload(programme.show.presets, self._rehearsal.finish)
+        self._show = programme.show
 
     def _report(self) -> Status:
         return report(self._parts, self._pacer, self._show_control) | {

@@ -10,7 +10,7 @@ from app.config.settings import settings_path
 from app.config.sources import Sources, noting_sources
 from app.errors import UserError
 from app.live.options import Options
-from app.loop.switching import placed
+from app.loop.playlist import placed
 from app.shows.presets import load_preset, unused_values
 from app.shows.show import DEFAULT_SHOW, WHOLE_SHOW, Entry, Show, check_preset_words, load_show, wordless
 

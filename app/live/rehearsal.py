@@ -43,21 +43,21 @@ class Rehearsal:
         fitter = self._session.fitter
         assert fitter
         for preset in presets:
-            is_showing = preset is self._session.show[self._session.place]
+            is_showing = preset is self._parts.playlist.current.written
             self._waiting.append(_Job(preset.name, partial(try_out, preset, fitter, self._parts.monitor, is_showing)))
 
     def go_on(self, spare: float) -> None:
         """At least one piece is done, however few seconds are `spare`."""
-        if self._parts.compiler.is_done_with(self._session.show, self._session.place):
+        if self._parts.compiler.is_done_with(self._parts.playlist.presets, self._parts.playlist.place):
             self._work_on(self._waiting[0], spare if spare > _LEAST_SPARE else _WHEN_BEHIND)
             self.trying(self._session.preset.name)
 
-    def finish(self, name: str) -> None:
+    def finish(self, preset: Preset) -> None:
         """Before a preset is switched to, which may be sooner than its turn here."""
-        for job in [job for job in self._waiting if job.name == name]:
+        for job in [job for job in self._waiting if job.name == preset.name]:
             while job in self._waiting:
                 self._work_on(job, _AT_A_SWITCH)
-        self.trying(name)
+        self.trying(preset.name)
 
     def _work_on(self, job: _Job, seconds: float) -> None:
         """It stops when another piece as long as the last would overrun."""

@@ -13,7 +13,7 @@ def report(parts: Parts, pacer: Pacer, show_control: ShowControl) -> Status:
     pipeline = parts.monitor.pipeline
     graphics = parts.window.graphics
     return session.report() | {
-        "place": session.place,
+        "place": parts.playlist.place,
         "language": session.language,
         "explaining": session.explaining,
         "touch": {

@@ -7,9 +7,11 @@ from typing import Any
 
 from app.config.model import brief
 from app.errors import unknown
+from app.live.fade import Fade
 from app.live.status import Status
 from app.live.touch.source import Touches
 from app.loop.controls import Input
+from app.loop.playlist import Playlist
 from app.loop.session import Session
 from app.osc.inbox import Inbox, Standing
 from app.osc.links import Link
@@ -23,10 +25,12 @@ log = logging.getLogger(__name__)
 class ShowControl:
     """A source of controls, which are a visitor's doing, and of cues, which are not. With no `link` it gives none."""
 
-    def __init__(self, link: Link | None, session: Session, touches: Touches) -> None:
+    def __init__(self, link: Link | None, session: Session, playlist: Playlist, fade: Fade, touches: Touches) -> None:
         self.standing = Standing()
         self._link = link
         self._session = session
+        self._playlist = playlist
+        self._fade = fade
         self._touches = touches
         self._inbox = Inbox()
         self._cues: list[Input] = []
@@ -47,7 +51,7 @@ class ShowControl:
         inputs = []
         for _ in range(min(len(self._inbox), _MOST_A_FRAME)):
             if self._inbox.first.control == "show":
-                if self._session.may_switch():
+                if not self._fade.is_crossing:
                     self._cue_preset(self._inbox.take().value)
                 break
             inputs += self._admit(self._inbox.take(), scene)
@@ -112,7 +116,7 @@ class ShowControl:
         return []
 
     def _cue_preset(self, wanted: str | int) -> None:
-        names = [preset.name for preset in self._session.show]
+        names = [preset.name for preset in self._playlist.presets]
         if wanted in (*names, *range(len(names))):
             self._cues.append(Input("program", names.index(wanted) if isinstance(wanted, str) else wanted))
         else:

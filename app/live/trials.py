@@ -9,7 +9,6 @@ from app.live.monitor import Monitor
 from app.loop.fitting import TARGET, Fitter, open_sizing, sized
 from app.loop.rates import frame_rate, most_steps
 from app.loop.session import Session
-from app.loop.shaping import Shaping
 from app.picture.pipeline import FramePipeline
 from app.scenes import scene_class
 from app.scenes.base import Stage
@@ -34,7 +33,7 @@ def pixels_tried(monitor: Monitor) -> list[int]:
 
 def try_out(preset: Preset, fitter: Fitter, monitor: Monitor, is_showing: bool) -> Pieces[None]:
     gpu = fitter.gpu
-    shaped = Shaping.of(preset, monitor.aspect_of).preset
+    shaped = preset.with_values(preset.params.for_shape(monitor.aspect_of(preset)), preset.name)
     yield
     if open_sizing(shaped):
         yield from fitter.fit(shaped)

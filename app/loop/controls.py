@@ -66,7 +66,15 @@ class Signal:
     pitch: int = 0
 
 
-SessionEvent = events.Event | events.Pointer | Assign | Command | Program | Speak | Signal | StoredPreset
+@dataclass(frozen=True)
+class Restore:
+    """A preset's edits come back to it, with what its scene's `work` gave."""
+
+    values: dict[str, Any]
+    work: dict[str, Any] | None = None
+
+
+SessionEvent = events.Event | events.Pointer | Assign | Command | Program | Speak | Signal | Restore | StoredPreset
 
 
 class _Pointer(BaseModel, extra="forbid"):
@@ -144,6 +152,7 @@ _TABLE = {name: _KINDS[control.kind] for name, control in CONTROLS.items()} | {
     "fit": _Kind(
         Annotated[int, Field(ge=1)], "a new size for a preset that sizes itself", lambda _, size: events.Resize(size)
     ),
+    "restore": _Kind(Restore, "the values and the work that a window kept", lambda _, restore: restore),
     "preset": _Kind(StoredPreset, "a preset's name, scene and params", lambda _, preset: preset),
 }
 

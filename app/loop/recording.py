@@ -2,6 +2,7 @@
 
 import json
 import logging
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -24,9 +25,10 @@ from app.shows.instrument import Instrument
 from app.shows.presets import Preset, StoredPreset, Visitors, built_in_names, load_preset
 
 MOST_STEPS = 2**53
-RECORDING_VERSION = 2
-"""Version 1 has no lines of time."""
-_LONGEST_LINE = 1 << 20
+RECORDING_VERSION = 3
+"""Version 1 has no lines of time, and version 2 no `restore`."""
+_LONGEST_LINE = 1 << 24
+"""The fullest tank, with its undo history, takes about a quarter of this."""
 log = logging.getLogger(__name__)
 
 
@@ -109,6 +111,8 @@ class Recording:
     """Likewise. With none, steps come at their scene's rate."""
     end: int | None = None
     """The step at which the window closed."""
+    show: Sequence[Preset] = ()
+    """What `next`, `previous` and `program` choose from in a file with no header. A window's switches are recorded."""
 
     @property
     def last_step(self) -> int:

@@ -2,26 +2,25 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from app.config.params import unused_among
 from app.config.scores import Scores
-from app.errors import MISTAKES, UserError, unknown
+from app.errors import UserError, unknown
 from app.events import Attract, Button, Pointer
-from app.loop.controls import Assign, Command, Input, Program, Signal, Speak, assignment, event_of
+from app.loop.controls import Assign, Command, Input, Program, Restore, Signal, Speak, assignment, event_of
 from app.loop.fitting import Fit, Fitter, sized
 from app.loop.judge import Judge
 from app.loop.notes import NotePlayer
 from app.loop.performer import Performer
 from app.loop.recording import Recorder
-from app.loop.shaping import AspectOf, Shaping
-from app.loop.switching import KeptChanges, Wish, carried_over, changes_in, placed, restored
 from app.picture.visitor import Progress
 from app.scenes import scene_class
 from app.scenes.base import Scene, Stage
+from app.scenes.saved import Saved, as_json
 from app.shows.presets import Preset, StoredPreset
 from app.sound.mixer import Mixer
 from compute.gpu import Gpu
@@ -29,14 +28,15 @@ from compute.gpu import Gpu
 log = logging.getLogger(__name__)
 
 
-def _raise(error: Exception) -> None:
-    raise error
+AspectOf = Callable[[Preset], float]
+"""Gives the shape of the picture that a preset will have."""
 
 
 class Session:
-    """`show` is what `next`, `previous` and `program` choose from. A replay has none: its switches are recorded.
+    """A scene and its steps. Every change to them is an event, which `apply` checks and records.
 
-    With no `fitter`, a preset that leaves its size open takes its scene's usual one.
+    With no `fitter`, a preset that leaves its size open takes its scene's usual one. With no `aspect_of`, its world
+    keeps the shape that it was written in. `warn` is told of a value that was set to no effect.
     """
 
     def __init__(
@@ -44,12 +44,12 @@ class Session:
         gpu: Gpu,
         preset: Preset,
         seed: int = 0,
-        show: Sequence[Preset] = (),
         scores: Scores | None = None,
         live: bool = False,
         step: int = 0,
         fitter: Fitter | None = None,
         aspect_of: AspectOf | None = None,
+        warn: Callable[[str], None] = log.warning,
     ) -> None:
         self.gpu = gpu
         self.seed = seed
@@ -58,19 +58,13 @@ class Session:
         self.aspect_of = aspect_of
         self.mixer = Mixer()
         self.recorder: Recorder | None = None
-        self.point_out: Callable[[str], None] = log.warning
-        """Is told of a value that was set to no effect."""
-        self.may_switch: Callable[[], bool] = lambda: True
-        """While it may not, presses add up."""
-        self.entering: Callable[[str], None] = lambda name: None
-        """Is told of each preset before it is switched to."""
-        self.passing_over: Callable[[Exception], None] = _raise
-        """Is told of a preset in the show that cannot start. If it returns, the next one is tried."""
-        self.show, self.place = placed(preset, show)
+        self.warn = warn
         self.switches = 0
         """Goes up whenever a scene starts."""
         self.preset: Preset
         """With its size and shape filled in."""
+        self.shape: Mapping[str, Any]
+        """The values that the display chose for it."""
         self.scene: Scene[Any]
         self.fit: Fit | None = None
         """Set while the preset sizes itself."""
@@ -85,14 +79,9 @@ class Session:
         self._stage = Stage(gpu, seed, self.mixer, scores or Scores(), live)
         self.notes = NotePlayer(self._stage.cues, self.mixer)
         self.performer = Performer(self.notes)
-        self.kept: KeptChanges | None = None
-        """With none, as in an exhibit, a preset is always fresh."""
         self.accompaniment: Callable[[float, Scene[Any]], list[Input]] | None = None
         """Is asked before each step for the inputs of that many seconds."""
-        self._wish = Wish()
-        self._shaping: Shaping
         self._enter(preset)
-        self._as_entered = self.scene.params.values()
 
     @property
     def self_sized(self) -> bool:
@@ -107,8 +96,11 @@ class Session:
     def progress(self) -> Progress | None:
         return self.judge.progress if self.judge else None
 
-    def apply(self, control: str, value: Any) -> None:
-        """Check an event, and act on it before the coming step. One that raises changes nothing and is not recorded."""
+    def apply(self, control: str, value: Any) -> Button | Program | None:
+        """Check an event, and act on it before the coming step. One that raises changes nothing and is not recorded.
+
+        A request for another preset is only recorded, and returned for a `Playlist`. A replay has none.
+        """
         event = event_of(control, value)
         event = assignment(event, type(self.scene.params)) or event
         match event:
@@ -118,9 +110,10 @@ class Session:
                 pass
             case Button("next" | "previous") | Program():
                 self._record(control, value)
-                self._wish.add(event, self.place, len(self.show))
-                self.switch_if_wanted()
-                return
+                return event
+            case Restore(values, work):
+                self.set_values(values, "restore", quietly=True)
+                self.scene.restore_work(Saved(state=work or {}, where="restore"))
             case Assign(name):
                 self.set_values({name: event.value}, value.strip() if control == "command" else control)
                 if name in self.scene.params.path_names():  # as typed, it would depend on the current folder
@@ -150,6 +143,7 @@ class Session:
                 self.scene.handle(event)
         self.pose_challenge()
         self._record(control, value)
+        return None
 
     def pose_challenge(self) -> None:
         """Start the judge or dismiss it, as things now stand."""
@@ -158,55 +152,35 @@ class Session:
         if not (challenge and self.judge):
             self.judge = Judge(challenge, self.scene) if challenge else None
 
-    def switch_if_wanted(self) -> None:
-        if self._wish.place is None or not self.may_switch():
-            return
-        if self.kept:
-            self.kept.keep(self.place, self.show[self.place], self._changes())
-        for place in self._wish.take(self.place, len(self.show)):
-            try:
-                self.switch(self.show[place])
-            except MISTAKES as error:
-                self.passing_over(error)
-            else:
-                self.place = place
-                self._restore(self.kept.events(place, self.show[place]) if self.kept else [])
-                return
-
-    def switch(self, preset: Preset) -> None:
-        self.entering(preset.name)
+    def start(self, preset: Preset) -> None:
+        """A new scene takes the place of the present one."""
         self._enter(preset)
-        self._as_entered = self.scene.params.values()
         self._record("preset", self.preset.stored())
 
-    def reshape(self) -> None:
-        """Where the display now calls for another world, the scene starts again with its present values."""
-        if not self._shaping.is_outgrown(self.aspect_of):
-            return
-        scene = self.scene
-        changes = self._changes()
-        before_changes = {name: self._as_entered[name] for name in changes}
-        self.switch(self._shaping.written)
-        self._as_entered |= before_changes
-        self._restore(carried_over(changes, scene, self.scene))
+    def shape_of(self, preset: Preset) -> dict[str, Any]:
+        """The values that lay its world out for the display."""
+        return preset.params.for_shape(self.aspect_of(preset)) if self.aspect_of else {}
 
-    def set_values(self, values: Mapping[str, Any], where: object) -> None:
+    def set_values(self, values: Mapping[str, Any], where: object, quietly: bool = False) -> None:
         """As staff do: past any limits for visitors, starting the scene afresh if a value needs that."""
-        params = self.scene.params.changed(values, where)
-        sizing = self.scene.sizing
+        old = self.scene
+        params = old.params.changed(values, where)
+        sizing = old.sizing
         if sizing and getattr(params, sizing.name) is None:
             raise UserError(f"{where}: {sizing.name} needs a number.")
-        if any(getattr(params, name) != getattr(self.scene.params, name) for name in self.scene.fixed):
-            shaping = self._shaping
+        fixed = {name: value for name, value in params if name in old.fixed and value != getattr(old.params, name)}
+        if fixed:
+            work = old.work()
             self._enter(replace(self.preset, params=params))
-            with suppress(UserError):  # a value that holds only beside earlier changes keeps the world as it is
-                self._shaping = shaping.with_values(values, where)
+            with suppress(UserError):  # a value that holds only beside other changes makes those the preset's too
+                self.scene.home = old.home.changed(fixed, where)
+            self.scene.restore_work(Saved(state=as_json(work) if work else {}))
         else:
-            self.scene.tune(values, where)
+            old.tune(values, where)
         if sizing and sizing.name in values:
             self.fit = None
-        for line in unused_among(self.scene.params, dict.fromkeys(values, where)):
-            self.point_out(line)
+        for line in () if quietly else unused_among(self.scene.params, dict.fromkeys(values, where)):
+            self.warn(line)
 
     def advance(self, steps: int, shown: bool) -> None:
         """`shown` says that the scene may be drawn after these steps."""
@@ -253,15 +227,6 @@ class Session:
             self.explaining = False
             self.performer.tempo = None
 
-    def _changes(self) -> dict[str, Any]:
-        return changes_in(self.scene, self._as_entered, self.self_sized)
-
-    def _restore(self, changes: Sequence[Input]) -> None:
-        for error in restored(changes, self.apply):
-            self.point_out(str(error))
-        for line in self.scene.after_restoring() if changes else ():
-            self.apply("command", line)
-
     def _play_unattended(self) -> None:
         """A mask that is deleted under a window's scene fails every change of parameter. The reloader reports that."""
         passed_over = [UserError] if self._stage.live else []
@@ -274,8 +239,8 @@ class Session:
 
     def _enter(self, written: Preset) -> None:
         kind = scene_class(written.scene)
-        shaping = Shaping.of(written, self.aspect_of)
-        preset, fit = sized(shaping.preset, self.fitter)
+        shape = self.shape_of(written)
+        preset, fit = sized(written.with_values(shape, written.name) if shape else written, self.fitter)
         playing = self.mixer.music
         self.mixer.music = None
         try:
@@ -288,7 +253,7 @@ class Session:
         if self.switches:
             scene.attract = self.scene.attract
             self.scene.leave()
-        self._shaping = shaping
+        self.shape = shape
         self.preset = preset
         self.scene = scene
         self.performer.enter(scene, preset.instrument)

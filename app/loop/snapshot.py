@@ -11,6 +11,7 @@ from pydantic import Field
 
 from app.config.files import naming
 from app.errors import UserError
+from app.loop.judge import Judge, JudgeState
 from app.loop.origin import Origin
 from app.loop.recording import MOST_STEPS, Header
 from app.loop.session import Session
@@ -29,6 +30,8 @@ class _Resume(Header):
     state: dict[str, Any]
     fingers: dict[int, Finger] = Field(default_factory=dict, max_length=MOST_FINGERS)
     challenging: bool = False
+    progress: JudgeState | None = None
+    explaining: bool = False
     tempo: float | None = Field(None, ge=0, le=1000)
 
 
@@ -49,6 +52,10 @@ def save_snapshot(session: Session, path: Path) -> None:
         resume["fingers"] = {number: as_json(finger) for number, finger in scene.fingers.items()}
     if session.challenging:
         resume["challenging"] = True
+    if session.judge:
+        resume["progress"] = as_json(session.judge.state)
+    if session.explaining:
+        resume["explaining"] = True
     if session.performer.tempo is not None:
         resume["tempo"] = session.performer.tempo
     with path.open("wb") as file:
@@ -94,8 +101,11 @@ class Snapshot:
             scene.attract = resume.attract
             scene.fingers.update(resume.fingers)
             session.challenging = resume.challenging
+            session.explaining = resume.explaining
             session.performer.tempo = resume.tempo
             session.pose_challenge()
             if resume.selected in scene.bindings.cycle:
                 scene.bindings.selected = resume.selected
         scene.load(Saved(self._arrays, resume.state if resume else None, self.path))
+        if resume and resume.progress and session.judge:
+            session.judge = Judge(session.judge.challenge, scene, resume.progress)

@@ -184,6 +184,13 @@ class Scene(ABC, Generic[P]):
             raise UserError(f"write: {usages[verb]}")
         raise UserError(unknown("command", verb, [*usages, "demo", *type(self.params).model_fields]))
 
+    def work(self) -> object:
+        """What the user has made here besides parameters, as a dataclass that later steps leave alone, or None."""
+        return None
+
+    def restore_work(self, saved: Saved) -> None:
+        """Take up the `work` of an earlier scene, whose parameters may have differed. It may be empty."""
+
     def after_restoring(self) -> Sequence[str]:
         """Commands that bring a new scene into line with changes that have been made to it all at once."""
         return ()

@@ -1,22 +1,26 @@
 """The present settings, as the text of an ordinary preset."""
 
+from collections.abc import Collection
+from contextlib import suppress
 from typing import Any
 
 import tomlkit
 
 from app.config.model import VERSION
 from app.config.params import Params
+from app.errors import UserError
+from app.scenes import scene_class
 from app.shows.presets import Preset
 
 
-def preset_text(preset: Preset, params: Params) -> str:
+def preset_text(preset: Preset, params: Params, shape: Collection[str] = ()) -> str:
     """It stands by itself, so it stays the same when the preset that it came from is edited.
 
-    An apparatus that has been changed keeps its world's shape. Otherwise each display chooses that afresh.
+    `shape` names the values that the display chose. Only an apparatus that has been changed keeps them.
     """
     is_rebuilt = any(getattr(params, name) != getattr(preset.params, name) for name in params.apparatus)
     if not is_rebuilt:
-        params = params.without_shape([name for name, where in preset.set_at.items() if where == preset.name])
+        params = params.without_shape(shape)
     document = tomlkit.document()
     document.update({"version": VERSION, "scene": preset.scene})
     for key in ("title", "caption", "topic"):
@@ -25,7 +29,10 @@ def preset_text(preset: Preset, params: Params) -> str:
     tables: dict[str, Any] = {"params": _set_values(params), "visitors": preset.visitors}
     if not is_rebuilt:
         for key, lesson in (("guide", preset.guide), ("challenge", preset.challenge)):
-            tables[key] = lesson and lesson.model_dump(mode="json", exclude_defaults=True, exclude_none=True)
+            with suppress(UserError):  # one that no longer applies is left out, or the file would not open
+                if lesson:
+                    lesson.check(scene_class(preset.scene), params, key)
+                    tables[key] = lesson.model_dump(mode="json", exclude_defaults=True, exclude_none=True)
     tables["instrument"] = preset.instrument and preset.instrument.model_dump(mode="json", exclude_defaults=True)
     for key, table in tables.items():
         if table is not None:

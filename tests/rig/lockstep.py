@@ -13,12 +13,12 @@ from app.display.view import Frame
 from app.export.camera import Camera
 from app.loop.controls import Input
 from app.loop.fitting import open_sizing
-from app.loop.session import Session
 from app.picture.showing import Showing
 from app.picture.visitor import Visitor
 from app.shows.presets import load_preset
 from app.shows.show import load_show
 from tests.rig.pictures import PICTURES
+from tests.rig.playing import Playing
 from tests.rig.program import Running, pegpond, run_first
 from tests.rig.waiting import eventually
 
@@ -78,15 +78,14 @@ class Lockstep(Running):
         self._frames = 0
         upright = OutputTransform(SIZE, rotation).upright
         presets = load_show(self.show).presets
-        self.twin = Session(
-            gpu, presets[0], 0, presets, live=True, aspect_of=lambda each: Showing(each, upright).aspect
-        )
+        self._playing = Playing(gpu, presets, live=True, aspect_of=lambda each: Showing(each, upright).aspect)
+        self.twin = self._playing.session
         self._camera = Camera(self.twin, upright)
 
     def play(self, frames, *events):
         self.type(json.dumps([frames, *events]))
         for event in events:
-            self.twin.apply(*event)
+            self._playing.apply(*event)
         self._film(frames)
 
     def _film(self, frames):

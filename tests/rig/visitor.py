@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from app.live.touch.contacts import Contact
 from app.live.touch.router import Router
+from app.loop.playlist import Playlist
 from app.picture.contents import hints_for
 from app.picture.pipeline import FramePipeline
 from app.picture.showing import Showing
@@ -37,9 +38,10 @@ def hints_in(session, show, connected=None):
 class Screen:
     """A display with its controls showing, touched in its pixels."""
 
-    def __init__(self, session, show, display, most_pixels=70_000):
+    def __init__(self, session, show, display, most_pixels=70_000, place=0):
         self.session = session
         self.show = show
+        self.playlist = Playlist(session, show.presets, place)
         self.display = display
         self.pipeline = FramePipeline(session.gpu)
         self.router = Router(self.pipeline)
@@ -51,10 +53,10 @@ class Screen:
         showing = Showing(
             session.preset,
             self.display,
-            replace(self.show.wording(session.place), code=session.language),
+            replace(self.show.wording(self.playlist.place), code=session.language),
             invitation="",
             most_pixels=self._most_pixels,
-            visitor=visitor_of(self.show, place=session.place, **(state | how)),
+            visitor=visitor_of(self.show, place=self.playlist.place, **(state | how)),
             explaining=session.explaining,
             progress=session.progress,
         )
@@ -67,7 +69,8 @@ class Screen:
 
     def contact(self, number, phase, x, y):
         for control, value in self.router.route([Contact(number, phase, x, y)]):
-            self.session.apply(control, value)
+            self.playlist.apply(control, value)
+            assert self.playlist.switch_if_wanted() == []
 
     def tap(self, name, across=0.5):
         left, top, width, height = self.draw()[name]

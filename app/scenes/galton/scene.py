@@ -143,6 +143,15 @@ class Galton(Scene[GaltonParams]):
             self._runs.keep(self._counts, self.params)
             self._empty_bins()
 
+    def work(self) -> object:
+        return snapshots.results_of(self.balls, self._runs) if self.params.in_lab else None
+
+    def restore_work(self, saved: Saved) -> None:
+        if self.params.in_lab and saved.state:
+            if not self.params.stream:
+                self.balls.release(0, self.step)  # a new board's first ball would land among the results
+            snapshots.restore_results(saved, self.balls, self._runs)
+
     def tools(self) -> Sequence[ToolGroup]:
         return lab_tools(self.params, bool(self._runs.kept)) if self.params.in_lab else ()
 

@@ -1,21 +1,24 @@
 """A board's part of a snapshot."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import Field
 
 from app.scenes.galton.dropping import Batch, Hopper
 from app.scenes.galton.runs import MOST_IN_ORDER, BallCount, KeptRun, Runs
 from app.scenes.saved import Saved, as_json
 from compute.fix15 import ONE
 from compute.galton.balls import PATH_LENGTH, Balls
+from compute.galton.board import MAX_ROWS
 from compute.readback import read_bytes
 
 # The ranges in which the kernels are exact, in pixels and pixels a step.
 _FURTHEST = 4000
 _FASTEST = 128
+_ZERO = ord("0")
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,30 @@ class _State:
     next_spare: BallCount = 0
     batch: Batch | None = None
     kept: KeptRun | None = None
+
+
+@dataclass(frozen=True)
+class _Results:
+    board: str
+    """What they were measured on."""
+    landings: Annotated[list[BallCount], Field(max_length=MAX_ROWS + 3)]
+    order: Annotated[str, Field(max_length=MOST_IN_ORDER, pattern="^[0-~]*$")]
+    """A character for each ball's place."""
+    kept: KeptRun | None
+
+
+def results_of(balls: Balls, runs: Runs) -> object:
+    """A laboratory's. Balls that are still falling are no part of them."""
+    order = (np.array(runs.order, np.uint8) + _ZERO).tobytes().decode()
+    return _Results(repr(balls.board), balls.landings, order, runs.kept)
+
+
+def restore_results(saved: Saved, balls: Balls, runs: Runs) -> None:
+    results = saved.state_as(_Results)
+    runs.kept = results.kept
+    if results.board == repr(balls.board):
+        balls.landings = results.landings
+        runs.order = bytearray((np.frombuffer(results.order.encode(), np.uint8) - _ZERO).tobytes())
 
 
 def save(balls: Balls, hopper: Hopper, runs: Runs) -> Saved:

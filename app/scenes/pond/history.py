@@ -25,12 +25,43 @@ def arrangement_of(params: PondParams) -> Arrangement:
     return Arrangement.model_construct(**{name: getattr(params, name) for name in params.draggable})
 
 
+@dataclass(frozen=True)
+class PackedHistory:
+    """A history with each shape written once, and named by its number in each arrangement that has it."""
+
+    shapes: tuple[Shape, ...] = ()
+    arrangements: Annotated[tuple[tuple[tuple[int, ...], Arrangement], ...], Field(max_length=2 * _MOST_KEPT)] = ()
+    done: Annotated[int, Field(ge=0, le=_MOST_KEPT)] = 0
+    """How many of them. The rest have been undone."""
+
+    def unpacked(self) -> "History":
+        shapes = dict(enumerate(self.shapes))
+        whole = [
+            rest.model_copy(update={"shapes": tuple(shapes[number] for number in numbers if number in shapes)})
+            for numbers, rest in self.arrangements
+        ]
+        return History(whole[: self.done], whole[self.done :])
+
+
 @dataclass
 class History:
     done: Annotated[list[Arrangement], Field(max_length=_MOST_KEPT)] = field(default_factory=list)
     undone: Annotated[list[Arrangement], Field(max_length=_MOST_KEPT)] = field(default_factory=list)
     joining: bool = False
     """Whether the next change is part of the last, as those of one drag are."""
+
+    def packed(self) -> PackedHistory:
+        arrangements = [*self.done, *self.undone]
+        shapes = {id(shape): shape for each in arrangements for shape in each.shapes}
+        numbers = {key: number for number, key in enumerate(shapes)}
+        return PackedHistory(
+            tuple(shapes.values()),
+            tuple(
+                (tuple(numbers[id(shape)] for shape in each.shapes), each.model_copy(update={"shapes": ()}))
+                for each in arrangements
+            ),
+            len(self.done),
+        )
 
     def note(self, old: PondParams, new: PondParams) -> None:
         before = arrangement_of(old)
@@ -44,6 +75,7 @@ class History:
         source, target = (self.done, self.undone) if back else (self.undone, self.done)
         if not source:
             return {}
-        target.append(arrangement_of(params))
+        after = source[:-1], [*target, arrangement_of(params)]
+        self.done, self.undone = after if back else after[::-1]
         self.joining = True
-        return dict(source.pop())
+        return dict(source[-1])

@@ -34,6 +34,9 @@ class Stopwatch:
             self.started = step
             self.stopped = None
 
+    def shifted(self, steps: int) -> "Stopwatch":
+        return Stopwatch(*(None if step is None else step + steps for step in (self.started, self.stopped)))
+
     def seconds(self, step: int) -> float | None:
         if self.started is None:
             return None

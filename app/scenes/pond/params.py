@@ -257,6 +257,9 @@ class PondParams(WallParams):
         }
         return {} if self.tools else {name: why for name, (met, why) in needs.items() if not met}
 
+    def drawn_names(self) -> tuple[str, ...]:
+        return (*self.draggable, "mask") if self.tools else ()
+
     def dials(self) -> dict[str, Dial]:
         """In a tank that rewinds, the other knobs would do nothing, or be refused."""
         dials = super().dials()

@@ -6,12 +6,13 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from app.errors import UserError, unknown
+from app.errors import MISTAKES, UserError, unknown
 from app.scenes.base import Rows, Scene, Stage, by_verb
 from app.scenes.fingers import Finger, Gesture
 from app.scenes.pond import tank
 from app.scenes.pond.apparatus import Source
 from app.scenes.pond.editor import EDITS, Editor, EditorState
+from app.scenes.pond.history import PackedHistory
 from app.scenes.pond.instruments import Stopwatch, first_places, protractor_degrees, ruler_cm
 from app.scenes.pond.original import OriginalPond
 from app.scenes.pond.params import INSTRUMENTS, PondParams
@@ -31,6 +32,13 @@ class _Stored:
     editor: EditorState = field(default_factory=EditorState)
     stopwatch: Stopwatch = field(default_factory=Stopwatch)
     probes_placed: list[Step] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class _Work:
+    history: PackedHistory = field(default_factory=PackedHistory)
+    stopwatch: Stopwatch = field(default_factory=Stopwatch)
+    """Counted from the step at which it was taken."""
 
 
 class Pond(Pool):
@@ -108,7 +116,27 @@ class Pond(Pool):
         super().finger_up(finger)
         self.editor.state.history.joining = False
 
+    def work(self) -> object:
+        history = self.editor.state.history
+        is_blank = not (history.done or history.undone) and self.stopwatch == Stopwatch()
+        return None if is_blank else _Work(history.packed(), self.stopwatch.shifted(-self.step))
+
+    def restore_work(self, saved: Saved) -> None:
+        work = saved.state_as(_Work)
+        self.editor.let_go()
+        self.editor.state.history = work.history.unpacked()
+        self.stopwatch = work.stopwatch.shifted(self.step)
+
     def command(self, verb: str, *words: str) -> None:
+        """One that is refused leaves the editor as it was, or a replay, which lacks it, would differ."""
+        before = replace(self.editor.state, history=replace(self.editor.state.history))
+        try:
+            self._command(verb, *words)
+        except MISTAKES:
+            self.editor.state = before
+            raise
+
+    def _command(self, verb: str, *words: str) -> None:
         if verb == "tools" and not words:
             if not self.params.is_tank:
                 raise UserError("tools: only a ripple tank has them. Try: pegpond run ripple-lab")

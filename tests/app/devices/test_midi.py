@@ -151,7 +151,7 @@ def test_pickup_after_a_preset_change(plug, loop, pickup, attract):
     app.connect()
     lpd.cc(2, 120)
     app.until(lambda: app.params.gravity > 1.8)
-    app.session.switch(load_preset("galton-rp2350"))
+    app.session.start(load_preset("galton-rp2350"))
     app.session.apply("attract", attract)
     lpd.cc(2, 119, 60)
     app.read(3)
@@ -200,7 +200,7 @@ def test_a_flood_loses_no_press(plug, loop):
 def test_a_knob_steers_a_game_at_once_after_a_preset_change(plug, loop):
     lpd, app = plug("LPD8"), loop()
     app.connect()
-    app.session.switch(load_preset("treasure-dive"))
+    app.session.start(load_preset("treasure-dive"))
     lpd.cc(1, 127)
     lpd.cc(8, 5)
     app.read(2)

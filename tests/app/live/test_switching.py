@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from app.live.fade import Fade
+from app.loop.playlist import Playlist
 from app.loop.session import Session
 from app.picture.pipeline import FramePipeline
 from app.picture.showing import Showing
@@ -21,20 +22,26 @@ class Screen:
 
     def __init__(self, gpu, presets, size=(320, 240)):
         self.size = size
-        self.session = Session(gpu, presets[0], show=presets)
+        self.session = Session(gpu, presets[0])
+        self.playlist = Playlist(self.session, presets)
         self.pipeline = FramePipeline(gpu)
         self.fade = Fade(self.session, self.pipeline.crossfade)
+
+    def apply(self, control, value):
+        self.playlist.apply(control, value)
+        return [] if self.fade.is_crossing else self.playlist.switch_if_wanted()
 
     def frame(self, level=None):
         """A `level` gives the grey that each place's scene is painted over with."""
         session = self.session
+        self.apply("next", 0)
         self.fade.elapse(1 / 60)
         session.advance(1, shown=True)
         draw = session.scene.view.draw
 
         def painted_over(viewport):
             picture = draw(viewport)
-            picture.image.write(bytes([level(session.place)]) * 4 * np.prod(picture.size))
+            picture.image.write(bytes([level(self.playlist.place)]) * 4 * np.prod(picture.size))
             return picture
 
         showing = Showing(session.preset, self.size, brightness=self.fade.brightness)
@@ -50,7 +57,7 @@ def test_a_hammered_preset_button_does_not_flash(gpu, hertz, level):
     meter = FlashMeter()
     for frame in range(150):
         for control, value in hammered("next", hertz=hertz)(frame, 60):
-            screen.session.apply(control, value)
+            screen.apply(control, value)
         meter.add(screen.frame(level), 1 / 60)
     assert 4 <= screen.session.switches - 1 <= 6
     assert meter.worst <= MOST_AREA
@@ -62,7 +69,7 @@ def test_a_fade_between_strobes_that_stand_in_different_places_does_not_flash(gp
     screen = Screen(gpu, [wall, load_preset("galton-rp2040")], size)
     meter = FlashMeter()
     for frame in range(110):
-        screen.session.apply("next", int(frame % 45 == 5))
+        screen.apply("next", int(frame % 45 == 5))
         meter.add(screen.frame(lambda place, frame=frame: 255 * (frame // 3 % 2)), 1 / 60)
     assert meter.worst <= MOST_AREA
 
@@ -71,7 +78,7 @@ def test_a_switch_shows_at_once_and_cross_fades_in_half_a_second(gpu):
     screen = Screen(gpu, [load_preset(name) for name in NAMES[1:3]])
     levels = [80, 200].__getitem__
     screen.frame(levels)
-    screen.session.apply("next", 1)
+    screen.apply("next", 1)
     seen = []
     while not screen.fade.settled:
         seen.append(int(screen.frame(levels)[100, 160, 0]))
@@ -82,30 +89,29 @@ def test_a_switch_shows_at_once_and_cross_fades_in_half_a_second(gpu):
 def test_presses_during_a_fade_add_up(gpu):
     screen = Screen(gpu, [load_preset(name) for name in NAMES])
     for control in ("next", "next", "next", "previous"):
-        screen.session.apply(control, 1)
-        screen.session.apply(control, 0)
+        screen.apply(control, 1)
+        screen.apply(control, 0)
     for _ in range(70):
         screen.frame()
     assert (screen.session.preset.name, screen.session.switches) == (NAMES[2], 3)
 
 
 def test_a_preset_that_cannot_start_is_passed_over(gpu):
-    huge, complaints = load_preset("galton").with_values({"balls": 2_000_000_000}, "test"), []
-    session = Screen(gpu, [load_preset(NAMES[0]), huge, load_preset(NAMES[1])]).session
-    session.passing_over = complaints.append
+    huge = load_preset("galton").with_values({"balls": 2_000_000_000}, "test")
+    screen = Screen(gpu, [load_preset(NAMES[0]), huge, load_preset(NAMES[1])])
     gpu.memory, memory = 1 << 28, gpu.memory
     try:
-        session.apply("next", 1)
+        complaints = screen.apply("next", 1)
     finally:
         gpu.memory = memory
-    assert (session.preset.name, session.place) == (NAMES[1], 2)
+    assert (screen.session.preset.name, screen.playlist.place) == (NAMES[1], 2)
     assert "at most 13,421,772" in str(complaints[0])
 
 
 def test_cards_wait_for_a_scenes_second_frame(gpu):
     screen = Screen(gpu, [load_preset(name) for name in NAMES[:2]])
     bands = [screen.frame()[-20:]]
-    screen.session.apply("next", 1)
+    screen.apply("next", 1)
     bands += [screen.frame()[-20:], screen.frame()[-20:]]
     assert (bands[0] == bands[1]).all()
     assert (bands[1] != bands[2]).any()

@@ -16,7 +16,6 @@ from app.loop.notes import LARGEST_CHORD
 from app.loop.recording import Recorder
 from app.loop.session import Session
 from app.loop.snapshot import save_snapshot
-from app.loop.switching import KeptChanges
 from app.shows.instrument import PRESSED, TURNED
 from app.shows.names import SHOWS
 from app.shows.presets import load_preset
@@ -24,6 +23,7 @@ from app.shows.saving import preset_text
 from app.shows.show import load_show
 from app.sound.mixer import RATE
 from tests.app.scenes.test_every_preset import assert_same_state
+from tests.rig.playing import Playing
 from tests.rig.sound_server import pitch
 
 
@@ -200,11 +200,11 @@ def test_with_no_port_the_chime_plays_a_keys_nearest_note_in_the_scale(play, wri
 @pytest.mark.parametrize("keeps", [True, False])
 def test_a_preset_keeps_its_changes_only_where_that_is_asked_and_the_take_replays(gpu, tmp_path, keeps):
     show = [load_preset("galton-ideal"), load_preset("galton-rp2350")]
-    session = Session(gpu, show[0], show=show)
-    session.kept = KeptChanges() if keeps else None
+    playing = Playing(gpu, show, keeps)
+    session = playing.session
     with closing(Recorder(tmp_path / "take.jsonl", session.preset, 0)) as session.recorder:
         for event in [("param.p", 0.8), ("set.screen", "original"), *[("next", 1)] * 4]:
-            session.apply(*event)
+            playing.apply(*event)
             session.advance(5, shown=False)
     params = session.scene.params
     assert (params.p, params.screen) == ((0.8, "original") if keeps else (0.5, "wall"))
@@ -215,10 +215,8 @@ def test_a_preset_keeps_its_changes_only_where_that_is_asked_and_the_take_replay
 
 def test_a_kept_change_that_needs_another_comes_back_too(gpu):
     show = [load_preset("pond"), load_preset("galton-ideal")]
-    session = Session(gpu, show[0], show=show)
-    session.kept = KeptChanges()
     refusals = []
-    session.point_out = refusals.append
+    playing = Playing(gpu, show, keeps_edits=True, warn=refusals.append)
     for event in [
         ("set.edges", "reflect"),
         ("set.rain", 0),
@@ -227,8 +225,8 @@ def test_a_kept_change_that_needs_another_comes_back_too(gpu):
         ("next", 1),
         ("next", 1),
     ]:
-        session.apply(*event)
-    assert (session.scene.params.rewind, refusals) == (True, [])
+        playing.apply(*event)
+    assert (playing.session.scene.params.rewind, refusals) == (True, [])
 
 
 @pytest.mark.parametrize("preset", load_show(SHOWS / "performing.toml").presets, ids=lambda preset: preset.name)

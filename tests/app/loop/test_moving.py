@@ -14,10 +14,10 @@ from PIL import Image
 from app.export.render import Outputs, render, start
 from app.loop.origin import Origin
 from app.loop.recording import Recorder
-from app.loop.session import Session
 from app.picture.band import Caption, band_for
 from app.shows.presets import load_preset
 from app.shows.show import load_show
+from tests.rig.playing import Playing
 from tests.rig.program import ROOT
 
 
@@ -35,10 +35,11 @@ def made(gpu, tmp_path, monkeypatch):
     monkeypatch.chdir(folder)
     pond = load_preset("pond").with_values({"mask": "art/g.png", "width": 120, "height": 60}, "")
     own = {"levels": "levels", "sprites": "art/sprites", "music": "ascent.xm"}
-    session = Session(gpu, pond, show=[pond, load_preset("treasure-dive").with_values(own, "")])
+    playing = Playing(gpu, [pond, load_preset("treasure-dive").with_values(own, "")])
+    session = playing.session
     with closing(Recorder(Path("out/r.jsonl"), pond, 0)) as session.recorder:
         for event in [("next", 1), ("next", 1), ("touch", (0.5, 0.5)), ("command", "mask=typed.png")]:
-            session.apply(*event)
+            playing.apply(*event)
             session.advance(3, shown=False)
     render(session, 0, Outputs(save=Path("out/s.npz")))
     monkeypatch.chdir(tmp_path)
@@ -95,10 +96,11 @@ def test_a_replay_shows_a_later_caption_in_the_shows_font(gpu, tmp_path, second,
     entry = f'{{ preset = "{second}", title = "Two", caption = "Words\\nbeneath." }}'
     (folder / "show.toml").write_text(f'font = "f.ttf"\npresets = ["snake", {entry}]')
     presets = load_show(folder / "show.toml").presets
-    played = Session(gpu, presets[0], show=presets)
+    playing = Playing(gpu, presets)
+    played = playing.session
     with closing(Recorder(folder / "r.jsonl", presets[0], 0)) as played.recorder:
         played.advance(2, shown=True)
-        played.apply("next", 1)
+        playing.apply("next", 1)
     folder = folder.rename(tmp_path / "moved")
     session, recording = start(gpu, load_preset("snake"), {}, events=folder / "r.jsonl")
     render(session, 4, Outputs(video=folder / "v.gif", png=folder / "p.png"), recording, size)

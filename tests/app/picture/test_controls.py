@@ -19,7 +19,7 @@ def screen(gpu, tmp_path):
     def start(text, display=(1280, 720)):
         (tmp_path / "show.toml").write_text(text)
         show = load_show(tmp_path / "show.toml")
-        return Screen(Session(gpu, show.presets[0], show=show.presets), show, display)
+        return Screen(Session(gpu, show.presets[0]), show, display)
 
     return start
 

@@ -51,7 +51,7 @@ def checked_frames(card, case, junk):
         pipeline, output, window = FramePipeline(card), OutputPass(card), card.ctx.simple_framebuffer(DISPLAY.size)
         detector = ResetDetector(card)
         pipeline.draw(session.scene, Showing(session.preset, DISPLAY.upright), 0)
-        session.switch(preset)
+        session.start(preset)
         for line in commands:
             session.apply("command", line)
         pictures = []

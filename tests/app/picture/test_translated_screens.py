@@ -68,8 +68,7 @@ def test_the_default_show(gpu, said, place):
     for display in DISPLAYS:
         preset = small(SHOW.presets[place])
         session = Session(gpu, preset, aspect_of=lambda each, size=display: Showing(each, size, invitation="").aspect)
-        session.place = place
-        screen = Screen(session, SHOW, display, most_pixels=20_000)
+        screen = Screen(session, SHOW, display, most_pixels=20_000, place=place)
         session.apply("challenge", 1)
         session.apply("explain", 1)
         session.advance(20, shown=False)

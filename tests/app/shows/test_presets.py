@@ -70,7 +70,7 @@ def test_another_encoding_is_named(load, encoding):
         ("title", "version = 2\ntitle", "version 2 is from a newer Pegpond"),
         ("title", "visitors.gravity = [0, 9]\ntitle", "visitors.gravity: give [lowest, highest] within 0.05 to 2"),
         ('"Brettspiel für Kinder"', "\u201cBrett\u201d", "Use straight quotes"),
-        pytest.param("\n\n", "\n#" + "x" * 2**20 + "\n", "past the limit of 1 MiB", id="huge"),
+        pytest.param("\n\n", "\n#" + "x" * 2**22 + "\n", "past the limit of 4 MiB", id="huge"),
     ],
 )
 def test_a_mistake_names_the_file_and_the_cause(load, old, new, message):

@@ -177,7 +177,7 @@ def test_an_edited_tank_reopens_the_same_on_any_display(play, tmp_path, name, di
         typed(session, "tools")
     for _ in scribbled(session, 3, 120):
         pass
-    (tmp_path / "mine.toml").write_text(preset_text(session.preset, session.scene.params), "utf-8")
+    (tmp_path / "mine.toml").write_text(preset_text(session.preset, session.scene.params, session.shape), "utf-8")
     again = play(tmp_path / "mine.toml", display=(1024, 768)).scene
     assert again.params.shapes != session.scene.home.shapes
     np.testing.assert_array_equal(again.ground, session.scene.ground)
@@ -246,7 +246,7 @@ def test_a_show_offers_visitors_the_tools_that_it_unlocks_and_then_clears_up(pla
     )
     show = load_show(tmp_path / "show.toml")
     session = play("ripple-lens", **SMALL)
-    session.switch(show.presets[0])
+    session.start(show.presets[0])
     screen = Screen(session, show, (1280, 720))
     assert {"tool wall", "undo", "show ruler"} <= screen.draw().keys()
     assert not {"tool source", "save", "export", "tools"} & screen.draw().keys()

@@ -6,12 +6,12 @@ import pytest
 from app.config.scores import Scores
 from app.loop.recording import Recorder
 from app.loop.session import Session
-from app.loop.switching import KeptChanges
 from app.scenes.base import Stage
 from app.scenes.pond import head_start
 from app.scenes.pond.scene import Pond
 from app.shows.presets import load_preset
 from app.sound.mixer import Mixer
+from tests.rig.playing import Playing
 
 
 def test_a_head_start_that_was_prepared_in_pieces_gives_the_same_water(play, gpu):
@@ -29,11 +29,11 @@ def test_a_head_start_that_was_prepared_in_pieces_gives_the_same_water(play, gpu
 @pytest.mark.parametrize(("name", "value", "refilled"), [("wavelength", 36, True), ("gain", 2, False)])
 def test_a_tank_that_is_returned_to_has_the_waves_of_its_kept_values(gpu, tmp_path, name, value, refilled):
     tank = load_preset("ripple-two-sources").with_values({"head_start": 120}, "test")
-    session = Session(gpu, tank, show=[tank, load_preset("pong")])
-    session.kept = KeptChanges()
+    playing = Playing(gpu, [tank, load_preset("pong")], keeps_edits=True)
+    session = playing.session
     with closing(Recorder(tmp_path / "take.jsonl", tank, 0)) as session.recorder:
         for event in [(f"set.{name}", value), ("next", 1), ("next", 1)]:
-            session.apply(*event)
+            playing.apply(*event)
     written_so = Session(gpu, tank.with_values({name: value}, "test"))
     np.testing.assert_array_equal(session.scene.save().arrays["height"], written_so.scene.save().arrays["height"])
     assert ('"fill"' in (tmp_path / "take.jsonl").read_text()) == refilled
