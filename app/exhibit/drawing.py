@@ -10,15 +10,17 @@ import threading
 import time
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from app.config.settings import Settings, load_settings
 from app.errors import MISTAKES, UserError, explaining
 from app.exhibit.briefing import Briefing
-from app.exhibit.kiosk import KioskPlayer
+from app.exhibit.kiosk import KioskMode
 from app.exhibit.supervisor_link import SupervisorLink
 from app.graphics.desktop import has_display
-from app.live.launch import Launch, play
+from app.live.launch import Launch
+from app.live.main_loop import MainLoop
 from app.live.programme import Programme, load_or_last_good, point_out_unused
 from app.live.status import Status
 from app.loop.session import Session
@@ -73,15 +75,15 @@ def _first_that_starts(launch: Launch, programme: Programme, problems: list[str]
     return launch.session(spare.show.presets[0]), spare
 
 
-def _start_again_once_mended(settings: Path | None, player: KioskPlayer) -> None:
+def _start_again_once_mended(settings: Path | None, loop: MainLoop) -> None:
     """Settings are read only at start."""
-    while not player.stopping:
+    while not loop.is_stopping:
         time.sleep(_SETTINGS_SECONDS)
         with suppress(UserError):
             load_settings(settings)
             log.info("The settings are mended.")
             _tell({"again": True})
-            player.stopping = True
+            loop.stop()
 
 
 def draw(link: SupervisorLink) -> None:
@@ -114,13 +116,12 @@ def draw(link: SupervisorLink) -> None:
             log.warning("%s", problem)
         parts = launch.parts(session, programme, loaded, link)
         parts.reloader.adopted = _keep
-        player = KioskPlayer(parts, publish, _trying, briefing.skipped, problems)
+        dismiss = partial(_tell, {"dismissed": True})
+        loop = MainLoop(parts, publish, lambda loop: KioskMode(loop, _trying, dismiss, briefing.skipped, problems))
         if settings is None:
-            threading.Thread(target=_start_again_once_mended, args=[options.settings, player], daemon=True).start()
-        link.follow(lambda: setattr(player, "stopping", True))
-        play(player)
-        if player.dismissed:
-            _tell({"dismissed": True})
+            threading.Thread(target=_start_again_once_mended, args=[options.settings, loop], daemon=True).start()
+        link.follow(loop.stop)
+        loop.play()
 
 
 def main() -> None:

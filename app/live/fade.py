@@ -11,7 +11,7 @@ _QUIETEST = 0.4
 
 
 class Fade:
-    """The player holds further switches back until a cross-fade ends, so there are at most two a second."""
+    """The main loop holds further switches back until a cross-fade ends, so there are at most two a second."""
 
     def __init__(self, session: Session, crossfade: CrossFade) -> None:
         self.brightness = 1.0

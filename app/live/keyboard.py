@@ -1,7 +1,8 @@
-"""Keys, as controls and as orders to the window."""
+"""Keys, as controls and as shortcuts to the window."""
 
 import math
 import time
+from collections.abc import Callable
 from typing import Any
 
 import glfw
@@ -34,7 +35,7 @@ _SLIDES = {
     glfw.KEY_Q: ("tilt", -1),
     glfw.KEY_E: ("tilt", 1),
 }
-_ORDERS = {
+_SHORTCUTS = {
     glfw.KEY_H: "help",
     glfw.KEY_F1: "help",
     glfw.KEY_F2: "staff figures",
@@ -45,7 +46,7 @@ _ORDERS = {
     glfw.KEY_ESCAPE: "quit",
 }
 _COMMANDS = {
-    (glfw.MOD_CONTROL, glfw.KEY_S): "save",
+    (glfw.MOD_CONTROL, glfw.KEY_S): "save...",
     (glfw.MOD_CONTROL, glfw.KEY_E): "export",
     (glfw.MOD_CONTROL, glfw.KEY_Z): "undo",
     (glfw.MOD_CONTROL, glfw.KEY_Y): "redo",
@@ -58,7 +59,7 @@ _FLICK_G = 2.5
 _HARD_FLICK_G = 4.0
 _SWEEPS_A_SECOND = 0.8
 _TAP = 0.02
-_LONGEST_LINE = 200
+_LONGEST_LINE = 500
 
 CONTROL_KEYS = {
     "knob1": "Left Right",
@@ -78,15 +79,24 @@ WINDOW_KEYS = {
     "G  T  L  R": "Guide, challenge, language, reset",
     "V  C": "VGA look, CRT look",
     "F2  F11  F12": "Staff's figures, fullscreen, screenshot",
-    "Ctrl+S  Ctrl+E": "Save as a preset, export as CSV",
+    "Ctrl+S  Ctrl+E": "Save, export as CSV",
     "Enter": "Type a command, or name=value",
     "H  Esc": "This help, quit",
 }
-WINDOW_COMMANDS = ("save", "export")
+WINDOW_COMMANDS = ("save", "save...", "export", "pause")
+"""`save...` asks for a name."""
 COMMAND_KEYS = {"undo": "Ctrl+Z", "redo": "Ctrl+Y", "delete": "Delete", "tools": "K"}
 
 
+def window_command(arrived: Input) -> tuple[str, str] | None:
+    """A command that is for the window, and so is no event: its verb, and the words after."""
+    verb, _, words = arrived.value.strip().partition(" ") if arrived.control == "command" else ("", "", "")
+    return (verb, words.strip()) if verb in WINDOW_COMMANDS else None
+
+
 class Keyboard:
+    """The window's keys, and its command line."""
+
     def __init__(self, handle: Any) -> None:
         self.typed: str | None = None
         """The command line so far, while it is open."""
@@ -97,8 +107,9 @@ class Keyboard:
         self.stuck_after = math.inf
         """Seconds after which a key that is still down stops turning its knob."""
         self._handle = handle
+        self._answered: Callable[[str], None] | None = None
         self._inputs: list[Input] = []
-        self._orders: list[str] = []
+        self._shortcuts: list[str] = []
         self._commands: list[str] = []
         self._held: dict[int, float] = {}
         self._labels: dict[int, int] = {}
@@ -123,11 +134,19 @@ class Keyboard:
         self.used |= bool(inputs)
         return inputs
 
-    def take_orders(self) -> list[str]:
+    def ask(self, answered: Callable[[str], None]) -> None:
+        """Open the line for an answer, in place of a command."""
+        self.typed = ""
+        self._answered = answered
+
+    def close_line(self) -> None:
+        self.typed = self._answered = None
+
+    def take_shortcuts(self) -> list[str]:
         """The keys that are for the window rather than for the scene, since the last call."""
-        orders = [*self._orders, "staff quit"] if self._chord_is_held() else self._orders
-        self._orders = []
-        return orders
+        shortcuts = [*self._shortcuts, "staff quit"] if self._chord_is_held() else self._shortcuts
+        self._shortcuts = []
+        return shortcuts
 
     def _chord_is_held(self) -> bool:
         """Arcade encoders send the chord's keys as buttons, so it counts only alone and for a while. A key that has
@@ -187,18 +206,21 @@ class Keyboard:
             self._inputs.append(Input(_BUTTONS[key], 1))
         elif key in _SLIDES:
             self._tapped.append(key)
-        elif key in _ORDERS:
-            self._orders.append(_ORDERS[key])
+        elif key in _SHORTCUTS:
+            self._shortcuts.append(_SHORTCUTS[key])
         elif key == glfw.KEY_F:
             self._inputs.append(Input("flick", _HARD_FLICK_G if modifiers & glfw.MOD_SHIFT else _FLICK_G))
         elif key in _ENTER and self.allows_commands:
             self.typed = ""
 
     def _edit(self, line: str, key: int) -> None:
-        if key in _ENTER and line.strip():
-            self._inputs.append(Input("command", line))
+        answered = self._answered
         if key in (*_ENTER, glfw.KEY_ESCAPE):
-            self.typed = None
+            self.close_line()
+        if key in _ENTER and answered:
+            answered(line)
+        elif key in _ENTER and line.strip():
+            self._inputs.append(Input("command", line))
         elif key == glfw.KEY_BACKSPACE:
             self.typed = line[:-1]
 
@@ -206,4 +228,4 @@ class Keyboard:
         if self.typed is not None:
             self.typed = (self.typed + chr(code))[:_LONGEST_LINE]
         elif chr(code) == ".":  # some layouts need Shift for it
-            self._orders.append("step")
+            self._shortcuts.append("step")

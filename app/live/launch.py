@@ -9,11 +9,10 @@ from app.config.settings import Settings, load_settings
 from app.devices.panel import Devices
 from app.graphics.choice import Graphics
 from app.live.compiler import ShaderCompiler
-from app.live.desk import DeskPlayer
+from app.live.main_loop import MainLoop
 from app.live.monitor import Monitor
 from app.live.options import Options
 from app.live.parts import Parts
-from app.live.player import Player
 from app.live.programme import Programme
 from app.live.recovery import Recovery
 from app.live.reload import Reloader
@@ -21,13 +20,13 @@ from app.live.status import Status, StatusFile, check_writable
 from app.live.thumbnails import Thumbnails
 from app.live.touch.screens import open_touchscreen
 from app.live.window import Window
+from app.live.windowed import WindowedMode
 from app.loop.fitting import Fitter
 from app.loop.playlist import Playlist
 from app.loop.recording import Recorder
 from app.loop.session import Session
 from app.osc.links import Link, WorkerLink
 from app.shows.presets import Preset
-from app.signals import on_stop_signals
 from app.sound.speaker import Speaker
 
 _PREPARED_OF_A_NAMED_SHOW = 12
@@ -107,11 +106,6 @@ class Launch(ExitStack):
         )
 
 
-def play(player: Player, seconds: float | None = None) -> None:
-    on_stop_signals(lambda: setattr(player, "stopping", True))
-    player.play(seconds)
-
-
 def run_at_desk(programme: Programme, options: Options) -> None:
     settings = load_settings(options.settings)
     if path := options.status:
@@ -132,4 +126,4 @@ def run_at_desk(programme: Programme, options: Options) -> None:
         ahead = _PREPARED_OF_A_NAMED_SHOW if options.show else 1
         parts = launch.parts(session, programme, programme, osc)
         recovery = launch.enter_context(closing(Recovery(parts.playlist, session)))
-        play(DeskPlayer(parts, publish, ahead, recovery), options.seconds)
+        MainLoop(parts, publish, lambda loop: WindowedMode(loop, ahead, recovery)).play(options.seconds)

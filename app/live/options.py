@@ -27,3 +27,4 @@ class Options:
     midi_out: str = ""
     listen: str = ""
     osc: Endpoint | None = None
+    offers_saved_tanks: bool = False

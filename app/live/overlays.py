@@ -30,25 +30,26 @@ class Overlays:
         self._notice = text
         self._notice_until = time.monotonic() + _NOTICE_SECONDS + len(text) / 40
 
-    def cards(self, viewport: Viewport, scene: Scene[Any], typed: str | None, paused: bool) -> list[Card]:
+    def cards(self, viewport: Viewport, scene: Scene[Any], prompt: str, typed: str | None, paused: bool) -> list[Card]:
         cards = []
         if self.help:
             controls = {CONTROL_KEYS[control]: hint for control, hint in scene.hints.items()}
             commands = {"": "To type, after Enter:"}
             commands |= {_with_key(usage): about for usage, about in scene.commands_in_use().items()}
+            commands["save NAME"] = "Save under this name"
             commands["demo"] = "Let it play itself"
             keys = (*controls.items(), ("", ""), *WINDOW_KEYS.items())
             cards.append(_help(keys, tuple(commands.items()), viewport.size, viewport.text, viewport.theme))
-        text = self._line(typed)
+        text = self._line(prompt, typed)
         if text:
             cards.append(_strip(text, viewport.size, viewport.text, viewport.theme))
         if paused and not self.help:
             cards.append(_paused(viewport.size, viewport.text, viewport.theme))
         return cards
 
-    def _line(self, typed: str | None) -> str:
+    def _line(self, prompt: str, typed: str | None) -> str:
         if typed is not None:
-            return f"> {typed}_"
+            return f"{prompt} {typed}_"
         if self.help:
             return ""
         return self._notice if time.monotonic() < self._notice_until else ""

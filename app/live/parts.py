@@ -1,4 +1,4 @@
-"""What a player works with. `launch.py` opens them all."""
+"""What the main loop works with. `launch.py` opens them all."""
 
 from dataclasses import dataclass
 
@@ -23,7 +23,7 @@ class Parts:
     session: Session
     playlist: Playlist
     warnings: list[str]
-    """The session's, which the player takes and shows."""
+    """The session's, which the main loop takes and shows."""
     programme: Programme
     reloader: Reloader
     devices: Devices

@@ -1,4 +1,4 @@
-"""What a run plays: its show, with the preset that was asked for by name in its place."""
+"""What a run plays: its show, with a preset that was named in its place. A preset's file plays alone."""
 
 import logging
 from collections.abc import Collection, Mapping
@@ -10,8 +10,9 @@ from app.config.settings import settings_path
 from app.config.sources import Sources, noting_sources
 from app.errors import UserError
 from app.live.options import Options
+from app.live.saved_tanks import saved_tanks
 from app.loop.playlist import placed
-from app.shows.presets import load_preset, unused_values
+from app.shows.presets import is_built_in, load_preset, unused_values
 from app.shows.show import DEFAULT_SHOW, WHOLE_SHOW, Entry, Show, check_preset_words, load_show, wordless
 
 log = logging.getLogger(__name__)
@@ -100,9 +101,13 @@ def _load(options: Options, forgiving: bool) -> Programme:
         show = replace(show, faults={**show.faults, options.preset or "--set": str(error)})
     if preset is None:
         return Programme(show, 0)
+    if not options.show and not is_built_in(preset.files[0]):
+        return Programme(replace(show, entries=(Entry(preset, show.dwell, show.hints),)), 0)
     presets, place = placed(preset, show.presets)
     entries = list(show.entries)
     if len(presets) > len(entries):
         entries.insert(place, Entry(preset, show.dwell, show.hints))
     entries[place] = replace(entries[place], preset=preset)
+    if options.offers_saved_tanks and not options.show:
+        entries += [Entry(show.dress(tank), show.dwell, show.hints) for tank in saved_tanks()]
     return Programme(replace(show, entries=tuple(entries)), place)

@@ -20,7 +20,7 @@ from app.errors import UserError
 from app.loop.open_preset import OpenPreset
 from app.loop.playlist import Playlist
 from app.loop.session import Session
-from presets import PRESETS
+from app.shows.presets import is_built_in
 
 _SECONDS = 2
 log = logging.getLogger(__name__)
@@ -39,7 +39,7 @@ class _Kept(Model):
 
 def _identity(entry: OpenPreset) -> str:
     file = entry.written.files[0]
-    return entry.written.name if file.is_relative_to(PRESETS.resolve()) else str(file)
+    return entry.written.name if is_built_in(file) else str(file)
 
 
 def _window(pid: int) -> tuple[int, float] | None:

@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from app.config.dials import Rotary
-from app.config.params import Params
 from app.errors import MISTAKES, UserError
 from app.loop.session import Session
 from app.scenes import scene_class
 from app.scenes.base import Scene
 from app.scenes.saved import as_json
-from app.shows.presets import Preset
+from app.shows.presets import Preset, is_built_in
 
 
 class OpenPreset:
@@ -22,6 +22,8 @@ class OpenPreset:
 
     def __init__(self, written: Preset) -> None:
         self.written = written
+        self.file = next((file for file in written.files[:1] if not is_built_in(file)), None)
+        """Where Save writes it."""
         self.edits: dict[str, Any] = {}
         """The parameters that the user has changed."""
         self.work: object = None
@@ -45,8 +47,10 @@ class OpenPreset:
     def work_as_json(self) -> dict[str, Any] | None:
         return self.work if self.work is None or isinstance(self.work, dict) else as_json(self.work)
 
-    def mark_saved(self, params: Params) -> None:
-        self._saved = params
+    def mark_saved(self, session: Session, file: Path) -> None:
+        self.capture(session)
+        self._saved = session.scene.params
+        self.file = file
 
     def follow(self, session: Session) -> None:
         """The session has just started this preset."""

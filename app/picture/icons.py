@@ -38,6 +38,11 @@ def _previous(pen: Pen, swing: float) -> None:
     pen.line([(61, 22), (33, 50), (61, 78)], 12)
 
 
+def _pause(pen: Pen, swing: float) -> None:
+    for x in (36, 64):
+        pen.line([(x, 26), (x, 74)], 14)
+
+
 def _close(pen: Pen, swing: float) -> None:
     pen.line([(27, 27), (73, 73)], 11)
     pen.line([(73, 27), (27, 73)], 11)
@@ -123,6 +128,7 @@ _ICONS: dict[str, _Drawing] = {
     "reset": _reset,
     "explain": _explain,
     "challenge": _star,
+    "pause": _pause,
     "language": _language,
     "knob": _knob,
     "encoder": _knob,

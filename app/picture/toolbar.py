@@ -1,4 +1,4 @@
-"""The round buttons at the picture's right: other exhibits, reset, the guide, the challenge and the language."""
+"""The round buttons at the picture's right: other exhibits, reset, pause, the guide, the challenge and the language."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -66,8 +66,8 @@ def toolbar(
         is_lit = tool.lit or tool.name in visitor.pressed
         is_open = bool(tool.opens) and tool.opens == visitor.chooser
         cards.append(round_button("close" if is_open else tool.name, cell, side, is_lit, viewport.theme, tool.letters))
-        control = "" if tool.opens else tool.name
-        targets.append(Target(tool.name, cell, control, chooser="" if is_open else tool.opens))
+        control, value = ("command", "pause") if tool.name == "pause" else ("" if tool.opens else tool.name, None)
+        targets.append(Target(tool.name, cell, control, value, chooser="" if is_open else tool.opens))
     return cards, targets
 
 
@@ -82,6 +82,8 @@ def _tools(preset: Preset, viewport: Viewport, visitor: Visitor, lit: set[str]) 
         opens: Chooser = "languages" if len(wording.languages) > 2 else ""
         yield _Tool("language", visitor.chooser == "languages", opens, wording.language.base.upper())
     yield _Tool("reset")
+    if visitor.paused is not None:
+        yield _Tool("pause", visitor.paused)
     if "menu" in lit:
         yield _Tool("menu", lit=True)
     if preset.guide:

@@ -37,6 +37,8 @@ class Visitor:
     """The names of the targets that are held down."""
     exhibits: tuple[Exhibit, ...] = ()
     place: int = 0
+    paused: bool | None = None
+    """None where there is no pausing, as in an exhibit."""
 
 
 @dataclass(frozen=True)

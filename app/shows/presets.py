@@ -228,6 +228,10 @@ def built_in_names() -> list[str]:
     return sorted(path.stem for path in PRESETS.glob("*.toml"))
 
 
+def is_built_in(file: Path) -> bool:
+    return file.is_relative_to(PRESETS.resolve())
+
+
 def load_preset(name: str, folder: Path | None = None, where: object = None, _seen: tuple[Path, ...] = ()) -> Preset:
     """`name` is a built-in preset, or a path from `folder`. `where` is the file that asks for it."""
     path = _locate(name, folder or Path(), where)

@@ -1,16 +1,17 @@
 """The present settings, as the text of an ordinary preset."""
 
 from collections.abc import Collection
-from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import tomlkit
 
+from app.config.files import read_text
 from app.config.model import VERSION
 from app.config.params import Params
 from app.errors import UserError
 from app.scenes import scene_class
-from app.shows.presets import Preset
+from app.shows.presets import Preset, load_preset
 
 
 def preset_text(preset: Preset, params: Params, shape: Collection[str] = ()) -> str:
@@ -18,7 +19,7 @@ def preset_text(preset: Preset, params: Params, shape: Collection[str] = ()) -> 
 
     `shape` names the values that the display chose. Only an apparatus that has been changed keeps them.
     """
-    is_rebuilt = any(getattr(params, name) != getattr(preset.params, name) for name in params.apparatus)
+    is_rebuilt = _is_rebuilt(preset, params)
     if not is_rebuilt:
         params = params.without_shape(shape)
     document = tomlkit.document()
@@ -27,17 +28,53 @@ def preset_text(preset: Preset, params: Params, shape: Collection[str] = ()) -> 
         if getattr(preset, key):
             document[key] = _inline(getattr(preset, key))
     tables: dict[str, Any] = {"params": _set_values(params), "visitors": preset.visitors}
-    if not is_rebuilt:
-        for key, lesson in (("guide", preset.guide), ("challenge", preset.challenge)):
-            with suppress(UserError):  # one that no longer applies is left out, or the file would not open
-                if lesson:
-                    lesson.check(scene_class(preset.scene), params, key)
-                    tables[key] = lesson.model_dump(mode="json", exclude_defaults=True, exclude_none=True)
+    for key in () if is_rebuilt else ("guide", "challenge"):
+        if _applies(preset, key, params):
+            tables[key] = getattr(preset, key).model_dump(mode="json", exclude_defaults=True, exclude_none=True)
     tables["instrument"] = preset.instrument and preset.instrument.model_dump(mode="json", exclude_defaults=True)
     for key, table in tables.items():
         if table is not None:
             document[key] = {name: _inline(value) for name, value in table.items()}
     return tomlkit.dumps(document)
+
+
+def updated_text(path: Path, params: Params, shape: Collection[str]) -> str | None:
+    """That preset's file with these values in it, and its comments and all else kept. None if that cannot be done."""
+    try:
+        preset = load_preset(str(path))
+    except UserError:
+        return None
+    if type(preset.params) is not type(params):
+        return None
+    if not _is_rebuilt(preset, params):
+        params = params.without_shape(shape)
+    differing = params.values([name for name, value in params if value != getattr(preset.params, name)])
+    document = tomlkit.parse(read_text(path))
+    table = document.setdefault("params", tomlkit.table())
+    for name, value in differing.items():
+        if value is not None:
+            table[name] = _inline(value)
+        elif name in table:
+            del table[name]
+        else:
+            return None  # it comes from a preset that this one extends, and TOML cannot say "none"
+    for key in ("guide", "challenge"):
+        if key in document and not _applies(preset, key, params):
+            del document[key]
+    return tomlkit.dumps(document)
+
+
+def _is_rebuilt(preset: Preset, params: Params) -> bool:
+    return any(getattr(params, name) != getattr(preset.params, name) for name in params.apparatus)
+
+
+def _applies(preset: Preset, key: str, params: Params) -> bool:
+    """Whether its guide or its challenge does. A file with one that does not would be refused."""
+    lesson = getattr(preset, key)
+    try:
+        return bool(lesson) and lesson.check(scene_class(preset.scene), params, key) is None
+    except UserError:
+        return False
 
 
 def _set_values(params: Params) -> dict[str, Any]:

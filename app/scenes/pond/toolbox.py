@@ -59,7 +59,7 @@ _MEASURING = (
 )
 _LAST_ROW = (
     Tool("flatten", "Still", icon="still"),
-    Tool("save", "Save", icon="save", for_staff=True),
+    Tool("save...", "Save", icon="save", for_staff=True),
     Tool("export", "Export", icon="table", for_staff=True),
     Tool("tools", "Hide", icon="close", for_staff=True),
 )

@@ -30,7 +30,7 @@ preset = "pong"
 [[presets]]
 preset = "galton-rp2040"
 """
-SPY = """from app.live import player
+SPY = """from app.live import main_loop
 from app.scenes.pond import head_start
 from app import processes
 from compute.galton.balls import Balls
@@ -41,10 +41,10 @@ Balls.__init__ = lambda self, *args, **more: (made.add(self), make(self, *args, 
 errands = []
 begin = processes.Errand.__init__
 processes.Errand.__init__ = lambda self, module, given: (errands.append(module), begin(self, module, given))[1]
-report = player.Player._report
-player.Player._report = lambda self: report(self) | {
-    "rehearsed": self._pacer.frames > 1 and self._rehearsal.is_over,
-    "shaders": sorted({key[0].name for key in self._session.gpu.programs}),
+report = main_loop.MainLoop.status
+main_loop.MainLoop.status = lambda self: report(self) | {
+    "rehearsed": self.pacer.frames > 1 and self.rehearsal.is_over,
+    "shaders": sorted({key[0].name for key in self.parts.session.gpu.programs}),
     "head_starts": len(head_start._started),
     "errands": errands,
     "balls": len(made),

@@ -99,14 +99,14 @@ def test_the_thunk_reaches_a_sound_server_at_800_hertz(sound_server, run):
 
 def test_save_and_export_write_new_files_and_are_not_recorded(run, desktop, tmp_path):
     app = run("galton", "--record", tmp_path / "take.jsonl")
-    for line in ("gravity 0.5", "save", "save", "export"):
+    for line in ("gravity 0.5", "save", "save second", "export"):
         app.type(line)
     eventually(lambda: app.stderr.count("Saved") == 3, "three notices")
     desktop.keys("ctrl+s", "ctrl+e", "ctrl+z", "Delete")
     eventually(lambda: app.stderr.count("Saved") == 5, "two more")
     assert app.stop() == 0
     presets = list(app.folder.glob("*.toml"))
-    assert len(presets) == 3
+    assert len(presets) == 2
     assert render(presets[0], "--steps", 0)["params"]["gravity"] == 0.5
     tables = list(app.folder.glob("*.csv"))
     assert tables and len(tables) % 2 == 0

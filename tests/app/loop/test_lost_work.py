@@ -9,8 +9,8 @@ import pytest
 
 from app.errors import UserError
 from app.export.render import Outputs, render, start
-from app.live.keepsakes import save_preset
 from app.live.recovery import Recovery
+from app.live.saving import save_preset
 from app.loop.recording import Recorder
 from app.scenes.pond.apparatus import MOST_CORNERS, MOST_ITEMS
 from app.shows.presets import load_preset
@@ -64,8 +64,7 @@ class Teacher:
         self._note(self.blank)
 
     def save(self):
-        (path,) = save_preset(self.playing.current.written, self.playing.session)
-        self.playing.current.mark_saved(self.playing.session.scene.params)
+        path = save_preset(self.playing.current, self.playing.session)
         self.saved = self.past[-1]
         assert load_preset(str(path)).params.values(self.saved) == self.saved
 
@@ -176,7 +175,7 @@ def test_a_board_whose_challenge_no_longer_applies_is_saved_so_that_it_opens(gpu
     monkeypatch.chdir(tmp_path)
     playing = Playing(gpu, [load_preset("galton-ideal")])
     playing.type(line)
-    (path,) = save_preset(playing.current.written, playing.session)
+    path = save_preset(playing.current, playing.session)
     assert load_preset(str(path)).params == playing.session.scene.params
 
 
@@ -188,7 +187,7 @@ def test_the_fullest_tank_is_saved_and_recorded_so_that_it_opens(gpu, tmp_path, 
     session = playing.session
     with closing(Recorder(tmp_path / "take.jsonl", LAB, 0)) as session.recorder:
         playing.apply("set.shapes", [{"form": "stroke", "corners": corners}] * MOST_ITEMS)
-    (path,) = save_preset(LAB, session)
+    path = save_preset(playing.current, session)
     assert path.stat().st_size > 1 << 20
     assert load_preset(str(path)).params.shapes == session.scene.params.shapes
     assert replayed(gpu, tmp_path / "take.jsonl", 1).scene.params.shapes == session.scene.params.shapes
@@ -267,5 +266,5 @@ def test_saving_works_when_the_current_folder_has_gone(gpu, tmp_path, monkeypatc
     playing = Playing(gpu, [LAB])
     playing.type("add lens 100 70")
     (tmp_path / "gone").rmdir()
-    (path,) = save_preset(LAB, playing.session)
+    path = save_preset(playing.current, playing.session)
     assert path.parent == home and load_preset(str(path)).params.shapes

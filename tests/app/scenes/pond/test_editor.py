@@ -249,7 +249,7 @@ def test_a_show_offers_visitors_the_tools_that_it_unlocks_and_then_clears_up(pla
     session.start(show.presets[0])
     screen = Screen(session, show, (1280, 720))
     assert {"tool wall", "undo", "show ruler"} <= screen.draw().keys()
-    assert not {"tool source", "save", "export", "tools"} & screen.draw().keys()
+    assert not {"tool source", "save...", "export", "tools"} & screen.draw().keys()
     screen.tap("tool disc")
     for phase in ("down", "up"):
         screen.contact(1, phase, 800, 300)

@@ -1,0 +1,297 @@
+"""The live loop: take events, step, draw, wait."""
+
+import logging
+import math
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Protocol
+
+from app.display.overlay import Card
+from app.display.view import Viewport
+from app.errors import MISTAKES
+from app.live.awake import reset_idle_timer
+from app.live.fade import Fade
+from app.live.hints import Hints
+from app.live.keyboard import Keyboard
+from app.live.pacer import Pacer
+from app.live.parts import Parts
+from app.live.programme import Programme
+from app.live.rehearsal import Rehearsal
+from app.live.report import report
+from app.live.shedding import Shedding
+from app.live.show_control import ShowControl
+from app.live.status import Status
+from app.live.touch.source import Touches
+from app.loop.controls import Input, Source
+from app.picture.showing import Showing
+from app.signals import on_stop_signals
+from compute.reset import ResetDetector
+from hw_bridge.controls import CONTROLS
+
+_PERIODIC_SECONDS = 0.25
+_DARK_FRAME_SECONDS = 0.25
+_SETTLING_FRAMES = 60
+_TRIFLE_SECONDS = 0.001
+log = logging.getLogger(__name__)
+
+
+class Mode(Protocol):
+    """What differs between an ordinary window and a kiosk."""
+
+    unattended: bool
+    """Then the screen never blanks, presets are prepared at once, and a keyboard is an arcade panel."""
+
+    def handle(self, inputs: list[Input], cues: list[Input], shortcuts: list[str]) -> None:
+        """Act on a frame's controls, on its cues from show control, and on the keys that are for the window."""
+
+    def steps(self) -> int:
+        """How many this frame takes."""
+
+    def showing(self, usual: Showing) -> Showing: ...
+
+    def notices(self, viewport: Viewport) -> Sequence[Card]: ...
+
+    def is_closed(self) -> bool: ...
+
+    def periodic(self) -> None:
+        """A few times a second, and after each switch."""
+
+    def tell(self, text: str, is_failure: bool) -> None:
+        """Of something that has been logged."""
+
+    def status(self, usual: Status) -> Status: ...
+
+
+class MainLoop:
+    """Runs a window, frame by frame, in the mode that `make_mode` makes for it."""
+
+    def __init__(
+        self, parts: Parts, publish: Callable[[Status], None], make_mode: Callable[["MainLoop"], Mode]
+    ) -> None:
+        self.parts = parts
+        self.show = parts.programme.show
+        self.keyboard = Keyboard(parts.window.handle)
+        self.touches = Touches(parts.window, parts.monitor, parts.touchscreen)
+        self.fade = Fade(parts.session, parts.monitor.pipeline.crossfade)
+        self.show_control = ShowControl(parts.osc, parts.session, parts.playlist, self.fade, self.touches)
+        self.sources: list[Source] = [self.keyboard, self.show_control, self.touches, parts.devices]
+        self.hints = Hints(parts, self.touches)
+        self.rehearsal = Rehearsal(parts)
+        self.pacer = Pacer()
+        self.shows_staff_figures = False
+        self.is_stopping = False
+        self._publish = publish
+        self._reset_detector = ResetDetector(parts.window.gpu)
+        self._shedding = Shedding(parts.session, parts.monitor, self.apply)
+        self._may_be_late = False
+        self._switches = 0
+        self._switch_seconds = 0.0
+        self._used = False
+        self._periodic_due = 0.0
+        self._display = parts.monitor.transform.upright
+        self._mode = make_mode(self)
+        self.keyboard.allows_commands = not self._mode.unattended
+
+    def play(self, seconds: float | None = None) -> None:
+        on_stop_signals(self.stop)
+        if self._should_be_dark():
+            self.fade.dark = True
+            self.fade.brightness = 0
+        self._frame()
+        end = time.monotonic() + (math.inf if seconds is None else seconds)
+        while not self.is_stopping and time.monotonic() < end:
+            if time.monotonic() >= self._periodic_due:
+                self._periodic_due = time.monotonic() + _PERIODIC_SECONDS
+                self._periodic()
+                self._publish(self.status())
+            self._frame()
+        session = self.parts.session
+        if session.recorder:
+            session.recorder.end(session.step, time.perf_counter())
+        self._publish(self.status())
+
+    def stop(self) -> None:
+        self.is_stopping = True
+
+    def excuse_frame(self) -> None:
+        """It has had other work than its own, so it does not count as late."""
+        self._may_be_late = True
+
+    def apply(self, inputs: Sequence[Input]) -> None:
+        for control, value in inputs:
+            try:
+                self.parts.playlist.apply(control, value)
+            except MISTAKES as error:
+                self.report_failure(error)
+            self._switch_if_wanted()
+
+    def welcome_visitor(self) -> None:
+        self._find_controls()
+        self.hints.show()
+        if not self.parts.session.challenging:
+            self.apply([Input("challenge", 1), Input("challenge", 0)])
+
+    def notify(self, text: str, is_failure: bool = False) -> None:
+        """For whoever looks after it. Visitors are not shown these."""
+        log.warning("%s", text)
+        self._mode.tell(text, is_failure)
+
+    def report_failure(self, error: Exception) -> None:
+        self.notify(str(error), is_failure=True)
+
+    def status(self) -> Status:
+        own = {
+            "hinted": sorted(self.hints.visitor(self.show).controls),
+            "switch_ms": round(1000 * self._switch_seconds, 1),
+            "fading": not self.fade.settled,
+        }
+        return self._mode.status(report(self.parts, self.pacer, self.show_control) | own)
+
+    def _should_be_dark(self) -> bool:
+        return self.show_control.standing.asleep or self._mode.is_closed()
+
+    def _switch_if_wanted(self) -> None:
+        for error in () if self.fade.is_crossing else self.parts.playlist.switch_if_wanted(self.rehearsal.finish):
+            self.report_failure(error)
+        while self.parts.warnings:
+            self.notify(self.parts.warnings.pop(0))
+
+    def _showing(self) -> Showing:
+        session = self.parts.session
+        place = min(self.parts.playlist.place, len(self.show.entries) - 1)  # an unsaved tank may outlast its entry
+        usual = replace(
+            self.parts.monitor.showing(session.preset, session.scene.rate),
+            wording=replace(self.show.wording(place), code=session.language),
+            frame=self.pacer.frame,
+            staff=self.shows_staff_figures,
+            brightness=self.fade.brightness,
+            visitor=self.hints.visitor(self.show),
+            explaining=session.explaining,
+            progress=session.progress,
+        )
+        return self._mode.showing(usual)
+
+    def _poll(self) -> None:
+        self.parts.window.poll()
+        self.touches.idle = self.show.idle
+        self.touches.hurried = self.pacer.is_behind
+        was_touched = self.touches.in_use
+        # A sound file starts when it is first polled, and a recording's clock once the first frame is shown.
+        sources = self.sources if self.pacer.frames else []
+        inputs = [arrived for source in sources for arrived in source.poll(self.parts.session.scene)]
+        shortcuts = self.keyboard.take_shortcuts()
+        self._used |= bool(inputs)
+        self.shows_staff_figures ^= shortcuts.count("staff figures") % 2 == 1
+        self._mode.handle(inputs, self.show_control.take_cues(), shortcuts)
+        self._switch_if_wanted()
+        if self.touches.in_use and not was_touched:
+            self.welcome_visitor()
+
+    def _rehearse(self) -> None:
+        spare = self.pacer.period - self.pacer.work
+        began = time.perf_counter()
+        self.rehearsal.go_on(spare)
+        spent = time.perf_counter() - began
+        self.pacer.set_aside(spent)
+        self._may_be_late |= spent > max(spare, _TRIFLE_SECONDS)
+
+    @property
+    def _is_rehearsing(self) -> bool:
+        """A kiosk starts from its second frame, so that a fault in the show is found soon."""
+        return self.pacer.frames > (0 if self._mode.unattended else _SETTLING_FRAMES) and not self.rehearsal.is_over
+
+    def _frame(self) -> None:
+        if self._is_rehearsing and self.fade.is_still:
+            self._rehearse()
+        if self.fade.is_out:
+            self._dark_frame()
+        else:
+            self._lit_frame()
+
+    def _dark_frame(self) -> None:
+        parts = self.parts
+        parts.session.mixer.volume = 0
+        self._poll()
+        self.fade.elapse(self.pacer.elapsed)
+        parts.devices.reflect(parts.session.scene, False)
+        parts.window.clear()
+        parts.window.chain.swap()
+        parts.session.gpu.collect()
+        self.pacer.rest(_DARK_FRAME_SECONDS)
+
+    def _lit_frame(self) -> None:
+        parts, session, pacer, fade = self.parts, self.parts.session, self.pacer, self.fade
+        self._poll()
+        fade.elapse(pacer.elapsed)
+        switched = session.switches != self._switches
+        if switched:
+            self._entered()
+        session.mixer.volume = self.show.volume * self.show_control.standing.volume * fade.loudness
+
+        session.advance(self._mode.steps(), shown=True)
+        parts.monitor.show(session.scene, self._showing(), pacer.elapsed, self._mode.notices)
+        parts.devices.reflect(session.scene, pacer.frame.missed)
+        session.gpu.collect()
+        parts.window.chain.show(pacer.note_work)
+        if session.recorder:
+            session.recorder.shown(session.step, session.scene.rate, time.perf_counter())
+
+        if switched:
+            self._switch_seconds = pacer.work
+            session.gpu.collect_scenes()
+        excused = self._may_be_late or switched
+        self._may_be_late = False
+        late = pacer.wait(excused)
+        # What an open picker or a rehearsal costs passes, so nothing is shed for it.
+        if not excused and fade.settled and not (self.touches.router.chooser or self._is_rehearsing):
+            self._may_be_late = self._shedding.govern(pacer, late)
+
+    def _entered(self) -> None:
+        session = self.parts.session
+        self._switches = session.switches
+        self._periodic_due = 0.0
+        self._shedding.start_scene()
+        self.parts.window.set_title(session.preset.wording.of(session.preset.title))
+        if not session.scene.attract:
+            self.hints.show()
+
+    def _periodic(self) -> None:
+        parts, window = self.parts, self.parts.window
+        self.fade.dark = parts.devices.ears.resting = self._should_be_dark()
+        self._reset_detector.check()
+        window.keep_fullscreen()
+        self.pacer.display_rate = window.refresh_rate()
+        has_started_up = self.pacer.frames > _SETTLING_FRAMES and self.rehearsal.is_over
+        if has_started_up:
+            window.graphics.tuning.meanwhile()
+        is_free = has_started_up and not window.graphics.tuning.due
+        wanted = self.touches.router.chooser == "exhibits" or (is_free and self.touches.can_be_touched)
+        parts.thumbnails.follow(parts.playlist.presets, wanted)
+        self._find_controls()
+        if self._used or self._mode.unattended:
+            reset_idle_timer()
+            self._used = False
+        if self.fade.settled or self.fade.dark:
+            parts.reloader.offer(self._reload, self.notify)
+            self._follow_the_display()
+        self._mode.periodic()
+
+    def _find_controls(self) -> None:
+        has_panel_keys = self._mode.unattended and self.keyboard.used
+        self.hints.connected = self.parts.devices.controls | (CONTROLS.keys() if has_panel_keys else set())
+
+    def _follow_the_display(self) -> None:
+        """Once its size has come to rest."""
+        before = self._display
+        self._display = self.parts.monitor.transform.upright
+        if self._display == before and all(self.parts.window.size):
+            try:
+                self.parts.playlist.follow_the_display()
+            except MISTAKES as error:
+                self.report_failure(error)
+
+    def _reload(self, programme: Programme) -> None:
+        self.excuse_frame()
+        self.parts.playlist.reload(programme.show.presets, self.rehearsal.finish)
+        self.show = programme.show
