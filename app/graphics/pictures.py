@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from app.display.palettes import vga256
 from app.display.picture import Picture
@@ -37,17 +38,23 @@ def _scales_right(gpu: Gpu) -> bool:
 
 
 def _holds_a_strobe(gpu: Gpu) -> bool:
-    """For half a second, the upper half strobes at 30 Hz. Its first flash must pass, and the lower half stay lit."""
+    """For half a second, the upper half strobes at 30 Hz. Its first flash must pass, and the lower half stay free."""
     scaler, limiter = Scaler(gpu), FlashLimiter(gpu)
     picture = Picture(gpu.image(_STROBE_SIZE, 1, "u4"), _STROBE_SIZE)
     words = np.full(_STROBE_SIZE[::-1], 0xFFFFFF, np.uint32)
     levels = []
+
+    def limited() -> NDArray[np.uint8]:
+        return np.asarray(limiter.limit(scaler.draw(picture, picture.size, (0, 0, *picture.size)), 1 / 60).read())
+
     for frame in range(_STROBE_FRAMES):
         words[: len(words) // 2] = 0xFFFFFF * (frame % 2)
         picture.image.write(words)
-        shown = np.asarray(limiter.limit(scaler.draw(picture, picture.size, (0, 0, *picture.size)), 1 / 60).read())
+        shown = limited()
         if (shown[len(words) // 2 :] != 255).any():
             return False
         levels.append((shown[: len(words) // 2] / 255) ** 2.2)
     transitions = np.sum([abs(after - before) >= _TRANSITION for before, after in pairwise(levels)], axis=0)
-    return bool(transitions.min() >= 2 and transitions.max() <= _MOST_TRANSITIONS)
+    picture.image.write(np.zeros_like(words))
+    is_frozen = limited()[-1].any()
+    return bool(transitions.min() >= 2 and transitions.max() <= _MOST_TRANSITIONS and not is_frozen)

@@ -63,7 +63,7 @@ class FramePipeline:
         if not self.interface or scene is not self.scene:
             self.interface = Interface(scene)
         self._draw_scene(scene, showing)
-        if not is_arriving:  # a scene's first frame is its dearest, so its cards follow in the second
+        if not (is_arriving and scene.stage.live):  # a scene's first frame is its slowest, so its cards can wait
             cards = self.interface.cards(showing, self.viewport, self.placed.area)
             vga = vga_look(scene)
             self._cards = [look.card_in(vga, card) for card in cards] if vga else cards

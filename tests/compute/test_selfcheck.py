@@ -22,7 +22,7 @@ from tests.compute.boids import model as boids
 from tests.compute.galton.model import Stream
 from tests.compute.pond import model as waves
 
-KERNELS = sorted(path.relative_to(LIBRARY).as_posix() for path in LIBRARY.rglob("*.comp"))
+KERNELS = sorted(path.relative_to(LIBRARY).as_posix() for path in LIBRARY.glob("*/**/*.comp"))
 FAMILIES = {"galton": "balls", "pond": "waves", "boids": "boids", "beads": "beads"}
 
 

@@ -116,9 +116,10 @@ class _Rule:
 
 
 class FlashMeter:
-    """Give it every frame."""
+    """Give it every frame. A sample of a very fine picture sparkles where its patches do not: use `every_pixel`."""
 
-    def __init__(self):
+    def __init__(self, every_pixel=False):
+        self._every_pixel = every_pixel
         self.areas = dict.fromkeys(_RULES, 0.0)
         """By each rule, the largest share of any window that has flashed too often."""
         self._now = 0.0
@@ -133,7 +134,7 @@ class FlashMeter:
         # Odd strides meet every place in a dither.
         across = picture.shape[1] // _SAMPLES_ACROSS | 1
         down = picture.shape[0] // _SAMPLES_DOWN | 1
-        pixels = _LINEAR.take(np.moveaxis(picture[::down, ::across], 2, 0))
+        pixels = _LINEAR.take(np.moveaxis(picture if self._every_pixel else picture[::down, ::across], 2, 0))
         patches = [Image.fromarray(each).resize((_PATCHES_ACROSS,) * 2, Image.Resampling.BOX) for each in pixels]
         states = dict(zip(_RULES, zip(_states(pixels), _states(np.array(patches)), strict=True), strict=True))
         if pixels.shape != self._shape:
@@ -150,9 +151,9 @@ def _too_often(shares):
     return np.sort(large, axis=0)[-1 - _MOST_FLASHES] if len(large) > _MOST_FLASHES else 0
 
 
-def flashing_area(session, seconds, script=lambda step, rate: (), size=None):
+def flashing_area(session, seconds, script=lambda step, rate: (), size=None, every_pixel=False):
     """Plays on, applying the controls that `script` gives for each step, and returns the meter's `worst`."""
-    meter, camera, rate = FlashMeter(), Camera(session), session.scene.rate
+    meter, camera, rate = FlashMeter(every_pixel), Camera(session), session.scene.rate
     camera.size = size or camera.natural_size()
     for step in range(round(seconds * rate)):
         for control, value in script(step, rate):

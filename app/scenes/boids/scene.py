@@ -22,8 +22,8 @@ _GAUGES = {
     "crowd": Gauge("Birds in the marker, where 1 is an even spread. At least 1 with no predator near", placed=True)
 }
 _SAMPLE = 4096
-_NEAR = 0.045
-"""Of the side of a square with the world's area."""
+_RING, _HAWK_NEAR = 0.03, 0.135
+"""Of the side of a square with the world's area. A bird that flies straight at a hawk turns just short of the ring."""
 
 
 class BoidsScene(Arcade[BoidsParams]):
@@ -54,8 +54,8 @@ class BoidsScene(Arcade[BoidsParams]):
         birds = self.birds(_SAMPLE)
 
         def crowd() -> float:
-            share = float(np.mean(np.hypot(*((birds() - at) * scale).T) < _NEAR) / (np.pi * _NEAR**2))
-            return share if hawks.min() < 3 * _NEAR else max(share, 1)
+            share = float(np.mean(np.hypot(*((birds() - at) * scale).T) < _RING) / (np.pi * _RING**2))
+            return share if hawks.min() < _HAWK_NEAR else max(share, 1)
 
         return crowd
 

@@ -80,7 +80,9 @@ def test_save_asks_three_questions_and_then_updates_that_file(run, desktop):
         desktop.keys("ctrl+s")
         frames = app.status["frames"]
         app.until(lambda status: status["frames"] > frames + 30)
-        desktop.xdotool("type", "".join(f"{line}\n" for line in lines))
+        for line in lines:
+            desktop.xdotool("type", line)
+            desktop.keys("Return")
 
     answer("given up")
     desktop.keys("Escape")
@@ -101,7 +103,7 @@ def test_save_asks_three_questions_and_then_updates_that_file(run, desktop):
 def test_the_pause_button_pauses_and_resumes(run, desktop):
     app = run("ripple-lab", "--size", "800x500")
     left, top, *_ = desktop.box()
-    x, y, width, height = app.until(lambda status: "pause" in status["touch"]["targets"])["touch"]["targets"]["pause"]
+    x, y, width, height = app.until(lambda status: "next" in status["touch"]["targets"])["touch"]["targets"]["pause"]
     for paused in (True, False):
         desktop.xdotool("mousemove", left + x + width // 2, top + y + height // 2, "click", 1)
         app.until(lambda status: status["paused"] == paused)  # noqa: B023

@@ -99,13 +99,13 @@ def test_that_process_compiles_what_a_visit_needs(gpu, monkeypatch):
 
 def test_past_its_deadline_the_gpu_compiles_one_shader_and_postpones_the_next(gpu, monkeypatch):
     monkeypatch.setattr(gpu, "programs", {})
-    for shader, other in (("black.frag", "zero.frag"), ("zero.frag", "dissolve.frag")):
+    for shader, other in (("present/turn.frag", "zero.frag"), ("zero.frag", "crossfade.frag")):
         with gpu.compiling_until(time.monotonic() - 1):
             gpu.fragment_pass(SHADERS / shader)
-            gpu.fragment_pass(SHADERS / "black.frag")
+            gpu.fragment_pass(SHADERS / "present/turn.frag")
             with pytest.raises(PostponedError):
                 gpu.fragment_pass(SHADERS / other)
-    gpu.fragment_pass(SHADERS / "dissolve.frag")
+    gpu.fragment_pass(SHADERS / "crossfade.frag")
     assert len(gpu.programs) == 3
 
 

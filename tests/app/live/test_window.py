@@ -22,8 +22,8 @@ def test_the_default_show_opens_with_beads_falling(run, desktop):
     board = (left + 220, top + 120, left + 420, top + 280)
     first = np.asarray(desktop.grab(board), int)
     eventually(lambda: (np.abs(np.asarray(desktop.grab(board)) - first).max(axis=2) > 80).sum() > 100, "beads to move")
-    assert app.stderr.count("\n") == 1
-    assert "No sound device" in app.stderr
+    (said,) = (line for line in app.stderr.splitlines() if "force_gl_renderer" not in line)  # Mesa says that
+    assert "No sound device" in said
     desktop.keys("Escape")
     assert app.process.wait(30) == 0
 

@@ -1,6 +1,5 @@
 """A preset that sizes itself looks and plays alike on a slow machine and on a fast one."""
 
-import json
 from unittest.mock import patch
 
 import numpy as np
@@ -30,7 +29,7 @@ def test_a_swarm_has_the_same_speed_reach_and_fear_on_the_screen(boids):
 
 
 def test_a_finger_clears_the_ring_in_a_large_swarm(play):
-    session = play("boids-swarm", boids=200_000)
+    session = play("boids-swarm", display=(1920, 1080), boids=200_000)
     session.apply("challenge", 1)
     session.advance(12, shown=False)
     point(session, 1, "down", session.progress.at)
@@ -60,12 +59,14 @@ def test_a_stream_as_wide_as_that_of_100_000_beads_spreads_into_a_bell(play):
 
 
 def test_a_hurried_machine_ends_its_run_in_time(play):
-    session = play("beads-wall", beads=1500, longest_run=12)
+    session = play("beads-wall", beads=3000, longest_run=12)
     session.advance(12 * 60, shown=False)
-    readout = session.scene.readout()
-    assert (readout["phase"], readout["landed"]) == ("showing", 1500)
+    assert session.scene.readout()["phase"] == "showing"
+    session.apply("set.turns", False)
+    session.advance(60, shown=False)  # the result is shown while the last few still bounce
+    assert session.scene.readout()["landed"] == 3000
     places = session.scene.works.beads.read()[0][:, :2] // (ONE // 2)
-    assert len(np.unique(places, axis=0)) == 1500
+    assert len(np.unique(places, axis=0)) == 3000
 
 
 def test_a_finer_pond_is_as_many_centimetres_wide_and_its_waves_are_as_fast():
@@ -78,7 +79,7 @@ def test_a_finer_pond_is_as_many_centimetres_wide_and_its_waves_are_as_fast():
 
 @pytest.mark.parametrize(("name", "added"), [("beads-wall", "longest_run"), ("boids-swarm", "tuned_for")])
 def test_what_was_stored_before_sizes_were_scaled_plays_unscaled(name, added):
-    stored = json.loads(json.dumps(load_preset(name).stored()))
+    stored = load_preset(name).stored().model_dump(mode="json")
     assert getattr(StoredPreset.parse(stored, "test").resolve("test").params, added)
     del stored["params"][added]
     assert getattr(StoredPreset.parse(stored, "test").resolve("test").params, added) is None

@@ -153,7 +153,7 @@ def test_a_finger_elsewhere_pours_from_the_hopper_and_the_curve_holds(play):
 
 
 def test_each_finger_in_the_flock_is_a_predator(play):
-    session = play("boids-swarm", boids=3000, aspect=1.8)
+    session = play("boids-swarm", boids=3000, tuned_for=3000, aspect=1.8)
     places = [(0.35, 0.4), (0.5, 0.65), (0.65, 0.4)]
 
     def near():

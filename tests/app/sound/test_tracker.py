@@ -97,7 +97,7 @@ def test_effects_sound_over_the_music_which_ends_with_the_scene(play):
     music, both, effect = (session.mixer.pull(RATE // 2).astype(int) for session in (quiet, busy, alone))
     assert min(music.std(), effect.std()) > 500
     assert np.abs(both - music - effect).max() <= 2
-    quiet.switch(play("galton").preset)
+    quiet.start(play("galton").preset)
     assert not quiet.mixer.pull(4410).any()
 
 

@@ -80,7 +80,7 @@ def test_the_curve_is_as_tall_as_the_heaps_that_it_expects(play):
 
 @pytest.mark.parametrize("event", [("flick", 100), ("tilt", 1)])
 def test_shaking_or_leaning_a_full_hopper_does_not_flash(play, event):
-    assert flashing_area(play("beads"), 1.2, lambda step, rate: [event]) <= MOST_AREA
+    assert flashing_area(play("beads"), 1.2, lambda step, rate: [event], every_pixel=True) <= MOST_AREA
 
 
 def test_sweeping_with_one_finger_meets_the_challenge(play):

@@ -17,7 +17,7 @@ def test_the_cabinet_looks_as_it_did(play):
 
 
 def test_the_swarms_picture(play):
-    session = play("boids-swarm", display=(320, 180), boids=3000)
+    session = play("boids-swarm", display=(320, 180), boids=3000, tuned_for=3000)
     session.apply("touch", (0.45, 0.7))
     session.advance(150, shown=True)
     assert_picture(session, "boids-swarm", slack=6, size=(320, 180))

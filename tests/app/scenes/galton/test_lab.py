@@ -47,6 +47,7 @@ def test_the_order_is_that_of_the_model(gpu, rule):
     balls.listener = order.extend
     balls.resize(600, 0)
     balls.advance(0, 90)
+    balls.settle()
     assert order == model.rule.order
     assert len(order) > 300
 

@@ -154,7 +154,8 @@ def test_ground_medium_and_picture_that_are_patched_equal_those_made_whole(play,
     terrain.Terrain(scene.params).fill(whole)
     np.testing.assert_array_equal(scene.water.read(scene.water._medium), whole.read(whole._medium))
     patched, fresh = (
-        view.draw(viewport).read() for view in (scene.view, type(scene.view)(gpu, lambda: scene.params, scene.sight))
+        view.draw(viewport).read()
+        for view in (scene.view, type(scene.view)(scene.stage, lambda: scene.params, scene.sight))
     )
     water = slice(viewport.pixels[1] * 4 // 5)
     assert np.abs(np.asarray(patched, int) - np.asarray(fresh))[water].max() <= 3
