@@ -1,7 +1,7 @@
-"""What can happen to a scene. `app/loop/controls.py` makes these from controls and their values, and checks them."""
+"""What can happen to a scene or a session. `app/controls.py` makes these from controls and their values."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 Place = tuple[float, float]
 """In shares of the scene's world."""
@@ -92,6 +92,62 @@ class Resize:
 
 
 Event = Knob | Encoder | Tilt | Flick | Touch | Strike | Beat | Button | Slider | Attract | Resize
+
+
+@dataclass(frozen=True)
+class Assign:
+    """A parameter is given a value."""
+
+    name: str
+    value: Any
+
+
+@dataclass(frozen=True)
+class Command:
+    """A typed line."""
+
+    line: str
+
+
+@dataclass(frozen=True)
+class Program:
+    """A request for the preset at this place in the show."""
+
+    place: int
+
+
+@dataclass(frozen=True)
+class Speak:
+    """A request for a language."""
+
+    code: str
+
+
+@dataclass(frozen=True)
+class Signal:
+    """A control that only a preset's bindings give a meaning: a fader, a level, a clap, a note or a clock."""
+
+    control: str
+    amount: float
+    pitch: int = 0
+
+
+@dataclass(frozen=True)
+class Restore:
+    """A preset's edits come back to it, with what its scene's `work` gave."""
+
+    values: dict[str, Any]
+    work: dict[str, Any] | None = None
+
+
+@dataclass(frozen=True)
+class Start:
+    """A new scene, from a `StoredPreset` or its JSON."""
+
+    preset: object
+
+
+SessionEvent = Event | Pointer | Assign | Command | Program | Speak | Signal | Restore | Start
 
 
 def tap(button: str) -> list[Event]:

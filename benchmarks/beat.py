@@ -15,8 +15,8 @@ from app.config.device_settings import DeviceSettings
 from app.devices.panel import Devices
 from app.export.camera import Camera
 from app.graphics.choice import Graphics
-from app.live.pacer import Pacer
 from app.loop.session import Session
+from app.quality.pacer import Pacer
 from app.shows.presets import Changes, load_preset
 from tests.rig.midi import START, STOP, TICK, MidiDevice, MidiServer
 

@@ -13,9 +13,9 @@ from app.errors import explaining
 from app.export.camera import Camera
 from app.graphics.choice import Graphics
 from app.live.monitor import Monitor
-from app.live.pacer import Pacer
 from app.live.window import Window
 from app.loop.session import Session
+from app.quality.pacer import Pacer
 from app.shows.presets import load_preset
 
 _PRESETS = ("beads", "pond-rp2040", "ripple-rewind")

@@ -18,12 +18,12 @@ import rtmidi
 import typer
 
 from app.config.device_settings import DeviceSettings
+from app.controls import Input
 from app.devices.panel import Devices
 from app.export.camera import Camera
 from app.graphics.choice import Graphics
-from app.live.pacer import Pacer
-from app.loop.controls import Input
 from app.loop.session import Session
+from app.quality.pacer import Pacer
 from app.shows.presets import load_preset
 from hw_bridge.hubs import Event, Hub
 from tests.rig.midi import MidiDevice, MidiServer

@@ -1,8 +1,6 @@
 """The OpenGL context, its limits, and the shaders compiled for it."""
 
 import gc
-import math
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -20,13 +18,6 @@ from compute.programs import MOST_GROUPS, Kernel, Pass, Sprites
 _Program = TypeVar("_Program", Kernel, Pass, Sprites)
 _LEAST_CARD_MEMORY = 512 << 20
 """A GPU that has less borrows the system's."""
-
-
-class PostponedError(Exception):
-    """The time for compiling is up. Whatever wanted the shader is half done, and must be thrown away.
-
-    So nothing that outlasts a scene may count as finished before its last shader has run.
-    """
 
 
 def is_software(renderer: str) -> bool:
@@ -54,8 +45,6 @@ class Gpu:
         self._hoists = self.name.startswith("llvmpipe")
         """Zink on lavapipe is software too, but has its own way with uniforms."""
         self._queued = 0.0
-        self._compiling_until = math.inf
-        self._has_compiled = False
 
     def kernel(self, path: Path, **defines: Define) -> Kernel:
         return self._compiled(Kernel, path, defines)
@@ -69,9 +58,6 @@ class Gpu:
     def _compiled(self, kind: type[_Program], path: Path, defines: dict[str, Define]) -> _Program:
         key = (path, *defines.items())
         if key not in self.programs:
-            if self._has_compiled and time.monotonic() > self._compiling_until:
-                raise PostponedError
-            self._has_compiled = True
             try:
                 source = load(path, defines)
             except OSError as error:
@@ -80,16 +66,6 @@ class Gpu:
             self.programs[key] = kind(self.ctx, source, hoisted=self._hoists)
         program: _Program = self.programs[key]
         return program
-
-    @contextmanager
-    def compiling_until(self, deadline: float) -> Iterator[None]:
-        """One new shader is always allowed, so that work which is tried again gets further each time."""
-        self._compiling_until = deadline
-        self._has_compiled = False
-        try:
-            yield
-        finally:
-            self._compiling_until = math.inf
 
     def image(self, size: tuple[int, int], components: int, dtype: str, zeroed: bool = True) -> moderngl.Texture:
         """A texture for `imageLoad` and `imageStore`; `dtype` is moderngl's, such as "i4"."""

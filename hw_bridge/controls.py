@@ -1,9 +1,11 @@
-"""The one table of the controls that every device is reduced to."""
+"""The controls that a panel or a controller can have. `app/controls.py` says what each kind does."""
 
 from typing import Literal, NamedTuple
 
 
-class Control(NamedTuple):
+class PanelControl(NamedTuple):
+    """A physical control's kind and name."""
+
     kind: Literal["knob", "encoder", "tilt", "flick", "touch", "button"]
     usual_name: str = ""
     """What hints call it, unless a show has names of its own. One with none is left out of them."""
@@ -12,22 +14,22 @@ class Control(NamedTuple):
 
 
 CONTROLS = {
-    "knob1": Control("knob", "Knob 1"),
-    "knob2": Control("knob", "Knob 2"),
-    "encoder": Control("encoder", "Dial"),
-    "tilt": Control("tilt", "Tilt"),
-    "flick": Control("flick", "Flick"),
-    "touch": Control("touch", "Touch"),
-    "next": Control("button", "Next button"),
-    "previous": Control("button"),
-    "mode": Control("button", "Mode button"),
-    "action": Control("button", "Action button"),
-    "menu": Control("button", "Menu button"),
-    "look": Control("button"),
-    "reset": Control("button", optional=True),
-    "explain": Control("button", optional=True),
-    "challenge": Control("button", optional=True),
-    "language": Control("button", optional=True),
+    "knob1": PanelControl("knob", "Knob 1"),
+    "knob2": PanelControl("knob", "Knob 2"),
+    "encoder": PanelControl("encoder", "Dial"),
+    "tilt": PanelControl("tilt", "Tilt"),
+    "flick": PanelControl("flick", "Flick"),
+    "touch": PanelControl("touch", "Touch"),
+    "next": PanelControl("button", "Next button"),
+    "previous": PanelControl("button"),
+    "mode": PanelControl("button", "Mode button"),
+    "action": PanelControl("button", "Action button"),
+    "menu": PanelControl("button", "Menu button"),
+    "look": PanelControl("button"),
+    "reset": PanelControl("button", optional=True),
+    "explain": PanelControl("button", optional=True),
+    "challenge": PanelControl("button", optional=True),
+    "language": PanelControl("button", optional=True),
 }
 
 

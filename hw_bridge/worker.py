@@ -7,16 +7,16 @@ for most of a frame, which would keep a thread from its port.
 import json
 import os
 import signal
-import subprocess
 import sys
 import threading
 import time
+import traceback
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from pathlib import Path
 from queue import Empty, Full, Queue
 from typing import Any
 
+from hw_bridge.launcher import Subprocess, start_thread
 from hw_bridge.scheduling import ask_for_short_slices
 
 _MOST_BYTES = 1 << 16
@@ -35,21 +35,20 @@ class Worker:
     """
 
     def __init__(self, module: str, options: object = None) -> None:
-        self._command = [sys.executable, "-P", "-m", module, json.dumps(options)]
+        self._command = module, json.dumps(options)
         self._requests: Queue[object] = Queue(1024)
-        self._started: Queue[subprocess.Popen[bytes]] = Queue(1)
-        self._process: subprocess.Popen[bytes] | None = None
+        self._started: Queue[Subprocess] = Queue(1)
+        self._process: Subprocess | None = None
         self._fragment = b""
         self._closing = threading.Event()
-        self._thread = threading.Thread(target=self._supervise, name=module, daemon=True)
-        self._thread.start()
+        self._has_failed = False
+        self._thread = start_thread(self._supervise)
 
     def reports(self) -> list[list[Any]]:
         if not self._process:
             if self._started.empty():
                 return []
             self._process = self._started.get()
-        assert self._process.stdout
         data = _read_ready(self._process.stdout.fileno())
         if data == b"":
             self._process.stdout.close()
@@ -69,7 +68,7 @@ class Worker:
         self.request()
         self._thread.join(3)
         for process in (self._process, *self._started.queue):
-            if process and process.stdout:
+            if process:
                 process.stdout.close()
 
     def _supervise(self) -> None:
@@ -83,24 +82,20 @@ class Worker:
             self._closing.wait(pause)
 
     def _run_once(self) -> None:
-        path = os.pathsep.join(filter(None, (str(Path(__file__).parents[1]), os.environ.get("PYTHONPATH"))))
-        pipe = subprocess.PIPE
-        env = os.environ | {"PYTHONPATH": path}
-        process = subprocess.Popen(self._command, 0, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=env)
-        assert process.stdin
+        """Of failures in a row, only the first is logged."""
+        process = Subprocess(*self._command)
         self._started.put(process)
-        try:
-            while process.poll() is None and not self._closing.is_set():
+        with suppress(OSError), process.stdin:
+            while process.popen.poll() is None and not self._closing.is_set():
                 with suppress(Empty):
                     words = self._requests.get(timeout=0.25)
                     if words:
                         process.stdin.write(json.dumps(words).encode() + b"\n")
-        finally:
-            process.stdin.close()
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(2)
-            process.kill()
-            process.wait()
+                        process.stdin.flush()
+        status = process.end(patience=2)
+        if not (self._closing.is_set() or self._has_failed):
+            process.warn_if_failed()
+        self._has_failed = bool(status)
 
 
 def _read_ready(pipe: int) -> bytes | None:
@@ -125,6 +120,7 @@ def begin() -> Any:
     """In the worker: its options. Stopping is the parent's to decide, and a crash in any thread is reported."""
 
     def crashed(_kind: object, error: BaseException | None, _traceback: object) -> None:
+        traceback.print_exception(error)
         with suppress(OSError):
             report("crashed", repr(error))
         os._exit(1)

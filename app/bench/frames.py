@@ -10,8 +10,8 @@ from app.config.dials import clamp
 from app.display.surface import Size
 from app.errors import MISTAKES
 from app.export.camera import Camera
-from app.loop.fitting import Fitter
 from app.loop.session import Session
+from app.quality.autosize import Fitter
 from app.shows.presets import Preset, load_preset
 from compute.timing.clock import Clock
 
@@ -26,7 +26,7 @@ class Playing:
     """A preset that has been playing itself for a while."""
 
     def __init__(self, clock: Clock, preset: Preset, warm_up: int | None = None) -> None:
-        self.session = Session(clock.gpu, preset, live=True, fitter=Fitter(clock.gpu))
+        self.session = Session(clock.gpu, preset, live=True, size_for=Fitter(clock.gpu).size_for)
         self._camera = Camera(self.session)
         self.session.apply("attract", 1)
         usual = round(_WARM_UP_BUDGETS * clock.budget * self.session.scene.rate)

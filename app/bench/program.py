@@ -11,9 +11,9 @@ from pathlib import Path
 from app.export.render import Outputs, render
 from app.graphics.desktop import has_display
 from app.loop.session import Session
-from app.processes import python_with
 from app.shows.presets import load_preset
 from compute.timing.clock import Clock
+from hw_bridge.launcher import module_command
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class StartUp:
 def start_up(tries: int) -> StartUp:
     """From a new process to the default show's first frame, and the exit after it. The quickest of `tries`."""
     window = has_display()
-    pegpond, variables = python_with("app")
+    pegpond, variables = module_command("app")
     with tempfile.TemporaryDirectory() as folder:
         words = ["run", "--seconds=0"] if window else ["render", "galton", "--steps=1", f"--png={folder}/first.png"]
         seconds = []

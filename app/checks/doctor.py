@@ -144,7 +144,7 @@ class _Watch:
         table = Table.grid(padding=(0, 2))
         for control, gauge in self._gauges.items():
             table.add_row(Text(control), gauge)
-        states = self._devices.status()
+        states = self._devices.states()
         lines = [
             f"{each['port']}: {each['messages']:,} read, {each['skipped']:,} skipped" for each in states if each["port"]
         ]

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from app.loop.controls import Input
+from app.controls import HEARD, LEVELS, Input
 from app.loop.session import Session
 from app.scenes.base import Scene
-from app.sound.hearing import HEARD, LEVELS, Heard
+from app.sound.hearing import Heard
 from app.sound.soundtrack import Soundtrack
 from hw_bridge.hubs import Hub, State
 from hw_bridge.readings import Reading

@@ -9,11 +9,12 @@ from dataclasses import asdict
 from typing import Any
 
 from app.config.device_settings import DeviceSettings
+from app.controls import Input, control_named
 from app.devices.ears import Ears
 from app.devices.joysticks import JoystickHub
 from app.devices.knobs import Knobs, target
 from app.devices.profiles import Profiles
-from app.loop.controls import Input
+from app.loop.input_source import InputSource
 from app.loop.session import Session
 from app.scenes.base import Scene
 from hw_bridge.controls import BUTTONS
@@ -32,7 +33,9 @@ _REMAPPING_CONTROLS = ("next", "previous", "program", "mode", "menu")
 log = logging.getLogger(__name__)
 
 
-class Devices:
+class Devices(InputSource):
+    """The serial boards, MIDI ports, gamepads and audio input."""
+
     def __init__(
         self, settings: DeviceSettings, serial: Sequence[str], midi: Sequence[str], midi_out: str = "", listen: str = ""
     ) -> None:
@@ -122,7 +125,10 @@ class Devices:
         """Those that are connected, for hints to picture."""
         return self.serial.controls | self.midi.controls | self.gamepads.controls
 
-    def status(self) -> list[dict[str, Any]]:
+    def status(self, scene: Scene[Any]) -> dict[str, Any]:
+        return {"microphone": self.ears.microphone_is_open, "devices": self.states()}
+
+    def states(self) -> list[dict[str, Any]]:
         hubs = (self.serial, self.midi, self.gamepads)
         states = [state for hub in hubs for state in hub.states.values()] + self.ears.states
         synth = self.midi.synth
@@ -150,11 +156,12 @@ class _Batch:
         self._notes += is_note
         if value is None or (is_note and self._notes > MOST_NOTES):
             return
-        if is_note or control in (*BUTTONS, "program", "flick", *_CLOCK):
+        merging = control_named(control).merging
+        if merging == "never":
             self._places.clear()
         elif control in self._places:
             place = self._places[control]
-            total = value + self.inputs[place].value if control == "encoder" else value
+            total = value + self.inputs[place].value if merging == "sum" else value
             self.inputs[place] = Input(control, max(min(total, 10**6), -(10**6)))
             return
         else:

@@ -3,17 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from app.loop.controls import AMBIENT, Input
-from hw_bridge.controls import BUTTONS
+from app.controls import Input, control_named
 
 _GESTURE_SECONDS = 1.0
 
 
-def is_use(control: str, value: object) -> bool:
-    """Letting go of a button is not: that also happens when a panel is unplugged."""
-    if isinstance(value, dict):
-        return bool(value.get("phase") != "up")
-    return control not in AMBIENT and (bool(value) or control not in BUTTONS)
+def _is_release(unused: Input) -> bool:
+    """Of an input that is no sign of a visitor. The others are sound levels and clocks."""
+    return unused.control == "pointer" or control_named(unused.control).is_press
 
 
 class Attract:
@@ -29,10 +26,10 @@ class Attract:
         self._moved: dict[str, float] = {}
 
     def events(self, inputs: Sequence[Input], preset: str, now: float, idle: float, dwell: float) -> list[Input]:
-        used = [control for control, value in inputs if is_use(control, value)]
+        used = [control for control, value in inputs if control_named(control).is_use(value)]
         if used:
             for control in used:
-                pressed = control in (*BUTTONS, "flick", "program")
+                pressed = control_named(control).is_press
                 new_gesture = now - self._moved.get(control, -1e9) > _GESTURE_SECONDS
                 self.interactions[preset] += 1 if pressed or new_gesture else 0
                 self._moved[control] = now
@@ -46,7 +43,7 @@ class Attract:
         if self.active and now - self._since >= dwell:
             self._since = now
             return [Input("next", 1)]
-        return [each for each in inputs if each.control in AMBIENT or not self.active]
+        return [each for each in inputs if not (self.active and _is_release(each))]
 
     def start_dwell(self, now: float) -> None:
         """A preset that was cued has its whole time."""

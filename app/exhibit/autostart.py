@@ -12,7 +12,7 @@ import platformdirs
 
 from app.config.files import naming, write_text
 from app.errors import UserError
-from app.processes import python_with
+from hw_bridge.launcher import module_command
 
 _UNIT = "pegpond.service"
 log = logging.getLogger(__name__)
@@ -78,7 +78,7 @@ def install(arguments: Sequence[str]) -> Path:
     It can come before the display does. The unit then fails, and is restarted until the session has told systemd
     where its display is.
     """
-    python, environment = python_with("app")
+    python, environment = module_command("app")
     command = [*python, "run", "--exhibit", *arguments]
     path, *links = _files()
     write_text(path, (script_text if sys.platform == "win32" else unit_text)(command, environment))

@@ -2,58 +2,50 @@
 
 import json
 import logging
-import os
 import pickle
 import signal
-import subprocess
 import sys
 import threading
-from collections import deque
 from contextlib import suppress
 from queue import Empty, SimpleQueue
-from typing import IO, TYPE_CHECKING
+from typing import TYPE_CHECKING
 
 import psutil
 
 from app.exhibit.blame import Ending
 from app.exhibit.briefing import Briefing
 from app.live.status import Status
-from app.processes import python_with
+from hw_bridge.launcher import Subprocess, start_thread
 
 if TYPE_CHECKING:
     from app.osc.listener import Listener
 
 _LONGEST_LINE = 1 << 26
 _STOP_SECONDS = 4
-log = logging.getLogger(__name__)
 
 
 class Child:
+    """The drawing process, as the supervisor sees it."""
+
     def __init__(self, briefing: Briefing, listener: "Listener | None") -> None:
-        self.last_words = ""
-        """The last line that it logged."""
-        self._words: deque[str] = deque(maxlen=500)
-        command, environment = python_with("app.exhibit.drawing")
-        pipe = subprocess.PIPE
-        self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, env=os.environ | environment)
-        assert self._process.stdin
-        self._stdin = self._process.stdin
+        self._process = Subprocess("app.exhibit.drawing", level=logging.INFO)
+        self._briefing = briefing
+        self._listener = listener
         self._messages: SimpleQueue[Status | None] = SimpleQueue()
         self._stopping = threading.Event()
-        self._threads = [
-            threading.Thread(target=self._read_messages, args=[self._process.stdout], daemon=True),
-            threading.Thread(target=self._read_log, args=[self._process.stderr], daemon=True),
-            threading.Thread(target=self._write, args=[briefing, listener], daemon=True),
-        ]
-        for thread in self._threads:
-            thread.start()
+        self._threads = [start_thread(self._read_messages), start_thread(self._write)]
+
+    @property
+    def last_words(self) -> str:
+        """The last line that it logged."""
+        return self._process.lines[-1] if self._process.lines else ""
 
     def listen(self, seconds: float) -> Status | None:
         """Its next message, which is empty if none comes in time, or None once it has ended."""
         try:
             return self._messages.get(timeout=seconds)
         except Empty:
-            return {} if self._process.poll() is None else None
+            return {} if self._process.popen.poll() is None else None
 
     def unheard(self) -> list[Status]:
         waiting = [self._messages.get() for _ in range(self._messages.qsize())]
@@ -64,31 +56,28 @@ class Child:
         self._stopping.set()
         suspended = False
         with suppress(psutil.Error):
-            suspended = hung and psutil.Process(self._process.pid).status() == psutil.STATUS_STOPPED
+            suspended = hung and psutil.Process(self._process.popen.pid).status() == psutil.STATUS_STOPPED
         if hung and sys.platform != "win32":
-            self._process.send_signal(signal.SIGUSR1)
-        for seconds in (0.3 if hung else _STOP_SECONDS, 2):  # a process stuck in a driver may outlive even a kill
-            with suppress(subprocess.TimeoutExpired):
-                self._process.wait(seconds)
-            self._process.kill()
+            self._process.popen.send_signal(signal.SIGUSR1)
+        status = self._process.end(0.3 if hung else _STOP_SECONDS)
         for thread in self._threads:
             thread.join(0.5)
-        return Ending(self._process.returncode or 0, hung, suspended, list(self._words))
+        return Ending(status, hung, suspended, list(self._process.lines))
 
-    def _write(self, briefing: Briefing, listener: "Listener | None") -> None:
+    def _write(self) -> None:
         """On a thread, since a process that has hung reads nothing."""
-        with suppress(OSError), self._stdin:
-            self._send(briefing)
-            if listener:
-                listener.feed(self._send, self._stopping)
+        with suppress(OSError), self._process.stdin:
+            self._send(self._briefing)
+            if self._listener:
+                self._listener.feed(self._send, self._stopping)
             self._stopping.wait()
 
     def _send(self, message: object) -> None:
-        pickle.dump(message, self._stdin)
-        self._stdin.flush()
+        pickle.dump(message, self._process.stdin)
+        self._process.stdin.flush()
 
-    def _read_messages(self, stream: IO[bytes]) -> None:
-        with stream:
+    def _read_messages(self) -> None:
+        with self._process.stdout as stream:
             while line := stream.readline(_LONGEST_LINE):
                 try:
                     message = json.loads(line)
@@ -97,17 +86,5 @@ class Child:
                 if isinstance(message, dict):
                     self._messages.put(message)
                 else:
-                    self._log(line)  # a driver has printed something
+                    self._process.log_line(line)  # a driver has printed something
         self._messages.put(None)
-
-    def _read_log(self, stream: IO[bytes]) -> None:
-        with stream:
-            while line := stream.readline(2000):
-                self._log(line)
-
-    def _log(self, line: bytes) -> None:
-        text = line[:2000].decode(errors="replace").rstrip()
-        if text:
-            self.last_words = text
-            self._words.append(text)
-            log.info("%s", text)

@@ -8,13 +8,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import datetime
 
+from app.controls import Input
 from app.display.overlay import Card
 from app.display.view import Viewport
 from app.exhibit.attract import Attract
 from app.live.keyboard import window_command
 from app.live.main_loop import MainLoop
 from app.live.status import Status
-from app.loop.controls import Input
 from app.picture.contents import hints_for
 from app.picture.showing import Showing
 
@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 class KioskMode:
     """An exhibit's `Mode`.
 
-    `trying` is told of each preset before it is started or rehearsed, so that a crash can be laid at its door.
+    `trying` is told of each preset before it is started or preloaded, so that a crash is blamed on the right one.
     `dismiss` is called when staff end the exhibit.
     """
 
@@ -49,9 +49,8 @@ class KioskMode:
         self._attract = Attract(time.monotonic())
         self._languages: defaultdict[str, Counter[str]] = defaultdict(Counter)
         """How often each was chosen, at each preset."""
-        loop.rehearsal.trying = trying
-        loop.rehearsal.complain = loop.report_failure
-        loop.rehearsal.add(loop.show.presets)
+        self._trying = trying
+        loop.preload(loop.show.presets)
         for control, value in self._attract.begin(time.monotonic()):
             loop.parts.playlist.apply(control, value)
 
@@ -88,7 +87,7 @@ class KioskMode:
     def periodic(self) -> None:
         loop = self._loop
         if loop.show is not self._show:  # an edit gives every preset another chance
-            loop.rehearsal.add([preset for preset in loop.show.presets if preset not in self._show.presets])
+            loop.preload([preset for preset in loop.show.presets if preset not in self._show.presets])
             self._show = loop.show
             self._skipped, self._problems = [], []
         if loop.fade.dark != self._was_dark:
@@ -98,6 +97,9 @@ class KioskMode:
             self._tidy_up()
             loop.apply(self._attract.begin(time.monotonic()))
 
+    def on_preset(self, name: str) -> None:
+        self._trying(name)
+
     def tell(self, text: str, is_failure: bool) -> None:
         if is_failure and text not in self._problems:
             self._problems = [*self._problems, text][-_MOST_PROBLEMS:]
@@ -106,7 +108,7 @@ class KioskMode:
         attract = self._attract
         return usual | {
             "state": "closed" if self._loop.fade.dark else "attract" if attract.active else "visitor",
-            "ready": self._loop.rehearsal.is_over,
+            "ready": self._loop.preloader.is_done,
             "skipped": self._skipped,
             "problems": [*usual["problems"], *self._problems],
             "visits": dict(attract.visits),

@@ -16,12 +16,12 @@ from app.export.film import Film
 from app.export.following import Following
 from app.export.playback import Playback
 from app.export.video import VIDEO_KINDS
-from app.loop.fitting import Fitter
 from app.loop.playlist import SWITCHES, placed
 from app.loop.recording import Recording, read_recording
 from app.loop.session import Session
 from app.loop.snapshot import Snapshot, save_snapshot
 from app.picture.showing import Showing
+from app.quality.autosize import Fitter
 from app.shows.presets import Preset, unused_values
 from app.shows.show import Show, check_preset_words, load_show
 from app.signals import unwinding_on_stop_signals
@@ -108,7 +108,7 @@ def start(
         preset,
         seed,
         step=resume.entered if resume else 0,
-        fitter=Fitter(gpu) if fit else None,
+        size_for=Fitter(gpu).size_for if fit else None,
         aspect_of=(lambda each: Showing(each, size).aspect) if size and not (header or snapshot) else None,
     )
     if snapshot:

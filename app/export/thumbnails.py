@@ -1,4 +1,4 @@
-"""The process that draws the picker's pictures. It reads pairs of a path and a stored preset from stdin, as JSON."""
+"""The process that draws the picker's pictures. It is given pairs of a path and a stored preset."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -6,12 +6,11 @@ from pathlib import Path
 
 from app.config.files import naming, replacing
 from app.config.params import WallParams
-from app.errors import MISTAKES, explaining
+from app.errors import MISTAKES
 from app.export.camera import Camera
 from app.graphics.choice import Graphics
-from app.loop.fitting import open_sizing
+from app.jobs import lower_priority, serve_job
 from app.loop.session import Session
-from app.processes import errand
 from app.shows.presets import Preset, StoredPreset
 from compute.gpu import Gpu
 
@@ -26,7 +25,7 @@ def draw(gpu: Gpu, preset: Preset, path: Path) -> None:
     """After it has played itself for a while."""
     if isinstance(preset.params, WallParams):
         preset = preset.with_values({"clean": True}, path)
-    sizing = open_sizing(preset)
+    sizing = preset.open_sizing
     if sizing:
         preset = preset.with_values({sizing.name: max(sizing.usual // _SMALLER, sizing.least)}, path)
     session = Session(gpu, replace(preset, title=""), aspect_of=lambda _: SIZE[0] / SIZE[1])
@@ -39,8 +38,8 @@ def draw(gpu: Gpu, preset: Preset, path: Path) -> None:
         Camera(session, SIZE).shoot().save(draft)
 
 
-def main() -> None:
-    jobs = errand()
+def main(jobs: list[tuple[str, object]]) -> None:
+    lower_priority()
     gpu = Graphics().gpu
     for path, stored in jobs:
         with suppress(*MISTAKES):
@@ -48,5 +47,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    with explaining():
-        main()
+    serve_job(main)

@@ -1,13 +1,12 @@
 """Runs the self-check on a GPU, and keeps its verdict."""
 
 import signal
-import subprocess
 import time
 from collections.abc import Callable
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 
 from app.graphics.contexts import Context
-from app.graphics.trial import PICTURES, TrialProcess
+from app.graphics.trial import PICTURES, start_probe
 from app.graphics.verdicts import Verdict, recall, remember
 
 _PARTS = (("balls",), ("waves", PICTURES), ("boids", "beads"))
@@ -20,14 +19,12 @@ def check(context: Context, waiting: Callable[[], None] = lambda: None) -> Verdi
     """`waiting` is called every second. A check that was cut short proves nothing, so that is not remembered."""
     gpu = context.gpu
     with ExitStack() as stack:
-        trials = [stack.enter_context(closing(TrialProcess(context, *parts))) for parts in _PARTS]
+        trials = [stack.enter_context(closing(start_probe(context, *parts))) for parts in _PARTS]
         deadline = time.monotonic() + _PATIENCE_SECONDS
         for trial in trials:
-            while trial.process.returncode is None and time.monotonic() < deadline:
+            waiting()
+            while (status := trial.status(patience=1)) is None and time.monotonic() < deadline:
                 waiting()
-                with suppress(subprocess.TimeoutExpired):
-                    trial.process.wait(1)
-            status = trial.process.returncode
             if status != 0 and status not in _CRASHES:
                 return Verdict(renderer=gpu.name, driver=gpu.version, fault="the check did not finish")
             fault = "its driver crashes" if status else trial.result()

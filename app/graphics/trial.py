@@ -1,24 +1,16 @@
 """Checks or tunes a GPU in a process of its own, where a driver that crashes or hangs takes nothing with it.
 
-The process inherits the route's variables. It prints one line of JSON, and ends early if its stdin closes.
+The process inherits the route's variables.
 """
 
-import json
-import os
-import subprocess
-import sys
-import tempfile
-import threading
 from contextlib import closing
 from dataclasses import asdict
-from typing import Any
 
 import moderngl
 
-from app.errors import explaining
 from app.graphics.contexts import Context
 from app.graphics.routes import Route
-from app.processes import python_with, yield_to_others
+from app.jobs import BackgroundJob, lower_priority, serve_job
 from compute.driver import GpuError
 from compute.gpu import Gpu
 from compute.selfcheck import first_wrong
@@ -28,29 +20,9 @@ TUNE = "tune"
 PICTURES = "pictures"
 
 
-class TrialProcess:
-    """`jobs` are `TUNE` alone, or parts of the self-check: "balls", "waves", "boids", "beads" and `PICTURES`."""
-
-    def __init__(self, context: Context, *jobs: str) -> None:
-        command, variables = python_with(__name__)
-        route = context.route
-        self._output = tempfile.TemporaryFile()  # noqa: SIM115
-        self.process = subprocess.Popen(
-            [*command, "window" if route.windowed else str(route.device), context.gpu.name, *jobs],
-            stdin=subprocess.PIPE,
-            stdout=self._output,
-            stderr=subprocess.DEVNULL,
-            env=os.environ | variables,
-        )
-
-    def result(self) -> Any:
-        """Of a process that has ended with status 0. A driver may have printed lines before it."""
-        self._output.seek(0)
-        return json.loads(self._output.read().splitlines()[-1])
-
-    def close(self) -> None:
-        with self.process, self._output:
-            self.process.kill()
+def start_probe(context: Context, *parts: str) -> BackgroundJob:
+    """`parts` are `TUNE` alone, or parts of the self-check: "balls", "waves", "boids", "beads" and `PICTURES`."""
+    return BackgroundJob(__name__, context.route.windowed, context.route.device, context.gpu.name, parts)
 
 
 def _fault(gpu: Gpu, parts: list[str]) -> str | None:
@@ -77,23 +49,15 @@ def _wrong_in_strips(gpu: Gpu, part: str) -> str | None:
         return first_wrong(gpu, part)
 
 
-def _end_with_parent() -> None:
-    os.read(0, 1)
-    os._exit(1)
-
-
-def main(device: str, renderer: str, *jobs: str) -> None:
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-    if jobs == (TUNE,):
-        yield_to_others()
-    with closing(Context(Route(True) if device == "window" else Route(False, int(device)))) as context:
+def main(windowed: bool, device: int, renderer: str, parts: list[str]) -> object:
+    if parts == [TUNE]:
+        lower_priority()
+    with closing(Context(Route(windowed, device))) as context:
         gpu = context.gpu
         if gpu.name != renderer:
             raise GpuError(f"{gpu.name} answered in place of {renderer}.")
-        result = [asdict(trial) for trial in tune(gpu)] if jobs == (TUNE,) else _fault(gpu, list(jobs))
-    print(f"\n{json.dumps(result)}", flush=True)
+        return [asdict(trial) for trial in tune(gpu)] if parts == [TUNE] else _fault(gpu, parts)
 
 
 if __name__ == "__main__":
-    with explaining():
-        main(*sys.argv[1:])
+    serve_job(main)

@@ -1,8 +1,9 @@
 """Gives a GPU the plan that was chosen for it, and has one chosen if there is none yet."""
 
 from app.graphics.contexts import Context
-from app.graphics.trial import TUNE, TrialProcess
+from app.graphics.trial import TUNE, start_probe
 from app.graphics.verdicts import Verdict, remember
+from app.jobs import BackgroundJob
 from compute.timing.tuner import Trial, plan_from, tune
 
 _WORTH_SECONDS = 120
@@ -12,7 +13,7 @@ class Tuning:
     def __init__(self, context: Context, verdict: Verdict) -> None:
         self._context = context
         self._verdict = verdict
-        self._process: TrialProcess | None = None
+        self._process: BackgroundJob | None = None
         self.due = not (verdict.trials or verdict.fault)
         """Whether it is still to be tuned in this run."""
         if verdict.trials:
@@ -35,8 +36,8 @@ class Tuning:
         """Call this now and then. It never waits: another process does the work, and the plan changes when it ends."""
         if not self.due:
             return
-        self._process = self._process or TrialProcess(self._context, TUNE)
-        status = self._process.process.poll()
+        self._process = self._process or start_probe(self._context, TUNE)
+        status = self._process.status()
         if status == 0:
             self._adopt([Trial(**trial) for trial in self._process.result()])
         if status is not None:

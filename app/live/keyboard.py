@@ -8,8 +8,9 @@ from typing import Any
 import glfw
 
 from app.config.dials import clamp
+from app.controls import Input
 from app.live.keys import CHORD_KEYS, CHORD_SECONDS, as_labelled, is_chord
-from app.loop.controls import Input
+from app.loop.input_source import InputSource
 from app.scenes.base import Scene, by_verb
 
 _BUTTONS = {
@@ -94,7 +95,7 @@ def window_command(arrived: Input) -> tuple[str, str] | None:
     return (verb, words.strip()) if verb in WINDOW_COMMANDS else None
 
 
-class Keyboard:
+class Keyboard(InputSource):
     """The window's keys, and its command line."""
 
     def __init__(self, handle: Any) -> None:

@@ -8,7 +8,6 @@ from app.config.scores import Scores, scores_path
 from app.config.settings import Settings, load_settings
 from app.devices.panel import Devices
 from app.graphics.choice import Graphics
-from app.live.compiler import ShaderCompiler
 from app.live.main_loop import MainLoop
 from app.live.monitor import Monitor
 from app.live.options import Options
@@ -17,15 +16,17 @@ from app.live.programme import Programme
 from app.live.recovery import Recovery
 from app.live.reload import Reloader
 from app.live.status import Status, StatusFile, check_writable
+from app.live.terminal import Terminal
 from app.live.thumbnails import Thumbnails
 from app.live.touch.screens import open_touchscreen
 from app.live.window import Window
 from app.live.windowed import WindowedMode
-from app.loop.fitting import Fitter
+from app.loop.input_source import InputSource
 from app.loop.playlist import Playlist
 from app.loop.recording import Recorder
 from app.loop.session import Session
 from app.osc.links import Link, WorkerLink
+from app.quality.adaptive import AdaptiveQuality
 from app.shows.presets import Preset
 from app.sound.speaker import Speaker
 
@@ -51,10 +52,8 @@ class Launch(ExitStack):
         self._settings = settings = _with_options(settings, options)
         graphics = self.enter_context(closing(Graphics(windowed=True, wanted=options.gpu, waiting=waiting)))
         self._window = Window(graphics, options.size, settings.display.monitor, kiosk)
-        self._monitor = monitor = Monitor(self._window, settings.display, "" if kiosk else None)
-        self._fitter = Fitter(
-            self._window.gpu, monitor.draw_unseen, monitor.presenting_seconds, self._window.refresh_rate
-        )
+        self._monitor = Monitor(self._window, settings.display, "" if kiosk else None)
+        self._quality = AdaptiveQuality(self._window.gpu, self._monitor)
         self._scores = self.enter_context(closing(Scores(scores_path())))
         # A full collection of everything imported would cost a frame. A scene that was frozen would never be freed.
         gc.freeze()
@@ -62,14 +61,7 @@ class Launch(ExitStack):
     def session(self, preset: Preset) -> Session:
         gpu, seed = self._window.gpu, self._options.seed
         session = Session(
-            gpu,
-            preset,
-            seed,
-            self._scores,
-            live=True,
-            fitter=self._fitter,
-            aspect_of=self._monitor.aspect_of,
-            warn=self._warnings.append,
+            gpu, preset, seed, self._scores, warn=self._warnings.append, **self._quality.session_options()
         )
         self.callback(lambda: session.scene.leave())
         return session
@@ -84,14 +76,19 @@ class Launch(ExitStack):
         session.mixer.volume = 0  # until a frame has applied the show's cap
         reloader = self.enter_context(closing(Reloader(options, loaded)))
         devices = Devices(self._settings.devices, options.serial, options.midi, options.midi_out, options.listen)
-        self.enter_context(closing(devices)).join(session)
+        sources: list[InputSource] = [devices]
+        if not self._kiosk:
+            sources.append(Terminal())
+        for source in sources:
+            self.callback(source.close)
+        devices.join(session)
         speaker = self.enter_context(closing(Speaker(session.mixer)))
         touchscreen = self.enter_context(closing(open_touchscreen(self._window.handle)))
         thumbnails = self.enter_context(closing(Thumbnails()))
-        compiler = self.enter_context(closing(ShaderCompiler(self._window.gpu, self._monitor)))
         return Parts(
             self._window,
             self._monitor,
+            self._quality,
             session,
             Playlist(session, programme.show.presets, programme.first, keeps_edits=not self._kiosk),
             self._warnings,
@@ -101,8 +98,8 @@ class Launch(ExitStack):
             speaker,
             touchscreen,
             thumbnails,
-            compiler,
             osc,
+            sources,
         )
 
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Protocol
 
+from app.controls import Input
 from app.display.overlay import Card
 from app.display.view import Viewport
 from app.errors import MISTAKES
@@ -14,17 +15,18 @@ from app.live.awake import reset_idle_timer
 from app.live.fade import Fade
 from app.live.hints import Hints
 from app.live.keyboard import Keyboard
-from app.live.pacer import Pacer
+from app.live.overlays import progress_card
 from app.live.parts import Parts
 from app.live.programme import Programme
-from app.live.rehearsal import Rehearsal
 from app.live.report import report
-from app.live.shedding import Shedding
 from app.live.show_control import ShowControl
 from app.live.status import Status
 from app.live.touch.source import Touches
-from app.loop.controls import Input, Source
+from app.loop.input_source import InputSource
 from app.picture.showing import Showing
+from app.quality.pacer import Pacer
+from app.quality.preloader import Preloader
+from app.shows.presets import Preset
 from app.signals import on_stop_signals
 from compute.reset import ResetDetector
 from hw_bridge.controls import CONTROLS
@@ -57,6 +59,9 @@ class Mode(Protocol):
     def periodic(self) -> None:
         """A few times a second, and after each switch."""
 
+    def on_preset(self, name: str) -> None:
+        """This preset is about to be started, preloaded or drawn."""
+
     def tell(self, text: str, is_failure: bool) -> None:
         """Of something that has been logged."""
 
@@ -75,15 +80,16 @@ class MainLoop:
         self.touches = Touches(parts.window, parts.monitor, parts.touchscreen)
         self.fade = Fade(parts.session, parts.monitor.pipeline.crossfade)
         self.show_control = ShowControl(parts.osc, parts.session, parts.playlist, self.fade, self.touches)
-        self.sources: list[Source] = [self.keyboard, self.show_control, self.touches, parts.devices]
+        self.sources: list[InputSource] = [self.keyboard, self.show_control, self.touches, *parts.sources]
         self.hints = Hints(parts, self.touches)
-        self.rehearsal = Rehearsal(parts)
+        self.preloader = Preloader(
+            parts.quality, parts.monitor.pipeline, parts.session.preset, self._on_preset, self.report_failure
+        )
         self.pacer = Pacer()
         self.shows_staff_figures = False
         self.is_stopping = False
         self._publish = publish
         self._reset_detector = ResetDetector(parts.window.gpu)
-        self._shedding = Shedding(parts.session, parts.monitor, self.apply)
         self._may_be_late = False
         self._switches = 0
         self._switch_seconds = 0.0
@@ -126,6 +132,9 @@ class MainLoop:
                 self.report_failure(error)
             self._switch_if_wanted()
 
+    def preload(self, presets: Sequence[Preset]) -> None:
+        self.preloader.add(presets, self.parts.playlist.current.written)
+
     def welcome_visitor(self) -> None:
         self._find_controls()
         self.hints.show()
@@ -146,13 +155,20 @@ class MainLoop:
             "switch_ms": round(1000 * self._switch_seconds, 1),
             "fading": not self.fade.settled,
         }
-        return self._mode.status(report(self.parts, self.pacer, self.show_control) | own)
+        return self._mode.status(report(self.parts, self.pacer, self.sources) | own)
+
+    def _on_preset(self, name: str) -> None:
+        self._mode.on_preset(name)
+
+    def _notices(self, viewport: Viewport) -> Sequence[Card]:
+        progress = self.preloader.progress
+        return [*([] if progress is None else [progress_card(progress, viewport)]), *self._mode.notices(viewport)]
 
     def _should_be_dark(self) -> bool:
         return self.show_control.standing.asleep or self._mode.is_closed()
 
     def _switch_if_wanted(self) -> None:
-        for error in () if self.fade.is_crossing else self.parts.playlist.switch_if_wanted(self.rehearsal.finish):
+        for error in () if self.fade.is_crossing else self.parts.playlist.switch_if_wanted(self.preloader.finish):
             self.report_failure(error)
         while self.parts.warnings:
             self.notify(self.parts.warnings.pop(0))
@@ -161,7 +177,7 @@ class MainLoop:
         session = self.parts.session
         place = min(self.parts.playlist.place, len(self.show.entries) - 1)  # an unsaved tank may outlast its entry
         usual = replace(
-            self.parts.monitor.showing(session.preset, session.scene.rate),
+            self.parts.quality.pixels.showing(session.preset, session.scene.rate),
             wording=replace(self.show.wording(place), code=session.language),
             frame=self.pacer.frame,
             staff=self.shows_staff_figures,
@@ -188,22 +204,22 @@ class MainLoop:
         if self.touches.in_use and not was_touched:
             self.welcome_visitor()
 
-    def _rehearse(self) -> None:
+    def _preload_some(self) -> None:
         spare = self.pacer.period - self.pacer.work
         began = time.perf_counter()
-        self.rehearsal.go_on(spare)
+        self.preloader.work(spare, self.parts.session.preset)
         spent = time.perf_counter() - began
         self.pacer.set_aside(spent)
         self._may_be_late |= spent > max(spare, _TRIFLE_SECONDS)
 
     @property
-    def _is_rehearsing(self) -> bool:
+    def _is_preloading(self) -> bool:
         """A kiosk starts from its second frame, so that a fault in the show is found soon."""
-        return self.pacer.frames > (0 if self._mode.unattended else _SETTLING_FRAMES) and not self.rehearsal.is_over
+        return self.pacer.frames > (0 if self._mode.unattended else _SETTLING_FRAMES) and not self.preloader.is_done
 
     def _frame(self) -> None:
-        if self._is_rehearsing and self.fade.is_still:
-            self._rehearse()
+        if self._is_preloading and self.fade.is_still:
+            self._preload_some()
         if self.fade.is_out:
             self._dark_frame()
         else:
@@ -230,7 +246,7 @@ class MainLoop:
         session.mixer.volume = self.show.volume * self.show_control.standing.volume * fade.loudness
 
         session.advance(self._mode.steps(), shown=True)
-        parts.monitor.show(session.scene, self._showing(), pacer.elapsed, self._mode.notices)
+        parts.monitor.show(session.scene, self._showing(), pacer.elapsed, self._notices)
         parts.devices.reflect(session.scene, pacer.frame.missed)
         session.gpu.collect()
         parts.window.chain.show(pacer.note_work)
@@ -243,15 +259,15 @@ class MainLoop:
         excused = self._may_be_late or switched
         self._may_be_late = False
         late = pacer.wait(excused)
-        # What an open picker or a rehearsal costs passes, so nothing is shed for it.
-        if not excused and fade.settled and not (self.touches.router.chooser or self._is_rehearsing):
-            self._may_be_late = self._shedding.govern(pacer, late)
+        # What an open picker or preloading costs passes, so nothing is shed for it.
+        if not excused and fade.settled and not (self.touches.router.chooser or self._is_preloading):
+            self._may_be_late = parts.quality.adapt(session, pacer, late, lambda size: self.apply([Input("fit", size)]))
 
     def _entered(self) -> None:
         session = self.parts.session
         self._switches = session.switches
         self._periodic_due = 0.0
-        self._shedding.start_scene()
+        self.parts.quality.start_scene(session)
         self.parts.window.set_title(session.preset.wording.of(session.preset.title))
         if not session.scene.attract:
             self.hints.show()
@@ -262,7 +278,7 @@ class MainLoop:
         self._reset_detector.check()
         window.keep_fullscreen()
         self.pacer.display_rate = window.refresh_rate()
-        has_started_up = self.pacer.frames > _SETTLING_FRAMES and self.rehearsal.is_over
+        has_started_up = self.pacer.frames > _SETTLING_FRAMES and self.preloader.is_done
         if has_started_up:
             window.graphics.tuning.meanwhile()
         is_free = has_started_up and not window.graphics.tuning.due
@@ -293,5 +309,5 @@ class MainLoop:
 
     def _reload(self, programme: Programme) -> None:
         self.excuse_frame()
-        self.parts.playlist.reload(programme.show.presets, self.rehearsal.finish)
+        self.parts.playlist.reload(programme.show.presets, self.preloader.finish)
         self.show = programme.show

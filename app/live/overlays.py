@@ -44,7 +44,7 @@ class Overlays:
         if text:
             cards.append(_strip(text, viewport.size, viewport.text, viewport.theme))
         if paused and not self.help:
-            cards.append(_paused(viewport.size, viewport.text, viewport.theme))
+            cards.append(_small_note("Paused (P)", viewport.size, viewport.text, viewport.theme))
         return cards
 
     def _line(self, prompt: str, typed: str | None) -> str:
@@ -53,6 +53,10 @@ class Overlays:
         if self.help:
             return ""
         return self._notice if time.monotonic() < self._notice_until else ""
+
+
+def progress_card(share: float, viewport: Viewport) -> Card:
+    return _small_note(f"Preparing the exhibits: {share:.0%}", viewport.size, viewport.text, viewport.theme)
 
 
 def _with_key(usage: str) -> str:
@@ -106,9 +110,9 @@ def _strip(text: str, room: Size, size: int, theme: Theme) -> Card:
     return Card(image, ((room[0] - image.width) // 2, room[1] - image.height - 4 * lettering.height))
 
 
-@lru_cache(1)
-def _paused(room: Size, size: int, theme: Theme) -> Card:
-    """Out of the way of what people pause to measure."""
+@lru_cache(2)
+def _small_note(text: str, room: Size, size: int, theme: Theme) -> Card:
+    """At the top, out of the way of the scene."""
     lettering = Lettering(max(round(0.7 * size), 7), theme.font)
-    image = on_panel([[lettering.piece("Paused (P)", theme.text)]], lettering, theme)
+    image = on_panel([[lettering.piece(text, theme.text)]], lettering, theme)
     return Card(image, ((room[0] - image.width) // 2, size // 4))

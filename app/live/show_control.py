@@ -6,11 +6,12 @@ import time
 from typing import Any
 
 from app.config.model import brief
+from app.controls import Input
 from app.errors import unknown
 from app.live.fade import Fade
 from app.live.status import Status
 from app.live.touch.source import Touches
-from app.loop.controls import Input
+from app.loop.input_source import InputSource
 from app.loop.playlist import Playlist
 from app.loop.session import Session
 from app.osc.inbox import Inbox, Standing
@@ -22,7 +23,7 @@ _LOG_SECONDS = 60
 log = logging.getLogger(__name__)
 
 
-class ShowControl:
+class ShowControl(InputSource):
     """A source of controls, which are a visitor's doing, and of cues, which are not. With no `link` it gives none."""
 
     def __init__(self, link: Link | None, session: Session, playlist: Playlist, fade: Fade, touches: Touches) -> None:
@@ -69,12 +70,12 @@ class ShowControl:
             return [*cues, Input("language", code)]
         return cues
 
-    def status(self) -> Status:
+    def status(self, scene: Scene[Any]) -> Status:
         if not self._figures:
             return {}
         refused = self._refused + self._inbox.overflowed
         own = {"handled": self._handled, "refused": refused, "last_refused": self._last_refused}
-        return {"osc": self._figures | own | vars(self.standing)}
+        return {"osc": self._figures | own | vars(self.standing), "problems": self.problems}
 
     @property
     def _languages(self) -> list[str]:

@@ -7,13 +7,16 @@ from contextlib import suppress
 from queue import Queue
 from typing import Any
 
-from app.loop.controls import Input
+from app.controls import Input
+from app.loop.input_source import InputSource
 from app.scenes.base import Scene
 
 _LONGEST_LINE = 1000
 
 
-class Terminal:
+class Terminal(InputSource):
+    """Standard input, a command a line."""
+
     def __init__(self) -> None:
         self._lines: Queue[str] = Queue(64)
         if sys.platform != "win32":

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from app.config.files import folders
+from app.jobs import BackgroundJob
 from app.picture.visitor import Exhibit
-from app.processes import Errand
 from app.shows.presets import Preset
 
 
@@ -18,7 +18,7 @@ class Thumbnails:
         self.exhibits: tuple[Exhibit, ...] = ()
         self._presets: Sequence[Preset] = ()
         self._jobs: list[tuple[Path, dict[str, Any]]] = []
-        self._process: Errand | None = None
+        self._process: BackgroundJob | None = None
 
     def follow(self, presets: Sequence[Preset], wanted: bool) -> None:
         """Call this now and then. Nothing is drawn until pictures are `wanted`."""
@@ -32,11 +32,9 @@ class Thumbnails:
         self._jobs = self._jobs or [_job(preset) for preset in presets]
         paths = [path if path.exists() else None for path, _ in self._jobs]
         self.exhibits = tuple(replace(each, picture=path) for each, path in zip(self.exhibits, paths, strict=True))
-        if self._process:
-            self._process.has_ended()  # which reaps it
-        elif not all(paths):
+        if not (self._process or all(paths)):
             missing = [(str(path), stored) for path, stored in self._jobs if not path.exists()]
-            self._process = Errand("app.export.thumbnails", missing)
+            self._process = BackgroundJob("app.export.thumbnails", missing)
 
     def close(self) -> None:
         if self._process:
@@ -44,13 +42,9 @@ class Thumbnails:
         self._process = None
 
 
-def wordless_form(preset: Preset) -> dict[str, Any]:
-    """All that another process needs to draw it."""
-    stored = preset.stored().model_dump(mode="json", include={"name", "scene", "theme"})
-    return stored | {"params": preset.params.model_dump(mode="json", exclude_unset=True)}
-
-
 def _job(preset: Preset) -> tuple[Path, dict[str, Any]]:
-    stored = wordless_form(preset)
+    """Its picture's file, and all that another process needs to draw it."""
+    stored = preset.stored().model_dump(mode="json", include={"name", "scene", "theme"})
+    stored["params"] = preset.params.model_dump(mode="json", exclude_unset=True)
     key = repr((stored, preset.digests, metadata.version("pegpond")))
     return folders().user_cache_path / "thumbnails" / f"{hashlib.sha256(key.encode()).hexdigest()[:16]}.png", stored

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from app.controls import Input
 from app.display.overlay import Card
 from app.display.view import Viewport
 from app.errors import MISTAKES
@@ -16,8 +17,6 @@ from app.live.recovery import Recovery
 from app.live.save_dialog import SaveDialog
 from app.live.saving import save_preset, save_screenshot, save_tables
 from app.live.status import Status
-from app.live.terminal import Terminal
-from app.loop.controls import Input
 from app.picture.showing import Showing
 from app.shows.presets import Preset
 
@@ -43,8 +42,7 @@ class WindowedMode:
         self._switches = 0
         self._warned_until = 0.0
         self._met: list[Preset] = []
-        """Those of the show that have been shown or rehearsed."""
-        loop.sources.append(Terminal())
+        """Those of the show that have been shown or preloaded."""
         self._words.notify("Press H for help")
         if names := ", ".join(recovery.recover()):
             text = f"Unsaved work is back in {names}. Ctrl+S there saves it, and R clears it."
@@ -89,6 +87,9 @@ class WindowedMode:
         if self._switches != self._parts.session.switches:
             self._switches = self._parts.session.switches
             self._prepare_neighbours()
+
+    def on_preset(self, name: str) -> None:
+        pass
 
     def tell(self, text: str, is_failure: bool) -> None:
         self._words.notify(text)
@@ -167,4 +168,4 @@ class WindowedMode:
             near = show[(place + further) % len(show)]
             if near not in self._met:
                 self._met.append(near)
-                self._loop.rehearsal.add([near])
+                self._loop.preload([near])

@@ -7,9 +7,8 @@ from typing import Any
 from app.config.blending import CURVES, blend, is_number, position_on
 from app.config.dials import Rotary, clamp
 from app.config.params import Params, choices
-from app.events import Beat, Button, Flick, Knob, Place, Strike, Tilt
+from app.events import Beat, Button, Flick, Knob, Place, SessionEvent, Signal, Strike, Tilt
 from app.languages import phrase
-from app.loop.controls import SessionEvent, Signal
 from app.loop.notes import NotePlayer
 from app.scenes.base import Scene
 from app.shows.instrument import SIXTEENTH, Binding, Instrument

@@ -5,8 +5,7 @@ from copy import copy
 from typing import Any
 
 from app.errors import MISTAKES
-from app.events import Button
-from app.loop.controls import Program
+from app.events import Button, Program
 from app.loop.open_preset import OpenPreset
 from app.loop.session import Session
 from app.shows.presets import Preset

@@ -15,8 +15,8 @@ from app.config.files import is_stream, naming, numbered
 from app.config.model import VERSION, Model, brief
 from app.config.params import Params
 from app.config.text import Text
+from app.controls import Input, assignment, event_of
 from app.errors import UserError
-from app.loop.controls import Input, assignment, event_of
 from app.loop.origin import Origin
 from app.loop.timing import CLOCK, END, TIMES, Mark, Timer, seconds_of
 from app.scenes import SCENES, scene_class
@@ -139,10 +139,11 @@ def _event(data: object, path: Path, number: int) -> Entry:
     line = _Line.parse(data, where)
     try:
         check = seconds_of if line.control in TIMES else event_of
-        event = check(line.control, line.value)  # so that a mistake is found before a long render, not in it
+        check(line.control, line.value)  # so that a mistake is found before a long render, not in it
     except UserError as error:
         raise UserError(f"{where}: {error}") from None
-    return Entry(line.step, line.control, event if isinstance(event, StoredPreset) else line.value, number)
+    value = StoredPreset.parse(line.value, where, within="preset") if line.control == "preset" else line.value
+    return Entry(line.step, line.control, value, number)
 
 
 def _cut_short(text: str) -> bool:

@@ -9,10 +9,9 @@ from typing import Any
 
 from app.config.params import unused_among
 from app.config.scores import Scores
+from app.controls import Input, assignment, event_of
 from app.errors import UserError, unknown
-from app.events import Attract, Button, Pointer
-from app.loop.controls import Assign, Command, Input, Program, Restore, Signal, Speak, assignment, event_of
-from app.loop.fitting import Fit, Fitter, sized
+from app.events import Assign, Attract, Button, Command, Pointer, Program, Restore, Signal, Speak, Start
 from app.loop.judge import Judge
 from app.loop.notes import NotePlayer
 from app.loop.performer import Performer
@@ -35,7 +34,7 @@ AspectOf = Callable[[Preset], float]
 class Session:
     """A scene and its steps. Every change to them is an event, which `apply` checks and records.
 
-    With no `fitter`, a preset that leaves its size open takes its scene's usual one. With no `aspect_of`, its world
+    With no `size_for`, a preset that leaves its size open takes its scene's usual one. With no `aspect_of`, its world
     keeps the shape that it was written in. `warn` is told of a value that was set to no effect.
     """
 
@@ -47,14 +46,14 @@ class Session:
         scores: Scores | None = None,
         live: bool = False,
         step: int = 0,
-        fitter: Fitter | None = None,
+        size_for: Callable[[Preset], int] | None = None,
         aspect_of: AspectOf | None = None,
         warn: Callable[[str], None] = log.warning,
     ) -> None:
         self.gpu = gpu
         self.seed = seed
         self.step = step
-        self.fitter = fitter
+        self._size_for = size_for
         self.aspect_of = aspect_of
         self.mixer = Mixer()
         self.recorder: Recorder | None = None
@@ -66,8 +65,8 @@ class Session:
         self.shape: Mapping[str, Any]
         """The values that the display chose for it."""
         self.scene: Scene[Any]
-        self.fit: Fit | None = None
-        """Set while the preset sizes itself."""
+        self.unsized: Preset | None = None
+        """With its size left open, while that is the machine's choice."""
         self.explaining = False
         """Whether the preset's guide is showing."""
         self.challenging = False
@@ -85,7 +84,7 @@ class Session:
 
     @property
     def self_sized(self) -> bool:
-        return self.fit is not None
+        return self.unsized is not None
 
     @property
     def language(self) -> str:
@@ -119,8 +118,8 @@ class Session:
                 if name in self.scene.params.path_names():  # as typed, it would depend on the current folder
                     control = f"set.{name}"
                     value = self.scene.params.values()[name]
-            case StoredPreset():
-                self._enter(event.resolve("preset"))
+            case Start(stored):
+                self._enter(StoredPreset.parse(stored, "preset").resolve("preset"))
             case Pointer():
                 self.scene.point(event)
             case Button("language", True) | Speak():
@@ -178,7 +177,7 @@ class Session:
         else:
             old.tune(values, where)
         if sizing and sizing.name in values:
-            self.fit = None
+            self.unsized = None
         for line in () if quietly else unused_among(self.scene.params, dict.fromkeys(values, where)):
             self.warn(line)
 
@@ -240,7 +239,8 @@ class Session:
     def _enter(self, written: Preset) -> None:
         kind = scene_class(written.scene)
         shape = self.shape_of(written)
-        preset, fit = sized(written.with_values(shape, written.name) if shape else written, self.fitter)
+        shaped = written.with_values(shape, written.name) if shape else written
+        preset = shaped.sized(self._size_for)
         playing = self.mixer.music
         self.mixer.music = None
         try:
@@ -257,7 +257,7 @@ class Session:
         self.preset = preset
         self.scene = scene
         self.performer.enter(scene, preset.instrument)
-        self.fit = fit
+        self.unsized = shaped if self._size_for and shaped.open_sizing else None
         self.switches += 1
         self.judge = None
         self.pose_challenge()

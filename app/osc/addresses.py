@@ -1,27 +1,18 @@
 """What each address under /pegpond asks for. None leads to a command, a file or a parameter without a knob."""
 
 import re
-from collections.abc import Sequence
-from typing import Any
 
 from app.config.model import brief
+from app.controls import TABLE, Input, control_named, event_of
 from app.errors import UserError
-from app.loop.controls import Input, event_of
-from app.osc.packets import Message, Value
-from app.shows.instrument import FADERS
-from app.sound.hearing import HEARD
-from hw_bridge.controls import BUTTONS, CONTROLS
+from app.osc.packets import Message
+from hw_bridge.controls import BUTTONS
 
 ROOT = "/pegpond/"
 STATUS = f"{ROOT}status"
 _FAMILY = re.compile(r"(param|note)/(\w{1,64})", re.ASCII)
 _LONGEST_TEXT = 200
-_PLACED = {
-    "touch": "x and y",
-    "strike": "x, y and, if you like, a strength",
-    "pointer": "an id, then down, move or up, then x and y",
-}
-_CONTROLS = dict.fromkeys([*CONTROLS, *_PLACED, *FADERS, *HEARD, "beat", "tempo"])
+_CONTROLS = [name for name, control in TABLE.items() if control.osc and "." not in name]
 _NAMES = ", ".join([*_CONTROLS, "note/NUMBER", "param/NAME", "preset", "volume", "sleep", "wake", "status"])
 
 
@@ -51,9 +42,11 @@ def inputs_of(message: Message) -> list[Input]:
         case _, [] if name in BUTTONS:
             return [Input(name, 1), Input(name, 0)]
     control = _control_at(address)
-    value = _value_for(control, values)
-    if value is None:
-        raise _misused(message, _PLACED.get(control, "one value"))
+    form = control_named(control).osc
+    assert form
+    if len(values) not in form.counts:
+        raise _misused(message, form.words)
+    value = form.value(*values)
     event_of(control, value)
     return [Input(control, value)]
 
@@ -66,23 +59,6 @@ def _control_at(address: str) -> str:
     if name in _CONTROLS:
         return name
     raise UserError(f"unknown address {address!r}. Allowed after {ROOT}: {_NAMES}.")
-
-
-def _value_for(control: str, values: Sequence[Value]) -> Any:
-    match control, values:
-        case "touch", [x, y]:
-            return [x, y]
-        case "strike", [x, y]:
-            return {"at": [x, y]}
-        case "strike", [x, y, strength]:
-            return {"at": [x, y], "strength": strength}
-        case "pointer", [number, phase, x, y]:
-            return {"id": number, "phase": phase, "at": [x, y]}
-        case _, [0 | 1 as down] if control in BUTTONS:
-            return int(down)
-        case _, [value] if control not in _PLACED:
-            return value
-    return None
 
 
 def _misused(message: Message, takes: str) -> UserError:

@@ -4,13 +4,9 @@ from collections import deque
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from app.loop.controls import Input
-from app.shows.instrument import FADERS
-from app.sound.hearing import LEVELS
-from hw_bridge.controls import controls_of
+from app.controls import Input, control_named
 
 _MOST_WAITING = 256
-_POSITIONS = (*controls_of("knob", "tilt"), *FADERS, *LEVELS, "show")
 
 
 @dataclass
@@ -34,7 +30,7 @@ def _what_follows(arrived: Input) -> object:
         return [number for number, _, _ in value]
     if control == "pointer":
         return value["id"] if value["phase"] == "move" else None
-    return True if control in _POSITIONS or control.startswith("param.") else None
+    return True if control == "show" or control_named(control).merging == "latest" else None
 
 
 class Inbox:

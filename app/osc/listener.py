@@ -8,8 +8,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
+from app.controls import Input
 from app.errors import UserError
-from app.loop.controls import Input
 from app.osc import tuio
 from app.osc.addresses import STATUS, inputs_of
 from app.osc.endpoint import Endpoint, announce

@@ -8,14 +8,13 @@ from pydantic import BeforeValidator, Field, field_validator, model_validator
 from app.config.blending import Curve, is_number
 from app.config.model import Model, brief
 from app.config.params import Params, choices, unused_among
+from app.controls import FADERS, HIGHEST_NOTE, LEVELS
 from app.errors import UserError, unknown
 from app.scenes.base import Scene
 from app.scenes.cues import CueKind
 from app.shows.guide import Places
-from app.sound.hearing import LEVELS
-from app.sound.scales import HIGHEST_NOTE, SCALES, note_number
+from app.sound.scales import SCALES, note_number
 
-FADERS = tuple(f"fader{number}" for number in range(1, 9))
 TURNED = ("knob1", "knob2", "tilt", *FADERS, *LEVELS)
 PRESSED = ("action", "mode", "menu", "look", "flick", "note", "clap", "beat")
 SIXTEENTH = 0.25

@@ -1,7 +1,7 @@
 """A preset: a scene, values for its parameters, and the words that go with it."""
 
 import logging
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -20,6 +20,7 @@ from app.display.wording import Wording
 from app.errors import UserError, unknown
 from app.languages.language import ENGLISH, Language, load_language
 from app.scenes import SCENES, scene_class
+from app.scenes.base import Sizing
 from app.shows.guide import Challenge, Guide
 from app.shows.instrument import Instrument
 from app.shows.themes import ThemeTable
@@ -176,6 +177,20 @@ class Preset:
         words = {key: {first: text} if isinstance(text, str) else text for key, text in self.words.items()}
         known.pop(asked.code, None)
         return replace(self, languages=(asked, *known.values()), words=words)
+
+    @property
+    def open_sizing(self) -> Sizing | None:
+        """If it leaves its size to the machine."""
+        sizing = scene_class(self.scene).sizing
+        return sizing if sizing and getattr(self.params, sizing.name) is None else None
+
+    def sized(self, size_for: Callable[["Preset"], int] | None = None) -> "Preset":
+        """With a size that it leaves open filled in: by `size_for`, or else with its scene's usual one."""
+        sizing = self.open_sizing
+        if not sizing:
+            return self
+        size = size_for(self) if size_for else sizing.usual
+        return replace(self, params=self.params.changed({sizing.name: size}, self.name))
 
     @property
     def open_challenge(self) -> Challenge | None:

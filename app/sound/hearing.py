@@ -5,12 +5,11 @@ from collections import deque
 import numpy as np
 from numpy.typing import NDArray
 
+from app.controls import LEVELS
 from app.sound.mixer import Samples
 
-_BANDS = {"loudness": (20, 20_000), "bass": (20, 250), "middle": (250, 2000), "treble": (2000, 20_000)}
+_BANDS = dict(zip(LEVELS, [(20, 20_000), (20, 250), (250, 2000), (2000, 20_000)], strict=True))
 """In hertz."""
-LEVELS = tuple(_BANDS)
-HEARD = (*LEVELS, "clap")
 _HOPS_A_SECOND = 100
 _HOPS_A_WINDOW = 4
 _HOPS_A_REPORT = 3

@@ -5,6 +5,7 @@ from functools import cache
 
 import numpy as np
 
+from app.controls import HIGHEST_NOTE
 from app.sound.mixer import RATE, Sound
 
 SCALES = {
@@ -18,7 +19,6 @@ SCALES = {
     "chromatic": tuple(range(12)),
 }
 """Semitones above the root."""
-HIGHEST_NOTE = 127
 _LETTERS = dict(zip("CDEFGAB", SCALES["major"], strict=True))
 _CHIME_SECONDS = 1.2
 _PARTIALS = ((1, 1.0, 3.5), (2, 0.3, 6), (4.07, 0.15, 14))

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from app import controls
 from app.config.device_settings import DeviceSettings
 from app.errors import UserError
-from app.loop import controls
 from hw_bridge.gamepads import GAMEPAD_BUTTONS, Gamepad, Snapshot
 
 REST = Snapshot([False] * 8, 0, 0, 0, (0, 0))

@@ -8,11 +8,10 @@ import numpy as np
 import tomlkit
 from PIL import Image
 
+from app.controls import Input
 from app.display.output import OutputTransform
 from app.display.view import Frame
 from app.export.camera import Camera
-from app.loop.controls import Input
-from app.loop.fitting import open_sizing
 from app.picture.showing import Showing
 from app.picture.visitor import Visitor
 from app.shows.presets import load_preset
@@ -30,8 +29,9 @@ _DONE = "frames.txt"
 
 
 def install(prepares):
-    """Runs in the window's process. Its clock is the test's, and so is its terminal. It shows no notice or hint."""
-    from app.live import hints, overlays, pacer, rehearsal, terminal
+    """Runs in the window's process. Its clock and terminal are the test's. It has no notice, hint or pause button."""
+    from app.live import hints, overlays, terminal, windowed
+    from app.quality import pacer, preloader
 
     until, inputs = [1], []
 
@@ -53,8 +53,10 @@ def install(prepares):
     terminal.Terminal.poll = lambda self, scene: [inputs.pop(0) for _ in range(len(inputs))]
     overlays.Overlays.notify = lambda self, text: None
     hints.Hints.visitor = lambda self, show: Visitor()
+    windowed.WindowedMode.showing = lambda self, usual: usual
+    preloader.Preloader.progress = None
     if not prepares:
-        rehearsal.Rehearsal.add = lambda self, presets: None
+        preloader.Preloader.add = lambda *_: None
 
 
 class Lockstep(Running):
@@ -66,7 +68,7 @@ class Lockstep(Running):
     def __init__(self, gpu, desktop, folder, monkeypatch, names, rotation=0, prepares=True, **values):
         entries = []
         for name in names:
-            sizing = open_sizing(load_preset(name))
+            sizing = load_preset(name).open_sizing
             entries.append({"preset": name, "params": values | ({sizing.name: sizing.least} if sizing else {})})
         self.show = folder / "show.toml"
         self.show.write_text(tomlkit.dumps({"presets": entries}))

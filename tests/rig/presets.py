@@ -3,7 +3,6 @@
 import os
 
 from app.bench.sample import UNUSUAL_TANKS, sampled_names
-from app.loop.fitting import open_sizing
 from app.shows.presets import built_in_names, load_preset
 
 MODELS = [name for name in sampled_names() if name not in UNUSUAL_TANKS]
@@ -17,7 +16,7 @@ FILMED = [name for name in VARIATIONS if name in UNUSUAL_TANKS or os.environ.get
 def small(name):
     """At its least size, if it would size itself."""
     preset = load_preset(name)
-    sizing = open_sizing(preset)
+    sizing = preset.open_sizing
     if sizing:
         return preset.with_values({sizing.name: sizing.least}, "test")
     return preset

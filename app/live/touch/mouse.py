@@ -2,9 +2,9 @@
 
 import glfw
 
+from app.controls import Input
 from app.live.touch.contacts import MOUSE, Contact
 from app.live.window import Window
-from app.loop.controls import Input
 
 _BUTTONS = {glfw.MOUSE_BUTTON_RIGHT: "action", glfw.MOUSE_BUTTON_MIDDLE: "mode"}
 

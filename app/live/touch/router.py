@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from itertools import count
 
 from app.config.dials import clamp
+from app.controls import Input
 from app.events import Phase, Place
 from app.live.touch.contacts import Contact
-from app.loop.controls import Input
 from app.picture.pipeline import FramePipeline
 from app.picture.space import holds
 from app.picture.visitor import Chooser, Target

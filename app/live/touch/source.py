@@ -4,12 +4,13 @@ import math
 import time
 from typing import Any
 
+from app.controls import Input
 from app.live.monitor import Monitor
 from app.live.touch.contacts import MOUSE, Contact, Resting, Touchscreen
 from app.live.touch.mouse import Mouse
 from app.live.touch.router import Router
 from app.live.window import Window
-from app.loop.controls import Input
+from app.loop.input_source import InputSource
 from app.osc.tuio import Fingers
 from app.scenes.base import Scene
 
@@ -17,7 +18,9 @@ _LONGEST_REST = 30
 _HESITATION = (6, 14)
 
 
-class Touches:
+class Touches(InputSource):
+    """Every contact with the display, as pointers and as presses of the on-screen controls."""
+
     def __init__(self, window: Window, monitor: Monitor, screen: Touchscreen) -> None:
         self.screen = screen
         self.router = Router(monitor.pipeline)
@@ -62,6 +65,10 @@ class Touches:
         if not self.in_use:
             self.put_away()
         return inputs + self.router.route(contacts, self.hurried)
+
+    def status(self, scene: Scene[Any]) -> dict[str, Any]:
+        targets = {target.name: target.rect for target in self._monitor.pipeline.targets}
+        return {"touch": {"screen": self.screen.present, "fingers": len(scene.fingers), "targets": targets}}
 
     def track(self, fingers: Fingers) -> None:
         """All that a tracker now sees, in shares of the upright display."""

@@ -70,7 +70,6 @@ class Layers:
 
     def fit(self, panes: tuple[Pane, ...], parts: Parts) -> None:
         if panes != self._panes:
-            self._panes = ()  # until they are all posed, since a rehearsal may be broken off at any shader
             self._posed.copy(self._room.picture)
             for pane, plate in zip(panes, self._plates, strict=True):
                 self._pose(pane, *plate)

@@ -22,14 +22,14 @@ class Loop:
         self.devices.reflect(self.session.scene, False)
 
     def until(self, check):
-        eventually(lambda: self.frame() or check(), lambda: f"{self.inputs[-9:]} {self.devices.status()}")
+        eventually(lambda: self.frame() or check(), lambda: f"{self.inputs[-9:]} {self.devices.states()}")
 
     def connect(self, count=1):
-        self.until(lambda: len(connected({"devices": self.devices.status()})) == count)
+        self.until(lambda: len(connected({"devices": self.devices.states()})) == count)
 
     def read(self, count):
         """Waits until the devices have sent this many messages in all, and they have acted."""
-        self.until(lambda: sum(each["messages"] + each["skipped"] for each in self.devices.status()) >= count)
+        self.until(lambda: sum(each["messages"] + each["skipped"] for each in self.devices.states()) >= count)
         self.frame()
 
     @property

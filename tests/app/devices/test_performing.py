@@ -63,7 +63,7 @@ def test_a_flood_of_notes_is_cut_down_to_what_a_frame_can_take(plug, loop, tmp_p
     def counted():
         frames.append(len(app.inputs) - sum(frames))
         time.sleep(0.1)
-        return app.devices.status()[0]["messages"] == 100
+        return app.devices.states()[0]["messages"] == 100
 
     app.until(counted)
     assert max(frames) == MOST_NOTES
@@ -133,7 +133,7 @@ def test_the_settings_or_closing_time_keep_the_microphone_shut(sound_server, loo
 
 def test_a_missing_microphone_is_reported(loop, tmp_path):
     app = loop(listener(tmp_path))
-    app.until(lambda: any("There is no microphone" in each["fault"] for each in app.devices.status()))
+    app.until(lambda: any("There is no microphone" in each["fault"] for each in app.devices.states()))
     assert not app.devices.ears.microphone_is_open
 
 

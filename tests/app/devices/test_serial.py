@@ -62,8 +62,8 @@ def test_an_arduino_that_prints_columns_turns_knobs_and_the_bank(loop, tmp_path,
     with SerialPort(tmp_path / "tty", baud) as port:
         app = loop(serial=[f"{port.path}{given}"])
         app.connect()
-        app.until(lambda: port.say("512,300,0") or app.devices.status()[0]["profile"])
-        assert app.devices.status()[0]["profile"] == f"3 values from 0 to 1023 at {baud:,} baud"
+        app.until(lambda: port.say("512,300,0") or app.devices.states()[0]["profile"])
+        assert app.devices.states()[0]["profile"] == f"3 values from 0 to 1023 at {baud:,} baud"
         assert (app.inputs, app.devices.controls) == ([], {"knob1", "knob2", "bank.0"})
         for value, gravity in ((1023, 2), (0, 0.05)):
             app.until(lambda value=value, gravity=gravity: port.say(f"512,{value},0") or app.params.gravity == gravity)

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
+from app.controls import Input
 from app.exhibit.attract import Attract
-from app.loop.controls import Input
 from app.loop.session import Session
 from app.shows.show import load_show
 from tests.rig.visitor import hints_in

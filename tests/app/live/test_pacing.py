@@ -6,9 +6,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from app.live.governor import Governor
-from app.live.pacer import Pacer
-from app.loop.fitting import TARGET, Cost, Fit, measure
+from app.quality.autosize import TARGET, Cost, Fit, measure
+from app.quality.governor import Governor
+from app.quality.pacer import Pacer
 from app.scenes.base import Sizing
 from compute.driver import GpuError
 from compute.timing.pieces import at_once

@@ -6,10 +6,10 @@ from collections import deque
 
 import pytest
 
-from app.live.governor import Governor
-from app.live.pacer import Pacer
 from app.live.swapchain import SwapChain
-from app.loop.fitting import Cost, Fit
+from app.quality.autosize import Cost, Fit
+from app.quality.governor import Governor
+from app.quality.pacer import Pacer
 from app.scenes.base import Sizing
 
 BALLS = Sizing("balls", 5_000, 200_000_000, usual=1_000_000)

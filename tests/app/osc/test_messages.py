@@ -6,8 +6,8 @@ from contextlib import suppress
 
 import pytest
 
+from app.controls import Input, event_of
 from app.errors import UserError
-from app.loop.controls import Input, event_of
 from app.osc.addresses import inputs_of
 from app.osc.endpoint import Endpoint
 from app.osc.inbox import Inbox

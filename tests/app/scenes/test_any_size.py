@@ -5,7 +5,7 @@ from unittest.mock import patch
 import numpy as np
 import pytest
 
-from app.loop.fitting import Cost, Fit
+from app.quality.autosize import Cost, Fit
 from app.scenes.beads.ledger import total_variation
 from app.scenes.beads.params import BeadParams
 from app.scenes.pond.pool import Pool

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from app.loop import controls
+from app import controls
 from hw_bridge.boards.formats import Lines, OneByte
 from tests.rig.serial_port import checksummed
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.loop import controls
+from app import controls
 from hw_bridge.boards.formats import Lines
 from hw_bridge.boards.rates import RateSearch, port_and_baud
 from tests.rig.serial_port import misread

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.loop.controls import event_of
+from app.controls import event_of
 from hw_bridge.midi.clock import CLOCK_KINDS, Clock
 from hw_bridge.midi.controller import Controller
 from hw_bridge.midi.decoding import Message

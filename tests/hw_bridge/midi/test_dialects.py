@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.loop import controls
+from app import controls
 from hw_bridge.midi import learning, names
 from hw_bridge.midi.controller import Controller
 from hw_bridge.midi.decoding import Message

@@ -1,6 +1,6 @@
 import pytest
 
-from app.loop.controls import event_of
+from app.controls import event_of
 from app.scenes.games.steering import Rotation, Steering
 from compute.fix15 import ONE
 

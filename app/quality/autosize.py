@@ -1,13 +1,13 @@
 """How large a preset that sizes itself can be on this machine, found by timing throwaway copies of it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from app.config.dials import clamp
 from app.config.scores import Scores
 from app.display.view import Viewport
-from app.loop.rates import frame_rate, most_steps
+from app.quality.frame_rate import frame_rate, most_steps
 from app.scenes import scene_class
 from app.scenes.base import Scene, Sizing, Stage
 from app.shows.presets import Preset
@@ -75,12 +75,17 @@ def _at_natural_size(scene: Scene[Any], _preset: Preset) -> None:
 
 @dataclass
 class Fitter:
+    """Finds and remembers the size of each preset that leaves it to the machine."""
+
     gpu: Gpu
     draw: Callable[[Scene[Any], Preset], None] = _at_natural_size
     presenting: Callable[[], float] = lambda: _USUAL_PRESENTING
     """The seconds that it takes to put a finished picture on the display."""
     display_rate: Callable[[], float] = lambda: 0
     _fits: dict[tuple[str, str], Fit] = field(default_factory=dict)
+
+    def size_for(self, preset: Preset) -> int:
+        return at_once(self.fit(preset)).size
 
     def fit(self, preset: Preset) -> Pieces[Fit]:
         """For a preset that leaves its size open. A timing is the best of a few, since chance only ever adds time."""
@@ -112,22 +117,6 @@ class Fitter:
             self.draw(scene, preset)
 
         return min((yield from timings(lambda: Clock(self.gpu).once(frame)))), scene.rate
-
-
-def open_sizing(preset: Preset) -> Sizing | None:
-    """If the preset leaves its size to the machine."""
-    sizing = scene_class(preset.scene).sizing
-    return sizing if sizing and getattr(preset.params, sizing.name) is None else None
-
-
-def sized(preset: Preset, fitter: Fitter | None) -> tuple[Preset, Fit | None]:
-    """With the size that it leaves open filled in: the `fitter`'s, or else its scene's usual one."""
-    sizing = open_sizing(preset)
-    if not sizing:
-        return preset, None
-    fit = at_once(fitter.fit(preset)) if fitter else None
-    params = preset.params.changed({sizing.name: fit.size if fit else sizing.usual}, preset.name)
-    return replace(preset, params=params), fit
 
 
 def measure(sizing: Sizing, timed: Callable[[int], Pieces[tuple[float, int]]], presenting: float) -> Pieces[Cost]:

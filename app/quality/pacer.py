@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from app.config.dials import clamp
 from app.display.view import Frame
-from app.loop.rates import MOST_STEPS_A_FRAME, frame_rate, most_steps
+from app.quality.frame_rate import MOST_STEPS_A_FRAME, frame_rate, most_steps
 
 _LAMP_SECONDS = 0.5
 _FAST_FORWARD = 8

@@ -2,9 +2,9 @@
 
 from statistics import median
 
-from app.live.pacer import Pacer
-from app.loop.fitting import TARGET, Fit
-from app.loop.rates import most_steps
+from app.quality.autosize import TARGET, Fit
+from app.quality.frame_rate import most_steps
+from app.quality.pacer import Pacer
 
 _LATE_SHARE = 0.05
 _NEARLY_LATE = 0.85
