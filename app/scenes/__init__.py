@@ -19,7 +19,7 @@ GAMES = {
 SCENES = {
     "beads": "beads.scene:BeanMachine",
     "galton": "galton.scene:Galton",
-    "pond": "pond.scene:Pond",
+    "pond": "pond.ripple_tank:RippleTank",
     "arcade": "arcade.scene:Arcade",
     **dict.fromkeys(GAMES, "arcade.scene:Arcade"),
     "boids": "boids.scene:BoidsScene",

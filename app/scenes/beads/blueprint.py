@@ -11,10 +11,10 @@ import numpy as np
 from app.config.sources import Digest
 from app.errors import UserError
 from app.scenes.beads.raster import Cells, Ring, edge_length, outlines, roomy
+from app.scenes.common.depth_map import filled, ground_of
+from app.scenes.common.grid_layout import GridLayout
+from app.scenes.common.mask import WET
 from app.scenes.pond.apparatus import Outline
-from app.scenes.pond.ground import filled, ground_of
-from app.scenes.pond.layout import Layout
-from app.scenes.pond.mask import WET
 from compute.beads.walls import Point
 
 Kind = Literal["board", "hourglass", "gas"]
@@ -49,8 +49,8 @@ class Blueprint:
         return replace(self, shapes=self.shapes[:shapes])
 
     @property
-    def layout(self) -> Layout:
-        return Layout(self.size, None, 0, False)
+    def layout(self) -> GridLayout:
+        return GridLayout(self.size, None, 0, False)
 
     @property
     def neck(self) -> int:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from app.scenes.pond.turns import sine
+from app.scenes.common.trig import sine
 from app.scenes.saved import Count
 
 Phase = Literal["running", "settling", "showing", "turning", "pouring", "closing", "righting"]

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from app.scenes.pond.turns import cosine, sine
+from app.scenes.common.trig import cosine, sine
 from compute.beads.census import ENERGY_UNIT, Counts
 from compute.fix15 import ONE
 from compute.hashing import hash32

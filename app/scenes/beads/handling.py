@@ -11,8 +11,8 @@ from pydantic import Field
 from app.config.dials import clamp
 from app.events import Place
 from app.scenes.beads.machine import Machine
+from app.scenes.common.trig import sine
 from app.scenes.fingers import Finger
-from app.scenes.pond.turns import sine
 from app.scenes.saved import Count
 from compute.beads.forces import FASTEST, MOST_FINGERS, Stirrer
 from compute.fix15 import ONE

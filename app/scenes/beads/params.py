@@ -13,8 +13,8 @@ from app.config.params import WallParams, param
 from app.errors import UserError
 from app.scenes.beads.blueprint import Blueprint, Kind, size_for
 from app.scenes.beads.machine import WIDEST, Machine, sized
+from app.scenes.common.mask import readable_mask
 from app.scenes.pond.apparatus import Outline
-from app.scenes.pond.mask import readable_mask
 from compute.beads.beads import MOST_BEADS
 from compute.beads.census import MOST_BARS
 

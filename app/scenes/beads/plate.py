@@ -12,7 +12,7 @@ from app.display.painting import smoothed
 from app.scenes.beads.blueprint import Blueprint
 from app.scenes.beads.layout import FRAME, Pane
 from app.scenes.beads.machine import Machine
-from app.scenes.pond.ground import filled
+from app.scenes.common.depth_map import filled
 from compute.beads.walls import outline
 from compute.gpu import Gpu
 from shaders import SHADERS

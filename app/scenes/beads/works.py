@@ -18,8 +18,8 @@ from app.scenes.beads.ledger import Ledger
 from app.scenes.beads.machine import WIDEST
 from app.scenes.beads.params import BeadParams
 from app.scenes.beads.rattle import rattle
+from app.scenes.common.trig import cosine, sine
 from app.scenes.fingers import Finger
-from app.scenes.pond.turns import cosine, sine
 from app.scenes.saved import Count
 from compute.beads.beads import Beads
 from compute.beads.census import Census, Counts, Questions

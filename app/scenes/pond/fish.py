@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from app.scenes.pond.ground import Ground
-from app.scenes.pond.mask import WET
+from app.scenes.common.depth_map import Ground
+from app.scenes.common.mask import WET
 from app.scenes.pond.params import PondParams
 from app.scenes.pond.stones import Strike
 from compute.boids.flock import Flock

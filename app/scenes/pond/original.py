@@ -9,7 +9,7 @@ from app.display.view import PixelView, Viewport
 from app.scenes.base import Stage
 from app.scenes.fingers import Gesture
 from app.scenes.pond import stones
-from app.scenes.pond.basin import Basin
+from app.scenes.pond.base import WaterScene
 from app.scenes.pond.params import ORIGINAL_SIDE, PondParams
 from app.scenes.pond.stones import Hop, Strike
 from compute.pond.medium import open_water
@@ -24,7 +24,7 @@ _RIGHT = _LEFT + 2 * ORIGINAL_SIDE
 _WHITE, _RED, _GREEN, _STONE = 0xFF, 0xE0, 0x1C, 0x40
 
 
-class OriginalPond(Basin):
+class OriginalPond(WaterScene):
     rate = 30
     cycle = ("cursor",)
     strike_shapes = ("pyramid",)

@@ -11,9 +11,9 @@ from pydantic import Field, field_validator, model_validator
 from app.config.dials import Dial, clamp
 from app.config.model import UserPath
 from app.config.params import WallParams, param
+from app.scenes.common.grid_layout import GridLayout, water_aspect
+from app.scenes.common.mask import readable_mask
 from app.scenes.pond.apparatus import LONGEST_WAVE, MOST_ITEMS, SHORTEST_WAVE, Place, Shape, Source, carried
-from app.scenes.pond.layout import Layout, water_aspect
-from app.scenes.pond.mask import readable_mask
 from compute.pond.medium import BEACH, FASTEST, MOST_DAMPING, Wall
 from compute.pond.traces import MOST_PROBES
 from compute.pond.water import LONGEST_SIDE, Rule
@@ -53,7 +53,7 @@ INSTRUMENTS = ("probes", "ruler", "protractor", "line")
 _Kept = Annotated[int, Field(ge=8, le=LONGEST_SIDE)]
 
 
-_layout = lru_cache(32)(Layout)
+_layout = lru_cache(32)(GridLayout)
 """Shared, since each remembers its size."""
 
 
@@ -306,7 +306,7 @@ class PondParams(WallParams):
         return *self.shapes, *self.sources
 
     @property
-    def layout(self) -> Layout:
+    def layout(self) -> GridLayout:
         return self._layout_at(self.width or USUAL_SIZE[0])
 
     @property
@@ -319,7 +319,7 @@ class PondParams(WallParams):
         """A pond that sizes itself may turn out as small as this."""
         return self._layout_at(self.width or LEAST_FITTED_WIDTH).size[1]
 
-    def _layout_at(self, width: int) -> Layout:
+    def _layout_at(self, width: int) -> GridLayout:
         written = width, self.height or max(width * USUAL_SIZE[1] // USUAL_SIZE[0], 8)
         tank = self.is_tank
         hides_beaches = tank and self.edges == "absorb" and min(written) >= _LEAST_HIDING

@@ -11,13 +11,13 @@ from typing import Any
 
 from app.events import Button, Encoder, Event, Flick, Knob, Place, Touch
 from app.scenes.base import Stage
+from app.scenes.common.grid_layout import Cell, GridLayout, apart
 from app.scenes.fingers import Finger, Gesture
-from app.scenes.pond.doodles import DOODLES, doodle
-from app.scenes.pond.layout import Cell, Layout, apart
+from app.scenes.pond.interactive import InteractiveWater
 from app.scenes.pond.params import PondParams
-from app.scenes.pond.pool import Pool
-from app.scenes.pond.tank import STEPS_A_SECOND
-from app.scenes.pond.terrain import water_key
+from app.scenes.pond.rewind_patterns import DOODLES, doodle
+from app.scenes.pond.water.oscillators import STEPS_A_SECOND
+from app.scenes.pond.water.terrain import water_key
 from app.scenes.saved import Count, Saved
 from compute.pond.medium import whole
 from compute.pond.water import Heights
@@ -56,7 +56,7 @@ class Tape:
     doodles: Count = 0
 
 
-class RewindingPool(Pool):
+class RewindTank(InteractiveWater):
     actions: Mapping[str, str] = {
         "action": "Turn time round",
         "knob1": "Wind time to and fro",
@@ -238,6 +238,6 @@ class RewindingPool(Pool):
 
 
 @lru_cache(1)
-def _doodles_on(_gpu: object, _layout: Layout, _ground: bytes, _water: object) -> dict[int, Pending[Heights]]:
+def _doodles_on(_gpu: object, _layout: GridLayout, _ground: bytes, _water: object) -> dict[int, Pending[Heights]]:
     """Those that have been drawn, since drawing one takes llvmpipe half a frame."""
     return {}

@@ -7,8 +7,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from app.scenes.pond.ground import Ground
-from app.scenes.pond.mask import WET
+from app.scenes.common.depth_map import Ground
+from app.scenes.common.mask import WET
 from app.scenes.pond.params import PondParams
 from compute.hashing import mix, pick
 from compute.pond.water import Shape

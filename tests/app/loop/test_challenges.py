@@ -5,7 +5,7 @@ import pytest
 from app.checks.files import check_file
 from app.display.view import Viewport
 from app.errors import UserError
-from app.scenes.pond.touches import touch_of
+from app.scenes.pond.coordinates import touch_of
 from app.shows.presets import built_in_names, load_preset
 from app.shows.show import load_show
 from tests.rig.visitor import point, stroke

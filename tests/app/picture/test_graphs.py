@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from app.display.axes import ticks
 from app.picture.space import holds
-from app.scenes.pond.touches import touch_of
+from app.scenes.pond.coordinates import touch_of
 from app.shows.show import load_show
 from tests.rig.visitor import Screen
 

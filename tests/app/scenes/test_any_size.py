@@ -8,7 +8,7 @@ import pytest
 from app.quality.autosize import Cost, Fit
 from app.scenes.beads.ledger import total_variation
 from app.scenes.beads.params import BeadParams
-from app.scenes.pond.pool import Pool
+from app.scenes.pond.interactive import InteractiveWater
 from app.shows.presets import StoredPreset, load_preset
 from compute.fix15 import ONE
 from tests.rig.visitor import point
@@ -70,7 +70,7 @@ def test_a_hurried_machine_ends_its_run_in_time(play):
 
 
 def test_a_finer_pond_is_as_many_centimetres_wide_and_its_waves_are_as_fast():
-    fit = Fit(Pool.sizing, Cost(60, 0, 1, Pool.sizing.most))
+    fit = Fit(InteractiveWater.sizing, Cost(60, 0, 1, InteractiveWater.sizing.most))
     ponds = [at_size("pond-wall", width=fit.scaled(640, factor)) for factor in (1, 2.6, 4, 9, 30, 100, 1000)]
     assert len({pond.width for pond in ponds}) > 5
     assert [pond.width * pond.cell_cm for pond in ponds] == pytest.approx([64] * len(ponds), rel=0.01)

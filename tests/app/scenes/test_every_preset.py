@@ -132,8 +132,8 @@ def test_a_variation_is_safe_to_look_at_and_resumes_undrawn_to_the_same_state(gp
     part = round(1.1 * rate)
     script = visitor(1, filmed.scene, part)
     for step in range(part):
-        hands = swept("knob1", "knob2", hertz=4)(step, rate) + hammered("action")(step, rate)
-        script[step] = [("attract", 0)] * (step == 0) + hands + script.get(step, [])
+        finger_gestures = swept("knob1", "knob2", hertz=4)(step, rate) + hammered("action")(step, rate)
+        script[step] = [("attract", 0)] * (step == 0) + finger_gestures + script.get(step, [])
     assert flashing_area(filmed, 2 * part / rate, lambda step, _: script.get(step - part, ()), size) <= MOST_AREA
 
     resumed, _ = start(gpu, load_preset(name), {}, load=tmp_path / "filled.npz")

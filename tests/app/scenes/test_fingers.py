@@ -9,7 +9,7 @@ from app.errors import UserError
 from app.loop.session import Session
 from app.scenes.galton.dropping import place_of
 from app.scenes.galton.statistics import binomial
-from app.scenes.pond.touches import touch_of
+from app.scenes.pond.coordinates import touch_of
 from app.shows.presets import load_preset
 from compute.fix15 import ONE
 from tests.rig.visitor import point, stroke

@@ -10,14 +10,14 @@ from app.display.view import Viewport
 from app.errors import UserError
 from app.export.render import start
 from app.loop.snapshot import save_snapshot
-from app.scenes.pond import terrain
-from app.scenes.pond.editor import EDITS
-from app.scenes.pond.grips import grips_of
-from app.scenes.pond.ground import GREYS, ground_of
-from app.scenes.pond.history import arrangement_of
-from app.scenes.pond.mask import WET
-from app.scenes.pond.outlines import frame_of
-from app.scenes.pond.touches import touch_of
+from app.scenes.common.depth_map import GREYS, ground_of
+from app.scenes.common.mask import WET
+from app.scenes.common.outlines import frame_of
+from app.scenes.pond.coordinates import touch_of
+from app.scenes.pond.editor.editor import EDITS
+from app.scenes.pond.editor.transform_handles import grips_of
+from app.scenes.pond.editor.undo import arrangement_of
+from app.scenes.pond.water import terrain
 from app.shows.presets import load_preset
 from app.shows.saving import preset_text
 from app.shows.show import load_show
@@ -182,7 +182,7 @@ def test_an_edited_tank_reopens_the_same_on_any_display(play, tmp_path, name, di
     again = play(tmp_path / "mine.toml", display=(1024, 768)).scene
     assert again.params.shapes != session.scene.home.shapes
     np.testing.assert_array_equal(again.ground, session.scene.ground)
-    assert again.sight().dippers == session.scene.sight().dippers
+    assert again.sight().oscillators_of == session.scene.sight().oscillators_of
     assert again.params.probes == session.scene.params.probes
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from app.scenes.pond.mask import WET
+from app.scenes.common.mask import WET
 from compute.fix15 import ONE
 from tests.rig.pictures import pixels
 

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from app.errors import UserError
-from app.scenes.pond.ground import GREYS, ground_of
-from app.scenes.pond.mask import WET
+from app.scenes.common.depth_map import GREYS, ground_of
+from app.scenes.common.mask import WET
+from app.scenes.common.trig import sine
 from app.scenes.pond.params import PondParams
-from app.scenes.pond.turns import sine
 from app.shows.presets import load_preset
 
 

@@ -7,19 +7,19 @@ from app.config.scores import Scores
 from app.loop.recording import Recorder
 from app.loop.session import Session
 from app.scenes.base import Stage
-from app.scenes.pond import head_start
-from app.scenes.pond.scene import Pond
+from app.scenes.pond.ripple_tank import RippleTank
+from app.scenes.pond.water import prerun
 from app.shows.presets import load_preset
 from app.sound.mixer import Mixer
 from tests.rig.playing import Playing
 
 
 def test_a_head_start_that_was_prepared_in_pieces_gives_the_same_water(play, gpu):
-    head_start._started.clear()
+    prerun._started.clear()
     direct = play("ripple-lens", head_start=70).scene
-    head_start._started.clear()
-    assert len(list(Pond.prepare(Stage(gpu, 5, Mixer(), Scores()), direct.home))) == 9
-    assert not head_start.is_due(direct.params)
+    prerun._started.clear()
+    assert len(list(RippleTank.prepare(Stage(gpu, 5, Mixer(), Scores()), direct.home))) == 9
+    assert not prerun.is_due(direct.params)
     prepared = play("ripple-lens", head_start=70).scene
     assert direct.save().arrays["height"].any()
     assert (prepared.save().arrays["height"] == direct.save().arrays["height"]).all()

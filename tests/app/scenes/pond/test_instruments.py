@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.errors import UserError
-from app.scenes.pond.probes import Trace
+from app.scenes.pond.instruments.probes import Trace
 from compute.pond.traces import KEPT_STEPS
 from compute.pond.water import UNIT
 from tests.app.scenes.pond.test_editor import drag, typed

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from app.scenes.pond.layout import water_aspect
+from app.scenes.common.grid_layout import water_aspect
 from compute.pond.water import UNIT
 
 DISPLAYS = [(1920, 1080), (1080, 1920), (3840, 1080)]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from app.scenes.pond import rewind
-from app.scenes.pond.doodles import DOODLES
+from app.scenes.pond.rewind_patterns import DOODLES
 from app.shows.show import load_show
 from tests.rig.visitor import stroke
 

@@ -8,7 +8,7 @@ import pytest
 from scipy.optimize import brentq
 from scipy.signal import find_peaks
 
-from app.scenes.pond.tank import AMPLITUDE
+from app.scenes.pond.water.oscillators import AMPLITUDE
 from app.shows.presets import built_in_names, load_preset
 from app.shows.show import load_show
 from tests.rig.flashes import MOST_AREA, flashing_area

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from app.errors import UserError
-from app.scenes.pond.tank import AMPLITUDE
+from app.scenes.pond.water.oscillators import AMPLITUDE
 from tests.app.scenes.pond.test_level import level
 from tests.app.scenes.pond.test_walls import traced
 

@@ -7,7 +7,7 @@ import pytest
 
 from app.display.theme import THEMES
 from app.display.view import Viewport
-from app.scenes.pond import touches
+from app.scenes.pond import coordinates
 from compute.pond.water import UNIT
 from tests.rig.pictures import assert_picture
 
@@ -104,7 +104,7 @@ def test_a_touch_lands_under_the_finger_and_not_from_the_graph(play, size, grid)
     view = session.scene.view
     x, y = middle_of(is_wall(drawn(session, size))[: size[1] // 2])
     touch = view.touch_at(Viewport(size, size), x / size[0], y / size[1])
-    assert touches.cell_of(touch, grid) == pytest.approx((0.3 * grid[0], 0.3 * grid[1]), rel=0.02)
+    assert coordinates.cell_of(touch, grid) == pytest.approx((0.3 * grid[0], 0.3 * grid[1]), rel=0.02)
     session.apply("touch", view.touch_at(Viewport(size, size), 0.5, 0.97))
     assert not session.scene.state.strikes
 

@@ -1,0 +1,1 @@
+"""What several scenes share: shapes, masks and the depth map that they make, and exact trigonometry."""

@@ -1,0 +1,1 @@
+"""Drawing and dragging the things in a tank."""

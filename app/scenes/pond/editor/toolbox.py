@@ -1,0 +1,139 @@
+"""A tank's tools: their buttons, and the thing that each adds."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, Literal
+
+from app.scenes.common.grid_layout import Cell
+from app.scenes.pond.apparatus import Shape, Source
+from app.scenes.pond.params import PondParams
+from app.scenes.tools import Tool, ToolGroup
+
+ToolName = Literal[
+    "move", "wall", "shallows", "erase", "source", "bar", "slits", "mirror", "lens", "box", "disc", "prism", "probe"
+]
+PENS: dict[str, tuple[str, float]] = {"wall": ("rock", 5), "shallows": ("shallows", 30), "erase": ("water", 20)}
+"""Each with its fill and its width in cells."""
+MATERIALS: dict[str, dict[str, Any]] = {
+    "hold": {"fill": "rock", "wall": "hold"},
+    "free": {"fill": "rock", "wall": "free"},
+    "absorb": {"fill": "rock", "wall": "absorb"},
+    "shallows": {"fill": "shallows"},
+    "graded": {"fill": "shallows", "grade": "dome"},
+}
+_SHAPES: dict[str, tuple[Cell, dict[str, Any]]] = {
+    "slits": ((300, 5), {"form": "slits", "count": 2}),
+    "mirror": ((180, 6), {"form": "mirror"}),
+    "lens": ((180, 60), {"form": "lens", "fill": "shallows"}),
+    "box": ((70, 40), {"form": "box"}),
+    "disc": ((50, 50), {"form": "ellipse"}),
+    "prism": ((110, 95), {"form": "prism", "fill": "shallows"}),
+}
+"""With their sizes in cells."""
+_HALF_BAR = 100
+
+_BUTTONS = (
+    ("shapes", Tool("tool move", "Move", icon="move")),
+    ("shapes", Tool("tool wall", "Wall", icon="pen")),
+    ("shapes", Tool("tool shallows", "Shallows", icon="brush")),
+    ("shapes", Tool("tool erase", "Erase", icon="eraser")),
+    ("", Tool("delete", "Delete", icon="bin")),
+    ("sources", Tool("tool source", "Source", icon="source")),
+    ("sources", Tool("tool bar", "Bar", icon="bar")),
+    ("shapes", Tool("tool slits", "Slits", icon="slits")),
+    ("shapes", Tool("tool mirror", "Mirror", icon="mirror")),
+    ("shapes", Tool("tool lens", "Lens", icon="lens")),
+    ("shapes", Tool("tool box", "Block", icon="box")),
+    ("shapes", Tool("tool disc", "Disc", icon="disc")),
+    ("shapes", Tool("tool prism", "Prism", icon="prism")),
+    ("", Tool("undo", "Undo", icon="undo")),
+    ("", Tool("redo", "Redo", icon="redo")),
+)
+"""Each with the parameter that visitors must be allowed to change."""
+_MEASURING = (
+    Tool("tool probe", "Probe", icon="probe"),
+    Tool("show ruler", "Ruler", icon="ruler"),
+    Tool("show protractor", "Angle", icon="protractor"),
+    Tool("show line", "Slice", icon="slice"),
+    Tool("stopwatch", "Timer", icon="stopwatch"),
+)
+_LAST_ROW = (
+    Tool("flatten", "Still", icon="still"),
+    Tool("save...", "Save", icon="save", for_staff=True),
+    Tool("export", "Export", icon="table", for_staff=True),
+    Tool("tools", "Hide", icon="close", for_staff=True),
+)
+_MATERIAL_BUTTONS = (
+    Tool("material hold", "Fixed", icon="hold"),
+    Tool("material free", "Free", icon="free"),
+    Tool("material absorb", "Absorbs", icon="absorb"),
+    Tool("material shallows", "Shallows", icon="brush"),
+    Tool("material graded", "Graded", icon="graded"),
+)
+_SOURCE_BUTTONS = (
+    Tool("signal steady", "Steady", icon="steady"),
+    Tool("signal pulse", "Pulse", icon="pulse"),
+    Tool("signal packet", "Packet", icon="packet"),
+    Tool("shorter", "Shorter", icon="shorter"),
+    Tool("longer", "Longer", icon="longer"),
+)
+OPEN_THE_TOOLS = ToolGroup((Tool("tools", "Draw and measure"),), for_staff=True)
+
+
+def family_of(tool: str) -> str:
+    return {"source": "sources", "bar": "sources", "probe": "probes"}.get(tool, "shapes")
+
+
+def new_item(tool: str, cell: Cell, params: PondParams) -> Shape | Source | Cell:
+    layout = params.layout
+    at = layout.share(cell)
+    if tool in PENS:
+        fill, pen = PENS[tool]
+        return Shape.model_validate({"form": "stroke", "fill": fill, "pen": pen, "corners": [at]})
+    if tool in _SHAPES:
+        size, keys = _SHAPES[tool]
+        at = layout.share((round(cell[0]), round(cell[1])))  # on a cell's middle, a disc would have a spike
+        return Shape.model_validate({"at": at, "size": size_in_shares(size, params), **keys})
+    if tool == "bar":
+        left, _, width, _ = layout.visible
+        start, end = (
+            layout.share((x, cell[1]))
+            for x in (max(cell[0] - _HALF_BAR, left + 1), min(cell[0] + _HALF_BAR, left + width - 1))
+        )
+        return Source.model_validate({"at": start, "to": end})
+    return Source.model_validate({"at": at}) if tool == "source" else at
+
+
+def size_in_shares(cells: Cell, params: PondParams) -> Cell:
+    """Under 1, at which a shape would span the grid."""
+    across, down = (
+        min(round(side / whole, 5), 0.999) for side, whole in zip(cells, params.layout.written, strict=True)
+    )
+    return across, down
+
+
+def material_of(shape: Shape, params: PondParams) -> str:
+    if shape.is_dry:
+        return shape.wall or params.walls
+    return {"water": "", "shallows": "shallows" if shape.grade == "none" else "graded"}[shape.fill]
+
+
+def tool_groups(unlocked: set[str], lit: set[str], chosen: object, params: PondParams) -> Iterator[ToolGroup]:
+    """`lit` has the commands of the buttons that are on. What suits the `chosen` thing comes last."""
+
+    def group(tools: tuple[Tool, ...], sliders: tuple[str, ...] = ()) -> ToolGroup:
+        return ToolGroup(tuple(replace(tool, lit=tool.command in lit) for tool in tools), sliders=sliders)
+
+    yield group(tuple(tool for family, tool in _BUTTONS if not family or family in unlocked))
+    yield group(_MEASURING)
+    strength = Tool("view = waves" if params.view == "intensity" else "view = intensity", "Strength", icon="strength")
+    lit.add("view = waves")
+    yield group((strength,) * ("view" in unlocked) + _LAST_ROW)
+    if isinstance(chosen, Source):
+        lit.add(f"signal {chosen.signal}")
+        yield group(_SOURCE_BUTTONS)
+        yield group((Tool("lead", "Earlier"), Tool("lag", "Later")))
+    elif isinstance(chosen, Shape) and chosen.fill != "water":
+        lit.add(f"material {material_of(chosen, params)}")
+        sliders = {"slits": ("gap", "spacing"), "mirror": ("focus",)}.get(chosen.form, ())
+        yield group(_MATERIAL_BUTTONS, sliders + ("index",) * (not chosen.is_dry))

@@ -1,0 +1,130 @@
+"""The pond on a wall: the water from above, and its slice beneath."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from app.display.graph import Graph
+from app.display.painting import Painting
+from app.display.picture import Picture
+from app.display.surface import Size
+from app.display.view import Box, Label, View, Viewport
+from app.display.wording import Wording
+from app.events import Place
+from app.scenes.base import Stage
+from app.scenes.common.depth_map import Ground
+from app.scenes.pond import coordinates
+from app.scenes.pond.metrics import cell_of_place, find_moving, request_landmark
+from app.scenes.pond.params import PondParams
+from app.scenes.pond.view.instrument_marks import figure_in_units, figure_labels, instrument_labels
+from app.scenes.pond.view.probe_graph import probe_graph, probe_graph_room
+from app.scenes.pond.view.screen_layout import framing_of
+from app.scenes.pond.view.slice_graph import SliceGraph
+from app.scenes.pond.view.sunlit import SunlitRenderer
+from app.scenes.pond.view.tank_renderer import TankRenderer
+from app.scenes.pond.view.view_state import PondViewState
+from compute.readback import LateReading
+
+_STEPS_A_READING = {"focus": 30, "crest": 30, "calm": 30, "fish": 1}
+"""Of the landmarks that are read from the GPU."""
+
+
+class PondView(View):
+    def __init__(self, stage: Stage, params: Callable[[], PondParams], sight: Callable[[], PondViewState]) -> None:
+        self._params = params
+        self._gpu = stage.gpu
+        self._live = stage.live
+        self._sight = sight
+        self._built_for: object = None
+        self._laid: Ground | None = None
+        self._landmarks: dict[str, LateReading[Place | None]] = defaultdict(
+            lambda: LateReading(stage.gpu.driver, stage.live)
+        )
+        self._painting: Painting
+        self._water: SunlitRenderer | TankRenderer
+        self._graph: SliceGraph
+
+    @property
+    def natural_size(self) -> Size:  # type: ignore[override]
+        return coordinates.natural_size(self._params().size)
+
+    @property
+    def has_own_buttons(self) -> bool:  # type: ignore[override]
+        return self._params().tools
+
+    @property
+    def has_own_controls(self) -> Sequence[str]:  # type: ignore[override]
+        return ("view", "cursor", "look") if self._params().is_tank else ()
+
+    def draw(self, viewport: Viewport) -> Picture:
+        sight = self._sight()
+        params = viewport.shown(sight.params)
+        sight = sight if params is sight.params else replace(sight, params=params)
+        sight.traces()  # keeps them fresh for `graphs`
+        framing = framing_of(params, viewport.pixels)
+        wanted = (viewport.pixels, viewport.theme, framing, params.size, params.view)
+        if wanted != self._built_for:
+            kind = SunlitRenderer if params.view == "water" else TankRenderer
+            self._painting = Painting(self._gpu, viewport.pixels)
+            self._water = kind(self._gpu, sight, framing, viewport.theme)
+            self._graph = SliceGraph(self._gpu, viewport.pixels[0], self._live)
+            self._laid = None
+            self._built_for = wanted
+        if sight.ground is not self._laid:
+            self._water.lay_ground(sight)
+            self._laid = sight.ground
+        self._water.draw(self._painting, sight)
+        self._graph.draw(self._painting, sight, viewport)
+        return self._painting.picture
+
+    def labels(self, viewport: Viewport) -> Sequence[Label]:
+        sight = self._sight()
+        params = sight.params
+        framing = framing_of(params, viewport.size)
+        return [
+            *figure_labels(sight, viewport),
+            *self._graph.labels(params, viewport),
+            *instrument_labels(params, framing, viewport),
+        ]
+
+    def graphs(self, viewport: Viewport) -> Sequence[Graph]:
+        return probe_graph(self._sight(), viewport)
+
+    def graph_room(self, viewport: Viewport) -> Box:
+        left, top, across, down = probe_graph_room(self._sight(), viewport)
+        width, height = viewport.size
+        return left / width, top / height, across / width, down / height
+
+    def figure_of(self, name: str, wording: Wording) -> str | None:
+        return figure_in_units(name, self._params(), wording)
+
+    def cards_from(self, viewport: Viewport) -> float:
+        """A tall tank's apparatus is at its top, unless that is a mirror."""
+        home = self._sight().home
+        is_tall = viewport.size[1] > 1.3 * viewport.size[0]
+        places = [source.at[1] for source in home.sources] + [shape.at[1] for shape in home.shapes]
+        if self._params().tools:
+            return 0.5 * is_tall
+        return 0.62 if is_tall and home.sources and (home.keep or max(places) < 0.6) else 0
+
+    def cards_to(self, viewport: Viewport) -> float:
+        return framing_of(self._params(), viewport.size).room[1] / viewport.size[1]
+
+    def world_box(self, viewport: Viewport) -> Box:
+        params = viewport.shown(self._params())
+        framing = framing_of(params, viewport.pixels)
+        left, top = framing.pixel_of(0, 0)
+        right, bottom = framing.pixel_of(*coordinates.cell_of((1, 1), params.size))
+        width, height = viewport.pixels
+        return left / width, top / height, (right - left) / width, (bottom - top) / height
+
+    def locate(self, viewport: Viewport, where: str | Place) -> Place | None:
+        sight = self._sight()
+        if not isinstance(where, str):
+            cell: Place | None = cell_of_place(sight.home, where)
+        elif where in _STEPS_A_READING:
+            moment = sight.step // _STEPS_A_READING[where]
+            cell = self._landmarks[where].latest(moment, lambda: request_landmark(sight, where))
+        else:
+            cell = find_moving(sight, where)
+        return cell and self.shown_at(viewport, coordinates.touch_of(cell, sight.params.size))

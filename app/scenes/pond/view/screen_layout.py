@@ -1,0 +1,60 @@
+"""Where the grid and the slice's graph stand in a picture."""
+
+from dataclasses import dataclass
+
+from app.display.surface import Rect, Size
+from app.scenes.common.grid_layout import GRAPH_SHARE
+from app.scenes.pond.params import PondParams
+
+_MOST_CROPPED = 0.15
+_BORDER = 0.04
+"""Of the room's shorter side: the least surround, where the grid is shown whole."""
+
+
+@dataclass(frozen=True)
+class Framing:
+    """Places on the grid are in cells from its corner, so the first cell's middle is at 0.5."""
+
+    room: Size
+    """The pixels above the graph."""
+    visible: Rect
+    whole: bool
+    """Whether the grid stands in a surround. Otherwise it covers the room."""
+    zoom: float
+    """Pixels in a cell."""
+
+    @property
+    def corner(self) -> tuple[float, float]:
+        """The place at the picture's top left."""
+        left, top, width, height = self.visible
+        return left + (width - self.room[0] / self.zoom) / 2, top + (height - self.room[1] / self.zoom) / 2
+
+    @property
+    def stride(self) -> int:
+        """A grid much finer than the picture is read at every so many cells."""
+        return max(round(1 / self.zoom), 1)
+
+    @property
+    def bounds(self) -> tuple[float, float, float, float]:
+        """The left, top, right and bottom of the visible cells, in pixels."""
+        left, top, width, height = self.visible
+        return *self.pixel_of(left, top), *self.pixel_of(left + width, top + height)
+
+    def pixel_of(self, x: float, y: float) -> tuple[float, float]:
+        left, top = self.corner
+        return (x - left) * self.zoom, (y - top) * self.zoom
+
+    def place_of(self, x: float, y: float) -> tuple[float, float]:
+        left, top = self.corner
+        return left + x / self.zoom, top + y / self.zoom
+
+
+def framing_of(params: PondParams, picture: Size) -> Framing:
+    graph = round(GRAPH_SHARE * min(picture)) * params.has_graph
+    room = picture[0], picture[1] - graph
+    visible = params.layout.visible
+    zooms = room[0] / visible[2], room[1] / visible[3]
+    if min(zooms) >= (1 - _MOST_CROPPED) * max(zooms):
+        return Framing(room, visible, False, max(zooms))
+    border = 2 * _BORDER * min(room)
+    return Framing(room, visible, True, min((room[0] - border) / visible[2], (room[1] - border) / visible[3]))

@@ -1,0 +1,172 @@
+"""The slice's graph, beneath the water. That of a row is in line with the water above it."""
+
+import math
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from app.display.axes import round_down, ticks
+from app.display.painting import Painting
+from app.display.surface import Size
+from app.display.view import Label, Viewport
+from app.scenes.pond.instruments.slices import request_along, slice_of
+from app.scenes.pond.params import PondParams
+from app.scenes.pond.view.screen_layout import framing_of
+from app.scenes.pond.view.view_state import PondViewState
+from app.scenes.pond.water.oscillators import AMPLITUDE
+from compute.gpu import Gpu
+from compute.plan import groups
+from compute.pond.water import INTENSITY_UNIT, UNIT
+from compute.readback import LateReading, Pending
+from shaders import SHADERS
+
+_SHADERS = SHADERS / "pond"
+_POND_GAIN = 2.5
+"""Rain makes lower waves than a tank's oscillators do."""
+_STEPS_A_MEASUREMENT = 15
+_MEASUREMENTS_KEPT = 10
+_GROWTH = 2**0.25
+_HIGHEST, _LOWEST, _TITLE, _FIGURES = 0.25, 0.78, 0.12, 0.89
+"""Of the graph's height."""
+_WORDS = 0.125
+_MARGIN = 0.5
+
+
+@dataclass(frozen=True)
+class _Axes:
+    """In the pixels of a picture."""
+
+    top: int
+    height: int
+    left: float
+    right: float
+    origin: float
+    """Where the slice starts, which the upright axis's figures may hide."""
+    zoom: float
+    """Pixels in a cell."""
+    zero: float
+    swing: float
+    marks: list[float]
+    decimals: int
+    """These two are of the distances, in centimetres."""
+
+
+def _axes(params: PondParams, picture: Size) -> _Axes:
+    framing = framing_of(params, picture)
+    top = framing.room[1]
+    height = picture[1] - top
+    origin, _, right, _ = framing.bounds
+    left = max(origin, _MARGIN * height)
+    right = min(right, picture[0])
+    zoom = framing.zoom
+    if params.line:
+        origin = left = _MARGIN * height
+        right = picture[0] - 0.2 * height
+        zoom = (right - left) / slice_of(params).samples
+    highest, lowest = top + _HIGHEST * height, top + _LOWEST * height
+    zero = lowest if params.view == "intensity" else (highest + lowest) / 2
+    span = (left - origin) / zoom * params.cell_cm, (max(right, left + 1) - origin) / zoom * params.cell_cm
+    marks = ticks(span, int((right - left) / max(1.1 * height, 1)))
+    return _Axes(top, height, left, right, origin, zoom, zero, zero - highest, *marks)
+
+
+def _request_peak(sight: PondViewState) -> Pending[tuple[int, float]]:
+    """The step, and the most that the graph has to show then."""
+    params, water = sight.params, sight.water
+    along = slice_of(params)
+    intensities = request_along(water, water.intensity, along) if params.averaged else None
+    heights = request_along(water, water.now, along) if params.view != "intensity" else None
+
+    def peak() -> tuple[int, float]:
+        most = max(intensities().max(), 0) / INTENSITY_UNIT if intensities else 0
+        return sight.step, max(math.sqrt(2 * most), abs(heights()).max() / UNIT["stable"]) if heights else most
+
+    return peak
+
+
+class SliceGraph:
+    """The graph of the slice. Its upright axis grows at once to take in the waves, and shrinks after a few seconds."""
+
+    def __init__(self, gpu: Gpu, width: int, live: bool) -> None:
+        self._gpu = gpu
+        self._columns = gpu.image((width, 1), 2, "f4", zeroed=False)
+        self._peaks: deque[tuple[int, float]] = deque(maxlen=_MEASUREMENTS_KEPT)
+        self._peak = LateReading[tuple[int, float]](gpu.driver, live)
+        self._limit = 1.0
+
+    def draw(self, painting: Painting, sight: PondViewState, viewport: Viewport) -> None:
+        params = sight.params
+        theme = viewport.theme
+        axes = _axes(params, viewport.pixels)
+        if not axes.height:
+            return
+        self._fit(sight)
+        waves = params.view != "intensity"
+        envelope = waves and params.averaged
+        along = slice_of(params)
+        for binding, image in enumerate((sight.water.now, sight.water.intensity, self._columns)):
+            image.bind_to_image(binding)
+        self._gpu.kernel(_SHADERS / "slice.comp").run(
+            groups(self._columns.width, 64),
+            origin=along.origin,
+            way=along.way,
+            samples=along.samples,
+            first_column=axes.origin,
+            zoom=axes.zoom,
+            gain=1 / (self._limit * (UNIT["stable"] if waves else INTENSITY_UNIT)),
+            waves=waves,
+            envelope=envelope,
+        )
+        marks = axes.marks
+        painting.paint(
+            _SHADERS / "graph.frag",
+            rect=(0, axes.top, self._columns.width, axes.height),
+            top=axes.top,
+            zero=axes.zero,
+            swing=axes.swing,
+            pen=max(axes.height / 110, 0.6),
+            ends=(axes.left, axes.right),
+            first_mark=axes.origin,
+            marks_apart=(marks[1] - marks[0] if marks[1:] else 1e6) / params.cell_cm * axes.zoom,
+            level=axes.swing * round_down(self._limit) / self._limit,
+            waves=waves,
+            envelope=envelope,
+            ink=theme.shade("second" if waves else "accent"),
+            background=theme.shade("background"),
+            quiet=theme.shade("quiet"),
+            accent=theme.shade("accent"),
+        )
+
+    def labels(self, params: PondParams, viewport: Viewport) -> Iterator[Label]:
+        axes = _axes(params, viewport.size)
+        scale = round(_WORDS * axes.height / viewport.text, 2)
+        if scale * viewport.text < 7:
+            return
+        wording = viewport.wording
+        waves = params.view != "intensity"
+        name = wording.of("Height along the line (cm)" if waves else "Strength along the line (cm²)")
+        y = round(axes.top + _TITLE * axes.height)
+        gap = 0.06 * axes.height
+        yield Label(name, (round(axes.left), y), "left", scale)
+        yield Label(wording.of("Distance (cm)"), (round(axes.right - gap), y), "right", scale)
+        level = round_down(self._limit)
+        for side in (1, 0, -1) if waves else (1, 0):
+            figure = wording.number(side * level, max(-math.floor(math.log10(level) + 1e-9), 0) * abs(side))
+            y = round(axes.zero - side * axes.swing * level / self._limit)
+            yield Label(figure, (round(axes.left - gap), y), "right", 0.9 * scale, "quiet")
+        y = round(axes.top + _FIGURES * axes.height)
+        for mark in axes.marks:
+            x = round(axes.origin + mark / params.cell_cm * axes.zoom)
+            if x < viewport.size[0] - 2 * gap:
+                yield Label(wording.number(mark, axes.decimals), (x, y), "centre", 0.9 * scale, "quiet")
+
+    def _fit(self, sight: PondViewState) -> None:
+        params = sight.params
+        waves = params.view != "intensity"
+        measured = self._peak.latest(sight.step // _STEPS_A_MEASUREMENT, lambda: _request_peak(sight))
+        if measured and measured not in self._peaks:
+            self._peaks.append(measured)
+        least = AMPLITUDE / params.gain / (_POND_GAIN if params.view == "water" else 1)
+        least = least if waves else least * least / 2
+        most = max([least, *(peak for _, peak in self._peaks)])
+        self._limit = least * _GROWTH ** math.ceil(math.log(most / least, _GROWTH))

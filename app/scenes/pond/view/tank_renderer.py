@@ -1,0 +1,83 @@
+"""The ripple tank: height or intensity in the theme's colours, with its walls and shallows."""
+
+import math
+
+from app.display.painting import Painting
+from app.display.surface import Rect
+from app.display.theme import Theme, packed, spread
+from app.scenes.common.depth_map import WALL_OF_GREY, Ground
+from app.scenes.pond.view.depth_shading import Relief, blurred, field_of, outline, texture_of
+from app.scenes.pond.view.screen_layout import Framing
+from app.scenes.pond.view.sprite_layer import Layer
+from app.scenes.pond.view.sprites import Marks
+from app.scenes.pond.view.surface_pass import Surface
+from app.scenes.pond.view.view_state import PondViewState
+from app.scenes.pond.water.terrain import difference
+from compute.gpu import Gpu
+from compute.pond.medium import WALLS
+from shaders import SHADERS
+
+_SHADERS = SHADERS / "pond"
+_SHADES = 512
+_MARGIN = 8
+
+
+class TankRenderer:
+    def __init__(self, gpu: Gpu, sight: PondViewState, framing: Framing, theme: Theme) -> None:
+        self._gpu = gpu
+        self._framing = framing
+        self._theme = theme
+        self._surface = Surface(gpu, sight.params.size, framing)
+        self._cover = Layer(gpu, framing.room)
+        self._laid: Ground | None = None
+        self._over = Layer(gpu, framing.room)
+        self._ramp = gpu.image((_SHADES, 1), 1, "u4", zeroed=False)
+        self._ramp.write(packed(spread(theme.waves if sight.params.view == "waves" else theme.ramp, _SHADES)))
+
+    def lay_ground(self, sight: PondViewState) -> None:
+        """A finger or a knob may move the walls on every frame, so only what has changed is painted."""
+        framing = self._framing
+        theme = self._theme
+        part = self._changed(sight.ground)
+        self._laid = sight.ground
+        if not part:
+            return
+        relief = Relief(sight.ground, framing, framing.stride, _MARGIN, "water", part)
+        kinds = WALL_OF_GREY.take(relief.greys)
+        walls = (blurred(field_of(kinds == WALLS.index(wall))) for wall in WALLS[1:])
+        texture_of(self._gpu, outline(relief.dry), blurred(relief.shallows), *walls).use(0)
+        self._gpu.fragment_pass(_SHADERS / "walls.frag", WHOLE=framing.whole).draw(
+            self._cover.target,
+            part,
+            border=max(0.002 * sum(framing.room), 1),
+            relief=relief.rect,
+            bounds=framing.bounds,
+            sample_width=framing.zoom * framing.stride,
+            **theme.shades("background", "quiet", "text", "accent"),
+        )
+
+    def _changed(self, ground: Ground) -> Rect | None:
+        """In pixels."""
+        framing = self._framing
+        if self._laid is None:
+            return 0, 0, *framing.room
+        cells = difference(self._laid, ground)
+        if not cells:
+            return None
+        rows, columns = cells
+        reach = _MARGIN * framing.stride
+        left, top = (max(math.floor(pixel), 0) for pixel in framing.pixel_of(columns.start - reach, rows.start - reach))
+        right, bottom = map(
+            min, map(math.ceil, framing.pixel_of(columns.stop + reach, rows.stop + reach)), framing.room
+        )
+        return (left, top, right - left, bottom - top) if left < right and top < bottom else None
+
+    def draw(self, painting: Painting, sight: PondViewState) -> None:
+        self._surface.measure(sight)
+        self._over.copy(self._cover)
+        self._over.mark(list(Marks(sight, self._framing).above_water(self._theme)))
+        self._over.bind(1)
+        self._ramp.bind_to_image(2, write=False)
+        room = (0, 0, *self._framing.room)
+        defines = self._surface.defines | {"SHADES": _SHADES, "AVERAGED": sight.params.view == "intensity"}
+        painting.paint(_SHADERS / "tank.frag", defines, room, **self._surface.uniforms)

@@ -1,0 +1,1 @@
+"""The water simulation that every pond scene holds."""
