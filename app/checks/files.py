@@ -6,6 +6,7 @@ from pathlib import Path
 
 from app.checks.kinds import kind_of
 from app.checks.rehearsal import rehearse_events, rehearse_snapshot
+from app.config.files import read_text
 from app.config.scores import read_scores
 from app.config.settings import load_settings
 from app.devices.bindings import dead_bindings
@@ -14,7 +15,8 @@ from app.devices.profiles import load_profile
 from app.display.lettering import check_letters
 from app.display.wording import Wording
 from app.errors import UserError
-from app.languages.language import load_language
+from app.languages.language import load_language, parse_catalogue
+from app.languages.phrases import phrases
 from app.scenes.dive.levels import read_levels
 from app.scenes.dive.sprites import read_sprites
 from app.shows.names import SHOWS, built_in_shows
@@ -45,7 +47,9 @@ def _check_show(path: Path) -> None:
 
 def _check_catalogue(path: Path) -> None:
     language = load_language(path.name, path.parent, path)
-    _refuse(path.parent, catalogue_faults(language, Wording(languages=(language,))))
+    listed = parse_catalogue(read_text(path), path)
+    needed = [english for english in phrases() if english in listed]
+    _refuse(path.parent, catalogue_faults(language, Wording(languages=(language,)), needed))
 
 
 def _refuse(path: Path, faults: Iterable[str]) -> None:

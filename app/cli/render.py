@@ -66,7 +66,17 @@ def render(
         if events:
             note_source(events)
         session, recording = offline.start(
-            graphics.gpu, chosen, given, seed, events, load, fit, pixels, load_show(show) if show else None, language
+            graphics.gpu,
+            chosen,
+            given,
+            seed,
+            events,
+            load,
+            fit,
+            pixels,
+            load_show(show) if show else None,
+            language,
+            with_tables=bool(csv or probes),
         )
         if listen:
             from app.devices.ears import accompany

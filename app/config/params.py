@@ -12,6 +12,7 @@ from app.config.dials import Dial, Rotary, Selector
 from app.config.model import Model, UserPath, bounds, is_whole
 from app.config.sources import Digest, digest_of
 from app.errors import UserError
+from app.languages import phrase
 
 
 def param(
@@ -50,10 +51,16 @@ class Params(Model):
     """The parameters that fingers change by dragging. `visitors` can name them."""
     apparatus: ClassVar[tuple[str, ...]] = ()
     """A preset that changes one of these is another experiment, and inherits no guide or challenge."""
+    shaping: ClassVar[tuple[str, ...]] = ()
+    """A running scene takes changes to these, but `for_shape` may then lay its world out anew."""
 
     def values(self, names: Collection[str] | None = None) -> dict[str, Any]:
         """All of them, or these, as JSON."""
         return self.model_dump(mode="json", include=None if names is None else set(names))
+
+    def is_measured(self, by_table: bool) -> bool:
+        """Whether a render gives readings, in its report or `by_table`, that the picture's size must not change."""
+        return False
 
     def drawn_names(self) -> tuple[str, ...]:
         """The parameters that tools are now open to change. Such changes are work, which must not be lost."""
@@ -118,8 +125,8 @@ class WallParams(Params):
     look: Literal["smooth", "vga8", "vga4"] = param(
         "smooth",
         "True colour, or dithered through the originals' 8-bit or 4-bit palette.",
-        label="Colours",
-        names={"smooth": "All", "vga8": "256", "vga4": "16"},
+        label=phrase("Colours"),
+        names={"smooth": phrase("All"), "vga8": "256", "vga4": "16"},
     )
     clean: bool = param(False, "Only the simulation, with no caption, readout, graph or cursor.")
 

@@ -91,7 +91,7 @@ class View(ABC):
     def draw(self, viewport: Viewport) -> Picture: ...
 
     def labels(self, viewport: Viewport) -> Sequence[Label]:
-        """After `draw`. A scene's own words go through `viewport.wording.of`."""
+        """After `draw`. A scene's own words go through `viewport.wording.tr`."""
         return ()
 
     def graphs(self, viewport: Viewport) -> Sequence[Graph]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from app.config.dials import Dial, Rotary
 from app.config.text import Text
+from app.languages import phrase
 from app.languages.language import ENGLISH, Language
 
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
@@ -42,7 +43,7 @@ class Wording:
             own = {self.languages[0].code: own}
         return own.get(language.code, own.get(language.base, language.catalogue.get(text)))
 
-    def of(self, text: Text, **values: str) -> str:
+    def tr(self, text: Text, **values: str) -> str:
         """`values` fill its {placeholders}."""
         words = self.translation(text)
         if words is None:
@@ -59,15 +60,15 @@ class Wording:
     def setting(self, dial: Dial, value: object) -> str:
         """A parameter's value."""
         if isinstance(value, bool):
-            return self.of("On" if value else "Off")
+            return self.tr(phrase("On") if value else phrase("Off"))
         if not isinstance(dial, Rotary):
-            return self.of(dial.names.get(str(value), str(value)))
+            return self.tr(dial.names.get(str(value), str(value)))
         return self.number(value, dial.decimals) if dial.figure and isinstance(value, int | float) else ""
 
     def name(self, control: str, usual: str) -> str:
-        return self.of(self.names.get(control) or usual)
+        return self.tr(self.names.get(control) or usual)
 
     def hints(self, declared: Mapping[str, str], visiting: bool) -> dict[str, str]:
         """A scene's hints in the show's words. In a game that it is `visiting`, a preset gives only the ways out."""
         kept = {control: hint for control, hint in self.preset_hints.items() if not visiting or control in _FOR_LEAVING}
-        return {control: self.of(hint) for control, hint in {**declared, **self.show_hints, **kept}.items()}
+        return {control: self.tr(hint) for control, hint in {**declared, **self.show_hints, **kept}.items()}

@@ -71,10 +71,11 @@ def start(
     size: Size | None = None,
     show: Show | None = None,
     language: str | None = None,
+    with_tables: bool = False,
 ) -> tuple[Session, Recording | None]:
     """A snapshot's or a recording's own preset and seed come before `preset`, and `values` and `seed` before those.
 
-    Their world keeps its shape. Any other is laid out for a picture of `size`.
+    Their world keeps its shape. Any other is laid out for a picture of `size`, unless it is being measured.
     """
     recording = read_recording(events) if events else None
     snapshot = Snapshot(load, gpu.memory) if load else None
@@ -103,13 +104,14 @@ def start(
 
     if recording and not recording.header and any(event.control in SWITCHES for event in recording.events):
         recording = replace(recording, show=placed(preset, _walked(show or load_show(), language))[0])
+    is_shaped = not (header or snapshot or preset.params.is_measured(with_tables))
     session = Session(
         gpu,
         preset,
         seed,
         step=resume.entered if resume else 0,
         size_for=Fitter(gpu).size_for if fit else None,
-        aspect_of=(lambda each: Showing(each, size).aspect) if size and not (header or snapshot) else None,
+        aspect_of=(lambda each: Showing(each, size).aspect) if size and is_shaped else None,
     )
     if snapshot:
         snapshot.restore(session)

@@ -2,5 +2,5 @@
 
 
 def phrase(english: str) -> str:
-    """Marks words for the catalogues, where they are not declared and do not go straight to `Wording.of`."""
+    """Marks words for the catalogues. A literal that goes straight to `Wording.tr` needs no mark."""
     return english

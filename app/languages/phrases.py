@@ -1,65 +1,51 @@
-"""Every English phrase that Pegpond can show a visitor, found in its declarations and its built-in files."""
+"""Every English phrase that Pegpond can show a visitor, found where it is marked and in the built-in files."""
 
-import ast
+import io
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
+
+from babel.messages.extract import extract_python
 
 from hw_bridge.controls import CONTROLS
 from presets import PRESETS
 
 _APP = Path(__file__).parents[1]
-_CALLS = ("phrase", "of", "Gesture")
-"""Their first argument is a phrase."""
-_KEYWORDS = ("label", "names")
-_DECLARATIONS = ("actions", "readouts", "endings", "title", "tagline", "about", "about_by_touch")
+_MARKS = {"phrase": None, "tr": None}
+"""For Babel: the functions whose first argument is a phrase."""
 _TOML_KEYS = ("title", "caption", "topic", "text", "done")
 
 
-@cache
-def phrases() -> dict[str, str]:
-    """Each with the part of Pegpond that it is first found in."""
-    found = [(control.usual_name, "controls") for control in CONTROLS.values()]
-    for path in sorted(_APP.rglob("*.py")):
-        part = path.relative_to(_APP).with_suffix("").as_posix()
-        found += [(words, part) for words in in_source(path.read_text("utf-8"), declares=part.startswith("scenes"))]
-    for path in sorted(PRESETS.rglob("*.toml")):
-        found += [(words, f"presets/{path.stem}") for words in _in_table(tomllib.loads(path.read_text("utf-8")))]
-    for path in sorted(_APP.glob("scenes/dive/levels/*.txt")):
-        found += [(name, "scenes/dive/levels") for name in re.findall("^name: (.+)", path.read_text("utf-8"), re.M)]
+def phrases(parts: Callable[[str], bool] = lambda part: True) -> dict[str, str]:
+    """Those of these parts, such as "scenes/pond/params" or "presets/pong", each with the first that has it."""
     first: dict[str, str] = {}
-    for words, part in found:
-        if any(map(str.isalpha, re.sub(r"\{\w+\}", "", words))):
+    for words, part in _every_use():
+        if parts(part):
             first.setdefault(words, part)
     return first
 
 
-def in_source(source: str, declares: bool) -> Iterator[str]:
-    for node in ast.walk(ast.parse(source)):
-        match node:
-            case ast.Call(ast.Name(name) | ast.Attribute(attr=name), [first, *_]) if name in _CALLS:
-                yield from _literals(first)
-            case ast.Call(ast.Name("Tool"), [_, face, *_]):
-                yield from _literals(face)
-            case ast.keyword(name, value) if name in _KEYWORDS:
-                yield from _literals(value)
-            case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), value=value) if declares:
-                yield from _literals(value) if name in _DECLARATIONS else ()
+def in_source(source: bytes) -> list[str]:
+    calls: Iterable[tuple[Any, ...]] = extract_python(io.BytesIO(source), _MARKS, (), {})
+    firsts = (arguments[0] if isinstance(arguments, tuple) else arguments for _, _, arguments, _ in calls)
+    return [words for words in firsts if isinstance(words, str)]
 
 
-def _literals(node: ast.expr | None) -> Iterator[str]:
-    match node:
-        case ast.Constant(str() as words):
-            yield words
-        case ast.IfExp(_, one, other):
-            yield from _literals(one)
-            yield from _literals(other)
-        case ast.Dict(_, values):
-            for value in values:
-                yield from _literals(value)
+@cache
+def _every_use() -> list[tuple[str, str]]:
+    found = [(control.usual_name, "controls") for control in CONTROLS.values()]
+    for path in sorted(_APP.rglob("*.py")):
+        source = path.read_bytes()
+        if any(f"{mark}(".encode() in source for mark in ("phrase", ".tr")):
+            found += [(words, path.relative_to(_APP).with_suffix("").as_posix()) for words in in_source(source)]
+    for path in sorted(PRESETS.rglob("*.toml")):
+        found += [(words, f"presets/{path.stem}") for words in _in_table(tomllib.loads(path.read_text("utf-8")))]
+    for path in sorted(_APP.glob("scenes/dive/levels/*.txt")):
+        found += [(name, "scenes/dive/levels") for name in re.findall("^name: (.+)", path.read_text("utf-8"), re.M)]
+    return [(words, part) for words, part in found if any(map(str.isalpha, re.sub(r"\{\w+\}", "", words)))]
 
 
 def _in_table(value: Any, key: str = "") -> Iterator[str]:

@@ -268,7 +268,7 @@ class MainLoop:
         self._switches = session.switches
         self._periodic_due = 0.0
         self.parts.quality.start_scene(session)
-        self.parts.window.set_title(session.preset.wording.of(session.preset.title))
+        self.parts.window.set_title(session.preset.wording.tr(session.preset.title))
         if not session.scene.attract:
             self.hints.show()
 

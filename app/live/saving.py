@@ -73,7 +73,7 @@ def save_preset(
     path = _named(name) if name else entry.file or _new_paths([".toml"])[0]
     params, preset = session.scene.params, entry.written
     given = {"title": title, "caption": question}
-    words = {key: text for key, text in given.items() if text not in (None, preset.wording.of(getattr(preset, key)))}
+    words = {key: text for key, text in given.items() if text not in (None, preset.wording.tr(getattr(preset, key)))}
     text = updated_text(path, params, session.shape) if path.is_file() else None
     if text is None:
         text = preset_text(replace(preset, **words), params, session.shape)  # type: ignore[arg-type]

@@ -73,7 +73,7 @@ class OpenPreset:
 
     def restart(self, session: Session) -> None:
         """Start a new scene, for this display, with everything that was captured."""
-        built_in = self._edits_to_start_with()
+        built_in = self._edits_to_start_with(session)
         session.start(self._with(built_in))
         self.follow(session)
         self._built_in = set(built_in)
@@ -107,7 +107,7 @@ class OpenPreset:
         """Whether the display, or a value that has been typed, now calls for one."""
         if not session.scene.attract:
             self._capture_edits(session.scene)
-        typed = self._edits_to_start_with()
+        typed = self._edits_to_start_with(session)
         chosen = {name: value for name, value in self._shape.items() if name not in typed}
         return session.shape_of(self._with(typed)) != chosen
 
@@ -129,13 +129,14 @@ class OpenPreset:
     def _value(self, name: str) -> Any:
         return self.edits.get(name, getattr(self.written.params, name))
 
-    def _edits_to_start_with(self) -> dict[str, Any]:
+    def _edits_to_start_with(self, session: Session) -> dict[str, Any]:
         """Those that a running scene cannot take. One that holds only beside other edits brings them all."""
         fixed = {name: value for name, value in self.edits.items() if name in scene_class(self.written.scene).fixed}
+        shaping = {name: value for name, value in self.edits.items() if name in self.written.params.shaping}
         for values in (fixed, self.edits):
             with suppress(UserError):
-                self._with(values)
-                return values
+                is_reshaped = session.shape_of(self._with(values | shaping)) != session.shape_of(self._with(values))
+                return values | shaping if is_reshaped else values
         return {}
 
 

@@ -105,7 +105,7 @@ def _choices(viewport: Viewport, visitor: Visitor) -> tuple[list[_Tile], list[tu
     wording = viewport.wording
     if visitor.chooser == "exhibits":
         tiles = [
-            _Tile(wording.of(exhibit.title), place == visitor.place, exhibit.picture)
+            _Tile(wording.tr(exhibit.title), place == visitor.place, exhibit.picture)
             for place, exhibit in enumerate(visitor.exhibits)
         ]
         return tiles, [(f"exhibit.{place}", "program", place) for place in range(len(tiles))]
@@ -119,7 +119,7 @@ def _topics(viewport: Viewport, visitor: Visitor, room: Size) -> tuple[list[tupl
     none = _Block((), 1, (0, 0), False)
     if visitor.chooser != "exhibits" or len(visitor.exhibits) <= _MOST_UNGROUPED:
         return [], none
-    topics = by_topic(viewport.wording.of(exhibit.topic or OTHERS) for exhibit in visitor.exhibits)
+    topics = by_topic(viewport.wording.tr(exhibit.topic or OTHERS) for exhibit in visitor.exhibits)
     rows = math.ceil(len(topics) / max((room[0] - size) // (_TAB * size), 1))
     columns = math.ceil(len(topics) / rows)
     tile = (min(_WIDEST_TAB * size, (room[0] - size) // columns), round(3.2 * size))

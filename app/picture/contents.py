@@ -39,7 +39,7 @@ def hints_for(scene: Scene[Any], preset: Preset, wording: Wording, visitor: Visi
     if len(visitor.exhibits) < 2:
         does.pop("next", None)
         does.pop("previous", None)
-    names = {control: wording.of(name) for control, name in visitor.controls.items() if control != "touch"}
+    names = {control: wording.tr(name) for control, name in visitor.controls.items() if control != "touch"}
     return {control: (names[control], words) for control, words in does.items() if words and names.get(control)}
 
 
@@ -60,13 +60,13 @@ def control_items(
     knobs = {bindings.second: "knob2", bindings.first: "knob1" if "knob1" in hints else "encoder"}
     knobs = {name: knob for name, knob in knobs.items() if knob not in bindings.taken}
     if "encoder" in visitor.controls and "knob1" not in hints and "knob1" in bindings.hints():
-        hints["encoder"] = (wording.of(visitor.controls["encoder"]), wording.of(bindings.hints()["knob1"]))
+        hints["encoder"] = (wording.tr(visitor.controls["encoder"]), wording.tr(bindings.hints()["knob1"]))
 
     def setting(name: str) -> Item:
         dial = bindings.dials[name]
         value = getattr(scene.params, name)
         figure = view.figure_of(name, wording) or wording.setting(dial, value)
-        knob, label = hints.pop(knobs.get(name, ""), ("", wording.of(dial.label)))
+        knob, label = hints.pop(knobs.get(name, ""), ("", wording.tr(dial.label)))
         if not isinstance(dial, Selector):
             position = round(dial.position_of(value), 3)
             row = Slider(label, figure, position, name == bindings.selected, knob, frame if knob else 0)
@@ -79,7 +79,7 @@ def control_items(
     on_bound_knobs = []
     for knob in ("knob1", "knob2"):
         if knob in bindings.taken and (visitor.touching or not view.has_own_readout):  # by the preset's instrument
-            name, label = hints.pop(knob, ("", wording.of(scene.hints[knob])))
+            name, label = hints.pop(knob, ("", wording.tr(scene.hints[knob])))
             position = round(scene.position(knob) or 0, 3)
             turned = [each for each, dial in bindings.dials.items() if dial.label == scene.hints[knob]][:1]
             figure = "".join(wording.setting(bindings.dials[each], getattr(scene.params, each)) for each in turned)
@@ -96,7 +96,7 @@ def control_items(
         yield from map(setting, more)
     if not view.has_own_readout:
         for key, label in scene.readouts.items():
-            yield Item(Figure(wording.of(label), _figure(readout.get(key), wording)))
+            yield Item(Figure(wording.tr(label), _figure(readout.get(key), wording)))
         yield from (setting(name) for name in lately if name not in shown)
     if visitor.hinting and not (visitor.touching or view.has_own_buttons):
         said = set()
@@ -110,14 +110,14 @@ def story_items(preset: Preset, wording: Wording, explaining: bool, progress: Pr
     if progress:
         challenge = progress.challenge
         heading: Text = phrase("Challenge") if progress.celebrated is None else challenge.done
-        yield Item(Words(wording.of(heading), heading=True))
-        yield Item(Words(wording.of(challenge.text)))
+        yield Item(Words(wording.tr(heading), heading=True))
+        yield Item(Words(wording.tr(challenge.text)))
         count = " / ".join(map(wording.number, progress.count or ()))
         warmth = progress.nearness if count else _WARM * progress.nearness + (1 - _WARM) * progress.share
         yield Item(Meter(round(warmth * 50) / 50, progress.met, count))
     if explaining and preset.guide:
-        yield Item(Words(wording.of(WHATS_GOING_ON), heading=True))
-        yield Item(Words(wording.of(preset.guide.text)))
+        yield Item(Words(wording.tr(WHATS_GOING_ON), heading=True))
+        yield Item(Words(wording.tr(preset.guide.text)))
 
 
 def _sliders(scene: Scene[Any], visitor: Visitor) -> list[str]:
@@ -143,7 +143,7 @@ def _buttons(scene: Scene[Any], wording: Wording, visitor: Visitor) -> Iterator[
         twins = [*scene.actions.values()].count(scene.actions.get(control, ""))
         if control not in hints or not twins or (twins > 1 and control not in BUTTONS):
             continue
-        words = does[control] or wording.of(hints[control])
+        words = does[control] or wording.tr(hints[control])
         if control == "knob1" and (control not in scene.more_sliders or control in scene.bindings.taken):
             continue
         if control in ("knob1", "tilt"):
@@ -155,7 +155,7 @@ def _buttons(scene: Scene[Any], wording: Wording, visitor: Visitor) -> Iterator[
 
 def _tool_rows(group: ToolGroup, wording: Wording, visitor: Visitor) -> Iterator[Item]:
     if group.label:
-        yield Item(Words(wording.of(group.label)))
+        yield Item(Words(wording.tr(group.label)))
     for first in range(0, len(group.tools), _MOST_IN_A_ROW):
         tools = group.tools[first : first + _MOST_IN_A_ROW]
         faces = [
@@ -167,4 +167,4 @@ def _tool_rows(group: ToolGroup, wording: Wording, visitor: Visitor) -> Iterator
 def _figure(value: object, wording: Wording) -> str:
     if isinstance(value, int | float):
         return wording.number(value, 0 if isinstance(value, int) else 2)
-    return "-" if value is None else wording.of(str(value))
+    return "-" if value is None else wording.tr(str(value))

@@ -151,7 +151,7 @@ class Interface:
         lately = [name for name, step in self._changed_at.items() if step >= since][-_MOST_CHANGED:]
         controls = list(control_items(scene, preset, wording, showing.visitor, self._readout, lately, self._tools))
         if controls and preset.title and not banded:
-            controls.insert(0, Item(Words(wording.of(preset.title), heading=True)))
+            controls.insert(0, Item(Words(wording.tr(preset.title), heading=True)))
         story = list(story_items(preset, wording, showing.explaining, showing.progress))
         size = round(viewport.text * 0.85)
         style = Style(size, 0, viewport.theme, wording.language.from_right, showing.visitor.touching)
@@ -175,7 +175,7 @@ class Interface:
         for pin in guide.labels if guide else ():
             found = view.locate(viewport, pin.at)
             if found:
-                yield from stickers.pin(viewport.wording.of(pin.text), _pixel(area, found), size, theme, space)
+                yield from stickers.pin(viewport.wording.tr(pin.text), _pixel(area, found), size, theme, space)
         gestures = scene.gestures() if showing.visitor.shown_gestures and not scene.fingers else ()
         if gestures:
             turn, seconds = divmod(scene.step / scene.rate, stickers.GESTURE_SECONDS)

@@ -67,27 +67,27 @@ class Showing:
     def invitation_apart(self, params: Params) -> str:
         """The invitation, where the band has no room for it."""
         is_in_band = self.band(params) and _latest.has_invitation
-        return "" if is_in_band else self.wording.of(self.invitation or "")
+        return "" if is_in_band else self.wording.tr(self.invitation or "")
 
     def _worded_band(self) -> tuple[Card, bool]:
         preset = self.preset
         # Every language's band is as high as the highest, so that the world keeps its shape when one is chosen.
         wording = replace(self.wording, words=preset.words, languages=preset.languages)
         others = tuple(self._caption(wording.in_language(language)) for language in preset.languages)
-        caption = replace(self._caption(wording), aside=wording.of(self.invitation or ""))
+        caption = replace(self._caption(wording), aside=wording.tr(self.invitation or ""))
         worded = caption, self.display, preset.theme, others
         return band_for(*worded), has_room_for_aside(*worded)
 
     def _caption(self, wording: Wording) -> Caption:
         """Where there are two languages at once, the second is the first of the others."""
         preset = self.preset
-        title, text = wording.of(preset.title), wording.of(preset.caption)
+        title, text = wording.tr(preset.title), wording.tr(preset.caption)
         others = [language for language in preset.languages if language != wording.language]
         if not (preset.bilingual and others):
             return Caption(title, text)
         second = wording.in_language(others[0])
-        titles = dict.fromkeys([title, second.of(preset.title)])
-        again = second.of(preset.caption)
+        titles = dict.fromkeys([title, second.tr(preset.title)])
+        again = second.tr(preset.caption)
         return Caption("  \u00b7  ".join(titles), text, again="" if again == text else again)
 
     def room(self, params: Params) -> Size:

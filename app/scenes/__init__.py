@@ -1,5 +1,6 @@
 """The registries of scenes and of the arcade's games. Each is imported when it is first wanted."""
 
+import re
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
@@ -19,7 +20,7 @@ GAMES = {
 SCENES = {
     "beads": "beads.scene:BeanMachine",
     "galton": "galton.scene:Galton",
-    "pond": "pond.ripple_tank:RippleTank",
+    "pond": "pond.scene:AnyPond",
     "arcade": "arcade.scene:Arcade",
     **dict.fromkeys(GAMES, "arcade.scene:Arcade"),
     "boids": "boids.scene:BoidsScene",
@@ -31,6 +32,12 @@ def scene_class(name: str) -> "type[Scene[Any]]":
     found = resolve_name(f"{__name__}.{SCENES[name]}")
     kind: type[Scene[Any]] = found.opened_at(name) if name in GAMES else found
     return kind
+
+
+def scene_modules(name: str) -> set[str]:
+    """The files or folders here that belong to it. The arcade's menu leads to every game."""
+    paths = [SCENES[name], *(GAMES.values() if name in (*GAMES, "arcade") else ())]
+    return {re.split("[.:]", path)[0] for path in paths}
 
 
 def game_class(name: str) -> "type[ArcadeGame[Any, Any]]":

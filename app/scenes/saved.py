@@ -49,8 +49,9 @@ class Saved:
         return np.ascontiguousarray(array, np.int32)
 
     def with_part(self, name: str, state: object) -> "Saved":
-        """With a subclass's own dataclass under a key of `state`."""
-        return replace(self, state={**(self.state or {}), name: as_json(state)})
+        """With a subclass's own dataclass under a key of `state`, beside any fields that are there."""
+        whole = self.state or {}
+        return replace(self, state={**whole, name: whole.get(name, {}) | as_json(state)})
 
     def part_as(self, name: str, kind: type[_State]) -> _State:
         """That dataclass, checked. Where the file has none, its defaults."""

@@ -2,7 +2,7 @@
 
 import difflib
 import io
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from babel.messages.catalog import Catalog
@@ -14,6 +14,7 @@ from app.display.wording import PLACEHOLDER, Wording
 from app.errors import UserError
 from app.languages.language import OWN_NAME, Language, built_in_catalogue, locale_of, parse_catalogue
 from app.languages.phrases import phrases
+from app.scenes import SCENES, scene_modules
 from app.shows.presets import Preset
 from app.shows.show import WHOLE_SHOW, Show, load_show
 
@@ -33,7 +34,8 @@ def write_catalogue(name: str, show_path: Path | None) -> tuple[Path, int]:
         show = load_show(show_path, forgiving=True)
         if WHOLE_SHOW in show.faults:
             raise UserError(show.faults[WHOLE_SHOW])
-        wanted = {text: show_path.name for _, text in _texts(show) if text and isinstance(text, str)} | wanted
+        own = {text: show_path.name for _, text in _texts(show) if text and isinstance(text, str)}
+        wanted = own | phrases_of(show)
     known = built_in_catalogue(code.partition("_")[0])
     for english, part in wanted.items():
         if english not in catalogue:
@@ -43,6 +45,19 @@ def write_catalogue(name: str, show_path: Path | None) -> tuple[Path, int]:
     write_po(written, catalogue, width=120)
     write_text(path, written.getvalue().decode(catalogue.charset))
     return path, sum(not catalogue[english].string or catalogue[english].fuzzy for english in wanted)
+
+
+def phrases_of(show: Show) -> dict[str, str]:
+    """Those of Pegpond's own that its visitors can meet: the interface's, its scenes' and its presets'."""
+    needed = {module for preset in show.presets for module in scene_modules(preset.scene)}
+    others = {f"scenes/{module}" for scene in SCENES for module in scene_modules(scene) - needed}
+    texts = [*(text for _, text in _texts(show)), *(preset.topic for preset in show.presets)]
+    said = {version for text in texts for version in versions(text)}
+    of_presets = {words: part for words, part in phrases().items() if words in said}
+    return (
+        phrases(lambda part: not part.startswith("presets/") and "/".join(part.split("/")[:2]) not in others)
+        | of_presets
+    )
 
 
 def translation_faults(show: Show) -> Iterator[str]:
@@ -65,7 +80,7 @@ def translation_faults(show: Show) -> Iterator[str]:
             for key, text in texts
             if _is_missing(text, wording)
         )
-        yield from catalogue_faults(language, wording)
+        yield from catalogue_faults(language, wording, phrases_of(show))
 
 
 def unknown_languages(key: str, text: Text, codes: list[str]) -> Iterator[str]:
@@ -74,9 +89,9 @@ def unknown_languages(key: str, text: Text, codes: list[str]) -> Iterator[str]:
             yield f"{key}: unknown language {code!r}."
 
 
-def catalogue_faults(language: Language, wording: Wording) -> Iterator[str]:
+def catalogue_faults(language: Language, wording: Wording, needed: Collection[str]) -> Iterator[str]:
     name = language.file.name if language.file else f"{language.code}.po"
-    translated = {english: wording.translation(english) for english in phrases()}
+    translated = {english: wording.translation(english) for english in needed}
     missing = [english for english, words in translated.items() if words is None and english != OWN_NAME]
     if missing and language.base != "en":
         named = ", ".join(map(repr, missing[:_MOST_NAMED]))

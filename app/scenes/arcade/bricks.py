@@ -9,6 +9,7 @@ from pydantic import Field
 from app.config.params import param
 from app.display.canvas import Canvas
 from app.events import Event, Knob
+from app.languages import phrase
 from app.scenes.arcade import looks
 from app.scenes.arcade.game import READY_STEPS, ArcadeGame, ArcadeParams
 from app.scenes.arcade.layouts import HEIGHT, WIDTH
@@ -36,7 +37,7 @@ class BricksParams(ArcadeParams):
     rows: int = param(6, "Rows of bricks in a new game.", 1, MOST_ROWS)
     balls: int = param(3, "Balls in a game. The original has one.", 1, 9)
     speed: float = param(
-        2.4, "The ball's first speed, in pixels a step. It grows by two thirds.", 1, 8, label="Speed", step=0.2
+        2.4, "The ball's first speed, in pixels a step. It grows by two thirds.", 1, 8, label=phrase("Speed"), step=0.2
     )
 
 
@@ -56,13 +57,17 @@ class BricksState(GameState):
 
 class Bricks(ArcadeGame[BricksParams, BricksState]):
     declared = BricksParams
-    title = "Bricks"
+    title = phrase("Bricks")
     hue = looks.YELLOW
-    tagline = "Knock down the wall"
-    about = "The paddle's ends send the ball wide. Get it behind the wall: each brick in a run scores more."
+    tagline = phrase("Knock down the wall")
+    about = phrase("The paddle's ends send the ball wide. Get it behind the wall: each brick in a run scores more.")
     phases = ("ready", "playing", "over", "won")
-    endings: Mapping[str, str] = {"over": "GAME OVER", "won": "YOU WIN!"}
-    actions: Mapping[str, str] = {"knob1": "Move the paddle", "action": "Serve, restart", "menu": "Other games"}
+    endings: Mapping[str, str] = {"over": phrase("GAME OVER"), "won": phrase("YOU WIN!")}
+    actions: Mapping[str, str] = {
+        "knob1": phrase("Move the paddle"),
+        "action": phrase("Serve, restart"),
+        "menu": phrase("Other games"),
+    }
 
     def new_state(self, old: BricksState | None) -> BricksState:
         state = BricksState(cells=[[1] * COLUMNS for _ in range(self.params.rows)], balls=self.params.balls)
@@ -162,8 +167,10 @@ class Bricks(ArcadeGame[BricksParams, BricksState]):
             paint_ball(canvas, COURT, state.ball)
         if state.phase == "ready":
             wording = self.viewport.wording
-            left = wording.of("{count} balls to play" if state.balls > 1 else "1 ball to play", count=str(state.balls))
-            self.banner(canvas, wording.of("GET READY"), left)
+            left = wording.tr(
+                phrase("{count} balls to play") if state.balls > 1 else phrase("1 ball to play"), count=str(state.balls)
+            )
+            self.banner(canvas, wording.tr("GET READY"), left)
 
     def readout(self) -> dict[str, Any]:
         return super().readout() | {"bricks": self._left, "balls": self.state.balls}

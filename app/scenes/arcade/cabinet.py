@@ -32,10 +32,11 @@ class Cabinet:
         if ending:
             wording = viewport.wording
             button = wording.name("action", phrase("ACTION"))
-            again = wording.of(
-                "Tap here to play again" if viewport.by_touch else "Press {button} to play again", button=button
+            again = wording.tr(
+                phrase("Tap here to play again") if viewport.by_touch else phrase("Press {button} to play again"),
+                button=button,
             )
-            game.banner(self._field, wording.of(ending), again)
+            game.banner(self._field, wording.tr(ending), again)
         self.screen.canvas.image.paste(self._field.image, self._layout.corner)
         self.screen.layer = game.layer()
 
@@ -47,10 +48,10 @@ def _panels_for(game: ArcadeGame[Any, Any], viewport: Viewport, visiting: bool) 
     reworded = wording.hints(own, visiting)
     about = (viewport.by_touch and game.about_by_touch) or game.about
     return Panels(
-        title=wording.of(game.title).upper(),
-        about=wording.of("Demonstration. Touch any control to play." if game.attract else about),
+        title=wording.tr(game.title).upper(),
+        about=wording.tr(phrase("Demonstration. Touch any control to play.") if game.attract else about),
         hue=game.hue,
-        figures={wording.of(name): figure for name, figure in game.figures().items()},
+        figures={wording.tr(name): figure for name, figure in game.figures().items()},
         hints={control: reworded[control] for control in own},
         wording=wording,
         by_touch=viewport.by_touch,

@@ -10,6 +10,7 @@ from PIL import Image
 from app.config.params import param
 from app.display.canvas import Canvas
 from app.events import Button, Encoder, Event, Flick, Knob, Touch, tap
+from app.languages import phrase
 from app.scenes.arcade import looks
 from app.scenes.arcade.game import ArcadeGame, ArcadeParams
 from app.scenes.arcade.layouts import HEIGHT, WIDTH
@@ -30,8 +31,10 @@ _FIGURES = ((3, 2), (3, 4), (5, 4), (1, 2), (5, 6), (5, 3))
 
 
 class EtchParams(ArcadeParams):
-    nib: int = param(2, "The pen's radius in pixels. The original's is 4.", 0, 8, label="Nib")
-    rainbow: bool = param(True, "The ink changes colour along the line. Otherwise it is white.", label="Rainbow")
+    nib: int = param(2, "The pen's radius in pixels. The original's is 4.", 0, 8, label=phrase("Nib"))
+    rainbow: bool = param(
+        True, "The ink changes colour along the line. Otherwise it is white.", label=phrase("Rainbow")
+    )
 
 
 @dataclass
@@ -73,19 +76,19 @@ def _swing(phase: int) -> int:
 
 class Etch(ArcadeGame[EtchParams, EtchState]):
     declared = EtchParams
-    title = "Etch"
+    title = phrase("Etch")
     hue = looks.ORANGE
-    tagline = "Draw a picture"
-    about = "One knob draws across and the other up and down. Can you make a circle?"
-    about_by_touch = "The pen follows your finger. Can you make a circle?"
+    tagline = phrase("Draw a picture")
+    about = phrase("One knob draws across and the other up and down. Can you make a circle?")
+    about_by_touch = phrase("The pen follows your finger. Can you make a circle?")
     phases = ("drawing", "erasing")
     actions: Mapping[str, str] = {
-        "knob1": "Left and right",
-        "knob2": "Up and down",
-        "action": "Erase",
-        "flick": "Erase",
-        "mode": "Encoder's axis",
-        "menu": "Other games",
+        "knob1": phrase("Left and right"),
+        "knob2": phrase("Up and down"),
+        "action": phrase("Erase"),
+        "flick": phrase("Erase"),
+        "mode": phrase("Encoder's axis"),
+        "menu": phrase("Other games"),
     }
     endless = True
     lasting = True
@@ -185,7 +188,9 @@ class Etch(ArcadeGame[EtchParams, EtchState]):
         if state.phase == "erasing":
             canvas.box(0, state.age * HEIGHT // _WIPE_STEPS, WIDTH, 2, shade(self.hue, 2))
         elif not state.inked:
-            prompt = self.viewport.wording.of("Draw with a finger" if self.viewport.by_touch else "Turn a knob to draw")
+            prompt = self.viewport.wording.tr(
+                phrase("Draw with a finger") if self.viewport.by_touch else phrase("Turn a knob to draw")
+            )
             canvas.words(WIDTH // 2, 196, prompt, GREY, self.viewport.theme.font, WIDTH, "centre")
         canvas.circle(*self._pixel(state.x.pen, state.y.pen), self.params.nib + 3, WHITE, filled=False)
 

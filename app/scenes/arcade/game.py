@@ -48,7 +48,7 @@ class ArcadeGame(Game[A, S]):
     """On the cabinet's side."""
     about_by_touch = ""
     """In its place for a visitor with no knobs, where it speaks of them."""
-    actions: Mapping[str, str] = {"action": "Start again", "menu": "Other games"}
+    actions: Mapping[str, str] = {"action": phrase("Start again"), "menu": phrase("Other games")}
     """What each control does. The cabinet draws them, in this order."""
     endings: Mapping[str, str] = {}
     """The phases that end the game, and the banner of each."""

@@ -7,6 +7,7 @@ from typing import Any
 from app.display.canvas import Canvas
 from app.display.fonts import LARGE
 from app.events import Encoder, Event, Knob, Touch, tap
+from app.languages import phrase
 from app.scenes import GAMES, game_class
 from app.scenes.arcade import looks
 from app.scenes.arcade.game import ArcadeGame, ArcadeParams
@@ -33,12 +34,12 @@ class MenuState(GameState):
 
 
 class Menu(ArcadeGame[ArcadeParams, MenuState]):
-    title = "Arcade"
+    title = phrase("Arcade")
     hue = looks.PINK
-    about = "Five games for two knobs and two buttons."
-    about_by_touch = "Five games to play with a finger."
+    about = phrase("Five games for two knobs and two buttons.")
+    about_by_touch = phrase("Five games to play with a finger.")
     phases = ("menu",)
-    actions: Mapping[str, str] = {"knob1": "Choose a game", "action": "Play it"}
+    actions: Mapping[str, str] = {"knob1": phrase("Choose a game"), "action": phrase("Play it")}
     picked: str | None = None
     """The game for the arcade to open."""
 
@@ -85,7 +86,7 @@ class Menu(ArcadeGame[ArcadeParams, MenuState]):
         return moves.get(self.state.age % 121, [])
 
     def draw(self, canvas: Canvas) -> None:
-        heading = self.viewport.wording.of("CHOOSE A GAME!")
+        heading = self.viewport.wording.tr("CHOOSE A GAME!")
         canvas.words(WIDTH // 2, 14, heading, WHITE, self.viewport.theme.font, WIDTH - 8, "centre", LARGE)
         for row, name in enumerate(GAMES):
             self._draw_row(canvas, name, _TOP + row * _pitch(), lit=row == self.state.chosen)
@@ -116,13 +117,13 @@ class Menu(ArcadeGame[ArcadeParams, MenuState]):
         name_top = middle - (_TWO_LINES if has_tagline else LARGE[1]) // 2
         wording = self.viewport.wording
         font = self.viewport.theme.font
-        title = wording.of(game.title).upper()
+        title = wording.tr(game.title).upper()
         canvas.words(36, name_top, title, WHITE if lit else shade(game.hue), font, 110, cell=LARGE)
         if has_tagline:
-            canvas.words(36, name_top + 23, wording.of(game.tagline), GREY, font, WIDTH - 50)
+            canvas.words(36, name_top + 23, wording.tr(game.tagline), GREY, font, WIDTH - 50)
         best = self.stage.scores.best(name)
         if best:
-            record = f"{wording.of('BEST')} {best}"
+            record = f"{wording.tr('BEST')} {best}"
             canvas.words(WIDTH - 16, name_top + 5, record, shade(looks.YELLOW, 4), font, 78, "right")
         if lit:
             x = 20 + abs(self.step // 8 % 6 - 3)

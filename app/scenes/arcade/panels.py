@@ -90,7 +90,7 @@ def _sides(canvas: Canvas, panels: Panels) -> None:
         canvas.text(98, top + 17, str(figure), shade(YELLOW, 4) if row else WHITE, "centre", LARGE, 2)
     if not panels.figures:
         _emblem(canvas, 98, 256, panels.hue)
-    canvas.words(542, 36, panels.wording.of("CONTROLS"), GREY, panels.font, 176, "centre", LARGE)
+    canvas.words(542, 36, panels.wording.tr("CONTROLS"), GREY, panels.font, 176, "centre", LARGE)
 
 
 def _marquee(canvas: Canvas, panels: Panels) -> None:
@@ -133,7 +133,7 @@ def _hint(canvas: Canvas, box: Box, control: str, panels: Panels) -> None:
     rows = box.height // LINE
     called = panels.wording.name(control, _CONTROLS.get(control, control.upper()))
     if panels.by_touch:
-        called = panels.wording.of("TAP HERE")
+        called = panels.wording.tr("TAP HERE")
     name = _wrapped(called, panels.font, room, rows - bool(hint))
     does = _wrapped(hint, panels.font, room, rows - len(name))
     lines = [(line, GREY) for line in name] + [(line, WHITE) for line in does]

@@ -43,9 +43,9 @@ _LONGEST_RAMP = 20
 class PongParams(ArcadeParams):
     points: int = param(5, "Points that win a game. The original plays one.", 1, 21)
     speed: float = param(
-        2.6, "A serve's speed, in pixels a step. It doubles over a long rally.", 1, 8, label="Speed", step=0.2
+        2.6, "A serve's speed, in pixels a step. It doubles over a long rally.", 1, 8, label=phrase("Speed"), step=0.2
     )
-    skill: int = param(5, "How well the computer aims.", 1, 10, label="Skill")
+    skill: int = param(5, "How well the computer aims.", 1, 10, label=phrase("Skill"))
 
 
 @dataclass
@@ -71,18 +71,18 @@ class PongState(GameState):
 
 class Pong(ArcadeGame[PongParams, PongState]):
     declared = PongParams
-    title = "Pong"
+    title = phrase("Pong")
     hue = looks.CYAN
-    tagline = "One player or two"
-    about = "Turn a knob to take a paddle from the computer. A return scores 1 and a point 10."
-    about_by_touch = "Drag a paddle to take it from the computer. A return scores 1 and a point 10."
+    tagline = phrase("One player or two")
+    about = phrase("Turn a knob to take a paddle from the computer. A return scores 1 and a point 10.")
+    about_by_touch = phrase("Drag a paddle to take it from the computer. A return scores 1 and a point 10.")
     phases = ("ready", "playing", "red won", "green won")
-    endings: Mapping[str, str] = {"red won": "RED WINS!", "green won": "GREEN WINS!"}
+    endings: Mapping[str, str] = {"red won": phrase("RED WINS!"), "green won": phrase("GREEN WINS!")}
     actions: Mapping[str, str] = {
-        "knob1": "Red paddle",
-        "knob2": "Green paddle",
-        "action": "Serve, restart",
-        "menu": "Other games",
+        "knob1": phrase("Red paddle"),
+        "knob2": phrase("Green paddle"),
+        "action": phrase("Serve, restart"),
+        "menu": phrase("Other games"),
     }
 
     def new_state(self, old: PongState | None) -> PongState:
@@ -182,11 +182,13 @@ class Pong(ArcadeGame[PongParams, PongState]):
         for index, (side, hue) in enumerate(zip(state.sides, _HUES, strict=True)):
             canvas.text(WIDTH // 2, (230, 50)[index], str(side.points), shade(hue, 2), "centre", LARGE, 2)
             number = str(index + 1)
-            knob = wording.name(f"knob{number}", phrase("knob 2" if index else "knob 1"))
-            invitation = phrase(
-                "COMPUTER: drag here to play" if self.viewport.by_touch else "COMPUTER: turn {knob} to play"
+            knob = wording.name(f"knob{number}", (phrase("knob 2") if index else phrase("knob 1")))
+            invitation = (
+                phrase("COMPUTER: drag here to play")
+                if self.viewport.by_touch
+                else phrase("COMPUTER: turn {knob} to play")
             )
-            who = wording.of("PLAYER {number}" if side.held else invitation, number=number, knob=knob)
+            who = wording.tr(phrase("PLAYER {number}") if side.held else invitation, number=number, knob=knob)
             colour = shade(hue, 4) if side.held else GREY
             canvas.words(WIDTH // 2, (HEIGHT - 12, 2)[index], who, colour, self.viewport.theme.font, WIDTH, "centre")
             paint_paddle(canvas, COURT, side.paddle, hue, index)

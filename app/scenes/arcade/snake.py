@@ -34,8 +34,10 @@ _NEXT = {(x, y): [(x + across, y + down) for across, down in WAYS] for x, y in _
 
 
 class SnakeParams(ArcadeParams):
-    pace: int = param(15, "Steps, at 60 a second, between the snake's moves.", 2, 60, label="Pace", sweep=(5, 30))
-    quicken: bool = param(True, "Every fourth meal takes a step off the pace, down to 7.", label="Quicken")
+    pace: int = param(
+        15, "Steps, at 60 a second, between the snake's moves.", 2, 60, label=phrase("Pace"), sweep=(5, 30)
+    )
+    quicken: bool = param(True, "Every fourth meal takes a step off the pace, down to 7.", label=phrase("Quicken"))
 
 
 @dataclass
@@ -53,14 +55,18 @@ class SnakeState(GameState):
 
 class Snake(ArcadeGame[SnakeParams, SnakeState]):
     declared = SnakeParams
-    title = "Snake"
+    title = phrase("Snake")
     hue = looks.GREEN
-    tagline = "Eat, grow, mind your tail"
-    about = "Each quick twist turns the snake to its left or right. Turn slowly to wind the knob back."
-    about_by_touch = "Tap where the snake should go next. It grows with each bite."
+    tagline = phrase("Eat, grow, mind your tail")
+    about = phrase("Each quick twist turns the snake to its left or right. Turn slowly to wind the knob back.")
+    about_by_touch = phrase("Tap where the snake should go next. It grows with each bite.")
     phases = ("ready", "playing", "over", "won")
-    endings: Mapping[str, str] = {"over": "GAME OVER", "won": "YOU WIN!"}
-    actions: Mapping[str, str] = {"knob1": "Twist to turn", "action": "Start again", "menu": "Other games"}
+    endings: Mapping[str, str] = {"over": phrase("GAME OVER"), "won": phrase("YOU WIN!")}
+    actions: Mapping[str, str] = {
+        "knob1": phrase("Twist to turn"),
+        "action": phrase("Start again"),
+        "menu": phrase("Other games"),
+    }
     endless = True
 
     def new_state(self, old: SnakeState | None) -> SnakeState:
@@ -172,8 +178,11 @@ class Snake(ArcadeGame[SnakeParams, SnakeState]):
         if state.phase == "ready":
             wording = self.viewport.wording
             knob = wording.name("knob1", phrase("the knob"))
-            how = wording.of("Tap where it should go" if self.viewport.by_touch else "Twist {knob} to turn", knob=knob)
-            self.banner(canvas, wording.of("GET READY"), how)
+            how = wording.tr(
+                phrase("Tap where it should go") if self.viewport.by_touch else phrase("Twist {knob} to turn"),
+                knob=knob,
+            )
+            self.banner(canvas, wording.tr("GET READY"), how)
 
     def readout(self) -> dict[str, Any]:
         state = self.state

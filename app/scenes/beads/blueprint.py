@@ -14,8 +14,10 @@ from app.scenes.beads.raster import Cells, Ring, edge_length, outlines, roomy
 from app.scenes.common.depth_map import filled, ground_of
 from app.scenes.common.grid_layout import GridLayout
 from app.scenes.common.mask import WET
-from app.scenes.pond.apparatus import Outline
+from app.scenes.common.outlines import Pose
+from app.scenes.common.shapes import Outline
 from compute.beads.walls import Point
+from compute.pond.medium import Wall
 
 Kind = Literal["board", "hourglass", "gas"]
 _LONGER_SIDE = 816
@@ -44,6 +46,10 @@ class Blueprint:
     spacing: float
     gap: float
     focus: float
+    walls: Wall = "hold"
+
+    def pose_of(self, shape: Outline) -> Pose:
+        return Pose()
 
     def with_only(self, shapes: int) -> Self:
         return replace(self, shapes=self.shapes[:shapes])

@@ -11,10 +11,11 @@ from app.config.dials import Dial
 from app.config.model import UserPath
 from app.config.params import WallParams, param
 from app.errors import UserError
+from app.languages import phrase
 from app.scenes.beads.blueprint import Blueprint, Kind, size_for
 from app.scenes.beads.machine import WIDEST, Machine, sized
 from app.scenes.common.mask import readable_mask
-from app.scenes.pond.apparatus import Outline
+from app.scenes.common.shapes import Outline
 from compute.beads.beads import MOST_BEADS
 from compute.beads.census import MOST_BARS
 
@@ -46,21 +47,23 @@ class BeadParams(WallParams):
     beads: int | None = param(lambda known: None if known["fit"] else 3000, "How many.", 1, MOST_BEADS)
     width: int | None = param(None, "Of the machine, in beads. Unset, it grows to suit their number.", 20, WIDEST)
     aspect: float = param(_by_kind(_ASPECTS), "The machine's width over its height.", 0.3, 3)
-    gate: float = param(0.52, "From one bead at a time to a flood.", 0, 1, label="Gate", step=0.05, figure=False)
+    gate: float = param(
+        0.52, "From one bead at a time to a flood.", 0, 1, label=phrase("Gate"), step=0.05, figure=False
+    )
     bounciness: float = param(
         0.85,
         "The share of its speed that a bead keeps at a peg, and half as much at a wall. Two beads keep at least half.",
         0,
         0.9,
-        label="Bounciness",
+        label=phrase("Bounciness"),
         step=0.05,
     )
-    piston: float = param(0, "How far the piston is pushed in.", 0, 1, label="Piston", step=0.05, figure=False)
+    piston: float = param(0, "How far the piston is pushed in.", 0, 1, label=phrase("Piston"), step=0.05, figure=False)
     friction: float = param(0.06, "Between beads, on walls and on the glass. More makes steeper heaps.", 0.02, 0.25)
     colours: Colours = param(
         _by_kind(_COLOURS), "By the bin that a bead landed in last time, by where it started, by speed, or all alike."
     )
-    curve: bool = param(True, "Draw the expected curve.", label="Curve")
+    curve: bool = param(True, "Draw the expected curve.", label=phrase("Curve"))
     lenses: bool = param(True, "Show close-ups beside the machine, where there is room.")
     turns: bool = param(True, "Turn over when every bead has fallen. Otherwise only `action` does that.")
     loose_pegs: bool = param(True, "Let fingers drag the pegs.")

@@ -105,10 +105,10 @@ class BeanMachine(Scene[BeadParams]):
         machine = self.works.machine
         high = {"board": 0.13, "hourglass": 0.7 if self.works.state.cycle.upside_down else 0.3, "gas": 0.5}
         y = high[self.params.machine]
-        found = [Gesture("Stir the beads", (0.33, y), (0.6, y), "drag")]
+        found = [Gesture(phrase("Stir the beads"), (0.33, y), (0.6, y), "drag")]
         if len(machine.pegs) and self.params.loose_pegs:
             x, y = self.works.pegs.places[len(machine.pegs) // 2] / ONE / machine.size
-            found.append(Gesture("Drag a peg", (x, y), (x + (0.15 if x < 0.7 else -0.15), y - 0.03), "drag"))
+            found.append(Gesture(phrase("Drag a peg"), (x, y), (x + (0.15 if x < 0.7 else -0.15), y - 0.03), "drag"))
         return found if self.works.state.cycle.collecting else []
 
     @classmethod

@@ -55,7 +55,7 @@ def note(viewport: Viewport, text: str, middle: float, top: float, room: float, 
     scale = small(viewport)
     lettering = Lettering(round(viewport.text * scale), viewport.theme.font)
     pad = lettering.height // 3
-    lines = lettering.wrap(viewport.wording.of(text), max(round(room) - 2 * pad, 7 * lettering.height))
+    lines = lettering.wrap(viewport.wording.tr(text), max(round(room) - 2 * pad, 7 * lettering.height))
     width = max(map(lettering.width, lines), default=0) + 3 * pad
     pitch = lettering.height + 1
     labels = tuple(
@@ -74,12 +74,12 @@ def note(viewport: Viewport, text: str, middle: float, top: float, room: float, 
 def chart_labels(viewport: Viewport, chart: Rect, curve: bool) -> Iterator[Label]:
     left, top, width, height = chart
     text = viewport.text
-    of = viewport.wording.of
+    tr = viewport.wording.tr
     scale = small(viewport)
     foot = round(top + height - 0.95 * text)
     yield from note(viewport, phrase("How many beads have each speed"), left + width / 2, top, width, "accent").labels
-    yield Label(of("Slow"), (left + text, foot), "left", scale, "quiet")
-    yield Label(of("Fast"), (left + width - text, foot), "right", scale, "quiet")
+    yield Label(tr("Slow"), (left + text, foot), "left", scale, "quiet")
+    yield Label(tr("Fast"), (left + width - text, foot), "right", scale, "quiet")
     if curve:
         words = phrase("Maxwell's curve for a flat gas at this temperature")
         yield from note(viewport, words, left + 0.73 * width, top + 0.2 * height + text, 0.48 * width).labels

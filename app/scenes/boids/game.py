@@ -51,11 +51,17 @@ class BoidsState(GameState):
 class Boids(ArcadeGame[BoidsParams, BoidsState]):
     declared = BoidsParams
     rate = 30
-    title = "Boids"
+    title = phrase("Boids")
     hue = looks.VIOLET
-    tagline = "Chase the flock"
-    about = "Nobody leads. Each boid keeps near its neighbours, flies their way and avoids them. You are the hawk."
-    actions: Mapping[str, str] = {"knob1": "Hawk sideways", "knob2": "Hawk up, down", "action": "A new flock"}
+    tagline = phrase("Chase the flock")
+    about = phrase(
+        "Nobody leads. Each boid keeps near its neighbours, flies their way and avoids them. You are the hawk."
+    )
+    actions: Mapping[str, str] = {
+        "knob1": phrase("Hawk sideways"),
+        "knob2": phrase("Hawk up, down"),
+        "action": phrase("A new flock"),
+    }
     endless = True
 
     def __init__(self, stage: Stage, params: BoidsParams, name: str) -> None:
@@ -121,7 +127,7 @@ class Boids(ArcadeGame[BoidsParams, BoidsState]):
         places = self.params.places
         width, height = places.field
         ends = (places.place(width * 0.4, height * 0.65), places.place(width * 0.65, height * 0.5))
-        return [Gesture("Each finger is a hawk", *ends, "drag")]
+        return [Gesture(phrase("Each finger is a hawk"), *ends, "drag")]
 
     def predators(self) -> list[Ball]:
         """The knobs' own, and then one under each finger."""

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from app.config.dials import clamp
 from app.config.params import WallParams, param
+from app.languages import phrase
 from app.scenes.arcade.game import ArcadeParams
 from app.scenes.arcade.layouts import Box, Layout
 from compute.boids.rules import MOST_RANGE, MOST_SIDE, MOST_SPEED, Rules
@@ -45,7 +46,7 @@ class BoidsParams(ArcadeParams, WallParams):
         "How many boids. Where they fill the screen, as many as the machine holds unless it is set.",
         1,
         MOST_BOIDS,
-        label="Birds",
+        label=phrase("Birds"),
         step=50,
         sweep=(20, 5000),
         log=True,
@@ -57,19 +58,29 @@ class BoidsParams(ArcadeParams, WallParams):
         1,
         MOST_BOIDS,
     )
-    visual_range: int = param(20, "How far a boid sees, in pixels.", 2, MOST_RANGE, label="Sight", sweep=(5, 60))
-    protected_range: int = param(2, "It backs away from any boid this close.", 1, 40, label="Space", sweep=(1, 12))
-    centring: float = param(
-        0.0005, "The pull to the middle of those it sees.", 0, 0.02, label="Huddling", step=0.0001, sweep=(0, 0.005)
+    visual_range: int = param(
+        20, "How far a boid sees, in pixels.", 2, MOST_RANGE, label=phrase("Sight"), sweep=(5, 60)
     )
-    avoidance: float = param(0.05, "The push from those too close.", 0, 0.5, label="Avoidance", step=0.01)
-    matching: float = param(0.05, "How quickly it takes their velocity.", 0, 0.5, label="Copying", step=0.01)
+    protected_range: int = param(
+        2, "It backs away from any boid this close.", 1, 40, label=phrase("Space"), sweep=(1, 12)
+    )
+    centring: float = param(
+        0.0005,
+        "The pull to the middle of those it sees.",
+        0,
+        0.02,
+        label=phrase("Huddling"),
+        step=0.0001,
+        sweep=(0, 0.005),
+    )
+    avoidance: float = param(0.05, "The push from those too close.", 0, 0.5, label=phrase("Avoidance"), step=0.01)
+    matching: float = param(0.05, "How quickly it takes their velocity.", 0, 0.5, label=phrase("Copying"), step=0.01)
     min_speed: float = param(2.0, "In pixels a step, and no more than `max_speed`.", 0, 16)
     max_speed: float = param(3.0, "In pixels a step.", 0.5, 16)
     margin: int = param(50, "Boids turn back this far from an edge.", 0, 200)
     turn: float = param(0.2, "How sharply they turn back.", 0, 4)
     predator_range: int = param(50, "Boids flee from the predator within this distance.", 0, 255)
-    predator_turn: float = param(0.4, "How sharply they flee.", 0, 4, label="Fear", step=0.1, sweep=(0, 1.5))
+    predator_turn: float = param(0.4, "How sharply they flee.", 0, 4, label=phrase("Fear"), step=0.1, sweep=(0, 1.5))
 
     @property
     def on_wall(self) -> bool:

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from app.display.view import Box, View, Viewport
 from app.events import Place
+from app.languages import phrase
 from app.scenes.arcade.scene import Arcade
 from app.scenes.base import Gauge, Sizing
 from app.scenes.boids.game import Boids
@@ -29,7 +30,7 @@ _RING, _HAWK_NEAR = 0.03, 0.135
 class BoidsScene(Arcade[BoidsParams]):
     fixed = ("layout", "menu", "swarm", "aspect")
     sizing = Sizing("boids", 1000, MOST_BOIDS, usual=USUAL_SWARM, warm_up=8)
-    readouts: Mapping[str, str] = {"boids": "Birds"}
+    readouts: Mapping[str, str] = {"boids": phrase("Birds")}
 
     def make_view(self) -> View:
         if not self.params.on_wall:

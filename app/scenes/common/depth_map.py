@@ -11,9 +11,8 @@ from app.display.surface import letterbox
 from app.scenes.common.grid_layout import GridLayout
 from app.scenes.common.mask import WET, read_mask
 from app.scenes.common.outlines import Drawing, Polygon, ShapeFrame, frame_of, polygons
+from app.scenes.common.shapes import Outline, Shape
 from app.scenes.common.trig import cosine, sine
-from app.scenes.pond.apparatus import Outline, Shape
-from app.scenes.pond.params import PondParams
 from compute.pond.medium import WALLS, Part, Wall, whole
 
 Ground = NDArray[np.uint8]
@@ -97,16 +96,15 @@ def cover_of(shape: Outline, drawing: Drawing) -> Cover:
     return Cover((rows, columns), share, np.broadcast_to(greys, share.shape))
 
 
-def slowness_of(params: PondParams) -> NDArray[np.float64]:
+def slowness_of(index: float) -> NDArray[np.float64]:
     """For each grey, how many times slower waves are than in deep water. On land it is infinite."""
     greys = np.arange(256)
-    slowness = 1 + (params.index - 1) * (GREYS["water"] - greys) / (GREYS["water"] - GREYS["shallows"])
+    slowness = 1 + (index - 1) * (GREYS["water"] - greys) / (GREYS["water"] - GREYS["shallows"])
     return np.where(greys < WET, np.inf, slowness)
 
 
 def _dry_grey(fill: str, wall: Wall | None, drawing: Drawing) -> int:
-    usual = drawing.walls if isinstance(drawing, PondParams) else "hold"
-    return GREYS[fill] + 2 * WALLS.index(wall or usual)
+    return GREYS[fill] + 2 * WALLS.index(wall or drawing.walls)
 
 
 def _greys(shape: Outline, drawing: Drawing, part: Part) -> int | NDArray[np.float64]:

@@ -26,6 +26,8 @@ def water_aspect(picture_aspect: float) -> float:
 
 @dataclass(frozen=True)
 class GridLayout:
+    """A grid's size, and the mapping between a preset's shares and its cells."""
+
     written: Size
     """The grid that the preset was written for."""
     aspect: float | None
@@ -36,11 +38,13 @@ class GridLayout:
     """A tank's wavelengths and gaps are, so it needs about the room that it was written with."""
     keep: Size | None = None
     """The middle of the grid, which neither stretches nor is cut off. What lies round it gives way."""
+    extra: Size = (0, 0)
+    """Columns on each side of a grid that is otherwise as written, and rows below. What is at an edge stays so."""
 
     @cached_property
     def size(self) -> Size:
         if self.aspect is None:
-            return self.written
+            return self.written[0] + 2 * self.extra[0], self.written[1] + self.extra[1]
         across, down = (side - 2 * self.hidden for side in self.written)
         if self.keep:
             least = [2 * (self._half_kept(axis) + _AT_THE_EDGE + _LEAST_SLACK) for axis in (0, 1)]
@@ -70,6 +74,10 @@ class GridLayout:
 
     def share_along(self, axis: int, cell: float) -> float:
         written, size, hidden = self.written[axis], self.size[axis], self.hidden
+        if self._has_extra(axis):
+            within = clamp(cell - self._before(axis), hidden + 1, written - hidden - 1)
+            as_written = cell if cell <= hidden else cell + written - size if cell >= size - hidden else within
+            return round(clamp(as_written / written, 0, 1), 5)
         if self.keep:
             return round(clamp(_between(cell, self._knots(axis, size), self._knots(axis, written)) / written, 0, 1), 5)
         seen = clamp(cell, hidden, size - hidden)
@@ -78,6 +86,8 @@ class GridLayout:
 
     def length(self, axis: int, share: float) -> float:
         """In cells. What spans the grid as written spans it still."""
+        if self._has_extra(axis) and share >= 1:
+            return share * self.written[axis] + 2 * self.extra[axis]
         return share * (self.size if share >= 1 else self.written)[axis]
 
     def along(self, axis: int, share: float) -> float:
@@ -86,11 +96,19 @@ class GridLayout:
         cell = share * written
         if size == written or cell <= hidden:
             return cell
+        if self._has_extra(axis):
+            return cell + (size - written if cell >= written - hidden else self._before(axis))
         if self.keep:
             return _between(cell, self._knots(axis, written), self._knots(axis, size))
         if cell >= written - hidden:
             return cell + size - written
         return hidden + (cell - hidden) * (size - 2 * hidden) / (written - 2 * hidden)
+
+    def _has_extra(self, axis: int) -> bool:
+        return bool(self.extra[axis]) and self.aspect is None
+
+    def _before(self, axis: int) -> int:
+        return 0 if axis else self.extra[0]
 
     def _half_kept(self, axis: int) -> float:
         assert self.keep

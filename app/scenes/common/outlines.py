@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from app.scenes.common.grid_layout import Cell, GridLayout
+from app.scenes.common.shapes import Outline
 from app.scenes.common.trig import cosine, sine, turned
-from app.scenes.pond.apparatus import Outline, Shape
-from app.scenes.pond.params import PondParams
 from compute.hashing import mix
+from compute.pond.medium import Wall
 
 Polygon = list[Cell]
 _CORNERS = 120
@@ -32,6 +32,9 @@ class Drawing(Protocol):
     def gap(self) -> float: ...
     @property
     def focus(self) -> float: ...
+    @property
+    def walls(self) -> Wall: ...
+    def pose_of(self, shape: Outline) -> "Pose": ...
 
 
 class Pose(NamedTuple):
@@ -57,19 +60,9 @@ class ShapeFrame(NamedTuple):
         return x - self.middle[0], y - self.middle[1]
 
 
-def pose_of(shape: Outline, drawing: Drawing) -> Pose:
-    if not (isinstance(shape, Shape) and isinstance(drawing, PondParams)):
-        return Pose()
-    return Pose(
-        (shape.moves[0] * drawing.distance, shape.moves[1] * drawing.distance),
-        (shape.grows[0] * drawing.stretch, shape.grows[1] * drawing.stretch),
-        shape.turns * drawing.turn,
-    )
-
-
 def frame_of(shape: Outline, drawing: Drawing) -> ShapeFrame:
     layout = _layout_for(shape, drawing)
-    shift, growth, turn = pose_of(shape, drawing)
+    shift, growth, turn = drawing.pose_of(shape)
     if shape.corners:
         xs, ys = zip(*corner_cells(shape, layout), strict=True)
         middle = (min(xs) + max(xs)) / 2 + shift[0], (min(ys) + max(ys)) / 2 + shift[1]
@@ -83,7 +76,7 @@ def polygons(shape: Outline, drawing: Drawing) -> list[Polygon]:
     """For a stroke, the path of its middle."""
     (x0, y0), (across, down), angle = frame_of(shape, drawing)
     if shape.corners:
-        shift = pose_of(shape, drawing).shift
+        shift = drawing.pose_of(shape).shift
         corners = corner_cells(shape, _layout_for(shape, drawing))
         return [[turned((x + shift[0], y + shift[1]), (x0, y0), angle) for x, y in corners]]
     span = [2 * corner / _CORNERS - 1 for corner in range(_CORNERS + 1)]

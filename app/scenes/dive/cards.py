@@ -68,12 +68,12 @@ class Cards:
             case "story":
                 self._story()
             case "victory":
-                line = wording.of(
+                line = wording.tr(
                     "The gold is yours. Air bonus {points}", points=wording.number(LIFE_POINTS * state.lives)
                 )
-                self._ending(state, best, wording.of("SUNLIGHT!"), GOLD, line)
+                self._ending(state, best, wording.tr("SUNLIGHT!"), GOLD, line)
             case "defeat":
-                self._ending(state, best, wording.of("OUT OF AIR"), RED, wording.of("The sea keeps its treasure."))
+                self._ending(state, best, wording.tr("OUT OF AIR"), RED, wording.tr("The sea keeps its treasure."))
             case _:
                 self._status(state, max([0, *best]))
                 self._prompt(state)
@@ -105,7 +105,9 @@ class Cards:
         if best:
             self._panel(570, 396, 210, 158)
             self._table(675, 418, best, None)
-        prompt = self._wording.of("Tap to go on" if self._by_touch else "Press {button}", button=self._button).upper()
+        prompt = self._wording.tr(
+            phrase("Tap to go on") if self._by_touch else phrase("Press {button}"), button=self._button
+        ).upper()
         x, room = (290, 540) if best else (MIDDLE, _ROOM)
         self._say(x, 532, prompt, GOLD if step // 45 % 2 else SAND, 2, room=room)
         self._bar("  \u00b7  ".join(self._instructions()))
@@ -114,9 +116,9 @@ class Cards:
         """Where the show names the controls, only those that its panel has."""
         names = self._wording.names
         if self._by_touch:
-            return [self._wording.of("Drag below the diver to swim")]
+            return [self._wording.tr("Drag below the diver to swim")]
         if not names:
-            return [self._wording.of(words) for words in _USUAL_INSTRUCTIONS]
+            return [self._wording.tr(words) for words in _USUAL_INSTRUCTIONS]
         steering = next((control for control in ("tilt", "knob1", "knob2", "encoder") if names.get(control)), "touch")
         verbs = {
             steering: phrase("{control} swims"),
@@ -124,10 +126,10 @@ class Cards:
             "mode": phrase("{control} pauses"),
         }
         wording = self._wording
-        return [wording.of(verb, control=wording.name(name, "")) for name, verb in verbs.items() if names.get(name)]
+        return [wording.tr(verb, control=wording.name(name, "")) for name, verb in verbs.items() if names.get(name)]
 
     def _table(self, x: int, y: int, best: Sequence[int], own: int | None) -> None:
-        self._say(x, y, self._wording.of("BEST DIVES"), TEAL, room=190)
+        self._say(x, y, self._wording.tr("BEST DIVES"), TEAL, room=190)
         mine = best.index(own) if own in best else None
         for place, score in enumerate(best):
             ramp = GOLD if place == mine else GREY
@@ -137,10 +139,10 @@ class Cards:
     def _story(self) -> None:
         wording = self._wording
         self._panel(130, 36, 540, 330)
-        self._say(MIDDLE, 78, wording.of("THE WRECK"), GOLD, 2, room=500)
+        self._say(MIDDLE, 78, wording.tr("THE WRECK"), GOLD, 2, room=500)
         for left in (175, 150):
             room = 2 * (MIDDLE - left)
-            first, second = (wrapped_in_cells(wording.of(words), self._font, LARGE, room) for words in _STORY)
+            first, second = (wrapped_in_cells(wording.tr(words), self._font, LARGE, room) for words in _STORY)
             lines = [*first, "", *second]
             if len(lines) <= _STORY_LINES:
                 break
@@ -149,8 +151,8 @@ class Cards:
             self._say(left, 124 + pitch * row, line, align="left")
         for x, letter, meaning in _LEGEND:
             stamp(self._canvas.image, self._sprites.frame("bricks", list(BRICKS).index(letter)), x, 328)
-            self._say(x + 30, 328, wording.of(meaning), TEAL, align="left", room=104)
-        self._bar(wording.of("Press {button}, or tap, to begin", button=self._button))
+            self._say(x + 30, 328, wording.tr(meaning), TEAL, align="left", room=104)
+        self._bar(wording.tr("Press {button}, or tap, to begin", button=self._button))
 
     def _ending(self, state: DiveState, best: Sequence[int], heading: str, ramp: int, line: str) -> None:
         left, top = (24, 24) if state.phase == "victory" else (190, 110)
@@ -159,36 +161,38 @@ class Cards:
         self._say(middle, top + 46, heading, ramp, 3, room=400)
         self._say(middle, top + 94, line, room=400)
         self._say(
-            middle, top + 134, f"{self._wording.of('SCORE')} {self._wording.number(state.score)}", SKY, 2, room=400
+            middle, top + 134, f"{self._wording.tr('SCORE')} {self._wording.number(state.score)}", SKY, 2, room=400
         )
         if best:
             self._table(middle, top + 176, best, None if state.demo else state.score)
-        self._bar(self._wording.of("Press {button}, or tap, to dive again", button=self._button))
+        self._bar(self._wording.tr("Press {button}, or tap, to dive again", button=self._button))
 
     def _status(self, state: DiveState, best: int) -> None:
         wording = self._wording
-        level = f"{state.level + 1}/{len(self._levels)} {wording.of(self._levels[state.level].name)}"
+        level = f"{state.level + 1}/{len(self._levels)} {wording.tr(self._levels[state.level].name)}"
         self._bar()
         x = 12
-        for name, figure, ramp in ((wording.of("SCORE"), state.score, GOLD), (wording.of("BEST"), best, GREY)):
+        for name, figure, ramp in ((wording.tr("SCORE"), state.score, GOLD), (wording.tr("BEST"), best, GREY)):
             self._say(x, 586, name, TEAL, align="left", room=70)
             x += lettered(name, TEAL, 1, self._font, 70).image.width
             self._say(x, 586, f"{figure:06}", ramp, align="left")
             x += 80
         self._say(max(440, x + 140), 586, level, SKY, room=280)
-        self._say(774 - 15 * state.lives, 586, wording.of("AIR"), TEAL, align="right", room=50)
+        self._say(774 - 15 * state.lives, 586, wording.tr("AIR"), TEAL, align="right", room=50)
         for life in range(state.lives):
             stamp(self._canvas.image, self._sprites.frame("air"), 786 - 15 * life, 586)
 
     def _prompt(self, state: DiveState) -> None:
         wording = self._wording
         if state.paused:
-            self._say(MIDDLE, 380, wording.of("PAUSED"), GREY, 3)
-            self._say(MIDDLE, 424, wording.of("Press {button}, or tap here, to go on", button=self._button))
+            self._say(MIDDLE, 380, wording.tr("PAUSED"), GREY, 3)
+            self._say(MIDDLE, 424, wording.tr("Press {button}, or tap here, to go on", button=self._button))
         elif state.phase == "ready":
-            self._say(MIDDLE, 372, wording.of(self._levels[state.level].name).upper(), GOLD, 2)
-            self._say(MIDDLE, 410, wording.of("Press {button}, or tap here, to launch the pearl", button=self._button))
+            self._say(MIDDLE, 372, wording.tr(self._levels[state.level].name).upper(), GOLD, 2)
+            self._say(MIDDLE, 410, wording.tr("Press {button}, or tap here, to launch the pearl", button=self._button))
         elif state.phase == "lost":
-            self._say(MIDDLE, 380, wording.of("LAST BREATH!" if state.lives == 1 else "PEARL LOST"), RED, 2)
+            self._say(
+                MIDDLE, 380, wording.tr(phrase("LAST BREATH!") if state.lives == 1 else phrase("PEARL LOST")), RED, 2
+            )
         elif state.phase == "climbing":
-            self._say(MIDDLE, 380, f"{wording.of('PASSAGE OPEN')}  +{LEVEL_POINTS * (state.level + 1)}", GOLD, 2)
+            self._say(MIDDLE, 380, wording.tr("PASSAGE OPEN") + f"  +{LEVEL_POINTS * (state.level + 1)}", GOLD, 2)

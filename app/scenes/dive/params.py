@@ -9,6 +9,7 @@ from pydantic import ValidationInfo, field_validator
 from app.config.model import UserPath
 from app.config.params import Params, param
 from app.errors import UserError
+from app.languages import phrase
 from app.scenes.dive.levels import MOST_LEVELS, Level, read_levels
 from app.scenes.dive.own_files import remembered
 from app.scenes.dive.sprites import Sprites, read_sprites
@@ -37,7 +38,7 @@ class DiveParams(Params):
     levels: UserPath | None = param(None, "A level's text file, or a folder of them, in place of the built-in six.")
     sprites: UserPath | None = param(None, "A folder of PNG files that replace built-in sprites of the same names.")
     music: UserPath | None = param(None, "A tracker module (MOD, S3M, XM or IT) in place of the built-in tune.")
-    music_volume: float = param(0.7, "The music's level beneath the effects.", 0, 1, label="Music", step=0.05)
+    music_volume: float = param(0.7, "The music's level beneath the effects.", 0, 1, label=phrase("Music"), step=0.05)
     lives: int = param(3, "Lives at the start of a game.", 1, MOST_LIVES)
     speed: int = param(5, "The ball's speed off the paddle, in pixels a step. The original's is 5.", 2, 12)
     first_level: int = param(1, "The level on which a game starts.", 1, MOST_LEVELS)

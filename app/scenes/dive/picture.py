@@ -30,7 +30,7 @@ class Picture:
         self._masonry: dict[object, Sprite] = {}
 
     def draw(self, state: DiveState, step: int, best: Sequence[int], viewport: Viewport) -> None:
-        self._air = lettered(viewport.wording.of("AIR"), TEAL, 1, viewport.theme.font)
+        self._air = lettered(viewport.wording.tr("AIR"), TEAL, 1, viewport.theme.font)
         self.screen.palette = np.concatenate([cycled(step % PERIOD)[:SPARE], self._sprites.spare])
         if state.phase in ("title", "victory"):
             self._surface(state, step)

@@ -7,6 +7,7 @@ from typing import Any
 
 from app.display.canvas import Canvas
 from app.events import Button, Event, Touch
+from app.languages import phrase
 from app.scenes.base import Stage
 from app.scenes.dive import demo
 from app.scenes.dive.levels import AIR, BRICKS, TREASURE
@@ -51,11 +52,11 @@ class TreasureDive(GameScene[DiveParams, DiveState]):
     fixed = (*_RULES, "sprites", "music")
     cycle = ()
     actions: Mapping[str, str] = {
-        "tilt": "Swim left and right",
-        "knob1": "Swim left and right",
-        "action": "Start, and launch the pearl",
-        "mode": "Pause",
-        "menu": "Back to the title",
+        "tilt": phrase("Swim left and right"),
+        "knob1": phrase("Swim left and right"),
+        "action": phrase("Start, and launch the pearl"),
+        "mode": phrase("Pause"),
+        "menu": phrase("Back to the title"),
     }
 
     def __init__(self, stage: Stage, params: DiveParams) -> None:

@@ -77,7 +77,10 @@ class Chart:
             upper = layout.base + shelf * 0.28
             numbered = self._spaced(viewport, len(str(layout.rows)))
             labels += [self._beneath(viewport, place, upper, wording.number(place), "accent") for place in numbered]
-            for name, down in ((wording.of("Bin"), upper), (wording.of("Fraction" if fractions else "Balls"), y)):
+            for name, down in (
+                (wording.tr("Bin"), upper),
+                (wording.tr(phrase("Fraction") if fractions else phrase("Balls")), y),
+            ):
                 at = layout.on_display(viewport, layout.bin_x(-0.5) - shelf / 8, down)
                 labels.append(Label(name, at, "right", _small(viewport), "quiet"))
         return [*labels, *self._key(viewport)]
@@ -127,14 +130,14 @@ class Chart:
             x, y = layout.on_display(viewport, layout.origin[0], layout.bins_top)
             for line, words in enumerate(_NO_THEORY):
                 at = (x, y + round((1.5 + 2 * line) * scale * viewport.text))
-                yield Label(viewport.wording.of(words), at, scale=scale, backed=True)
+                yield Label(viewport.wording.tr(words), at, scale=scale, backed=True)
         elif self._curves and not layout.lab:
             # Beside the curve's shoulder, on the side that has more room.
             mean, sd = theory(self._board)
             side = 1 if mean <= layout.rows / 2 else -1
             beside = layout.bin_x(mean + side * (1.35 * sd + 0.1))
             at = layout.on_display(viewport, beside, (layout.bins_top * 2 + layout.base) / 3)
-            yield Label(viewport.wording.of("Expected curve"), at, "left" if side > 0 else "right", scale, backed=True)
+            yield Label(viewport.wording.tr("Expected curve"), at, "left" if side > 0 else "right", scale, backed=True)
 
 
 def _small(viewport: Viewport) -> float:

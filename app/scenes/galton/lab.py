@@ -33,10 +33,10 @@ def lab_tools(params: GaltonParams, has_kept: bool) -> list[ToolGroup]:
         on = getattr(params, name)
         return Tool(f"{name}={'false' if on else 'true'}", face, lit=on)
 
-    keeping = Tool("forget", "Forget run", lit=True) if has_kept else Tool("keep", "Keep run")
+    keeping = Tool("forget", phrase("Forget run"), lit=True) if has_kept else Tool("keep", phrase("Keep run"))
     return [
-        ToolGroup(tuple(Tool(f"drop {size}", size) for size in _BATCHES), label="Drop balls"),
+        ToolGroup(tuple(Tool(f"drop {size}", size) for size in _BATCHES), label=phrase("Drop balls")),
         ToolGroup((switch("stream", phrase("Stream")), keeping)),
         ToolGroup((switch("fractions", phrase("Fractions")), switch("curves", phrase("Theory")))),
-        ToolGroup((Tool("export", "Export"),), for_staff=True),
+        ToolGroup((Tool("export", phrase("Export")),), for_staff=True),
     ]

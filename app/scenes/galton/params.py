@@ -3,6 +3,7 @@
 from typing import Literal
 
 from app.config.params import WallParams, param
+from app.languages import phrase
 from compute.galton.board import MAX_ROWS, Board, Rule
 
 MOST_BALLS = 2_000_000_000
@@ -19,7 +20,7 @@ class GaltonParams(WallParams):
         "Balls on the board: 100, or in the density view as many as the machine holds.",
         1,
         MOST_BALLS,
-        label="Balls",
+        label=phrase("Balls"),
         step=100,
         sweep=(1, 20_000),
         log=True,
@@ -29,7 +30,7 @@ class GaltonParams(WallParams):
         "The share of its speed that a ball keeps at a peg: 0.3, or 0.5 under `rp2040`.",
         0,
         1,
-        label="Bounciness",
+        label=phrase("Bounciness"),
         step=0.05,
     )
     gravity: float = param(
@@ -37,16 +38,21 @@ class GaltonParams(WallParams):
         "Pixels a step, each step: 0.37, or 0.75 under `rp2040`.",
         0.05,
         2,
-        label="Gravity",
+        label=phrase("Gravity"),
         step=0.05,
     )
-    rows: int = param(16, "Rows of pegs.", 1, MAX_ROWS, label="Rows")
+    rows: int = param(16, "Rows of pegs.", 1, MAX_ROWS, label=phrase("Rows"))
     p: float = param(
-        0.5, "Under `ideal`, the chance of going right at a peg.", 0, 1, label="Chance of going right", step=0.05
+        0.5,
+        "Under `ideal`, the chance of going right at a peg.",
+        0,
+        1,
+        label=phrase("Chance of going right"),
+        step=0.05,
     )
     firmware_bins: bool = param(False, "As the originals do, put balls that miss the outer bins into them.")
-    curves: bool = param(True, "Draw the binomial and normal curves over the histogram.", label="Curves")
-    trace: bool = param(False, "Trace one ball's path.", label="Trace")
+    curves: bool = param(True, "Draw the binomial and normal curves over the histogram.", label=phrase("Curves"))
+    trace: bool = param(False, "Trace one ball's path.", label=phrase("Trace"))
     stream: bool = param(True, "Balls start again when they have fallen. `drop N` turns it off.")
     fractions: bool = param(False, "Show each bin's share of the balls, in place of its count.")
     lab: bool = param(False, "Numbered bins, the sample's figures, a graph of its mean, and buttons that drop balls.")

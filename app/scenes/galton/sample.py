@@ -32,13 +32,13 @@ def figure_labels(sight: BoardSight, layout: Layout, viewport: Viewport) -> Iter
     wording = viewport.wording
     left, top = layout.on_display(viewport, *layout.lab.figures[:2])
     width, height = layout.on_display(viewport, *layout.lab.figures[2:])
-    names = ["", wording.of("Balls"), wording.of("Mean"), wording.of("SD"), wording.of("Std. error")]
+    names = ["", wording.tr("Balls"), wording.tr("Mean"), wording.tr("SD"), wording.tr("Std. error")]
     pitch = height / (len(names) + 0.5)
-    columns: list[tuple[Role, list[str]]] = [("accent", [wording.of("This run"), *_seen(sight.counts.bins, wording)])]
+    columns: list[tuple[Role, list[str]]] = [("accent", [wording.tr("This run"), *_seen(sight.counts.bins, wording)])]
     if sight.runs.kept:
-        columns.append(("second", [wording.of("Kept"), *_seen(sight.runs.kept.bins, wording)]))
+        columns.append(("second", [wording.tr("Kept"), *_seen(sight.runs.kept.bins, wording)]))
     if sight.curves:
-        columns.append(("text", [wording.of("Theory"), *_expected(sight, wording)]))
+        columns.append(("text", [wording.tr("Theory"), *_expected(sight, wording)]))
     letter = width / (_NAMES_WIDTH + _COLUMN_WIDTH * len(columns))
     scale = min(min(letter, pitch / _LINE) / viewport.text, 1)
     right = left + (1 - _MARGIN) * width
@@ -81,7 +81,7 @@ def mean_graph(sight: BoardSight, wording: Wording) -> Graph:
         balls = np.geomspace(1, most, _FUNNEL_POINTS)
         xs = tuple(balls.tolist())
         upper, lower = (tuple((mean + errors * sd / np.sqrt(balls)).tolist()) for errors in (2, -2))
-        funnel = wording.of("Theory ± 2 std. errors")
+        funnel = wording.tr("Theory ± 2 std. errors")
         series = [
             Series(xs, upper, "quiet", "dashed", funnel),
             Series(xs, lower, "quiet", "dashed"),
@@ -89,7 +89,7 @@ def mean_graph(sight: BoardSight, wording: Wording) -> Graph:
             *series,
         ]
     span = _span_of_means(sight, most, [end for _, end in ends])
-    return Graph(wording.of("Balls landed"), wording.of("Mean"), (0, most), span, tuple(series))
+    return Graph(wording.tr("Balls landed"), wording.tr("Mean"), (0, most), span, tuple(series))
 
 
 def _line(means: Means, most: float, colour: Role) -> Series:

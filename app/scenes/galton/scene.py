@@ -36,7 +36,7 @@ _DEMO_BATCH = 100
 class Galton(Scene[GaltonParams]):
     declared = GaltonParams
     second = "gravity"
-    actions: Mapping[str, str] = {"action": "Empty the bins"}
+    actions: Mapping[str, str] = {"action": phrase("Empty the bins")}
     commands: ClassVar[Mapping[str, str]] = COMMANDS
     fixed = ("rule", "screen", "view", "lab")
     sizing = Sizing("balls", 5_000, 200_000_000, usual=1_000_000, later=1.5)  # at first most balls only wait their turn
@@ -167,8 +167,8 @@ class Galton(Scene[GaltonParams]):
         if self.params.in_lab:
             return ()
         return [
-            Gesture("Hold to pour more", place_of(board, *board.peg(-2, -1)), kind="hold"),
-            Gesture("Drop balls here", place_of(board, *board.peg(row, row * 3 // 4)), kind="hold"),
+            Gesture(phrase("Hold to pour more"), place_of(board, *board.peg(-2, -1)), kind="hold"),
+            Gesture(phrase("Drop balls here"), place_of(board, *board.peg(row, row * 3 // 4)), kind="hold"),
         ]
 
     @classmethod

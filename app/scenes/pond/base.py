@@ -1,10 +1,10 @@
-"""What the pond and its original share: water, stones that fall into it, a slice, commands and snapshots."""
+"""What the four pond scenes share: a water simulation, what falls into it, and the slice's cursor."""
 
 import math
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Annotated, Any, ClassVar
+from dataclasses import dataclass, field
+from typing import Annotated, Any, ClassVar, get_args
 
 from pydantic import Field
 
@@ -13,13 +13,17 @@ from app.config.dials import Rotary
 from app.errors import UserError
 from app.events import Button, Event, Flick, Touch
 from app.languages import phrase
-from app.scenes.base import Rows, Scene, Stage
+from app.scenes.base import Gauge, Rows, Scene, Stage
+from app.scenes.common.depth_map import Ground
+from app.scenes.pond import coordinates
 from app.scenes.pond.instruments.slices import slice_table
+from app.scenes.pond.metrics import gauges_of, landmarks_of
 from app.scenes.pond.params import PondParams
 from app.scenes.pond.sounds import sound_of
-from app.scenes.pond.stone_game import Collection
 from app.scenes.pond.stones import FLICK_G, Hop, Step, Strike
-from app.scenes.pond.water import oscillators
+from app.scenes.pond.view.view_state import PondViewState
+from app.scenes.pond.water.oscillators import oscillators_of
+from app.scenes.pond.water.simulation import WaterSimulation
 from app.scenes.saved import Saved, as_json
 from compute.hashing import pick
 from compute.pond.water import HIGHEST, Shape, Water
@@ -36,6 +40,8 @@ _LONG_AGO = -(2**31)
 
 @dataclass
 class WaterSceneState:
+    """The stones, drops and touches of a scene, as a snapshot holds them."""
+
     throws: Annotated[int, Field(ge=0, lt=2**63)] = 0
     hops: list[Hop] = field(default_factory=list)
     strikes: list[Strike] = field(default_factory=list)
@@ -48,43 +54,63 @@ class WaterSceneState:
     played: Step = _LONG_AGO
     touched: Step = _LONG_AGO
     switched: Step = _LONG_AGO
-    clock: oscillators.UpdateCounter = field(default_factory=oscillators.UpdateCounter)
-    collection: Collection = field(default_factory=Collection)
 
 
 class WaterScene(Scene[PondParams]):
+    """A scene that holds a `WaterSimulation`."""
+
     declared = PondParams
-    fixed = ("rule", "aspect", "rewind")
-    actions: Mapping[str, str] = {"action": "Skip a stone", "flick": "Skip a stone", "touch": "Make ripples"}
+    fixed: ClassVar[Sequence[str]] = ("rule", "aspect", "extra", "rewind")
+    actions: Mapping[str, str] = {
+        "action": phrase("Skip a stone"),
+        "flick": phrase("Skip a stone"),
+        "touch": phrase("Make ripples"),
+    }
     commands: ClassVar[Mapping[str, str]] = {
         "cursor ROW": "Show this row's slice",
         "strike X Y [STRENGTH] [SHAPE]": "Strike at this cell",
         "throw": "Skip a stone",
         "flatten": "Still the water",
     }
-    strike_shapes: ClassVar[tuple[Shape, ...]]
-    water: Water
+    strike_shapes: ClassVar[tuple[Shape, ...]] = get_args(Shape)
 
     def __init__(self, stage: Stage, params: PondParams) -> None:
         super().__init__(stage, params)
         self.params = params.changed({"cursor": params.row}, "params")
         self.state = WaterSceneState()
+        self.simulation = WaterSimulation(stage.gpu, self.params)
+        self._fit_cursor()
 
-    @abstractmethod
+    @property
+    def water(self) -> Water:
+        return self.simulation.water
+
+    @property
+    def ground(self) -> Ground:
+        return self.simulation.terrain.ground
+
+    @classmethod
+    def landmarks(cls, params: PondParams) -> Mapping[str, str]:
+        return landmarks_of(params) if params.on_wall else {}
+
+    @classmethod
+    def gauges(cls, params: PondParams) -> Mapping[str, Gauge]:
+        return gauges_of(params) if params.on_wall else {}
+
     def flight(self, peak_g: float) -> list[Hop]:
         """Of the next stone."""
+        return []
 
-    @abstractmethod
-    def land(self, hop: Hop) -> None: ...
+    def land(self, hop: Hop) -> None:
+        """A stone comes down."""
 
     @abstractmethod
     def dip(self, x: float, y: float, steps_since: int) -> None:
         """A finger touches this cell."""
 
-    @abstractmethod
-    def cell_at(self, at: tuple[float, float]) -> tuple[float, float]: ...
+    def cell_at(self, at: tuple[float, float]) -> tuple[float, float]:
+        return coordinates.cell_of(at, self.params.size)
 
-    @abstractmethod
     def begin_step(self) -> None:
         """Add to `state.strikes` whatever falls by itself."""
 
@@ -98,7 +124,20 @@ class WaterScene(Scene[PondParams]):
     def cursor_stride(self, rows: int) -> int:
         return 1
 
-    def fit_cursor(self) -> None:
+    def retune(self, old: PondParams) -> None:
+        if self.simulation.set_params(self.params):
+            self.state.hops, self.state.strikes = [], []
+        self._fit_cursor()
+
+    def view_state(self) -> PondViewState:
+        simulation = self.simulation
+        shown = [each for each in oscillators_of(self.params, simulation.clock) if each.shown]
+        is_free = "cursor" in self.bindings.dials
+        return PondViewState(
+            self.params, self.step, self.water, self.ground, self.state.hops, shown, self.home, is_free
+        )
+
+    def _fit_cursor(self) -> None:
         """The cursor's dial spans the grid's rows, or those of them that are open to visitors."""
         dials = self.bindings.dials
         dial = dials.get("cursor")
@@ -161,8 +200,7 @@ class WaterScene(Scene[PondParams]):
         return [Flick(FLICK_G + 3 * chance)]
 
     def flatten(self) -> None:
-        self.water.flatten()
-        self.state.clock.restart()
+        self.simulation.flatten()
         self.state.hops = []
         self.state.strikes = []
 
@@ -171,9 +209,6 @@ class WaterScene(Scene[PondParams]):
 
     def launch(self, hops: list[Hop]) -> None:
         state = self.state
-        if state.collection.in_hand:
-            state.collection.in_hand -= 1
-            hops = [replace(hop, collected=True) for hop in hops]
         state.hops = [*state.hops, *hops][-_MOST_HOPS:]
         state.throws += 1
         state.played = self.step
@@ -185,44 +220,38 @@ class WaterScene(Scene[PondParams]):
         for _ in range(steps):
             due = self._falling()
             if due:
-                oscillators.run(self.water, self.params, self.state.clock, owed)
+                self.simulation.run(owed)
                 owed = 0
             for strike in due:
                 self.hit(strike)
             self.end_step()
             owed += updates
             self.step += 1
-        oscillators.run(self.water, self.params, self.state.clock, owed)
+        self.simulation.run(owed)
 
     def readout(self) -> dict[str, Any]:
         return {
             "cursor": self.params.row,
             "throws": self.state.throws,
             "cells": math.prod(self.params.size),
-            "updates": self.state.clock.updates,
+            "updates": self.simulation.clock.updates,
         }
 
     def table(self) -> Rows:
         return slice_table(self.water, self.params)
 
     def save(self) -> Saved:
-        water = self.water
-        return Saved({name: water.read(image) for name, image in water.images.items()}, as_json(self.state))
+        return self.simulation.save(Saved(state=as_json(self.state)))
 
     def load(self, saved: Saved) -> None:
         height = saved.integers("height", (None, None), HIGHEST + 1)
         if height.shape[::-1] != self.params.size:
-            self.tune({"width": height.shape[1], "height": height.shape[0], "aspect": None}, saved.where)
-        water = self.water
-        before = height
+            self.tune(
+                {"width": height.shape[1], "height": height.shape[0], "aspect": None, "extra": (0, 0)}, saved.where
+            )
         if saved.state is not None:
             self.state = saved.state_as(WaterSceneState)
-            before = saved.integers("before", height.shape, HIGHEST + 1)
-            if self.state.clock.started > self.state.clock.next_push:
-                raise saved.fault("state.clock.started is later than state.clock.updates.")
-            water.write(water.intensity, saved.integers("intensity", height.shape))
-        water.write(water.now, height.clip(-HIGHEST))
-        water.write(water.before, before.clip(-HIGHEST))
+        self.simulation.load(saved)
 
     def _step_cursor(self) -> None:
         """Down the rows that are open to visitors, and round again."""

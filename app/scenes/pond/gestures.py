@@ -1,4 +1,4 @@
-"""What a finger does in the pond: picks up a stone, drags something, or leaves a wake and perhaps skips a stone."""
+"""What a finger does in the pond: drags something, or leaves a wake and perhaps skips a stone."""
 
 import math
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from app.scenes.pond.interactive import InteractiveWater
 
 _SLICE = "slice"
-_STONE = "stone"
+STONE = "stone"
 _REACH = 0.05
 """How near a finger must come to a thing, as a share of the side of a square with the water's area."""
 _SLOWEST_SWIPE = 0.02
@@ -32,6 +32,8 @@ _DRAG_WORDS = {
 
 
 class Gestures:
+    """The fingers on a pond or a tank, where no tool takes them."""
+
     def __init__(self, pond: "InteractiveWater") -> None:
         self._pond = pond
 
@@ -39,16 +41,12 @@ class Gestures:
         pond = self._pond
         cell = pond.cell_at(finger.at)
         reach = self.reach
-        stone = next((number for number, at in pond.lying.items() if math.dist(at, cell) < reach), None)
         taken = {other.holding for other in pond.fingers.values()}
         free = [handle for handle in self._handles() if handle.name not in taken]
         nearest = self.instrument_at(cell) or min(
             free, key=lambda handle: (handle.distance(cell), sum(handle.half)), default=None
         )
-        if stone is not None:
-            finger.holding = _STONE
-            pond.pick_up(stone)
-        elif nearest and nearest.distance(cell) < reach:
+        if nearest and nearest.distance(cell) < reach:
             self.take(finger, nearest)
         elif _SLICE not in taken and self._is_on_the_slice(cell, reach):
             finger.holding = _SLICE
@@ -77,7 +75,7 @@ class Gestures:
             self._dip(finger, since)
 
     def lift(self, finger: Finger) -> None:
-        if finger.holding not in ("", _STONE):
+        if finger.holding not in ("", STONE):
             self.drag()
             return
         pond = self._pond
@@ -94,10 +92,12 @@ class Gestures:
         pond = self._pond
         targets = {}
         for finger in pond.fingers.values():
-            if finger.holding not in ("", _STONE):
+            if finger.holding not in ("", STONE):
                 x, y = pond.cell_at(finger.at)
                 targets[finger.holding] = (x + finger.grip[0], y + finger.grip[1])
-        values = dragged(pond.params, pond.state.clock, None if pond.params.tools else self._dial("spacing"), targets)
+        values = dragged(
+            pond.params, pond.simulation.clock, None if pond.params.tools else self._dial("spacing"), targets
+        )
         cursor = self._dial("cursor")
         if cursor and _SLICE in targets:
             _, top, _, height = pond.params.layout.visible
@@ -105,13 +105,10 @@ class Gestures:
         if any(value != getattr(pond.params, name) for name, value in values.items()):
             pond.edit(values)
 
-    def gestures(self) -> Iterator[Gesture]:
+    def hints(self) -> Iterator[Gesture]:
         pond = self._pond
         left, top, width, height = pond.params.layout.visible
         stride = 0.12 * self._side
-        if pond.lying and not pond.state.collection.in_hand:
-            yield Gesture("Pick up a stone", self._place(next(iter(pond.lying.values()))))
-            return
         last = [*self._handles()][-1:]
         for handle in last:
             x, y = handle.cell
@@ -120,10 +117,10 @@ class Gestures:
             yield Gesture(words, self._place((x, y)), self._place((x + stride, y)), "drag")
         middle = (left + 0.55 * width, top + 0.62 * height)
         if pond.params.is_tank:
-            yield Gesture("Make ripples", self._place(middle))
+            yield Gesture(phrase("Make ripples"), self._place(middle))
         else:
             yield Gesture(
-                "Swipe to skip a stone",
+                phrase("Swipe to skip a stone"),
                 self._place((middle[0] + stride, middle[1])),
                 self._place((middle[0] - stride, middle[1] - stride)),
                 "swipe",
@@ -143,7 +140,7 @@ class Gestures:
     def _handles(self) -> list[Handle]:
         """With the tools out, the editor chooses among shapes and sources."""
         pond = self._pond
-        found = () if pond.params.tools else handles(pond.params, pond.state.clock, self._dial("spacing"))
+        found = () if pond.params.tools else handles(pond.params, pond.simulation.clock, self._dial("spacing"))
         return [handle for handle in found if pond.may_drag(handle.family)]
 
     def _is_on_the_slice(self, cell: Cell, reach: float) -> bool:

@@ -1,35 +1,37 @@
-"""Water over ground, with rain, fish, and sources that drive it."""
+"""What the koi pond and the ripple tank share: splashes, rain, fish, fingers and instruments."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, ClassVar, get_args
+from functools import partial
+from typing import Any, ClassVar
 
 import numpy as np
 
 from app.config.dials import Rotary
+from app.errors import UserError, unknown
 from app.events import Beat, Button, Event, Knob, Place
 from app.languages import phrase
-from app.scenes.base import Gauge, Sizing, Stage
-from app.scenes.common.depth_map import Ground
+from app.scenes.base import Rows, Sizing, Stage
 from app.scenes.common.grid_layout import Cell
+from app.scenes.common.shapes import Shape
 from app.scenes.cues import CueKind
 from app.scenes.fingers import Finger, Gesture
-from app.scenes.pond import coordinates, stones
+from app.scenes.pond import stones
 from app.scenes.pond.base import WaterScene
 from app.scenes.pond.fish import FRIGHT_STEPS, School
 from app.scenes.pond.gestures import Gestures
-from app.scenes.pond.metrics import gauges_of, landmarks_of, request_gauge
+from app.scenes.pond.instruments.measures import Stopwatch, first_places
+from app.scenes.pond.instruments.panel import Instruments
+from app.scenes.pond.metrics import request_gauge
 from app.scenes.pond.params import INSTRUMENTS, LEAST_FITTED_WIDTH, PondParams
-from app.scenes.pond.stone_game import shore_spots
+from app.scenes.pond.sources import Source
 from app.scenes.pond.stones import Hop, Strike
 from app.scenes.pond.view.pond_view import PondView
 from app.scenes.pond.view.view_state import PondViewState
-from app.scenes.pond.water import oscillators
-from app.scenes.pond.water.prerun import head_start, is_due, run_ahead
-from app.scenes.pond.water.simulation import change_water, warn_of_short_waves
-from app.scenes.pond.water.terrain import Terrain, first_terrain
+from app.scenes.pond.water.prerun import is_due, run_ahead
+from app.scenes.pond.water.simulation import WaterSimulation
 from app.scenes.saved import Saved
-from compute.pond.water import Shape, Water
+from compute.pond.water import Shape as Dent
 from compute.readback import Pending
 
 _DRY_SECONDS = 4
@@ -40,63 +42,34 @@ _LEAVE_THE_WAVES_ALONE = {"look", "clean", "view", "cursor", "gain", "scale", "t
 
 
 class InteractiveWater(WaterScene):
+    """Water that fills the display, and that visitors splash in and measure."""
+
     sizing = Sizing("width", LEAST_FITTED_WIDTH, 3840, usual=1280, power=3, unit=320)
     """At each multiple of 320 a step takes one more update, and waves cross the screen as fast as on the usual grid."""
-    strike_shapes = get_args(Shape)
     commands: ClassVar[Mapping[str, str]] = {
         **WaterScene.commands,
         "reverse": "Run time backwards",
         "fill": "Start a tank again, full of waves",
         "fire": "Send each pulse and packet now",
+        "show NAME": "A ruler, a protractor or a line",
+        "stopwatch": "Start or stop it",
     }
 
     def __init__(self, stage: Stage, params: PondParams) -> None:
         super().__init__(stage, params)
         self.school: School | None = None
-        self.terrain: Terrain
         self.finger_gestures = Gestures(self)
-        self._shore: list[Cell] = []
+        self.instruments = Instruments(stage, self.params)
+        self.view = PondView(stage, lambda: self.params, self.view_state)
         self._splashed: Cell | None = None
-        self._build(None)
-        self.state.clock = head_start(self.water, self.params)
-        self.view = PondView(stage, lambda: self.params, self.sight)
+        self._stock_fish(is_new_water=True, is_new_ground=True)
+        self.bindings.assign([params.first_knob], params.second_knob)
 
     @classmethod
     def prepare(cls, stage: Stage, params: PondParams) -> Iterator[None]:
         if params.on_wall and is_due(params):
-            yield from run_ahead(InteractiveWater(stage, params.changed({"head_start": 0}, "head_start")).water, params)
-
-    @property
-    def ground(self) -> Ground:
-        return self.terrain.ground
-
-    @property
-    def hints(self) -> dict[str, str]:
-        hints = super().hints
-        if self.params.view != "water":
-            del hints["action"]
-            if "view" in self.bindings.dials:
-                hints["action"] = phrase("Show the strength" if self.params.view == "waves" else "Show the waves")
-        if self._collecting:
-            hints["mode"] = phrase("Pick up a stone")
-        return hints | dict(self.bindings.taken_hints)
-
-    @property
-    def readouts(self) -> Mapping[str, str]:  # type: ignore[override]
-        return {"in_hand": phrase("Stones in your hand")} if self._collecting else {}
-
-    def readout(self) -> dict[str, Any]:
-        collection = self.state.collection
-        game = {"in_hand": collection.in_hand, "skips": collection.skips} if self._collecting else {}
-        return super().readout() | game
-
-    @classmethod
-    def landmarks(cls, params: PondParams) -> Mapping[str, str]:
-        return landmarks_of(params) if params.on_wall else {}
-
-    @classmethod
-    def gauges(cls, params: PondParams) -> Mapping[str, Gauge]:
-        return gauges_of(params) if params.on_wall else {}
+            still = WaterSimulation(stage.gpu, params.changed({"head_start": 0}, "head_start"))
+            yield from run_ahead(still.water, params)
 
     @classmethod
     def beats(cls, params: PondParams) -> Mapping[str, str]:
@@ -105,24 +78,52 @@ class InteractiveWater(WaterScene):
         has_bursts = any(source.signal != "steady" for source in params.sources)
         return {"rain": "One raindrop"} | ({"sources": "One of each pulse and packet"} if has_bursts else {})
 
+    @property
+    def chosen(self) -> Shape | Source | None:
+        """In a tank's editor."""
+        return None
+
+    @property
+    def hints(self) -> dict[str, str]:
+        hints = super().hints
+        if self.params.view != "water":
+            del hints["action"]
+            if "view" in self.bindings.dials:
+                hints["action"] = (
+                    phrase("Show the strength") if self.params.view == "waves" else phrase("Show the waves")
+                )
+        return hints | dict(self.bindings.taken_hints)
+
+    def readout(self) -> dict[str, Any]:
+        return super().readout() | self.instruments.readout(self.params, self.step, self.chosen)
+
+    def tables(self) -> dict[str, Rows]:
+        return {"slice": self.table()} | self.instruments.tables(self.params, self.step, self.chosen)
+
+    def follow(self, name: str, write: Callable[[Rows], None]) -> None:
+        if name == "probes":
+            self.instruments.probes.follow(write, self.params, self.step)
+        else:
+            super().follow(name, write)
+
     def gauge(self, name: str, at: Place) -> Pending[float | None]:
-        return (lambda: self.state.collection.skips) if name == "skips" else request_gauge(self.sight(), name, at)
+        return request_gauge(self.view_state(), name, at)
 
-    @property
-    def _collecting(self) -> bool:
-        return self.goal == "skips"
+    def view_state(self) -> PondViewState:
+        return replace(
+            super().view_state(),
+            flock=self.school.flock if self.school else None,
+            splash=self._splashed,
+            traces=partial(self.instruments.traces, self.params, self.step),
+            figures=partial(self.instruments.figures, self.params, self.step, self.chosen),
+        )
 
-    @property
-    def lying(self) -> dict[int, Cell]:
-        """Those that lie on the shore."""
-        if not self._collecting:
-            return {}
-        self._shore = self._shore or shore_spots(self.ground)
-        return self.state.collection.lying(self._shore, self.stage.seed, self.step)
+    def gestures(self) -> Sequence[Gesture]:
+        """A splash would spoil a measurement."""
+        return () if self.params.tools or self.params.has_instruments else list(self.finger_gestures.hints())
 
-    def pick_up(self, number: int) -> None:
-        self.sound("grounds", self.lying[number][0], 1)
-        self.state.collection.pick_up(number, self.step)
+    def may_drag(self, name: str) -> bool:
+        return name in INSTRUMENTS or super().may_drag(name)
 
     def finger_down(self, finger: Finger) -> None:
         self.finger_gestures.land(finger)
@@ -133,26 +134,32 @@ class InteractiveWater(WaterScene):
     def finger_up(self, finger: Finger) -> None:
         self.finger_gestures.lift(finger)
 
-    def gestures(self) -> Sequence[Gesture]:
-        return list(self.finger_gestures.gestures())
+    def follow_fingers(self) -> None:
+        """Before each step, whatever they hold is brought to them."""
+        if any(finger.holding for finger in self.fingers.values()):
+            self.finger_gestures.drag()
+
+    def edit(self, values: Mapping[str, Any]) -> None:
+        """A finger has moved something."""
+        self.tune(values, "pointer")
 
     def advance(self, steps: int, shown: bool) -> None:
-        while steps and any(finger.holding for finger in self.fingers.values()):
-            self.finger_gestures.drag()
+        while steps and (self.params.probes or self.fingers):
+            self.follow_fingers()
             super().advance(1, shown)
+            if self.params.probes:
+                self.instruments.probes.note(self.water, self.step)
             steps -= 1
         super().advance(steps, shown)
+        self.instruments.probes.flush(self.step)
 
     def reset(self) -> None:
         super().reset()
-        self.state.collection.in_hand = 0
+        self.instruments.stopwatch = Stopwatch()
 
     def handle(self, event: Event) -> None:
         if event == Button("action") and self.params.view != "water":
             self._switch_view()
-        elif event == Button("mode") and self._collecting:
-            for number in list(self.lying)[:1]:
-                self.pick_up(number)
         elif isinstance(event, Beat):
             if event.seconds:
                 self._on_the_beat(event.drives)
@@ -160,49 +167,27 @@ class InteractiveWater(WaterScene):
             super().handle(event)
 
     def command(self, verb: str, *words: str) -> None:
-        if verb == "reverse" and not words:
-            self.reverse()
-        elif verb == "fill" and not words:
-            self.flatten()
-            self.state.clock = head_start(self.water, self.params)
-        elif verb == "fire" and not words:
-            self._on_the_beat("sources")
-        else:
-            super().command(verb, *words)
+        match verb, words:
+            case "reverse", ():
+                self.simulation.reverse()
+            case "fill", ():
+                self.flatten()
+                self.simulation.fill()
+            case "fire", ():
+                self._on_the_beat("sources")
+            case "stopwatch", ():
+                self.instruments.stopwatch.press(self.step)
+            case "show", (name,):
+                if name not in INSTRUMENTS[1:]:
+                    raise UserError(unknown("instrument", name, INSTRUMENTS[1:]))
+                self.edit({name: None if getattr(self.params, name) else first_places(name, self.params)})
+            case _:
+                super().command(verb, *words)
 
     def after_restoring(self) -> Sequence[str]:
-        """Or the head start's waves would belie the values that are shown."""
-        params = self.params
-        changed = {name for name, value in params if value != getattr(self.home, name)}
-        return ["fill"] if params.head_start and changed - _LEAVE_THE_WAVES_ALONE else []
-
-    def reverse(self) -> None:
-        """What the oscillators have given the water is reversed with it, so they go on upside down."""
-        self.water.reverse()
-        self.state.clock.inverted ^= True
-
-    def edit(self, values: Mapping[str, Any]) -> None:
-        """A finger has moved something."""
-        self.tune(values, "pointer")
-
-    def strike(self, x: float, y: float, strength: float) -> None:
-        self._plunge(x, y, 0.1 + 0.6 * strength)
-
-    def _on_the_beat(self, drives: str) -> None:
-        if drives == "sources":
-            for oscillator in oscillators.fire(self.water, self.params, self.state.clock):
-                if oscillator.shown:
-                    self._cue("landing", (oscillator.start[0] + oscillator.end[0]) / 2, oscillator.strength)
-        elif drives == "rain":
-            for x, y in stones.drop_on_the_beat(self.stage.seed, self.step, self.params, self.ground):
-                self._rain_on(x, y, 0.35)
-
-    def _rain_on(self, x: float, y: float, strength: float) -> None:
-        self._splash(x, y, strength, "crater")
-        self._cue("landing", x, 2 * strength)
-
-    def _cue(self, kind: CueKind, x: float, strength: float) -> None:
-        self.stage.cues.give(kind, x / self.params.size[0], strength)
+        """Otherwise the head start's waves would not match the values that are shown."""
+        changed = {name for name, value in self.params if value != getattr(self.home, name)}
+        return ["fill"] if self.params.head_start and changed - _LEAVE_THE_WAVES_ALONE else []
 
     def demo_turn(self, turn: int, chance: float) -> Iterable[Event]:
         if self.params.view == "water" or (self.params.tools and not self.params.sources):
@@ -213,22 +198,21 @@ class InteractiveWater(WaterScene):
         return [Knob("knob1", 0.15 + 0.7 * chance)] if turn else []
 
     def retune(self, old: PondParams) -> None:
-        old_ground = self.ground
-        self._build(old)
+        new, old_ground = self.params, self.ground
+        super().retune(old)
+        self._stock_fish(new.size != old.size, self.ground is not old_ground)
+        self.bindings.assign([new.first_knob], new.second_knob)
+        self.instruments.probes.move(new, self.step)
         for name, dial in self.bindings.dials.items():
             if isinstance(dial, Rotary) and name != "cursor":
-                now = dial.position_of(getattr(self.params, name))
-                self.state.swing += abs(now - dial.position_of(getattr(old, name)))
+                self.state.swing += abs(dial.position_of(getattr(new, name)) - dial.position_of(getattr(old, name)))
         # Ground that is shaken pumps the waves up without limit.
         is_wild = self.state.swing > _WILD_SWING and bool(old.sources)
-        if is_wild and (old.index != self.params.index or not np.array_equal(old_ground, self.ground)):
+        if is_wild and (old.index != new.index or not np.array_equal(old_ground, self.ground)):
             self.flatten()
 
     def cursor_stride(self, rows: int) -> int:
         return max(rows // 24, 1)
-
-    def cell_at(self, at: tuple[float, float]) -> tuple[float, float]:
-        return coordinates.cell_of(at, self.params.size)
 
     def flight(self, peak_g: float) -> list[Hop]:
         state = self.state
@@ -239,11 +223,13 @@ class InteractiveWater(WaterScene):
     def land(self, hop: Hop) -> None:
         if hop.ending != "grounds":
             self._plunge(*hop.target, hop.strength)
-            self.state.collection.skips += hop.collected and hop.ending == "skips"
 
     def dip(self, x: float, y: float, steps_since: int) -> None:
         """A finger that drags leaves a light wake, and a tap a whole splash."""
         self._plunge(x, y, min(steps_since / 90, 0.45))
+
+    def strike(self, x: float, y: float, strength: float) -> None:
+        self._plunge(x, y, 0.1 + 0.6 * strength)
 
     def begin_step(self) -> None:
         state = self.state
@@ -259,46 +245,24 @@ class InteractiveWater(WaterScene):
             self.school.swim(self.step, self.state.frights)
 
     def save(self) -> Saved:
-        saved = super().save()
+        saved = self.instruments.save(super().save())
         return replace(saved, arrays=saved.arrays | {"fish": self.school.flock.read()}) if self.school else saved
 
     def load(self, saved: Saved) -> None:
         super().load(saved)
-        self.water.drain()
+        self.instruments.load(saved, self.params, self.step)
         if self.school and saved.state is not None:
             self.school.flock.write(saved.integers("fish", (self.params.fish, 4)))
 
-    def _build(self, old: PondParams | None) -> None:
-        """Bring whatever follows from the parameters up to date. All that can fail comes first."""
-        new = self.params
-        resized = not old or new.size != old.size
-        water = Water(self.stage.gpu, new.size) if resized else self.water
-        if old and not resized:
-            terrain = Terrain(new, self.terrain)
-            change_water(water, self.state.clock, old, (self.terrain, terrain), self.flatten)
-        else:
-            terrain, medium = first_terrain(new)
-            water.pour(medium)
-            self.state.hops = []
-            self.state.strikes = []
-            self.state.clock.restart()
-        self._stock(terrain.ground, resized)
-        self.water = water
-        self.terrain = terrain
-        self._shore = []
-        self.fit_cursor()
-        warn_of_short_waves(old, new)
-        self.bindings.assign([new.first_knob], new.second_knob)
-
-    def _stock(self, ground: Ground, resized: bool) -> None:
+    def _stock_fish(self, is_new_water: bool, is_new_ground: bool) -> None:
         fish = self.params.fish
         if not fish:
             self.school = None
-        elif resized or not self.school:
-            self.school = School(self.stage.gpu, self.params, ground, self.stage.seed)
+        elif is_new_water or not self.school:
+            self.school = School(self.stage.gpu, self.params, self.ground, self.stage.seed)
         else:
-            if ground is not self.ground:
-                self.school.shun(ground)
+            if is_new_ground:
+                self.school.shun(self.ground)
             if fish != self.school.flock.count:
                 self.school.flock.resize(fish, self.stage.seed + self.step)
 
@@ -308,31 +272,28 @@ class InteractiveWater(WaterScene):
             self.state.switched = self.step
             self.tune({"view": "waves" if self.params.view == "intensity" else "intensity"})
 
+    def _on_the_beat(self, drives: str) -> None:
+        if drives == "sources":
+            for fired in self.simulation.fire():
+                if fired.shown:
+                    self._cue("landing", (fired.start[0] + fired.end[0]) / 2, fired.strength)
+        elif drives == "rain":
+            for x, y in stones.drop_on_the_beat(self.stage.seed, self.step, self.params, self.ground):
+                self._rain_on(x, y, 0.35)
+
+    def _rain_on(self, x: float, y: float, strength: float) -> None:
+        self._splash(x, y, strength, "crater")
+        self._cue("landing", x, 2 * strength)
+
     def _plunge(self, x: float, y: float, strength: float) -> None:
         self._splash(x, y, strength, self.params.dent)
         self.state.frights.append(Strike(self.step, x, y, strength))
         self._cue("strike", x, strength / 0.7)
 
-    def _splash(self, x: float, y: float, strength: float, shape: Shape) -> None:
+    def _splash(self, x: float, y: float, strength: float, shape: Dent) -> None:
         self.state.strikes += stones.splash(self.step, x, y, strength, shape, self.state.stir, self.params)
         self.state.stir += strength * strength
         self._splashed = (x, y)
 
-    def sight(self) -> PondViewState:
-        oscillators_of = [
-            oscillator for oscillator in oscillators.oscillators_of(self.params, self.state.clock) if oscillator.shown
-        ]
-        flock = self.school.flock if self.school else None
-        return PondViewState(
-            self.params,
-            self.step,
-            self.water,
-            self.ground,
-            self.state.hops,
-            oscillators_of,
-            flock,
-            self.home,
-            list(self.lying.values()),
-            self._splashed,
-            "cursor" in self.bindings.dials,
-        )
+    def _cue(self, kind: CueKind, x: float, strength: float) -> None:
+        self.stage.cues.give(kind, x / self.params.size[0], strength)

@@ -58,7 +58,7 @@ def cell_of_place(home: PondParams, at: Place) -> Cell:
 def request_gauge(sight: PondViewState, name: str, at: Place) -> Pending[float | None]:
     if name not in gauges_of(sight.params):
         return lambda: None
-    x, y = map(round, sight.oscillators_of[0].start) if name == "ahead" else cell_of_place(sight.home, at)
+    x, y = map(round, sight.oscillators[0].start) if name == "ahead" else cell_of_place(sight.home, at)
     row = _request_strengths(sight, y)
     return lambda: _figure(sight.params, name, row(), int(x))
 
@@ -86,8 +86,8 @@ def find_moving(sight: PondViewState, name: str) -> Cell | None:
         case "shape" if shape:
             x, y = layout.place(shape.at)
             return x + (shape.count - 1) * params.spacing / 2 * (shape.form == "slits"), y
-        case "source" | "ahead" | "behind" if sight.oscillators_of:
-            (x, y), (far_x, far_y) = sight.oscillators_of[-1].start, sight.oscillators_of[-1].end
+        case "source" | "ahead" | "behind" if sight.oscillators:
+            (x, y), (far_x, far_y) = sight.oscillators[-1].start, sight.oscillators[-1].end
             aside = {"source": 0, "ahead": 1.2, "behind": -2.5}[name] * params.wavelength
             return x + 0.7 * (far_x - x) + aside, y + 0.7 * (far_y - y)
     return None

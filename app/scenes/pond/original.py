@@ -12,8 +12,6 @@ from app.scenes.pond import stones
 from app.scenes.pond.base import WaterScene
 from app.scenes.pond.params import ORIGINAL_SIDE, PondParams
 from app.scenes.pond.stones import Hop, Strike
-from compute.pond.medium import open_water
-from compute.pond.water import Water
 from shaders import SHADERS
 
 _OPENING = ((20, 0, 0.3), (0, 40, 0.3))
@@ -25,15 +23,14 @@ _WHITE, _RED, _GREEN, _STONE = 0xFF, 0xE0, 0x1C, 0x40
 
 
 class OriginalPond(WaterScene):
+    """The 85x85 pond of the RP2040."""
+
     rate = 30
     cycle = ("cursor",)
     strike_shapes = ("pyramid",)
 
     def __init__(self, stage: Stage, params: PondParams) -> None:
         super().__init__(stage, params)
-        self.water = Water(stage.gpu, params.size, "rp2040")
-        self.water.set_medium(open_water(params.size))
-        self.fit_cursor()
         self._screen = Screen(stage.gpu, _SIZE, vga256())
         self._drawn: object = None
         self.view = PixelView(self._screen, self._paint)
@@ -79,7 +76,7 @@ def _letter(canvas: Canvas, viewport: Viewport) -> None:
     font = viewport.theme.font
     canvas.clear()
     canvas.pen.rounded_rectangle((26, 16, 92, 60), 1, outline=_GREEN)
-    for line, text in enumerate(("ECE4760:", *wording.of("Pond Water Simulation").split(maxsplit=2))):
+    for line, text in enumerate(("ECE4760:", *wording.tr("Pond Water Simulation").split(maxsplit=2))):
         canvas.words(30, 19 + 10 * line, text, _GREEN, font, 62)
-    canvas.words(30, 79, wording.of("Top View:"), _WHITE, font, _LEFT - 30)
-    canvas.words(30, 199, wording.of("Side View:"), _WHITE, font, _LEFT - 30)
+    canvas.words(30, 79, wording.tr("Top View:"), _WHITE, font, _LEFT - 30)
+    canvas.words(30, 199, wording.tr("Side View:"), _WHITE, font, _LEFT - 30)

@@ -11,9 +11,13 @@ from pydantic import Field, field_validator, model_validator
 from app.config.dials import Dial, clamp
 from app.config.model import UserPath
 from app.config.params import WallParams, param
+from app.languages import phrase
 from app.scenes.common.grid_layout import GridLayout, water_aspect
 from app.scenes.common.mask import readable_mask
-from app.scenes.pond.apparatus import LONGEST_WAVE, MOST_ITEMS, SHORTEST_WAVE, Place, Shape, Source, carried
+from app.scenes.common.outlines import Pose
+from app.scenes.common.shapes import Outline, Place, Shape
+from app.scenes.pond.sources import LONGEST_WAVE, MOST_ITEMS, SHORTEST_WAVE, Source, carried
+from app.scenes.pond.tank_size import water_for
 from compute.pond.medium import BEACH, FASTEST, MOST_DAMPING, Wall
 from compute.pond.traces import MOST_PROBES
 from compute.pond.water import LONGEST_SIDE, Rule
@@ -26,8 +30,10 @@ LEAST_FITTED_WIDTH = 480
 _ORIGINAL_USES = ("rule", "width", "height", "substeps", "cursor", "slice")
 _LEAST_WITH_BEACHES = 2 * BEACH + 4
 _LEAST_HIDING = 4 * BEACH
-_MOST_HEAD_START = 500_000_000
-"""Cell updates: about two seconds without a graphics card."""
+_THERE_AND_BACK = 1.4
+"""Heights of a tank that waves cross on their way to a mirror's focus."""
+_MOST_HEAD_START = 750_000_000
+"""Cell updates: about three seconds without a graphics card."""
 
 
 Knob = Literal[
@@ -50,6 +56,7 @@ Knob = Literal[
     "walls",
 ]
 INSTRUMENTS = ("probes", "ruler", "protractor", "line")
+_Extra = Annotated[int, Field(ge=0, le=4000)]
 _Kept = Annotated[int, Field(ge=8, le=LONGEST_SIDE)]
 
 
@@ -62,52 +69,73 @@ def _side(known: Mapping[str, Any], usual: int) -> int | None:
 
 
 class PondParams(WallParams):
+    """The parameters of all four pond scenes."""
+
     draggable = ("shapes", "sources", *INSTRUMENTS)
     apparatus = ("rule", "mask", "shapes", "sources")
+    shaping = ("tank", "tools", *INSTRUMENTS[1:])
 
     rule: Rule = param("stable", "`rp2040` is the original, on which only `cursor`, `slice` and `substeps` act.")
     view: Literal["water", "waves", "intensity"] = param(
         "water",
         "Sunlit water, height as colour, or the time-averaged square of the height.",
-        label="View",
-        names={"water": "Water", "waves": "Waves", "intensity": "Strength"},
+        label=phrase("View"),
+        names={"water": phrase("Water"), "waves": phrase("Waves"), "intensity": phrase("Strength")},
     )
     fit: bool = param(False, "Make an unset `width` as large as the machine holds, and `height` match it.")
     width: int | None = param(lambda known: _side(known, USUAL_SIZE[0]), "Cells across.", 8, 1_000_000)
     height: int | None = param(lambda known: _side(known, USUAL_SIZE[1]), "Cells down.", 8, 1_000_000)
     aspect: float | None = param(
         None,
-        "Of the water: width over height. A display chooses it, unless this or the grid is set.",
+        "Of the water: width over height. A display chooses a pond's, unless this or the grid is set.",
         0.1,
         12,
+    )
+    extra: tuple[_Extra, _Extra] = param(
+        (0, 0), "Cells of open water on each side of a tank, and below it. A very wide or a tall display gives it some."
     )
     head_start: int = param(0, "Grid updates before the first step. A display gives a tank enough to fill.", 0, 100_000)
     substeps: int | None = param(
         None, "Grid updates in each step. Unset: 2, or in a larger pond more, which share the damping of 2.", 1, 1024
     )
     cursor: int | None = param(
-        None, "The row that the slice shows. Unset, it follows `slice`.", 0, 999_999, label="Graph line", figure=False
+        None,
+        "The row that the slice shows. Unset, it follows `slice`.",
+        0,
+        999_999,
+        label=phrase("Graph line"),
+        figure=False,
     )
     slice: float = param(0.5, "Where the cursor starts, as a share of the height.", 0, 1)
-    rain: float = param(0, "Drops a second, while nobody plays.", 0, 600, label="Rain", step=0.5, sweep=(0, 20))
+    rain: float = param(0, "Drops a second, while nobody plays.", 0, 600, label=phrase("Rain"), step=0.5, sweep=(0, 20))
     dent: Dent = param(
         "crater",
         "The shape of a stone's or a finger's strike.",
-        label="Splash",
-        names={"pyramid": "Pyramid", "round": "Round", "ring": "Ring", "crater": "Crater"},
+        label=phrase("Splash"),
+        names={
+            "pyramid": phrase("Pyramid"),
+            "round": phrase("Round"),
+            "ring": phrase("Ring"),
+            "crater": phrase("Crater"),
+        },
     )
-    fish: int = param(0, "Fish, which show in the water view.", 0, 2000, label="Fish", step=2, sweep=(0, 80))
+    fish: int = param(0, "Fish, which show in the water view.", 0, 2000, label=phrase("Fish"), step=2, sweep=(0, 80))
     speed: float = param(
         0.35356,
         "Cells an update, in deep water. Its square is rho.",
         0.02,
         FASTEST,
-        label="Wave speed",
+        label=phrase("Wave speed"),
         step=0.02,
         sweep=(0.1, 0.5),
     )
     damping: float = param(
-        2**-9, "The share of its velocity that water loses each update.", 0, MOST_DAMPING, label="Damping", step=0.0005
+        2**-9,
+        "The share of its velocity that water loses each update.",
+        0,
+        MOST_DAMPING,
+        label=phrase("Damping"),
+        step=0.0005,
     )
     edges: Literal["reflect", "free", "absorb"] = param(
         "reflect",
@@ -117,43 +145,61 @@ class PondParams(WallParams):
     shapes: tuple[Shape, ...] = param((), "Rocks, shores, shallows and barriers, laid over the mask in order.")
     sources: tuple[Source, ...] = param((), "Points and lines that oscillate.")
     index: float = param(
-        1.5, "How many times slower waves are in the shallows.", 1, 2.5, label="Slowing in the shallows", step=0.05
+        1.5,
+        "How many times slower waves are in the shallows.",
+        1,
+        2.5,
+        label=phrase("Slowing in the shallows"),
+        step=0.05,
     )
     wavelength: float = param(
-        18, "Of the sources' waves, in cells.", SHORTEST_WAVE, LONGEST_WAVE, label="Wavelength", sweep=(16, 40)
+        18, "Of the sources' waves, in cells.", SHORTEST_WAVE, LONGEST_WAVE, label=phrase("Wavelength"), sweep=(16, 40)
     )
     spacing: float = param(
-        72, "Cells between the slits, or the sources, in a row.", 1, 4000, label="Spacing", step=2, sweep=(20, 160)
+        72,
+        "Cells between the slits, or the sources, in a row.",
+        1,
+        4000,
+        label=phrase("Spacing"),
+        step=2,
+        sweep=(20, 160),
     )
-    gap: float = param(14, "Each slit's width, in cells.", 1, 4000, label="Gap", step=2, sweep=(6, 140))
+    gap: float = param(14, "Each slit's width, in cells.", 1, 4000, label=phrase("Gap"), step=2, sweep=(6, 140))
     focus: float = param(
-        110, "A mirror's focal length, in cells.", 10, 8000, label="Focal length", step=5, sweep=(60, 200)
+        110, "A mirror's focal length, in cells.", 10, 8000, label=phrase("Focal length"), step=5, sweep=(60, 200)
     )
     mach: float = param(
-        0.4, "A moving source's speed, over the waves'.", 0, 2, label="Speed (Mach)", step=0.05, sweep=(0, 1.5)
+        0.4, "A moving source's speed, over the waves'.", 0, 2, label=phrase("Speed (Mach)"), step=0.05, sweep=(0, 1.5)
     )
     phase: float = param(
-        0, "Degrees by which each source in a row lags the one before.", -180, 180, label="Delay (degrees)", step=5
+        0,
+        "Degrees by which each source in a row lags the one before.",
+        -180,
+        180,
+        label=phrase("Delay (degrees)"),
+        step=5,
     )
     turn: float = param(
-        0, "Degrees clockwise, for whatever `turns`.", -180, 180, label="Angle (degrees)", sweep=(0, 70)
+        0, "Degrees clockwise, for whatever `turns`.", -180, 180, label=phrase("Angle (degrees)"), sweep=(0, 70)
     )
-    distance: float = param(0, "Cells, for whatever `moves`.", -4000, 4000, label="Position", step=2, sweep=(0, 100))
-    stretch: float = param(0, "Cells, for whatever `grows`.", -4000, 4000, label="Size", step=2, sweep=(0, 100))
+    distance: float = param(
+        0, "Cells, for whatever `moves`.", -4000, 4000, label=phrase("Position"), step=2, sweep=(0, 100)
+    )
+    stretch: float = param(0, "Cells, for whatever `grows`.", -4000, 4000, label=phrase("Size"), step=2, sweep=(0, 100))
     detune: float = param(
         0,
         "By how much a source that `detunes` is faster, in hundredths of the scene's frequency.",
         0,
         50,
-        label="Detuning (%)",
+        label=phrase("Detuning (%)"),
         step=0.5,
         sweep=(0, 25),
     )
     walls: Wall = param(
         "hold",
         "What rock and land do to the surface, where a shape has no `wall` of its own.",
-        label="Walls",
-        names={"hold": "Fixed", "free": "Free", "absorb": "Absorbing"},
+        label=phrase("Walls"),
+        names={"hold": phrase("Fixed"), "free": phrase("Free"), "absorb": phrase("Absorbing")},
     )
     tank: bool = param(False, "Lay it out as a ripple tank, even with no source.")
     keep: tuple[_Kept, _Kept] | None = param(
@@ -224,7 +270,11 @@ class PondParams(WallParams):
 
         Shapes and sources that are kept are not checked again, so a drag stays quick in a full tank.
         """
-        if "cursor" not in values and self.cursor is not None and values.keys() & {"width", "height", "aspect"}:
+        if (
+            "cursor" not in values
+            and self.cursor is not None
+            and values.keys() & {"width", "height", "aspect", "extra"}
+        ):
             resized = self.changed({**values, "cursor": None}, where)
             if self.cursor >= resized._least_rows:
                 return resized
@@ -268,20 +318,21 @@ class PondParams(WallParams):
     def for_shape(self, aspect: float) -> dict[str, Any]:
         given = self.model_fields_set
         values: dict[str, Any] = {}
-        if self.on_wall and not given & {"aspect", "width", "height", "cursor"}:
-            values["aspect"] = round(clamp(water_aspect(aspect) if self.has_graph else aspect, 0.1, 12), 2)
+        if self.on_wall and not given & {"aspect", "extra", "width", "height", "cursor"}:
+            water = round(clamp(water_aspect(aspect) if self.has_graph else aspect, 0.1, 12), 2)
+            values = water_for(self, water) if self.is_tank and not self.rewind else {"aspect": water}
         if self.on_wall and self.sources and "head_start" not in given:
             width, height = self.model_copy(update=values).size
-            crossing = max(height, width / 2) / self.speed
+            crossing = max(height, _THERE_AND_BACK * self.layout.written[1], width / 2) / self.speed
             values["head_start"] = min(round(crossing), _MOST_HEAD_START // (width * height), 100_000)
         return values
 
     def without_shape(self, names: Collection[str]) -> Self:
         """A row of this grid would fix its shape, so the cursor becomes a `slice`."""
-        if "aspect" not in names:
+        if {"aspect", "extra"}.isdisjoint(names) and (not self.is_tank or self.tank or self.size != USUAL_SIZE):
             return super().without_shape(names)
         rows_moved = self.row - self.model_copy(update={"cursor": None}).row
-        share = round(clamp(self.slice + rows_moved / self.size[1], 0, 1), 3)
+        share = round(clamp(self.slice + rows_moved / (self.size[1] - self.extra[1]), 0, 1), 3)
         return super().without_shape({*names, "cursor"}).model_copy(update={"slice": share})
 
     @property
@@ -291,6 +342,22 @@ class PondParams(WallParams):
     @property
     def is_tank(self) -> bool:
         return self.on_wall and (bool(self.sources) or self.tank or self.tools)
+
+    def is_measured(self, by_table: bool) -> bool:
+        return self.is_tank and (by_table or bool(self.probes))
+
+    @property
+    def has_instruments(self) -> bool:
+        return any(getattr(self, name) for name in INSTRUMENTS)
+
+    def pose_of(self, shape: Outline) -> Pose:
+        if not isinstance(shape, Shape):
+            return Pose()
+        return Pose(
+            (shape.moves[0] * self.distance, shape.moves[1] * self.distance),
+            (shape.grows[0] * self.stretch, shape.grows[1] * self.stretch),
+            shape.turns * self.turn,
+        )
 
     @property
     def has_graph(self) -> bool:
@@ -323,7 +390,8 @@ class PondParams(WallParams):
         written = width, self.height or max(width * USUAL_SIZE[1] // USUAL_SIZE[0], 8)
         tank = self.is_tank
         hides_beaches = tank and self.edges == "absorb" and min(written) >= _LEAST_HIDING
-        return _layout(written, self.aspect if self.on_wall else None, (BEACH + 1) * hides_beaches, tank, self.keep)
+        aspect, extra = (self.aspect, self.extra) if self.on_wall else (None, (0, 0))
+        return _layout(written, aspect, (BEACH + 1) * hides_beaches, tank, self.keep, extra)
 
     @property
     def fineness(self) -> float:
@@ -352,7 +420,7 @@ class PondParams(WallParams):
         layout = self.layout
         last = layout.size[1] - 1
         if layout.aspect is None:
-            return round(self.slice * last)
+            return round(self.slice * (layout.written[1] - 1))
         return round(clamp(self.anchored((0, self.slice))[1], 0, last))
 
     @property

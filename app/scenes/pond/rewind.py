@@ -7,15 +7,17 @@ that moment: the way back is the same update, after the present heights and the 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, ClassVar
 
 from app.events import Button, Encoder, Event, Flick, Knob, Place, Touch
+from app.languages import phrase
 from app.scenes.base import Stage
 from app.scenes.common.grid_layout import Cell, GridLayout, apart
 from app.scenes.fingers import Finger, Gesture
-from app.scenes.pond.interactive import InteractiveWater
+from app.scenes.pond.base import WaterScene
 from app.scenes.pond.params import PondParams
 from app.scenes.pond.rewind_patterns import DOODLES, doodle
+from app.scenes.pond.view.pond_view import PondView
 from app.scenes.pond.water.oscillators import STEPS_A_SECOND
 from app.scenes.pond.water.terrain import water_key
 from app.scenes.saved import Count, Saved
@@ -42,6 +44,8 @@ _DOT = 0.07
 
 @dataclass
 class Tape:
+    """Where time stands, and where it is going."""
+
     updates: Count = 0
     """Since the scribble was whole."""
     target: Count = 0
@@ -56,18 +60,22 @@ class Tape:
     doodles: Count = 0
 
 
-class RewindTank(InteractiveWater):
+class RewindTank(WaterScene):
+    """A tank whose time stands still while fingers scribble, and then runs either way."""
+
+    commands: ClassVar[Mapping[str, str]] = {**WaterScene.commands, "reverse": "Run time backwards"}
     actions: Mapping[str, str] = {
-        "action": "Turn time round",
-        "knob1": "Wind time to and fro",
-        "touch": "Scribble on the water",
+        "action": phrase("Turn time round"),
+        "knob1": phrase("Wind time to and fro"),
+        "touch": phrase("Scribble on the water"),
     }
     more_sliders = ("knob1",)
-    readouts: Mapping[str, str] = {"seconds": "Time (s)"}
+    readouts: Mapping[str, str] = {"seconds": phrase("Time (s)")}
 
     def __init__(self, stage: Stage, params: PondParams) -> None:
         super().__init__(stage, params)
         self.tape = Tape()
+        self.view = PondView(stage, lambda: self.params, self.view_state)
         self.bindings.assign([], "")
         self._doodle()
 
@@ -94,7 +102,9 @@ class RewindTank(InteractiveWater):
         return lambda: (self.tape.turned_at - self.tape.updates) / self._a_second if name == "undone" else None
 
     def gestures(self) -> Sequence[Gesture]:
-        return [] if self.tape.by_hand else [Gesture("Scribble on the water", (0.68, 0.62), (0.8, 0.42), "drag")]
+        return (
+            [] if self.tape.by_hand else [Gesture(phrase("Scribble on the water"), (0.68, 0.62), (0.8, 0.42), "drag")]
+        )
 
     def finger_down(self, finger: Finger) -> None:
         finger.grip = self.cell_at(finger.at)
@@ -137,8 +147,10 @@ class RewindTank(InteractiveWater):
             strike = self.typed_strike(words)
             self._take_up_the_pen()
             self.hit(strike)
+        elif verb in ("reverse", "throw") and not words:
+            self.reverse()
         else:
-            super().command("reverse" if verb == "throw" else verb, *words)
+            super().command(verb, *words)
 
     def reverse(self) -> None:
         tape = self.tape

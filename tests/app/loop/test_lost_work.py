@@ -12,7 +12,8 @@ from app.export.render import Outputs, render, start
 from app.live.recovery import Recovery
 from app.live.saving import save_preset
 from app.loop.recording import Recorder
-from app.scenes.pond.apparatus import MOST_CORNERS, MOST_ITEMS
+from app.scenes.common.shapes import MOST_CORNERS
+from app.scenes.pond.sources import MOST_ITEMS
 from app.shows.presets import load_preset
 from tests.rig.playing import Playing, replayed
 from tests.rig.visitor import point

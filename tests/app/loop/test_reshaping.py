@@ -32,19 +32,28 @@ def test_a_shape_that_is_typed_stays(gpu):
     assert session.scene is scene
 
 
-def test_a_new_shape_keeps_what_was_drawn_and_typed_and_so_does_a_return(gpu):
+def test_a_laboratory_runs_on_through_a_resize(gpu):
     aspect = 1.8
-    lab = load_preset("ripple-lab").with_values({"head_start": 0}, "test")
+    playing = Playing(gpu, [load_preset("ripple-lab")], keeps_edits=True, aspect_of=lambda _: aspect)
+    before = playing.session.scene
+    aspect = 0.7
+    playing.follow_the_display()
+    assert playing.session.scene is before
+
+
+def test_a_new_shape_keeps_what_was_typed_and_so_does_a_return(gpu):
+    aspect = 1.8
+    lab = load_preset("pond")
     playing = Playing(gpu, [lab, load_preset("snake")], keeps_edits=True, aspect_of=lambda _: aspect)
     session = playing.session
-    for line in ("add lens 200 150", "add probe 150 120", "show ruler", "wavelength 12.34", "cursor 100"):
+    for line in ("shapes []", "probes [[0.2, 0.3]]", "show ruler", "rain 12.34", "cursor 100"):
         playing.apply("command", line)
     before = session.scene
     aspect = 0.7
     playing.follow_the_display()
     assert session.scene.params.size != before.params.size
     assert session.scene.position("param.cursor") == pytest.approx(before.position("param.cursor"), abs=0.01)
-    kept = {"shapes", "probes", "ruler", "wavelength"}
+    kept = {"shapes", "probes", "ruler", "rain"}
     assert session.scene.params.model_dump(include=kept) == before.params.model_dump(include=kept)
     playing.apply("next", 1)
     playing.apply("previous", 1)

@@ -92,7 +92,7 @@ def test_the_default_show(gpu, said, place):
                 ("", preset.guide and preset.guide.text),
                 ("", preset.challenge and preset.challenge.text),
             ]:
-                assert wording.of(text or "") in whole, "it is broken only at spaces, and none of it is left out"
+                assert wording.tr(text or "") in whole, "it is broken only at spaces, and none of it is left out"
             if not place:
                 screen.draw(chooser="exhibits")
             assert_translated(said, language)

@@ -16,7 +16,9 @@ from app.languages.phrases import in_source, phrases
 from app.loop.recording import Recorder
 from app.loop.session import Session
 from app.picture.showing import Showing
+from app.shows.presets import load_preset
 from app.shows.show import DEFAULT_SHOW, load_show
+from app.shows.translation import phrases_of
 from tests.rig.pictures import pixels
 from tests.rig.program import pegpond, refusal
 
@@ -46,9 +48,16 @@ def test_the_default_show_is_whole_in_four_languages():
     assert [language.name for language in load_show().languages] == ["English", "Español", "Français", "Deutsch"]
 
 
-def test_phrases_come_from_declarations():
-    source = 'speed = param(2, "Pixels.", label="Speed")\nactions = {"action": "Jump"}\nw.of("Up" if up else "Down")'
-    assert sorted(in_source(source, declares=True)) == ["Down", "Jump", "Speed", "Up"]
+def test_phrases_are_those_that_are_marked():
+    source = b'speed = param(2, "Pixels.", label=phrase("Speed"))\ntitle = "No"\nw.tr("{n} up", n="one")\nw.tr(title)'
+    assert in_source(source) == ["Speed", "{n} up"]
+
+
+def test_a_show_needs_only_the_phrases_of_its_own_scenes_and_presets(show):
+    needed = phrases_of(load_show(show('presets = ["ripple-lens", "galton"]')))
+    assert {"Wavelength", "Balls", "English", load_preset("ripple-lens").caption} <= needed.keys()
+    assert not {"Birds", "Stir the beads", "Other games", load_preset("ripple-mirror").caption} & needed.keys()
+    assert "Birds" in phrases_of(load_show(show('presets = ["pong"]')))
 
 
 @pytest.mark.parametrize(
@@ -66,11 +75,11 @@ def test_a_table_then_the_shows_words_then_the_catalogue(show):
         )
     )
     spanish, english, french = (loaded.wording(0).in_language(language) for language in loaded.languages)
-    assert [wording.of("Balls") for wording in (spanish, english, french)] == ["Canicas", "Balls", "Billes"]
-    assert [wording.of("Rain") for wording in (spanish, french)] == ["Lluvia", "Averse"]
-    assert [wording.of({"en": "Hi", "es": "Hola"}) for wording in (spanish, english, french)] == ["Hola", "Hi", "Hola"]
-    assert Wording().of("{a} {b} {0.__class__}", a="{b}", b="x") == "{b} x {0.__class__}"
-    assert loaded.starting_in("en").wording(0).of("Balls") == "Balls"
+    assert [wording.tr("Balls") for wording in (spanish, english, french)] == ["Canicas", "Balls", "Billes"]
+    assert [wording.tr("Rain") for wording in (spanish, french)] == ["Lluvia", "Averse"]
+    assert [wording.tr({"en": "Hi", "es": "Hola"}) for wording in (spanish, english, french)] == ["Hola", "Hi", "Hola"]
+    assert Wording().tr("{a} {b} {0.__class__}", a="{b}", b="x") == "{b} x {0.__class__}"
+    assert loaded.starting_in("en").wording(0).tr("Balls") == "Balls"
 
 
 @pytest.mark.parametrize(
@@ -109,7 +118,9 @@ def test_check_names_it(show, text, fault):
 
 def test_a_museum_adds_a_language_with_one_file(show, tmp_path, gpu):
     path = show('languages = ["en", "cy"]\npresets = [{ preset = "galton", caption = "Our own words." }]')
-    assert f"{len(phrases()) + 1} phrases to translate" in pegpond("words", "cy", "--show", path).stdout
+    assert (
+        f"{len(phrases_of(load_show(path))) + 1} phrases to translate" in pegpond("words", "cy", "--show", path).stdout
+    )
     file = tmp_path / "cy.po"
     catalogue = read_po(io.BytesIO(file.read_bytes()))
     for entry in list(catalogue)[1:]:
@@ -124,7 +135,7 @@ def test_a_museum_adds_a_language_with_one_file(show, tmp_path, gpu):
     )
     assert (check_file(path), check_file(file)) == ("show", "catalogue")
     welsh = replace(load_show(path).wording(0), code="cy")
-    assert (welsh.of("Gravity"), welsh.of("Our own words.")) == ("Disgyrchiant", "ŵOur own words.")
+    assert (welsh.tr("Gravity"), welsh.tr("Our own words.")) == ("Disgyrchiant", "ŵOur own words.")
 
 
 def test_a_broken_catalogue_is_named_and_an_exhibit_plays_without_it(show, tmp_path):

@@ -21,5 +21,6 @@ def test_saved_settings_suit_another_display(play, tmp_path, name):
     session.apply("knob1", 0.9)
     (tmp_path / "mine.toml").write_text(preset_text(session.preset, session.scene.params, session.shape), "utf-8")
     again, usual = (play(each, display=(600, 1000), head_start=0).scene for each in (tmp_path / "mine.toml", name))
-    assert again.params.aspect == usual.params.aspect < 1
+    assert again.params.size == usual.params.size
+    assert again.params.size[1] > 500
     assert again.position("knob1") == pytest.approx(session.scene.position("knob1"), abs=0.02)

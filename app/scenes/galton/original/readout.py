@@ -35,19 +35,19 @@ class Readout:
         missed = self.sight.counts.missed
         minutes, seconds = divmod(self.sight.step // self.sight.rate, 60)
         lines = [
-            (RESET, wording.of("Reset"), ""),
-            ("balls", wording.of("Active balls"), wording.number(self.sight.balls)),
-            ("bounciness", wording.of("Bounciness"), wording.number(params.bounciness, 2)),
-            ("gravity", wording.of("Gravity"), wording.number(params.gravity, 2)),
-            *[("p", wording.of("Chance of right"), wording.number(params.p, 2))] * (params.rule == "ideal"),
-            ("", wording.of("Total"), wording.number(landed)),
-            *[("", wording.of("Missed the bins"), wording.number(missed))] * bool(missed),
-            ("", wording.of("Time"), f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"),
+            (RESET, wording.tr("Reset"), ""),
+            ("balls", wording.tr("Active balls"), wording.number(self.sight.balls)),
+            ("bounciness", wording.tr("Bounciness"), wording.number(params.bounciness, 2)),
+            ("gravity", wording.tr("Gravity"), wording.number(params.gravity, 2)),
+            *[("p", wording.tr("Chance of right"), wording.number(params.p, 2))] * (params.rule == "ideal"),
+            ("", wording.tr("Total"), wording.number(landed)),
+            *[("", wording.tr("Missed the bins"), wording.number(missed))] * bool(missed),
+            ("", wording.tr("Time"), f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"),
         ]
         if frame.spare_us is not None:
-            lines.append(("", wording.of("Spare time"), f"{wording.number(frame.spare_us)} µs"))
+            lines.append(("", wording.tr("Spare time"), f"{wording.number(frame.spare_us)} µs"))
         canvas.box(_LEFT, 4, _WIDTH, 26 + _LINE * len(lines), SOLID_BLACK)
-        canvas.words(_LEFT + 12, 5, wording.of("Galton board"), WHITE, font, _WIDTH - 4, cell=LARGE)
+        canvas.words(_LEFT + 12, 5, wording.tr("Galton board"), WHITE, font, _WIDTH - 4, cell=LARGE)
         for row, (name, label, value) in enumerate(lines):
             y = 29 + _LINE * row
             chosen = bool(name) and name == self.sight.selected
@@ -67,11 +67,11 @@ class Readout:
             canvas.words(_RIGHT + x, y, words, colour, self.viewport.theme.font, room, align)
 
         canvas.box(_RIGHT, 4, _WIDTH, 10 + _LINE * (6 if params.curves or not applies else 4), SOLID_BLACK)
-        write(4, 11, wording.of("Rule: {rule}", rule=wording.of(LOOKS[params.rule].about)), WHITE)
+        write(4, 11, wording.tr("Rule: {rule}", rule=wording.tr(LOOKS[params.rule].about)), WHITE)
         measured = [wording.number(figure, 2) for figure in mean_and_sd(self.sight.counts.bins) or ()] or ["-", "-"]
         theories = [wording.number(figure, 2) if applies else "-" for figure in theory(params.board)]
-        names = ("", wording.of("Mean"), wording.of("SD"))
-        table = zip(names, [wording.of("measured"), *measured], [wording.of("theory"), *theories], strict=True)
+        names = ("", wording.tr("Mean"), wording.tr("SD"))
+        table = zip(names, [wording.tr("measured"), *measured], [wording.tr("theory"), *theories], strict=True)
         for row, (name, seen, expected) in enumerate(table):
             y = 29 + _LINE * row
             colour = WHITE if row else CYAN
@@ -79,10 +79,10 @@ class Readout:
             write(100, y, seen, colour, 90, "right")
             write(154, y, expected, colour, 48, "right")
         if not applies:
-            write(4, 65, wording.of("Unlike fair coin tosses, so"), YELLOW)
-            write(4, 76, wording.of("the theory does not apply"), YELLOW)
+            write(4, 65, wording.tr("Unlike fair coin tosses, so"), YELLOW)
+            write(4, 76, wording.tr("the theory does not apply"), YELLOW)
         elif params.curves:
             mark_binomial(canvas, _RIGHT + 7, 75)
-            write(16, 71, wording.of("binomial"), WHITE, 78)
+            write(16, 71, wording.tr("binomial"), WHITE, 78)
             canvas.box(_RIGHT + 96, 75, 16, 2, NORMAL)
-            write(118, 71, wording.of("normal"), WHITE, 66)
+            write(118, 71, wording.tr("normal"), WHITE, 66)

@@ -9,8 +9,9 @@ from typing import Any
 from app.config.dials import Rotary, clamp
 from app.scenes.common.grid_layout import Cell
 from app.scenes.common.outlines import frame_of
-from app.scenes.pond.apparatus import Outline, Source
+from app.scenes.common.shapes import Outline
 from app.scenes.pond.params import INSTRUMENTS, PondParams
+from app.scenes.pond.sources import Source
 from app.scenes.pond.water.oscillators import UpdateCounter, ends_of
 
 SLICE_GRIP = 0.84

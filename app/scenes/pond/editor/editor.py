@@ -11,14 +11,15 @@ from app.config.dials import clamp
 from app.errors import UserError, unknown
 from app.scenes.base import by_verb
 from app.scenes.common.grid_layout import Cell, apart
+from app.scenes.common.shapes import MOST_CORNERS, Shape
 from app.scenes.fingers import Finger
-from app.scenes.pond.apparatus import LONGEST_WAVE, MOST_CORNERS, MOST_ITEMS, Shape, Signal, Source
 from app.scenes.pond.editor.draggables import handles_of, in_sight, named
 from app.scenes.pond.editor.toolbox import MATERIALS, PENS, ToolName, family_of, new_item
 from app.scenes.pond.editor.transform_handles import gripped, grips_of
 from app.scenes.pond.editor.undo import History
 from app.scenes.pond.instruments.probes import MOST_SHOWN
 from app.scenes.pond.interactive import InteractiveWater
+from app.scenes.pond.sources import LONGEST_WAVE, MOST_ITEMS, Signal, Source
 from app.scenes.pond.water import oscillators
 
 EDITS = {
@@ -151,14 +152,16 @@ class Editor:
             return instrument.family, instrument.number
         reach = round(0.45 * pond.finger_gestures.reach)
         for oscillator in (
-            reversed(list(oscillators.oscillators_of(params, pond.state.clock))) if pond.may_drag("sources") else ()
+            reversed(list(oscillators.oscillators_of(params, pond.simulation.clock)))
+            if pond.may_drag("sources")
+            else ()
         ):
             if _distance(cell, oscillator.start, oscillator.end) < reach:
                 return "sources", next(n for n, source in enumerate(params.sources) if source is oscillator.source)
         x, y = map(int, cell)
         for near in (0, reach) if pond.may_drag("shapes") else ():
             part = slice(y - near, y + near + 1), slice(x - near, x + near + 1)
-            for number, cover in reversed(list(enumerate(pond.terrain.covers))):
+            for number, cover in reversed(list(enumerate(pond.simulation.terrain.covers))):
                 shape = params.shapes[number]
                 if cover.reaches(part) and not shape.outside:
                     if shape.fill != "water":
@@ -169,7 +172,7 @@ class Editor:
 
     def _take_chosen(self, finger: Finger) -> None:
         pond = self._pond
-        for handle in handles_of(self.state.family, self.state.number, pond.params, pond.state.clock, None):
+        for handle in handles_of(self.state.family, self.state.number, pond.params, pond.simulation.clock, None):
             pond.finger_gestures.take(finger, handle)
 
     def _add(self, tool: str, cell: Cell, item: Shape | None = None) -> bool:

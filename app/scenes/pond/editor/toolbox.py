@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, Literal
 
+from app.languages import phrase
 from app.scenes.common.grid_layout import Cell
-from app.scenes.pond.apparatus import Shape, Source
+from app.scenes.common.shapes import Shape
 from app.scenes.pond.params import PondParams
+from app.scenes.pond.sources import Source
 from app.scenes.tools import Tool, ToolGroup
 
 ToolName = Literal[
@@ -33,51 +35,51 @@ _SHAPES: dict[str, tuple[Cell, dict[str, Any]]] = {
 _HALF_BAR = 100
 
 _BUTTONS = (
-    ("shapes", Tool("tool move", "Move", icon="move")),
-    ("shapes", Tool("tool wall", "Wall", icon="pen")),
-    ("shapes", Tool("tool shallows", "Shallows", icon="brush")),
-    ("shapes", Tool("tool erase", "Erase", icon="eraser")),
-    ("", Tool("delete", "Delete", icon="bin")),
-    ("sources", Tool("tool source", "Source", icon="source")),
-    ("sources", Tool("tool bar", "Bar", icon="bar")),
-    ("shapes", Tool("tool slits", "Slits", icon="slits")),
-    ("shapes", Tool("tool mirror", "Mirror", icon="mirror")),
-    ("shapes", Tool("tool lens", "Lens", icon="lens")),
-    ("shapes", Tool("tool box", "Block", icon="box")),
-    ("shapes", Tool("tool disc", "Disc", icon="disc")),
-    ("shapes", Tool("tool prism", "Prism", icon="prism")),
-    ("", Tool("undo", "Undo", icon="undo")),
-    ("", Tool("redo", "Redo", icon="redo")),
+    ("shapes", Tool("tool move", phrase("Move"), icon="move")),
+    ("shapes", Tool("tool wall", phrase("Wall"), icon="pen")),
+    ("shapes", Tool("tool shallows", phrase("Shallows"), icon="brush")),
+    ("shapes", Tool("tool erase", phrase("Erase"), icon="eraser")),
+    ("", Tool("delete", phrase("Delete"), icon="bin")),
+    ("sources", Tool("tool source", phrase("Source"), icon="source")),
+    ("sources", Tool("tool bar", phrase("Bar"), icon="bar")),
+    ("shapes", Tool("tool slits", phrase("Slits"), icon="slits")),
+    ("shapes", Tool("tool mirror", phrase("Mirror"), icon="mirror")),
+    ("shapes", Tool("tool lens", phrase("Lens"), icon="lens")),
+    ("shapes", Tool("tool box", phrase("Block"), icon="box")),
+    ("shapes", Tool("tool disc", phrase("Disc"), icon="disc")),
+    ("shapes", Tool("tool prism", phrase("Prism"), icon="prism")),
+    ("", Tool("undo", phrase("Undo"), icon="undo")),
+    ("", Tool("redo", phrase("Redo"), icon="redo")),
 )
 """Each with the parameter that visitors must be allowed to change."""
 _MEASURING = (
-    Tool("tool probe", "Probe", icon="probe"),
-    Tool("show ruler", "Ruler", icon="ruler"),
-    Tool("show protractor", "Angle", icon="protractor"),
-    Tool("show line", "Slice", icon="slice"),
-    Tool("stopwatch", "Timer", icon="stopwatch"),
+    Tool("tool probe", phrase("Probe"), icon="probe"),
+    Tool("show ruler", phrase("Ruler"), icon="ruler"),
+    Tool("show protractor", phrase("Angle"), icon="protractor"),
+    Tool("show line", phrase("Slice"), icon="slice"),
+    Tool("stopwatch", phrase("Timer"), icon="stopwatch"),
 )
 _LAST_ROW = (
-    Tool("flatten", "Still", icon="still"),
-    Tool("save...", "Save", icon="save", for_staff=True),
-    Tool("export", "Export", icon="table", for_staff=True),
-    Tool("tools", "Hide", icon="close", for_staff=True),
+    Tool("flatten", phrase("Still"), icon="still"),
+    Tool("save...", phrase("Save"), icon="save", for_staff=True),
+    Tool("export", phrase("Export"), icon="table", for_staff=True),
+    Tool("tools", phrase("Hide"), icon="close", for_staff=True),
 )
 _MATERIAL_BUTTONS = (
-    Tool("material hold", "Fixed", icon="hold"),
-    Tool("material free", "Free", icon="free"),
-    Tool("material absorb", "Absorbs", icon="absorb"),
-    Tool("material shallows", "Shallows", icon="brush"),
-    Tool("material graded", "Graded", icon="graded"),
+    Tool("material hold", phrase("Fixed"), icon="hold"),
+    Tool("material free", phrase("Free"), icon="free"),
+    Tool("material absorb", phrase("Absorbs"), icon="absorb"),
+    Tool("material shallows", phrase("Shallows"), icon="brush"),
+    Tool("material graded", phrase("Graded"), icon="graded"),
 )
 _SOURCE_BUTTONS = (
-    Tool("signal steady", "Steady", icon="steady"),
-    Tool("signal pulse", "Pulse", icon="pulse"),
-    Tool("signal packet", "Packet", icon="packet"),
-    Tool("shorter", "Shorter", icon="shorter"),
-    Tool("longer", "Longer", icon="longer"),
+    Tool("signal steady", phrase("Steady"), icon="steady"),
+    Tool("signal pulse", phrase("Pulse"), icon="pulse"),
+    Tool("signal packet", phrase("Packet"), icon="packet"),
+    Tool("shorter", phrase("Shorter"), icon="shorter"),
+    Tool("longer", phrase("Longer"), icon="longer"),
 )
-OPEN_THE_TOOLS = ToolGroup((Tool("tools", "Draw and measure"),), for_staff=True)
+OPEN_THE_TOOLS = ToolGroup((Tool("tools", phrase("Draw and measure")),), for_staff=True)
 
 
 def family_of(tool: str) -> str:
@@ -126,13 +128,15 @@ def tool_groups(unlocked: set[str], lit: set[str], chosen: object, params: PondP
 
     yield group(tuple(tool for family, tool in _BUTTONS if not family or family in unlocked))
     yield group(_MEASURING)
-    strength = Tool("view = waves" if params.view == "intensity" else "view = intensity", "Strength", icon="strength")
+    strength = Tool(
+        "view = waves" if params.view == "intensity" else "view = intensity", phrase("Strength"), icon="strength"
+    )
     lit.add("view = waves")
     yield group((strength,) * ("view" in unlocked) + _LAST_ROW)
     if isinstance(chosen, Source):
         lit.add(f"signal {chosen.signal}")
         yield group(_SOURCE_BUTTONS)
-        yield group((Tool("lead", "Earlier"), Tool("lag", "Later")))
+        yield group((Tool("lead", phrase("Earlier")), Tool("lag", phrase("Later"))))
     elif isinstance(chosen, Shape) and chosen.fill != "water":
         lit.add(f"material {material_of(chosen, params)}")
         sliders = {"slits": ("gap", "spacing"), "mirror": ("focus",)}.get(chosen.form, ())

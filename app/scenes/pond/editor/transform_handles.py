@@ -3,11 +3,12 @@
 import math
 
 from app.scenes.common.grid_layout import Cell
-from app.scenes.common.outlines import Polygon, corner_cells, corner_shares, frame_of, polygons, pose_of
-from app.scenes.pond.apparatus import Shape, Source
+from app.scenes.common.outlines import Polygon, corner_cells, corner_shares, frame_of, polygons
+from app.scenes.common.shapes import Shape
 from app.scenes.pond.editor.draggables import in_sight
 from app.scenes.pond.editor.toolbox import size_in_shares
 from app.scenes.pond.params import PondParams
+from app.scenes.pond.sources import Source
 from app.scenes.pond.water.oscillators import ends_of
 
 _STALK = 26
@@ -48,7 +49,7 @@ def gripped(item: Shape | Source, grip: str, to: Cell, params: PondParams) -> Sh
     if item.corners:
         return _corner_moved(item, int(grip), to, params) if grip.isdigit() else item
     frame = frame_of(item, params)
-    _, growth, turn = pose_of(item, params)
+    _, growth, turn = params.pose_of(item)
     if grip == "turn":
         # Whole degrees, so that no libm's last bit reaches the state.
         angle = round(math.degrees(math.atan2(to[0] - frame.middle[0], frame.middle[1] - to[1])))

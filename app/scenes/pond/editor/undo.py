@@ -6,8 +6,9 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from app.config.model import Model
-from app.scenes.pond.apparatus import Place, Shape, Source
+from app.scenes.common.shapes import Place, Shape
 from app.scenes.pond.params import PondParams
+from app.scenes.pond.sources import Source
 
 _MOST_KEPT = 100
 

@@ -45,6 +45,7 @@ class Stopwatch:
 
 def first_places(instrument: str, params: PondParams) -> tuple[Cell, ...]:
     left, top, width, height = params.layout.visible
+    height -= params.extra[1]
     side = min(width, height)
     cells = [
         (left + width / 2 + x * side, top + min(height / 2, 0.6 * width) + y * side)

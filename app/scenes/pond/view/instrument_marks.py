@@ -121,7 +121,7 @@ def figure_labels(sight: PondViewState, viewport: Viewport) -> Iterator[Label]:
     y = 1.3 * text
     for name, (label, decimals) in _FIGURES.items():
         if name in figures and (sight.params.tools or name == "stopwatch"):
-            words = f"{wording.of(label)}  {wording.number(figures[name], decimals)}"
+            words = f"{wording.tr(label)}  {wording.number(figures[name], decimals)}"
             yield Label(words, (round(viewport.size[0] - 4.4 * text), round(y)), "right", 0.8, backed=True)
             y += 1.75 * text
 
@@ -132,12 +132,12 @@ def figure_in_units(name: str, params: PondParams, wording: Wording) -> str | No
         return None
     if name == "speed":
         speed = params.speed * params.updates * STEPS_A_SECOND * params.cell_cm
-        return wording.of("{speed} cm/s", speed=wording.number(speed, _decimals(params) + 1))
+        return wording.tr("{speed} cm/s", speed=wording.number(speed, _decimals(params) + 1))
     return _centimetres(getattr(params, name) * params.cell_cm, params, wording) if name in _LENGTHS else None
 
 
 def _centimetres(length: float, params: PondParams, wording: Wording) -> str:
-    return wording.of("{length} cm", length=wording.number(length, _decimals(params)))
+    return wording.tr("{length} cm", length=wording.number(length, _decimals(params)))
 
 
 def _decimals(params: PondParams) -> int:

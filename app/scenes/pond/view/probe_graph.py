@@ -41,7 +41,7 @@ def probe_graph(sight: PondViewState, viewport: Viewport) -> list[Graph]:
     )
     peak = max(np.abs(trace.heights).max(initial=_LEAST_AMPLITUDE) for trace in traces)
     limit = 1.25 * round_up(peak / 1.25)
-    return [Graph(wording.of("Time (s)"), wording.of("Height (cm)"), (-sight.params.trace, 0), (-limit, limit), series)]
+    return [Graph(wording.tr("Time (s)"), wording.tr("Height (cm)"), (-sight.params.trace, 0), (-limit, limit), series)]
 
 
 def _legend(number: int, trace: Trace, wording: Wording) -> str:
@@ -49,9 +49,9 @@ def _legend(number: int, trace: Trace, wording: Wording) -> str:
     probe = wording.number(number + 1)
     hertz = trace.hertz
     if hertz is None:
-        return f"{wording.of('Probe')} {probe}"
+        return f"{wording.tr('Probe')} {probe}"
     figures = {"amplitude": wording.number(trace.amplitude or 0, 2), "hertz": wording.number(hertz, 2)}
-    return wording.of("{probe}: ±{amplitude} cm, {hertz} Hz", probe=probe, **figures)
+    return wording.tr("{probe}: ±{amplitude} cm, {hertz} Hz", probe=probe, **figures)
 
 
 def probe_graph_room(sight: PondViewState, viewport: Viewport) -> Box:
@@ -73,7 +73,7 @@ def probe_graph_room(sight: PondViewState, viewport: Viewport) -> Box:
     if params.keep and not params.tools and width > 1.5 * height:
         rooms[:0] = [(0.6 * text, bottom, each, down) for each in (across, narrow)]
     cells = [handle.cell for handle in instrument_handles(params)] * 2 + [
-        oscillator.start for oscillator in sight.oscillators_of if not oscillator.source.moving
+        oscillator.start for oscillator in sight.oscillators if not oscillator.source.moving
     ]
     cells += grips_of(sight.chosen, params).values() if sight.chosen else ()
     things = [framing.pixel_of(*cell) for cell in cells]

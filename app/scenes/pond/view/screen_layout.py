@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from app.display.surface import Rect, Size
 from app.scenes.common.grid_layout import GRAPH_SHARE
 from app.scenes.pond.params import PondParams
+from app.scenes.pond.tank_size import LEAST_SHOWN, columns_in_sight
 
-_MOST_CROPPED = 0.15
 _BORDER = 0.04
 """Of the room's shorter side: the least surround, where the grid is shown whole."""
 
@@ -54,7 +54,13 @@ def framing_of(params: PondParams, picture: Size) -> Framing:
     room = picture[0], picture[1] - graph
     visible = params.layout.visible
     zooms = room[0] / visible[2], room[1] / visible[3]
-    if min(zooms) >= (1 - _MOST_CROPPED) * max(zooms):
-        return Framing(room, visible, False, max(zooms))
+    closest = min(room[0] / columns_in_sight(params), zooms[1] / LEAST_SHOWN)
+    covering = max(zooms)
+    if params.is_tank and not params.aspect:  # sooner its beaches in sight than its wave maker out of it
+        covering = max(zooms[1], room[0] / params.size[0])
+    if covering <= closest:
+        return Framing(room, visible, False, covering)
+    if zooms[0] / LEAST_SHOWN * 1.01 < closest < zooms[1]:  # a narrow apparatus, with its sides cropped
+        return Framing(room, visible, True, closest)
     border = 2 * _BORDER * min(room)
     return Framing(room, visible, True, min((room[0] - border) / visible[2], (room[1] - border) / visible[3]))

@@ -9,6 +9,7 @@ from app.display.axes import round_down, ticks
 from app.display.painting import Painting
 from app.display.surface import Size
 from app.display.view import Label, Viewport
+from app.languages import phrase
 from app.scenes.pond.instruments.slices import request_along, slice_of
 from app.scenes.pond.params import PondParams
 from app.scenes.pond.view.screen_layout import framing_of
@@ -144,11 +145,11 @@ class SliceGraph:
             return
         wording = viewport.wording
         waves = params.view != "intensity"
-        name = wording.of("Height along the line (cm)" if waves else "Strength along the line (cm²)")
+        name = wording.tr(phrase("Height along the line (cm)") if waves else phrase("Strength along the line (cm²)"))
         y = round(axes.top + _TITLE * axes.height)
         gap = 0.06 * axes.height
         yield Label(name, (round(axes.left), y), "left", scale)
-        yield Label(wording.of("Distance (cm)"), (round(axes.right - gap), y), "right", scale)
+        yield Label(wording.tr("Distance (cm)"), (round(axes.right - gap), y), "right", scale)
         level = round_down(self._limit)
         for side in (1, 0, -1) if waves else (1, 0):
             figure = wording.number(side * level, max(-math.floor(math.log10(level) + 1e-9), 0) * abs(side))

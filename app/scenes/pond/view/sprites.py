@@ -89,7 +89,7 @@ class Marks:
         yield Mark(*ends, 0.4 * pen, ink, 0.5)
         if not self._sight.slice_is_free:
             return
-        x = left + SLICE_GRIP * (right - left)
+        x = min(left + SLICE_GRIP * (right - left), self._framing.room[0] - 12 * pen)
         grip = (x, y - 4 * pen), (x, y + 4 * pen)
         yield Mark(*grip, 5.5 * pen, edge, 0.8)
         yield Mark(*grip, 4.5 * pen, ink)
@@ -107,7 +107,7 @@ class Marks:
 
     def _dippers(self, theme: Theme) -> Iterator[Mark]:
         marks = []
-        for oscillator in self._sight.oscillators_of:
+        for oscillator in self._sight.oscillators:
             ends = _clipped(self._middle_of(*oscillator.start), self._middle_of(*oscillator.end), self._framing.bounds)
             radius = 2.8 if oscillator.start == oscillator.end else 1.4
             if ends:

@@ -4,9 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from app.scenes.common.depth_map import Ground
-from app.scenes.pond.apparatus import Shape, Source
+from app.scenes.common.shapes import Shape
 from app.scenes.pond.instruments.probes import Trace
 from app.scenes.pond.params import PondParams
+from app.scenes.pond.sources import Source
 from app.scenes.pond.stones import Hop
 from app.scenes.pond.water.oscillators import AMPLITUDE, Oscillator
 from compute.boids.flock import Flock
@@ -15,20 +16,22 @@ from compute.pond.water import UNIT, Water
 
 @dataclass(frozen=True)
 class PondViewState:
+    """One moment of a pond or a tank."""
+
     params: PondParams
     step: int
     water: Water
     ground: Ground
     hops: Sequence[Hop]
-    oscillators_of: Sequence[Oscillator]
-    flock: Flock | None
+    oscillators: Sequence[Oscillator]
     home: PondParams
     """The preset's values."""
-    stones: Sequence[tuple[float, float]]
-    """On the shore."""
-    splash: tuple[float, float] | None
     slice_is_free: bool
     """Whether visitors may move it."""
+    flock: Flock | None = None
+    stones: Sequence[tuple[float, float]] = ()
+    """On the shore."""
+    splash: tuple[float, float] | None = None
     traces: Callable[[], Sequence[Trace]] = tuple
     figures: Callable[[], Mapping[str, float]] = dict
     chosen: Shape | Source | None = None

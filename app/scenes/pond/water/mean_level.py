@@ -1,6 +1,6 @@
 """Keeps a tank level when its ground changes under running waves.
 
-The level at which the water settles follows the sum of velocity / speed^2, which the oscillators keep at zero. New shallows
+The level at which the water settles follows the sum of velocity / speed^2, which sources keep at zero. New shallows
 weigh the same velocities differently, and a wall that opens no longer answers the waves that pressed on it. This gives
 the water what is then missing from the sum, spread too broadly to make waves of its own.
 """
@@ -34,7 +34,7 @@ def rebalance(water: Water, old: Terrain, new: Terrain, moved: Part | None) -> N
     asked = water.request(water.before, (rows, columns)), water.request(water.now, patch)
     before = asked[0]().copy()
     velocity = asked[1]() - before[inner]
-    will_be = np.square(slowness_of(new.params)).take(new.ground[patch])
+    will_be = np.square(slowness_of(new.params.index)).take(new.ground[patch])
     missing = _missing(velocity, old, new, patch)
     for axis in (0, 1, 0, 1):
         missing = _averaged(missing, reach, axis)
@@ -52,7 +52,7 @@ def _changed(old: Terrain, new: Terrain, part: Part | None) -> Part | None:
     was, will_be = old.ground[part], new.ground[part]
     changed = was != will_be
     if old.params.index != new.params.index:
-        changed |= (slowness_of(old.params) != slowness_of(new.params)).take(was)
+        changed |= (slowness_of(old.params.index) != slowness_of(new.params.index)).take(was)
     found = bounds_of(changed & ((will_be >= WET) | (WALL_OF_GREY.take(will_be) > 0)))
     if not found:
         return None
@@ -62,7 +62,9 @@ def _changed(old: Terrain, new: Terrain, part: Part | None) -> Part | None:
 
 def _missing(velocity: NDArray[np.int32], old: Terrain, new: Terrain, patch: Part) -> NDArray[np.int64]:
     was, will_be = old.ground[patch], new.ground[patch]
-    old_weights, new_weights = (np.nan_to_num(np.square(slowness_of(each.params)), posinf=0) for each in (old, new))
+    old_weights, new_weights = (
+        np.nan_to_num(np.square(slowness_of(each.params.index)), posinf=0) for each in (old, new)
+    )
     # Water that a free wall takes the place of leaves the sum. One that holds the surface makes up for it.
     counted = (will_be >= WET) | (WALL_OF_GREY.take(will_be) > 0)
     missing: NDArray[np.int64] = (velocity * ((old_weights.take(was) - new_weights.take(will_be)) * counted)).astype(

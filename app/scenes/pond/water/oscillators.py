@@ -1,6 +1,6 @@
 """The water through time: its updates, the oscillators that drive it, and the running average of its intensity.
 
-Beaches let waves out but hold a level, so any net impulse stays in the water as a dome. The oscillators therefore keep an
+Beaches let waves out but hold a level, so any net impulse stays in the water as a dome. So the oscillators keep an
 account: what they have given the water so far is always their `_impulse`, which swings evenly about zero.
 A change of parameters takes the old sum back and gives the new.
 """
@@ -14,8 +14,8 @@ from pydantic import Field
 
 from app.scenes.common.grid_layout import Cell
 from app.scenes.common.trig import cosine, sine, turned
-from app.scenes.pond.apparatus import Source
 from app.scenes.pond.params import PondParams
+from app.scenes.pond.sources import Source
 from compute.pond.water import Water
 
 AMPLITUDE = 0.1

@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.scenes.common.depth_map import WALL_OF_GREY, Cover, Ground, bed_of, cover_of, slowness_of
-from app.scenes.common.outlines import pose_of
-from app.scenes.pond.apparatus import Shape
+from app.scenes.common.shapes import Shape
 from app.scenes.pond.params import PondParams
 from compute.plan import groups
 from compute.pond.medium import Medium, Part, Wall, medium, whole
@@ -48,7 +47,7 @@ class Terrain:
 
     def medium(self, part: Part | None = None) -> Medium:
         params = self.params
-        speeds = params.speed / slowness_of(params)
+        speeds = params.speed / slowness_of(params.index)
         rim: Wall = "free" if params.edges == "free" else "hold"
         return medium(self.ground, speeds, params.drag, params.edges == "absorb", WALL_OF_GREY, rim, part)
 
@@ -109,7 +108,7 @@ def _bed_key(params: PondParams) -> tuple[Any, ...]:
 
 def _cover_key(shape: Shape, params: PondParams) -> tuple[Any, ...]:
     lengths = {"slits": (params.spacing, params.gap), "mirror": params.focus}.get(shape.form)
-    return shape, pose_of(shape, params), lengths
+    return shape, params.pose_of(shape), lengths
 
 
 def _common_ends(one: list[Any], other: list[Any]) -> tuple[int, int]:

@@ -48,7 +48,7 @@ def drag(session, *cells):
 
 
 def grips(session):
-    chosen = session.scene.sight().chosen
+    chosen = session.scene.view_state().chosen
     return grips_of(chosen, session.scene.params) if chosen else {}
 
 
@@ -155,7 +155,7 @@ def test_ground_medium_and_picture_that_are_patched_equal_those_made_whole(play,
     np.testing.assert_array_equal(scene.water.read(scene.water._medium), whole.read(whole._medium))
     patched, fresh = (
         view.draw(viewport).read()
-        for view in (scene.view, type(scene.view)(scene.stage, lambda: scene.params, scene.sight))
+        for view in (scene.view, type(scene.view)(scene.stage, lambda: scene.params, scene.view_state))
     )
     water = slice(viewport.pixels[1] * 4 // 5)
     assert np.abs(np.asarray(patched, int) - np.asarray(fresh))[water].max() <= 3
@@ -182,7 +182,7 @@ def test_an_edited_tank_reopens_the_same_on_any_display(play, tmp_path, name, di
     again = play(tmp_path / "mine.toml", display=(1024, 768)).scene
     assert again.params.shapes != session.scene.home.shapes
     np.testing.assert_array_equal(again.ground, session.scene.ground)
-    assert again.sight().oscillators_of == session.scene.sight().oscillators_of
+    assert again.view_state().oscillators == session.scene.view_state().oscillators
     assert again.params.probes == session.scene.params.probes
 
 

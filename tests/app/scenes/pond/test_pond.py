@@ -144,7 +144,7 @@ def test_a_file_of_heights_alone_sets_the_size_and_starts_at_rest(tmp_path):
 def test_fifty_days_on_it_behaves_the_same(play):
     sessions = [play("ripple-doppler", **SMALL) for _ in range(2)]
     for session, days in zip(sessions, (1, 50), strict=True):
-        session.scene.step, session.scene.state.clock.updates = days * 86_400 * 60, days * 86_400 * 1000
+        session.scene.step, session.scene.simulation.clock.updates = days * 86_400 * 60, days * 86_400 * 1000
         session.apply("touch", (0.3, 0.3))
         session.advance(60, shown=True)
     np.testing.assert_array_equal(*map(pixels, sessions))

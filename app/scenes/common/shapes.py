@@ -1,16 +1,13 @@
-"""The things that stand in a pond, as a preset gives them: shapes and sources."""
+"""The shapes that a preset draws in a pond or a bean machine."""
 
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from app.config.model import Model
 from compute.pond.medium import Wall
 
 MOST_CORNERS = 256
-MOST_ITEMS = 256
-SHORTEST_WAVE = 6
-LONGEST_WAVE = 400
 
 
 def _on_the_grid(place: tuple[float, float]) -> tuple[float, float]:
@@ -19,21 +16,10 @@ def _on_the_grid(place: tuple[float, float]) -> tuple[float, float]:
     return place
 
 
-def carried(wavelength: object) -> object:
-    """For a validator."""
-    if isinstance(wavelength, int | float) and wavelength < SHORTEST_WAVE:
-        raise ValueError(
-            f"the grid cannot carry a wave of {wavelength} cells. "
-            f"Give a number from {SHORTEST_WAVE} to {LONGEST_WAVE}. A cell is 0.1 cm, unless scale is set."
-        )
-    return wavelength
-
-
 Place = Annotated[tuple[float, float], AfterValidator(_on_the_grid)]
 Form = Literal["boulder", "ellipse", "box", "lens", "mirror", "slits", "polygon", "prism", "stroke"]
-Signal = Literal["steady", "pulse", "packet"]
+Rate = Annotated[float, Field(ge=-10, le=10)]
 _Extent = Annotated[float, Field(gt=0, le=2)]
-_Rate = Annotated[float, Field(ge=-10, le=10)]
 
 
 class Outline(Model):
@@ -67,14 +53,14 @@ class Outline(Model):
 
 
 class Shape(Outline):
-    """In water."""
+    """An outline in water, with its material and the knobs that move it."""
 
     wall: Wall | None = None
     shallow: float = Field(1, ge=0, le=1.75)
     grade: Literal["none", "slope", "ridge", "dome"] = "none"
-    turns: _Rate = 0
-    moves: tuple[_Rate, _Rate] = (0, 0)
-    grows: tuple[_Rate, _Rate] = (0, 0)
+    turns: Rate = 0
+    moves: tuple[Rate, Rate] = (0, 0)
+    grows: tuple[Rate, Rate] = (0, 0)
 
     @model_validator(mode="after")
     def _suited(self) -> Self:
@@ -84,30 +70,4 @@ class Shape(Outline):
             raise ValueError(f"only shallows take shallow and grade, not {self.fill}.")
         if self.corners and any(self.grows):
             raise ValueError(f"a {self.form} has no size, so it takes no grows.")
-        return self
-
-
-class Source(Model):
-    """One of `sources`: a point, or with `to` a line."""
-
-    at: Place
-    to: Place | None = None
-    count: int = Field(1, ge=1, le=64)
-    strength: float = Field(1, ge=-10, le=10)
-    moving: bool = False
-    wavelength: Annotated[float, BeforeValidator(carried), Field(le=LONGEST_WAVE)] | None = None
-    phase: float = Field(0, ge=-360, le=360)
-    signal: Signal = "steady"
-    cycles: int = Field(4, ge=1, le=100)
-    every: float = Field(6, ge=0, le=3600)
-    beam: bool = False
-    detunes: bool = False
-    turns: _Rate = 0
-    pivot: Place | None = None
-    moves: tuple[_Rate, _Rate] = (0, 0)
-
-    @model_validator(mode="after")
-    def _suited(self) -> Self:
-        if self.beam and self.to in (None, self.at):
-            raise ValueError("a beam is a line, so it needs a to that differs from its at.")
         return self
