@@ -2,7 +2,7 @@
 
 import os
 
-from app.desktops import glfw_variant
+from app.glfw_platform import glfw_variant
 
 _variant = glfw_variant(os.environ)
 if _variant:

@@ -9,9 +9,9 @@ from typing import Annotated, Any, Literal, NamedTuple
 from pydantic import AfterValidator, BaseModel, Field, TypeAdapter, ValidationError
 
 from app import events
-from app.config.model import brief
+from app.config.localized_text import language_code
 from app.config.params import Params, typed_value
-from app.config.text import language_code
+from app.config.schema import brief
 from app.errors import UserError, unknown
 from app.events import Assign, Command, SessionEvent, Signal
 from hw_bridge.controls import CONTROLS as PANEL_CONTROLS

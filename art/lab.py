@@ -2,13 +2,13 @@
 
 import sys
 
-from app.graphics.contexts import Context
-from app.graphics.routes import routes
-from app.loop.session import Session
-from app.picture.pipeline import FramePipeline
-from app.picture.showing import Showing
-from app.picture.visitor import Visitor
+from app.gpu_setup.backends import routes
+from app.gpu_setup.contexts import Context
+from app.pipeline import FramePipeline
+from app.session.session import Session
 from app.shows.presets import load_preset
+from app.ui.frame_options import Showing
+from app.ui.ui_state import Visitor
 
 _DISPLAY = (1280, 720)
 _EDITS = (

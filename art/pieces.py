@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import ndimage
 
-from app.display.fonts import LARGE, text_mask
+from app.drawing.pixel_fonts import LARGE, text_mask
 from app.scenes.dive import colours as c
 from app.scenes.dive.levels import BRICKS
 from app.scenes.dive.sprites import Pixels

@@ -7,8 +7,8 @@ from numpy.random import RandomState
 
 from app.scenes.dive import colours as c
 from app.scenes.dive.levels import BACKDROPS
-from app.scenes.dive.picture import HEIGHT, WATERLINE, WIDTH
 from app.scenes.dive.sprites import Pixels
+from app.scenes.dive.view import HEIGHT, WATERLINE, WIDTH
 from art.easel import Easel, Field, Shape, limb, limbs, noise, oval, polygon
 from art.scenery import boat, boulder, coral, kelp, sponge, starfish, temple, wreck
 

@@ -10,12 +10,12 @@ from unittest.mock import patch
 import numpy as np
 
 from app.export.render import Outputs, render
-from app.loop.session import Session
-from app.scenes.beads.ledger import total_variation
+from app.scenes.beads.histogram import total_variation
+from app.session.session import Session
 from app.shows.presets import load_preset
 from benchmarks.parts import run_named
 from compute.gpu import Gpu
-from compute.timing.clock import Clock
+from compute.timing.timer import Clock
 from tests.rig.desktop import Desktop
 from tests.rig.program import Running
 

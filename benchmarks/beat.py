@@ -12,11 +12,11 @@ import numpy as np
 import typer
 
 from app.config.device_settings import DeviceSettings
-from app.devices.panel import Devices
-from app.export.camera import Camera
-from app.graphics.choice import Graphics
-from app.loop.session import Session
+from app.devices.manager import Devices
+from app.export.offscreen import Camera
+from app.gpu_setup.selection import Graphics
 from app.quality.pacer import Pacer
+from app.session.session import Session
 from app.shows.presets import Changes, load_preset
 from tests.rig.midi import START, STOP, TICK, MidiDevice, MidiServer
 

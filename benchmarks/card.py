@@ -16,15 +16,15 @@ from pathlib import Path
 from typing import Any
 
 from app.bench.frames import LARGE, Playing
+from app.bench.report import print_results
 from app.bench.suite import measure
-from app.bench.tables import print_results
 from app.errors import MISTAKES, UserError, explaining
-from app.graphics.choice import Graphics
+from app.gpu_setup.selection import Graphics
 from app.shows.presets import load_preset
-from compute.timing.clock import Clock
+from compute.timing.timer import Clock
 
 ROOT = Path(__file__).parents[1]
-_TESTS = ("tests/compute", "tests/app/display/test_passes.py", "tests/app/picture", "tests/app/scenes")
+_TESTS = ("tests/compute", "tests/app/drawing/test_passes.py", "tests/app/ui", "tests/app/scenes")
 _PRESETS = ("beads", "galton", "pond-fish", "ripple-lens")
 _BUDGET = 0.3
 _AIMED_BALLS = 100_000_000

@@ -10,12 +10,12 @@ import numpy as np
 
 from app.config.settings import DisplaySettings
 from app.errors import explaining
-from app.export.camera import Camera
-from app.graphics.choice import Graphics
-from app.live.monitor import Monitor
-from app.live.window import Window
-from app.loop.session import Session
+from app.export.offscreen import Camera
+from app.gpu_setup.selection import Graphics
+from app.live.window.renderer import Monitor
+from app.live.window.window import Window
 from app.quality.pacer import Pacer
+from app.session.session import Session
 from app.shows.presets import load_preset
 
 _PRESETS = ("beads", "pond-rp2040", "ripple-rewind")

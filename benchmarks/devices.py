@@ -19,13 +19,13 @@ import typer
 
 from app.config.device_settings import DeviceSettings
 from app.controls import Input
-from app.devices.panel import Devices
-from app.export.camera import Camera
-from app.graphics.choice import Graphics
-from app.loop.session import Session
+from app.devices.manager import Devices
+from app.export.offscreen import Camera
+from app.gpu_setup.selection import Graphics
 from app.quality.pacer import Pacer
+from app.session.session import Session
 from app.shows.presets import load_preset
-from hw_bridge.hubs import Event, Hub
+from hw_bridge.managers import Event, Hub
 from tests.rig.midi import MidiDevice, MidiServer
 from tests.rig.serial_port import SerialPort
 

@@ -17,11 +17,11 @@ from typing import Any
 from unittest.mock import patch
 
 from app.config.settings import DisplaySettings
-from app.graphics.choice import Graphics
-from app.live.blit import Blitter
-from app.live.monitor import Monitor
-from app.live.window import Window
-from app.loop.session import Session
+from app.gpu_setup.selection import Graphics
+from app.live.window.blit import Blitter
+from app.live.window.renderer import Monitor
+from app.live.window.window import Window
+from app.session.session import Session
 from app.shows.presets import Preset, load_preset
 from app.shows.show import load_show
 from compute.gpu import Gpu

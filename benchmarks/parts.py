@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable
 
-from app.graphics.choice import Graphics
+from app.gpu_setup.selection import Graphics
 from compute.gpu import Gpu
 
 

@@ -12,7 +12,7 @@ from functools import partial
 import numpy as np
 
 from app.export.render import Outputs, render
-from app.loop.session import Session
+from app.session.session import Session
 from app.shows.presets import load_preset
 from benchmarks import peer_code
 from benchmarks.parts import run_named

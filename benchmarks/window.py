@@ -6,7 +6,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from app.bench.sample import sampled_names
+from app.bench.sample_presets import sampled_names
 from benchmarks.watching import late_share
 from tests.rig.desktop import Desktop
 from tests.rig.program import Running

@@ -10,9 +10,9 @@ from typing import Any, TypeVar
 import moderngl
 import psutil
 
+from compute.dispatch_config import CARD_CANDIDATES, SOFTWARE_CANDIDATES, first_plan, groups
 from compute.driver import Driver, GpuError
-from compute.loader import Define, load
-from compute.plan import CARD_CANDIDATES, SOFTWARE_CANDIDATES, first_plan, groups
+from compute.glsl import Define, load
 from compute.programs import MOST_GROUPS, Kernel, Pass, Sprites
 
 _Program = TypeVar("_Program", Kernel, Pass, Sprites)

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import moderngl
 
-from compute.hoisting import GIVEN, hoisted_kernel, hoisted_stages, with_own_place
-from compute.loader import Source
+from compute.glsl import Source
+from compute.llvmpipe_uniforms import GIVEN, hoisted_kernel, hoisted_stages, with_own_place
 
 _WHOLE_VIEWPORT = """#version 430 core
 uniform vec4 whole_viewport;

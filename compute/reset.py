@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from compute.counters import Tally
 from compute.driver import GpuResetError
 from compute.gpu import Gpu
 from compute.hashing import MASK
-from compute.tally import Tally
 
 
 class ResetDetector:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hw_bridge.boards.signals import Steady
+from hw_bridge.boards.filters import Steady
 from hw_bridge.readings import Buttons, Reading
 
 GAMEPAD_BUTTONS = ("action", "mode", "flick", "look", "previous", "next", "menu", "action")

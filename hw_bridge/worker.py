@@ -17,7 +17,7 @@ from queue import Empty, Full, Queue
 from typing import Any
 
 from hw_bridge.launcher import Subprocess, start_thread
-from hw_bridge.scheduling import ask_for_short_slices
+from hw_bridge.priority import ask_for_short_slices
 
 _MOST_BYTES = 1 << 16
 _RESTART_SECONDS = 0.5

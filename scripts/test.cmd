@@ -8,4 +8,4 @@ ruff check || exit /b
 ruff format --check || exit /b
 mypy main.py app compute hw_bridge presets shaders || exit /b
 lint-imports || exit /b
-pytest tests/compute tests/app/display/test_passes.py tests/test_stored.py %*
+pytest tests/compute tests/app/drawing/test_passes.py tests/test_stored.py %*

@@ -1,6 +1,6 @@
 // A true-colour picture as palette indices, by ordered dithering of each channel between its two nearest levels.
 layout(r32ui, binding = 2) uniform restrict readonly uimage2D picture;
-layout(r32ui, binding = 3) uniform restrict readonly uimage2D levels;  // [channel, value]: see app/picture/look.py
+layout(r32ui, binding = 3) uniform restrict readonly uimage2D levels;  // [channel, value]: see app/postfx/vga_dither.py
 
 uint layer_index(ivec2 pixel) {
     int across = pixel.x ^ pixel.y, down = pixel.y;

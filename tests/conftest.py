@@ -10,12 +10,12 @@ from unittest.mock import patch
 import pytest
 from hypothesis import settings
 
-from app.graphics.choice import Graphics
-from app.graphics.contexts import Context
-from app.graphics.routes import routes
-from app.loop.session import Session
-from app.picture.showing import Showing
+from app.gpu_setup.backends import routes
+from app.gpu_setup.contexts import Context
+from app.gpu_setup.selection import Graphics
+from app.session.session import Session
 from app.shows.presets import load_preset
+from app.ui.frame_options import Showing
 from compute.gpu import Gpu
 from tests.rig.desktop import Desktop
 from tests.rig.program import CARD, ROOT, Running, pegpond

@@ -6,8 +6,8 @@ import tomllib
 import pytest
 
 from app.checks.files import check_file
+from app.shows.param_docs import page
 from app.shows.presets import built_in_names
-from app.shows.reference import page
 from tests.rig.program import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

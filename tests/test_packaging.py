@@ -15,9 +15,9 @@ OFFLINE = ["--quiet", "--no-deps", "--no-build-isolation", "--no-index"]
 PACKAGES = ("app", "compute", "hw_bridge", "presets", "shaders")
 DRAW_EVERY_PRESET = """
 from pathlib import Path
-from app.bench.sample import sampled_names
+from app.bench.sample_presets import sampled_names
 from app.export.render import Outputs, render, start
-from app.graphics.choice import Graphics
+from app.gpu_setup.selection import Graphics
 from app.shows.presets import built_in_names, load_preset
 
 gpu = Graphics().gpu

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from app.config.dials import clamp
-from app.display.surface import Size
+from app.config.knob_ranges import clamp
+from app.drawing.geometry import Size
 from app.errors import MISTAKES
-from app.export.camera import Camera
-from app.loop.session import Session
+from app.export.offscreen import Camera
 from app.quality.autosize import Fitter
+from app.session.session import Session
 from app.shows.presets import Preset, load_preset
-from compute.timing.clock import Clock
+from compute.timing.timer import Clock
 
 SMALL = (640, 480)
 LARGE = (1920, 1080)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from compute.driver import GpuError
-from compute.timing.clock import Clock
+from compute.timing.timer import Clock
 from compute.timing.workloads import Kind
 
 _COPY_BYTES = 256 << 20  # well past any cache

@@ -5,12 +5,12 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import asdict
 from typing import Any
 
+from app.bench.frame_stages import part_times
 from app.bench.frames import RECORDS, capacity, preset_times
 from app.bench.kernels import copy_bandwidth, kernel_rates
-from app.bench.parts import part_times
-from app.bench.program import exports, start_up
-from app.graphics.tuning import Tuning
-from compute.timing.clock import Clock
+from app.bench.startup import exports, start_up
+from app.gpu_setup.tuning import Tuning
+from compute.timing.timer import Clock
 from compute.timing.workloads import KINDS
 
 

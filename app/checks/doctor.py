@@ -13,13 +13,13 @@ from rich.live import Live
 from rich.table import Table
 from rich.text import Text
 
-from app.checks import checkup
-from app.checks.checkup import Finding
+from app.checks import doctor_checks
+from app.checks.doctor_checks import Finding
 from app.config.device_settings import DeviceSettings
-from app.devices.panel import Devices
-from app.graphics import desktop
+from app.devices.manager import Devices
+from app.gpu_setup import glfw_init
 from hw_bridge.controls import BUTTONS, CONTROLS
-from hw_bridge.hubs import Event
+from hw_bridge.managers import Event
 from hw_bridge.midi.decoding import Message
 
 _COLOURS = {"ok": "green", "note": "yellow", "fault": "bold red"}
@@ -36,10 +36,10 @@ def examine(settings: DeviceSettings, serial: Sequence[str], midi: Sequence[str]
     if seconds is None:
         seconds = math.inf if console.is_terminal else 0
     with closing(Devices(settings, serial, midi)) as devices:
-        findings = list(checkup.machine())
+        findings = list(doctor_checks.machine())
         if settings.gamepads:
-            desktop.has_display()  # starts GLFW
-        _wait_for_devices(devices, checkup.boards_expected(serial or settings.serial))
+            glfw_init.has_display()  # starts GLFW
+        _wait_for_devices(devices, doctor_checks.boards_expected(serial or settings.serial))
         watch = _Watch(console, devices, midi or settings.midi)
         watch.say(findings)
         with suppress(KeyboardInterrupt):
@@ -111,7 +111,7 @@ class _Watch:
                         live.update(self._table(), refresh=True)
 
     def _review(self) -> None:
-        findings = list(checkup.devices(self._devices, self._midi))
+        findings = list(doctor_checks.devices(self._devices, self._midi))
         self.say(finding for finding in findings if finding not in self.findings)
         self.findings = findings
 

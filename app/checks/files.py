@@ -4,27 +4,27 @@ import logging
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from app.checks.kinds import kind_of
-from app.checks.rehearsal import rehearse_events, rehearse_snapshot
+from app.checks.dry_run import rehearse_events, rehearse_snapshot
+from app.checks.file_types import kind_of
 from app.config.files import read_text
 from app.config.scores import read_scores
 from app.config.settings import load_settings
-from app.devices.bindings import dead_bindings
-from app.devices.flashing import checked_pins
+from app.devices.firmware_install import checked_pins
+from app.devices.profile_lint import dead_bindings
 from app.devices.profiles import load_profile
-from app.display.lettering import check_letters
-from app.display.wording import Wording
+from app.drawing.text import check_letters
+from app.drawing.translator import Wording
 from app.errors import UserError
+from app.languages.extract import phrases
 from app.languages.language import load_language, parse_catalogue
-from app.languages.phrases import phrases
 from app.scenes.dive.levels import read_levels
 from app.scenes.dive.sprites import read_sprites
-from app.shows.names import SHOWS, built_in_shows
+from app.shows.builtin import SHOWS, built_in_shows
 from app.shows.presets import Preset, StoredPreset, built_in_names, load_preset, unused_values
 from app.shows.show import check_preset_words, load_show
 from app.shows.themes import faint_logo, faint_words
 from app.shows.translation import catalogue_faults, preset_faults, translation_faults
-from app.sound.tracker import open_tune
+from app.sound.mod_player import open_tune
 from presets import PRESETS
 
 log = logging.getLogger(__name__)

@@ -32,12 +32,12 @@ def bench(
     """Measure what this machine holds. Exits 1 if a timed result is wrong."""
     from rich.console import Console
 
-    from app.bench.sample import sampled_names
+    from app.bench.report import print_results
+    from app.bench.sample_presets import sampled_names
     from app.bench.suite import measure
-    from app.bench.tables import print_results
-    from app.graphics.choice import Graphics
+    from app.gpu_setup.selection import Graphics
     from app.shows.presets import built_in_names
-    from compute.timing.clock import Clock
+    from compute.timing.timer import Clock
 
     graphics = Graphics(wanted=gpu)
     clock = Clock(graphics.gpu, budget=0.03 if quick else 0.3)

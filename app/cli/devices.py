@@ -36,7 +36,7 @@ def learn(
     ] = None,
 ) -> None:
     """Make a profile for a MIDI controller, one control at a time."""
-    from app.devices.learning import learn
+    from app.devices.midi_learn import learn
 
     path = learn(midi or (), output, param or ())
     advice = "Name it under [devices] profiles in the settings." if output else "It is used from now on."
@@ -55,7 +55,7 @@ def firmware(
 ) -> None:
     """Copy the control panel's firmware to a Pico that runs MicroPython."""
     from app.config.files import read_text
-    from app.devices.flashing import copy_firmware
+    from app.devices.firmware_install import copy_firmware
     from hw_bridge import SKETCH, UDEV_RULE
 
     if udev or arduino:

@@ -36,8 +36,8 @@ def autostart(
     """Start the exhibit at login, with these options, or stop doing so."""
     from app.config.settings import load_settings
     from app.exhibit import autostart as login
-    from app.live.status import check_holds_status
-    from app.shows.names import show_path
+    from app.live.status_file import check_holds_status
+    from app.shows.builtin import show_path
     from app.shows.show import load_show
 
     if action == _Action.remove:

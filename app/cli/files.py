@@ -14,9 +14,9 @@ def presets(
 ) -> None:
     """List the built-in presets, by topic, and the built-in shows."""
     from app.config.files import read_text
-    from app.shows.names import SHOWS, built_in_shows
+    from app.shows.builtin import SHOWS, built_in_shows
+    from app.shows.param_docs import template
     from app.shows.presets import built_in_names, load_preset
-    from app.shows.reference import template
     from app.shows.topics import OTHERS, by_topic
 
     names = built_in_names()

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from app.errors import UserError
-from hw_bridge.boards.rates import port_and_baud
+from hw_bridge.boards.baud import port_and_baud
 
 _LEAST_SIDE = 16
 _MOST_SIDE = 16_384
@@ -50,7 +50,7 @@ Serial = Annotated[
 
 def _sound(given: str) -> str:
     if given not in ("", "mic", "off"):
-        from app.sound.soundtrack import Soundtrack
+        from app.sound.file_input import Soundtrack
 
         Soundtrack(Path(given))  # or an exhibit would fail at every start
     return given

@@ -50,10 +50,10 @@ def render(
     language: Language = None,
 ) -> None:
     """Run without a display, and write files."""
+    from app.config.file_tracking import note_source, noting_sources
     from app.config.params import assignments
-    from app.config.sources import note_source, noting_sources
     from app.export import render as offline
-    from app.graphics.choice import Graphics
+    from app.gpu_setup.selection import Graphics
     from app.shows.presets import load_preset
     from app.shows.show import load_show
 
@@ -79,7 +79,7 @@ def render(
             with_tables=bool(csv or probes),
         )
         if listen:
-            from app.devices.ears import accompany
+            from app.devices.audio_input import accompany
 
             note_source(listen)
             accompany(session, listen, heard=not recording)

@@ -85,9 +85,9 @@ def run(
         supervise(options)
         return
 
-    from app.graphics.desktop import has_display
+    from app.gpu_setup.glfw_init import has_display
     from app.live.launch import run_at_desk
-    from app.live.programme import load_programme
+    from app.live.loaded_show import load_programme
 
     programme = load_programme(options)
     if has_display():
@@ -100,8 +100,8 @@ def _preview(preset: "Preset", options: Options) -> None:
     from app.cli.render import progress_bar
     from app.config.files import numbered
     from app.export.render import Outputs, render
-    from app.graphics.choice import Graphics
-    from app.loop.session import Session
+    from app.gpu_setup.selection import Graphics
+    from app.session.session import Session
 
     path = next(name for name in numbered(Path("pegpond-preview.gif")) if not name.exists())
     print(f"There is no display, so a preview of {preset.name} goes to {path} instead.", file=sys.stderr)

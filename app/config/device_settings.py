@@ -5,10 +5,10 @@ from typing import Literal
 
 from pydantic import Field, ValidationInfo, field_validator
 
-from app.config.model import Model
+from app.config.schema import Model
 from app.errors import unknown
 from hw_bridge import PROFILES
-from hw_bridge.boards.rates import port_and_baud
+from hw_bridge.boards.baud import port_and_baud
 from hw_bridge.controls import BUTTONS
 
 

@@ -14,7 +14,7 @@ from typing import Any
 
 import platformdirs
 
-from app.config.sources import note_source, noted_texts
+from app.config.file_tracking import note_source, noted_texts
 from app.errors import UserError
 
 MOST_TEXT_BYTES = 4 << 20

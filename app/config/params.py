@@ -8,11 +8,11 @@ from typing import Any, ClassVar, Literal, Self, get_args, get_origin
 from pydantic import Field
 from pydantic.fields import FieldInfo
 
-from app.config.dials import Dial, Rotary, Selector
-from app.config.model import Model, UserPath, bounds, is_whole
-from app.config.sources import Digest, digest_of
+from app.config.file_tracking import Digest, digest_of
+from app.config.knob_ranges import Dial, Rotary, Selector
+from app.config.localized_text import phrase
+from app.config.schema import Model, UserPath, bounds, is_whole
 from app.errors import UserError
-from app.languages import phrase
 
 
 def param(

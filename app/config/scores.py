@@ -10,7 +10,7 @@ import tomlkit
 from pydantic import Field
 
 from app.config.files import folders, locked, naming, read_text, read_toml, set_aside, write_text
-from app.config.model import VERSION, Model
+from app.config.schema import VERSION, Model
 from app.errors import UserError
 
 KEPT = 5

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from app.config.device_settings import DeviceSettings
 from app.config.files import folders, read_toml
-from app.config.model import VERSION, Model
+from app.config.schema import VERSION, Model
 
 
 class DisplaySettings(Model):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from app.config.dials import clamp
+from app.config.knob_ranges import clamp
 from app.scenes.base import Scene
 
 _NEAR = 3 / 128

@@ -6,11 +6,11 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from app.config.files import folders, read_toml
-from app.config.model import explain
-from app.devices.bindings import dead_bindings
+from app.config.schema import explain
+from app.devices.profile_lint import dead_bindings
 from app.errors import UserError
 from hw_bridge import PROFILES
-from hw_bridge.midi.names import mentions
+from hw_bridge.midi.port_names import mentions
 from hw_bridge.midi.profile import Profile
 
 

@@ -9,14 +9,14 @@ from dataclasses import replace
 from datetime import datetime
 
 from app.controls import Input
-from app.display.overlay import Card
-from app.display.view import Viewport
-from app.exhibit.attract import Attract
-from app.live.keyboard import window_command
+from app.drawing.overlay import Card
+from app.drawing.view import Viewport
+from app.exhibit.idle_tracker import Attract
+from app.live.input.keyboard import window_command
 from app.live.main_loop import MainLoop
-from app.live.status import Status
-from app.picture.contents import hints_for
-from app.picture.showing import Showing
+from app.live.status_file import Status
+from app.ui.frame_options import Showing
+from app.ui.panel_content import hints_for
 
 _MOST_PROBLEMS = 20
 log = logging.getLogger(__name__)

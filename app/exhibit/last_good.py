@@ -7,7 +7,7 @@ import os
 from pathlib import Path
 
 from app.config.files import write_text
-from app.config.model import VERSION, Model
+from app.config.schema import VERSION, Model
 from app.errors import UserError
 from app.live.options import Options
 

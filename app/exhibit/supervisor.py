@@ -12,19 +12,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from app.config.files import folders
-from app.config.outputs import check_outputs
+from app.config.output_checks import check_outputs
 from app.errors import UserError
-from app.exhibit.blame import preset_may_be_at_fault
-from app.exhibit.briefing import Briefing
-from app.exhibit.child import Child
-from app.exhibit.crashes import Crashes
+from app.exhibit.child_process import Child
+from app.exhibit.crash_cause import preset_may_be_at_fault
 from app.exhibit.last_good import LastGood
 from app.exhibit.lock import ExhibitLock
 from app.exhibit.logs import logging_to
+from app.exhibit.protocol import Briefing
+from app.exhibit.restart_policy import Crashes
 from app.exhibit.usage import Usage
 from app.live.options import Options
-from app.live.status import Status, StatusFile, check_holds_status
-from app.signals import on_stop_signals
+from app.live.status_file import Status, StatusFile, check_holds_status
+from app.stop_signals import on_stop_signals
 
 if TYPE_CHECKING:
     from app.osc.listener import Listener

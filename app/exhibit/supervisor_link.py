@@ -7,7 +7,7 @@ from contextlib import suppress
 from queue import Queue
 from typing import Any
 
-from app.exhibit.briefing import Briefing
+from app.exhibit.protocol import Briefing
 
 _MOST_BATCHES = 1024
 

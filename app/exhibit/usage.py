@@ -11,7 +11,7 @@ from pathlib import Path
 
 from app.config.files import inert, locked, naming, replacing, set_aside
 from app.errors import UserError
-from app.live.status import Status
+from app.live.status_file import Status
 
 FIGURES = ("visits", "interactions", "visitor_seconds", "attract_seconds")
 _COLUMNS = ("date", "preset", *FIGURES)

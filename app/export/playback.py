@@ -6,11 +6,11 @@ from collections import deque
 from collections.abc import Callable
 
 from app.errors import MISTAKES, UserError
-from app.export.film import Film
-from app.export.following import Following
-from app.loop.playlist import Playlist
-from app.loop.recording import Recording
-from app.loop.session import Session
+from app.export.av_writer import Film
+from app.export.csv_stream import Following
+from app.session.playlist import Playlist
+from app.session.recording import Recording
+from app.session.session import Session
 
 _SECONDS_A_BATCH = 0.25
 _FIRST_BATCH = 64

@@ -8,23 +8,23 @@ from pathlib import Path
 from typing import Any
 
 from app.config.files import replacing, write_csv
-from app.config.outputs import check_outputs, check_suffix
-from app.display.surface import Size
+from app.config.output_checks import check_outputs, check_suffix
+from app.drawing.geometry import Size
 from app.errors import UserError
-from app.export.camera import Camera
-from app.export.film import Film
-from app.export.following import Following
+from app.export.av_writer import Film
+from app.export.csv_stream import Following
+from app.export.encoders import VIDEO_KINDS
+from app.export.offscreen import Camera
 from app.export.playback import Playback
-from app.export.video import VIDEO_KINDS
-from app.loop.playlist import SWITCHES, placed
-from app.loop.recording import Recording, read_recording
-from app.loop.session import Session
-from app.loop.snapshot import Snapshot, save_snapshot
-from app.picture.showing import Showing
 from app.quality.autosize import Fitter
+from app.session.playlist import SWITCHES, placed
+from app.session.recording import Recording, read_recording
+from app.session.session import Session
+from app.session.snapshot import Snapshot, save_snapshot
 from app.shows.presets import Preset, unused_values
 from app.shows.show import Show, check_preset_words, load_show
-from app.signals import unwinding_on_stop_signals
+from app.stop_signals import unwinding_on_stop_signals
+from app.ui.frame_options import Showing
 from compute.gpu import Gpu
 
 _FASTEST_RATE = 60

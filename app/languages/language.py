@@ -12,9 +12,8 @@ from babel.messages.pofile import PoFileError, read_po
 from babel.numbers import format_decimal
 
 from app.config.files import is_readable, read_text
-from app.config.text import language_code
+from app.config.localized_text import language_code, phrase
 from app.errors import UserError
-from app.languages import phrase
 
 CATALOGUES = Path(__file__).parent
 OWN_NAME = phrase("English")

@@ -6,27 +6,27 @@ from contextlib import ExitStack, closing
 
 from app.config.scores import Scores, scores_path
 from app.config.settings import Settings, load_settings
-from app.devices.panel import Devices
-from app.graphics.choice import Graphics
+from app.devices.manager import Devices
+from app.gpu_setup.selection import Graphics
+from app.live.documents.recovery import Recovery
+from app.live.input.terminal import Terminal
+from app.live.loaded_show import Programme
 from app.live.main_loop import MainLoop
-from app.live.monitor import Monitor
 from app.live.options import Options
-from app.live.parts import Parts
-from app.live.programme import Programme
-from app.live.recovery import Recovery
 from app.live.reload import Reloader
-from app.live.status import Status, StatusFile, check_writable
-from app.live.terminal import Terminal
+from app.live.services import Parts
+from app.live.status_file import Status, StatusFile, check_writable
 from app.live.thumbnails import Thumbnails
-from app.live.touch.screens import open_touchscreen
-from app.live.window import Window
+from app.live.touch.backend import open_touchscreen
+from app.live.window.renderer import Monitor
+from app.live.window.window import Window
 from app.live.windowed import WindowedMode
-from app.loop.input_source import InputSource
-from app.loop.playlist import Playlist
-from app.loop.recording import Recorder
-from app.loop.session import Session
-from app.osc.links import Link, WorkerLink
+from app.osc.ipc import Link, WorkerLink
 from app.quality.adaptive import AdaptiveQuality
+from app.session.input_source import InputSource
+from app.session.playlist import Playlist
+from app.session.recording import Recorder
+from app.session.session import Session
 from app.shows.presets import Preset
 from app.sound.speaker import Speaker
 

@@ -4,10 +4,10 @@ import logging
 import threading
 from collections.abc import Callable
 
-from app.config.sources import stamp_of
+from app.config.file_tracking import stamp_of
 from app.errors import MISTAKES
+from app.live.loaded_show import Programme, load_programme
 from app.live.options import Options
-from app.live.programme import Programme, load_programme
 from app.shows.presets import unused_values
 
 _POLL_SECONDS = 0.25

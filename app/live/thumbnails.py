@@ -9,8 +9,8 @@ from typing import Any
 
 from app.config.files import folders
 from app.jobs import BackgroundJob
-from app.picture.visitor import Exhibit
 from app.shows.presets import Preset
+from app.ui.ui_state import Exhibit
 
 
 class Thumbnails:
@@ -34,7 +34,7 @@ class Thumbnails:
         self.exhibits = tuple(replace(each, picture=path) for each, path in zip(self.exhibits, paths, strict=True))
         if not (self._process or all(paths)):
             missing = [(str(path), stored) for path, stored in self._jobs if not path.exists()]
-            self._process = BackgroundJob("app.export.thumbnails", missing)
+            self._process = BackgroundJob("app.export.thumbnail_worker", missing)
 
     def close(self) -> None:
         if self._process:

@@ -7,18 +7,18 @@ from dataclasses import replace
 from pathlib import Path
 
 from app.controls import Input
-from app.display.overlay import Card
-from app.display.view import Viewport
+from app.drawing.overlay import Card
+from app.drawing.view import Viewport
 from app.errors import MISTAKES
-from app.live.keyboard import window_command
+from app.live.documents.recovery import Recovery
+from app.live.documents.save_actions import save_preset, save_screenshot, save_tables
+from app.live.documents.save_dialog import SaveDialog
+from app.live.input.keyboard import window_command
 from app.live.main_loop import MainLoop
-from app.live.overlays import Overlays
-from app.live.recovery import Recovery
-from app.live.save_dialog import SaveDialog
-from app.live.saving import save_preset, save_screenshot, save_tables
-from app.live.status import Status
-from app.picture.showing import Showing
+from app.live.notices import Overlays
+from app.live.status_file import Status
 from app.shows.presets import Preset
+from app.ui.frame_options import Showing
 
 _WARNING_SECONDS = 5
 log = logging.getLogger(__name__)

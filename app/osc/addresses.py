@@ -2,7 +2,7 @@
 
 import re
 
-from app.config.model import brief
+from app.config.schema import brief
 from app.controls import TABLE, Input, control_named, event_of
 from app.errors import UserError
 from app.osc.packets import Message

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import count
 
-from app.config.dials import clamp
-from app.config.model import brief
+from app.config.knob_ranges import clamp
+from app.config.schema import brief
 from app.errors import UserError
 from app.osc.packets import Message
 from app.scenes.fingers import MOST_FINGERS

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from typing import Any
 
-from app.loop.session import Session
 from app.quality.autosize import Fitter
 from app.quality.governor import Governor
 from app.quality.pacer import Pacer
 from app.quality.pixel_budget import Display, PixelBudget
+from app.session.session import Session
 from compute.gpu import Gpu
-from compute.timing.pieces import at_once
+from compute.timing.tasks import at_once
 
 
 class AdaptiveQuality:

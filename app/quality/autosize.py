@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from app.config.dials import clamp
+from app.config.knob_ranges import clamp
 from app.config.scores import Scores
-from app.display.view import Viewport
+from app.drawing.view import Viewport
 from app.quality.frame_rate import frame_rate, most_steps
 from app.scenes import scene_class
 from app.scenes.base import Scene, Sizing, Stage
@@ -14,8 +14,8 @@ from app.shows.presets import Preset
 from app.sound.mixer import Mixer
 from compute.driver import GpuError
 from compute.gpu import Gpu
-from compute.timing.clock import Clock
-from compute.timing.pieces import Pieces, at_once, timings
+from compute.timing.tasks import Pieces, at_once, timings
+from compute.timing.timer import Clock
 
 TARGET = 0.65
 """Of a frame, for stepping, drawing and presenting. The rest absorbs the sound, the devices, cold caches and chance."""

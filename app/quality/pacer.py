@@ -5,8 +5,8 @@ from collections import deque
 from collections.abc import Callable
 from itertools import pairwise
 
-from app.config.dials import clamp
-from app.display.view import Frame
+from app.config.knob_ranges import clamp
+from app.drawing.view import Frame
 from app.quality.frame_rate import MOST_STEPS_A_FRAME, frame_rate, most_steps
 
 _LAMP_SECONDS = 0.5

@@ -5,11 +5,11 @@ import os
 from dataclasses import replace
 from typing import Any, Protocol
 
-from app.display.surface import Size
-from app.picture.showing import Showing
+from app.drawing.geometry import Size
 from app.quality.autosize import TARGET, Cost, Fit
 from app.scenes.base import Scene, Sizing
 from app.shows.presets import Preset
+from app.ui.frame_options import Showing
 from compute.gpu import Gpu
 
 _LEAST_PIXELS = 70_000

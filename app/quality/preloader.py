@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from app.errors import MISTAKES
-from app.picture.pipeline import FramePipeline
+from app.pipeline import FramePipeline
 from app.quality.adaptive import AdaptiveQuality
 from app.quality.warm_up import warm_up
 from app.shows.presets import Preset
-from compute.timing.pieces import Pieces
+from compute.timing.tasks import Pieces
 
 _LEAST_SPARE = 0.002
 _WHEN_BEHIND = 0.01

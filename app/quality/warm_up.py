@@ -3,18 +3,18 @@
 from statistics import median
 
 from app.config.scores import Scores
-from app.loop.session import Session
-from app.picture.pipeline import FramePipeline
+from app.pipeline import FramePipeline
 from app.quality.adaptive import AdaptiveQuality
 from app.quality.autosize import TARGET
 from app.quality.frame_rate import frame_rate, most_steps
 from app.quality.governor import nearly_late
 from app.scenes import scene_class
 from app.scenes.base import Stage
+from app.session.session import Session
 from app.shows.presets import Preset
 from app.sound.mixer import Mixer
-from compute.timing.clock import Clock
-from compute.timing.pieces import Pieces, timings
+from compute.timing.tasks import Pieces, timings
+from compute.timing.timer import Clock
 
 _SKETCH_PIXELS = 5000
 """So few that a first drawing costs little besides its shaders."""

@@ -7,14 +7,14 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from app.config.params import Params
 from app.config.scores import Scores
-from app.display.view import View
+from app.drawing.view import View
 from app.errors import UserError, unknown
 from app.events import Attract, Button, Event, Place, Pointer, Resize, Strike, Touch
-from app.scenes.bindings import RESET, Bindings, Visitors
-from app.scenes.cues import Cues
 from app.scenes.fingers import MOST_FINGERS, Finger, Gesture
-from app.scenes.saved import Saved
-from app.scenes.tools import ToolGroup
+from app.scenes.knob_map import RESET, Bindings, Visitors
+from app.scenes.snapshot_data import Saved
+from app.scenes.sound_events import Cues
+from app.scenes.tool_buttons import ToolGroup
 from app.sound.mixer import Mixer
 from compute.gpu import Gpu
 from compute.readback import Pending

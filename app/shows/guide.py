@@ -5,11 +5,10 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from app.config.model import Model, brief
+from app.config.localized_text import Text, at_most, phrase
 from app.config.params import Params
-from app.config.text import Text, at_most
+from app.config.schema import Model, brief
 from app.errors import UserError, unknown
-from app.languages import phrase
 from app.scenes.base import Scene
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
-from app.config.model import brief
+from app.config.schema import brief
 from app.errors import UserError
 
 TO_THE_TOP = "Move a key of the whole show, such as volume, to the top of the file, above every [table]."

@@ -8,21 +8,21 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, field_validator
 
-from app.config.dials import Rotary
+from app.config.file_tracking import Digest
 from app.config.files import is_readable, read_toml
-from app.config.model import VERSION, Model
+from app.config.knob_ranges import Rotary
+from app.config.localized_text import Text, at_most
 from app.config.params import Params, unused_among
-from app.config.sources import Digest
-from app.config.text import Text, at_most
-from app.display.lettering import check_letters
-from app.display.theme import THEMES, Theme
-from app.display.wording import Wording
+from app.config.schema import VERSION, Model
+from app.drawing.text import check_letters
+from app.drawing.theme import THEMES, Theme
+from app.drawing.translator import Wording
 from app.errors import UserError, unknown
 from app.languages.language import ENGLISH, Language, load_language
 from app.scenes import SCENES, scene_class
 from app.scenes.base import Sizing
+from app.shows.control_bindings import Instrument
 from app.shows.guide import Challenge, Guide
-from app.shows.instrument import Instrument
 from app.shows.themes import ThemeTable
 from presets import PRESETS
 

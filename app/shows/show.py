@@ -9,16 +9,15 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, Field, field_validator
 
 from app.config.files import read_toml
-from app.config.model import VERSION, Model, UserPath
-from app.config.text import Text, at_most, versions
-from app.display.lettering import check_letters
-from app.display.theme import Theme
-from app.display.wording import Wording
+from app.config.localized_text import Text, at_most, phrase, versions
+from app.config.schema import VERSION, Model, UserPath
+from app.drawing.text import check_letters
+from app.drawing.theme import Theme
+from app.drawing.translator import Wording
 from app.errors import UserError, unknown
-from app.languages import phrase
 from app.languages.language import ENGLISH, Language, load_language
+from app.shows.builtin import SHOWS, show_path
 from app.shows.hours import TO_THE_TOP, Hours, parse_hours
-from app.shows.names import SHOWS, show_path
 from app.shows.presets import Changes, Preset, check_catalogue, load_preset
 from app.shows.themes import ThemeTable, load_font, load_logo
 from hw_bridge.controls import CONTROLS

@@ -11,12 +11,12 @@ import numpy as np
 from PIL import Image, ImageColor
 from pydantic import AfterValidator, Field
 
+from app.config.asset import LoadedFile
 from app.config.images import read_image
-from app.config.loaded_file import LoadedFile
-from app.config.model import Model, UserPath, brief
-from app.display.lettering import check_letters
-from app.display.palettes import Colour
-from app.display.theme import LEAST_CONTRAST, THEMES, Role, Theme, contrast
+from app.config.schema import Model, UserPath, brief
+from app.drawing.palettes import Colour
+from app.drawing.text import check_letters
+from app.drawing.theme import LEAST_CONTRAST, THEMES, Role, Theme, contrast
 from app.errors import UserError
 
 _RAMPS = ("ramp", "waves")

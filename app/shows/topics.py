@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from app.languages import phrase
+from app.config.localized_text import phrase
 
 OTHERS = phrase("Others")
 """The heading of those that have none."""

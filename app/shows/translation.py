@@ -9,11 +9,11 @@ from babel.messages.catalog import Catalog
 from babel.messages.pofile import write_po
 
 from app.config.files import read_text, write_text
-from app.config.text import Text, language_code, versions
-from app.display.wording import PLACEHOLDER, Wording
+from app.config.localized_text import Text, language_code, versions
+from app.drawing.translator import PLACEHOLDER, Wording
 from app.errors import UserError
+from app.languages.extract import phrases
 from app.languages.language import OWN_NAME, Language, built_in_catalogue, locale_of, parse_catalogue
-from app.languages.phrases import phrases
 from app.scenes import SCENES, scene_modules
 from app.shows.presets import Preset
 from app.shows.show import WHOLE_SHOW, Show, load_show

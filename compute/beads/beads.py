@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from compute.beads.forces import MOST_FINGERS, SUBSTEPS, Forces, Stirrer
 from compute.beads.walls import Pieces, Walls
 from compute.boids.grid import ROW, Grid, over, rows
+from compute.dispatch_config import groups
 from compute.gpu import Gpu
-from compute.plan import groups
 from compute.programs import Kernel
 from compute.readback import read_image
 

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from compute.boids.grid import ROW, rows
+from compute.dispatch_config import groups
 from compute.driver import GpuError
 from compute.fix15 import ONE
 from compute.gpu import Gpu
-from compute.plan import groups
 
 Point = tuple[float, float]
 Line = tuple[Point, Point, float]

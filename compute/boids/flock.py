@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 
 from compute.boids.grid import HERE, ROW, Grid, layout, over, rows
 from compute.boids.rules import MOST_SPEED, Obstacles, Rules, Threat
+from compute.counters import Tally
+from compute.dispatch_config import groups
 from compute.driver import GpuError
 from compute.fix15 import ONE
 from compute.gpu import Gpu
 from compute.hashing import mix
-from compute.plan import groups
 from compute.readback import read_image
-from compute.tally import Tally
 
 MOST_BOIDS = ROW * 16_384  # every OpenGL 4.3 driver allows this height
 MOST_THREATS = 16

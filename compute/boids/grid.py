@@ -5,8 +5,8 @@ from pathlib import Path
 import moderngl
 
 from compute.boids.rules import Rules
+from compute.dispatch_config import groups
 from compute.gpu import Gpu
-from compute.plan import groups
 
 HERE = Path(__file__).parent
 ROW = 1024

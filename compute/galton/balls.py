@@ -10,14 +10,14 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
-from compute.galton.banks import BALLS_PER_BANK, WIDTH, Banks
+from compute.counters import Tally
+from compute.dispatch_config import groups
 from compute.galton.board import Board
+from compute.galton.storage import BALLS_PER_BANK, WIDTH, Banks
+from compute.glsl import Define
 from compute.gpu import Gpu
 from compute.hashing import MASK, mix
-from compute.loader import Define
-from compute.plan import groups
 from compute.readback import Pending, request
-from compute.tally import Tally
 
 HERE = Path(__file__).parent
 PATH_LENGTH = 1024

@@ -8,11 +8,11 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
+from compute.dispatch_config import groups
 from compute.driver import GpuError
 from compute.fix15 import ONE, fix
+from compute.glsl import Define
 from compute.gpu import Gpu
-from compute.loader import Define
-from compute.plan import groups
 from compute.pond.medium import Medium, Part
 from compute.readback import Pending, read_image, request
 

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from compute.beads.beads import Beads
-from compute.beads.census import Census, Questions
 from compute.beads.forces import Forces, Shaker, Stirrer
+from compute.beads.stats import Census, Questions
 from compute.beads.walls import Line, Pieces, outline, pieces_of
 from compute.fix15 import ONE
 from compute.gpu import Gpu

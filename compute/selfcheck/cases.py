@@ -18,7 +18,7 @@ from compute.galton.balls import Balls, Plot, Projection
 from compute.galton.board import Board
 from compute.gpu import Gpu
 from compute.pond.medium import Medium, medium
-from compute.pond.traces import Traces
+from compute.pond.probe_buffer import Traces
 from compute.pond.water import HIGHEST, Shape, Water
 from compute.readback import read_image
 from compute.selfcheck.beads import BeadCase

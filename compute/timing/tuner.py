@@ -6,11 +6,11 @@ from functools import partial
 
 import moderngl
 
+from compute.dispatch_config import Division, Plan, first_plan
 from compute.driver import GpuError
 from compute.gpu import Gpu
-from compute.plan import Division, Plan, first_plan
 from compute.selfcheck import first_wrong
-from compute.timing.clock import Clock
+from compute.timing.timer import Clock
 from compute.timing.workloads import BEADS, BOIDS, RP2350_BALLS, WAVES, Kind, Workload
 
 _SECONDS_A_STEP = 0.001

@@ -16,11 +16,11 @@ from compute.beads.forces import Forces
 from compute.beads.walls import outline, pieces_of
 from compute.boids.flock import Flock
 from compute.boids.rules import Rules
+from compute.dispatch_config import BallDivision, WaveDivision
 from compute.fix15 import ONE
 from compute.galton.balls import Balls
 from compute.galton.board import Board
 from compute.gpu import Gpu
-from compute.plan import BallDivision, WaveDivision
 from compute.pond.medium import open_water
 from compute.pond.water import Water
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
+from hw_bridge.midi.auto_map import Guesses
 from hw_bridge.midi.decoding import Element, Layout, Message
-from hw_bridge.midi.guessing import Guesses
-from hw_bridge.midi.parameters import Parameters
+from hw_bridge.midi.nrpn import Parameters
 from hw_bridge.midi.profile import Lamp, Profile
 from hw_bridge.readings import Reading
 

@@ -15,9 +15,9 @@ from typing import Any, NamedTuple
 
 import rtmidi
 
-from hw_bridge.midi.clients import discard, new_input, port_names
 from hw_bridge.midi.listeners import Listener
-from hw_bridge.midi.names import OWN_CLIENT
+from hw_bridge.midi.port_names import OWN_CLIENT
+from hw_bridge.midi.rtmidi_ports import discard, new_input, port_names
 from hw_bridge.worker import Report
 
 _NO_START_SERVER = 1

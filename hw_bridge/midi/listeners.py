@@ -9,8 +9,8 @@ from typing import Any
 
 import mido
 
-from hw_bridge.midi.clients import discard, new_input, open_named
 from hw_bridge.midi.clock import CLOCK_KINDS
+from hw_bridge.midi.rtmidi_ports import discard, new_input, open_named
 from hw_bridge.worker import Report
 
 

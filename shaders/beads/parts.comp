@@ -1,4 +1,4 @@
-// Stamps the parts that app/scenes/beads/parts.py lists, a column of work groups to each. llvmpipe runs every branch, so each
+// Stamps the parts that app/scenes/beads/view/sprites.py lists, a column of work groups to each. llvmpipe runs every branch, so each
 // FAMILY of shapes is compiled apart: discs, flat boxes with round corners, and solid boxes and wedges.
 layout(local_size_x = GROUP) in;
 

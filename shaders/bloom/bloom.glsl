@@ -1,4 +1,4 @@
-// Reads what app/display/bloom.py has made.
+// Reads what app/drawing/bloom.py has made.
 #include "../colour.glsl"
 
 layout(r32ui, binding = 6) uniform restrict readonly uimage2D bloom_cells;

@@ -1,4 +1,4 @@
-// Where the board stands, in the picture's pixels: see app/scenes/galton/layout.py.
+// Where the board stands, in the picture's pixels: see app/scenes/galton/view/layout.py.
 #include "../edges.glsl"
 
 uniform vec2 board_origin, board_zoom;

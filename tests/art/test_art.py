@@ -8,7 +8,7 @@ from app.scenes.dive.colours import swatches
 from app.scenes.dive.params import TUNE
 from app.scenes.dive.sprites import BUILT_IN, SHEETS
 from app.sound.mixer import RATE
-from app.sound.tracker import open_tune
+from app.sound.mod_player import open_tune
 from art.sheets import paint_all
 from art.tune import BAR, CHORDS, FORM, TEMPO, compose, notes
 from art.xm import KEY_OFF

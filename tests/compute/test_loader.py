@@ -2,8 +2,8 @@ import moderngl
 import pytest
 
 from compute.driver import GpuError
+from compute.glsl import load
 from compute.gpu import Gpu
-from compute.loader import load
 from compute.programs import Kernel, Pass
 from compute.readback import read_image
 

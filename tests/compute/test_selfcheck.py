@@ -9,10 +9,10 @@ import moderngl
 import numpy as np
 import pytest
 
+from compute.dispatch_config import CARD_CANDIDATES, SOFTWARE_CANDIDATES
 from compute.galton.balls import Balls
 from compute.galton.board import Board
-from compute.loader import LIBRARY
-from compute.plan import CARD_CANDIDATES, SOFTWARE_CANDIDATES
+from compute.glsl import LIBRARY
 from compute.programs import Kernel, Pass
 from compute.selfcheck import EXPECTED, digest, first_wrong
 from compute.selfcheck.beads import BeadCase

@@ -4,15 +4,15 @@ import sys
 
 from PIL import Image
 
-from app.bench.sample import sampled_names
-from app.display.output import OutputPass, OutputTransform
-from app.display.overlay import Card
-from app.display.scaler import Scaler
-from app.export.camera import Camera
-from app.graphics.contexts import Context
-from app.graphics.routes import Route
-from app.loop.session import Session
-from app.picture.pipeline import FramePipeline
+from app.bench.sample_presets import sampled_names
+from app.drawing.output import OutputPass, OutputTransform
+from app.drawing.overlay import Card
+from app.drawing.scaler import Scaler
+from app.export.offscreen import Camera
+from app.gpu_setup.backends import Route
+from app.gpu_setup.contexts import Context
+from app.pipeline import FramePipeline
+from app.session.session import Session
 from app.shows.presets import load_preset
 from compute.gpu import Gpu
 from compute.reset import ResetDetector

@@ -48,7 +48,7 @@ def test_every_shader_compiles_on_nouveau(chip):
 def test_the_kernel_tests_pass_on_zink():
     environment = drivers.zink()
     assert "zink" in json.loads(pegpond("bench", "--only=tuning", "--json", env=environment).stdout)["gpu"]
-    command = [sys.executable, "-m", "pytest", "-q", "tests/compute", "tests/app/display/test_passes.py"]
+    command = [sys.executable, "-m", "pytest", "-q", "tests/compute", "tests/app/drawing/test_passes.py"]
     result = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout[-3000:]
 

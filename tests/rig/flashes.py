@@ -18,7 +18,7 @@ import numpy as np
 from PIL import Image
 from scipy.ndimage import uniform_filter
 
-from app.export.camera import Camera
+from app.export.offscreen import Camera
 
 MOST_AREA = 0.25
 _SWING, _BRIGHT, _MOST_FLASHES = 0.10, 0.80, 3

@@ -7,7 +7,7 @@ from unittest.mock import patch
 
 import moderngl
 
-from app.display.surface import intersection
+from app.drawing.geometry import intersection
 from compute.driver import Driver
 from compute.programs import Kernel, Pass, Sprites
 

@@ -9,13 +9,13 @@ import tomlkit
 from PIL import Image
 
 from app.controls import Input
-from app.display.output import OutputTransform
-from app.display.view import Frame
-from app.export.camera import Camera
-from app.picture.showing import Showing
-from app.picture.visitor import Visitor
+from app.drawing.output import OutputTransform
+from app.drawing.view import Frame
+from app.export.offscreen import Camera
 from app.shows.presets import load_preset
 from app.shows.show import load_show
+from app.ui.frame_options import Showing
+from app.ui.ui_state import Visitor
 from tests.rig.pictures import PICTURES
 from tests.rig.playing import Playing
 from tests.rig.program import Running, pegpond, run_first
@@ -30,7 +30,8 @@ _DONE = "frames.txt"
 
 def install(prepares):
     """Runs in the window's process. Its clock and terminal are the test's. It has no notice, hint or pause button."""
-    from app.live import hints, overlays, terminal, windowed
+    from app.live import notices, ui_state_source, windowed
+    from app.live.input import terminal
     from app.quality import pacer, preloader
 
     until, inputs = [1], []
@@ -51,8 +52,8 @@ def install(prepares):
     pacer.Pacer.load = None
     terminal.Terminal.__init__ = lambda self: None
     terminal.Terminal.poll = lambda self, scene: [inputs.pop(0) for _ in range(len(inputs))]
-    overlays.Overlays.notify = lambda self, text: None
-    hints.Hints.visitor = lambda self, show: Visitor()
+    notices.Overlays.notify = lambda self, text: None
+    ui_state_source.Hints.visitor = lambda self, show: Visitor()
     windowed.WindowedMode.showing = lambda self, usual: usual
     preloader.Preloader.progress = None
     if not prepares:

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from app.export.camera import Camera
+from app.export.offscreen import Camera
 
 PICTURES = Path(__file__).parents[1] / "pictures"
 

@@ -1,8 +1,8 @@
 """A show that is played without a window."""
 
 from app.export.render import Outputs, render, start
-from app.loop.playlist import Playlist
-from app.loop.session import Session
+from app.session.playlist import Playlist
+from app.session.session import Session
 
 
 class Playing(Playlist):

@@ -2,7 +2,7 @@
 
 import os
 
-from app.bench.sample import UNUSUAL_TANKS, sampled_names
+from app.bench.sample_presets import UNUSUAL_TANKS, sampled_names
 from app.shows.presets import built_in_names, load_preset
 
 MODELS = [name for name in sampled_names() if name not in UNUSUAL_TANKS]

@@ -38,7 +38,7 @@ def running_first(folder, code):
 
     No other may: importing glfw starts a Python, so code that imports it would start Pythons without end.
     """
-    draws = '"app.exhibit.drawing" in sys.orig_argv or "run" in sys.orig_argv and "--exhibit" not in sys.orig_argv'
+    draws = '"app.exhibit.child_main" in sys.orig_argv or "run" in sys.orig_argv and "--exhibit" not in sys.orig_argv'
     (folder / "sitecustomize.py").write_text(f"import sys\nif {draws}:\n{textwrap.indent(code, '    ')}")
     return {"PYTHONPATH": f"{folder}{os.pathsep}{ROOT}"}
 

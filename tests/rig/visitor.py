@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from app.live.touch.contacts import Contact
 from app.live.touch.router import Router
-from app.loop.playlist import Playlist
-from app.picture.contents import hints_for
-from app.picture.pipeline import FramePipeline
-from app.picture.showing import Showing
-from app.picture.visitor import Exhibit, Visitor
+from app.pipeline import FramePipeline
+from app.session.playlist import Playlist
+from app.ui.frame_options import Showing
+from app.ui.panel_content import hints_for
+from app.ui.ui_state import Exhibit, Visitor
 
 
 def point(session, number, phase, at):

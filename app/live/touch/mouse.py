@@ -4,7 +4,7 @@ import glfw
 
 from app.controls import Input
 from app.live.touch.contacts import MOUSE, Contact
-from app.live.window import Window
+from app.live.window.window import Window
 
 _BUTTONS = {glfw.MOUSE_BUTTON_RIGHT: "action", glfw.MOUSE_BUTTON_MIDDLE: "mode"}
 

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import count
 
-from app.config.dials import clamp
+from app.config.knob_ranges import clamp
 from app.controls import Input
 from app.events import Phase, Place
 from app.live.touch.contacts import Contact
-from app.picture.pipeline import FramePipeline
-from app.picture.space import holds
-from app.picture.visitor import Chooser, Target
+from app.pipeline import FramePipeline
+from app.ui.placement import holds
+from app.ui.ui_state import Chooser, Target
 
 _SOMEONE_IS_HERE = Input("attract", 0)
 _MOST_PUT_OFF = 3

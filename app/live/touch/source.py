@@ -5,14 +5,14 @@ import time
 from typing import Any
 
 from app.controls import Input
-from app.live.monitor import Monitor
 from app.live.touch.contacts import MOUSE, Contact, Resting, Touchscreen
 from app.live.touch.mouse import Mouse
 from app.live.touch.router import Router
-from app.live.window import Window
-from app.loop.input_source import InputSource
+from app.live.window.renderer import Monitor
+from app.live.window.window import Window
 from app.osc.tuio import Fingers
 from app.scenes.base import Scene
+from app.session.input_source import InputSource
 
 _LONGEST_REST = 30
 _HESITATION = (6, 14)

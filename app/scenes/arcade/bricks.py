@@ -6,21 +6,21 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from app.config.localized_text import phrase
 from app.config.params import param
-from app.display.canvas import Canvas
+from app.drawing.canvas import Canvas
 from app.events import Event, Knob
-from app.languages import phrase
-from app.scenes.arcade import looks
+from app.scenes.arcade import colours
+from app.scenes.arcade.colours import GREY, shade
 from app.scenes.arcade.game import READY_STEPS, ArcadeGame, ArcadeParams
 from app.scenes.arcade.layouts import HEIGHT, WIDTH
-from app.scenes.arcade.looks import GREY, shade
-from app.scenes.arcade.rally import PADDLE_SPEED, paint_ball, paint_paddle, steer
+from app.scenes.arcade.paddle_games import PADDLE_SPEED, paint_ball, paint_paddle, steer
 from app.scenes.fingers import Gesture
-from app.scenes.games.court import Ball, Cells, Court, Grid, Paddle, Rail, within
-from app.scenes.games.flight import Hit, fly
+from app.scenes.games.ball_game import Ball, Cells, Court, Grid, Paddle, Rail, within
+from app.scenes.games.ball_physics import Hit, fly
 from app.scenes.games.game import GameState
 from app.scenes.games.steering import Steering
-from app.scenes.saved import Count
+from app.scenes.snapshot_data import Count
 from compute.fix15 import ONE, fix
 from compute.hashing import pick
 
@@ -28,7 +28,7 @@ COLUMNS = 10
 MOST_ROWS = 12
 GRID = Grid(0, 40, WIDTH // COLUMNS, 11)
 COURT = Court(0, 0, WIDTH, HEIGHT, 3, (Rail(296, 48, 6, grip=ONE // 8, curve=ONE),), GRID)
-_HUES = (looks.RED, looks.ORANGE, looks.YELLOW, looks.GREEN, looks.CYAN, looks.VIOLET)
+_HUES = (colours.RED, colours.ORANGE, colours.YELLOW, colours.GREEN, colours.CYAN, colours.VIOLET)
 _CRUMBLE_STEPS = 24
 _SPARE_BALL = 50
 
@@ -58,7 +58,7 @@ class BricksState(GameState):
 class Bricks(ArcadeGame[BricksParams, BricksState]):
     declared = BricksParams
     title = phrase("Bricks")
-    hue = looks.YELLOW
+    hue = colours.YELLOW
     tagline = phrase("Knock down the wall")
     about = phrase("The paddle's ends send the ball wide. Get it behind the wall: each brick in a run scores more.")
     phases = ("ready", "playing", "over", "won")
@@ -162,7 +162,7 @@ class Bricks(ArcadeGame[BricksParams, BricksState]):
                 canvas.box(x + 2 + 4 * crumb + (2 * crumb - 5) * age // 8, y + 4 + fall, 2, 2, colour)
         for spare in range(state.balls - 1):
             canvas.circle(9 + 10 * spare, HEIGHT - 8, 2, GREY)
-        paint_paddle(canvas, COURT, state.paddle, looks.CYAN)
+        paint_paddle(canvas, COURT, state.paddle, colours.CYAN)
         if state.phase not in self.endings:
             paint_ball(canvas, COURT, state.ball)
         if state.phase == "ready":

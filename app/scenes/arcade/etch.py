@@ -7,19 +7,19 @@ from typing import Any, Literal
 import numpy as np
 from PIL import Image
 
+from app.config.localized_text import phrase
 from app.config.params import param
-from app.display.canvas import Canvas
+from app.drawing.canvas import Canvas
 from app.events import Button, Encoder, Event, Flick, Knob, Touch, tap
-from app.languages import phrase
-from app.scenes.arcade import looks
+from app.scenes.arcade import colours
+from app.scenes.arcade.colours import GREY, WHITE, shade
 from app.scenes.arcade.game import ArcadeGame, ArcadeParams
 from app.scenes.arcade.layouts import HEIGHT, WIDTH
-from app.scenes.arcade.looks import GREY, WHITE, shade
 from app.scenes.base import Stage
 from app.scenes.fingers import Finger, Gesture
 from app.scenes.games.game import GameState
 from app.scenes.games.steering import Position
-from app.scenes.saved import Count, Saved
+from app.scenes.snapshot_data import Count, Saved
 from compute.fix15 import ONE
 from compute.hashing import pick
 
@@ -77,7 +77,7 @@ def _swing(phase: int) -> int:
 class Etch(ArcadeGame[EtchParams, EtchState]):
     declared = EtchParams
     title = phrase("Etch")
-    hue = looks.ORANGE
+    hue = colours.ORANGE
     tagline = phrase("Draw a picture")
     about = phrase("One knob draws across and the other up and down. Can you make a circle?")
     about_by_touch = phrase("The pen follows your finger. Can you make a circle?")

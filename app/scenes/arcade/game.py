@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar, Literal, TypeVar
 
+from app.config.localized_text import phrase
 from app.config.params import Params, param
-from app.display.canvas import Canvas
-from app.display.screen import Layer
+from app.drawing.canvas import Canvas
+from app.drawing.indexed_screen import Layer
 from app.events import Event, Touch, tap
-from app.languages import phrase
+from app.scenes.arcade.colours import CYAN, banner
 from app.scenes.arcade.layouts import CABINET, UPRIGHT, WIDTH, Layout
-from app.scenes.arcade.looks import CYAN, banner
 from app.scenes.arcade.sounds import sound
 from app.scenes.fingers import Finger, Gesture
 from app.scenes.games.game import Game, S

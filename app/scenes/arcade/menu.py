@@ -4,15 +4,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from app.display.canvas import Canvas
-from app.display.fonts import LARGE
+from app.config.localized_text import phrase
+from app.drawing.canvas import Canvas
+from app.drawing.pixel_fonts import LARGE
 from app.events import Encoder, Event, Knob, Touch, tap
-from app.languages import phrase
 from app.scenes import GAMES, game_class
-from app.scenes.arcade import looks
+from app.scenes.arcade import colours
+from app.scenes.arcade.colours import FAINT, GREY, TRIM, WHITE, shade
 from app.scenes.arcade.game import ArcadeGame, ArcadeParams
 from app.scenes.arcade.layouts import WIDTH
-from app.scenes.arcade.looks import FAINT, GREY, TRIM, WHITE, shade
 from app.scenes.fingers import Finger, Gesture
 from app.scenes.games.game import GameState
 from app.scenes.games.steering import Position
@@ -35,7 +35,7 @@ class MenuState(GameState):
 
 class Menu(ArcadeGame[ArcadeParams, MenuState]):
     title = phrase("Arcade")
-    hue = looks.PINK
+    hue = colours.PINK
     about = phrase("Five games for two knobs and two buttons.")
     about_by_touch = phrase("Five games to play with a finger.")
     phases = ("menu",)
@@ -124,7 +124,7 @@ class Menu(ArcadeGame[ArcadeParams, MenuState]):
         best = self.stage.scores.best(name)
         if best:
             record = f"{wording.tr('BEST')} {best}"
-            canvas.words(WIDTH - 16, name_top + 5, record, shade(looks.YELLOW, 4), font, 78, "right")
+            canvas.words(WIDTH - 16, name_top + 5, record, shade(colours.YELLOW, 4), font, 78, "right")
         if lit:
             x = 20 + abs(self.step // 8 % 6 - 3)
             canvas.pen.polygon([(x, middle - 6), (x + 6, middle), (x, middle + 6)], shade(game.hue, 4))

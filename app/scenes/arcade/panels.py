@@ -5,14 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from app.config.text import Text, versions
-from app.display.canvas import Canvas
-from app.display.fonts import LARGE, SMALL
-from app.display.lettering import wrapped_in_cells
-from app.display.wording import Wording
-from app.languages import phrase
-from app.scenes.arcade.layouts import BUTTONS, HEIGHT, UPRIGHT, WIDTH, Box, Layout
-from app.scenes.arcade.looks import (
+from app.config.localized_text import Text, phrase, versions
+from app.drawing.canvas import Canvas
+from app.drawing.pixel_fonts import LARGE, SMALL
+from app.drawing.text import wrapped_in_cells
+from app.drawing.translator import Wording
+from app.scenes.arcade.colours import (
     BLACK,
     BLUE,
     GREEN,
@@ -28,6 +26,7 @@ from app.scenes.arcade.looks import (
     YELLOW,
     shade,
 )
+from app.scenes.arcade.layouts import BUTTONS, HEIGHT, UPRIGHT, WIDTH, Box, Layout
 
 _CONTROLS = {
     "knob1": phrase("KNOB 1"),

@@ -4,22 +4,22 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from app.config.localized_text import phrase
 from app.config.params import param
-from app.display.canvas import Canvas
-from app.display.fonts import LARGE
+from app.drawing.canvas import Canvas
+from app.drawing.pixel_fonts import LARGE
 from app.events import Event, Knob, Place, Touch
-from app.languages import phrase
-from app.scenes.arcade import looks
+from app.scenes.arcade import colours
+from app.scenes.arcade.colours import GREY, TRIM, shade
 from app.scenes.arcade.game import READY_STEPS, ArcadeGame, ArcadeParams
 from app.scenes.arcade.layouts import HEIGHT, WIDTH
-from app.scenes.arcade.looks import GREY, TRIM, shade
-from app.scenes.arcade.rally import PADDLE_SPEED, paint_ball, paint_paddle, steer
+from app.scenes.arcade.paddle_games import PADDLE_SPEED, paint_ball, paint_paddle, steer
 from app.scenes.fingers import Finger, Gesture
-from app.scenes.games.court import Ball, Court, Paddle, Rail
-from app.scenes.games.flight import Hit, fly
+from app.scenes.games.ball_game import Ball, Court, Paddle, Rail
+from app.scenes.games.ball_physics import Hit, fly
 from app.scenes.games.game import GameState
 from app.scenes.games.steering import Steering
-from app.scenes.saved import Count
+from app.scenes.snapshot_data import Count
 from compute.fix15 import ONE, fix
 from compute.hashing import pick
 
@@ -35,7 +35,7 @@ COURT = Court(
 PATIENCE = 600
 """Steps for which a paddle stays a person's after they last moved it."""
 _RED, _GREEN = 0, 1
-_HUES = (looks.RED, looks.GREEN)
+_HUES = (colours.RED, colours.GREEN)
 _COMPUTER_SPEED = 3 * ONE
 _LONGEST_RAMP = 20
 
@@ -72,7 +72,7 @@ class PongState(GameState):
 class Pong(ArcadeGame[PongParams, PongState]):
     declared = PongParams
     title = phrase("Pong")
-    hue = looks.CYAN
+    hue = colours.CYAN
     tagline = phrase("One player or two")
     about = phrase("Turn a knob to take a paddle from the computer. A return scores 1 and a point 10.")
     about_by_touch = phrase("Drag a paddle to take it from the computer. A return scores 1 and a point 10.")

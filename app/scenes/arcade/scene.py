@@ -5,18 +5,18 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, ClassVar
 
-from app.display.view import PixelView, View
+from app.drawing.view import PixelView, View
 from app.errors import unknown
 from app.events import Attract, Button, Event, Resize, Slider, Touch, tap
 from app.scenes import GAMES, game_class
-from app.scenes.arcade.cabinet import Cabinet
 from app.scenes.arcade.game import A, ArcadeGame, ArcadeParams
 from app.scenes.arcade.layouts import BANNER
 from app.scenes.arcade.menu import Menu
 from app.scenes.arcade.taps import Taps
+from app.scenes.arcade.view import Cabinet
 from app.scenes.base import Scene, Stage
 from app.scenes.fingers import Finger, Gesture
-from app.scenes.saved import Count, Saved, as_json
+from app.scenes.snapshot_data import Count, Saved, as_json
 
 MENU = "menu"
 _DEMO_SECONDS = 25

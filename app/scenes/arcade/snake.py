@@ -8,19 +8,19 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from app.config.localized_text import phrase
 from app.config.params import param
-from app.display.canvas import Canvas
+from app.drawing.canvas import Canvas
 from app.events import Encoder, Event, Knob, Touch
-from app.languages import phrase
-from app.scenes.arcade import looks
+from app.scenes.arcade import colours
+from app.scenes.arcade.colours import BLACK, FAINT, shade
 from app.scenes.arcade.game import READY_STEPS, ArcadeGame, ArcadeParams
+from app.scenes.arcade.knob_gestures import Twists
 from app.scenes.arcade.layouts import HEIGHT, WIDTH
-from app.scenes.arcade.looks import BLACK, FAINT, shade
-from app.scenes.arcade.twist import Twists
 from app.scenes.fingers import Gesture
-from app.scenes.games.court import sign
+from app.scenes.games.ball_game import sign
 from app.scenes.games.game import GameState
-from app.scenes.saved import Count
+from app.scenes.snapshot_data import Count
 
 CELL = 10
 COLUMNS, ROWS = WIDTH // CELL, HEIGHT // CELL
@@ -56,7 +56,7 @@ class SnakeState(GameState):
 class Snake(ArcadeGame[SnakeParams, SnakeState]):
     declared = SnakeParams
     title = phrase("Snake")
-    hue = looks.GREEN
+    hue = colours.GREEN
     tagline = phrase("Eat, grow, mind your tail")
     about = phrase("Each quick twist turns the snake to its left or right. Turn slowly to wind the knob back.")
     about_by_touch = phrase("Tap where the snake should go next. It grows with each bite.")
@@ -161,20 +161,20 @@ class Snake(ArcadeGame[SnakeParams, SnakeState]):
             canvas.box(0, line, WIDTH, 1, FAINT)
             canvas.box(line, 0, 1, HEIGHT, FAINT)
         x, y = (CELL * part + 5 for part in state.food)
-        canvas.circle(x, y, 4, shade(looks.RED))
-        canvas.box(x - 2, y - 2, 2, 2, shade(looks.RED, 4))
-        canvas.box(x, y - 5, 3, 2, shade(looks.GREEN))
+        canvas.circle(x, y, 4, shade(colours.RED))
+        canvas.box(x - 2, y - 2, 2, 2, shade(colours.RED, 4))
+        canvas.box(x, y - 5, 3, 2, shade(colours.GREEN))
         light = 1 if state.phase == "over" else 3
         for place, (one, other) in enumerate(pairwise(state.body)):
             (left, top), (right, bottom) = sorted((one, other))
             corners = (left * CELL + 2, top * CELL + 2, right * CELL + 8, bottom * CELL + 8)
             canvas.pen.rectangle(corners, shade(self.hue + abs((place // 3 + 4) % 8 - 4), light))
         x, y = (CELL * part + 5 for part in state.body[0])
-        canvas.circle(x, y, 5, shade(looks.RED if state.phase == "over" else self.hue, 4))
+        canvas.circle(x, y, 5, shade(colours.RED if state.phase == "over" else self.hue, 4))
         across, down = WAYS[(state.way + sum(state.turns[:1])) % 4]  # it looks where it is about to go
         for side in (-2, 2):
             canvas.circle(x + 2 * across + side * down, y + 2 * down + side * across, 1, BLACK)
-        canvas.pen.line((x + 6 * across, y + 6 * down, x + 8 * across, y + 8 * down), shade(looks.RED))
+        canvas.pen.line((x + 6 * across, y + 6 * down, x + 8 * across, y + 8 * down), shade(colours.RED))
         if state.phase == "ready":
             wording = self.viewport.wording
             knob = wording.name("knob1", phrase("the knob"))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from app.scenes.saved import Count
+from app.scenes.snapshot_data import Count
 
 _DRAG_SECONDS, _DRAG_SHARE = 0.4, 0.08
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from app.scenes.common.trig import cosine, sine
-from compute.beads.census import ENERGY_UNIT, Counts
+from compute.beads.stats import ENERGY_UNIT, Counts
 from compute.fix15 import ONE
 from compute.hashing import hash32
 

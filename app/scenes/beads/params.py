@@ -7,17 +7,17 @@ from typing import Any, Literal, Self
 import numpy as np
 from pydantic import field_validator, model_validator
 
-from app.config.dials import Dial
-from app.config.model import UserPath
+from app.config.knob_ranges import Dial
+from app.config.localized_text import phrase
 from app.config.params import WallParams, param
+from app.config.schema import UserPath
 from app.errors import UserError
-from app.languages import phrase
-from app.scenes.beads.blueprint import Blueprint, Kind, size_for
-from app.scenes.beads.machine import WIDEST, Machine, sized
+from app.scenes.beads.geometry import Blueprint, Kind, size_for
+from app.scenes.beads.scaled_geometry import WIDEST, Machine, sized
 from app.scenes.common.mask import readable_mask
 from app.scenes.common.shapes import Outline
 from compute.beads.beads import MOST_BEADS
-from compute.beads.census import MOST_BARS
+from compute.beads.stats import MOST_BARS
 
 Colours = Literal["last bin", "start", "speed", "plain"]
 _MOST_SHAPES = 256

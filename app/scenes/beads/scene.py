@@ -3,20 +3,20 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+from app.config.localized_text import phrase
 from app.events import Beat, Button, Event, Flick, Place, Slider, Strike, Tilt, Touch, tap
-from app.languages import phrase
 from app.scenes.base import Gauge, Rows, Scene, Sizing, Stage
 from app.scenes.beads import gas
-from app.scenes.beads.gauges import GAUGES, LANDMARKS, read_gauge
-from app.scenes.beads.handling import POKE_STEPS
-from app.scenes.beads.ledger import Upset
+from app.scenes.beads.histogram import Upset
+from app.scenes.beads.interaction import POKE_STEPS
+from app.scenes.beads.metrics import GAUGES, LANDMARKS, read_gauge
 from app.scenes.beads.params import BeadParams
-from app.scenes.beads.saving import restore, saved_from
-from app.scenes.beads.view import MachineView
-from app.scenes.beads.works import RATE, Works
+from app.scenes.beads.simulation import RATE, Works
+from app.scenes.beads.snapshot import restore, saved_from
+from app.scenes.beads.view.machine_view import MachineView
 from app.scenes.fingers import Finger, Gesture
 from app.scenes.galton.statistics import mean_and_sd
-from app.scenes.saved import Saved
+from app.scenes.snapshot_data import Saved
 from compute.fix15 import ONE
 from compute.readback import Pending
 

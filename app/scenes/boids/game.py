@@ -8,21 +8,21 @@ from typing import Any
 
 import moderngl
 
-from app.display.canvas import Canvas
-from app.display.screen import Layer
+from app.config.localized_text import phrase
+from app.drawing.canvas import Canvas
+from app.drawing.indexed_screen import Layer
 from app.events import Encoder, Event, Knob, Touch
-from app.languages import phrase
-from app.scenes.arcade import looks
+from app.scenes.arcade import colours
+from app.scenes.arcade.colours import FIRST_STREAK, WHITE, shade
 from app.scenes.arcade.game import ArcadeGame
 from app.scenes.arcade.layouts import WIDTH
-from app.scenes.arcade.looks import FIRST_STREAK, WHITE, shade
 from app.scenes.base import Stage
 from app.scenes.boids.params import BoidsParams
 from app.scenes.fingers import Finger, Gesture
-from app.scenes.games.court import Ball, Place, within
+from app.scenes.games.ball_game import Ball, Place, within
 from app.scenes.games.game import GameState
 from app.scenes.games.steering import Rotation
-from app.scenes.saved import Saved
+from app.scenes.snapshot_data import Saved
 from compute.boids.flock import Flock
 from compute.boids.rules import Threat
 from compute.fix15 import ONE, fix
@@ -52,7 +52,7 @@ class Boids(ArcadeGame[BoidsParams, BoidsState]):
     declared = BoidsParams
     rate = 30
     title = phrase("Boids")
-    hue = looks.VIOLET
+    hue = colours.VIOLET
     tagline = phrase("Chase the flock")
     about = phrase(
         "Nobody leads. Each boid keeps near its neighbours, flies their way and avoids them. You are the hawk."
@@ -201,7 +201,7 @@ class Boids(ArcadeGame[BoidsParams, BoidsState]):
                 (x + (ahead * hawk.vx - aside * hawk.vy) // speed, y + (ahead * hawk.vy + aside * hawk.vx) // speed)
                 for ahead, aside in ((8, 0), (-6, 7), (-3, 0), (-6, -7))
             ]
-            canvas.pen.polygon(outline, shade(looks.RED), WHITE)
+            canvas.pen.polygon(outline, shade(colours.RED), WHITE)
 
     def readout(self) -> dict[str, Any]:
         hawk = self.state.predator

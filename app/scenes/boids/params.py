@@ -3,9 +3,9 @@
 from math import isqrt, sqrt
 from typing import Any, Literal
 
-from app.config.dials import clamp
+from app.config.knob_ranges import clamp
+from app.config.localized_text import phrase
 from app.config.params import WallParams, param
-from app.languages import phrase
 from app.scenes.arcade.game import ArcadeParams
 from app.scenes.arcade.layouts import Box, Layout
 from compute.boids.rules import MOST_RANGE, MOST_SIDE, MOST_SPEED, Rules

@@ -5,17 +5,17 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from app.display.view import Box, View, Viewport
+from app.config.localized_text import phrase
+from app.drawing.view import Box, View, Viewport
 from app.events import Place
-from app.languages import phrase
 from app.scenes.arcade.scene import Arcade
 from app.scenes.base import Gauge, Sizing
 from app.scenes.boids.game import Boids
 from app.scenes.boids.params import MOST_BOIDS, USUAL_SWARM, BoidsParams
 from app.scenes.boids.swarm_view import Hawk, SwarmSight, SwarmView
 from compute.boids.grid import ROW
+from compute.dispatch_config import groups
 from compute.fix15 import ONE
-from compute.plan import groups
 from compute.readback import LateReading, Pending, request
 
 _LANDMARKS = {"hawk": "The latest finger's predator, or else the knobs' own", "bird": "One bird"}

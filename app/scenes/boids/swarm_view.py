@@ -4,13 +4,13 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from app.display.bloom import Bloom, ramp_image
-from app.display.painting import Painting
-from app.display.palettes import Colour
-from app.display.picture import Picture
-from app.display.surface import Size
-from app.display.theme import Theme, spread
-from app.display.view import Box, View, Viewport
+from app.drawing.bloom import Bloom, ramp_image
+from app.drawing.geometry import Size
+from app.drawing.gpu_image import Picture
+from app.drawing.palettes import Colour
+from app.drawing.render_target import Painting
+from app.drawing.theme import Theme, spread
+from app.drawing.view import Box, View, Viewport
 from compute.boids.flock import Flock
 from compute.gpu import Gpu
 from shaders import SHADERS

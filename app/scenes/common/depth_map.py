@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageFilter
 
-from app.display.surface import letterbox
+from app.drawing.geometry import letterbox
 from app.scenes.common.grid_layout import GridLayout
 from app.scenes.common.mask import WET, read_mask
 from app.scenes.common.outlines import Drawing, Polygon, ShapeFrame, frame_of, polygons

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from app.config.dials import clamp
-from app.display.surface import Rect, Size
+from app.config.knob_ranges import clamp
+from app.drawing.geometry import Rect, Size
 
 Cell = tuple[float, float]
 """A place on the grid, in cells."""

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from app.config.file_tracking import stamp_of
 from app.config.images import read_image
-from app.config.sources import stamp_of
 from app.errors import UserError
 
 WET = 32

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from app.config.model import Model
+from app.config.schema import Model
 from compute.pond.medium import Wall
 
 MOST_CORNERS = 256

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from app.display.palettes import Colour, Palette, ramp, to_555
+from app.drawing.palettes import Colour, Palette, ramp, to_555
 
 SHADES = 8
 """In each ramp, from dark to light. The darkest grey is index 0, which is transparent."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 from app.events import Event, Tilt, tap
 from app.scenes.dive.levels import COLUMNS
 from app.scenes.dive.state import COURT, GRID, POSITIONS, DiveState, glide, notch
-from app.scenes.games.court import SOLID, Ball, Cells, Rail, within
+from app.scenes.games.ball_game import SOLID, Ball, Cells, Rail, within
 from compute.fix15 import ONE
 
 _READING_STEPS = {"title": 200, "story": 330, "ready": 70, "victory": 420, "defeat": 240}

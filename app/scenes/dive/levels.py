@@ -9,11 +9,11 @@ from typing import NamedTuple
 from pydantic import Field
 
 from app.config.files import read_text
-from app.config.model import VERSION, Model
-from app.display.lettering import check_letters
+from app.config.schema import VERSION, Model
+from app.drawing.text import check_letters
 from app.errors import UserError
-from app.scenes.dive.own_files import files_in
-from app.scenes.games.court import SOLID, Cells
+from app.scenes.dive.user_assets import files_in
+from app.scenes.games.ball_game import SOLID, Cells
 
 COLUMNS, MOST_ROWS, MOST_LEVELS, BACKDROPS = 16, 13, 99, 6
 EMPTY, AIR, TREASURE = ".", "+", "$"

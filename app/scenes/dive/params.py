@@ -6,14 +6,14 @@ from pathlib import Path
 
 from pydantic import ValidationInfo, field_validator
 
-from app.config.model import UserPath
+from app.config.localized_text import phrase
 from app.config.params import Params, param
+from app.config.schema import UserPath
 from app.errors import UserError
-from app.languages import phrase
 from app.scenes.dive.levels import MOST_LEVELS, Level, read_levels
-from app.scenes.dive.own_files import remembered
 from app.scenes.dive.sprites import Sprites, read_sprites
-from app.sound.tracker import open_tune
+from app.scenes.dive.user_assets import remembered
+from app.sound.mod_player import open_tune
 
 LEVELS, TUNE = Path(__file__).parent / "levels", Path(__file__).parent / "ascent.xm"
 MOST_LIVES = 9

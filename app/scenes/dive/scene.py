@@ -5,14 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from app.display.canvas import Canvas
+from app.config.localized_text import phrase
+from app.drawing.canvas import Canvas
 from app.events import Button, Event, Touch
-from app.languages import phrase
 from app.scenes.base import Stage
 from app.scenes.dive import demo
 from app.scenes.dive.levels import AIR, BRICKS, TREASURE
 from app.scenes.dive.params import MOST_LIVES, TUNE, DiveParams, levels_at, sprites_at
-from app.scenes.dive.picture import Picture
 from app.scenes.dive.sounds import effects, shatter
 from app.scenes.dive.sprites import SIZE
 from app.scenes.dive.state import (
@@ -28,11 +27,12 @@ from app.scenes.dive.state import (
     glide,
     notch,
 )
+from app.scenes.dive.view import Picture
 from app.scenes.fingers import Finger, Gesture
-from app.scenes.games.court import Ball
-from app.scenes.games.flight import Hit, fly
+from app.scenes.games.ball_game import Ball
+from app.scenes.games.ball_physics import Hit, fly
 from app.scenes.games.game import GameScene
-from app.sound.tracker import open_tune
+from app.sound.mod_player import open_tune
 from compute.fix15 import ONE
 
 _IN_PLAY = ("ready", "playing", "lost", "climbing")

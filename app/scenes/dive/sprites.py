@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from app.config.images import read_image
-from app.display.palettes import Palette, to_555
+from app.drawing.palettes import Palette, to_555
 from app.errors import UserError, unknown
 from app.scenes.dive.colours import CLEAR, GLINT, SPARE, swatches
 from app.scenes.dive.levels import BACKDROPS, BRICKS
-from app.scenes.dive.own_files import files_in
+from app.scenes.dive.user_assets import files_in
 
 BUILT_IN = Path(__file__).parent / "sprites"
 SIZE = (800, 600)

@@ -7,10 +7,10 @@ from pydantic import Field
 
 from app.scenes.dive.levels import COLUMNS, MOST_ROWS
 from app.scenes.dive.params import MOST_LIVES
-from app.scenes.games.court import Ball, Cells, Court, Grid, Paddle, Rail
+from app.scenes.games.ball_game import Ball, Cells, Court, Grid, Paddle, Rail
 from app.scenes.games.game import GameState
 from app.scenes.games.steering import Steering
-from app.scenes.saved import Count
+from app.scenes.snapshot_data import Count
 from compute.fix15 import ONE
 
 GRID = Grid(16, 0, 48, 24)

@@ -2,8 +2,8 @@
 
 from typing import Literal
 
+from app.config.localized_text import phrase
 from app.config.params import WallParams, param
-from app.languages import phrase
 from compute.galton.board import MAX_ROWS, Board, Rule
 
 MOST_BALLS = 2_000_000_000

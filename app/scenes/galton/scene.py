@@ -3,25 +3,25 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar
 
+from app.config.localized_text import phrase
 from app.errors import UserError
 from app.events import Beat, Button, Event, Place, Strike
-from app.languages import phrase
 from app.scenes.base import Gauge, Rows, Scene, Sizing, Stage
-from app.scenes.bindings import RESET
 from app.scenes.fingers import Finger, Gesture
-from app.scenes.galton import snapshots
-from app.scenes.galton.dropping import HANDFUL, Hopper, place_of
-from app.scenes.galton.figures import histogram_of, readout_of
-from app.scenes.galton.gauges import GAUGES, LANDMARKS, read_gauge
-from app.scenes.galton.lab import COMMANDS, batch_size, lab_tools
+from app.scenes.galton import snapshot
+from app.scenes.galton.commands import COMMANDS, batch_size, lab_tools
+from app.scenes.galton.export import histogram_of, readout_of
+from app.scenes.galton.hopper import HANDFUL, Hopper, place_of
+from app.scenes.galton.metrics import GAUGES, LANDMARKS, read_gauge
 from app.scenes.galton.original.view import OriginalView
 from app.scenes.galton.params import GaltonParams
 from app.scenes.galton.runs import Runs
-from app.scenes.galton.sight import BoardSight
 from app.scenes.galton.statistics import Counts, counts_of
-from app.scenes.galton.wall import WallView
-from app.scenes.saved import Saved
-from app.scenes.tools import ToolGroup
+from app.scenes.galton.view.board_view import WallView
+from app.scenes.galton.view.view_state import BoardSight
+from app.scenes.knob_map import RESET
+from app.scenes.snapshot_data import Saved
+from app.scenes.tool_buttons import ToolGroup
 from app.sound.mixer import Sound
 from app.sound.synth import tone
 from compute.galton.balls import Balls
@@ -144,13 +144,13 @@ class Galton(Scene[GaltonParams]):
             self._empty_bins()
 
     def work(self) -> object:
-        return snapshots.results_of(self.balls, self._runs) if self.params.in_lab else None
+        return snapshot.results_of(self.balls, self._runs) if self.params.in_lab else None
 
     def restore_work(self, saved: Saved) -> None:
         if self.params.in_lab and saved.state:
             if not self.params.stream:
                 self.balls.release(0, self.step)  # a new board's first ball would land among the results
-            snapshots.restore_results(saved, self.balls, self._runs)
+            snapshot.restore_results(saved, self.balls, self._runs)
 
     def tools(self) -> Sequence[ToolGroup]:
         return lab_tools(self.params, bool(self._runs.kept)) if self.params.in_lab else ()
@@ -266,10 +266,10 @@ class Galton(Scene[GaltonParams]):
         self._listen()
 
     def save(self) -> Saved:
-        return snapshots.save(self.balls, self._hopper, self._runs)
+        return snapshot.save(self.balls, self._hopper, self._runs)
 
     def load(self, saved: Saved) -> None:
-        count = snapshots.count_in(saved)
+        count = snapshot.count_in(saved)
         if self.params.stream:
             self.tune({"balls": count}, saved.where)
-        snapshots.load(saved, self.balls, self._hopper, self._runs)
+        snapshot.load(saved, self.balls, self._hopper, self._runs)

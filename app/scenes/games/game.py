@@ -4,13 +4,13 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
-from app.display.canvas import Canvas
-from app.display.palettes import vga16
-from app.display.screen import Screen
-from app.display.view import PixelView, Viewport
+from app.drawing.canvas import Canvas
+from app.drawing.indexed_screen import Screen
+from app.drawing.palettes import vga16
+from app.drawing.view import PixelView, Viewport
 from app.events import Attract, Event
 from app.scenes.base import P, Scene, Stage
-from app.scenes.saved import Count, Saved, as_json
+from app.scenes.snapshot_data import Count, Saved, as_json
 from compute.hashing import pick
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from app.events import Encoder, Event, Knob, Tilt, Touch
-from app.scenes.games.court import within
+from app.scenes.games.ball_game import within
 from compute.fix15 import ONE
 
 Position = Annotated[int, Field(ge=0, le=ONE)]

@@ -9,10 +9,10 @@ from typing import Annotated, Any, ClassVar, get_args
 from pydantic import Field
 
 from app import events
-from app.config.dials import Rotary
+from app.config.knob_ranges import Rotary
+from app.config.localized_text import phrase
 from app.errors import UserError
 from app.events import Button, Event, Flick, Touch
-from app.languages import phrase
 from app.scenes.base import Gauge, Rows, Scene, Stage
 from app.scenes.common.depth_map import Ground
 from app.scenes.pond import coordinates
@@ -24,7 +24,7 @@ from app.scenes.pond.stones import FLICK_G, Hop, Step, Strike
 from app.scenes.pond.view.view_state import PondViewState
 from app.scenes.pond.water.oscillators import oscillators_of
 from app.scenes.pond.water.simulation import WaterSimulation
-from app.scenes.saved import Saved, as_json
+from app.scenes.snapshot_data import Saved, as_json
 from compute.hashing import pick
 from compute.pond.water import HIGHEST, Shape, Water
 

@@ -1,7 +1,7 @@
 """Between cells and a `Touch`'s place, which is in shares of the natural picture: the grid over the slice's graph."""
 
-from app.display.surface import Size
-from compute.plan import groups
+from app.drawing.geometry import Size
+from compute.dispatch_config import groups
 
 _LEAST = 320
 _MOST = (3840, 2160)

@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from app.config.dials import Rotary, clamp
+from app.config.knob_ranges import Rotary, clamp
+from app.config.localized_text import phrase
 from app.events import Place
-from app.languages import phrase
 from app.scenes.common.grid_layout import Cell
 from app.scenes.fingers import Finger, Gesture
 from app.scenes.pond import coordinates, stones

@@ -7,14 +7,13 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from app.config.dials import Rotary
+from app.config.knob_ranges import Rotary
+from app.config.localized_text import phrase
 from app.errors import UserError, unknown
 from app.events import Beat, Button, Event, Knob, Place
-from app.languages import phrase
 from app.scenes.base import Rows, Sizing, Stage
 from app.scenes.common.grid_layout import Cell
 from app.scenes.common.shapes import Shape
-from app.scenes.cues import CueKind
 from app.scenes.fingers import Finger, Gesture
 from app.scenes.pond import stones
 from app.scenes.pond.base import WaterScene
@@ -30,7 +29,8 @@ from app.scenes.pond.view.pond_view import PondView
 from app.scenes.pond.view.view_state import PondViewState
 from app.scenes.pond.water.prerun import is_due, run_ahead
 from app.scenes.pond.water.simulation import WaterSimulation
-from app.scenes.saved import Saved
+from app.scenes.snapshot_data import Saved
+from app.scenes.sound_events import CueKind
 from compute.pond.water import Shape as Dent
 from compute.readback import Pending
 

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from app.config.localized_text import phrase
 from app.errors import UserError
 from app.events import Button, Event, Place
-from app.languages import phrase
 from app.scenes.base import Stage
 from app.scenes.common.grid_layout import Cell
 from app.scenes.fingers import Finger, Gesture
@@ -18,7 +18,7 @@ from app.scenes.pond.params import PondParams
 from app.scenes.pond.stone_game import Collection, shore_spots
 from app.scenes.pond.stones import Hop
 from app.scenes.pond.view.view_state import PondViewState
-from app.scenes.saved import Saved
+from app.scenes.snapshot_data import Saved
 from compute.readback import Pending
 
 
@@ -76,7 +76,7 @@ class KoiPond(InteractiveWater):
 
     def command(self, verb: str, *words: str) -> None:
         if verb == "tools":
-            raise UserError("tools: only a ripple tank has them. Try: pegpond run ripple-lab")
+            raise UserError("tool_buttons: only a ripple tank has them. Try: pegpond run ripple-lab")
         super().command(verb, *words)
 
     def finger_down(self, finger: Finger) -> None:

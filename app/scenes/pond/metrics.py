@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from app.config.dials import clamp
+from app.config.knob_ranges import clamp
 from app.events import Place
 from app.scenes.base import Gauge
 from app.scenes.common.grid_layout import Cell

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from app.display.canvas import Canvas
-from app.display.palettes import vga256
-from app.display.screen import Layer, Screen
-from app.display.view import PixelView, Viewport
+from app.drawing.canvas import Canvas
+from app.drawing.indexed_screen import Layer, Screen
+from app.drawing.palettes import vga256
+from app.drawing.view import PixelView, Viewport
 from app.scenes.base import Stage
 from app.scenes.fingers import Gesture
 from app.scenes.pond import stones

@@ -8,10 +8,10 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from app.config.dials import Dial, clamp
-from app.config.model import UserPath
+from app.config.knob_ranges import Dial, clamp
+from app.config.localized_text import phrase
 from app.config.params import WallParams, param
-from app.languages import phrase
+from app.config.schema import UserPath
 from app.scenes.common.grid_layout import GridLayout, water_aspect
 from app.scenes.common.mask import readable_mask
 from app.scenes.common.outlines import Pose
@@ -19,7 +19,7 @@ from app.scenes.common.shapes import Outline, Place, Shape
 from app.scenes.pond.sources import LONGEST_WAVE, MOST_ITEMS, SHORTEST_WAVE, Source, carried
 from app.scenes.pond.tank_size import water_for
 from compute.pond.medium import BEACH, FASTEST, MOST_DAMPING, Wall
-from compute.pond.traces import MOST_PROBES
+from compute.pond.probe_buffer import MOST_PROBES
 from compute.pond.water import LONGEST_SIDE, Rule
 from compute.pond.water import Shape as Dent
 

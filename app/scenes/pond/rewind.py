@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, ClassVar
 
+from app.config.localized_text import phrase
 from app.events import Button, Encoder, Event, Flick, Knob, Place, Touch
-from app.languages import phrase
 from app.scenes.base import Stage
 from app.scenes.common.grid_layout import Cell, GridLayout, apart
 from app.scenes.fingers import Finger, Gesture
@@ -20,7 +20,7 @@ from app.scenes.pond.rewind_patterns import DOODLES, doodle
 from app.scenes.pond.view.pond_view import PondView
 from app.scenes.pond.water.oscillators import STEPS_A_SECOND
 from app.scenes.pond.water.terrain import water_key
-from app.scenes.saved import Count, Saved
+from app.scenes.snapshot_data import Count, Saved
 from compute.pond.medium import whole
 from compute.pond.water import Heights
 from compute.readback import Pending

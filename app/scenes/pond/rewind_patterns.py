@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from app.display.surface import Rect
+from app.drawing.geometry import Rect
 from app.scenes.common.grid_layout import Cell
 from app.scenes.common.trig import cosine, sine
 

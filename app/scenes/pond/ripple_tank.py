@@ -16,8 +16,8 @@ from app.scenes.pond.interactive import InteractiveWater
 from app.scenes.pond.params import INSTRUMENTS, PondParams
 from app.scenes.pond.sources import Source
 from app.scenes.pond.view.view_state import PondViewState
-from app.scenes.saved import Saved
-from app.scenes.tools import ToolGroup
+from app.scenes.snapshot_data import Saved
+from app.scenes.tool_buttons import ToolGroup
 
 
 @dataclass

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from app.config.model import Model
+from app.config.schema import Model
 from app.scenes.common.shapes import Place, Rate
 
 MOST_ITEMS = 256

@@ -10,7 +10,7 @@ from app.scenes.common.depth_map import Ground
 from app.scenes.common.grid_layout import Cell
 from app.scenes.common.mask import WET
 from app.scenes.pond.stones import Step
-from app.scenes.saved import Count
+from app.scenes.snapshot_data import Count
 from compute.hashing import pick
 
 STONES = 4

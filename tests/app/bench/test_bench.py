@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from app.bench.sample import PLAIN_TANKS, sampled_names
-from app.bench.tables import print_results
+from app.bench.report import print_results
+from app.bench.sample_presets import PLAIN_TANKS, sampled_names
 from app.shows.presets import built_in_names, load_preset
 from compute.beads.beads import Beads
 from compute.boids.flock import Flock

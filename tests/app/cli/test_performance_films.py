@@ -14,12 +14,12 @@ import pytest
 from PIL import Image
 
 from app.errors import UserError
-from app.export import video
-from app.export.camera import Camera
-from app.export.film import Film
-from app.export.following import Following
+from app.export import encoders
+from app.export.av_writer import Film
+from app.export.csv_stream import Following
+from app.export.offscreen import Camera
 from app.export.playback import Playback
-from app.loop.recording import Recorder, read_recording
+from app.session.recording import Recorder, read_recording
 from app.shows.presets import load_preset
 from tests.rig.program import refusal, render
 
@@ -97,7 +97,7 @@ def test_ten_minutes_stay_within_a_frame_of_the_wall_clock(tmp_path, monkeypatch
     shown, seconds = perform(tmp_path / "take.jsonl", 600)
     recording = read_recording(tmp_path / "take.jsonl")
     replay = Counter()
-    monkeypatch.setitem(video.VIDEO_KINDS, ".mp4", lambda *_: replay)
+    monkeypatch.setitem(encoders.VIDEO_KINDS, ".mp4", lambda *_: replay)
     with ExitStack() as files:
         film = Film(replay, files, recording.marks)
         film.add_video(tmp_path / "take.mp4", replay, 60)

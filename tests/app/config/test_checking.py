@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from app.checks import rehearsal
+from app.checks import dry_run
 from app.checks.files import check_file
 from app.errors import UserError
 from app.scenes.dive.params import LEVELS, TUNE
@@ -24,7 +24,7 @@ LEVEL = "name: Cave\n" + "rrrr........rrrr\n" * 2
 @pytest.fixture(autouse=True)
 def _in_a_folder_with_the_tests_own_context(gpu, tmp_path, monkeypatch):
     """A second OpenGL context would displace the one that the other tests share."""
-    monkeypatch.setattr(rehearsal, "Graphics", lambda: SimpleNamespace(gpu=gpu))
+    monkeypatch.setattr(dry_run, "Graphics", lambda: SimpleNamespace(gpu=gpu))
     monkeypatch.chdir(tmp_path)
 
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.config.dials import Rotary
-from app.display.wording import Wording
+from app.config.knob_ranges import Rotary
+from app.drawing.translator import Wording
 from app.shows.presets import built_in_names, load_preset
 
 PARAMS = list({preset.scene: preset.params for preset in map(load_preset, built_in_names())}.values())

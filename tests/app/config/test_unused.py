@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 from app.export.render import Outputs, render, start
+from app.live.loaded_show import load_programme
 from app.live.options import Options
-from app.live.programme import load_programme
-from app.loop.recording import Recorder
 from app.scenes.galton.params import GaltonParams
+from app.session.recording import Recorder
 from app.shows.presets import load_preset, unused_values
 
 SAID = "p has no effect: only the ideal rule tosses a coin."

@@ -3,7 +3,7 @@ from contextlib import ExitStack, closing
 import pytest
 
 from app.config.device_settings import DeviceSettings
-from app.devices.panel import Devices
+from app.devices.manager import Devices
 from tests.rig.midi import MidiDevice, MidiServer
 from tests.rig.serial_port import connected
 from tests.rig.waiting import eventually

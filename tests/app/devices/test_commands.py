@@ -9,7 +9,7 @@ import pytest
 import serial
 
 from app.checks.files import check_file
-from app.devices.learning import learn
+from app.devices.midi_learn import learn
 from app.devices.profiles import Profiles, load_profile, profiles_folder
 from app.errors import UserError
 from hw_bridge import PROFILES

@@ -5,10 +5,10 @@ import time
 
 import pytest
 
-from app.devices.joysticks import JoystickHub
+from app.devices.gamepads import JoystickHub
 from hw_bridge.controls import CONTROLS
 from hw_bridge.gamepads import GAMEPAD_BUTTONS, Gamepad, Snapshot
-from hw_bridge.hubs import Event
+from hw_bridge.managers import Event
 from tests.rig import gamepads as pad
 from tests.rig.program import Dialogue
 from tests.rig.serial_port import connected

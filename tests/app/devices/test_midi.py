@@ -8,7 +8,7 @@ import pytest
 from rtmidi import API_UNIX_JACK
 
 from app.shows.presets import load_preset
-from hw_bridge.hubs import MidiHub
+from hw_bridge.managers import MidiHub
 from hw_bridge.midi.listeners import SpareListener
 from tests.rig.midi import MidiDevice, bank_select, jack_inputs, mpe_press, nrpn, wait_for_a_jack_cycle
 from tests.rig.serial_port import worker_process
@@ -60,7 +60,7 @@ def test_thousands_of_scans_and_hundreds_of_reconnects_lose_repeat_and_leak_noth
                 time.sleep(0.002)
 
         wait_for_ports(1)
-        worker = worker_process("hw_bridge.midi.ports")
+        worker = worker_process("hw_bridge.midi.midi_worker")
         for number in range(200):
             with MidiDevice(f"Visitor {number}"):
                 wait_for_ports(2)

@@ -7,7 +7,7 @@ import wave
 import numpy as np
 import pytest
 
-from app.devices.panel import MOST_NOTES
+from app.devices.manager import MOST_NOTES
 from app.sound.mixer import RATE
 from tests.rig.midi import START, STOP, TICK, wait_for_a_jack_cycle
 from tests.rig.program import refusal, render
@@ -126,15 +126,17 @@ def test_a_window_listens_only_while_its_preset_asks_and_keeps_changes(sound_ser
 @pytest.mark.parametrize(("allowed", "resting"), [(True, False), (False, False), (True, True)])
 def test_the_settings_or_closing_time_keep_the_microphone_shut(sound_server, loop, tmp_path, allowed, resting):
     app = loop(listener(tmp_path), microphone=allowed)
-    app.devices.ears.resting = resting
+    app.devices.audio_input.resting = resting
     app.frame()
-    assert bool(app.devices.ears.states) == app.devices.ears.microphone_is_open == (allowed and not resting)
+    assert (
+        bool(app.devices.audio_input.states) == app.devices.audio_input.microphone_is_open == (allowed and not resting)
+    )
 
 
 def test_a_missing_microphone_is_reported(loop, tmp_path):
     app = loop(listener(tmp_path))
     app.until(lambda: any("There is no microphone" in each["fault"] for each in app.devices.states()))
-    assert not app.devices.ears.microphone_is_open
+    assert not app.devices.audio_input.microphone_is_open
 
 
 def test_a_file_that_cannot_be_heard_is_refused_before_anything_starts(tmp_path):

@@ -6,9 +6,9 @@ import psutil
 import pytest
 
 from app.config.device_settings import DeviceSettings
-from app.devices import panel
+from app.devices import manager
 from app.errors import UserError
-from hw_bridge.boards.ports import SILENCE_SECONDS
+from hw_bridge.boards.serial_worker import SILENCE_SECONDS
 from tests.rig.program import refusal
 from tests.rig.serial_port import SerialPort, worker_process
 from tests.rig.waiting import eventually
@@ -20,7 +20,7 @@ def test_what_piled_up_while_the_host_was_stopped_is_dropped(loop, tmp_path):
         app.connect()
         port.say("enc 9", "btn mode 1")
         app.read(2)
-        worker = worker_process("hw_bridge.boards.ports")
+        worker = worker_process("hw_bridge.boards.serial_worker")
         worker.suspend()
         # A signal takes a moment to reach each thread, and until then the reader would take these lines as fresh.
         threads = [psutil.Process(thread.id) for thread in worker.threads()]
@@ -38,7 +38,7 @@ def test_presses_that_a_stalled_loop_finds_are_dropped(loop, tmp_path, monkeypat
     with SerialPort(tmp_path / "tty") as port:
         app = loop(serial=[port])
         app.connect()
-        monkeypatch.setattr(panel, "STALE_SECONDS", -1)
+        monkeypatch.setattr(manager, "STALE_SECONDS", -1)
         port.press("next")
         app.read(2)
         assert app.inputs == [("next", 0)]
@@ -50,7 +50,7 @@ def test_a_driver_that_dies_releases_its_buttons_and_is_started_again(loop, tmp_
         app.connect(2)
         first.write(b"\xbf")
         app.until(lambda: app.inputs == [("tilt", 1), ("action", 1)])
-        worker_process("hw_bridge.boards.ports").kill()
+        worker_process("hw_bridge.boards.serial_worker").kill()
         app.until(lambda: ("action", 0) in app.inputs)
         app.connect(2)
         second.write(b"\x1f")

@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from app.controls import Input
-from app.exhibit.attract import Attract
-from app.loop.session import Session
+from app.exhibit.idle_tracker import Attract
+from app.session.session import Session
 from app.shows.show import load_show
 from tests.rig.visitor import hints_in
 

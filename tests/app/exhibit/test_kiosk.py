@@ -7,7 +7,7 @@ from datetime import date, timedelta
 import numpy as np
 import psutil
 
-from app.display.theme import THEMES
+from app.drawing.theme import THEMES
 from tests.rig.midi import MidiDevice, MidiServer
 from tests.rig.program import render, run_first
 from tests.rig.serial_port import SerialPort, connected

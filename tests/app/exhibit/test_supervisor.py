@@ -12,10 +12,10 @@ import psutil
 import pytest
 
 from app.errors import UserError
-from app.exhibit.blame import Ending, preset_may_be_at_fault
-from app.exhibit.crashes import Crashes
+from app.exhibit.crash_cause import Ending, preset_may_be_at_fault
 from app.exhibit.lock import ExhibitLock
-from app.loop.recording import read_recording
+from app.exhibit.restart_policy import Crashes
+from app.session.recording import read_recording
 from tests.rig.desktop import Desktop
 from tests.rig.program import PEGPOND, pegpond, refusal, run_first
 from tests.rig.waiting import eventually, stop

@@ -3,9 +3,9 @@
 import pytest
 
 from app.errors import UserError
+from app.live.documents.save_actions import save_preset
+from app.live.loaded_show import load_programme
 from app.live.options import Options
-from app.live.programme import load_programme
-from app.live.saving import save_preset
 from app.shows.presets import load_preset
 from tests.rig.playing import Playing
 from tests.rig.waiting import eventually

@@ -11,8 +11,8 @@ import pytest
 from PIL import Image
 
 from app.config.scores import Scores
-from app.loop.session import Session
-from app.scenes.saved import Saved
+from app.scenes.snapshot_data import Saved
+from app.session.session import Session
 from tests.rig.pictures import pixels
 from tests.rig.presets import MODELS, small
 from tests.rig.program import ROOT, refusal, render, run_first
@@ -121,7 +121,7 @@ def test_late_frames_shed_balls_and_the_recording_replays_that(run, tmp_path, mo
     code = f"""import os, time, glfw
 swap = glfw.swap_buffers
 glfw.swap_buffers = lambda window: (swap(window), time.sleep(0.03 * os.path.exists({str(slow)!r})))
-from app.loop import fitting
+from app.session import fitting
 def measure(sizing, *_):
     yield
     return fitting.Cost(60, 0, 1e-7, sizing.most)

@@ -11,7 +11,7 @@ from app.quality.governor import Governor
 from app.quality.pacer import Pacer
 from app.scenes.base import Sizing
 from compute.driver import GpuError
-from compute.timing.pieces import at_once
+from compute.timing.tasks import at_once
 
 FIFTY_DAYS = 50 * 24 * 3600.0
 BALLS = Sizing("balls", 5_000, 200_000_000, usual=1_000_000)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from compute.timing.pieces import at_once, timings
+from compute.timing.tasks import at_once, timings
 from tests.rig.program import run_first
 
 SHOW = """

@@ -9,12 +9,12 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
+from app.live.loaded_show import load_or_last_good, load_programme
 from app.live.options import Options
-from app.live.programme import load_or_last_good, load_programme
 from app.live.reload import Reloader
-from app.loop.session import Session
-from app.picture.band import Caption, band_for
+from app.session.session import Session
 from app.shows.presets import load_preset
+from app.ui.caption_bar import Caption, band_for
 from tests.rig.program import ROOT
 from tests.rig.waiting import eventually
 

@@ -5,13 +5,13 @@ from unittest.mock import patch
 import numpy as np
 import pytest
 
-from app.live.fade import Fade
-from app.loop.playlist import Playlist
-from app.loop.session import Session
-from app.picture.pipeline import FramePipeline
-from app.picture.showing import Showing
+from app.live.transition import Fade
+from app.pipeline import FramePipeline
+from app.session.playlist import Playlist
+from app.session.session import Session
 from app.shows.presets import load_preset
 from app.shows.show import load_show
+from app.ui.frame_options import Showing
 from tests.rig.flashes import MOST_AREA, FlashMeter, hammered
 
 NAMES = ["galton", "galton-ideal", "galton-rp2040", "galton-rp2350"]

@@ -6,7 +6,7 @@ from collections import deque
 
 import pytest
 
-from app.live.swapchain import SwapChain
+from app.live.window.swapchain import SwapChain
 from app.quality.autosize import Cost, Fit
 from app.quality.governor import Governor
 from app.quality.pacer import Pacer

@@ -5,7 +5,7 @@ import json
 import numpy as np
 from PIL import Image
 
-from app.display.theme import THEMES
+from app.drawing.theme import THEMES
 from tests.rig.program import render
 from tests.rig.sound_server import pitch
 from tests.rig.waiting import eventually

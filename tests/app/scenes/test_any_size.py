@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from app.quality.autosize import Cost, Fit
-from app.scenes.beads.ledger import total_variation
+from app.scenes.beads.histogram import total_variation
 from app.scenes.beads.params import BeadParams
 from app.scenes.pond.interactive import InteractiveWater
 from app.shows.presets import StoredPreset, load_preset

@@ -6,11 +6,11 @@ import random
 import numpy as np
 import pytest
 
-from app.export.camera import Camera
+from app.export.offscreen import Camera
 from app.export.render import start
-from app.live.keyboard import CONTROL_KEYS
-from app.loop.session import Session
-from app.loop.snapshot import save_snapshot
+from app.live.input.keyboard import CONTROL_KEYS
+from app.session.session import Session
+from app.session.snapshot import save_snapshot
 from app.shows.presets import load_preset
 from tests.rig.flashes import MOST_AREA, flashing_area, hammered, swept
 from tests.rig.pictures import pixels

@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 
 from app.devices.knobs import target
-from app.display.palettes import YELLOW, vga16
-from app.loop.session import Session
+from app.drawing.palettes import YELLOW, vga16
 from app.scenes import SCENES
+from app.session.session import Session
 from app.shows.show import load_show
 from tests.rig.pictures import pixels
 from tests.rig.program import ROOT

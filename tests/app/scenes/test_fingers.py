@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from app.errors import UserError
-from app.loop.session import Session
-from app.scenes.galton.dropping import place_of
+from app.scenes.galton.hopper import place_of
 from app.scenes.galton.statistics import binomial
 from app.scenes.pond.coordinates import touch_of
+from app.session.session import Session
 from app.shows.presets import load_preset
 from compute.fix15 import ONE
 from tests.rig.visitor import point, stroke

@@ -6,8 +6,8 @@
 import pytest
 
 from app.export.render import start
-from app.loop.session import Session
-from app.loop.snapshot import save_snapshot
+from app.session.session import Session
+from app.session.snapshot import save_snapshot
 from tests.rig.flashes import MOST_AREA, flashing_area, hammered, swept
 from tests.rig.presets import MODELS, small
 

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from app.loop.session import Session
 from app.scenes import scene_class
+from app.session.session import Session
 from app.shows.presets import built_in_names, load_preset
 
 ONE_OF_EACH = [*{load_preset(name).scene: name for name in built_in_names()}.values(), "pond-fish", "pond-rp2040"]

@@ -6,16 +6,16 @@ import numpy as np
 import pytest
 from PIL import Image, ImageFont
 
-from app.display import canvas
-from app.display.fonts import SMALL
-from app.display.lettering import words_mask
-from app.display.wording import Wording
-from app.picture.pipeline import FramePipeline
-from app.picture.showing import Showing
+from app.drawing import canvas
+from app.drawing.pixel_fonts import SMALL
+from app.drawing.text import words_mask
+from app.drawing.translator import Wording
+from app.pipeline import FramePipeline
 from app.scenes import GAMES, game_class
-from app.scenes.arcade.looks import GREEN, RED, palette, shade
+from app.scenes.arcade.colours import GREEN, RED, palette, shade
 from app.scenes.arcade.menu import Menu
-from app.scenes.dive import cards
+from app.scenes.dive import hud
+from app.ui.frame_options import Showing
 from tests.rig.pictures import PICTURES
 
 FONT = Path(ImageFont.truetype("DejaVuSans.ttf").path)
@@ -33,8 +33,8 @@ def shown(session, wording):
 def said(monkeypatch):
     """Every line that is lettered with a show's words."""
     lines = []
-    cards.lettered.cache_clear()
-    for module in (canvas, cards):
+    hud.lettered.cache_clear()
+    for module in (canvas, hud):
         monkeypatch.setattr(module, "words_mask", lambda text, *rest: lines.append(text) or words_mask(text, *rest))
     return lines
 

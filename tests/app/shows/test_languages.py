@@ -7,18 +7,18 @@ import pytest
 from babel.messages.pofile import read_po, write_po
 
 from app.checks.files import check_file
-from app.display.lettering import check_letters
-from app.display.wording import PLACEHOLDER, Wording
+from app.drawing.text import check_letters
+from app.drawing.translator import PLACEHOLDER, Wording
 from app.errors import UserError
 from app.export.render import start
+from app.languages.extract import in_source, phrases
 from app.languages.language import CATALOGUES, built_in_languages, load_language
-from app.languages.phrases import in_source, phrases
-from app.loop.recording import Recorder
-from app.loop.session import Session
-from app.picture.showing import Showing
+from app.session.recording import Recorder
+from app.session.session import Session
 from app.shows.presets import load_preset
 from app.shows.show import DEFAULT_SHOW, load_show
 from app.shows.translation import phrases_of
+from app.ui.frame_options import Showing
 from tests.rig.pictures import pixels
 from tests.rig.program import pegpond, refusal
 

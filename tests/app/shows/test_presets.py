@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from app.config.params import assignments
 from app.errors import UserError
+from app.shows.param_docs import template
 from app.shows.presets import built_in_names, load_preset
-from app.shows.reference import template
 
 CLEAN = 'extends = "galton-rp2040"\ntitle = "Brettspiel für Kinder"\n\n[params]\ngravity = 0.5\nballs = 1_000\n'
 

@@ -1,7 +1,7 @@
 import pytest
 
+from app.shows.preset_writer import preset_text
 from app.shows.presets import built_in_names, load_preset
-from app.shows.saving import preset_text
 
 
 @pytest.mark.parametrize("name", built_in_names())

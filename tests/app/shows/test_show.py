@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from app.display.theme import THEMES
+from app.drawing.theme import THEMES
 from app.errors import UserError
-from app.picture.band import Caption, band_for
 from app.shows.hours import parse_hours
 from app.shows.show import load_show
+from app.ui.caption_bar import Caption, band_for
 from tests.rig.program import ROOT, pegpond, refusal
 
 SHOW = """idle = 30

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from app.checks.files import check_file
-from app.display.theme import THEMES, spread
+from app.drawing.theme import THEMES, spread
 from app.errors import UserError
 from app.shows.show import load_show
 from app.shows.themes import faint_words

@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.errors import UserError
-from app.sound.hearing import Hearing
+from app.sound.analysis import Hearing
+from app.sound.file_input import Soundtrack
 from app.sound.mixer import RATE as MIXER_RATE
 from app.sound.scales import chime, note_number, notes_of
-from app.sound.soundtrack import Soundtrack
 from tests.rig.sound_server import pitch
 from tests.rig.sounds import RATE, claps, hum, write_wav
 

@@ -5,11 +5,11 @@ import numpy as np
 import psutil
 import pytest
 
-from app.checks import checkup
+from app.checks import doctor_checks
 from app.errors import UserError
-from app.sound import openmpt, tracker
+from app.sound import mod_player, openmpt
 from app.sound.mixer import RATE
-from app.sound.tracker import open_tune
+from app.sound.mod_player import open_tune
 from tests.rig.modules import MODULES, PITCH, write_module
 from tests.rig.sound_server import pitch
 from tests.rig.waiting import eventually
@@ -43,7 +43,7 @@ def test_a_bad_module_is_named_with_the_cause(tmp_path, capfd, data, cause):
 
 def test_a_huge_file_is_refused(tmp_path):
     with (tmp_path / "film.it").open("wb") as file:
-        file.truncate(tracker.MOST_BYTES + 1)
+        file.truncate(mod_player.MOST_BYTES + 1)
     with pytest.raises(UserError, match=r"film\.it: .*32 MiB"):
         open_tune(tmp_path / "film.it")
 
@@ -72,12 +72,12 @@ def test_each_of_its_windows_names_is_found_on_path_after_a_broken_copy(uninstal
 
 def test_doctor_promises_music_exactly_when_the_player_has_it(uninstalled, sound_server, tmp_path, monkeypatch):
     module = write_module(tmp_path, "xm")
-    assert (open_tune(module), checkup._sound().verdict) == (None, "note")
+    assert (open_tune(module), doctor_checks._sound().verdict) == (None, "note")
     (tmp_path / "libopenmpt.dll").symlink_to(uninstalled)
     monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
     openmpt.load_library.cache_clear()
     assert open_tune(module)
-    assert checkup._sound().verdict == "ok"
+    assert doctor_checks._sound().verdict == "ok"
 
 
 def test_without_the_library_there_is_one_line_and_effects_only(play, uninstalled, caplog):

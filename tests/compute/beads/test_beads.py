@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 from compute.beads.beads import Beads
-from compute.beads.census import Census, Questions
 from compute.beads.forces import FASTEST, Forces, Shaker, Stirrer
+from compute.beads.stats import Census, Questions
 from compute.beads.walls import outline, pieces_of
+from compute.dispatch_config import CARD_CANDIDATES, SOFTWARE_CANDIDATES
 from compute.driver import GpuError
 from compute.fix15 import ONE
-from compute.plan import CARD_CANDIDATES, SOFTWARE_CANDIDATES
 from compute.programs import Kernel
 from tests.compute.beads.model import Model, contacts
 

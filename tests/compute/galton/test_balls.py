@@ -5,12 +5,12 @@ import itertools
 import numpy as np
 import pytest
 
+from compute.dispatch_config import CARD_CANDIDATES, BallDivision
 from compute.driver import GpuError
 from compute.fix15 import ONE
 from compute.galton.balls import Balls, Plot, Projection
-from compute.galton.banks import BYTES_PER_BALL
 from compute.galton.board import Board
-from compute.plan import CARD_CANDIDATES, BallDivision
+from compute.galton.storage import BYTES_PER_BALL
 from compute.readback import read_image
 
 each_rule = pytest.mark.parametrize("rule", ["rp2040", "rp2350", "ideal"])

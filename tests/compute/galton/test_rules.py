@@ -7,10 +7,10 @@ import pytest
 from scipy import stats
 
 from app.scenes.galton.statistics import mean_and_sd
+from compute.dispatch_config import CARD_CANDIDATES, SOFTWARE_CANDIDATES
 from compute.fix15 import ONE
 from compute.galton.balls import Balls
 from compute.galton.board import Board
-from compute.plan import CARD_CANDIDATES, SOFTWARE_CANDIDATES
 from tests.compute.galton.model import Ball, Rp2350
 
 GOLDEN = Path(__file__).parents[2] / "golden"

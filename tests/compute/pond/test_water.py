@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from compute.dispatch_config import CARD_CANDIDATES, SOFTWARE_CANDIDATES
 from compute.driver import GpuError
-from compute.plan import CARD_CANDIDATES, SOFTWARE_CANDIDATES
 from compute.pond.medium import BEACH, FASTEST, MOST_DAMPING, medium, open_water
 from compute.pond.water import HIGHEST, UNIT, Shape, Water
 from tests.compute.pond import model

@@ -3,7 +3,7 @@
 import pytest
 
 from hw_bridge import SKETCH
-from hw_bridge.boards.formats import Lines
+from hw_bridge.boards.protocols import Lines
 from tests.rig.arduino import Uno, build
 from tests.rig.program import pegpond
 

@@ -8,7 +8,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from app import controls
-from hw_bridge.boards.formats import Lines, OneByte
+from hw_bridge.boards.protocols import Lines, OneByte
 from tests.rig.serial_port import checksummed
 
 

@@ -9,8 +9,8 @@ import psutil
 import pytest
 import serial
 
-from hw_bridge.boards import ports
-from hw_bridge.boards.ports import Boards, explain
+from hw_bridge.boards import serial_worker
+from hw_bridge.boards.serial_worker import Boards, explain
 from tests.rig.serial_port import SerialPort
 from tests.rig.waiting import eventually
 
@@ -53,7 +53,7 @@ def usb(tmp_path):
 
 
 def test_picos_are_found_by_usb_id_and_hello_and_nothing_else_is_touched(usb, monkeypatch):
-    monkeypatch.setattr(ports, "SILENCE_SECONDS", 2)
+    monkeypatch.setattr(serial_worker, "SILENCE_SECONDS", 2)
     first, second, stranger, modem = usb.plug("a"), usb.plug("b"), usb.plug("c"), usb.plug("d", (0x1199, 0x9071))
     usb.start()
     for port, button in ((first, "next"), (second, "mode")):
@@ -92,9 +92,9 @@ def test_a_port_dies_mid_line_with_a_button_held_and_returns_under_another_name(
 
 
 def test_a_port_that_is_busy_for_many_tries_is_taken_once_it_is_free(usb, monkeypatch):
-    monkeypatch.setattr(ports, "_SCAN_SECONDS", 0.005)
+    monkeypatch.setattr(serial_worker, "_SCAN_SECONDS", 0.005)
     port, tries = usb.plug("ttyACM0"), []
-    monkeypatch.setattr(ports, "explain", lambda *facts: tries.append(1) or explain(*facts))
+    monkeypatch.setattr(serial_worker, "explain", lambda *facts: tries.append(1) or explain(*facts))
     with serial.Serial(str(port.path), exclusive=True):
         usb.start(port)
         eventually(lambda: len(tries) > 60)  # twice as many as in 15 s
@@ -105,7 +105,7 @@ def test_a_port_that_is_busy_for_many_tries_is_taken_once_it_is_free(usb, monkey
 
 
 def test_handles_and_threads_stay_flat_over_hundreds_of_reconnects(usb, monkeypatch):
-    monkeypatch.setattr(ports, "_SCAN_SECONDS", 0.001)
+    monkeypatch.setattr(serial_worker, "_SCAN_SECONDS", 0.001)
     port = usb.plug("ttyACM0")
     usb.start(port)
     counts = []
@@ -119,7 +119,7 @@ def test_handles_and_threads_stay_flat_over_hundreds_of_reconnects(usb, monkeypa
 
 
 def test_silence_is_noticed_and_releases_the_buttons(usb, monkeypatch):
-    monkeypatch.setattr(ports, "SILENCE_SECONDS", 1)
+    monkeypatch.setattr(serial_worker, "SILENCE_SECONDS", 1)
     port = usb.plug("ttyACM0")
     usb.start(port)
     usb.greet(port)

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app import controls
-from hw_bridge.boards.formats import Lines
-from hw_bridge.boards.rates import RateSearch, port_and_baud
+from hw_bridge.boards.baud import RateSearch, port_and_baud
+from hw_bridge.boards.protocols import Lines
 from tests.rig.serial_port import misread
 
 

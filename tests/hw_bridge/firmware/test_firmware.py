@@ -6,9 +6,9 @@ from contextlib import ExitStack, closing
 import pytest
 import serial
 
-from app.devices.flashing import RELEASED, fingerprint
+from app.devices.firmware_install import RELEASED, fingerprint
 from hw_bridge import FIRMWARE
-from hw_bridge.hubs import SerialHub
+from hw_bridge.managers import SerialHub
 from tests.rig.panel import EVERYTHING, Panel
 from tests.rig.program import pegpond, refusal
 from tests.rig.waiting import eventually

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.controls import event_of
+from hw_bridge.midi.auto_map import Guesses
 from hw_bridge.midi.clock import CLOCK_KINDS, Clock
 from hw_bridge.midi.controller import Controller
 from hw_bridge.midi.decoding import Message
-from hw_bridge.midi.guessing import Guesses
 from hw_bridge.midi.listeners import parse_message
 from hw_bridge.midi.profile import Profile
 from tests.rig.midi import CONTINUE, START, STOP, TICK

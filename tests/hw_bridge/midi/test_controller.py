@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from app.devices.profiles import Profiles, load_profile
 from hw_bridge import PROFILES
 from hw_bridge.controls import BUTTONS, CONTROLS
-from hw_bridge.midi import learning, names
+from hw_bridge.midi import classify, port_names
+from hw_bridge.midi.auto_map import Guesses
 from hw_bridge.midi.controller import Controller
 from hw_bridge.midi.decoding import Message
-from hw_bridge.midi.guessing import Guesses
 from hw_bridge.midi.listeners import parse_message
 from hw_bridge.midi.profile import Profile
 
@@ -97,12 +97,12 @@ def test_every_shipped_profile_plays_every_scene(profile):
 
 def test_names():
     before, after = "Knobs:Knobs MIDI 1 20:0", "Knobs:Knobs _ CTRL 24:0"
-    assert names.device(before) == names.device(after) == names.device("Knobs-01:out") == "Knobs"
-    assert names.device("a2j:Knobs [20] (capture): Knobs MIDI 1") == "Knobs"
-    assert names.select([after], before) == names.select([after], "knobs") == [after]
-    assert names.select(["Hub:Hub Port 10 20:9", "Hub:Hub Port 1 20:0"], "Port 1") == ["Hub:Hub Port 1 20:0"]
-    assert names.select(["Hub:Hub Port 10 20:9"], "Hub:Hub Port 1 20:0") == []
-    assert names.numbered(["Knobs", "Knobs"]) == ["Knobs", "Knobs #2"]
+    assert port_names.device(before) == port_names.device(after) == port_names.device("Knobs-01:out") == "Knobs"
+    assert port_names.device("a2j:Knobs [20] (capture): Knobs MIDI 1") == "Knobs"
+    assert port_names.select([after], before) == port_names.select([after], "knobs") == [after]
+    assert port_names.select(["Hub:Hub Port 10 20:9", "Hub:Hub Port 1 20:0"], "Port 1") == ["Hub:Hub Port 1 20:0"]
+    assert port_names.select(["Hub:Hub Port 10 20:9"], "Hub:Hub Port 1 20:0") == []
+    assert port_names.numbered(["Knobs", "Knobs"]) == ["Knobs", "Knobs #2"]
 
 
 @pytest.mark.parametrize(
@@ -118,7 +118,7 @@ def test_names():
     ],
 )
 def test_learning_tells_the_encodings_apart(values, keys):
-    assert learning.turned(cc(9, *values)) == (None if keys is None else {"cc": 9, "channel": 1} | keys)
+    assert classify.turned(cc(9, *values)) == (None if keys is None else {"cc": 9, "channel": 1} | keys)
 
 
 PLAUSIBLE = st.tuples(st.sampled_from([0x80, 0x90, 0xB0, 0xBA, 0xE8]), st.integers(0, 127), st.integers(0, 127))

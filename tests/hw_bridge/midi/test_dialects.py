@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app import controls
-from hw_bridge.midi import learning, names
+from hw_bridge.midi import classify, port_names
+from hw_bridge.midi.auto_map import Guesses
 from hw_bridge.midi.controller import Controller
 from hw_bridge.midi.decoding import Message
-from hw_bridge.midi.guessing import Guesses
 from hw_bridge.midi.listeners import parse_message
 from hw_bridge.midi.profile import Profile
 from tests.rig.midi import bank_select, cc, mpe_press, nrpn
@@ -76,7 +76,7 @@ def test_a_profile_binds_nrpns_and_may_use_their_ccs_as_plain_ones():
     [("nrpn", range(0, 12_000, 999), {}), ("nrpn", range(0, 110, 9), {"top": 127}), ("step", [1, 1, -1], {})],
 )
 def test_learning_finds_an_nrpns_range(kind, values, keys):
-    assert learning.turned([Message(kind, 1, 40, value) for value in values]) == {"nrpn": 40, "channel": 1} | keys
+    assert classify.turned([Message(kind, 1, 40, value) for value in values]) == {"nrpn": 40, "channel": 1} | keys
 
 
 @pytest.mark.parametrize("every", [0.001, 0.02])
@@ -114,14 +114,14 @@ def test_ports_are_paired_though_their_names_differ(monkeypatch, platform):
     plain_outputs = [*others, *filter(None, reversed(WINDOWS.values()))]
     inputs = listed(WINDOWS)
     outputs = dict(zip(listed(plain_outputs), plain_outputs, strict=True))
-    assert [outputs.get(names.partner(port, inputs, list(outputs))) for port in inputs] == list(WINDOWS.values())
+    assert [outputs.get(port_names.partner(port, inputs, list(outputs))) for port in inputs] == list(WINDOWS.values())
 
 
 def test_twins_on_windows_keep_their_own_lamps(monkeypatch):
     monkeypatch.setattr(sys, "platform", "win32")
     inputs = ["LPD8 0", "2- LPD8 1", "LPD8 2"]
     outputs = ["Microsoft GS Wavetable Synth 0", "LPD8 1", "LPD8 2", "LPD8 3"]
-    assert [names.partner(port, inputs, outputs) for port in inputs] == outputs[1:]
+    assert [port_names.partner(port, inputs, outputs) for port in inputs] == outputs[1:]
 
 
 NUMBERS = st.sampled_from([0, 6, 32, 38, 74, 96, 97, 98, 99, 100, 101])

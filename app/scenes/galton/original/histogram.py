@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from app.display.canvas import Canvas
-from app.display.palettes import PINK, RED, SOLID_BLACK, WHITE
-from app.display.wording import Wording
-from app.scenes.galton.original.looks import BASE, SIZE, Geometry, Look
+from app.drawing.canvas import Canvas
+from app.drawing.palettes import PINK, RED, SOLID_BLACK, WHITE
+from app.drawing.translator import Wording
+from app.scenes.galton.original.styles import BASE, SIZE, Geometry, Look
 from app.scenes.galton.statistics import binomial, full_bar, normal, short
 from compute.galton.board import PEG_PITCH
 

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 
-from app.display.canvas import Align, Canvas
-from app.display.fonts import LARGE, SMALL
-from app.display.palettes import CYAN, DARK_GREEN, RED, SOLID_BLACK, WHITE, YELLOW
-from app.display.view import Viewport
-from app.scenes.bindings import RESET
+from app.drawing.canvas import Align, Canvas
+from app.drawing.palettes import CYAN, DARK_GREEN, RED, SOLID_BLACK, WHITE, YELLOW
+from app.drawing.pixel_fonts import LARGE, SMALL
+from app.drawing.view import Viewport
 from app.scenes.galton.original.histogram import NORMAL, mark_binomial
-from app.scenes.galton.original.looks import LOOKS
-from app.scenes.galton.sight import BoardSight
+from app.scenes.galton.original.styles import LOOKS
 from app.scenes.galton.statistics import mean_and_sd, theory
+from app.scenes.galton.view.view_state import BoardSight
+from app.scenes.knob_map import RESET
 
 _LEFT = 4
 _RIGHT = 452

@@ -2,11 +2,11 @@
 
 import moderngl
 
-from app.scenes.galton.marks import Marks
-from app.scenes.galton.original.looks import SIZE, Geometry, Look
+from app.scenes.galton.original.styles import SIZE, Geometry, Look
+from app.scenes.galton.view.plot_buffers import Marks
+from compute.dispatch_config import groups
 from compute.galton.balls import Balls, Plot
 from compute.gpu import Gpu
-from compute.plan import groups
 from shaders import SHADERS
 
 ORIGINAL_SHADERS = SHADERS / "galton" / "original"

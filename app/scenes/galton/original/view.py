@@ -2,21 +2,21 @@
 
 from collections.abc import Callable
 
-from app.display.palettes import WHITE, YELLOW
-from app.display.screen import Layer, Screen
-from app.display.view import PixelView, Viewport
+from app.drawing.indexed_screen import Layer, Screen
+from app.drawing.palettes import WHITE, YELLOW
+from app.drawing.view import PixelView, Viewport
 from app.events import Place
 from app.scenes.base import Stage
-from app.scenes.galton.landmarks import locate
-from app.scenes.galton.marks import Density
 from app.scenes.galton.original.histogram import Histogram
-from app.scenes.galton.original.looks import BASE, GLOW_START, LOOKS, SIZE, Geometry, dimmed, palette
 from app.scenes.galton.original.readout import Readout
 from app.scenes.galton.original.sprites import ORIGINAL_SHADERS, Sprites
-from app.scenes.galton.sight import BoardSight
+from app.scenes.galton.original.styles import BASE, GLOW_START, LOOKS, SIZE, Geometry, dimmed, palette
+from app.scenes.galton.view.anchors import locate
+from app.scenes.galton.view.plot_buffers import Density
+from app.scenes.galton.view.view_state import BoardSight
 from compute.galton.balls import PATH_LENGTH, Balls
 from compute.galton.board import PEG_RADIUS
-from compute.loader import Define
+from compute.glsl import Define
 
 _READINGS_A_SECOND = 5
 _DIM_PEG = 17

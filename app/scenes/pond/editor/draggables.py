@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from app.config.dials import Rotary, clamp
+from app.config.knob_ranges import Rotary, clamp
 from app.scenes.common.grid_layout import Cell
 from app.scenes.common.outlines import frame_of
 from app.scenes.common.shapes import Outline

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, get_args
 
 from pydantic import Field
 
-from app.config.dials import clamp
+from app.config.knob_ranges import clamp
 from app.errors import UserError, unknown
 from app.scenes.base import by_verb
 from app.scenes.common.grid_layout import Cell, apart

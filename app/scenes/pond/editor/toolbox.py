@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, Literal
 
-from app.languages import phrase
+from app.config.localized_text import phrase
 from app.scenes.common.grid_layout import Cell
 from app.scenes.common.shapes import Shape
 from app.scenes.pond.params import PondParams
 from app.scenes.pond.sources import Source
-from app.scenes.tools import Tool, ToolGroup
+from app.scenes.tool_buttons import Tool, ToolGroup
 
 ToolName = Literal[
     "move", "wall", "shallows", "erase", "source", "bar", "slits", "mirror", "lens", "box", "disc", "prism", "probe"

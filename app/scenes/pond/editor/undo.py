@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from app.config.model import Model
+from app.config.schema import Model
 from app.scenes.common.shapes import Place, Shape
 from app.scenes.pond.params import PondParams
 from app.scenes.pond.sources import Source

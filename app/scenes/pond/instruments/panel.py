@@ -13,8 +13,8 @@ from app.scenes.pond.params import PondParams
 from app.scenes.pond.sources import Source
 from app.scenes.pond.stones import Step
 from app.scenes.pond.water import oscillators
-from app.scenes.saved import Saved
-from compute.pond.traces import KEPT_STEPS, MOST_PROBES
+from app.scenes.snapshot_data import Saved
+from compute.pond.probe_buffer import KEPT_STEPS, MOST_PROBES
 
 
 @dataclass

@@ -13,7 +13,7 @@ from app.scenes.base import Rows
 from app.scenes.pond.params import PondParams
 from app.scenes.pond.water.oscillators import STEPS_A_SECOND
 from compute.gpu import Gpu
-from compute.pond.traces import KEPT_STEPS, MOST_PROBES, Traces, rows_of
+from compute.pond.probe_buffer import KEPT_STEPS, MOST_PROBES, Traces, rows_of
 from compute.pond.water import UNIT, Heights, Water
 from compute.readback import LateReading, Pending
 

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageFilter
 
-from app.display.painting import smoothed
-from app.display.surface import Rect
+from app.drawing.geometry import Rect
+from app.drawing.render_target import smoothed
 from app.scenes.common.depth_map import GREYS, Ground
 from app.scenes.common.mask import WET
 from app.scenes.pond.view.screen_layout import Framing

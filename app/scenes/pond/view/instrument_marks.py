@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterator
 from itertools import pairwise
 
-from app.display.axes import round_up
-from app.display.theme import Role, Theme
-from app.display.view import Label, Viewport
-from app.display.wording import Wording
-from app.languages import phrase
+from app.config.localized_text import phrase
+from app.drawing.theme import Role, Theme
+from app.drawing.ticks import round_up
+from app.drawing.translator import Wording
+from app.drawing.view import Label, Viewport
 from app.scenes.common.grid_layout import Cell
 from app.scenes.pond.editor.draggables import instrument_handles
 from app.scenes.pond.editor.transform_handles import grips_of, outline_of

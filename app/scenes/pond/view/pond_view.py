@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from app.display.graph import Graph
-from app.display.painting import Painting
-from app.display.picture import Picture
-from app.display.surface import Size
-from app.display.view import Box, Label, View, Viewport
-from app.display.wording import Wording
+from app.drawing.geometry import Size
+from app.drawing.gpu_image import Picture
+from app.drawing.graph import Graph
+from app.drawing.render_target import Painting
+from app.drawing.translator import Wording
+from app.drawing.view import Box, Label, View, Viewport
 from app.events import Place
 from app.scenes.base import Stage
 from app.scenes.common.depth_map import Ground

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from app.display.axes import round_up
-from app.display.graph import Graph, Series
-from app.display.theme import Role
-from app.display.view import Box, Viewport
-from app.display.wording import Wording
+from app.drawing.graph import Graph, Series
+from app.drawing.theme import Role
+from app.drawing.ticks import round_up
+from app.drawing.translator import Wording
+from app.drawing.view import Box, Viewport
 from app.scenes.pond.editor.draggables import instrument_handles
 from app.scenes.pond.editor.transform_handles import grips_of
 from app.scenes.pond.instruments.probes import MOST_SHOWN, Trace

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from app.display.surface import Rect, Size
+from app.drawing.geometry import Rect, Size
 from app.scenes.common.grid_layout import GRAPH_SHARE
 from app.scenes.pond.params import PondParams
 from app.scenes.pond.tank_size import LEAST_SHOWN, columns_in_sight

@@ -5,18 +5,18 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from app.display.axes import round_down, ticks
-from app.display.painting import Painting
-from app.display.surface import Size
-from app.display.view import Label, Viewport
-from app.languages import phrase
+from app.config.localized_text import phrase
+from app.drawing.geometry import Size
+from app.drawing.render_target import Painting
+from app.drawing.ticks import round_down, ticks
+from app.drawing.view import Label, Viewport
 from app.scenes.pond.instruments.slices import request_along, slice_of
 from app.scenes.pond.params import PondParams
 from app.scenes.pond.view.screen_layout import framing_of
 from app.scenes.pond.view.view_state import PondViewState
 from app.scenes.pond.water.oscillators import AMPLITUDE
+from compute.dispatch_config import groups
 from compute.gpu import Gpu
-from compute.plan import groups
 from compute.pond.water import INTENSITY_UNIT, UNIT
 from compute.readback import LateReading, Pending
 from shaders import SHADERS

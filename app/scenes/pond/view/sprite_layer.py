@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.display.painting import bind_as_words
-from app.display.surface import Size
+from app.drawing.geometry import Size
+from app.drawing.render_target import bind_as_words
 from compute.gpu import Gpu
 from shaders import SHADERS
 

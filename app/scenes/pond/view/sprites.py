@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from app.display.theme import Theme
+from app.drawing.theme import Theme
 from app.scenes.pond.editor.draggables import SLICE_GRIP
 from app.scenes.pond.stones import Hop
 from app.scenes.pond.view.instrument_marks import instrument_marks, pen_of

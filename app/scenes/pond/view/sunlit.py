@@ -4,8 +4,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from app.display.painting import Painting
-from app.display.theme import Theme
+from app.drawing.render_target import Painting
+from app.drawing.theme import Theme
 from app.scenes.common.depth_map import GREYS
 from app.scenes.common.mask import WET
 from app.scenes.pond.view.depth_shading import Relief, blurred, field_of, outline, texture_of

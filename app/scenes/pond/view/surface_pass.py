@@ -2,9 +2,9 @@
 
 from app.scenes.pond.view.screen_layout import Framing
 from app.scenes.pond.view.view_state import PondViewState
+from compute.dispatch_config import groups
+from compute.glsl import Define
 from compute.gpu import Gpu
-from compute.loader import Define
-from compute.plan import groups
 from shaders import SHADERS
 
 _SHADER = SHADERS / "pond" / "measure.frag"

@@ -2,9 +2,9 @@
 
 import math
 
-from app.display.painting import Painting
-from app.display.surface import Rect
-from app.display.theme import Theme, packed, spread
+from app.drawing.geometry import Rect
+from app.drawing.render_target import Painting
+from app.drawing.theme import Theme, packed, spread
 from app.scenes.common.depth_map import WALL_OF_GREY, Ground
 from app.scenes.pond.view.depth_shading import Relief, blurred, field_of, outline, texture_of
 from app.scenes.pond.view.screen_layout import Framing

@@ -8,7 +8,7 @@ from app.scenes.pond.water import oscillators
 from app.scenes.pond.water.mean_level import rebalance
 from app.scenes.pond.water.prerun import head_start
 from app.scenes.pond.water.terrain import Terrain, difference, first_terrain, water_key
-from app.scenes.saved import Saved
+from app.scenes.snapshot_data import Saved
 from compute.gpu import Gpu
 from compute.pond.medium import open_water
 from compute.pond.water import HIGHEST, Water

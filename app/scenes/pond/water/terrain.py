@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from app.scenes.common.depth_map import WALL_OF_GREY, Cover, Ground, bed_of, cover_of, slowness_of
 from app.scenes.common.shapes import Shape
 from app.scenes.pond.params import PondParams
-from compute.plan import groups
+from compute.dispatch_config import groups
 from compute.pond.medium import Medium, Part, Wall, medium, whole
 from compute.pond.water import Water
 

@@ -1,6 +1,6 @@
 """Contacts that are nobody's doing, Windows's messages, the mouse, and the choice of Xwayland."""
 
-from app.desktops import glfw_variant
+from app.glfw_platform import glfw_variant
 from app.live.touch.contacts import Contact, Resting
 from app.live.touch.windows import PointerMessages
 

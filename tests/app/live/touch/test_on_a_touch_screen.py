@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from app.display.output import OutputTransform
+from app.drawing.output import OutputTransform
 from app.shows.show import load_show
 from tests.rig.program import Running, render
 from tests.rig.touchscreen import TouchDesktop

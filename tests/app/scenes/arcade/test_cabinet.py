@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from app.export.render import start
-from app.loop.snapshot import save_snapshot
 from app.scenes import GAMES
-from app.scenes.arcade.looks import BLUE, RED, YELLOW, shade
+from app.scenes.arcade.colours import BLUE, RED, YELLOW, shade
+from app.session.snapshot import save_snapshot
 from app.shows.presets import load_preset
 from tests.rig.pictures import pixels
 

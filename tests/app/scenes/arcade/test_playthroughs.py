@@ -10,14 +10,14 @@ from app.config.scores import Scores
 from app.errors import UserError
 from app.events import Encoder, Knob
 from app.export.render import start
-from app.loop.recording import Recorder
-from app.loop.session import Session
 from app.scenes import GAMES
 from app.scenes.arcade import pong, snake
+from app.scenes.arcade.colours import WHITE, palette
 from app.scenes.arcade.game import ArcadeGame
-from app.scenes.arcade.looks import WHITE, palette
 from app.scenes.games.game import GameState
-from app.scenes.saved import Saved
+from app.scenes.snapshot_data import Saved
+from app.session.recording import Recorder
+from app.session.session import Session
 from app.shows.presets import load_preset
 from tests.rig.pictures import assert_picture, pixels
 from tests.rig.program import render

@@ -7,7 +7,7 @@ from scipy import ndimage
 from scipy.spatial import cKDTree
 
 from app.errors import UserError
-from app.scenes.beads.raster import joined_to, outlines, roomy
+from app.scenes.beads.mask_analysis import joined_to, outlines, roomy
 from app.scenes.common.depth_map import filled
 from app.shows.presets import load_preset
 from compute.fix15 import ONE

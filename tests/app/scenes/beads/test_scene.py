@@ -10,10 +10,10 @@ from scipy.spatial import cKDTree
 
 from app.errors import UserError
 from app.export.render import start
-from app.loop.session import Session
-from app.loop.snapshot import save_snapshot
-from app.scenes.beads.ledger import Ledger, total_variation
-from app.scenes.beads.words import remark
+from app.scenes.beads.histogram import Ledger, total_variation
+from app.scenes.beads.view.labels import remark
+from app.session.session import Session
+from app.session.snapshot import save_snapshot
 from app.shows.presets import load_preset
 from app.sound.mixer import RATE
 from compute.beads.forces import Shaker
@@ -140,7 +140,7 @@ def test_the_gate_runs_from_single_beads_to_a_flood(play):
 def test_a_jam_clears_by_itself(play, monkeypatch):
     session = play("beads-hourglass", beads=300, gate=0.2, friction=0.25, turns=False)
     with monkeypatch.context() as patch:
-        patch.setattr("app.scenes.beads.works.shaker", lambda *_: Shaker())
+        patch.setattr("app.scenes.beads.simulation.shaker", lambda *_: Shaker())
         jammed = until(session, lambda figures: not figures["moving"])["waiting"]
     assert jammed > 250
     until(session, lambda figures: figures["waiting"] < jammed - 20, 600)

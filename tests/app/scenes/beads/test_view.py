@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from app.display.view import Viewport
+from app.drawing.view import Viewport
 from compute.fix15 import ONE
 from tests.rig.flashes import MOST_AREA, flashing_area
 from tests.rig.pictures import assert_picture, pixels

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from app.export.render import start
-from app.picture.showing import Showing
 from app.scenes.boids.params import MOST_BOIDS
 from app.shows.presets import load_preset
+from app.ui.frame_options import Showing
 from tests.rig.flashes import MOST_AREA, flashing_area, hammered
 from tests.rig.pictures import assert_picture
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from app.display.theme import THEMES
-from app.display.view import Viewport
+from app.drawing.theme import THEMES
+from app.drawing.view import Viewport
 from app.scenes.boids.swarm_view import Hawk, SwarmSight, SwarmView
 from compute.boids.flock import Flock
 from compute.boids.rules import Rules

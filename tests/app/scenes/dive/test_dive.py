@@ -5,9 +5,9 @@ import pytest
 
 from app.config.scores import Scores
 from app.export.render import Outputs, render, start
-from app.loop.session import Session
-from app.loop.snapshot import save_snapshot
 from app.scenes.dive.state import CLIMB_STEPS, COURT, LAUNCHES, glide
+from app.session.session import Session
+from app.session.snapshot import save_snapshot
 from app.shows.presets import load_preset
 from compute.fix15 import ONE
 from tests.rig.flashes import MOST_AREA, flashing_area, hammered, swept

@@ -11,8 +11,8 @@ from scipy import stats
 from app.errors import UserError
 from app.events import Beat, Strike
 from app.export.render import start
-from app.loop.snapshot import save_snapshot
-from app.scenes.galton.dropping import LARGEST_BATCH
+from app.scenes.galton.hopper import LARGEST_BATCH
+from app.session.snapshot import save_snapshot
 from app.shows.presets import load_preset
 from compute.fix15 import ONE
 from tests.app.scenes.test_every_preset import assert_same_state, play_until

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from app.display.canvas import circle_mask
-from app.display.view import Frame, Viewport
+from app.drawing.canvas import circle_mask
+from app.drawing.view import Frame, Viewport
 from app.export.render import start
 from app.scenes.galton.statistics import short
 from app.shows.presets import load_preset

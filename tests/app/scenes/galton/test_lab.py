@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from app.display.lettering import Lettering
-from app.display.wording import Wording
+from app.drawing.text import Lettering
+from app.drawing.translator import Wording
 from app.errors import UserError
 from app.languages.language import load_language
 from app.scenes.galton import runs
-from app.scenes.galton.layout import lay_out
+from app.scenes.galton.view.layout import lay_out
 from compute.galton.balls import Balls
 from compute.galton.board import Board
 from presets import PRESETS

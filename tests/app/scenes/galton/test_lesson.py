@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from app.loop.session import Session
+from app.session.session import Session
 from app.shows.show import load_show
 from tests.app.scenes.galton.test_lab import press
 from tests.rig.program import ROOT

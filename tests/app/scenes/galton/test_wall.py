@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from app.display.lettering import Lettering
-from app.display.theme import THEMES
-from app.display.view import Viewport, text_size
-from app.scenes.galton.layout import lay_out
+from app.drawing.text import Lettering
+from app.drawing.theme import THEMES
+from app.drawing.view import Viewport, text_size
+from app.scenes.galton.view.layout import lay_out
 from compute.fix15 import ONE
 from tests.rig.pictures import assert_picture, pixels
 

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from app.scenes.games.court import FLATTEST, SOLID, STEEPEST, Ball, Court, Grid, Paddle, Rail
-from app.scenes.games.flight import fly
+from app.scenes.games.ball_game import FLATTEST, SOLID, STEEPEST, Ball, Court, Grid, Paddle, Rail
+from app.scenes.games.ball_physics import fly
 from compute.fix15 import ONE
 
 RADIUS = 3

@@ -6,7 +6,7 @@ import pytest
 
 from app.config.scores import Scores
 from app.errors import UserError
-from app.loop.session import Session
+from app.session.session import Session
 from app.shows.presets import load_preset
 
 

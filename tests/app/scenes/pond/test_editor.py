@@ -6,10 +6,9 @@ import random
 import numpy as np
 import pytest
 
-from app.display.view import Viewport
+from app.drawing.view import Viewport
 from app.errors import UserError
 from app.export.render import start
-from app.loop.snapshot import save_snapshot
 from app.scenes.common.depth_map import GREYS, ground_of
 from app.scenes.common.mask import WET
 from app.scenes.common.outlines import frame_of
@@ -18,8 +17,9 @@ from app.scenes.pond.editor.editor import EDITS
 from app.scenes.pond.editor.transform_handles import grips_of
 from app.scenes.pond.editor.undo import arrangement_of
 from app.scenes.pond.water import terrain
+from app.session.snapshot import save_snapshot
+from app.shows.preset_writer import preset_text
 from app.shows.presets import load_preset
-from app.shows.saving import preset_text
 from app.shows.show import load_show
 from compute.pond.water import Water
 from tests.app.scenes.test_every_preset import assert_same_state

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from app.config.scores import Scores
-from app.loop.recording import Recorder
-from app.loop.session import Session
 from app.scenes.base import Stage
 from app.scenes.pond.ripple_tank import RippleTank
 from app.scenes.pond.water import prerun
+from app.session.recording import Recorder
+from app.session.session import Session
 from app.shows.presets import load_preset
 from app.sound.mixer import Mixer
 from tests.rig.playing import Playing

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from app.errors import UserError
 from app.scenes.pond.instruments.probes import Trace
-from compute.pond.traces import KEPT_STEPS
+from compute.pond.probe_buffer import KEPT_STEPS
 from compute.pond.water import UNIT
 from tests.app.scenes.pond.test_editor import drag, typed
 from tests.rig.program import pegpond

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from app.scenes.saved import Saved
+from app.scenes.snapshot_data import Saved
 from compute.pond.water import UNIT
 
 TANK = {"width": 200, "height": 120, "sources": [{"at": [0, 0.25], "to": [1, 0.25]}], "shapes": []}

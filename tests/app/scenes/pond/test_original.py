@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from app.errors import UserError
-from compute.plan import CARD_CANDIDATES, SOFTWARE_CANDIDATES
+from compute.dispatch_config import CARD_CANDIDATES, SOFTWARE_CANDIDATES
 from tests.rig.pictures import assert_picture, pixels
 
 GOLDEN = Path(__file__).parents[3] / "golden" / "pond-rp2040.npz"

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from app.display.theme import THEMES
-from app.display.view import Viewport
+from app.drawing.theme import THEMES
+from app.drawing.view import Viewport
 from app.scenes.pond import coordinates
 from compute.pond.water import UNIT
 from tests.rig.pictures import assert_picture

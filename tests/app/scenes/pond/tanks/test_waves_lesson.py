@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from app.loop.session import Session
+from app.session.session import Session
 from app.shows.show import load_show
 from tests.rig.program import ROOT
 from tests.rig.tanks import Tank, highest, lulls, near, peaks

@@ -1,0 +1,50 @@
+"""Words that a user writes: once, or as a table with an entry for each language."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from pydantic import BeforeValidator
+
+from app.config.schema import brief
+
+Text = str | dict[str, str]
+_CODE = re.compile(r"([A-Za-z]{2,3})(?:[-_]([A-Za-z]{4}))?(?:[-_]([A-Za-z]{2}|\d{3}))?")
+
+
+def phrase(english: str) -> str:
+    """Marks words for the catalogues. A literal that goes straight to `Wording.tr` needs no mark."""
+    return english
+
+
+def language_code(written: str) -> str:
+    """In gettext's spelling: "PT-br" gives "pt_BR"."""
+    found = _CODE.fullmatch(written.strip())
+    if not found:
+        raise ValueError(f'unknown language {brief(written)}. Write a code such as "es" or "pt_BR".')
+    language, script, region = found.groups(default="")
+    return "_".join(filter(None, [language.lower(), script.title(), region.upper()]))
+
+
+def at_most(letters: int) -> BeforeValidator:
+    """For `Annotated[Text, at_most(100)]`."""
+    return BeforeValidator(partial(_checked, letters))
+
+
+def versions(text: Text) -> Iterator[str]:
+    yield from [text] if isinstance(text, str) else text.values()
+
+
+def _checked(letters: int, text: object) -> Text:
+    if isinstance(text, dict):
+        return {language_code(str(code)): _plain(letters, version, f"{code}: ") for code, version in text.items()}
+    return _plain(letters, text, "")
+
+
+def _plain(letters: int, text: object, where: str) -> str:
+    if not isinstance(text, str):
+        table = "" if where else ', or a table such as { en = "Waves", es = "Ondas" }'
+        raise ValueError(f"{where}should be text in quotes{table}, not {brief(text)}")
+    if len(text) > letters:
+        raise ValueError(f"{where}should have at most {letters} characters, not {brief(text)}")
+    return text

@@ -1,1 +1,0 @@
-"""From palette indices to pixels."""

@@ -1,0 +1,1 @@
+"""What views draw with: render targets, canvases, text, palettes and scaling."""

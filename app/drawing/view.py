@@ -1,0 +1,150 @@
+"""What draws a scene, and what it is given to draw for."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, TypeVar
+
+from app.config.knob_ranges import clamp
+from app.config.params import WallParams
+from app.drawing.geometry import Size
+from app.drawing.gpu_image import Picture
+from app.drawing.graph import Graph
+from app.drawing.indexed_screen import Screen
+from app.drawing.theme import THEMES, Role, Theme
+from app.drawing.translator import Wording
+from app.events import Place
+
+_LEAST_TEXT = 13
+_P = TypeVar("_P", bound=WallParams)
+
+Box = tuple[float, float, float, float]
+"""Left, top, width, height."""
+
+
+@dataclass(frozen=True)
+class Frame:
+    """Wall-clock figures, which `render` leaves out of its pictures."""
+
+    spare_us: int | None = None
+    missed: bool = False
+
+
+def text_size(display: Size, theme: Theme) -> int:
+    """Of ordinary words, in the display's pixels."""
+    return round(max(min(display) / 38, _LEAST_TEXT) * theme.text_size)
+
+
+@dataclass(frozen=True)
+class Viewport:
+    size: Size
+    """Of the picture's part of the display, in the display's pixels."""
+    pixels: Size
+    """What a wall scene draws. It has the same shape, but is smaller on a slow machine and under a VGA look."""
+    text: int = _LEAST_TEXT
+    """The size of ordinary words, in the display's pixels."""
+    theme: Theme = THEMES["dark"]
+    wording: Wording = field(default_factory=Wording)
+    frame: Frame = Frame()
+    staff: bool = False
+    by_touch: bool = False
+    """Whether the visitor has their fingers, and no knobs or buttons."""
+    clean: bool = False
+    """Whether to draw as if the parameter `clean` were set."""
+
+    def shown(self, params: _P) -> _P:
+        """The parameters that a view draws by."""
+        return params.model_copy(update={"clean": True}) if self.clean and not params.clean else params
+
+
+@dataclass(frozen=True)
+class Label:
+    """A line of words over the picture, at the display's own resolution. Changing one costs time, so do it seldom."""
+
+    text: str
+    at: tuple[int, int]
+    """In the pixels of `Viewport.size`: the middle of the line's height, at its left, centre or right."""
+    align: Literal["left", "centre", "right"] = "centre"
+    scale: float = 1
+    """Of `Viewport.text`."""
+    colour: Role = "text"
+    backed: bool = False
+    """On a panel, for where the picture may be any colour."""
+    yields: bool = True
+    """Whether it is left out where it meets a card. Otherwise it lies beneath, as a line of a paragraph must."""
+
+
+class View(ABC):
+    """A wall scene's view fills whatever it is given. It reads its scene, and changes nothing there."""
+
+    natural_size: Size
+    """For `render` with no size."""
+    fills = True
+    has_own_readout = False
+    """Otherwise the interface shows the parameters and readouts that the scene declares."""
+    has_own_buttons = False
+    """Otherwise the interface shows the scene's actions."""
+    has_own_controls: Sequence[str] = ()
+    """Parameters that get no slider merely for being named in `visitors`."""
+
+    @abstractmethod
+    def draw(self, viewport: Viewport) -> Picture: ...
+
+    def labels(self, viewport: Viewport) -> Sequence[Label]:
+        """After `draw`. A scene's own words go through `viewport.wording.tr`."""
+        return ()
+
+    def graphs(self, viewport: Viewport) -> Sequence[Graph]:
+        """After `draw`, and only a few times a second."""
+        return ()
+
+    def graph_room(self, viewport: Viewport) -> Box:
+        """Where the graphs stand, in shares of the picture. They share it along its longer side."""
+        return 0.66, 0.62, 0.33, 0.36
+
+    def figure_of(self, name: str, wording: Wording) -> str | None:
+        """A parameter's value, where visitors should see it in other units."""
+        return None
+
+    def cards_from(self, viewport: Viewport) -> float:
+        """The share of the picture's height from which the side cards stand, where they hide least."""
+        return 0
+
+    def cards_to(self, viewport: Viewport) -> float:
+        """And the share that they end by."""
+        return 1
+
+    def world_box(self, viewport: Viewport) -> Box:
+        """Where the world lies, in shares of the picture. It may reach beyond."""
+        return 0, 0, 1, 1
+
+    def locate(self, viewport: Viewport, where: str | Place) -> Place | None:
+        """After `draw`: a landmark, or a place that a preset gives, in shares of the picture."""
+        return None if isinstance(where, str) else self.shown_at(viewport, where)
+
+    def shown_at(self, viewport: Viewport, at: Place) -> Place:
+        """From shares of the world to shares of the picture."""
+        left, top, width, height = self.world_box(viewport)
+        return left + at[0] * width, top + at[1] * height
+
+    def touch_at(self, viewport: Viewport, x: float, y: float) -> Place:
+        """From shares of the picture to the nearest place in the world."""
+        left, top, width, height = self.world_box(viewport)
+        return clamp((x - left) / width, 0, 1), clamp((y - top) / height, 0, 1)
+
+
+class PixelView(View):
+    """A screen of palette indices with a fixed size, shown as large as fits."""
+
+    fills = False
+
+    def __init__(self, screen: Screen, paint: Callable[[Viewport], None], has_own_readout: bool = True) -> None:
+        self.screen = screen
+        self.natural_size = screen.size
+        self.has_own_readout = has_own_readout
+        self._paint = paint
+
+    def draw(self, viewport: Viewport) -> Picture:
+        self._paint(viewport)
+        self.screen.compose()
+        return self.screen.picture

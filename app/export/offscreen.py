@@ -1,0 +1,62 @@
+"""Pictures of a session, without a window."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from PIL import Image
+
+from app.drawing.geometry import Size
+from app.drawing.gpu_image import Picture
+from app.pipeline import FramePipeline
+from app.session.session import Session
+from app.shows.presets import Preset
+from app.ui.frame_options import Showing
+
+
+class Camera:
+    """With no `size`, a picture has the scene's natural size, and its caption beneath.
+
+    With `clean`, every scene is drawn as if that parameter were set, though it is not.
+    """
+
+    def __init__(self, session: Session, size: Size | None = None, clean: bool = False) -> None:
+        self.size = size
+        self._clean = clean
+        self._session = session
+        self._pipeline = FramePipeline(session.gpu)
+
+    def natural_size(self, later: Iterable[Preset] = ()) -> Size:
+        """With room for the captions of `later` presets too."""
+        scene = self._session.scene
+        width, height = scene.view.natural_size
+        if self._clean:
+            return width, height
+        showings = [Showing(preset, (width, height)) for preset in (self._session.preset, *later)]
+        size = (width, height)
+        for _ in range(3):  # a taller picture has larger words
+            room = min(replace(showing, display=size).room(scene.params)[1] for showing in showings)
+            size = (width, size[1] + height - room)
+        return size
+
+    def expose(self, size: Size, seconds: float | None = None) -> Picture:
+        """Draw the picture, and leave it on the GPU. In a film, `seconds` have passed since the last."""
+        session = self._session
+        showing = Showing(
+            session.preset,
+            size,
+            replace(session.preset.wording, code=session.language),
+            explaining=session.explaining,
+            progress=session.progress,
+            clean=self._clean,
+        )
+        return self._pipeline.draw(session.scene, showing, seconds)
+
+    def film(self, seconds: float) -> Picture:
+        """The next frame, for an encoder to read before the one after is drawn."""
+        self._session.gpu.collect()
+        return self.expose(self.size or self.natural_size(), seconds)
+
+    def shoot(self, seconds: float | None = None) -> Image.Image:
+        picture = self.expose(self.size or self.natural_size(), seconds).read()
+        self._session.gpu.collect()
+        return picture

@@ -1,0 +1,59 @@
+"""What is remembered of each renderer: whether it passed the self-check, and how it was tuned."""
+
+import hashlib
+import logging
+import os
+from functools import cache
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+
+from app.config.files import folders, read_text, write_text
+from app.errors import UserError
+from compute.glsl import LIBRARY
+from compute.gpu import Gpu
+from compute.timing.tuner import Trial
+from shaders import SHADERS
+
+_DRIVER_VARIABLES = ("MESA_", "GALLIUM_", "ZINK_", "LP_", "AMD_", "ACO_", "RADV_", "INTEL_", "NOUVEAU_", "__GL_")
+log = logging.getLogger(__name__)
+
+
+class Verdict(BaseModel):
+    renderer: str
+    driver: str
+    fault: str | None = None
+    trials: list[Trial] = []
+    """Empty until it is tuned."""
+
+
+def recall(gpu: Gpu) -> Verdict | None:
+    try:
+        return Verdict.model_validate_json(read_text(_path(gpu)))
+    except (UserError, ValidationError):
+        return None
+
+
+def remember(gpu: Gpu, verdict: Verdict) -> None:
+    try:
+        write_text(_path(gpu), verdict.model_dump_json(indent=1), durable=False)
+    except UserError as error:
+        log.warning("The graphics self-check will have to run again at the next start. %s", error)
+
+
+def _path(gpu: Gpu) -> Path:
+    """A verdict holds for one renderer, driver version, set of kernels and set of the driver's own switches."""
+    switches = sorted(
+        (name, value)
+        for name, value in os.environ.items()
+        if name == "LD_PRELOAD" or (name.startswith(_DRIVER_VARIABLES) and "CACHE" not in name)
+    )
+    key = hashlib.sha256(repr((gpu.name, gpu.version, _kernels(), switches)).encode()).hexdigest()[:16]
+    return folders().user_cache_path / "graphics" / f"{key}.json"
+
+
+@cache
+def _kernels() -> str:
+    checked = [*LIBRARY.rglob("*"), *SHADERS.glob("limiter/*"), *SHADERS.glob("present/*")]
+    files = sorted(path for path in checked if path.suffix in (".py", ".glsl", ".comp", ".frag", ".json"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()

@@ -1,0 +1,1 @@
+"""Saving a user's work, and recovering what was not saved."""

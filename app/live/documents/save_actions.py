@@ -1,0 +1,97 @@
+"""The files that a window writes: in the current folder, or if that has gone in the home folder."""
+
+import os
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+
+from app.config.files import numbered, read_text, replacing, set_aside, write_csv
+from app.config.schema import brief
+from app.errors import UserError
+from app.live.documents.saved_tanks import remember_tank
+from app.live.window.renderer import Monitor
+from app.session.open_preset import OpenPreset
+from app.session.session import Session
+from app.shows.preset_writer import preset_text, updated_text
+from app.shows.presets import load_preset
+
+
+def _folder() -> Path:
+    try:
+        return Path.cwd()
+    except OSError:  # it has been deleted
+        return Path.home()
+
+
+def _new_paths(endings: Sequence[str]) -> list[Path]:
+    """Files that are written together share their number."""
+    folder, stem = _folder(), f"pegpond-{time.strftime('%Y%m%d-%H%M%S')}"
+    choices = ([folder / f"{stem}-{number}{ending}" for ending in endings] for number in count(1))
+    return next(paths for paths in choices if not any(path.is_symlink() or path.exists() for path in paths))
+
+
+def save_screenshot(monitor: Monitor) -> list[Path]:
+    """The picture as it is shown, without notices or help."""
+    picture = monitor.pipeline.still().read()
+    paths = _new_paths([".png"])
+    with replacing(paths[0], durable=False) as draft:
+        picture.save(draft, compress_level=1)
+    return paths
+
+
+def save_tables(session: Session) -> list[Path]:
+    tables = session.scene.tables()
+    paths = _new_paths([f"-{name}.csv" for name in tables])
+    for path, rows in zip(paths, tables.values(), strict=True):
+        with replacing(path, durable=False) as draft:
+            write_csv(draft, rows)
+    return paths
+
+
+def free_name(stem: str) -> str:
+    return next(path for path in numbered(_folder() / f"{stem}.toml") if not path.exists()).stem
+
+
+def name_problem(name: str, entry: OpenPreset) -> str:
+    """Why this preset cannot be saved under that name, if it cannot."""
+    path = _named(name)
+    try:
+        is_taken = (path.exists() or path.is_symlink()) and path.resolve() != entry.file
+    except (OSError, ValueError):
+        return f"{brief(name)} cannot be a file's name."
+    return f"{path.name} exists already, and is another file. Give another name." if is_taken else ""
+
+
+def save_preset(
+    entry: OpenPreset, session: Session, name: str = "", title: str | None = None, question: str | None = None
+) -> Path:
+    """With no `name`, to the file that it came from or was last saved in, and else to a new one."""
+    if name and (problem := name_problem(name, entry)):
+        raise UserError(problem)
+    path = _named(name) if name else entry.file or _new_paths([".toml"])[0]
+    params, preset = session.scene.params, entry.written
+    given = {"title": title, "caption": question}
+    words = {key: text for key, text in given.items() if text not in (None, preset.wording.tr(getattr(preset, key)))}
+    text = updated_text(path, params, session.shape) if path.is_file() else None
+    if text is None:
+        text = preset_text(replace(preset, **words), params, session.shape)  # type: ignore[arg-type]
+    is_rewritten = path.is_file() and "#" in read_text(path) and "#" not in text
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8")
+        try:
+            load_preset(str(draft))
+        except UserError as error:
+            raise UserError(f"Not saved. {str(error).replace(str(draft), path.name)}") from None
+        if is_rewritten:
+            set_aside(path, "before")
+    entry.mark_saved(session, path.resolve())
+    if entry.drawn:
+        remember_tank(path.resolve())
+    return path
+
+
+def _named(name: str) -> Path:
+    name = name.strip("\"'")
+    return _folder() / os.path.expanduser(name if name.endswith(".toml") else f"{name}.toml")  # noqa: PTH111

@@ -1,0 +1,45 @@
+"""The questions that Save asks, one at a time, on the window's command line."""
+
+from app.live.documents.save_actions import free_name, name_problem
+from app.live.input.keyboard import Keyboard
+from app.session.open_preset import OpenPreset
+
+_PROMPTS = ("Name of the file", "Title", "Question to show beneath it")
+
+
+class SaveDialog:
+    """Gathers a name, a title and a question. An empty answer takes what is offered, and Esc ends it."""
+
+    def __init__(self, keyboard: Keyboard, entry: OpenPreset) -> None:
+        self.answers: list[str] = []
+        """All three, or none if it was ended."""
+        self._keyboard = keyboard
+        self._entry = entry
+        self._problem = ""
+        preset = entry.written
+        self._offered = [free_name(f"my-{preset.name}"), *map(preset.wording.tr, (preset.title, preset.caption))]
+        keyboard.ask(self._answer)
+
+    @property
+    def prompt(self) -> str:
+        number = min(len(self.answers), len(_PROMPTS) - 1)
+        offer = f'Enter alone keeps "{self._offered[number]}"' if self._offered[number] else "Enter alone leaves none"
+        lead = self._problem or f"Save, {number + 1} of {len(_PROMPTS)}."
+        return f"{lead} {offer}. Esc cancels.\n{_PROMPTS[number]}:"
+
+    def is_open(self) -> bool:
+        if self._keyboard.typed is None and len(self.answers) < len(_PROMPTS):
+            self.answers = []
+        return self._keyboard.typed is not None
+
+    def accept_all(self) -> None:
+        self.answers += self._offered[len(self.answers) :]
+        self._keyboard.close_line()
+
+    def _answer(self, line: str) -> None:
+        answer = line.strip() or self._offered[len(self.answers)]
+        self._problem = "" if self.answers else name_problem(answer, self._entry)
+        if not self._problem:
+            self.answers.append(answer)
+        if len(self.answers) < len(_PROMPTS):
+            self._keyboard.ask(self._answer)

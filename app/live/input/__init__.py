@@ -1,0 +1,1 @@
+"""The keyboard, the terminal and OSC, as sources of input."""

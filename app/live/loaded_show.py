@@ -1,0 +1,113 @@
+"""What a run plays: its show, with a preset that was named in its place. A preset's file plays alone."""
+
+import logging
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+
+from app.config.file_tracking import Sources, noting_sources
+from app.config.output_checks import check_outputs
+from app.config.params import assignments
+from app.config.settings import settings_path
+from app.errors import UserError
+from app.live.documents.saved_tanks import saved_tanks
+from app.live.options import Options
+from app.session.playlist import placed
+from app.shows.presets import is_built_in, load_preset, unused_values
+from app.shows.show import DEFAULT_SHOW, WHOLE_SHOW, Entry, Show, check_preset_words, load_show, wordless
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Programme:
+    show: Show
+    first: int
+    """The place to start at."""
+    sources: Sources = field(default_factory=Sources, compare=False)
+    refused: tuple[str, ...] = field(default=(), compare=False)
+    """What is wrong with the files as they are now, if this is their last good version."""
+
+    @property
+    def problems(self) -> tuple[str, ...]:
+        return self.refused or tuple(self.show.faults.values())
+
+    def broken_since(self, good: "Programme") -> list[str]:
+        """Why this must not take the place of `good`. What was broken there may stay broken."""
+        faults, known = self.show.faults, good.show.faults
+        if WHOLE_SHOW in faults:
+            return [faults[WHOLE_SHOW]]
+        return [cause for name, cause in faults.items() if name not in known and WHOLE_SHOW not in known]
+
+    def without(self, names: Collection[str]) -> "Programme":
+        """Leave these presets out. If none would remain, the default show's presets stand in."""
+        places = [place for place, preset in enumerate(self.show.presets) if preset.name not in names]
+        if not places:
+            spare = load_show().entries
+            entries = tuple(entry for entry in spare if entry.preset.name not in names) or spare
+            return Programme(replace(self.show, entries=entries), 0)
+        show = replace(self.show, entries=tuple(self.show.entries[place] for place in places))
+        return Programme(show, sum(place < self.first for place in places) % len(places))
+
+    def nearest(self, name: str, place: int) -> int:
+        """Where the preset that had this name and place stands now. If it has gone, whatever has its place."""
+        namesakes = [other for other, preset in enumerate(self.show.presets) if preset.name == name]
+        return min(namesakes, key=lambda other: abs(other - place), default=place % len(self.show.entries))
+
+
+def load_programme(options: Options, forgiving: bool = False, texts: Mapping[str, str] | None = None) -> Programme:
+    """`forgiving` always gives something to play, and notes in the show's `faults` what it had to leave out.
+
+    Otherwise this is the start of a run at a desk, which refuses any mistake. `texts` are read in place of their files.
+    """
+    with noting_sources(texts) as sources:
+        programme = replace(_load(options, forgiving), sources=sources)
+    if not forgiving:
+        outputs = {"--record": options.record, "--status": options.status}
+        check_outputs(outputs, [*sources.stamps, options.settings or settings_path()])
+        point_out_unused(programme)
+    return programme
+
+
+def load_or_last_good(options: Options, texts: Mapping[str, str]) -> Programme:
+    """What an exhibit would be playing had it never stopped. `texts` are those of the programme that played last."""
+    present = load_programme(options, forgiving=True)
+    if not (texts and present.problems):
+        return present
+    good = load_programme(options, forgiving=True, texts=texts)
+    if WHOLE_SHOW in good.show.faults or not present.broken_since(good):
+        return present
+    return replace(good, sources=replace(good.sources, stamps=present.sources.stamps), refused=present.problems)
+
+
+def point_out_unused(programme: Programme) -> None:
+    for line in unused_values(programme.show.presets):
+        log.warning("%s", line)
+
+
+def _load(options: Options, forgiving: bool) -> Programme:
+    show = load_show(options.show or DEFAULT_SHOW, forgiving)
+    preset = None
+    try:
+        show = show.starting_in(options.language) if options.language else show
+        named = show.dress(load_preset(options.preset)) if options.preset else show.presets[0]
+        named = named.with_values(assignments(options.values), "--set")
+        preset = wordless(named)
+        if named.caption:
+            check_preset_words(named, f"{options.preset}: ")
+        preset = named
+    except UserError as error:
+        if not forgiving:
+            raise
+        show = replace(show, faults={**show.faults, options.preset or "--set": str(error)})
+    if preset is None:
+        return Programme(show, 0)
+    if not options.show and not is_built_in(preset.files[0]):
+        return Programme(replace(show, entries=(Entry(preset, show.dwell, show.hints),)), 0)
+    presets, place = placed(preset, show.presets)
+    entries = list(show.entries)
+    if len(presets) > len(entries):
+        entries.insert(place, Entry(preset, show.dwell, show.hints))
+    entries[place] = replace(entries[place], preset=preset)
+    if options.offers_saved_tanks and not options.show:
+        entries += [Entry(show.dress(tank), show.dwell, show.hints) for tank in saved_tanks()]
+    return Programme(replace(show, entries=tuple(entries)), place)

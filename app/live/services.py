@@ -1,0 +1,40 @@
+"""What the main loop works with. `launch.py` opens them all."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from app.devices.manager import Devices
+from app.live.loaded_show import Programme
+from app.live.reload import Reloader
+from app.live.thumbnails import Thumbnails
+from app.live.touch.contacts import Touchscreen
+from app.live.window.renderer import Monitor
+from app.live.window.window import Window
+from app.osc.ipc import Link
+from app.quality.adaptive import AdaptiveQuality
+from app.session.input_source import InputSource
+from app.session.playlist import Playlist
+from app.session.session import Session
+from app.sound.speaker import Speaker
+
+
+@dataclass(frozen=True)
+class Parts:
+    """The open resources of a window."""
+
+    window: Window
+    monitor: Monitor
+    quality: AdaptiveQuality
+    session: Session
+    playlist: Playlist
+    warnings: list[str]
+    """The session's, which the main loop takes and shows."""
+    programme: Programme
+    reloader: Reloader
+    devices: Devices
+    speaker: Speaker
+    touchscreen: Touchscreen
+    thumbnails: Thumbnails
+    osc: Link | None
+    sources: Sequence[InputSource]
+    """Besides the window's own keys and touches, and OSC."""

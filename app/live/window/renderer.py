@@ -1,0 +1,71 @@
+"""What the window shows: the pipeline's frames."""
+
+from typing import Any
+
+from app.config.settings import DisplaySettings
+from app.drawing.geometry import Size
+from app.drawing.gpu_image import Picture
+from app.drawing.output import OutputTransform
+from app.drawing.scaler import Scaler
+from app.live.window.window import Window
+from app.pipeline import FramePipeline, Notices
+from app.scenes.base import Scene
+from app.shows.presets import Preset
+from app.ui.frame_options import Showing
+from compute.timing.timer import Clock
+
+
+class Monitor:
+    """Draws frames for a window, and presents them there."""
+
+    def __init__(self, window: Window, settings: DisplaySettings, invitation: str | None = None) -> None:
+        self.pipeline = FramePipeline(window.gpu)
+        self.pipeline.crossfade.rehearse()
+        self.crt = settings.crt
+        self._shown: Picture | None = None
+        self._window = window
+        self._rotation = settings.rotation
+        self._invitation = invitation
+
+    @property
+    def transform(self) -> OutputTransform:
+        width, height = self._window.size
+        return OutputTransform((max(width, 1), max(height, 1)), self._rotation)
+
+    @property
+    def size(self) -> Size:
+        """Upright."""
+        return self.transform.upright
+
+    def refresh_rate(self) -> float:
+        return self._window.refresh_rate()
+
+    def showing(self, preset: Preset) -> Showing:
+        return Showing(preset, self.size, invitation=self._invitation, crt=self.crt)
+
+    def aspect_of(self, preset: Preset) -> float:
+        return self.showing(preset).aspect
+
+    def show(self, scene: Scene[Any], showing: Showing, seconds: float, notices: Notices = lambda _: ()) -> None:
+        if all(self._window.size):
+            self._shown = self.pipeline.draw(scene, showing, seconds, notices)
+            self._window.present(self._shown, self.transform)
+        else:
+            self.pipeline.crossfade.skip()
+
+    def presenting_seconds(self) -> float:
+        """At the window's present size. Without vsync the swap is a copy, and part of the cost."""
+        window, transform = self._window, self.transform
+        if not self._shown or self._shown.size != transform.upright:
+            self._shown = Scaler(window.gpu).draw(self.pipeline.placed.picture, transform.upright, (0, 0, 1, 1))
+        shown = self._shown
+
+        def frame() -> None:
+            if self.pipeline.scene:
+                self.pipeline.scale_again()
+            if all(window.size):
+                window.present(shown, transform)
+            if not window.chain.vsync:
+                window.chain.swap()
+
+        return Clock(window.gpu).once(frame)

@@ -1,0 +1,141 @@
+"""The GLFW window, and how a picture reaches it."""
+
+from functools import partial
+from typing import Any
+
+import glfw
+
+from app.drawing.geometry import Size
+from app.drawing.gpu_image import Picture
+from app.drawing.output import OutputPass, OutputTransform
+from app.gpu_setup.glfw_init import on_wayland
+from app.gpu_setup.selection import Graphics
+from app.live.window import wayland
+from app.live.window.blit import Blitter
+from app.live.window.fullscreen import Fullscreen, choose_monitor, monitor_box, monitor_mode, window_box
+from app.live.window.swapchain import SwapChain
+from compute.driver import GpuError
+
+_SIZES = ((1280, 720), (1208, 680), (800, 500))
+
+
+class Window:
+    """Shows the window that `graphics` has opened. A `kiosk` is fullscreen for good, and in front."""
+
+    def __init__(self, graphics: Graphics, size: Size | None, monitor: str = "", kiosk: bool = False) -> None:
+        self.graphics = graphics
+        self.gpu = graphics.gpu
+        self.handle: Any = graphics.window
+        vsync = not self.gpu.software
+        glfw.swap_interval(int(vsync and not on_wayland()))
+        if vsync and on_wayland():
+            # A draw would claim the next buffer at the old size, and at interval 0 there is no wait for one.
+            self.chain = SwapChain(True, wayland.FrameCallbacks(self.handle).swap, lambda: None, self.gpu.finish)
+        else:
+            swap = partial(glfw.swap_buffers, self.handle)
+            claim = partial(self.gpu.driver.clear, self.gpu.ctx.screen, (0, 0, 1, 1))
+            self.chain = SwapChain(vsync, swap, claim, self.gpu.finish)
+        self._output = OutputPass(self.gpu)
+        self._blitter = Blitter(self.gpu) if self.gpu.software else None
+        self._monitor = monitor
+        self._kiosk = kiosk
+        self._has_cursor = not kiosk
+        self._fullscreen: Fullscreen | None = None
+        chosen, _ = choose_monitor(monitor)
+        if kiosk and on_wayland():
+            size = wayland.FIRST_SIZE
+        elif kiosk and chosen and all(monitor_mode(chosen)[:2]):
+            size = monitor_mode(chosen)[:2]
+        glfw.set_window_size(self.handle, *(size or _comfortable_size()))
+        glfw.set_window_attrib(self.handle, glfw.FLOATING, kiosk)
+        glfw.show_window(self.handle)
+        self.size: Size
+        """In the framebuffer's pixels, which may be finer than the window's. A minimised window has none."""
+        self._measure()
+        self._windowed = window_box(self.handle)
+        if kiosk:
+            glfw.set_input_mode(self.handle, glfw.CURSOR, glfw.CURSOR_HIDDEN)
+            # Weston never tells a window its monitor's scale if its very first frame is fullscreen.
+            self.clear()
+            self.chain.swap()
+            self.toggle_fullscreen()
+
+    def poll(self) -> None:
+        """Take the window system's events. Asking for the size is a round trip to the X server, so that is kept."""
+        glfw.poll_events()
+        self._measure()
+
+    def _measure(self) -> None:
+        width, height = glfw.get_framebuffer_size(self.handle)
+        self.size = width, height
+
+    def take_close_request(self) -> bool:
+        asked = bool(glfw.window_should_close(self.handle))
+        glfw.set_window_should_close(self.handle, False)
+        return asked
+
+    @property
+    def problem(self) -> str | None:
+        return self._fullscreen.problem if self._fullscreen else None
+
+    def refresh_rate(self) -> int:
+        """Of the monitor under the window's centre, or 0 if that is not known."""
+        if on_wayland():  # which does not say where a window is
+            monitor, _ = choose_monitor(self._monitor)
+            return monitor_mode(monitor)[2] if monitor else 0
+        left, top, width, height = window_box(self.handle)
+        for monitor in glfw.get_monitors():
+            x, y, across, down = monitor_box(monitor)
+            if 0 <= left + width // 2 - x < across and 0 <= top + height // 2 - y < down:
+                return monitor_mode(monitor)[2]
+        return 0
+
+    def show_cursor(self, shown: bool) -> None:
+        """A kiosk has one only while a mouse is in use."""
+        if self._kiosk and shown != self._has_cursor:
+            self._has_cursor = shown
+            glfw.set_input_mode(self.handle, glfw.CURSOR, glfw.CURSOR_NORMAL if shown else glfw.CURSOR_HIDDEN)
+
+    def to_pixels(self, x: float, y: float) -> tuple[float, float]:
+        """From the mouse's units to the framebuffer's."""
+        width, height = glfw.get_window_size(self.handle)
+        return x * self.size[0] / max(width, 1), y * self.size[1] / max(height, 1)
+
+    def set_title(self, title: str) -> None:
+        glfw.set_window_title(self.handle, f"Pegpond: {title}" if title else "Pegpond")
+
+    def toggle_fullscreen(self) -> None:
+        if self._fullscreen:
+            self._fullscreen = None
+            glfw.set_window_attrib(self.handle, glfw.DECORATED, True)
+            glfw.set_window_monitor(self.handle, None, *self._windowed, glfw.DONT_CARE)  # type: ignore[arg-type]
+        else:
+            self._windowed = window_box(self.handle)
+            self._fullscreen = Fullscreen(self.handle, self._monitor)
+            self.keep_fullscreen()
+        self._measure()
+
+    def keep_fullscreen(self) -> None:
+        if on_wayland() and wayland.connection_lost():
+            raise GpuError("The connection to the compositor is lost.")
+        if self._fullscreen:
+            self._fullscreen.keep(in_front=self._kiosk)
+
+    def present(self, picture: Picture, transform: OutputTransform) -> None:
+        """Put an upright picture on the back buffer. llvmpipe copies to a window far faster than it shades one."""
+        if self._blitter:
+            self._blitter.copy(self._output.to_image(picture, transform))
+        else:
+            self._output.to_window(picture, transform, self.gpu.ctx.screen)
+
+    def clear(self) -> None:
+        self.gpu.driver.clear(self.gpu.ctx.screen, (0, 0, *self.size))
+
+
+def _comfortable_size() -> Size:
+    monitor = glfw.get_primary_monitor()
+    _, _, width, height = glfw.get_monitor_workarea(monitor) if monitor else (0, 0, 0, 0)
+    if monitor and on_wayland():  # where a window is measured in scaled units, and a monitor in pixels
+        scale, _ = glfw.get_monitor_content_scale(monitor)
+        width, height = int(width / scale), int(height / scale)
+    return next((size for size in _SIZES if size[0] < width and size[1] < height - 40), _SIZES[-1])

@@ -1,1 +1,0 @@
-"""The fixed-step loop that the window, `render` and the tests share."""

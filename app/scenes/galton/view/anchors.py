@@ -1,0 +1,31 @@
+"""Finds a board's landmarks, for either of its views."""
+
+from collections.abc import Callable
+
+from app.events import Place
+from app.scenes.galton.hopper import place_of
+from app.scenes.galton.metrics import LEAST_BALLS, bin_of
+from app.scenes.galton.statistics import mean_and_sd, theory
+from app.scenes.galton.view.view_state import BoardSight
+
+
+def locate(
+    sight: BoardSight, where: str | Place, on_board: Callable[[Place], Place], in_bins: Callable[[float, float], Place]
+) -> Place | None:
+    """`on_board` takes shares of the world, and `in_bins` a bin and a share of the bins' height from their top."""
+    board = sight.params.board
+    measured = mean_and_sd(sight.counts.bins) if sum(sight.counts.bins) >= LEAST_BALLS else None
+    mean, sd = measured or theory(board)
+    match where:
+        case "hopper":
+            return on_board(place_of(board, board.peg(0, 0)[0], 58))
+        case "peg":
+            return on_board(place_of(board, *board.peg(board.rows // 2, board.rows // 2)))
+        case "mean":
+            return in_bins(round(mean, 1), 0.45)
+        case "tail":
+            side = -1 if mean >= board.rows / 2 - 0.5 else 1
+            return in_bins(min(max(round(mean + side * 2.6 * sd), 0), board.rows), 0.9)
+        case str():
+            return None
+    return in_bins(bin_of(where, board.rows), where[1])

@@ -1,0 +1,183 @@
+"""The board on a wall: lit pegs and balls, or a glowing flow of them, over a histogram."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from app.drawing.bloom import Bloom
+from app.drawing.gpu_image import Picture
+from app.drawing.graph import Graph
+from app.drawing.render_target import Painting
+from app.drawing.theme import Theme
+from app.drawing.view import Box, Label, View, Viewport
+from app.events import Place
+from app.scenes.base import Stage
+from app.scenes.galton.view.anchors import locate
+from app.scenes.galton.view.histogram import Chart
+from app.scenes.galton.view.layout import Layout, lay_out
+from app.scenes.galton.view.plot_buffers import Density
+from app.scenes.galton.view.stats_panel import figure_labels, mean_graph
+from app.scenes.galton.view.view_state import BoardSight
+from compute.dispatch_config import groups
+from compute.galton.balls import PATH_LENGTH, Balls
+from compute.galton.board import MAX_ROWS, PEG_RADIUS
+from compute.glsl import Define
+from compute.gpu import Gpu
+from shaders import SHADERS
+
+MOST_BEADS = 20_000
+"""More balls than this are too small to tell apart, and glow as a flow."""
+_HERE = SHADERS / "galton"
+_BALL_RADIUS = 4.2
+_FULL_SIZED = 250
+"""More balls than this are drawn smaller, so that they do not bury the board."""
+_READINGS_A_SECOND = 2
+_NO_PARTS: dict[str, Define] = {"FLOW": 0, "BEADS": 0, "CHART": 0, "LAB": 0}
+_PIECES = 4
+"""Threads for each step of the traced path."""
+
+
+@lru_cache(4)
+def _backdrops(_gpu: Gpu, *_board: object) -> dict[tuple[Layout, Theme], Painting]:
+    """A board's latest backdrop outlasts its scene, since painting one takes llvmpipe a whole frame."""
+    return {}
+
+
+class WallView(View):
+    natural_size = (640, 480)
+
+    def __init__(self, stage: Stage, balls: Balls, sight: Callable[[], BoardSight]) -> None:
+        self.marks: Density | None = None
+        self._stage = stage
+        self._gpu = stage.gpu
+        self._balls = balls
+        self._sight = sight
+        self._heights = stage.gpu.image((MAX_ROWS + 1, 1), 4, "f4")
+        self._prepared_for: object = None
+        self._labelled_for: object = None
+        self._labels: list[Label] = []
+
+    def draw(self, viewport: Viewport) -> Picture:
+        sight = self._sight()
+        params = viewport.shown(sight.params)
+        sight = sight if params is sight.params else replace(sight, params=params)
+        layout = lay_out(params, viewport)
+        glowing = params.view == "density" or sight.balls > MOST_BEADS
+        traced = params.trace and not params.clean
+        if self._prepared_for != (layout, viewport.theme, glowing):
+            self._prepare(layout, viewport.theme, glowing)
+            self._prepared_for = (layout, viewport.theme, glowing)
+
+        self._chart = Chart(sight, layout)
+        self._heights.write(self._chart.heights(), (0, 0, params.rows + 1, 1))
+        uniforms = self._uniforms | self._chart.uniforms
+        beads = traced or not glowing
+        if beads:
+            self._stamp_beads(layout, 1 if glowing else self._balls.banks.count, traced, sight.in_batch)
+        if self.marks:
+            self.marks.catch_up(sight.step)
+            self.marks.image.bind_to_image(2, write=False)
+            uniforms["log_gain"] = self.marks.log_gain
+            uniforms |= self._bloom.spread(_HERE / "density.glsl", log_gain=uniforms["log_gain"])
+        self._backdrop.picture.image.bind_to_image(0, write=False)
+        self._heights.bind_to_image(1, write=False)
+        balls: dict[str, Define] = {"FLOW": glowing, "BEADS": beads}
+        chart: dict[str, Define] = {"CHART": 2 if glowing else 1, "LAB": bool(layout.lab)}
+        for parts, band in zip((balls, balls | chart, chart), layout.bands, strict=True):
+            self._painting.paint(_HERE / "wall.frag", _NO_PARTS | parts, band, **uniforms)
+        return self._painting.picture
+
+    def labels(self, viewport: Viewport) -> Sequence[Label]:
+        """Digits that change on every frame cannot be read."""
+        sight = self._sight()
+        moment = sight.step * _READINGS_A_SECOND // sight.rate
+        shown = (sight.params, any(sight.counts.bins), sight.runs.kept)
+        reading = (moment, shown, viewport.size, viewport.text, viewport.wording)
+        if reading != self._labelled_for:
+            self._labelled_for = reading
+            self._labels = self._chart.labels(viewport)
+            self._labels += figure_labels(sight, lay_out(sight.params, viewport), viewport)
+        return self._labels
+
+    def graphs(self, viewport: Viewport) -> Sequence[Graph]:
+        sight = self._sight()
+        return [mean_graph(sight, viewport.wording)] if lay_out(sight.params, viewport).lab else []
+
+    def graph_room(self, viewport: Viewport) -> Box:
+        lab = lay_out(self._sight().params, viewport).lab
+        if not lab:
+            return super().graph_room(viewport)
+        left, top, across, down = lab.graph
+        width, height = viewport.pixels
+        return left / width, top / height, across / width, down / height
+
+    def world_box(self, viewport: Viewport) -> Box:
+        params = self._sight().params
+        layout = lay_out(params, viewport)
+        width = params.board.width * layout.zoom[0] / layout.size[0]
+        height = params.board.height * layout.zoom[1] / layout.size[1]
+        middle = layout.origin[0] / layout.size[0] if layout.lab else 0.5
+        return middle - width / 2, layout.origin[1] / layout.size[1], width, height
+
+    def locate(self, viewport: Viewport, where: str | Place) -> Place | None:
+        sight = self._sight()
+        layout = lay_out(sight.params, viewport)
+
+        def in_bins(place: float, down: float) -> Place:
+            y = layout.bins_top + down * (layout.base - layout.bins_top)
+            return layout.bin_x(place) / layout.size[0], y / layout.size[1]
+
+        return locate(sight, where, lambda at: self.shown_at(viewport, at), in_bins)
+
+    def _prepare(self, layout: Layout, theme: Theme, glowing: bool) -> None:
+        """Paint what does not move."""
+        gpu = self._gpu
+        self._uniforms = layout.uniforms | {
+            "picture_size": layout.size,
+            "daylight": float(theme.light),
+            **theme.shades("background", "panel", "text", "accent", "second"),
+        }
+        self._painting = Painting(gpu, layout.size)
+        self._beads = Painting(gpu, layout.size)
+        kept = _backdrops(gpu, self._sight().params.rule, layout.rows, glowing)
+        if (layout, theme) not in kept:
+            kept.clear()
+            kept[layout, theme] = self._painted_backdrop(layout, glowing)
+        self._backdrop = kept[layout, theme]
+        self._backdrop.picture.image.bind_to_image(0, write=False)
+        self._painting.paint(_HERE / "wall.frag", _NO_PARTS)
+        self.marks = None
+        if glowing:
+            area = layout.pitch * (layout.rows + 1) * (layout.bins_top - layout.spout) / 2.5
+            size = (layout.size[0], layout.projection.bottom)
+            self.marks = Density(self._stage, self._balls, size, layout.projection, area)
+            self._bloom = Bloom(gpu, layout.size, theme.ramp)
+        gpu.collect()
+
+    def _painted_backdrop(self, layout: Layout, glowing: bool) -> Painting:
+        backdrop = Painting(self._gpu, layout.size)
+        backdrop.paint(
+            _HERE / "backdrop.frag",
+            None,
+            None,
+            top_peg=layout.top_peg,
+            peg_radius=PEG_RADIUS,
+            glowing=glowing,
+            figures=layout.lab.figures if layout.lab else (0, 0, 0, 0),
+            ceiling=layout.lab.board[1] if layout.lab else 0,
+            **self._uniforms,
+        )
+        return backdrop
+
+    def _stamp_beads(self, layout: Layout, count: int, traced: bool, lingers: bool) -> None:
+        """The first `count` balls, of which the very first may be traced."""
+        self._beads.paint(SHADERS / "zero.frag").image.bind_to_image(3)
+        next(iter(self._balls.banks)).bind()
+        full = _BALL_RADIUS * layout.zoom[0]
+        radius = full * min(_FULL_SIZED / max(count - self._balls.spares, 1), 1) ** (1 / 3)
+        stamp = self._gpu.kernel(_HERE / "beads.comp")
+        stamp.run(groups(count, 64), count=count, radius=radius, traced_radius=full * traced, **layout.uniforms)
+        if traced:
+            self._balls.path.bind_to_storage_buffer(1)
+            trail = self._gpu.kernel(_HERE / "trail.comp", PATH_LENGTH=PATH_LENGTH, PIECES=_PIECES)
+            trail.run(PATH_LENGTH * _PIECES // 64, lingers=lingers, **layout.uniforms)

@@ -1,0 +1,183 @@
+"""Plays a scene as its preset's `[instrument]` says: bindings, and a metronome until another clock is heard."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
+
+from app.config.interpolation import CURVES, blend, is_number, position_on
+from app.config.knob_ranges import Rotary, clamp
+from app.config.localized_text import phrase
+from app.config.params import Params, choices
+from app.events import Beat, Button, Flick, Knob, Place, SessionEvent, Signal, Strike, Tilt
+from app.scenes.base import Scene
+from app.session.notes import NotePlayer
+from app.shows.control_bindings import SIXTEENTH, Binding, Instrument
+from compute.hashing import mix
+from hw_bridge.controls import CONTROLS
+
+_USUAL_TEMPO = 120
+_USUAL_KEYS = (36, 96)
+_BUTTON_STRENGTH = 0.7
+_HARDEST_FLICK_G = 4
+_UNBOUND = {
+    "note": Binding(control="note", strike=((0.08, 0.5), (0.92, 0.5))),
+    "clap": Binding(control="clap", strike=((0.2, 0.2), (0.8, 0.7))),
+}
+"""What these do where a preset does not say."""
+
+
+class Performer:
+    def __init__(self, notes: NotePlayer) -> None:
+        self.tempo: float | None = None
+        """Of the clock that has been heard, which outlasts a preset. 0 while it is stopped."""
+        self._notes = notes
+        self._scene: Scene[Any]
+        self._instrument = Instrument()
+        self._bound: dict[str, list[Binding]] = {}
+
+    def enter(self, scene: Scene[Any], instrument: Instrument | None) -> None:
+        self._scene = scene
+        self._instrument = instrument or Instrument()
+        self._notes.enter(self._instrument.notes)
+        self._bound = {}
+        for binding in self._instrument.bindings:
+            self._bound.setdefault(binding.control, []).append(binding)
+        scene.bindings.taken = {control: partial(_position, found) for control, found in self._bound.items()}
+        usual = {"knob1": scene.bindings.first, "knob2": scene.bindings.second}
+        for knob in usual.keys() & self._bound.keys():
+            scene.bindings.displaced |= {usual[knob], self._bound[knob][0].turn or ""}
+        hints = {control: _hint(scene, found[0]) for control, found in self._bound.items() if control in CONTROLS}
+        scene.bindings.taken_hints = hints
+        scene.actions = {**scene.actions, **hints} if hints else scene.actions
+
+    @property
+    def counts_steps(self) -> bool:
+        """Whether the metronome is running, and so `tick` must come before every step."""
+        return bool(self._instrument.tempo) and self.tempo is None and "beat" in self._bound
+
+    def tick(self) -> None:
+        scene = self._scene
+        a_step = (self._instrument.tempo or 0) / (60 * scene.rate * SIXTEENTH)
+        sixteenths = scene.step * a_step // 1
+        if sixteenths > (scene.step - 1) * a_step // 1:
+            self._play(Signal("beat", sixteenths * SIXTEENTH))
+
+    def hear(self, signal: Signal) -> None:
+        if signal.control != "tempo":
+            self._play(signal)
+        if signal.control == "beat":
+            self.tempo = self._pace
+        elif signal.control == "tempo":
+            self.tempo = signal.amount
+            for binding in () if self.tempo else self._bound.get("beat", ()):
+                if binding.drive:
+                    self._scene.handle(Beat(binding.drive, 0))
+
+    def takes(self, event: SessionEvent) -> bool:
+        """Act on the event, if its control is bound, and so has lost its usual meaning."""
+        match event:
+            case Knob(name, position) if name in self._bound:
+                self._play(Signal(name, position))
+            case Tilt(amount) if "tilt" in self._bound:
+                self._play(Signal("tilt", (amount + 1) / 2))
+            case Flick(peak_g) if "flick" in self._bound:
+                self._play(Signal("flick", min(peak_g / _HARDEST_FLICK_G, 1)))
+            case Button(name, down) if name in self._bound:
+                if down:
+                    self._play(Signal(name, _BUTTON_STRENGTH))
+            case Button("reset", True):
+                self.tempo = None
+                return False
+            case _:
+                return False
+        return True
+
+    @property
+    def _pace(self) -> float:
+        return self.tempo or self._instrument.tempo or _USUAL_TEMPO
+
+    def _play(self, signal: Signal) -> None:
+        """The parameters change together and first, since only that can be refused."""
+        scene = self._scene
+        usual = [_UNBOUND[signal.control]] if signal.control in _UNBOUND else []
+        due = [binding for binding in self._bound.get(signal.control, usual) if _answers(binding, signal)]
+        values = {name: value for binding in due for name, value in _values(scene, binding, signal.amount)}
+        scene.tune(values, f"the binding of {signal.control}")
+        for number, binding in enumerate(due):
+            if binding.drive:
+                scene.handle(Beat(binding.drive, 60 * binding.every / self._pace))
+            elif binding.strike:
+                amount = _BUTTON_STRENGTH if signal.control == "beat" else signal.amount
+                softest, hardest = map(float, binding.range or (0, 1))
+                strength = blend(softest, hardest, CURVES[binding.curve](amount))
+                with self._notes.near(signal.pitch if signal.control == "note" else None):
+                    scene.handle(Strike(self._place(binding, signal, number), strength))
+
+    def _place(self, binding: Binding, signal: Signal, number: int) -> Place:
+        """Between two places, a note goes along the line by its pitch, and all else lands anywhere in the box."""
+        first, last = binding.strike[0], binding.strike[-1]
+        if signal.control == "note":
+            keys = binding.keys or _USUAL_KEYS
+            along = clamp((signal.pitch - keys[0]) / (keys[-1] - keys[0] or 1), 0, 1)
+            shares = [along, along]
+        else:
+            shares = [mix(self._scene.stage.seed, self._scene.step, number, axis) / 2**32 for axis in (0, 1)]
+        x, y = map(blend, first, last, shares)
+        return x, y
+
+
+def _answers(binding: Binding, signal: Signal) -> bool:
+    if signal.control == "note":
+        return signal.amount > 0 and (not binding.keys or min(binding.keys) <= signal.pitch <= max(binding.keys))
+    return signal.control != "beat" or signal.amount % binding.every == 0
+
+
+def _values(scene: Scene[Any], binding: Binding, position: float) -> Iterator[tuple[str, Any]]:
+    """Within the limits that the preset sets for visitors."""
+    for name, value in _asked(scene, binding, CURVES[binding.curve](position)).items():
+        dial = scene.bindings.dials.get(name)
+        if scene.may_drag(name):
+            yield name, clamp(value, *dial.ends) if isinstance(dial, Rotary) and is_number(value) else value
+
+
+def _ends(binding: Binding) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The values at each end of a knob's travel, where the binding gives them."""
+    if binding.turn and binding.range:
+        return {binding.turn: binding.range[0]}, {binding.turn: binding.range[1]}
+    return binding.morph or ({}, {})
+
+
+def _asked(scene: Scene[Any], binding: Binding, share: float) -> dict[str, Any]:
+    start, end = _ends(binding)
+    if start:
+        return {name: blend(start[name], end[name], share) for name in start}
+    if binding.turn in scene.bindings.dials:
+        return {binding.turn: scene.bindings.dials[binding.turn].value_at(share)}
+    if not binding.toggle:
+        return {}
+    present = scene.params.values()[binding.toggle]
+    stops = binding.range or choices(scene.declared.model_fields[binding.toggle]) or [present]
+    return {binding.toggle: stops[(stops.index(present) + 1) % len(stops)] if present in stops else stops[-1]}
+
+
+def _position(bindings: Sequence[Binding], params: Params) -> float | None:
+    """Where their control would stand, judged by the first number that it moves. Pickup and keys start from there."""
+    for binding in bindings:
+        if binding.turn and not binding.range:
+            dial = params.dials().get(binding.turn)
+            return position_on(binding.curve, dial.position_of(getattr(params, binding.turn))) if dial else None
+        start, end = _ends(binding)
+        for name in start:
+            now = getattr(params, name)
+            if is_number(now) and is_number(start[name]) and is_number(end[name]) and start[name] != end[name]:
+                return position_on(binding.curve, (now - start[name]) / (end[name] - start[name]))
+    return None
+
+
+def _hint(scene: Scene[Any], binding: Binding) -> str:
+    dial = scene.bindings.dials.get(binding.turn or binding.toggle or "")
+    if dial:
+        return dial.label
+    if binding.strike:
+        return phrase("Strike")
+    return phrase("Blend") if binding.morph else phrase("Change it")

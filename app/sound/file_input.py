@@ -1,0 +1,71 @@
+"""A sound file that is listened to in place of a microphone, and played. It goes round and round."""
+
+from pathlib import Path
+
+import av
+import numpy as np
+from numpy.typing import NDArray
+
+from app.config.files import naming
+from app.errors import UserError
+from app.sound.analysis import Heard, Hearing, as_samples
+from app.sound.mixer import RATE, Samples
+
+_MOST_MINUTES = 20
+_MOST_SECONDS_AT_ONCE = 0.25
+_MOST_LAG = RATE // 5
+
+
+def _decode(path: Path) -> NDArray[np.int16]:
+    """As `[frame, channel]`. A playlist can name addresses, so no protocol is allowed."""
+    resampler = av.AudioResampler("s16", "stereo", RATE)
+    parts = []
+    frames = 0
+    try:
+        with naming(path), path.open("rb") as file, av.open(file, "r", options={"protocol_whitelist": "none"}) as media:
+            for frame in media.decode(audio=0) if media.streams.audio else ():
+                for part in resampler.resample(frame):
+                    parts.append(part.to_ndarray().reshape(-1, 2))
+                    frames += part.samples
+                if frames > _MOST_MINUTES * 60 * RATE:
+                    raise UserError(f"{path}: it is longer than the limit of {_MOST_MINUTES} minutes.")
+    except (av.FFmpegError, ValueError):
+        parts = []
+    if not parts:
+        raise UserError(f"{path}: there is no sound in it that can be read. Give a WAV, FLAC, Ogg or MP3 file.")
+    return np.concatenate(parts).astype(np.int16, copy=False)
+
+
+class Soundtrack:
+    def __init__(self, path: Path) -> None:
+        self._frames = _decode(path)
+        self._hearing = Hearing(RATE)
+        self._seconds = 0.0
+        self._heard = 0
+        self._played = 0
+        self._has_begun = False
+
+    def hear(self, seconds: float) -> Heard:
+        """What the next so many seconds hold. After a stall, only their end is listened to."""
+        self._has_begun = True
+        self._seconds += seconds
+        end = round(self._seconds * RATE)
+        start = max(self._heard, end - round(_MOST_SECONDS_AT_ONCE * RATE))
+        self._heard = end
+        return self._hearing.feed(self._between(start, end).mean(axis=1))
+
+    def pull(self, frames: int) -> Samples:
+        """For the mixer. A speaker that starts late joins in where the listening has got to."""
+        if not self._has_begun:
+            return np.zeros((frames, 2), np.float32)
+        if abs(self._played - self._heard) > _MOST_LAG:
+            self._played = self._heard
+        return self.play(frames)
+
+    def play(self, frames: int) -> Samples:
+        """For a mixer, where nothing listens: straight on, whatever the steps do."""
+        self._played += frames
+        return self._between(self._played - frames, self._played)
+
+    def _between(self, start: int, end: int) -> Samples:
+        return as_samples(self._frames[np.arange(start, end) % len(self._frames)])

@@ -1,0 +1,1 @@
+"""The visitor's interface: captions, panels, buttons and labels."""

@@ -1,0 +1,74 @@
+"""What the interface is told of the visitor, and the places that it gives them to touch."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from app.config.localized_text import Text
+from app.drawing.geometry import Rect
+from app.events import Place
+from app.shows.guide import Challenge
+
+Chooser = Literal["", "exhibits", "languages"]
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    title: Text
+    picture: Path | None = None
+    topic: Text = ""
+
+
+@dataclass(frozen=True)
+class Visitor:
+    touching: bool = False
+    """Whether the on-screen controls are showing."""
+    hinting: bool = False
+    shown_gestures: bool = False
+    controls: Mapping[str, Text] = field(default_factory=dict)
+    """The name of each control that is connected."""
+    reach: float = 1
+    """The share of the display's height, from its foot, within which everything to touch stands."""
+    chooser: Chooser = ""
+    page: int = 0
+    """Counted from the one at which the chooser opens."""
+    pressed: frozenset[str] = frozenset()
+    """The names of the targets that are held down."""
+    exhibits: tuple[Exhibit, ...] = ()
+    place: int = 0
+    paused: bool | None = None
+    """None where there is no pausing, as in an exhibit."""
+
+
+@dataclass(frozen=True)
+class Progress:
+    """In a challenge."""
+
+    challenge: Challenge
+    at: Place | None
+    share: float
+    """Of the time for which the aim must hold, or of the count."""
+    nearness: float
+    """Of the gauge to its aim, from 0 to 1."""
+    count: tuple[int, int] | None
+    """So many of so many, where the gauge counts."""
+    met: int
+    celebrated: float | None
+    """Seconds since it was met, until the next round."""
+
+
+@dataclass(frozen=True)
+class Target:
+    """A part of the display that takes a touch in place of the scene."""
+
+    name: str
+    rect: Rect
+    control: str = ""
+    value: Any = None
+    """With none, it is a button that goes down and up."""
+    track: tuple[int, int] | None = None
+    """A slider's ends."""
+    chooser: Chooser | None = None
+    """Which is open after it."""
+    page: int = 0

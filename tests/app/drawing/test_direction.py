@@ -1,0 +1,43 @@
+"""A paragraph's direction holds on every line."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw, ImageFont
+
+from app.drawing.text import Lettering
+from app.drawing.theme import THEMES
+from app.ui.caption_bar import Caption, band_for
+from app.ui.panel_rows import Hint, Style
+
+FONT = Path(ImageFont.truetype("DejaVuSans.ttf").path)
+THEME = replace(THEMES["dark"], font=FONT)
+ARABIC, LATIN = "المنحنى نفسه الذي وصفه العالم", "Sir Francis Galton"
+
+
+def middle(image, colour):
+    return np.nonzero((np.asarray(image)[..., :3] == colour).all(axis=2))[1].mean()
+
+
+@pytest.mark.parametrize(("own", "foreign", "direction"), [(ARABIC, LATIN, "rtl"), (LATIN, ARABIC, "ltr")])
+def test_a_wrapped_line_that_starts_in_the_other_script(own, foreign, direction):
+    lettering, face = Lettering(19, FONT), ImageFont.truetype(FONT, 19)
+    lines = lettering.wrap(f"{own} {foreign} " * 6 + f"{own}.", 400)
+    plain = [line.lstrip("\u200e\u200f") for line in lines]
+    assert any(line.split()[0] in foreign and line.split()[-1] not in foreign for line in plain)
+    for line, text in zip(lines, plain, strict=True):
+        expected = Image.new("L", (lettering.width(text), 25))
+        ImageDraw.Draw(expected).text((0, 19), text, 255, face, anchor="ls", direction=direction)
+        np.testing.assert_array_equal(lettering.piece(line, THEME.text).mask, expected)
+
+
+@pytest.mark.parametrize(("text", "from_right"), [(ARABIC, True), (LATIN, False)])
+def test_an_invitation_follows_its_title_and_a_hint_its_name(text, from_right):
+    band = band_for(Caption(text, "", "Touch"), (1280, 720), THEME).image
+    assert (middle(band, THEME.accent) > middle(band, THEME.second)) == from_right
+    hint, style = Hint("knob", "MIDI 1", text), Style(19, 400, THEME, from_right, touching=False)
+    hints = Image.new("RGBA", (style.width, hint.height(style)), THEME.panel)
+    hint.draw(hints, style)
+    assert (middle(hints, THEME.accent) > middle(hints, THEME.text)) == from_right
