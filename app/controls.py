@@ -11,9 +11,9 @@ from pydantic import AfterValidator, BaseModel, Field, TypeAdapter, ValidationEr
 from app import events
 from app.config.localized_text import language_code
 from app.config.params import Params, typed_value
-from app.config.schema import brief
-from app.errors import UserError, unknown
-from app.events import Assign, Command, SessionEvent, Signal
+from app.config.schema import short_repr
+from app.errors import UserError, unknown_name_message
+from app.events import Assign, BoundInput, Command, SessionEvent
 from hw_bridge.controls import CONTROLS as PANEL_CONTROLS
 
 FADERS = tuple(f"fader{number}" for number in range(1, 9))
@@ -73,10 +73,10 @@ class _Strike(BaseModel, extra="forbid"):
     strength: _Position = 0.5
 
 
-def _note(number: str, velocity: float) -> Signal:
+def _note(number: str, velocity: float) -> BoundInput:
     if not (re.fullmatch(r"[0-9]{1,3}", number) and int(number) <= HIGHEST_NOTE):
-        raise UserError(f"note.NAME takes a note's number, from 0 to {HIGHEST_NOTE}, not {brief(number)}")
-    return Signal("note", velocity, int(number))
+        raise UserError(f"note.NAME takes a note's number, from 0 to {HIGHEST_NOTE}, not {short_repr(number)}")
+    return BoundInput("note", velocity, int(number))
 
 
 def _fraction(event: Callable[[str, float], SessionEvent]) -> Control:
@@ -122,7 +122,9 @@ TABLE = {name: _PANEL_KINDS[control.kind] for name, control in PANEL_CONTROLS.it
         _BUTTON,
         type=Literal[0, 1] | Annotated[str, AfterValidator(language_code)],
         words='a code such as "es", or as a button 1 for down or 0 for up',
-        event=lambda name, value: events.Speak(value) if isinstance(value, str) else events.Button(name, bool(value)),
+        event=lambda name, value: (
+            events.SetLanguage(value) if isinstance(value, str) else events.Button(name, bool(value))
+        ),
     ),
     "strike": Control(
         _Strike,
@@ -145,14 +147,14 @@ TABLE = {name: _PANEL_KINDS[control.kind] for name, control in PANEL_CONTROLS.it
             lambda number, phase, x, y: {"id": number, "phase": phase, "at": [x, y]},
         ),
     ),
-    **dict.fromkeys(FADERS, _fraction(Signal)),
-    **dict.fromkeys(LEVELS, replace(_fraction(Signal), is_use=_never)),
-    "clap": replace(_fraction(Signal), merging="never"),
+    **dict.fromkeys(FADERS, _fraction(BoundInput)),
+    **dict.fromkeys(LEVELS, replace(_fraction(BoundInput), is_use=_never)),
+    "clap": replace(_fraction(BoundInput), merging="never"),
     "beat": Control(
-        Annotated[float, Field(ge=0, le=10**9)], "the beats since the clock started, from 0", Signal, is_use=_never
+        Annotated[float, Field(ge=0, le=10**9)], "the beats since the clock started, from 0", BoundInput, is_use=_never
     ),
     "tempo": Control(
-        Annotated[float, Field(ge=0, le=1000)], "beats a minute, up to 1,000, or 0 for stop", Signal, is_use=_never
+        Annotated[float, Field(ge=0, le=1000)], "beats a minute, up to 1,000, or 0 for stop", BoundInput, is_use=_never
     ),
     "note.NAME": Control(_Position, "a velocity from 0 to 1", _note),
     "param.NAME": _fraction(events.Slider),
@@ -160,7 +162,7 @@ TABLE = {name: _PANEL_KINDS[control.kind] for name, control in PANEL_CONTROLS.it
     "program": Control(
         Annotated[int, Field(ge=0)],
         "a preset's place in the show, from 0",
-        lambda _, place: events.Program(place),
+        lambda _, place: events.GoToPreset(place),
         is_press=True,
         osc=None,
     ),
@@ -180,7 +182,7 @@ TABLE = {name: _PANEL_KINDS[control.kind] for name, control in PANEL_CONTROLS.it
         osc=None,
     ),
     "restore": Control(events.Restore, "the values and the work that a window kept", lambda _, kept: kept, osc=None),
-    "preset": Control(Any, "a preset's name, scene and params", lambda _, preset: events.Start(preset), osc=None),
+    "preset": Control(Any, "a preset's name, scene and params", lambda _, preset: events.StartPreset(preset), osc=None),
 }
 """A key that ends in `.NAME` stands for a family. Those that a panel can have are named in `hw_bridge/controls.py`."""
 
@@ -190,25 +192,25 @@ def control_named(name: str) -> Control:
     try:
         return TABLE[f"{family}.NAME" if dot else family]
     except KeyError:
-        raise UserError(unknown("control", name, TABLE)) from None
+        raise UserError(unknown_name_message("control", name, TABLE)) from None
 
 
-def event_of(name: str, value: Any) -> SessionEvent:
+def parse_event(name: str, value: Any) -> SessionEvent:
     control = control_named(name)
     try:
         checked = control.adapter.validate_python(value)
     except ValidationError:
-        raise UserError(f"{name} takes {control.words}, not {brief(value)}") from None
+        raise UserError(f"{name} takes {control.words}, not {short_repr(value)}") from None
     return control.event(name.split(".", 1)[-1], checked)
 
 
-def assignment(event: SessionEvent, declared: type[Params]) -> Assign | None:
+def assignment(event: SessionEvent, params_type: type[Params]) -> Assign | None:
     """The parameter and value that an event sets, if it sets one. A command may be `name=value` or `name value`."""
     if isinstance(event, Assign):
         return event
     if not isinstance(event, Command):
         return None
     found = _ASSIGNMENT.fullmatch(event.line)
-    if found and (found[1] in declared.model_fields or event.line.startswith("set ") or "=" in event.line):
+    if found and (found[1] in params_type.model_fields or event.line.startswith("set ") or "=" in event.line):
         return Assign(found[1], typed_value(found[2]))
     return None

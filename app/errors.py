@@ -13,23 +13,23 @@ class UserError(Exception):
     """Its message names the file, the key and what is allowed. The command line shows it and exits 2."""
 
 
-MISTAKES = (UserError, GpuError)
+USER_ERRORS = (UserError, GpuError)
 
 
 @contextmanager
-def explaining() -> Iterator[None]:
+def exit_on_user_error() -> Iterator[None]:
     """Around a whole process: its log goes to stderr, and a mistake ends it with a message and no traceback."""
     logging.basicConfig(format="%(message)s")
     for package in ("app", "hw_bridge"):
         logging.getLogger(package).setLevel(logging.INFO)
     try:
         yield
-    except (*MISTAKES, GpuResetError) as error:
+    except (*USER_ERRORS, GpuResetError) as error:
         print(error, file=sys.stderr)
         sys.exit(2)
 
 
-def unknown(kind: str, name: object, known: Iterable[str], listed_by: str = "") -> str:
+def unknown_name_message(kind: str, name: object, known: Iterable[str], listed_by: str = "") -> str:
     """Where there are too many to read, they are `listed_by` a command."""
     names = list(known)
     close = difflib.get_close_matches(str(name).lower(), names, 1)

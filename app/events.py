@@ -110,21 +110,21 @@ class Command:
 
 
 @dataclass(frozen=True)
-class Program:
+class GoToPreset:
     """A request for the preset at this place in the show."""
 
     place: int
 
 
 @dataclass(frozen=True)
-class Speak:
+class SetLanguage:
     """A request for a language."""
 
     code: str
 
 
 @dataclass(frozen=True)
-class Signal:
+class BoundInput:
     """A control that only a preset's bindings give a meaning: a fader, a level, a clap, a note or a clock."""
 
     control: str
@@ -141,13 +141,13 @@ class Restore:
 
 
 @dataclass(frozen=True)
-class Start:
+class StartPreset:
     """A new scene, from a `StoredPreset` or its JSON."""
 
     preset: object
 
 
-SessionEvent = Event | Pointer | Assign | Command | Program | Speak | Signal | Restore | Start
+SessionEvent = Event | Pointer | Assign | Command | GoToPreset | SetLanguage | BoundInput | Restore | StartPreset
 
 
 def tap(button: str) -> list[Event]:

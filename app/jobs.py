@@ -10,7 +10,7 @@ from typing import Any
 
 import psutil
 
-from app.errors import explaining
+from app.errors import exit_on_user_error
 from hw_bridge.launcher import Subprocess, start_thread
 
 _WATCH_SECONDS = 0.5
@@ -62,7 +62,7 @@ def serve_job(main: Callable[..., object]) -> None:
         os._exit(1)
 
     start_thread(end_with_parent)
-    with explaining():
+    with exit_on_user_error():
         print(f"\n{json.dumps(main(*arguments))}", flush=True)
 
 

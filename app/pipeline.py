@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from app.drawing.gpu_image import Picture
+from app.drawing.gpu_image import GpuImage
 from app.drawing.overlay import Card
 from app.drawing.scaler import Scaler
 from app.drawing.theme import packed
@@ -17,13 +17,13 @@ from app.postfx import vga_dither
 from app.postfx.crossfade import CrossFade, Placed
 from app.postfx.flash_limiter import FlashLimiter
 from app.scenes.base import Scene
-from app.ui.frame_options import Showing, vga_look
+from app.ui.frame_options import FrameOptions, vga_look
 from app.ui.interface import Interface
-from app.ui.placement import holds
-from app.ui.ui_state import Target
+from app.ui.placement import contains
+from app.ui.ui_state import HitArea
 from compute.gpu import Gpu
 
-Notices = Callable[[Viewport], Sequence[Card]]
+NoticeCards = Callable[[Viewport], Sequence[Card]]
 """Gives a window's own cards, once the picture is laid out."""
 
 
@@ -33,13 +33,13 @@ class FramePipeline:
     def __init__(self, gpu: Gpu) -> None:
         self.crossfade = CrossFade(gpu)
         self.viewport = Viewport((1, 1), (1, 1))
-        self.placed = Placed(Picture(gpu.image((1, 1), 1, "u4"), (1, 1)), (0, 0, 1, 1), 0)
+        self.placed = Placed(GpuImage(gpu.image((1, 1), 1, "u4"), (1, 1)), (0, 0, 1, 1), 0)
         """The scene's own picture."""
         self.interface: Interface | None = None
         self._gpu = gpu
         self._look: vga_dither.VgaLook | None = None
         self._cards: list[Card] = []
-        self._showing: Showing
+        self._frame_options: FrameOptions
         self._scaling: tuple[Placed, Sequence[Card]]
         self._scaler = Scaler(gpu)
         self._limiter = FlashLimiter(gpu)
@@ -50,45 +50,49 @@ class FramePipeline:
         return self.interface.scene if self.interface else None
 
     @property
-    def targets(self) -> list[Target]:
+    def targets(self) -> list[HitArea]:
         return self.interface.targets if self.interface else []
 
     def draw(
-        self, scene: Scene[Any], showing: Showing, seconds: float | None = None, notices: Notices = lambda _: ()
-    ) -> Picture:
+        self,
+        scene: Scene[Any],
+        frame_options: FrameOptions,
+        seconds: float | None = None,
+        notices: NoticeCards = lambda _: (),
+    ) -> GpuImage:
         """`seconds` have passed since the last frame. A still has none, and neither fades nor flashes."""
         if seconds is None:
             self.crossfade.skip()
         is_arriving = scene is not self.scene and self.crossfade.begin()
         if not self.interface or scene is not self.scene:
             self.interface = Interface(scene)
-        self._draw_scene(scene, showing)
-        if not (is_arriving and scene.stage.live):  # a scene's first frame is its slowest, so its cards can wait
-            cards = self.interface.cards(showing, self.viewport, self.placed.area)
+        self._draw_scene(scene, frame_options)
+        if not (is_arriving and scene.context.live):  # a scene's first frame is its slowest, so its cards can wait
+            cards = self.interface.cards(frame_options, self.viewport, self.placed.area)
             vga = vga_look(scene)
             self._cards = [vga_dither.card_in(vga, card) for card in cards] if vga else cards
-        placed = self.crossfade.mix(self.placed, showing.display, seconds or 0, showing.most_pixels)
-        self._showing = showing
+        placed = self.crossfade.mix(self.placed, frame_options.display, seconds or 0, frame_options.most_pixels)
+        self._frame_options = frame_options
         self._scaling = placed, [*self._cards, *notices(self.viewport)]
         picture = self.scale_again()
         return picture if seconds is None else self._limiter.limit(picture, seconds)
 
-    def scale_again(self) -> Picture:
+    def scale_again(self) -> GpuImage:
         """The last frame before the flash limiter. A window times this."""
-        return _scaled(self._scaler, self._showing, *self._scaling)
+        return _scaled(self._scaler, self._frame_options, *self._scaling)
 
-    def still(self) -> Picture:
+    def still(self) -> GpuImage:
         """The last frame with no notice and no fade, leaving the display as it is."""
-        return _scaled(Scaler(self._gpu), replace(self._showing, brightness=1), self.placed, self._cards)
+        return _scaled(Scaler(self._gpu), replace(self._frame_options, brightness=1), self.placed, self._cards)
 
-    def rehearse(self) -> None:
+    def precompile(self) -> None:
         """Compiles what a later frame may suddenly need."""
-        self._scaler.rehearse()
-        FlashLimiter.rehearse(self._gpu, self._scaler.lanes)
+        self._scaler.precompile()
+        FlashLimiter.precompile(self._gpu, self._scaler.lanes)
 
     def is_on_picture(self, x: float, y: float) -> bool:
         """In the upright display's pixels."""
-        return holds(self.placed.area, x, y) and y < self.viewport.size[1]
+        return contains(self.placed.area, x, y) and y < self.viewport.size[1]
 
     def touch_at(self, x: float, y: float) -> Place:
         """From the upright display's pixels to the nearest place in the world."""
@@ -97,8 +101,8 @@ class FramePipeline:
         across, down = self.scene.view.touch_at(self.viewport, *shares) if self.scene else (0.5, 0.5)
         return round(across, 4), round(down, 4)
 
-    def _draw_scene(self, scene: Scene[Any], showing: Showing) -> None:
-        self.viewport, area = showing.laid_out(scene)
+    def _draw_scene(self, scene: Scene[Any], frame_options: FrameOptions) -> None:
+        self.viewport, area = frame_options.laid_out(scene)
         picture = scene.view.draw(self.viewport)
         if vga := vga_look(scene):
             if not self._look or self._look.key != (vga, picture.size):
@@ -107,6 +111,8 @@ class FramePipeline:
         self.placed = Placed(picture, area, int(packed(self.viewport.theme.background)))
 
 
-def _scaled(scaler: Scaler, showing: Showing, placed: Placed, cards: Sequence[Card]) -> Picture:
+def _scaled(scaler: Scaler, frame_options: FrameOptions, placed: Placed, cards: Sequence[Card]) -> GpuImage:
     picture, area, surround = placed
-    return scaler.draw(picture, showing.display, area, cards, surround, showing.brightness, showing.crt)
+    return scaler.draw(
+        picture, frame_options.display, area, cards, surround, frame_options.brightness, frame_options.crt
+    )

@@ -2,13 +2,13 @@
 
 import sys
 
-from app.gpu_setup.backends import routes
+from app.gpu_setup.backends import backends
 from app.gpu_setup.contexts import Context
 from app.pipeline import FramePipeline
 from app.session.session import Session
 from app.shows.presets import load_preset
-from app.ui.frame_options import Showing
-from app.ui.ui_state import Visitor
+from app.ui.frame_options import FrameOptions
+from app.ui.ui_state import UiState
 
 _DISPLAY = (1280, 720)
 _EDITS = (
@@ -22,12 +22,14 @@ _EDITS = (
 
 
 def main() -> None:
-    gpu = Context(routes(windowed=False)[0]).gpu
-    session = Session(gpu, load_preset("ripple-lab"), aspect_of=lambda preset: Showing(preset, _DISPLAY).aspect)
+    gpu = Context(backends(windowed=False)[0]).gpu
+    session = Session(gpu, load_preset("ripple-lab"), aspect_of=lambda preset: FrameOptions(preset, _DISPLAY).aspect)
     for line in _EDITS:
         session.apply("command", line)
     session.advance(700, shown=True)
-    picture = FramePipeline(gpu).draw(session.scene, Showing(session.preset, _DISPLAY, visitor=Visitor(touching=True)))
+    picture = FramePipeline(gpu).draw(
+        session.scene, FrameOptions(session.preset, _DISPLAY, ui_state=UiState(touching=True))
+    )
     picture.read().quantize().save(sys.argv[1], optimize=True)
 
 

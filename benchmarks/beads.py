@@ -15,7 +15,7 @@ from app.session.session import Session
 from app.shows.presets import load_preset
 from benchmarks.parts import run_named
 from compute.gpu import Gpu
-from compute.timing.timer import Clock
+from compute.timing.timer import GpuTimer
 from tests.rig.desktop import Desktop
 from tests.rig.program import Running
 
@@ -32,7 +32,7 @@ def step(gpu: Gpu) -> None:
     """As `render` steps them, from a full hopper until they are heaping up."""
     session = _started(gpu, beads=10_000)
     render(session, 10, Outputs())
-    times = [Clock(gpu).once(lambda: render(session, _STEPS, Outputs())) / _STEPS for _ in range(4)]
+    times = [GpuTimer(gpu).once(lambda: render(session, _STEPS, Outputs())) / _STEPS for _ in range(4)]
     print(f"10,000 beads, ms a step over each {_STEPS} steps:", *(f"{time * 1e3:.2f}" for time in times))
 
 
@@ -42,7 +42,7 @@ def growth(gpu: Gpu) -> None:
         with patch.object(gpu, "image", wraps=gpu.image) as image:
             session = _started(gpu, beads=count)
         memory = sum(np.prod(size) * parts * int(kind[-1]) for size, parts, kind in (c.args for c in image.mock_calls))
-        seconds = min(Clock(gpu).once(partial(session.advance, 2, shown=False)) for _ in range(_SAMPLES)) / 16
+        seconds = min(GpuTimer(gpu).once(partial(session.advance, 2, shown=False)) for _ in range(_SAMPLES)) / 16
         print(f"{count:>9,} beads {seconds * 1e3:8.3f} ms a substep {memory / 2**20:8.2f} MiB")
 
 

@@ -13,11 +13,11 @@ import typer
 
 from app.config.device_settings import DeviceSettings
 from app.devices.manager import Devices
-from app.export.offscreen import Camera
-from app.gpu_setup.selection import Graphics
+from app.export.offscreen import OffscreenRenderer
+from app.gpu_setup.selection import SelectedGpu
 from app.quality.pacer import Pacer
 from app.session.session import Session
-from app.shows.presets import Changes, load_preset
+from app.shows.presets import Overrides, load_preset
 from tests.rig.midi import START, STOP, TICK, MidiDevice, MidiServer
 
 _TICKS_A_BEAT = 24
@@ -35,27 +35,33 @@ def _sequencer(bpm: float, beats: int, pipe: Connection) -> None:
         pipe.recv()
 
 
-def _play(session: Session, devices: Devices, camera: Camera | None) -> tuple[list[tuple[float, float]], Pacer]:
+def _play(
+    session: Session, devices: Devices, camera: OffscreenRenderer | None
+) -> tuple[list[tuple[float, float]], Pacer]:
     """Until the clock stops. Returns each beat's count, after the time of the step that took it."""
     drops = []
     pacer = Pacer()
-    while session.performer.tempo != 0:
+    while session.control_mapper.tempo != 0:
         for control, value in devices.poll(session.scene):
             session.apply(control, value)
             if control == "beat" and value % 1 == 0:
                 drops.append((time.monotonic(), value))
         session.advance(pacer.steps(session.scene.rate), shown=bool(camera))
         if camera:
-            camera.shoot()
+            camera.to_image()
         pacer.wait()
     return drops, pacer
 
 
 def main(seconds: float = 30, bpm: float = 128, draw: bool = True) -> None:
-    driven = Changes.parse({"instrument": {"bindings": [{"control": "beat", "drive": "drops"}]}}, "benchmark")
-    preset = load_preset("galton-ideal").with_values({"stream": False}, "benchmark").overlaid(driven, "benchmark", None)
-    session = Session(Graphics().gpu, preset, live=True)
-    camera = Camera(session, (640, 360)) if draw else None
+    driven = Overrides.parse({"instrument": {"bindings": [{"control": "beat", "drive": "drops"}]}}, "benchmark")
+    preset = (
+        load_preset("galton-ideal")
+        .with_values({"stream": False}, "benchmark")
+        .with_overrides(driven, "benchmark", None)
+    )
+    session = Session(SelectedGpu().gpu, preset, live=True)
+    camera = OffscreenRenderer(session, (640, 360)) if draw else None
     beats = round(seconds * bpm / 60)
     context = multiprocessing.get_context("spawn")
     pipe, far_end = context.Pipe()
@@ -66,7 +72,7 @@ def main(seconds: float = 30, bpm: float = 128, draw: bool = True) -> None:
             devices.poll(session.scene)
             session.advance(1, shown=draw)
             if camera:
-                camera.shoot()
+                camera.to_image()
         began = time.monotonic() + 1
         pipe.send(began)
         drops, pacer = _play(session, devices, camera)

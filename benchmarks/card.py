@@ -15,13 +15,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from app.bench.frames import LARGE, Playing
+from app.bench.frames import LARGE, RunningPreset
 from app.bench.report import print_results
 from app.bench.suite import measure
-from app.errors import MISTAKES, UserError, explaining
-from app.gpu_setup.selection import Graphics
+from app.errors import USER_ERRORS, UserError, exit_on_user_error
+from app.gpu_setup.selection import SelectedGpu
 from app.shows.presets import load_preset
-from compute.timing.timer import Clock
+from compute.timing.timer import GpuTimer
 
 ROOT = Path(__file__).parents[1]
 _TESTS = ("tests/compute", "tests/app/drawing/test_passes.py", "tests/app/ui", "tests/app/scenes")
@@ -56,9 +56,9 @@ def tests(renderer: str) -> str:
     return _run(sys.executable, "-m", "pytest", *_TESTS, *options, PEGPOND_TEST_GPU=renderer).splitlines()[-1]
 
 
-def benchmarks(graphics: Graphics, results: dict[str, Any]) -> str:
+def benchmarks(graphics: SelectedGpu, results: dict[str, Any]) -> str:
     parts = "tuning", "kernels", "presets"
-    results |= measure(Clock(graphics.gpu, _BUDGET), graphics.tuning, parts, _PRESETS, lambda name: None)
+    results |= measure(GpuTimer(graphics.gpu, _BUDGET), graphics.tuning, parts, _PRESETS, lambda name: None)
     with redirect_stdout(io.StringIO()) as text:
         print_results(results)
     if not all(row["correct"] for row in results["kernels"]):
@@ -66,15 +66,15 @@ def benchmarks(graphics: Graphics, results: dict[str, Any]) -> str:
     return text.getvalue()
 
 
-def drawn_balls(graphics: Graphics) -> str:
+def drawn_balls(graphics: SelectedGpu) -> str:
     """Ten times as many each time, for as long as the frame rate holds."""
-    clock = Clock(graphics.gpu, _BUDGET)
+    clock = GpuTimer(graphics.gpu, _BUDGET)
     lines: list[str] = []
     for balls in (_AIMED_BALLS // 1000, _AIMED_BALLS // 100, _AIMED_BALLS // 10, _AIMED_BALLS):
         preset = load_preset("galton-million").with_values({"balls": balls}, "test-card")
         try:
-            fps = 1 / clock.typical(partial(Playing(clock, preset, warm_up=300).frame, LARGE))
-        except MISTAKES as error:
+            fps = 1 / clock.typical(partial(RunningPreset(clock, preset, warm_up=300).frame, LARGE))
+        except USER_ERRORS as error:
             return "\n".join([*lines, str(error)])
         finally:
             graphics.gpu.collect_scenes()
@@ -107,7 +107,7 @@ def window(renderer: str) -> str:
     return _run(sys.executable, "-m", "benchmarks.card_window", renderer)
 
 
-def _parts(graphics: Graphics, peers: Path | None) -> Iterator[tuple[str, Callable[[], str]]]:
+def _parts(graphics: SelectedGpu, peers: Path | None) -> Iterator[tuple[str, Callable[[], str]]]:
     results: dict[str, Any] = {}
     yield "Exactness and pictures", partial(tests, graphics.gpu.name)
     yield "Benchmarks", partial(benchmarks, graphics, results)
@@ -124,7 +124,7 @@ def main() -> int:
     parser.add_argument("--report", metavar="FILE", type=Path, default=Path("pegpond-card-report.md"))
     options = parser.parse_args()
     began, failed = time.monotonic(), []
-    with closing(Graphics(wanted=options.gpu)) as graphics:
+    with closing(SelectedGpu(wanted=options.gpu)) as graphics:
         gpu = graphics.gpu
         is_software = gpu.software or "force_gl_renderer" in os.environ  # which renames llvmpipe
         if is_software and not options.allow_software:
@@ -152,5 +152,5 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    with explaining():
+    with exit_on_user_error():
         sys.exit(main())

@@ -20,12 +20,12 @@ import typer
 from app.config.device_settings import DeviceSettings
 from app.controls import Input
 from app.devices.manager import Devices
-from app.export.offscreen import Camera
-from app.gpu_setup.selection import Graphics
+from app.export.offscreen import OffscreenRenderer
+from app.gpu_setup.selection import SelectedGpu
 from app.quality.pacer import Pacer
 from app.session.session import Session
 from app.shows.presets import load_preset
-from hw_bridge.managers import Event, Hub
+from hw_bridge.managers import DeviceManager, TimedReading
 from tests.rig.midi import MidiDevice, MidiServer
 from tests.rig.serial_port import SerialPort
 
@@ -59,10 +59,10 @@ def _controller(kind: str, path: Path, rate: int, seconds: float, pipe: Connecti
             witness.delete()
 
 
-def _tapped(hub: Hub, heard: list[Event]) -> Callable[[], list[Event]]:
+def _tapped(hub: DeviceManager, heard: list[TimedReading]) -> Callable[[], list[TimedReading]]:
     poll = hub.poll
 
-    def tapped() -> list[Event]:
+    def tapped() -> list[TimedReading]:
         heard.extend(events := poll())
         return events
 
@@ -70,7 +70,7 @@ def _tapped(hub: Hub, heard: list[Event]) -> Callable[[], list[Event]]:
 
 
 def _measure(session: Session, kind: str, rate: int, seconds: float) -> None:
-    context, heard = multiprocessing.get_context("spawn"), list[Event]()
+    context, heard = multiprocessing.get_context("spawn"), list[TimedReading]()
     pipe, far_end = context.Pipe()
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "tty")
@@ -84,21 +84,21 @@ def _measure(session: Session, kind: str, rate: int, seconds: float) -> None:
             while not any(state.connected for state in hub.states.values()):
                 devices.poll(session.scene)
                 time.sleep(0.01)
-            camera, costs, polls, acted = Camera(session, None), [], [], []
-            camera.shoot()
+            camera, costs, polls, acted = OffscreenRenderer(session, None), [], [], []
+            camera.to_image()
             time.sleep(0.3)
             pipe.send("go")
             pacer = Pacer()
             while not pipe.poll():
                 polls.append(time.monotonic())
                 inputs = devices.poll(session.scene)
-                devices.reflect(session.scene, False)
+                devices.update_leds(session.scene, False)
                 costs.append(time.monotonic() - polls[-1])
                 acted += [len(polls) - 1] * inputs.count(Input("action", 1))
                 for each in inputs:
                     session.apply(*each)
                 session.advance(pacer.steps(session.scene.rate), shown=True)
-                camera.shoot()
+                camera.to_image()
                 pacer.wait()
         sent, arrived = pipe.recv()
         pipe.send("end")
@@ -132,7 +132,7 @@ def _replug(session: Session, times: int = 6) -> None:
 
 
 def main(preset: str = "galton", seconds: float = 3) -> None:
-    session = Session(Graphics().gpu, load_preset(preset), live=True)
+    session = Session(SelectedGpu().gpu, load_preset(preset), live=True)
     with MidiServer(period=256):
         for kind in ("serial", "midi"):
             for rate in (97, 5000):

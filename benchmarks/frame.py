@@ -17,15 +17,15 @@ from typing import Any
 from unittest.mock import patch
 
 from app.config.settings import DisplaySettings
-from app.gpu_setup.selection import Graphics
+from app.gpu_setup.selection import SelectedGpu
 from app.live.window.blit import Blitter
-from app.live.window.renderer import Monitor
+from app.live.window.renderer import WindowRenderer
 from app.live.window.window import Window
 from app.session.session import Session
 from app.shows.presets import Preset, load_preset
 from app.shows.show import load_show
 from compute.gpu import Gpu
-from compute.programs import Kernel, Pass, Sprites
+from compute.programs import Kernel, Pass, SpriteProgram
 from tests.rig.desktop import Desktop
 
 _PRESETS = ("beads", "galton", "pond-fish", "ripple-lens")
@@ -50,21 +50,21 @@ def _charging(gpu: Gpu) -> Iterator[dict[str, float]]:
         return timed
 
     with ExitStack() as stack:
-        for kind, method in ((Kernel, "run"), (Pass, "draw"), (Sprites, "draw"), (Blitter, "copy")):
+        for kind, method in ((Kernel, "run"), (Pass, "draw"), (SpriteProgram, "draw"), (Blitter, "copy")):
             stack.enter_context(patch.object(kind, method, charged(getattr(kind, method))))
         yield spent
 
 
-def profile(window: Window, monitor: Monitor, preset: Preset) -> None:
-    session = Session(window.gpu, preset, live=True, aspect_of=monitor.aspect_of)
+def profile(window: Window, renderer: WindowRenderer, preset: Preset) -> None:
+    session = Session(window.gpu, preset, live=True, aspect_of=renderer.aspect_of)
     session.apply("attract", 1)
     session.advance(200, shown=False)
 
     def play(frames: int) -> None:
         for _ in range(frames):
             session.advance(1, shown=True)
-            showing = replace(monitor.showing(session.preset), most_pixels=_PIXELS)
-            monitor.show(session.scene, showing, 1 / session.scene.rate)
+            frame_options = replace(renderer.frame_options(session.preset), most_pixels=_PIXELS)
+            renderer.show(session.scene, frame_options, 1 / session.scene.rate)
             window.gpu.collect()
             window.chain.swap()
 
@@ -74,7 +74,7 @@ def profile(window: Window, monitor: Monitor, preset: Preset) -> None:
         play(_FRAMES)
     whole = time.process_time() - start
     spent["Python"] = whole - sum(spent.values())
-    width, height = monitor.pipeline.placed.picture.size
+    width, height = renderer.pipeline.placed.picture.size
     print(f"{preset.name}, drawn at {width}x{height}: {1e3 * whole / _FRAMES:.1f} ms of processor time a frame")
     for name, seconds in sorted(spent.items(), key=lambda pair: -pair[1]):
         if 1e3 * seconds / _FRAMES >= _LEAST_SHOWN:
@@ -86,12 +86,12 @@ def main() -> None:
     width, height = map(int, (names.pop(0) if names and names[0][0].isdigit() else "1920x1080").split("x"))
     with Desktop((width, height)) as desktop, tempfile.TemporaryDirectory() as folder:
         os.environ |= {"DISPLAY": desktop.display, "XDG_CONFIG_HOME": folder, "XDG_DATA_HOME": folder}
-        with closing(Graphics(windowed=True, wanted="software")) as graphics:
+        with closing(SelectedGpu(windowed=True, wanted="software")) as graphics:
             window = Window(graphics, (width, height), kiosk=True)
-            monitor = Monitor(window, DisplaySettings(), invitation="")
+            renderer = WindowRenderer(window, DisplaySettings(), invitation="")
             shown = {preset.name: preset for preset in load_show().presets}
             for name in names or _PRESETS:
-                profile(window, monitor, shown.get(name) or load_preset(name))
+                profile(window, renderer, shown.get(name) or load_preset(name))
 
 
 if __name__ == "__main__":

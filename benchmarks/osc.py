@@ -15,7 +15,7 @@ import numpy as np
 import psutil
 import typer
 
-from app.osc.packets import Message
+from app.osc.packets import OscMessage
 from benchmarks.soak import alone_in
 from hw_bridge.worker import Worker
 from tests.rig.desktop import Desktop
@@ -25,7 +25,7 @@ from tests.rig.program import Running
 _FLOOD = 5000
 _TIMED_A_SECOND = 100
 _SETTLE_SECONDS = 4
-_KNOB = [Message("/pegpond/knob2", [0.3 + abs(step - 500) / 5000]).packed() for step in range(1000)]
+_KNOB = [OscMessage("/pegpond/knob2", [0.3 + abs(step - 500) / 5000]).packed() for step in range(1000)]
 
 
 def _paced(rate: int, seconds: float, send: Callable[[int], None]) -> None:
@@ -54,7 +54,7 @@ def _latency(rate: int, seconds: float) -> None:
                 room.send(_KNOB[number % len(_KNOB)])
                 return
             collect()
-            click = Message("/pegpond/encoder", [1]).packed()
+            click = OscMessage("/pegpond/encoder", [1]).packed()
             sent.append(time.monotonic())
             room.send(click)
 

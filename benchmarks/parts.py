@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable
 
-from app.gpu_setup.selection import Graphics
+from app.gpu_setup.selection import SelectedGpu
 from compute.gpu import Gpu
 
 
@@ -12,7 +12,7 @@ def run_named(usage: str | None, *parts: Callable[[Gpu], None]) -> None:
     named = {part.__name__: part for part in parts}
     if not named.keys() >= set(sys.argv[1:]):
         sys.exit(usage)
-    gpu = Graphics().gpu
+    gpu = SelectedGpu().gpu
     print(gpu.name)
     for name in sys.argv[1:] or named:
         named[name](gpu)

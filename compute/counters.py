@@ -8,7 +8,7 @@ import numpy as np
 from compute.gpu import Gpu
 
 
-class Tally:
+class Counters:
     """Each round of dispatches gets zeroed counters, which reach `totals` `lag` rounds later.
 
     Work groups spread over `stripes` copies of the counters, so that their atomics do not queue on one address.

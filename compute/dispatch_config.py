@@ -8,7 +8,7 @@ def groups(items: int, per_group: int) -> int:
 
 
 @dataclass(frozen=True)
-class BallDivision:
+class BallConfig:
     """For `galton/step.comp`."""
 
     group_x: int
@@ -25,7 +25,7 @@ class BallDivision:
 
 
 @dataclass(frozen=True)
-class WaveDivision:
+class WaveConfig:
     """For `pond/update.comp`."""
 
     depth: int
@@ -55,7 +55,7 @@ class WaveDivision:
 
 
 @dataclass(frozen=True)
-class GroupDivision:
+class GroupConfig:
     """For `boids/steer.comp`, and for the beads' substeps: a thread for each item."""
 
     group: int
@@ -64,20 +64,20 @@ class GroupDivision:
         return f"group {self.group}"
 
 
-Division = BallDivision | WaveDivision | GroupDivision
+Division = BallConfig | WaveConfig | GroupConfig
 
 
 @dataclass(frozen=True)
-class Plan:
+class DispatchConfig:
     """Windows resets a driver that is busy for 2 s, so each `most_` bounds the work of one dispatch.
 
     Until the GPU has been timed, they are about a third of a second for the weakest that has OpenGL 4.3.
     """
 
-    balls: BallDivision
-    waves: WaveDivision
-    boids: GroupDivision
-    beads: GroupDivision
+    balls: BallConfig
+    waves: WaveConfig
+    boids: GroupConfig
+    beads: GroupConfig
     most_ball_steps: int = 1 << 24
     most_cell_updates: int = 1 << 26
     most_neighbours: int = 1 << 28
@@ -89,41 +89,41 @@ Candidates = dict[str, tuple[Division, ...]]
 
 CARD_CANDIDATES: Candidates = {
     "balls": (
-        BallDivision(16, 16, run=1, paired=False),
-        BallDivision(32, 2, run=1, paired=False),
-        BallDivision(128, 1, run=1, paired=False),
-        BallDivision(256, 1, run=1, paired=False),
-        BallDivision(32, 4, run=4, paired=False),
-        BallDivision(32, 4, run=1, paired=True),
+        BallConfig(16, 16, run=1, paired=False),
+        BallConfig(32, 2, run=1, paired=False),
+        BallConfig(128, 1, run=1, paired=False),
+        BallConfig(256, 1, run=1, paired=False),
+        BallConfig(32, 4, run=4, paired=False),
+        BallConfig(32, 4, run=1, paired=True),
     ),
     # At depth 8 AMD's compiler takes all 256 registers, leaving none to hide memory's latency. At 4 it takes 84.
     "waves": (
-        WaveDivision(depth=4, span=1, group=128, sharing=True, rows=64, busy=1024),
-        WaveDivision(depth=1, span=1, group=64, sharing=True, rows=16, busy=8192),
-        WaveDivision(depth=2, span=1, group=64, sharing=True, rows=32, busy=4096),
-        WaveDivision(depth=4, span=1, group=64, sharing=True, rows=64, busy=4096),
-        WaveDivision(depth=4, span=1, group=256, sharing=True, rows=128, busy=256),
-        WaveDivision(depth=8, span=1, group=64, sharing=True, rows=128, busy=2048),
-        WaveDivision(depth=8, span=1, group=128, sharing=True, rows=128, busy=512),
+        WaveConfig(depth=4, span=1, group=128, sharing=True, rows=64, busy=1024),
+        WaveConfig(depth=1, span=1, group=64, sharing=True, rows=16, busy=8192),
+        WaveConfig(depth=2, span=1, group=64, sharing=True, rows=32, busy=4096),
+        WaveConfig(depth=4, span=1, group=64, sharing=True, rows=64, busy=4096),
+        WaveConfig(depth=4, span=1, group=256, sharing=True, rows=128, busy=256),
+        WaveConfig(depth=8, span=1, group=64, sharing=True, rows=128, busy=2048),
+        WaveConfig(depth=8, span=1, group=128, sharing=True, rows=128, busy=512),
     ),
-    "boids": (GroupDivision(64), GroupDivision(128), GroupDivision(256)),
-    "beads": (GroupDivision(128), GroupDivision(64), GroupDivision(256)),
+    "boids": (GroupConfig(64), GroupConfig(128), GroupConfig(256)),
+    "beads": (GroupConfig(128), GroupConfig(64), GroupConfig(256)),
 }
 
 SOFTWARE_CANDIDATES: Candidates = {
     "balls": (
-        BallDivision(64, 1, run=16, paired=True, drawn=True),
-        BallDivision(64, 1, run=16, paired=False, drawn=True),
-        BallDivision(16, 1, run=64, paired=True, drawn=True),
+        BallConfig(64, 1, run=16, paired=True, drawn=True),
+        BallConfig(64, 1, run=16, paired=False, drawn=True),
+        BallConfig(16, 1, run=64, paired=True, drawn=True),
     ),
     "waves": (
-        WaveDivision(depth=1, span=4, group=8, sharing=False, rows=64, busy=64, drawn=True),
-        WaveDivision(depth=4, span=5, group=8, sharing=False, rows=64, busy=64),
+        WaveConfig(depth=1, span=4, group=8, sharing=False, rows=64, busy=64, drawn=True),
+        WaveConfig(depth=4, span=5, group=8, sharing=False, rows=64, busy=64),
     ),
-    "boids": (GroupDivision(64), GroupDivision(256)),
-    "beads": (GroupDivision(64), GroupDivision(16)),
+    "boids": (GroupConfig(64), GroupConfig(256)),
+    "beads": (GroupConfig(64), GroupConfig(16)),
 }
 
 
-def first_plan(candidates: Candidates) -> Plan:
-    return Plan(**{name: divisions[0] for name, divisions in candidates.items()})  # type: ignore[arg-type]
+def first_plan(candidates: Candidates) -> DispatchConfig:
+    return DispatchConfig(**{name: divisions[0] for name, divisions in candidates.items()})  # type: ignore[arg-type]

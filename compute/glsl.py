@@ -13,7 +13,7 @@ Define = int | Path
 
 
 @dataclass(frozen=True)
-class Source:
+class ShaderSource:
     text: str
     files: tuple[Path, ...]
     """A compiler's message names a file by its index here."""
@@ -22,7 +22,7 @@ class Source:
         return re.search(rf"\b{name}\b", self.text) is not None
 
 
-def load(path: Path, defines: Mapping[str, Define]) -> Source:
+def load(path: Path, defines: Mapping[str, Define]) -> ShaderSource:
     """Expand `path`. `#include "name"` looks beside the including file, then in `compute/`, and includes once."""
     files: list[Path] = []
 
@@ -45,9 +45,9 @@ def load(path: Path, defines: Mapping[str, Define]) -> Source:
             lines += [f"// {found['slot'] or found['file']}", expand(included), f"#line {number + 1} {index}"]
         return "\n".join(lines)
 
-    body = Source(expand(path), tuple(files))
+    body = ShaderSource(expand(path), tuple(files))
     unused = [name for name in defines if not body.mentions(name)]
     if unused:
         raise KeyError(f"{path.name} does not use {', '.join(unused)}")
     head = "".join(f"#define {name} {int(value)}\n" for name, value in defines.items() if not isinstance(value, Path))
-    return Source(f"#version 430 core\n{head}{body.text}\n", body.files)
+    return ShaderSource(f"#version 430 core\n{head}{body.text}\n", body.files)

@@ -13,9 +13,9 @@ import psutil
 from compute.dispatch_config import CARD_CANDIDATES, SOFTWARE_CANDIDATES, first_plan, groups
 from compute.driver import Driver, GpuError
 from compute.glsl import Define, load
-from compute.programs import MOST_GROUPS, Kernel, Pass, Sprites
+from compute.programs import MOST_GROUPS, Kernel, Pass, SpriteProgram
 
-_Program = TypeVar("_Program", Kernel, Pass, Sprites)
+_Program = TypeVar("_Program", Kernel, Pass, SpriteProgram)
 _LEAST_CARD_MEMORY = 512 << 20
 """A GPU that has less borrows the system's."""
 
@@ -52,8 +52,8 @@ class Gpu:
     def fragment_pass(self, path: Path, **defines: Define) -> Pass:
         return self._compiled(Pass, path, defines)
 
-    def sprites(self, path: Path, **defines: Define) -> Sprites:
-        return self._compiled(Sprites, path, defines)
+    def sprites(self, path: Path, **defines: Define) -> SpriteProgram:
+        return self._compiled(SpriteProgram, path, defines)
 
     def _compiled(self, kind: type[_Program], path: Path, defines: dict[str, Define]) -> _Program:
         key = (path, *defines.items())

@@ -1,4 +1,4 @@
-"""Compiled shaders: a `Kernel` computes, a `Pass` draws every pixel of a viewport, `Sprites` blend quads."""
+"""Compiled shaders: a `Kernel` computes, a `Pass` draws every pixel of a viewport, `SpriteProgram` blend quads."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import moderngl
 
-from compute.glsl import Source
+from compute.glsl import ShaderSource
 from compute.llvmpipe_uniforms import GIVEN, hoisted_kernel, hoisted_stages, with_own_place
 
 _WHOLE_VIEWPORT = """#version 430 core
@@ -26,7 +26,7 @@ _PLAIN = (int, float, tuple)
 
 
 @contextmanager
-def _naming_files(source: Source) -> Iterator[None]:
+def _naming_files(source: ShaderSource) -> Iterator[None]:
     try:
         yield
     except moderngl.Error as error:
@@ -37,7 +37,7 @@ def _naming_files(source: Source) -> Iterator[None]:
 class _Uniforms:
     """Sets uniforms by name. One that the compiler dropped is ignored; a misspelt one is an error."""
 
-    def __init__(self, program: moderngl.Program | moderngl.ComputeShader, source: Source) -> None:
+    def __init__(self, program: moderngl.Program | moderngl.ComputeShader, source: ShaderSource) -> None:
         self._source = source
         self._members: dict[str, list[moderngl.Uniform]] = {}
         """A hoisted uniform that the vertices use as well has two."""
@@ -61,7 +61,7 @@ class _Uniforms:
             self._values[name] = value if is_plain else None
 
 
-def _linked(ctx: moderngl.Context, vertex: str, source: Source, hoisted: bool) -> moderngl.Program:
+def _linked(ctx: moderngl.Context, vertex: str, source: ShaderSource, hoisted: bool) -> moderngl.Program:
     stages = hoisted_stages(vertex, source.text) if hoisted else (vertex, source.text)
     with _naming_files(source):
         return ctx.program(*stages)
@@ -80,7 +80,7 @@ class Kernel:
 
     stage = "comp"
 
-    def __init__(self, ctx: moderngl.Context, source: Source, hoisted: bool = False) -> None:
+    def __init__(self, ctx: moderngl.Context, source: ShaderSource, hoisted: bool = False) -> None:
         self.source = source
         self._ctx = ctx
         with _naming_files(source):
@@ -100,7 +100,7 @@ class Pass:
 
     stage = "frag"
 
-    def __init__(self, ctx: moderngl.Context, source: Source, hoisted: bool = False) -> None:
+    def __init__(self, ctx: moderngl.Context, source: ShaderSource, hoisted: bool = False) -> None:
         self.source = source
         placed = replace(source, text=with_own_place(source.text)) if hoisted else source
         program = _linked(ctx, _WHOLE_VIEWPORT, placed, hoisted)
@@ -120,12 +120,12 @@ class Pass:
         self._triangle.render(moderngl.TRIANGLES, vertices=3)
 
 
-class Sprites:
+class SpriteProgram:
     """One file holds both stages, and `VERTEX` is defined for the first. Colours are premultiplied by their alpha."""
 
     stage = "frag"
 
-    def __init__(self, ctx: moderngl.Context, source: Source, hoisted: bool = False) -> None:
+    def __init__(self, ctx: moderngl.Context, source: ShaderSource, hoisted: bool = False) -> None:
         self.source = source
         self._ctx = ctx
         vertex = source.text.replace("\n", "\n#define VERTEX\n", 1)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from compute.counters import Tally
+from compute.counters import Counters
 from compute.driver import GpuResetError
 from compute.gpu import Gpu
 from compute.hashing import MASK
@@ -14,7 +14,7 @@ class ResetDetector:
     def __init__(self, gpu: Gpu) -> None:
         self._kernel = gpu.kernel(Path(__file__).with_name("reset.comp"))
         self._dispatches = gpu.image((1, 1), 1, "u4")
-        self._report = Tally(gpu, 1, lag=1)
+        self._report = Counters(gpu, 1, lag=1)
         self._count = 0
 
     def check(self) -> None:

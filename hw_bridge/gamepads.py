@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hw_bridge.boards.filters import Steady
-from hw_bridge.readings import Buttons, Reading
+from hw_bridge.boards.filters import HysteresisFilter
+from hw_bridge.readings import ButtonStates, Reading
 
 GAMEPAD_BUTTONS = ("action", "mode", "flick", "look", "previous", "next", "menu", "action")
 """A, B, X, Y, the two bumpers, Back and Start. A device with no known layout has them in its own order."""
@@ -25,7 +25,7 @@ _TRIGGER_BAND = 0.1
 _FLICK_G = 2.5
 
 
-class Snapshot(NamedTuple):
+class GamepadState(NamedTuple):
     """Each stick is from -1 to 1, to the right or upward, and each trigger from 0 to 1."""
 
     buttons: Sequence[bool]
@@ -65,19 +65,19 @@ class Gamepad:
         self._knobs = {"knob1": _Axis(_PUSHED), "knob2": _Axis(_PUSHED)}
         self._encoder = _Axis(_FIRMLY)
         self._click_due = 0.0
-        self._tilt = Steady(_TRIGGER_BAND)
+        self._tilt = HysteresisFilter(_TRIGGER_BAND)
         self._tilted = 0.0
         self._seen_up: set[int] = set()
-        self._buttons = Buttons()
+        self._buttons = ButtonStates()
         self._read_at = 0.0
 
-    def controls(self, snapshot: Snapshot) -> set[str]:
+    def controls(self, snapshot: GamepadState) -> set[str]:
         turned = {"knob2"} if self._second_player else {"knob1", "encoder"}
         if snapshot.triggers and not self._second_player:
             turned |= {"knob2", "tilt"}
         return turned | set(self._names[: len(snapshot.buttons)]) - {"none"}
 
-    def feed(self, snapshot: Snapshot, now: float) -> list[Reading]:
+    def feed(self, snapshot: GamepadState, now: float) -> list[Reading]:
         seconds = min(now - self._read_at, _LONGEST_FRAME_SECONDS)
         self._read_at = now
         readings = self._presses(snapshot.buttons)

@@ -9,19 +9,19 @@ from typing import Any, NamedTuple
 
 from hw_bridge.controls import BUTTONS
 from hw_bridge.midi import port_names
-from hw_bridge.midi.auto_map import Guesses
-from hw_bridge.midi.clock import CLOCK_KINDS, Clock
+from hw_bridge.midi.auto_map import AutoMap
+from hw_bridge.midi.clock import CLOCK_KINDS, MidiClock
 from hw_bridge.midi.controller import Controller, Level
 from hw_bridge.midi.decoding import Message
-from hw_bridge.midi.output import Synth
+from hw_bridge.midi.output import MidiOutput
 from hw_bridge.midi.profile import Profile
-from hw_bridge.readings import Buttons, Reading
+from hw_bridge.readings import ButtonStates, Reading
 from hw_bridge.worker import Worker
 
 log = logging.getLogger(__name__)
 
 
-class Event(NamedTuple):
+class TimedReading(NamedTuple):
     time: float
     """When it joined the queue, by `time.monotonic`."""
     port: str
@@ -29,7 +29,7 @@ class Event(NamedTuple):
 
 
 @dataclass
-class State:
+class DeviceStatus:
     kind: str
     port: str
     connected: bool = False
@@ -40,16 +40,16 @@ class State:
     skipped: int = 0
 
 
-class Hub:
+class DeviceManager:
     kind: str
 
     def __init__(self, module: str, options: object) -> None:
-        self.states: dict[str, State] = {}
+        self.states: dict[str, DeviceStatus] = {}
         self.fault = ""
         """What keeps every device of this kind from working."""
         self._worker = Worker(module, options)
 
-    def poll(self) -> list[Event]:
+    def poll(self) -> list[TimedReading]:
         events = []
         for time, topic, *facts in self._worker.reports():
             if topic == "crashed":
@@ -58,9 +58,11 @@ class Hub:
                     log.warning("%s", fault)
                 self.fault = fault
             elif topic == "ended":
-                events += [Event(time, port, reading) for port in list(self.states) for reading in self._remove(port)]
+                events += [
+                    TimedReading(time, port, reading) for port in list(self.states) for reading in self._remove(port)
+                ]
             else:
-                events += [Event(time, port, reading) for port, reading in self._hear(time, topic, facts)]
+                events += [TimedReading(time, port, reading) for port, reading in self._hear(time, topic, facts)]
         return events
 
     def close(self) -> None:
@@ -73,8 +75,8 @@ class Hub:
         """Forget a device. Returns the releases of its buttons."""
         raise NotImplementedError
 
-    def _set_state(self, port: str, fault: str) -> State:
-        state = self.states.setdefault(port, State(self.kind, port))
+    def _set_state(self, port: str, fault: str) -> DeviceStatus:
+        state = self.states.setdefault(port, DeviceStatus(self.kind, port))
         if fault and fault != state.fault:
             log.warning("%s: %s", port, fault)
         elif not fault and state.fault:
@@ -84,7 +86,7 @@ class Hub:
         return state
 
 
-class SerialHub(Hub):
+class SerialManager(DeviceManager):
     kind = "serial"
 
     def __init__(
@@ -92,7 +94,7 @@ class SerialHub(Hub):
     ) -> None:
         options = {"named": list(named), "format": format, "tilt_axis": tilt_axis, "top": top}
         super().__init__("hw_bridge.boards.serial_worker", options)
-        self._buttons: dict[str, Buttons] = {}
+        self._buttons: dict[str, ButtonStates] = {}
         self._usual: dict[str, list[str]] = {}
         self._heard: dict[str, set[str]] = {}
         self._lamp = False
@@ -113,7 +115,7 @@ class SerialHub(Hub):
         if topic == "reading":
             self._heard.setdefault(port, set()).add(rest[0])
             if rest[0] in BUTTONS:
-                self._buttons.setdefault(port, Buttons()).set(rest[0], bool(rest[1]))
+                self._buttons.setdefault(port, ButtonStates()).set(rest[0], bool(rest[1]))
             yield port, Reading(rest[0], rest[1], "pot" if "." in rest[0] else "plain")
         elif topic == "state":
             self.fault = ""
@@ -126,10 +128,10 @@ class SerialHub(Hub):
         self.states.pop(port, None)
         self._heard.pop(port, None)
         self._usual.pop(port, None)
-        return self._buttons.pop(port, Buttons()).release()
+        return self._buttons.pop(port, ButtonStates()).release()
 
 
-class MidiHub(Hub):
+class MidiManager(DeviceManager):
     """Opens every input, or those that `only` selects. `profiles_for` gives a port's profiles."""
 
     kind = "midi"
@@ -144,14 +146,14 @@ class MidiHub(Hub):
         super().__init__("hw_bridge.midi.midi_worker", scan_seconds)
         self.inputs: list[str] | None = None
         """Every input that there is, once that is known."""
-        self.overhear: Callable[[str, Message, float], None] | None = None
+        self.on_raw_message: Callable[[str, Message, float], None] | None = None
         self.keys = False
         """Whether notes are played as notes."""
-        self.clock = Clock()
-        self.synth = Synth(notes_to, self._worker.request)
+        self.clock = MidiClock()
+        self.synth = MidiOutput(notes_to, self._worker.request)
         self._only = only
         self._profiles_for = profiles_for
-        self._guesses = lru_cache(32)(lambda device: Guesses())  # by device, so that they outlast a replug
+        self._guesses = lru_cache(32)(lambda device: AutoMap())  # by device, so that they outlast a replug
         self._controllers: dict[str, Controller] = {}
         self._outputs: dict[str, str] = {}
 
@@ -167,10 +169,10 @@ class MidiHub(Hub):
         connected = [each for port, each in self._controllers.items() if self.states[port].connected]
         return {control for controller in connected for control in controller.controls}
 
-    def poll(self) -> list[Event]:
+    def poll(self) -> list[TimedReading]:
         events = super().poll()
         now = monotonic()
-        return events + [Event(now, "", reading) for reading in self.clock.anticipate(now)]
+        return events + [TimedReading(now, "", reading) for reading in self.clock.anticipate(now)]
 
     def light(self, level: Level) -> None:
         for port, output in self._outputs.items():
@@ -194,8 +196,8 @@ class MidiHub(Hub):
                 if self.synth.is_echo(message, time):
                     return
                 yield from ((port, reading) for reading in controller.feed(message, time, self.keys))
-                if self.overhear and controller.last:
-                    self.overhear(port, controller.last, time)
+                if self.on_raw_message and controller.last:
+                    self.on_raw_message(port, controller.last, time)
                 state.messages = controller.messages
                 state.skipped = controller.skipped
                 state.profile = controller.title
@@ -216,7 +218,7 @@ class MidiHub(Hub):
             if port not in self._controllers:
                 controller = Controller(self._profiles_for(port), self._guesses(port_names.device(port)))
                 self._controllers[port] = controller
-                self.states[port] = State(self.kind, port, profile=controller.title)
+                self.states[port] = DeviceStatus(self.kind, port, profile=controller.title)
                 self._worker.request("listen", port)
         before = self._outputs
         partners = {port: port_names.partner(port, inputs, outputs) for port in self._controllers}

@@ -11,7 +11,7 @@ class Reading(NamedTuple):
     clicks, first need to know where things stand."""
 
 
-class Buttons:
+class ButtonStates:
     """One device's buttons, so that only changes count and none is left down when the device goes."""
 
     def __init__(self) -> None:

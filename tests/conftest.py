@@ -10,12 +10,12 @@ from unittest.mock import patch
 import pytest
 from hypothesis import settings
 
-from app.gpu_setup.backends import routes
+from app.gpu_setup.backends import backends
 from app.gpu_setup.contexts import Context
-from app.gpu_setup.selection import Graphics
+from app.gpu_setup.selection import SelectedGpu
 from app.session.session import Session
 from app.shows.presets import load_preset
-from app.ui.frame_options import Showing
+from app.ui.frame_options import FrameOptions
 from compute.gpu import Gpu
 from tests.rig.desktop import Desktop
 from tests.rig.program import CARD, ROOT, Running, pegpond
@@ -69,7 +69,7 @@ def validate_shaders(gpu, folder):
 
 @pytest.fixture(scope="session")
 def gpu(tmp_path_factory):
-    gpu = Graphics(wanted=os.environ["PEGPOND_TEST_GPU"]).gpu if ON_A_REAL_CARD else Context(routes(False)[0]).gpu
+    gpu = SelectedGpu(wanted=os.environ["PEGPOND_TEST_GPU"]).gpu if ON_A_REAL_CARD else Context(backends(False)[0]).gpu
     yield gpu
     validate_shaders(gpu, tmp_path_factory.mktemp("shaders"))
 
@@ -89,7 +89,7 @@ def play(gpu):
     """Starts a session on a preset, with these parameters changed, and its world laid out for any `display`."""
 
     def start(preset, seed=0, display=None, **values):
-        aspect_of = display and (lambda each: Showing(each, display).aspect)
+        aspect_of = display and (lambda each: FrameOptions(each, display).aspect)
         return Session(gpu, load_preset(str(preset)).with_values(values, "test"), seed, aspect_of=aspect_of)
 
     yield start

@@ -40,10 +40,10 @@ def test_a_file_that_users_write(name, kind):
 def test_a_show_with_a_theme_and_a_language_of_its_own():
     """`check` would ask for the translations that it lacks."""
     show = load_show(STORED / "0.2.0" / "show.toml")
-    wording = show.wording(0)
-    said = [wording.in_language(language).tr("Wavelength") for language in wording.languages]
+    translator = show.translator(0)
+    said = [translator.in_language(language).tr("Wavelength") for language in translator.languages]
     assert said == ["Largo de la ola", "Wave length", "Tonfedd"]
-    assert wording.tr(show.presets[0].title) == "Mi cubeta"
+    assert translator.tr(show.presets[0].title) == "Mi cubeta"
     assert [preset.name for preset in show.presets] == ["tank", "instrument", "beads"]
     assert (show.theme.accent, show.theme.text_size, show.reach) == ((0x8A, 0x15, 0x38), 1.2, 0.6)
 

@@ -9,17 +9,17 @@ from functools import partial
 import numpy as np
 from PIL import Image
 
-from app.bench.frames import LARGE, SMALL, Playing
+from app.bench.frames import LARGE, SMALL, RunningPreset
 from app.drawing.geometry import Size
-from app.drawing.gpu_image import Picture
+from app.drawing.gpu_image import GpuImage
 from app.drawing.overlay import Card
 from app.drawing.scaler import Scaler
 from app.drawing.theme import THEMES
 from app.events import Phase, Place
 from app.postfx.flash_limiter import FlashLimiter
 from app.shows.presets import load_preset
-from app.ui.caption_bar import Caption, band_for
-from compute.timing.timer import Clock
+from app.ui.caption_bar import Caption, caption_bar_for
+from compute.timing.timer import GpuTimer
 
 _FRAME_SECONDS = 1 / 60
 _STIRRING = 0.04
@@ -39,13 +39,13 @@ class PartTime:
 Timed = tuple[float, bool]
 
 
-def _flat(clock: Clock, size: Size, colour: int) -> Picture:
+def _flat(clock: GpuTimer, size: Size, colour: int) -> GpuImage:
     image = clock.gpu.image(size, 1, "u4", zeroed=False)
     image.write(np.full(size, colour, np.uint32))
-    return Picture(image, size, smooth=True)
+    return GpuImage(image, size, smooth=True)
 
 
-def _scaling(clock: Clock, display: Size, zoom: int) -> Timed:
+def _scaling(clock: GpuTimer, display: Size, zoom: int) -> Timed:
     """With a card of words over a tenth of it."""
     picture = _flat(clock, (display[0] // zoom, display[1] // zoom), 0x204060)
     card = Card(Image.new("RGBA", (display[0] // 4, display[1] * 2 // 5), (0, 0, 0, 200)), (0, 0))
@@ -53,14 +53,14 @@ def _scaling(clock: Clock, display: Size, zoom: int) -> Timed:
     return clock.typical(draw), draw().read().getpixel((display[0] - 1, 0)) == (0x20, 0x40, 0x60)
 
 
-def _limiting(clock: Clock, size: Size, flashing: bool) -> Timed:
+def _limiting(clock: GpuTimer, size: Size, flashing: bool) -> Timed:
     limiter = FlashLimiter(clock.gpu)
     displays = [
         Scaler(clock.gpu).draw(_flat(clock, (1, 1), 0xFFFFFF * lit), size, (0, 0, *size)) for lit in (0, flashing)
     ]
     pictures = itertools.cycle(displays)
 
-    def limit() -> Picture:
+    def limit() -> GpuImage:
         return limiter.limit(next(pictures), _FRAME_SECONDS)
 
     for _ in range(10):
@@ -68,26 +68,26 @@ def _limiting(clock: Clock, size: Size, flashing: bool) -> Timed:
     return clock.typical(limit), (limit() not in displays) == flashing
 
 
-def _lettering(clock: Clock, display: Size) -> Timed:
+def _lettering(clock: GpuTimer, display: Size) -> Timed:
     """A caption that has not been seen before is shaped, drawn and sent."""
     scaler = Scaler(clock.gpu)
     picture = _flat(clock, (1, 1), 0)
     numbers = itertools.count()
 
-    def letter() -> Picture:
+    def letter() -> GpuImage:
         number = next(numbers)
-        band = band_for(Caption(f"Exhibit {number}", f"{number}. {_CAPTION}"), display, THEMES["dark"])
+        band = caption_bar_for(Caption(f"Exhibit {number}", f"{number}. {_CAPTION}"), display, THEMES["dark"])
         return scaler.draw(picture, display, (0, 0, 1, 1), [band])
 
     return clock.typical(letter), letter().read() != letter().read()
 
 
-def _beads(clock: Clock, count: int) -> Timed:
-    playing = Playing(clock, load_preset("beads").with_values({"beads": count}, "bench"), warm_up=10)
+def _beads(clock: GpuTimer, count: int) -> Timed:
+    playing = RunningPreset(clock, load_preset("beads").with_values({"beads": count}, "bench"), warm_up=10)
     return clock.typical(partial(playing.frame, SMALL)), playing.session.scene.readout()["moving"] > 0
 
 
-def _stirred(clock: Clock, playing: Playing, places: list[Place], display: Size) -> float:
+def _stirred(clock: GpuTimer, playing: RunningPreset, places: list[Place], display: Size) -> float:
     """A whole frame, in which a finger at each place has moved."""
     session = playing.session
     session.apply("attract", 0)
@@ -106,20 +106,20 @@ def _stirred(clock: Clock, playing: Playing, places: list[Place], display: Size)
     return clock.typical(frame)
 
 
-def _touching(clock: Clock, name: str, fingers: int) -> Timed:
-    playing = Playing(clock, load_preset(name))
+def _touching(clock: GpuTimer, name: str, fingers: int) -> Timed:
+    playing = RunningPreset(clock, load_preset(name))
     places = [(0.2 + 0.15 * (finger % 5), 0.3 + 0.3 * (finger // 5)) for finger in range(fingers)]
     return _stirred(clock, playing, places, SMALL), len(playing.session.scene.fingers) == fingers
 
 
-def _editing(clock: Clock, side: int) -> Timed:
-    playing = Playing(clock, load_preset("ripple-lens").with_values({"width": side, "height": side}, "bench"), 0)
+def _editing(clock: GpuTimer, side: int) -> Timed:
+    playing = RunningPreset(clock, load_preset("ripple-lens").with_values({"width": side, "height": side}, "bench"), 0)
     before = playing.session.scene.params.values()["shapes"]
     seconds = _stirred(clock, playing, [tuple(before[0]["at"])], SMALL)
     return seconds, playing.session.scene.params.values()["shapes"] != before
 
 
-def _cases() -> Iterator[tuple[str, str, Callable[[Clock], Timed]]]:
+def _cases() -> Iterator[tuple[str, str, Callable[[GpuTimer], Timed]]]:
     def text(size: Size) -> str:
         return f"{size[0]}x{size[1]}"
 
@@ -139,7 +139,7 @@ def _cases() -> Iterator[tuple[str, str, Callable[[Clock], Timed]]]:
         yield "a frame of dragging a lens", f"{text((side, side))} cells", partial(_editing, side=side)
 
 
-def part_times(clock: Clock, starting: Callable[[str], None]) -> Iterator[PartTime]:
+def part_times(clock: GpuTimer, starting: Callable[[str], None]) -> Iterator[PartTime]:
     for part, case, timed in _cases():
         starting(part)
         seconds, correct = timed(clock)

@@ -8,12 +8,12 @@ from typing import Any
 
 from app.config.knob_ranges import clamp
 from app.drawing.geometry import Size
-from app.errors import MISTAKES
-from app.export.offscreen import Camera
-from app.quality.autosize import Fitter
+from app.errors import USER_ERRORS
+from app.export.offscreen import OffscreenRenderer
+from app.quality.autosize import AutoSizer
 from app.session.session import Session
 from app.shows.presets import Preset, load_preset
-from compute.timing.timer import Clock
+from compute.timing.timer import GpuTimer
 
 SMALL = (640, 480)
 LARGE = (1920, 1080)
@@ -22,19 +22,19 @@ _WARM_UP_BUDGETS = 16
 _TRIES = 8
 
 
-class Playing:
+class RunningPreset:
     """A preset that has been playing itself for a while."""
 
-    def __init__(self, clock: Clock, preset: Preset, warm_up: int | None = None) -> None:
-        self.session = Session(clock.gpu, preset, live=True, size_for=Fitter(clock.gpu).size_for)
-        self._camera = Camera(self.session)
+    def __init__(self, clock: GpuTimer, preset: Preset, warm_up: int | None = None) -> None:
+        self.session = Session(clock.gpu, preset, live=True, size_for=AutoSizer(clock.gpu).size_for)
+        self._camera = OffscreenRenderer(self.session)
         self.session.apply("attract", 1)
         usual = round(_WARM_UP_BUDGETS * clock.budget * self.session.scene.rate)
         self.session.advance(usual if warm_up is None else warm_up, shown=False)
 
     def frame(self, size: Size) -> None:
         self.session.advance(1, shown=True)
-        self._camera.expose(size, 1 / self.session.scene.rate)
+        self._camera.render_frame(size, 1 / self.session.scene.rate)
         self.session.gpu.collect()
 
 
@@ -48,8 +48,8 @@ class PresetTimes:
     """To start it afresh and finish its first frame, with its shaders compiled."""
 
 
-def preset_times(clock: Clock, name: str) -> PresetTimes:
-    playing = Playing(clock, load_preset(name))
+def preset_times(clock: GpuTimer, name: str) -> PresetTimes:
+    playing = RunningPreset(clock, load_preset(name))
     small, large = (1e3 * clock.typical(partial(playing.frame, size)) for size in (SMALL, LARGE))
 
     def switch() -> None:
@@ -60,7 +60,7 @@ def preset_times(clock: Clock, name: str) -> PresetTimes:
 
 
 @dataclass(frozen=True)
-class Record:
+class OriginalRecord:
     """What an original held, and the preset that follows it."""
 
     what: str
@@ -77,9 +77,9 @@ def _grid(cells: int) -> dict[str, Any]:
 
 
 RECORDS = (
-    Record("rp2040 balls", 5_050, 30, "galton-rp2040", lambda balls: {"balls": balls}, 140),
-    Record("rp2350 balls", 16_900, 60, "galton-rp2350", lambda balls: {"balls": balls}, 280),
-    Record("pond cells", 85 * 85, 30, "pond", _grid, 10),
+    OriginalRecord("rp2040 balls", 5_050, 30, "galton-rp2040", lambda balls: {"balls": balls}, 140),
+    OriginalRecord("rp2350 balls", 16_900, 60, "galton-rp2350", lambda balls: {"balls": balls}, 280),
+    OriginalRecord("pond cells", 85 * 85, 30, "pond", _grid, 10),
 )
 
 
@@ -91,7 +91,7 @@ class Capacity:
     original_fps: int
 
 
-def capacity(clock: Clock, record: Record) -> Capacity:
+def capacity(clock: GpuTimer, record: OriginalRecord) -> Capacity:
     """The largest size that was seen to take under a sixtieth of a second a frame, at 640x480."""
     preset = load_preset(record.preset)
     held = 0
@@ -101,7 +101,7 @@ def capacity(clock: Clock, record: Record) -> Capacity:
     for _ in range(_TRIES):
         try:
             load = 60 * _frame_seconds(clock, preset.with_values(record.values(size), "bench"), record.warm_up)
-        except MISTAKES:
+        except USER_ERRORS:
             break
         finally:
             clock.gpu.collect()
@@ -118,6 +118,6 @@ def capacity(clock: Clock, record: Record) -> Capacity:
     return Capacity(record.what, held, record.original, record.original_fps)
 
 
-def _frame_seconds(clock: Clock, preset: Preset, warm_up: int) -> float:
-    playing = Playing(clock, preset, warm_up)
+def _frame_seconds(clock: GpuTimer, preset: Preset, warm_up: int) -> float:
+    playing = RunningPreset(clock, preset, warm_up)
     return clock.typical(lambda: playing.frame(SMALL))

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from compute.driver import GpuError
-from compute.timing.timer import Clock
-from compute.timing.workloads import Kind
+from compute.timing.timer import GpuTimer
+from compute.timing.workloads import WorkloadKind
 
 _COPY_BYTES = 256 << 20  # well past any cache
 
@@ -22,7 +22,7 @@ class KernelRate:
     correct: bool
 
 
-def copy_bandwidth(clock: Clock) -> float:
+def copy_bandwidth(clock: GpuTimer) -> float:
     """Bytes read and written in a second."""
     ctx = clock.gpu.ctx
     length = min(_COPY_BYTES, clock.gpu.memory // 4)
@@ -31,7 +31,7 @@ def copy_bandwidth(clock: Clock) -> float:
     return 2 * length / clock.typical(lambda: ctx.copy_buffer(target, source))
 
 
-def kernel_rates(clock: Clock, kind: Kind, bandwidth: float) -> Iterator[KernelRate]:
+def kernel_rates(clock: GpuTimer, kind: WorkloadKind, bandwidth: float) -> Iterator[KernelRate]:
     """Larger and larger, while a step stays short and memory lasts."""
     for size in kind.sizes:
         try:
@@ -45,7 +45,7 @@ def kernel_rates(clock: Clock, kind: Kind, bandwidth: float) -> Iterator[KernelR
             return
 
 
-def _rates(clock: Clock, kind: Kind, size: int, bandwidth: float) -> list[KernelRate]:
+def _rates(clock: GpuTimer, kind: WorkloadKind, size: int, bandwidth: float) -> list[KernelRate]:
     workload = kind.build(clock.gpu, size)
     rates = {steps: size * steps / clock.typical(partial(workload.advance, steps)) for steps in kind.batches}
     correct = workload.check(sum(kind.batches))

@@ -12,7 +12,7 @@ from app.export.render import Outputs, render
 from app.gpu_setup.glfw_init import has_display
 from app.session.session import Session
 from app.shows.presets import load_preset
-from compute.timing.timer import Clock
+from compute.timing.timer import GpuTimer
 from hw_bridge.launcher import module_command
 
 
@@ -37,18 +37,18 @@ def start_up(tries: int) -> StartUp:
 
 
 @dataclass(frozen=True)
-class Export:
+class ExportSpeed:
     preset: str
     format: str
     times_real_time: float
 
 
-def exports(clock: Clock) -> list[Export]:
+def exports(clock: GpuTimer) -> list[ExportSpeed]:
     formats = ["gif", "mp4"] if find_spec("av") else ["gif"]
     return [_export(clock, name, suffix) for name in ("galton", "pond") for suffix in formats]
 
 
-def _export(clock: Clock, name: str, suffix: str) -> Export:
+def _export(clock: GpuTimer, name: str, suffix: str) -> ExportSpeed:
     session = Session(clock.gpu, load_preset(name))
     session.apply("attract", 1)
     session.advance(300, shown=False)
@@ -57,4 +57,4 @@ def _export(clock: Clock, name: str, suffix: str) -> Export:
         outputs = Outputs(video=Path(folder, f"bench.{suffix}"))
         render(session, 1, outputs)
         seconds = clock.once(lambda: render(session, steps, outputs))
-    return Export(name, suffix, steps / session.scene.rate / seconds)
+    return ExportSpeed(name, suffix, steps / session.scene.rate / seconds)

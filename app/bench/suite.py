@@ -10,12 +10,12 @@ from app.bench.frames import RECORDS, capacity, preset_times
 from app.bench.kernels import copy_bandwidth, kernel_rates
 from app.bench.startup import exports, start_up
 from app.gpu_setup.tuning import Tuning
-from compute.timing.timer import Clock
+from compute.timing.timer import GpuTimer
 from compute.timing.workloads import KINDS
 
 
 def measure(
-    clock: Clock, tuning: Tuning, parts: Collection[str], presets: Iterable[str], starting: Callable[[str], None]
+    clock: GpuTimer, tuning: Tuning, parts: Collection[str], presets: Iterable[str], starting: Callable[[str], None]
 ) -> dict[str, Any]:
     """`starting` hears of each thing as its timing begins."""
     results: dict[str, Any] = {"gpu": clock.gpu.name, "cores": os.cpu_count()}

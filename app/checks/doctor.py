@@ -19,7 +19,7 @@ from app.config.device_settings import DeviceSettings
 from app.devices.manager import Devices
 from app.gpu_setup import glfw_init
 from hw_bridge.controls import BUTTONS, CONTROLS
-from hw_bridge.managers import Event
+from hw_bridge.managers import TimedReading
 from hw_bridge.midi.decoding import Message
 
 _COLOURS = {"ok": "green", "note": "yellow", "fault": "bold red"}
@@ -62,7 +62,7 @@ def _wait_for_devices(devices: Devices, boards: int) -> None:
         _events(devices)
 
 
-def _events(devices: Devices) -> list[Event]:
+def _events(devices: Devices) -> list[TimedReading]:
     time.sleep(0.02)
     if devices.gamepads.working:
         glfw.poll_events()
@@ -80,7 +80,7 @@ class _Watch:
         self._gauges = {name: Text("-", "dim") for name in CONTROLS if name != "touch"}
         self._totals: defaultdict[str, float] = defaultdict(float)
         self._last_midi = ""
-        devices.midi.overhear = self._overhear
+        devices.midi.on_raw_message = self._overhear
 
     def say(self, findings: Iterable[Finding]) -> None:
         for part, verdict, text in findings:
@@ -119,7 +119,7 @@ class _Watch:
         if message.kind != "other":
             self._last_midi = str(message)
 
-    def _show(self, event: Event) -> None:
+    def _show(self, event: TimedReading) -> None:
         control, value, kind = event.reading
         if control.startswith("bank."):
             control = f"bank {int(control.removeprefix('bank.')) + 1}"

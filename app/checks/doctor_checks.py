@@ -8,12 +8,12 @@ import glfw
 from serial.tools.list_ports import comports
 
 from app.devices.evdev import input_devices
-from app.devices.gamepads import JoystickHub
+from app.devices.gamepads import GamepadManager
 from app.devices.manager import Devices
 from app.gpu_setup.glfw_init import has_display
-from app.gpu_setup.list_gpus import survey
+from app.gpu_setup.list_gpus import check_every_gpu
 from app.gpu_setup.selection import failure
-from app.gpu_setup.selfcheck_cache import Verdict
+from app.gpu_setup.selfcheck_cache import SelfCheckResult
 from app.live.window.fullscreen import monitor_name
 from app.sound import openmpt
 from app.sound.speaker import default_output
@@ -37,10 +37,10 @@ def machine() -> Iterator[Finding]:
 
 
 def _graphics() -> Iterator[Finding]:
-    results = list(survey(with_window=has_display()))
-    usable = [result.renderer for result in results if isinstance(result, Verdict) and not result.fault]
+    results = list(check_every_gpu(with_window=has_display()))
+    usable = [result.renderer for result in results if isinstance(result, SelfCheckResult) and not result.fault]
     for result in results:
-        if not isinstance(result, Verdict):
+        if not isinstance(result, SelfCheckResult):
             yield Finding("GL", "note" if usable else "fault", str(result))
         elif result.fault:
             yield Finding("GL", "fault", f"{failure(result)} It is not used. Update or change its driver.")
@@ -51,7 +51,7 @@ def _graphics() -> Iterator[Finding]:
             yield Finding("GL", "ok", _passing(result))
 
 
-def _passing(verdict: Verdict) -> str:
+def _passing(verdict: SelfCheckResult) -> str:
     return f"{verdict.renderer}, OpenGL {verdict.driver}, passes the self-check."
 
 
@@ -114,7 +114,7 @@ def devices(found: Devices, midi: Sequence[str]) -> Iterator[Finding]:
     yield from _gamepads(found.gamepads)
 
 
-def _gamepads(hub: JoystickHub) -> Iterator[Finding]:
+def _gamepads(hub: GamepadManager) -> Iterator[Finding]:
     if not hub.wanted:
         return
     for state in hub.states.values():

@@ -7,13 +7,13 @@ from difflib import SequenceMatcher
 from itertools import takewhile
 from pathlib import Path
 
-from app.errors import MISTAKES, UserError
+from app.errors import USER_ERRORS, UserError
 from app.export.render import Outputs, render, start
-from app.gpu_setup.selection import Graphics
+from app.gpu_setup.selection import SelectedGpu
 from app.scenes import scene_class
 from app.scenes.base import by_verb
-from app.session.playlist import SWITCHES, placed
-from app.session.recording import Entry, Recording, read_recording
+from app.session.playlist import SWITCHES, insert_preset
+from app.session.recording import RecordedEvent, Recording, read_recording
 from app.session.snapshot import Snapshot
 from app.shows.presets import Preset, built_in_names, load_preset
 from app.shows.show import load_show
@@ -22,12 +22,12 @@ from compute.gpu import Gpu
 _OWN_PRESET = "To check it against a preset of your choice, add --preset NAME."
 
 
-def rehearse_events(path: Path, preset: Preset | None) -> str:
+def dry_run_events(path: Path, preset: Preset | None) -> str:
     """Returns the kind of file. One that does not name its preset must play on `preset`, or on some built-in one."""
     recording = read_recording(path)
     if not (recording.header or recording.events):
         raise UserError(f"{path}: there are no events in it.")
-    gpu = Graphics().gpu
+    gpu = SelectedGpu().gpu
     if recording.header:
         recorded = recording.header.resolve(path)
         if preset and preset.scene != recorded.scene:
@@ -44,9 +44,9 @@ def rehearse_events(path: Path, preset: Preset | None) -> str:
     return "event file"
 
 
-def rehearse_snapshot(path: Path, preset: Preset | None) -> str:
+def dry_run_snapshot(path: Path, preset: Preset | None) -> str:
     """Returns the kind of file. One of bare arrays must load into `preset`, or into some built-in one."""
-    gpu = Graphics().gpu
+    gpu = SelectedGpu().gpu
     resume = Snapshot(path, gpu.memory).resume
     if resume and not preset:
         preset = resume.resolve(path)
@@ -71,7 +71,7 @@ def _first_fault_unless_one_works(presets: Sequence[Preset], attempt: Callable[[
     for preset in presets:
         try:
             attempt(preset)
-        except MISTAKES as error:
+        except USER_ERRORS as error:
             faults.append(str(error))
         else:
             return ""
@@ -81,21 +81,21 @@ def _first_fault_unless_one_works(presets: Sequence[Preset], attempt: Callable[[
 def _play(gpu: Gpu, preset: Preset, recording: Recording) -> None:
     session, _ = start(gpu, preset, {})
     if not recording.header and any(event.control in SWITCHES for event in recording.events):
-        recording = replace(recording, show=placed(preset, load_show().presets)[0])
+        recording = replace(recording, show=insert_preset(preset, load_show().presets)[0])
     at_once = [event._replace(step=session.step) for event in recording.events]
     render(session, 1, Outputs(), replace(recording, events=at_once))
 
 
-def _likeness(preset: Preset, events: Sequence[Entry]) -> float:
+def _likeness(preset: Preset, events: Sequence[RecordedEvent]) -> float:
     """How nearly its scene knows the names that are used before the first switch, misspelt or not."""
     scene = scene_class(preset.scene)
-    known = [*scene.declared.model_fields, *by_verb(scene.commands)]
+    known = [*scene.params_type.model_fields, *by_verb(scene.commands)]
     opening = takewhile(lambda event: event.control not in (*SWITCHES, "preset"), events)
     used = {_name_in(event) for event in opening}
     return sum(max((SequenceMatcher(None, name, each).ratio() for each in known), default=0) for name in used if name)
 
 
-def _name_in(event: Entry) -> str:
+def _name_in(event: RecordedEvent) -> str:
     if event.control != "command":
         return event.control.partition(".")[2]
     words = re.findall(r"\w+", event.value.removeprefix("set "))

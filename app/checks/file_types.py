@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from app.config.files import naming, read_toml
+from app.config.files import os_errors_as_user_errors, read_toml
 
 _BY_SUFFIX = {
     ".npz": "snapshot",
@@ -48,7 +48,7 @@ def kind_of(path: Path) -> str:
     suffix = path.suffix.lower()
     if suffix == ".toml":
         return _kind_of_toml(path)
-    with naming(path), path.open("rb") as file:
+    with os_errors_as_user_errors(path), path.open("rb") as file:
         opening = file.read(_OPENING_BYTES).decode("utf-8-sig", "replace")
     if suffix in _BY_SUFFIX:
         return _BY_SUFFIX[suffix]
@@ -64,7 +64,7 @@ def kind_of(path: Path) -> str:
 
 
 def _kind_of_folder(folder: Path) -> str:
-    with naming(folder):
+    with os_errors_as_user_errors(folder):
         suffixes = [path.suffix.lower() for path in folder.iterdir()]
     return "folder of sprites" if suffixes.count(".png") > suffixes.count(".txt") else "folder of levels"
 

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from app.checks.dry_run import rehearse_events, rehearse_snapshot
+from app.checks.dry_run import dry_run_events, dry_run_snapshot
 from app.checks.file_types import kind_of
 from app.config.files import read_text
 from app.config.scores import read_scores
@@ -13,7 +13,7 @@ from app.devices.firmware_install import checked_pins
 from app.devices.profile_lint import dead_bindings
 from app.devices.profiles import load_profile
 from app.drawing.text import check_letters
-from app.drawing.translator import Wording
+from app.drawing.translator import Translator
 from app.errors import UserError
 from app.languages.extract import phrases
 from app.languages.language import load_language, parse_catalogue
@@ -49,7 +49,7 @@ def _check_catalogue(path: Path) -> None:
     language = load_language(path.name, path.parent, path)
     listed = parse_catalogue(read_text(path), path)
     needed = [english for english in phrases() if english in listed]
-    _refuse(path.parent, catalogue_faults(language, Wording(languages=(language,)), needed))
+    _refuse(path.parent, catalogue_faults(language, Translator(languages=(language,)), needed))
 
 
 def _refuse(path: Path, faults: Iterable[str]) -> None:
@@ -98,7 +98,7 @@ _CHECKS: dict[str, Callable[[Path], object]] = {
     "font": lambda path: check_letters("", path, path),
     "pins file": checked_pins,
 }
-_REHEARSALS = {"event file": rehearse_events, "snapshot": rehearse_snapshot}
+_REHEARSALS = {"event file": dry_run_events, "snapshot": dry_run_snapshot}
 
 
 def _or_built_in(path: Path) -> Path:

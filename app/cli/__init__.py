@@ -26,7 +26,7 @@ def _default(
 
 
 def main() -> None:
-    from app.errors import explaining
+    from app.errors import exit_on_user_error
 
-    with explaining():
+    with exit_on_user_error():
         cli(prog_name="pegpond")

@@ -12,7 +12,7 @@ from app.cli.options import GpuName
 commands = typer.Typer()
 
 
-class Part(StrEnum):
+class BenchPart(StrEnum):
     TUNING = "tuning"
     KERNELS = "kernels"
     CAPACITY = "capacity"
@@ -25,7 +25,7 @@ class Part(StrEnum):
 def bench(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object instead of tables.")] = False,
     quick: Annotated[bool, typer.Option("--quick", help="Smaller sizes and rougher figures.")] = False,
-    only: Annotated[list[Part] | None, typer.Option(help="Run just this part. Repeatable.")] = None,
+    only: Annotated[list[BenchPart] | None, typer.Option(help="Run just this part. Repeatable.")] = None,
     every_preset: Annotated[bool, typer.Option("--every-preset", help="Time every tank, not a sample.")] = False,
     gpu: GpuName = None,
 ) -> None:
@@ -35,16 +35,16 @@ def bench(
     from app.bench.report import print_results
     from app.bench.sample_presets import sampled_names
     from app.bench.suite import measure
-    from app.gpu_setup.selection import Graphics
+    from app.gpu_setup.selection import SelectedGpu
     from app.shows.presets import built_in_names
-    from compute.timing.timer import Clock
+    from compute.timing.timer import GpuTimer
 
-    graphics = Graphics(wanted=gpu)
-    clock = Clock(graphics.gpu, budget=0.03 if quick else 0.3)
+    graphics = SelectedGpu(wanted=gpu)
+    clock = GpuTimer(graphics.gpu, budget=0.03 if quick else 0.3)
     presets = built_in_names() if every_preset else sampled_names()
     with Console(stderr=True).status("Timing", refresh_per_second=2) as status:
         results = measure(
-            clock, graphics.tuning, only or list(Part), presets, lambda name: status.update(f"Timing {name}")
+            clock, graphics.tuning, only or list(BenchPart), presets, lambda name: status.update(f"Timing {name}")
         )
     if as_json:
         print(json.dumps(results))

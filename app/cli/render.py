@@ -50,21 +50,21 @@ def render(
     language: Language = None,
 ) -> None:
     """Run without a display, and write files."""
-    from app.config.file_tracking import note_source, noting_sources
+    from app.config.file_tracking import track_file, tracking_files
     from app.config.params import assignments
     from app.export import render as offline
-    from app.gpu_setup.selection import Graphics
+    from app.gpu_setup.selection import SelectedGpu
     from app.shows.presets import load_preset
     from app.shows.show import load_show
 
     outputs = offline.Outputs(save, png, video, wav, csv, probes, landings)
-    graphics = Graphics(wanted=gpu)
-    with noting_sources() as sources:
+    graphics = SelectedGpu(wanted=gpu)
+    with tracking_files() as sources:
         chosen = None if preset is None else load_preset(preset)
         given = assignments(values or ())
         pixels = parse_size(size)
         if events:
-            note_source(events)
+            track_file(events)
         session, recording = offline.start(
             graphics.gpu,
             chosen,
@@ -79,10 +79,10 @@ def render(
             with_tables=bool(csv or probes),
         )
         if listen:
-            from app.devices.audio_input import accompany
+            from app.devices.audio_input import attach_sound_file
 
-            note_source(listen)
-            accompany(session, listen, heard=not recording)
+            track_file(listen)
+            attach_sound_file(session, listen, heard=not recording)
         if recording and steady:
             recording = replace(recording, marks=[])
         with progress_bar(offline.count_steps(session, steps, recording), graphics.tuning.if_worth_it) as progress:

@@ -13,7 +13,6 @@ from app.cli.options import (
     Listen,
     Midi,
     MidiOut,
-    Monitor,
     Osc,
     Rotation,
     Seed,
@@ -23,6 +22,7 @@ from app.cli.options import (
     SizeText,
     Status,
     Values,
+    WindowRenderer,
     parse_size,
 )
 from app.live.options import Options
@@ -49,7 +49,7 @@ def run(
     status: Status = None,
     settings: Settings = None,
     seconds: Annotated[float | None, typer.Option(min=0, metavar="N", help="Stop after this long.")] = None,
-    monitor: Monitor = None,
+    monitor: WindowRenderer = None,
     rotation: Rotation = None,
     size: SizeText = None,
     seed: Seed = None,
@@ -86,26 +86,26 @@ def run(
         return
 
     from app.gpu_setup.glfw_init import has_display
-    from app.live.launch import run_at_desk
-    from app.live.loaded_show import load_programme
+    from app.live.launch import run_windowed
+    from app.live.loaded_show import load_for_run
 
-    programme = load_programme(options)
+    loaded_show = load_for_run(options)
     if has_display():
-        run_at_desk(programme, options)
+        run_windowed(loaded_show, options)
     else:
-        _preview(programme.show.presets[programme.first], options)
+        _preview(loaded_show.show.presets[loaded_show.first], options)
 
 
 def _preview(preset: "Preset", options: Options) -> None:
     from app.cli.render import progress_bar
     from app.config.files import numbered
     from app.export.render import Outputs, render
-    from app.gpu_setup.selection import Graphics
+    from app.gpu_setup.selection import SelectedGpu
     from app.session.session import Session
 
     path = next(name for name in numbered(Path("pegpond-preview.gif")) if not name.exists())
     print(f"There is no display, so a preview of {preset.name} goes to {path} instead.", file=sys.stderr)
-    session = Session(Graphics(wanted=options.gpu).gpu, preset, options.seed)
+    session = Session(SelectedGpu(wanted=options.gpu).gpu, preset, options.seed)
     session.apply("attract", 1)
     steps = max(round(min(options.seconds or _PREVIEW_SECONDS, _PREVIEW_SECONDS) * session.scene.rate), 1)
     with progress_bar(steps) as progress:

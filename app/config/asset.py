@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from app.config.files import naming
+from app.config.files import os_errors_as_user_errors
 
 if sys.platform == "win32":
     from pathlib import WindowsPath as _LocalPath
@@ -11,7 +11,7 @@ else:
     from pathlib import PosixPath as _LocalPath
 
 
-class LoadedFile(_LocalPath):
+class Asset(_LocalPath):
     """What is drawn from it is cached by its path, so a file that was replaced must not equal the one before.
 
     It holds its bytes, so that the last good show can still be drawn once the file is broken or gone.
@@ -20,9 +20,9 @@ class LoadedFile(_LocalPath):
     _data = b""
 
     @classmethod
-    def load(cls, path: Path) -> "LoadedFile":
+    def load(cls, path: Path) -> "Asset":
         loaded = cls(path)
-        with naming(path):
+        with os_errors_as_user_errors(path):
             loaded._data = path.read_bytes()
         return loaded
 

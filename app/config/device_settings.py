@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import Field, ValidationInfo, field_validator
 
 from app.config.schema import Model
-from app.errors import unknown
+from app.errors import unknown_name_message
 from hw_bridge import PROFILES
 from hw_bridge.boards.baud import port_and_baud
 from hw_bridge.controls import BUTTONS
@@ -50,7 +50,7 @@ class DeviceSettings(Model):
         allowed = (*BUTTONS, "flick", "none")
         for control in controls:
             if control not in allowed:
-                raise ValueError(unknown("button", control, allowed))
+                raise ValueError(unknown_name_message("button", control, allowed))
         return controls
 
     @field_validator("profiles")
@@ -59,5 +59,5 @@ class DeviceSettings(Model):
         built_in = {path.stem: path for path in sorted(PROFILES.glob("*.toml"))}
         for path in paths:
             if not path.suffix and str(path) not in built_in:
-                raise ValueError(f"{unknown('profile', str(path), built_in)} Or give a .toml file's path.")
+                raise ValueError(f"{unknown_name_message('profile', str(path), built_in)} Or give a .toml file's path.")
         return tuple(built_in.get(str(path)) or (info.context or Path.cwd()) / path.expanduser() for path in paths)

@@ -18,20 +18,20 @@ Digest = tuple[tuple[str, bytes], ...] | None
 
 
 @dataclass(frozen=True)
-class Sources:
+class TrackedFiles:
     stamps: dict[Path, Stamp] = field(default_factory=dict)
     """Each was taken before its file was read, so that no edit goes unnoticed."""
     texts: dict[str, str] = field(default_factory=dict)
     """Of presets, shows and settings, by path. One that is here already is read in place of its file."""
 
 
-_noting: ContextVar[Sources | None] = ContextVar("sources", default=None)
+_noting: ContextVar[TrackedFiles | None] = ContextVar("sources", default=None)
 
 
 @contextmanager
-def noting_sources(texts: Mapping[str, str] | None = None) -> Iterator[Sources]:
+def tracking_files(texts: Mapping[str, str] | None = None) -> Iterator[TrackedFiles]:
     """Collects every `UserPath` that this thread validates, and every text that it reads."""
-    sources = Sources(texts=dict(texts or {}))
+    sources = TrackedFiles(texts=dict(texts or {}))
     token = _noting.set(sources)
     try:
         yield sources
@@ -39,7 +39,7 @@ def noting_sources(texts: Mapping[str, str] | None = None) -> Iterator[Sources]:
         _noting.reset(token)
 
 
-def note_source(path: Path) -> None:
+def track_file(path: Path) -> None:
     sources = _noting.get()
     if sources and path.absolute() not in sources.stamps:
         sources.stamps[path.absolute()] = stamp_of(path)

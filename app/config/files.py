@@ -14,7 +14,7 @@ from typing import Any
 
 import platformdirs
 
-from app.config.file_tracking import note_source, noted_texts
+from app.config.file_tracking import noted_texts, track_file
 from app.errors import UserError
 
 MOST_TEXT_BYTES = 4 << 20
@@ -22,12 +22,12 @@ MOST_TEXT_BYTES = 4 << 20
 _LOCK_SECONDS = 5
 
 
-def folders() -> platformdirs.api.PlatformDirsABC:
+def user_dirs() -> platformdirs.api.PlatformDirsABC:
     return platformdirs.PlatformDirs("pegpond", appauthor=False)
 
 
 @contextmanager
-def naming(path: Path) -> Iterator[None]:
+def os_errors_as_user_errors(path: Path) -> Iterator[None]:
     """Turn the ways in which a file can fail into a message."""
     try:
         yield
@@ -38,11 +38,11 @@ def naming(path: Path) -> Iterator[None]:
 
 
 def read_text(path: Path) -> str:
-    note_source(path)
+    track_file(path)
     texts = noted_texts()
     key = str(path.absolute())
     if key not in texts:
-        with naming(path), path.open(encoding="utf-8-sig") as file:
+        with os_errors_as_user_errors(path), path.open(encoding="utf-8-sig") as file:
             text = file.read(MOST_TEXT_BYTES + 1)
         if len(text) > MOST_TEXT_BYTES:
             raise UserError(f"{path}: the file is past the limit of 4 MiB.")
@@ -52,7 +52,7 @@ def read_text(path: Path) -> str:
 
 def is_readable(path: Path) -> bool:
     """Whether `read_text` would find a file."""
-    note_source(path)
+    track_file(path)
     return path.is_file() or str(path.absolute()) in noted_texts()
 
 
@@ -91,7 +91,7 @@ def is_stream(path: Path) -> bool:
 
 def check_replaceable(path: Path) -> None:
     """Renaming over a file asks only its folder's permission, so the file's own is asked here."""
-    with naming(path):
+    with os_errors_as_user_errors(path):
         if path.is_dir():
             raise UserError(f"{path}: this is a folder, and a file name is needed.")
         if path.is_file() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
@@ -104,10 +104,10 @@ def numbered(path: Path) -> Iterator[Path]:
     yield from (path.with_stem(f"{path.stem}-{number}") for number in count(2))
 
 
-def set_aside(path: Path, why: str) -> Path:
+def rename_to_backup(path: Path, why: str) -> Path:
     """Rename a file that cannot be added to, so that a new one can be begun."""
     names = numbered(path.with_stem(f"{path.stem}-{why}-{time.strftime('%Y%m%d-%H%M%S')}"))
-    with naming(path):
+    with os_errors_as_user_errors(path):
         return path.rename(next(name for name in names if not name.exists()))
 
 
@@ -116,24 +116,24 @@ def locked(path: Path) -> Iterator[None]:
     """While one process reads `path`, changes it and writes it back, the others wait."""
     from filelock import FileLock  # slow to import, and most commands never need it
 
-    with naming(path), FileLock(path.with_suffix(".lock"), timeout=_LOCK_SECONDS):
+    with os_errors_as_user_errors(path), FileLock(path.with_suffix(".lock"), timeout=_LOCK_SECONDS):
         yield
 
 
 @contextmanager
-def replacing(path: Path, durable: bool = True) -> Iterator[Path]:
+def atomic_write(path: Path, durable: bool = True) -> Iterator[Path]:
     """Yields a file to write, which takes the place of `path` only once it is whole.
 
     `durable` waits for the disk, without which a power cut can still leave an empty file.
     """
     check_replaceable(path)
     if is_stream(path):
-        with naming(path):
+        with os_errors_as_user_errors(path):
             yield path
         return
     target = path.resolve()
     draft = target.with_name(f".{target.stem}.{os.getpid()}{target.suffix}")
-    with naming(path):
+    with os_errors_as_user_errors(path):
         try:
             draft.write_bytes(b"")
             yield draft
@@ -149,18 +149,18 @@ def replacing(path: Path, durable: bool = True) -> Iterator[Path]:
 
 def write_text(path: Path, text: str, durable: bool = True) -> None:
     """Replace `path` whole, making its folder if need be."""
-    with naming(path):
+    with os_errors_as_user_errors(path):
         path.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(path, durable) as draft:
+    with atomic_write(path, durable) as draft:
         draft.write_text(text, encoding="utf-8")
 
 
 def write_csv(path: Path, rows: Iterable[Sequence[object]]) -> None:
     """Into a draft or a stream. What a stream's file holds already is kept."""
     with path.open("a", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows([inert(cell) for cell in row] for row in rows)
+        csv.writer(file).writerows([escape_csv_formula(cell) for cell in row] for row in rows)
 
 
-def inert(cell: object) -> object:
+def escape_csv_formula(cell: object) -> object:
     """A spreadsheet would run text that starts like a formula."""
     return f"'{cell}" if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageFile, ImageOps
 from PIL.ExifTags import Base as Tag
 
-from app.config.files import naming
+from app.config.files import os_errors_as_user_errors
 from app.errors import UserError
 
 _PACKED_GREYS = {"L;2": 85, "L;4": 17}
@@ -23,7 +23,11 @@ _WHITE_IS_ZERO = 0
 
 def read_image(path: Path, role: str, size: tuple[int, int] | None = None, only: str | None = None) -> Image.Image:
     """`role` is what messages call it. It must have the `size` and be of the format `only`, where those are given."""
-    with naming(path), io.BytesIO(path.read_bytes()) as file, warnings.catch_warnings(action="ignore"):
+    with (
+        os_errors_as_user_errors(path),
+        io.BytesIO(path.read_bytes()) as file,
+        warnings.catch_warnings(action="ignore"),
+    ):
         warnings.simplefilter("error", Image.DecompressionBombWarning)
         try:
             image = _as_rgba(Image.open(file, formats=[only] if only else None), file)

@@ -11,7 +11,7 @@ def clamp(value: float, low: float, high: float) -> float:
 
 
 @dataclass(frozen=True)
-class Rotary:
+class NumericRange:
     """A number. A pot and an encoder both span `sweep`. Only a typed value goes beyond, as far as `ends`."""
 
     label: str
@@ -22,7 +22,7 @@ class Rotary:
     whole: bool
     figure: bool = True
 
-    def limited(self, low: float, high: float) -> "Rotary":
+    def limited(self, low: float, high: float) -> "NumericRange":
         if self.whole and math.ceil(low) <= high:
             low, high = math.ceil(low), math.floor(high)
         return replace(self, ends=(low, high), sweep=(low, high))
@@ -73,7 +73,7 @@ class Rotary:
 
 
 @dataclass(frozen=True)
-class Selector:
+class ChoiceRange:
     """One of a few words, or on and off."""
 
     label: str
@@ -90,4 +90,4 @@ class Selector:
         return self.choices[(self.choices.index(value) + clicks) % len(self.choices)]
 
 
-Dial = Rotary | Selector
+KnobRange = NumericRange | ChoiceRange

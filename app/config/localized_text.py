@@ -6,14 +6,14 @@ from functools import partial
 
 from pydantic import BeforeValidator
 
-from app.config.schema import brief
+from app.config.schema import short_repr
 
 Text = str | dict[str, str]
 _CODE = re.compile(r"([A-Za-z]{2,3})(?:[-_]([A-Za-z]{4}))?(?:[-_]([A-Za-z]{2}|\d{3}))?")
 
 
 def phrase(english: str) -> str:
-    """Marks words for the catalogues. A literal that goes straight to `Wording.tr` needs no mark."""
+    """Marks words for the catalogues. A literal that goes straight to `Translator.tr` needs no mark."""
     return english
 
 
@@ -21,7 +21,7 @@ def language_code(written: str) -> str:
     """In gettext's spelling: "PT-br" gives "pt_BR"."""
     found = _CODE.fullmatch(written.strip())
     if not found:
-        raise ValueError(f'unknown language {brief(written)}. Write a code such as "es" or "pt_BR".')
+        raise ValueError(f'unknown language {short_repr(written)}. Write a code such as "es" or "pt_BR".')
     language, script, region = found.groups(default="")
     return "_".join(filter(None, [language.lower(), script.title(), region.upper()]))
 
@@ -44,7 +44,7 @@ def _checked(letters: int, text: object) -> Text:
 def _plain(letters: int, text: object, where: str) -> str:
     if not isinstance(text, str):
         table = "" if where else ', or a table such as { en = "Waves", es = "Ondas" }'
-        raise ValueError(f"{where}should be text in quotes{table}, not {brief(text)}")
+        raise ValueError(f"{where}should be text in quotes{table}, not {short_repr(text)}")
     if len(text) > letters:
-        raise ValueError(f"{where}should have at most {letters} characters, not {brief(text)}")
+        raise ValueError(f"{where}should have at most {letters} characters, not {short_repr(text)}")
     return text

@@ -5,7 +5,7 @@ from itertools import combinations
 from pathlib import Path
 
 from app.config.file_tracking import files_at
-from app.config.files import is_stream, naming
+from app.config.files import is_stream, os_errors_as_user_errors
 from app.errors import UserError
 
 
@@ -17,7 +17,7 @@ def check_outputs(outputs: Mapping[str, Path | None], inputs: Iterable[Path | No
             raise UserError(f"{path}: each of {option} and {other_option} needs a file of its own.")
     for source in filter(None, inputs):
         for option, path in wanted.items():
-            with naming(source):
+            with os_errors_as_user_errors(source):
                 clashes = [file for file in files_at(source) if _same_file(path, file) and file.is_file()]
             if clashes:
                 raise UserError(f"{option} {path}: this command reads {clashes[0]}, so it needs another name to write.")
@@ -25,7 +25,7 @@ def check_outputs(outputs: Mapping[str, Path | None], inputs: Iterable[Path | No
 
 def check_suffix(option: str, path: Path, suffixes: tuple[str, ...]) -> None:
     """A name may have no ending at all, if `suffixes` has "". A link must lead to the same kind of file."""
-    with naming(path):
+    with os_errors_as_user_errors(path):
         names = [path] if is_stream(path) else [path, path.resolve()]
     for name in names:
         if name.suffix.lower() not in suffixes:
@@ -34,5 +34,5 @@ def check_suffix(option: str, path: Path, suffixes: tuple[str, ...]) -> None:
 
 
 def _same_file(one: Path, other: Path) -> bool:
-    with naming(one):
+    with os_errors_as_user_errors(one):
         return one.samefile(other) if one.exists() and other.exists() else one.resolve() == other.resolve()

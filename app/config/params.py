@@ -9,7 +9,7 @@ from pydantic import Field
 from pydantic.fields import FieldInfo
 
 from app.config.file_tracking import Digest, digest_of
-from app.config.knob_ranges import Dial, Rotary, Selector
+from app.config.knob_ranges import ChoiceRange, KnobRange, NumericRange
 from app.config.localized_text import phrase
 from app.config.schema import Model, UserPath, bounds, is_whole
 from app.errors import UserError
@@ -52,7 +52,7 @@ class Params(Model):
     apparatus: ClassVar[tuple[str, ...]] = ()
     """A preset that changes one of these is another experiment, and inherits no guide or challenge."""
     shaping: ClassVar[tuple[str, ...]] = ()
-    """A running scene takes changes to these, but `for_shape` may then lay its world out anew."""
+    """A running scene takes changes to these, but `for_aspect` may then lay its world out anew."""
 
     def values(self, names: Collection[str] | None = None) -> dict[str, Any]:
         """All of them, or these, as JSON."""
@@ -70,12 +70,12 @@ class Params(Model):
         """The parameters that have no effect beside these values, each with the reason."""
         return {}
 
-    def for_shape(self, aspect: float) -> dict[str, Any]:
+    def for_aspect(self, aspect: float) -> dict[str, Any]:
         """The values that lay the world out for a picture of this width over height, unless the user has set them."""
         return {}
 
-    def without_shape(self, names: Collection[str]) -> Self:
-        """As they were before `for_shape` chose the values of these."""
+    def without_aspect(self, names: Collection[str]) -> Self:
+        """As they were before `for_aspect` chose the values of these."""
         return self.model_validate({name: value for name, value in self if name not in names})
 
     @classmethod
@@ -100,9 +100,9 @@ class Params(Model):
         given = self.model_dump(include=self.model_fields_set)
         return self.parse(given | dict(values), where, folder, within)
 
-    def dials(self) -> dict[str, Dial]:
+    def dials(self) -> dict[str, KnobRange]:
         """The parameters that have a label. A pot's sweep widens to take in the present value."""
-        found: dict[str, Dial] = {}
+        found: dict[str, KnobRange] = {}
         for name, field in type(self).model_fields.items():
             if not isinstance(declared := field.json_schema_extra, dict):
                 continue
@@ -111,15 +111,15 @@ class Params(Model):
                 low, high = dial["sweep"] or ends
                 now = low if (value := getattr(self, name)) is None else value
                 sweep = (min(low, now), max(high, now))
-                found[name] = Rotary(
+                found[name] = NumericRange(
                     dial["label"], ends, sweep, dial["step"], dial["log"], is_whole(field), dial["figure"]
                 )
             else:
-                found[name] = Selector(dial["label"], choices(field), dial["names"])
+                found[name] = ChoiceRange(dial["label"], choices(field), dial["names"])
         return found
 
 
-class WallParams(Params):
+class FullscreenParams(Params):
     """Of a scene that fills the display."""
 
     look: Literal["smooth", "vga8", "vga4"] = param(
@@ -131,18 +131,20 @@ class WallParams(Params):
     clean: bool = param(False, "Only the simulation, with no caption, readout, graph or cursor.")
 
     @property
-    def on_wall(self) -> bool:
+    def is_fullscreen(self) -> bool:
         """False where these parameters choose a pixel scene, on which `look` and `clean` do not act."""
         return True
 
     def unused(self) -> dict[str, str]:
-        return {} if self.on_wall else dict.fromkeys(("look", "clean"), "this is a pixel scene, with its own screen")
+        return (
+            {} if self.is_fullscreen else dict.fromkeys(("look", "clean"), "this is a pixel scene, with its own screen")
+        )
 
-    def dials(self) -> dict[str, Dial]:
+    def dials(self) -> dict[str, KnobRange]:
         """`look` comes last, on a MIDI controller's bank of knobs too."""
         dials = super().dials()
         look = dials.pop("look")
-        return dials | {"look": look} if self.on_wall else dials
+        return dials | {"look": look} if self.is_fullscreen else dials
 
 
 def typed_value(text: str) -> Any:

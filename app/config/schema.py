@@ -17,8 +17,8 @@ from pydantic import (
 )
 from pydantic.fields import FieldInfo
 
-from app.config.file_tracking import note_source
-from app.errors import UserError, unknown
+from app.config.file_tracking import track_file
+from app.errors import UserError, unknown_name_message
 
 VERSION = 1
 """Of every stored format but recordings."""
@@ -28,7 +28,7 @@ _MOST_FAULTS = 8
 def _beside_its_file(path: Path, info: ValidationInfo) -> Path:
     folder: Path = info.context or Path.cwd()
     given = folder / path.expanduser()
-    note_source(given)
+    track_file(given)
     return given.resolve()
 
 
@@ -53,7 +53,7 @@ def number_range(field: FieldInfo) -> str | None:
     return f"a {kind} from {ends[0]:,} to {ends[1]:,}"
 
 
-def brief(value: object) -> str:
+def short_repr(value: object) -> str:
     text = repr(value)
     return text if len(text) <= 60 else f"{text[:57]}..."
 
@@ -81,7 +81,9 @@ class Model(BaseModel):
                 )
             for key in data:
                 if key not in cls.model_fields:
-                    raise ValueError(f"{unknown('key', key, cls.model_fields)} {cls.where_it_goes(key)}".rstrip())
+                    raise ValueError(
+                        f"{unknown_name_message('key', key, cls.model_fields)} {cls.where_it_goes(key)}".rstrip()
+                    )
         return data
 
     @classmethod
@@ -95,7 +97,7 @@ class Model(BaseModel):
         allowed = _range_of(cls, info.field_name or "")
         if not allowed:
             return handler(value)
-        fault = ValueError(f"{brief(value)} is not {allowed}")
+        fault = ValueError(f"{short_repr(value)} is not {allowed}")
         if isinstance(value, bool):
             raise fault
         try:
@@ -123,9 +125,9 @@ def _describe(fault: Mapping[str, Any], within: str) -> str:
     elif fault["type"] == "missing":
         cause = "is missing"
     elif fault["type"] in ("tuple_type", "list_type"):
-        cause = f"should be a list in square brackets, not {brief(fault['input'])}"
+        cause = f"should be a list in square brackets, not {short_repr(fault['input'])}"
         if fault["loc"] and isinstance(fault["loc"][-1], int):
             cause += ". A list of lists is written as [[0.5, 0.5]]"
     else:
-        cause = f"{fault['msg']}, not {brief(fault['input'])}".replace("Input should", "should")
+        cause = f"{fault['msg']}, not {short_repr(fault['input'])}".replace("Input should", "should")
     return f"{key}: {cause}" if key else cause

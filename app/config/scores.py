@@ -9,7 +9,15 @@ from typing import NamedTuple
 import tomlkit
 from pydantic import Field
 
-from app.config.files import folders, locked, naming, read_text, read_toml, set_aside, write_text
+from app.config.files import (
+    locked,
+    os_errors_as_user_errors,
+    read_text,
+    read_toml,
+    rename_to_backup,
+    user_dirs,
+    write_text,
+)
 from app.config.schema import VERSION, Model
 from app.errors import UserError
 
@@ -41,7 +49,7 @@ def _with_scores(best: dict[str, list[int]], scores: list[_Score]) -> dict[str, 
 
 def read_scores(path: Path) -> dict[str, list[int]]:
     """Keys that someone has added are passed over."""
-    with naming(path):
+    with os_errors_as_user_errors(path):
         table = read_toml(path) if path.exists() else {}
     return _ScoreFile.parse({key: table[key] for key in _ScoreFile.model_fields if key in table}, path).best
 
@@ -53,7 +61,7 @@ def _merge(path: Path, scores: list[_Score]) -> dict[str, list[int]]:
             before = read_scores(path)
         except UserError as error:
             log.warning(
-                "%s\nThe file is kept as %s, and scores start afresh.", error, set_aside(path, "unreadable").name
+                "%s\nThe file is kept as %s, and scores start afresh.", error, rename_to_backup(path, "unreadable").name
             )
             before = {}
         best = _with_scores(before, scores)
@@ -66,7 +74,7 @@ def _merge(path: Path, scores: list[_Score]) -> dict[str, list[int]]:
 
 
 def scores_path() -> Path:
-    return folders().user_data_path / "scores.toml"
+    return user_dirs().user_data_path / "scores.toml"
 
 
 class Scores:

@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from app.config.device_settings import DeviceSettings
-from app.config.files import folders, read_toml
+from app.config.files import read_toml, user_dirs
 from app.config.schema import VERSION, Model
 
 
@@ -24,7 +24,7 @@ class Settings(Model):
 
 
 def settings_path() -> Path:
-    return folders().user_config_path / "settings.toml"
+    return user_dirs().user_config_path / "settings.toml"
 
 
 def load_settings(path: Path | None = None) -> Settings:

@@ -12,7 +12,7 @@ from app.scenes.base import Scene
 from app.session.session import Session
 from app.sound.analysis import Heard
 from app.sound.file_input import Soundtrack
-from hw_bridge.managers import Hub, State
+from hw_bridge.managers import DeviceManager, DeviceStatus
 from hw_bridge.readings import Reading
 
 _STALE_SECONDS = 0.5
@@ -20,7 +20,7 @@ _PORT = "Microphone"
 log = logging.getLogger(__name__)
 
 
-class _Sieve:
+class _LevelFilter:
     """Passes claps, and each level that the scene has bound whenever it changes. A recording needs no more."""
 
     def __init__(self) -> None:
@@ -38,19 +38,19 @@ class _Sieve:
         return changed + [Input(name, strength) for name, strength in heard if name == "clap"]
 
 
-def accompany(session: Session, path: Path, heard: bool = True) -> None:
+def attach_sound_file(session: Session, path: Path, heard: bool = True) -> None:
     """For `render`: the file keeps time with the steps. One not `heard` is only mixed in, in the film's time."""
     soundtrack = Soundtrack(path)
-    sieve = _Sieve()
+    sieve = _LevelFilter()
     session.mixer.soundtrack = soundtrack.pull if heard else soundtrack.play
 
     def inputs(seconds: float, scene: Scene[Any]) -> list[Input]:
         return sieve.inputs(soundtrack.hear(seconds), scene)
 
-    session.accompaniment = inputs if heard else None
+    session.input_source = inputs if heard else None
 
 
-class _MicrophoneHub(Hub):
+class _MicrophoneHub(DeviceManager):
     kind = "microphone"
 
     def __init__(self) -> None:
@@ -75,7 +75,7 @@ class _MicrophoneHub(Hub):
         return [Reading(level, 0) for level in LEVELS]
 
 
-class Ears:
+class AudioInput:
     """`listen` is "mic" for always, "off" for never, a file's path, or empty for while the preset binds a sound."""
 
     def __init__(self, listen: str) -> None:
@@ -84,15 +84,15 @@ class Ears:
         """Keeps the microphone shut, as while an exhibit is closed."""
         self._listen = listen
         self._microphone: _MicrophoneHub | None = None
-        self._sieve = _Sieve()
+        self._level_filter = _LevelFilter()
         self._polled: float | None = None
 
     @property
-    def states(self) -> list[State]:
+    def states(self) -> list[DeviceStatus]:
         hub = self._microphone
         if self.soundtrack:
-            return [State("sound file", self._listen, connected=True)]
-        return (list(hub.states.values()) or [State(hub.kind, _PORT, fault=hub.fault)]) if hub else []
+            return [DeviceStatus("sound file", self._listen, connected=True)]
+        return (list(hub.states.values()) or [DeviceStatus(hub.kind, _PORT, fault=hub.fault)]) if hub else []
 
     @property
     def microphone_is_open(self) -> bool:
@@ -104,14 +104,14 @@ class Ears:
         seconds = now - (self._polled or now)
         self._polled = now
         if self.soundtrack:
-            return self._sieve.inputs(self.soundtrack.hear(seconds), scene)
+            return self._level_filter.inputs(self.soundtrack.hear(seconds), scene)
         is_asked = any(control in scene.bindings.taken for control in HEARD)
         if self.resting or not (self._listen == "mic" or (is_asked and not self._listen)):
             self.close()
             return []
         self._microphone = self._microphone or _MicrophoneHub()
         fresh = [event.reading for event in self._microphone.poll() if now - event.time < _STALE_SECONDS]
-        return self._sieve.inputs([(reading.control, reading.value) for reading in fresh], scene)
+        return self._level_filter.inputs([(reading.control, reading.value) for reading in fresh], scene)
 
     def close(self) -> None:
         """No frame waits for the worker to end."""

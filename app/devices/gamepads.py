@@ -10,8 +10,8 @@ import glfw
 
 from app.config.knob_ranges import clamp
 from app.devices.evdev import input_devices
-from hw_bridge.gamepads import GAMEPAD_BUTTONS, Gamepad, Snapshot
-from hw_bridge.managers import Event, State
+from hw_bridge.gamepads import GAMEPAD_BUTTONS, Gamepad, GamepadState
+from hw_bridge.managers import DeviceStatus, TimedReading
 from hw_bridge.readings import Reading
 
 _BUTTONS_A_HAT = 4
@@ -23,11 +23,11 @@ class _Plugged:
     name: str
     player: int
     pad: Gamepad
-    state: State
+    state: DeviceStatus
     controls: set[str]
 
 
-class JoystickHub:
+class GamepadManager:
     """It has none until something else has started GLFW, and may be polled only on that thread."""
 
     kind = "gamepad"
@@ -41,20 +41,20 @@ class JoystickHub:
         self.working = False
 
     @property
-    def states(self) -> dict[str, State]:
+    def states(self) -> dict[str, DeviceStatus]:
         return {each.state.port: each.state for each in self._plugged.values()}
 
     @property
     def controls(self) -> set[str]:
         return {control for each in self._plugged.values() for control in each.controls}
 
-    def poll(self) -> list[Event]:
+    def poll(self) -> list[TimedReading]:
         if self.wanted and not self.working:
             with warnings.catch_warnings(action="ignore", category=glfw.GLFWError):
                 self.working = bool(glfw.get_platform())
         now = time.monotonic()
         slots = range(glfw.JOYSTICK_LAST + 1) if self.working else ()
-        return [Event(now, port, reading) for slot in slots for port, reading in self._read(slot, now)]
+        return [TimedReading(now, port, reading) for slot in slots for port, reading in self._read(slot, now)]
 
     def _read(self, slot: int, now: float) -> list[tuple[str, Reading]]:
         given: Any = glfw.get_joystick_name(slot)  # bytes or None, whatever its stub says
@@ -80,13 +80,13 @@ class JoystickHub:
         plugged.state.messages += len(moves)
         return readings + [(plugged.state.port, reading) for reading in moves]
 
-    def _plug(self, name: str, snapshot: Snapshot) -> _Plugged:
+    def _plug(self, name: str, snapshot: GamepadState) -> _Plugged:
         taken = {each.player for each in self._plugged.values()}
         player = min(set(range(1, len(taken) + 2)) - taken)
         pad = Gamepad(self._buttons or GAMEPAD_BUTTONS, second_player=player % 2 == 0)
         layout = "gamepad" if snapshot.triggers else "joystick"
         port = f"{name} #{player}" if player > 1 else name
-        return _Plugged(name, player, pad, State(self.kind, port, True, profile=layout), pad.controls(snapshot))
+        return _Plugged(name, player, pad, DeviceStatus(self.kind, port, True, profile=layout), pad.controls(snapshot))
 
 
 def _is_joystick(name: str) -> bool:
@@ -94,7 +94,7 @@ def _is_joystick(name: str) -> bool:
     return any(namesakes) or not namesakes
 
 
-def _snapshot(slot: int, own_order: bool) -> Snapshot:
+def _snapshot(slot: int, own_order: bool) -> GamepadState:
     """Each of GLFW's lists is copied at once, since the next call frees it if the device has gone."""
     values, count = glfw.get_joystick_axes(slot)
     axes = [clamp(values[place], -1, 1) for place in range(count)] + [0.0, 0.0]
@@ -107,10 +107,10 @@ def _snapshot(slot: int, own_order: bool) -> Snapshot:
     if not state:
         across = bool(hat & glfw.HAT_RIGHT) - bool(hat & glfw.HAT_LEFT)
         up = bool(hat & glfw.HAT_UP) - bool(hat & glfw.HAT_DOWN)
-        return Snapshot(buttons, across or axes[0], up or -axes[1])
+        return GamepadState(buttons, across or axes[0], up or -axes[1])
     down = state.buttons
     left_x, left_y, right_x, _, left_trigger, right_trigger = (clamp(axis, -1, 1) for axis in state.axes)
-    return Snapshot(
+    return GamepadState(
         buttons if own_order else [bool(each) for each in down],
         down[glfw.GAMEPAD_BUTTON_DPAD_RIGHT] - down[glfw.GAMEPAD_BUTTON_DPAD_LEFT] or left_x,
         down[glfw.GAMEPAD_BUTTON_DPAD_UP] - down[glfw.GAMEPAD_BUTTON_DPAD_DOWN] or -left_y,

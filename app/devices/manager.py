@@ -10,15 +10,15 @@ from typing import Any
 
 from app.config.device_settings import DeviceSettings
 from app.controls import Input, control_named
-from app.devices.audio_input import Ears
-from app.devices.gamepads import JoystickHub
+from app.devices.audio_input import AudioInput
+from app.devices.gamepads import GamepadManager
 from app.devices.knobs import Knobs, target
 from app.devices.profiles import Profiles
 from app.scenes.base import Scene
 from app.session.input_source import InputSource
 from app.session.session import Session
 from hw_bridge.controls import BUTTONS
-from hw_bridge.managers import Event, MidiHub, SerialHub, State
+from hw_bridge.managers import DeviceStatus, MidiManager, SerialManager, TimedReading
 
 STALE_SECONDS = 10.0
 """Whoever pressed a button longer ago than this has stopped expecting anything of it."""
@@ -39,24 +39,24 @@ class Devices(InputSource):
     def __init__(
         self, settings: DeviceSettings, serial: Sequence[str], midi: Sequence[str], midi_out: str = "", listen: str = ""
     ) -> None:
-        self.ears = Ears(listen or ("" if settings.microphone else "off"))
+        self.audio_input = AudioInput(listen or ("" if settings.microphone else "off"))
         self.profiles = Profiles(settings.profiles)
         for fault in self.profiles.faults:
             log.warning("%s", fault)
-        self.serial = SerialHub(
+        self.serial = SerialManager(
             serial or settings.serial, settings.serial_format, settings.tilt_axis, settings.serial_top
         )
-        self.gamepads = JoystickHub(settings.gamepads, settings.gamepad_buttons)
-        self.midi = MidiHub(midi or settings.midi, self.profiles.for_port, notes_to=midi_out or settings.midi_out)
+        self.gamepads = GamepadManager(settings.gamepads, settings.gamepad_buttons)
+        self.midi = MidiManager(midi or settings.midi, self.profiles.for_port, notes_to=midi_out or settings.midi_out)
         self._knobs = Knobs(settings.pickup)
         self._scene: weakref.ref[Scene[Any]] | None = None
-        self._waiting: list[Event] = []
+        self._waiting: list[TimedReading] = []
         self._lamps_due = 0.0
 
     def join(self, session: Session) -> None:
         """Take its notes, and give it a sound file to play."""
         session.notes.send = self.midi.synth.play
-        session.mixer.soundtrack = self.ears.soundtrack.pull if self.ears.soundtrack else None
+        session.mixer.soundtrack = self.audio_input.soundtrack.pull if self.audio_input.soundtrack else None
 
     def poll(self, scene: Scene[Any]) -> list[Input]:
         """What has arrived since the last call. Never blocks."""
@@ -95,13 +95,13 @@ class Devices(InputSource):
                     batch.add(name, value if kind == "pot" else self._knobs.moved(scene, key, name, value))
             if control in _REMAPPING_CONTROLS and (value or control == "program"):
                 remapped = True
-        return self._turns(scene, clicks) + batch.inputs + self.ears.poll(scene)
+        return self._turns(scene, clicks) + batch.inputs + self.audio_input.poll(scene)
 
-    def events(self) -> list[Event]:
+    def events(self) -> list[TimedReading]:
         """As `poll`, before any scene has given them a meaning, and without the clock."""
         return [event for event in self._every_event() if event.reading.control not in _CLOCK]
 
-    def _every_event(self) -> list[Event]:
+    def _every_event(self) -> list[TimedReading]:
         return [*self.serial.poll(), *self.midi.poll(), *self.gamepads.poll()]
 
     def _turns(self, scene: Scene[Any], clicks: dict[tuple[str, str], float]) -> list[Input]:
@@ -113,7 +113,7 @@ class Devices(InputSource):
                 turns.append(Input(name, self._knobs.clicked(scene, (port, control), name, count)))
         return turns
 
-    def reflect(self, scene: Scene[Any], missed: bool) -> None:
+    def update_leds(self, scene: Scene[Any], missed: bool) -> None:
         """Once a frame: show the scene's state on lamps and rings."""
         self.serial.light(missed)
         if time.monotonic() >= self._lamps_due:
@@ -126,19 +126,22 @@ class Devices(InputSource):
         return self.serial.controls | self.midi.controls | self.gamepads.controls
 
     def status(self, scene: Scene[Any]) -> dict[str, Any]:
-        return {"microphone": self.ears.microphone_is_open, "devices": self.states()}
+        return {"microphone": self.audio_input.microphone_is_open, "devices": self.states()}
 
     def states(self) -> list[dict[str, Any]]:
         hubs = (self.serial, self.midi, self.gamepads)
-        states = [state for hub in hubs for state in hub.states.values()] + self.ears.states
+        states = [state for hub in hubs for state in hub.states.values()] + self.audio_input.states
         synth = self.midi.synth
         if synth.words:
             port = synth.port or synth.words
-            states.append(State("midi out", port, bool(synth.port), synth.fault, messages=synth.sent))
-        return [asdict(state) for state in states + [State(hub.kind, "", fault=hub.fault) for hub in hubs if hub.fault]]
+            states.append(DeviceStatus("midi out", port, bool(synth.port), synth.fault, messages=synth.sent))
+        return [
+            asdict(state)
+            for state in states + [DeviceStatus(hub.kind, "", fault=hub.fault) for hub in hubs if hub.fault]
+        ]
 
     def close(self) -> None:
-        self.ears.close()
+        self.audio_input.close()
         self.serial.close()
         self.midi.close()
 

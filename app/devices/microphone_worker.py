@@ -8,7 +8,7 @@ from contextlib import suppress
 import numpy as np
 import pyaudio
 
-from app.sound.analysis import Hearing, as_samples
+from app.sound.analysis import SoundAnalyser, as_samples
 from hw_bridge import worker
 
 _BLOCKS_A_SECOND = 100
@@ -22,7 +22,7 @@ def _listen_until_lost() -> None:
     try:
         device = audio.get_default_input_device_info()
         rate = int(device["defaultSampleRate"])
-        hearing = Hearing(rate)
+        hearing = SoundAnalyser(rate)
 
         def take(block: bytes | None, *_: object) -> tuple[None, int]:
             heard = hearing.feed(as_samples(np.frombuffer(block or b"", np.int16)))

@@ -15,14 +15,14 @@ from typing import Any
 
 import tomlkit
 
-from app.config.files import naming, numbered, write_text
+from app.config.files import numbered, os_errors_as_user_errors, write_text
 from app.devices.profile_lint import why_no_knob
 from app.devices.profiles import profiles_folder
 from app.errors import UserError
-from hw_bridge.managers import MidiHub
+from hw_bridge.managers import MidiManager
 from hw_bridge.midi import classify, port_names
 from hw_bridge.midi.decoding import Message
-from hw_bridge.midi.message_filter import Asides
+from hw_bridge.midi.message_filter import MessageFilter
 from hw_bridge.midi.nrpn import is_selector
 from hw_bridge.midi.profile import PADS, VERSION
 
@@ -54,7 +54,7 @@ def learn(only: Sequence[str], output: Path | None, parameters: Sequence[str]) -
             raise UserError(f"--param: {cause}")
     _check_destination(output)
     questions = _QUESTIONS | {f"param.{name}": "wherever a scene has it" for name in parameters}
-    with closing(MidiHub(only, lambda port: ())) as hub:
+    with closing(MidiManager(only, lambda port: ())) as hub:
         lesson = _Lesson(hub)
         lesson.wait_for_ports(only)
         print("Enter skips a control. Type done to save what there is. Ctrl-C saves nothing.", flush=True)
@@ -73,7 +73,7 @@ def learn(only: Sequence[str], output: Path | None, parameters: Sequence[str]) -
 
 def _check_destination(output: Path | None) -> None:
     """Before the lesson, whose answers would be lost."""
-    with naming(output or profiles_folder()):
+    with os_errors_as_user_errors(output or profiles_folder()):
         if output and (output.is_symlink() or output.exists()):
             raise UserError(f"{output}: this file exists, and learn never replaces one. Give another name.")
         folder = output.parent if output else profiles_folder()
@@ -82,19 +82,19 @@ def _check_destination(output: Path | None) -> None:
 
 
 class _Lesson:
-    def __init__(self, hub: MidiHub) -> None:
+    def __init__(self, hub: MidiManager) -> None:
         self.port = ""
         """The first to be learned from. Others are then ignored."""
         self.bindings: list[dict[str, Any]] = []
         self._hub = hub
         self._typed: deque[str] = deque()
         self._taken: dict[tuple[str, int | None, int], str] = {}
-        self._asides: defaultdict[str, Asides] = defaultdict(Asides)
+        self._asides: defaultdict[str, MessageFilter] = defaultdict(MessageFilter)
         self._heard: list[Message] = []
         self._source = ""
         self._heard_at = 0.0
         self._told_taken = False
-        hub.overhear = self._overhear
+        hub.on_raw_message = self._overhear
         threading.Thread(target=self._read_answers, daemon=True).start()
 
     def wait_for_ports(self, only: Sequence[str]) -> None:
@@ -161,7 +161,9 @@ class _Lesson:
         self._typed.extend(["done"] * 2)
 
     def _overhear(self, port: str, message: Message, now: float) -> None:
-        if port_names.device(self.port or port) != port_names.device(port) or self._asides[port].is_aside(message, now):
+        if port_names.device(self.port or port) != port_names.device(port) or self._asides[port].is_filtered(
+            message, now
+        ):
             return
         kind, channel, number = message.source
         if kind in ("nrpn", "rpn"):

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from app.errors import unknown
+from app.errors import unknown_name_message
 from app.scenes import SCENES, scene_class
 from hw_bridge.midi.profile import Binding, Profile
 
@@ -17,12 +17,12 @@ def dead_bindings(profile: Profile, where: object) -> list[str]:
 
 def why_no_knob(parameter: str) -> str:
     """Empty if some scene lets a knob turn it."""
-    turned, declared = _parameters()
+    turned, params_type = _parameters()
     if parameter in turned:
         return ""
-    if parameter in declared:
+    if parameter in params_type:
         return f"no knob can turn {parameter}. Set it in a preset. Allowed: {', '.join(turned)}."
-    return unknown("parameter", parameter, turned)
+    return unknown_name_message("parameter", parameter, turned)
 
 
 def _why_dead(binding: Binding) -> str:
@@ -38,6 +38,6 @@ def _why_dead(binding: Binding) -> str:
 @cache
 def _parameters() -> tuple[list[str], set[str]]:
     """Of all scenes: those that have a knob, and every one."""
-    kinds = [scene_class(name).declared for name in SCENES]
+    kinds = [scene_class(name).params_type for name in SCENES]
     turned = {name for kind in kinds for name in kind().dials()}
     return sorted(turned), {name for kind in kinds for name in kind.model_fields}

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from app.config.files import folders, read_toml
+from app.config.files import read_toml, user_dirs
 from app.config.schema import explain
 from app.devices.profile_lint import dead_bindings
 from app.errors import UserError
@@ -15,7 +15,7 @@ from hw_bridge.midi.profile import Profile
 
 
 def profiles_folder() -> Path:
-    return folders().user_config_path / "profiles"
+    return user_dirs().user_config_path / "profiles"
 
 
 def load_profile(path: Path) -> Profile:

@@ -7,7 +7,7 @@ import moderngl
 
 from app.drawing.geometry import Size
 from app.drawing.palettes import Colour
-from app.drawing.render_target import Painting
+from app.drawing.render_target import RenderTarget
 from app.drawing.theme import packed, spread
 from compute.dispatch_config import groups
 from compute.gpu import Gpu
@@ -24,7 +24,7 @@ class Bloom:
     def __init__(self, gpu: Gpu, size: Size, ramp: tuple[Colour, ...]) -> None:
         self._cell = max(math.sqrt(size[0] * size[1]) / _CELLS, 1)
         cells = (groups(size[0], int(self._cell)) + 1, groups(size[1], int(self._cell)) + 1)
-        self._grids = (Painting(gpu, cells), Painting(gpu, cells))
+        self._grids = (RenderTarget(gpu, cells), RenderTarget(gpu, cells))
         self._ramp = ramp_image(gpu, ramp)
 
     def spread(self, light: Path, **uniforms: object) -> dict[str, object]:

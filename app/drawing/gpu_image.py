@@ -8,12 +8,12 @@ from PIL import Image
 from app.drawing.geometry import Size
 from compute.readback import read_bytes
 
-REHEARSED_SIZE = (24, 3)
+PRECOMPILED_SIZE = (24, 3)
 """llvmpipe compiles a shader again for an image with a side that is a power of two, which a picture seldom has."""
 
 
 @dataclass(frozen=True)
-class Picture:
+class GpuImage:
     """An image of 0x00RRGGBB, with row 0 at the top. A texel may hold several pixels, so rows may be padded."""
 
     image: moderngl.Texture

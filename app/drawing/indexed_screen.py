@@ -9,7 +9,7 @@ import moderngl
 import numpy as np
 
 from app.drawing.canvas import Canvas
-from app.drawing.gpu_image import Picture
+from app.drawing.gpu_image import GpuImage
 from app.drawing.palettes import Palette
 from app.drawing.theme import packed
 from compute.glsl import Define
@@ -18,7 +18,7 @@ from shaders import SHADERS
 
 
 @dataclass(frozen=True)
-class Layer:
+class ShaderLayer:
     """GLSL that defines `uint layer_index(ivec2 pixel)`. Its images take the bindings from 2 upwards."""
 
     path: Path
@@ -32,13 +32,13 @@ def _words(palette: bytes) -> tuple[int, ...]:
     return tuple(packed(np.frombuffer(palette, np.uint8).reshape(-1, 3)).tolist())
 
 
-class Screen:
+class IndexedScreen:
     def __init__(self, gpu: Gpu, size: tuple[int, int], palette: Palette) -> None:
         self.size = size
         self.palette = palette
-        self.layer: Layer | None = None
+        self.layer: ShaderLayer | None = None
         self._gpu = gpu
-        self.picture = Picture(gpu.image(size, 1, "u4", zeroed=False), size)
+        self.picture = GpuImage(gpu.image(size, 1, "u4", zeroed=False), size)
         """What `compose` made."""
         self._target = gpu.ctx.framebuffer(self.picture.image)
         self.canvas = Canvas(size)
@@ -58,7 +58,7 @@ class Screen:
         return self._ink
 
     def compose(self) -> None:
-        layer = self.layer or Layer(SHADERS / "no_layer.glsl")
+        layer = self.layer or ShaderLayer(SHADERS / "no_layer.glsl")
         palette_pass = self._gpu.fragment_pass(SHADERS / "palette.frag", LAYER=layer.path, **layer.defines)
         self._uploaded().bind_to_image(0, write=False)
         for binding, image in enumerate(layer.images, 2):

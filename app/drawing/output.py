@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import moderngl
 
 from app.drawing.geometry import Size
-from app.drawing.gpu_image import Picture
-from app.drawing.render_target import Painting
+from app.drawing.gpu_image import GpuImage
+from app.drawing.render_target import RenderTarget
 from compute.gpu import Gpu
 from shaders import SHADERS
 
@@ -35,24 +35,24 @@ class OutputPass:
 
     def __init__(self, gpu: Gpu) -> None:
         self._gpu = gpu
-        self._turned: Painting | None = None
+        self._turned: RenderTarget | None = None
 
-    def to_window(self, picture: Picture, transform: OutputTransform, window: moderngl.Framebuffer) -> None:
+    def to_window(self, picture: GpuImage, transform: OutputTransform, window: moderngl.Framebuffer) -> None:
         self._draw(picture, transform, window, (0, 0, *transform.size), to_window=True)
 
-    def to_image(self, picture: Picture, transform: OutputTransform) -> Picture:
+    def to_image(self, picture: GpuImage, transform: OutputTransform) -> GpuImage:
         """With as many pixels to a texel as the picture has."""
         if not transform.rotation:
             return picture
         if not self._turned or self._turned.picture.size != transform.size:
-            self._turned = Painting(self._gpu, transform.size, picture.lanes)
+            self._turned = RenderTarget(self._gpu, transform.size, picture.lanes)
         target = self._turned.target
         self._draw(picture, transform, target, (0, 0, *target.size), to_window=False)
         return self._turned.picture
 
     def _draw(
         self,
-        picture: Picture,
+        picture: GpuImage,
         transform: OutputTransform,
         target: moderngl.Framebuffer,
         viewport: tuple[int, int, int, int],

@@ -5,7 +5,7 @@ from pathlib import Path
 import moderngl
 
 from app.drawing.geometry import Size
-from app.drawing.gpu_image import Picture
+from app.drawing.gpu_image import GpuImage
 from compute.dispatch_config import groups
 from compute.glsl import Define
 from compute.gpu import Gpu
@@ -26,17 +26,17 @@ def bind_as_words(image: moderngl.Texture, binding: int) -> None:
     image.bind_to_image(binding, write=False, format=_GL_R32UI)
 
 
-class Painting:
+class RenderTarget:
     """A picture that can be drawn on. A shader writes a `uint` of 0x00RRGGBB, as `shaders/colour.glsl` makes."""
 
     def __init__(self, gpu: Gpu, size: Size, lanes: int = 1) -> None:
-        self.picture = Picture(
+        self.picture = GpuImage(
             gpu.image((groups(size[0], lanes), size[1]), lanes, "u4", zeroed=False), size, smooth=True
         )
         self._gpu = gpu
         self.target: moderngl.Framebuffer = gpu.ctx.framebuffer(self.picture.image)
 
-    def copy(self, other: Picture) -> None:
+    def copy(self, other: GpuImage) -> None:
         """Of the same size."""
         self._gpu.copy(self.target, self._gpu.ctx.framebuffer(other.image))
 
@@ -46,7 +46,7 @@ class Painting:
         defines: dict[str, Define] | None = None,
         rect: tuple[int, int, int, int] | None = None,
         **uniforms: object,
-    ) -> Picture:
+    ) -> GpuImage:
         """All of it, or only `rect`. Bind the shader's images first."""
         whole = (0, 0, *self.target.size)
         self._gpu.fragment_pass(shader, **(defines or {})).draw(self.target, rect or whole, **uniforms)

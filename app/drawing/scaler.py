@@ -7,9 +7,9 @@ import moderngl
 import numpy as np
 
 from app.drawing.geometry import Rect, Size, intersection
-from app.drawing.gpu_image import REHEARSED_SIZE, Picture
+from app.drawing.gpu_image import PRECOMPILED_SIZE, GpuImage
 from app.drawing.overlay import Card, Overlay
-from app.drawing.render_target import Painting
+from app.drawing.render_target import RenderTarget
 from compute.dispatch_config import groups
 from compute.gpu import Gpu
 from compute.readback import read_bytes
@@ -37,25 +37,25 @@ class Scaler:
         self.lanes = 4 if gpu.software else 1
         """The pixels in each texel of what it draws."""
         self._gpu = gpu
-        self._paintings: dict[str, Painting] = {}
+        self._paintings: dict[str, RenderTarget] = {}
         self._overlay: Overlay | None = None
         self._layout: object = None
         self._plain: object = None
 
     def draw(
         self,
-        picture: Picture,
+        picture: GpuImage,
         display: Size,
         area: Rect,
         cards: Sequence[Card] = (),
         surround: int = 0,
         brightness: float = 1,
         crt: bool = False,
-    ) -> Picture:
+    ) -> GpuImage:
         """The picture goes in `area`, and the colour `surround` round it."""
         rows = self._widened(picture, display[0], area, surround)
         if picture.size == display == area[2:] and brightness == 1 and not (crt or cards):
-            return Picture(rows, display)
+            return GpuImage(rows, display)
         if not self._overlay or self._overlay.display != display:
             self._overlay = Overlay(self._gpu, display, self.lanes)
         repainted = self._overlay.show(cards)
@@ -99,16 +99,16 @@ class Scaler:
         fill(patches, words=True)
         return drawn.picture
 
-    def rehearse(self) -> None:
+    def precompile(self) -> None:
         """Has the shaders for every scale compiled now, and not when a picture first takes one."""
         scaler = Scaler(self._gpu)
         for width in (6, 12, 21, 27):
-            size = width, REHEARSED_SIZE[1]
+            size = width, PRECOMPILED_SIZE[1]
             scaler._widened(
-                Picture(self._gpu.image(size, 1, "u4"), size), REHEARSED_SIZE[0], (0, 0, *REHEARSED_SIZE), 0
+                GpuImage(self._gpu.image(size, 1, "u4"), size), PRECOMPILED_SIZE[0], (0, 0, *PRECOMPILED_SIZE), 0
             )
 
-    def _widened(self, picture: Picture, display_width: int, area: Rect, surround: int) -> moderngl.Texture:
+    def _widened(self, picture: GpuImage, display_width: int, area: Rect, surround: int) -> moderngl.Texture:
         """The picture's rows, as wide as the display."""
         left, _, width, _ = area
         is_as_wide = left == 0 and width == picture.size[0] == display_width and width % self.lanes == 0
@@ -133,7 +133,7 @@ class Scaler:
             row.write(np.full(row.width * self.lanes, colour, np.uint32))
         return row
 
-    def _painting(self, purpose: str, size: Size) -> Painting:
+    def _painting(self, purpose: str, size: Size) -> RenderTarget:
         if purpose not in self._paintings or self._paintings[purpose].picture.size != size:
-            self._paintings[purpose] = Painting(self._gpu, size, self.lanes)
+            self._paintings[purpose] = RenderTarget(self._gpu, size, self.lanes)
         return self._paintings[purpose]

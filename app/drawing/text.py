@@ -12,7 +12,7 @@ from pathlib import Path
 import pymupdf_fonts
 from PIL import Image, ImageDraw, ImageFont
 
-from app.config.files import naming
+from app.config.files import os_errors_as_user_errors
 from app.drawing.palettes import Colour
 from app.drawing.pixel_fonts import LARGE, SMALL, Cell, pixel_font, text_mask
 from app.errors import UserError
@@ -153,12 +153,12 @@ def _fira_go(bold: bool) -> bytes:
 @lru_cache(2)
 def _font_bytes(font: Path) -> bytes:
     """Kept in memory: FreeType maps a file, and would crash if that were overwritten or its drive pulled out."""
-    with naming(font):
+    with os_errors_as_user_errors(font):
         return font.read_bytes()
 
 
 @dataclass(frozen=True)
-class Piece:
+class TextRun:
     """Words in one size and colour."""
 
     mask: Image.Image
@@ -173,12 +173,12 @@ class Piece:
         image.paste((*self.colour, 255), (x, y), self.mask)
 
 
-Line = Sequence[Piece]
+Line = Sequence[TextRun]
 """Side by side. The first stands at the right if it runs from the right."""
 
 
 @dataclass(frozen=True)
-class Lettering:
+class TextStyle:
     """`size` is in pixels. Symbols that no outline font here has are drawn in the pixel font."""
 
     size: int
@@ -192,8 +192,8 @@ class Lettering:
     def width(self, text: str) -> int:
         return _width(self, text)
 
-    def piece(self, text: str, colour: Colour) -> Piece:
-        return Piece(_mask(self, text), colour, runs_from_right(text))
+    def piece(self, text: str, colour: Colour) -> TextRun:
+        return TextRun(_mask(self, text), colour, runs_from_right(text))
 
     def block(
         self, lines: Sequence[Line], backing: Colour | None, width: int | None = None, centred: bool = False
@@ -224,13 +224,13 @@ class Lettering:
 
 
 @lru_cache(1024)
-def _width(lettering: Lettering, text: str) -> int:
+def _width(lettering: TextStyle, text: str) -> int:
     face = _covering(text, lettering.font, lettering.size, lettering.bold)
     return math.ceil(face.getlength(text)) if face else len(text) * LARGE[0] * lettering.height // LARGE[1]
 
 
 @lru_cache(512)
-def _wrapped(lettering: Lettering, text: str, width: int, evenly: bool) -> tuple[str, ...]:
+def _wrapped(lettering: TextStyle, text: str, width: int, evenly: bool) -> tuple[str, ...]:
     lines = []
     for paragraph in _tidy(text).strip().splitlines():
         full = _broken(paragraph.strip(), width, lettering.width)
@@ -242,7 +242,7 @@ def _wrapped(lettering: Lettering, text: str, width: int, evenly: bool) -> tuple
 
 
 @lru_cache(512)
-def _mask(lettering: Lettering, text: str) -> Image.Image:
+def _mask(lettering: TextStyle, text: str) -> Image.Image:
     size = (max(lettering.width(text), 1), lettering.height)
     face = _covering(text, lettering.font, lettering.size, lettering.bold)
     if not face:

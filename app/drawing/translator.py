@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from app.config.knob_ranges import Dial, Rotary
+from app.config.knob_ranges import KnobRange, NumericRange
 from app.config.localized_text import Text, phrase
 from app.languages.language import ENGLISH, Language
 
@@ -13,7 +13,7 @@ _FOR_LEAVING = ("menu", "next", "previous")
 
 
 @dataclass(frozen=True)
-class Wording:
+class Translator:
     words: Mapping[str, Text] = field(default_factory=dict)
     """In place of Pegpond's phrases. One that is not a table is for the first language."""
     names: Mapping[str, Text] = field(default_factory=dict)
@@ -28,7 +28,7 @@ class Wording:
     def language(self) -> Language:
         return next((language for language in self.languages if language.code == self.code), self.languages[0])
 
-    def in_language(self, language: Language) -> "Wording":
+    def in_language(self, language: Language) -> "Translator":
         return replace(self, code=language.code)
 
     def translation(self, text: Text) -> str | None:
@@ -56,18 +56,20 @@ class Wording:
         """A figure such as "1.2k"."""
         return figure.replace(".", self.number(0, 1)[1:-1]) if "." in figure else figure
 
-    def setting(self, dial: Dial, value: object) -> str:
+    def setting(self, dial: KnobRange, value: object) -> str:
         """A parameter's value."""
         if isinstance(value, bool):
             return self.tr(phrase("On") if value else phrase("Off"))
-        if not isinstance(dial, Rotary):
+        if not isinstance(dial, NumericRange):
             return self.tr(dial.names.get(str(value), str(value)))
         return self.number(value, dial.decimals) if dial.figure and isinstance(value, int | float) else ""
 
     def name(self, control: str, usual: str) -> str:
         return self.tr(self.names.get(control) or usual)
 
-    def hints(self, declared: Mapping[str, str], visiting: bool) -> dict[str, str]:
-        """A scene's hints in the show's words. In a game that it is `visiting`, a preset gives only the ways out."""
-        kept = {control: hint for control, hint in self.preset_hints.items() if not visiting or control in _FOR_LEAVING}
+    def hints(self, declared: Mapping[str, str], in_other_game: bool) -> dict[str, str]:
+        """A scene's hints in the show's words. In a game that it is `in_other_game`, a preset gives only the ways out."""
+        kept = {
+            control: hint for control, hint in self.preset_hints.items() if not in_other_game or control in _FOR_LEAVING
+        }
         return {control: self.tr(hint) for control, hint in {**declared, **self.show_hints, **kept}.items()}

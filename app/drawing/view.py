@@ -6,24 +6,24 @@ from dataclasses import dataclass, field
 from typing import Literal, TypeVar
 
 from app.config.knob_ranges import clamp
-from app.config.params import WallParams
+from app.config.params import FullscreenParams
 from app.drawing.geometry import Size
-from app.drawing.gpu_image import Picture
+from app.drawing.gpu_image import GpuImage
 from app.drawing.graph import Graph
-from app.drawing.indexed_screen import Screen
+from app.drawing.indexed_screen import IndexedScreen
 from app.drawing.theme import THEMES, Role, Theme
-from app.drawing.translator import Wording
+from app.drawing.translator import Translator
 from app.events import Place
 
 _LEAST_TEXT = 13
-_P = TypeVar("_P", bound=WallParams)
+_P = TypeVar("_P", bound=FullscreenParams)
 
 Box = tuple[float, float, float, float]
 """Left, top, width, height."""
 
 
 @dataclass(frozen=True)
-class Frame:
+class FrameTiming:
     """Wall-clock figures, which `render` leaves out of its pictures."""
 
     spare_us: int | None = None
@@ -44,8 +44,8 @@ class Viewport:
     text: int = _LEAST_TEXT
     """The size of ordinary words, in the display's pixels."""
     theme: Theme = THEMES["dark"]
-    wording: Wording = field(default_factory=Wording)
-    frame: Frame = Frame()
+    translator: Translator = field(default_factory=Translator)
+    frame: FrameTiming = FrameTiming()
     staff: bool = False
     by_touch: bool = False
     """Whether the visitor has their fingers, and no knobs or buttons."""
@@ -88,10 +88,10 @@ class View(ABC):
     """Parameters that get no slider merely for being named in `visitors`."""
 
     @abstractmethod
-    def draw(self, viewport: Viewport) -> Picture: ...
+    def draw(self, viewport: Viewport) -> GpuImage: ...
 
     def labels(self, viewport: Viewport) -> Sequence[Label]:
-        """After `draw`. A scene's own words go through `viewport.wording.tr`."""
+        """After `draw`. A scene's own words go through `viewport.translator.tr`."""
         return ()
 
     def graphs(self, viewport: Viewport) -> Sequence[Graph]:
@@ -102,7 +102,7 @@ class View(ABC):
         """Where the graphs stand, in shares of the picture. They share it along its longer side."""
         return 0.66, 0.62, 0.33, 0.36
 
-    def figure_of(self, name: str, wording: Wording) -> str | None:
+    def figure_of(self, name: str, translator: Translator) -> str | None:
         """A parameter's value, where visitors should see it in other units."""
         return None
 
@@ -138,13 +138,13 @@ class PixelView(View):
 
     fills = False
 
-    def __init__(self, screen: Screen, paint: Callable[[Viewport], None], has_own_readout: bool = True) -> None:
+    def __init__(self, screen: IndexedScreen, paint: Callable[[Viewport], None], has_own_readout: bool = True) -> None:
         self.screen = screen
         self.natural_size = screen.size
         self.has_own_readout = has_own_readout
         self._paint = paint
 
-    def draw(self, viewport: Viewport) -> Picture:
+    def draw(self, viewport: Viewport) -> GpuImage:
         self._paint(viewport)
         self.screen.compose()
         return self.screen.picture

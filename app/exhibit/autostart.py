@@ -10,7 +10,7 @@ from pathlib import Path
 
 import platformdirs
 
-from app.config.files import naming, write_text
+from app.config.files import os_errors_as_user_errors, write_text
 from app.errors import UserError
 from hw_bridge.launcher import module_command
 
@@ -83,7 +83,7 @@ def install(arguments: Sequence[str]) -> Path:
     path, *links = _files()
     write_text(path, (script_text if sys.platform == "win32" else unit_text)(command, environment))
     for link in links:
-        with naming(link):
+        with os_errors_as_user_errors(link):
             link.parent.mkdir(exist_ok=True)
             link.unlink(missing_ok=True)
             link.symlink_to(path)
@@ -95,7 +95,7 @@ def remove() -> bool:
     """Whether there was anything to remove."""
     found = [path for path in _files() if path.is_symlink() or path.exists()]
     for path in found:
-        with naming(path):
+        with os_errors_as_user_errors(path):
             path.unlink()
     _reload_units()
     return bool(found)

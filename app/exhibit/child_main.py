@@ -14,13 +14,13 @@ from functools import partial
 from pathlib import Path
 
 from app.config.settings import Settings, load_settings
-from app.errors import MISTAKES, UserError, explaining
+from app.errors import USER_ERRORS, UserError, exit_on_user_error
 from app.exhibit.kiosk import KioskMode
-from app.exhibit.protocol import Briefing
+from app.exhibit.protocol import ChildConfig
 from app.exhibit.supervisor_link import SupervisorLink
 from app.gpu_setup.glfw_init import has_display
 from app.live.launch import Launch
-from app.live.loaded_show import Programme, load_or_last_good, point_out_unused
+from app.live.loaded_show import LoadedShow, load_or_last_good, warn_of_unused
 from app.live.main_loop import MainLoop
 from app.live.status_file import Status
 from app.session.session import Session
@@ -44,34 +44,34 @@ def _trying(name: str) -> None:
     _tell({"trying": name})
 
 
-def _keep(programme: Programme) -> None:
+def _keep(loaded_show: LoadedShow) -> None:
     """Built-in files are left out, so that an upgrade's are read."""
-    if WHOLE_SHOW not in programme.show.faults:
-        texts = programme.sources.texts.items()
+    if WHOLE_SHOW not in loaded_show.show.faults:
+        texts = loaded_show.sources.texts.items()
         _tell({"good": {path: text for path, text in texts if not Path(path).is_relative_to(PRESETS)}})
 
 
-def _load(briefing: Briefing) -> Programme:
-    loaded = load_or_last_good(briefing.options, briefing.last_good)
+def _load(config: ChildConfig) -> LoadedShow:
+    loaded = load_or_last_good(config.options, config.last_good)
     for cause in loaded.refused:
         log.warning("%s\nThe last good version stays.", cause)
     for name, cause in loaded.show.faults.items():
         log.warning("%s\n%s", cause, "The default show plays instead." if name == WHOLE_SHOW else "That is left out.")
-    point_out_unused(loaded)
+    warn_of_unused(loaded)
     _keep(loaded)
     return loaded
 
 
-def _first_that_starts(launch: Launch, programme: Programme, problems: list[str]) -> tuple[Session, Programme]:
-    presets = programme.show.presets
+def _first_that_starts(launch: Launch, loaded_show: LoadedShow, problems: list[str]) -> tuple[Session, LoadedShow]:
+    presets = loaded_show.show.presets
     for further in range(len(presets)):
-        place = (programme.first + further) % len(presets)
+        place = (loaded_show.first + further) % len(presets)
         _trying(presets[place].name)
         try:
-            return launch.session(presets[place]), replace(programme, first=place)
-        except MISTAKES as error:
+            return launch.session(presets[place]), replace(loaded_show, first=place)
+        except USER_ERRORS as error:
             problems.append(str(error))
-    spare = programme.without([preset.name for preset in presets])
+    spare = loaded_show.without([preset.name for preset in presets])
     return launch.session(spare.show.presets[0]), spare
 
 
@@ -87,14 +87,14 @@ def _start_again_once_mended(settings: Path | None, loop: MainLoop) -> None:
 
 
 def draw(link: SupervisorLink) -> None:
-    briefing = link.briefing
-    options = briefing.options
+    config = link.config
+    options = config.options
     problems: list[str] = []
     lasting: list[str] = []  # problems that no edit of the show mends
-    loaded = _load(briefing)
-    programme = loaded.without(briefing.skipped)
-    if briefing.resume:
-        programme = replace(programme, first=programme.nearest(*briefing.resume))
+    loaded = _load(config)
+    loaded_show = loaded.without(config.skipped)
+    if config.resume:
+        loaded_show = replace(loaded_show, first=loaded_show.nearest(*config.resume))
     settings = None
     try:
         settings = load_settings(options.settings)
@@ -107,17 +107,17 @@ def draw(link: SupervisorLink) -> None:
         _tell(status | {"problems": [*status["problems"], *lasting]})
 
     with Launch(options, settings or Settings(), kiosk=True, waiting=lambda: _tell({"checking": True})) as launch:
-        session, programme = _first_that_starts(launch, programme, problems)
+        session, loaded_show = _first_that_starts(launch, loaded_show, problems)
         try:
             launch.record(session)
         except UserError as error:
             lasting.append(f"Nothing is recorded. {error}")
         for problem in [*lasting, *problems]:
             log.warning("%s", problem)
-        parts = launch.parts(session, programme, loaded, link)
-        parts.reloader.adopted = _keep
+        services = launch.services(session, loaded_show, loaded, link)
+        services.reloader.adopted = _keep
         dismiss = partial(_tell, {"dismissed": True})
-        loop = MainLoop(parts, publish, lambda loop: KioskMode(loop, _trying, dismiss, briefing.skipped, problems))
+        loop = MainLoop(services, publish, lambda loop: KioskMode(loop, _trying, dismiss, config.skipped, problems))
         if settings is None:
             threading.Thread(target=_start_again_once_mended, args=[options.settings, loop], daemon=True).start()
         link.follow(loop.stop)
@@ -128,7 +128,7 @@ def main() -> None:
     faulthandler.enable()
     if sys.platform != "win32":
         faulthandler.register(signal.SIGUSR1)
-    with explaining():
+    with exit_on_user_error():
         draw(SupervisorLink())
 
 

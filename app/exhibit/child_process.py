@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 
 import psutil
 
-from app.exhibit.crash_cause import Ending
-from app.exhibit.protocol import Briefing
+from app.exhibit.crash_cause import ExitInfo
+from app.exhibit.protocol import ChildConfig
 from app.live.status_file import Status
 from hw_bridge.launcher import Subprocess, start_thread
 
@@ -24,12 +24,12 @@ _LONGEST_LINE = 1 << 26
 _STOP_SECONDS = 4
 
 
-class Child:
+class ChildProcess:
     """The drawing process, as the supervisor sees it."""
 
-    def __init__(self, briefing: Briefing, listener: "Listener | None") -> None:
+    def __init__(self, config: ChildConfig, listener: "Listener | None") -> None:
         self._process = Subprocess("app.exhibit.child_main", level=logging.INFO)
-        self._briefing = briefing
+        self._child_config = config
         self._listener = listener
         self._messages: SimpleQueue[Status | None] = SimpleQueue()
         self._stopping = threading.Event()
@@ -51,7 +51,7 @@ class Child:
         waiting = [self._messages.get() for _ in range(self._messages.qsize())]
         return [message for message in waiting if message]
 
-    def stop(self, hung: bool = False) -> Ending:
+    def stop(self, hung: bool = False) -> ExitInfo:
         """End it, by force if need be, and say how it ended. One that has `hung` first logs where."""
         self._stopping.set()
         suspended = False
@@ -62,12 +62,12 @@ class Child:
         status = self._process.end(0.3 if hung else _STOP_SECONDS)
         for thread in self._threads:
             thread.join(0.5)
-        return Ending(status, hung, suspended, list(self._process.lines))
+        return ExitInfo(status, hung, suspended, list(self._process.lines))
 
     def _write(self) -> None:
         """On a thread, since a process that has hung reads nothing."""
         with suppress(OSError), self._process.stdin:
-            self._send(self._briefing)
+            self._send(self._child_config)
             if self._listener:
                 self._listener.feed(self._send, self._stopping)
             self._stopping.wait()

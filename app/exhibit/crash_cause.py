@@ -19,7 +19,7 @@ _DISPLAY_SECONDS = 3
 
 
 @dataclass(frozen=True)
-class Ending:
+class ExitInfo:
     code: int
     """The exit status, or minus a signal's number."""
     hung: bool = False
@@ -34,7 +34,7 @@ class Ending:
         return f"ended on signal {-self.code}" if self.code < 0 else f"ended with status {self.code}"
 
 
-def preset_may_be_at_fault(ending: Ending) -> bool:
+def preset_may_be_at_fault(ending: ExitInfo) -> bool:
     from_outside = ending.suspended if ending.hung else ending.code in _FROM_OUTSIDE
     return not from_outside and not any(map(_MACHINE_FAULTS.search, ending.words)) and _display_answers()
 

@@ -13,7 +13,7 @@ def _is_release(unused: Input) -> bool:
     return unused.control == "pointer" or control_named(unused.control).is_press
 
 
-class Attract:
+class IdleTracker:
     """Turns a frame's inputs into the events to apply. It begins by playing itself."""
 
     def __init__(self, now: float) -> None:

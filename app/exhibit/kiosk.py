@@ -11,11 +11,11 @@ from datetime import datetime
 from app.controls import Input
 from app.drawing.overlay import Card
 from app.drawing.view import Viewport
-from app.exhibit.idle_tracker import Attract
+from app.exhibit.idle_tracker import IdleTracker
 from app.live.input.keyboard import window_command
 from app.live.main_loop import MainLoop
 from app.live.status_file import Status
-from app.ui.frame_options import Showing
+from app.ui.frame_options import FrameOptions
 from app.ui.panel_content import hints_for
 
 _MOST_PROBLEMS = 20
@@ -40,19 +40,19 @@ class KioskMode:
         problems: Sequence[str],
     ) -> None:
         self._loop = loop
-        self._session = loop.parts.session
+        self._session = loop.services.session
         self._dismiss = dismiss
         self._show = loop.show
         self._was_dark: bool | None = None
         self._skipped = list(skipped)
         self._problems = list(problems)
-        self._attract = Attract(time.monotonic())
+        self._attract = IdleTracker(time.monotonic())
         self._languages: defaultdict[str, Counter[str]] = defaultdict(Counter)
         """How often each was chosen, at each preset."""
         self._trying = trying
         loop.preload(loop.show.presets)
         for control, value in self._attract.begin(time.monotonic()):
-            loop.parts.playlist.apply(control, value)
+            loop.services.playlist.apply(control, value)
 
     def handle(self, inputs: list[Input], cues: list[Input], shortcuts: list[str]) -> None:
         loop = self._loop
@@ -60,8 +60,8 @@ class KioskMode:
             self._dismiss()
             loop.stop()
         if self._was_dark is None:
-            self._was_dark = loop.fade.dark
-        if not loop.fade.dark:
+            self._was_dark = loop.transition.dark
+        if not loop.transition.dark:
             self._play([arrived for arrived in inputs if not window_command(arrived)], "help" in shortcuts)
         loop.apply(cues)
         if any(cue.control == "program" for cue in cues):
@@ -70,12 +70,12 @@ class KioskMode:
     def steps(self) -> int:
         return self._loop.pacer.steps(self._session.scene.rate)
 
-    def showing(self, usual: Showing) -> Showing:
+    def frame_options(self, usual: FrameOptions) -> FrameOptions:
         if self._attract.active:
             return replace(usual, invitation=self._show.invitation)
         scene = self._session.scene
-        way_on = usual.visitor.hinting and scene.view.has_own_buttons  # whose screen leaves no room for a card
-        hint = hints_for(scene, usual.preset, usual.wording, usual.visitor).get("next") if way_on else None
+        way_on = usual.ui_state.hinting and scene.view.has_own_buttons  # whose screen leaves no room for a card
+        hint = hints_for(scene, usual.preset, usual.translator, usual.ui_state).get("next") if way_on else None
         return replace(usual, invitation=": ".join(hint or ()))
 
     def notices(self, viewport: Viewport) -> Sequence[Card]:
@@ -90,11 +90,11 @@ class KioskMode:
             loop.preload([preset for preset in loop.show.presets if preset not in self._show.presets])
             self._show = loop.show
             self._skipped, self._problems = [], []
-        if loop.fade.dark != self._was_dark:
-            why = "Asleep, by OSC." if loop.show_control.standing.asleep else "Closed, by the show's hours."
-            log.info(why if loop.fade.dark else "Open.")
-            self._was_dark = loop.fade.dark
-            self._tidy_up()
+        if loop.transition.dark != self._was_dark:
+            why = "Asleep, by OSC." if loop.osc_input.standing.asleep else "Closed, by the show's hours."
+            log.info(why if loop.transition.dark else "Open.")
+            self._was_dark = loop.transition.dark
+            self._reset_interface()
             loop.apply(self._attract.begin(time.monotonic()))
 
     def on_preset(self, name: str) -> None:
@@ -107,7 +107,7 @@ class KioskMode:
     def status(self, usual: Status) -> Status:
         attract = self._attract
         return usual | {
-            "state": "closed" if self._loop.fade.dark else "attract" if attract.active else "visitor",
+            "state": "closed" if self._loop.transition.dark else "attract" if attract.active else "visitor",
             "ready": self._loop.preloader.is_done,
             "skipped": self._skipped,
             "problems": [*usual["problems"], *self._problems],
@@ -122,10 +122,10 @@ class KioskMode:
         loop.keyboard.stuck_after = show.idle
         was_playing_itself = attract.active
         language = session.language
-        dwell = show.entries[loop.parts.playlist.place].dwell if len(show.entries) > 1 else math.inf
+        dwell = show.entries[loop.services.playlist.place].dwell if len(show.entries) > 1 else math.inf
         loop.apply(attract.events(inputs, session.preset.name, time.monotonic(), show.idle, dwell))
         if attract.active and not was_playing_itself:
-            self._tidy_up()
+            self._reset_interface()
         elif session.language != language:
             self._languages[session.language][session.preset.name] += 1
         if was_playing_itself and not attract.active:
@@ -133,7 +133,7 @@ class KioskMode:
         elif asks_for_help:
             loop.hints.show()
 
-    def _tidy_up(self) -> None:
+    def _reset_interface(self) -> None:
         """For the next visitor."""
         self._loop.hints.hide()
         self._loop.shows_staff_figures = False

@@ -33,7 +33,7 @@ class _LogFile(RotatingFileHandler):
         return f"{super().format(record)}{f' (and {missed} more times)' if missed else ''}"
 
 
-class Repeats(logging.Filter):
+class RepeatFilter(logging.Filter):
     """A line that keeps coming is counted instead, or it would push everything else out of the log."""
 
     def __init__(self) -> None:
@@ -58,7 +58,7 @@ class Repeats(logging.Filter):
 def logging_to(path: Path) -> Iterator[None]:
     handler = _LogFile(path, maxBytes=MOST_BYTES, backupCount=OLD_FILES, encoding="utf-8", delay=True, errors="replace")
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
-    handler.addFilter(Repeats())
+    handler.addFilter(RepeatFilter())
     logging.getLogger().addHandler(handler)
     try:
         yield

@@ -1,6 +1,6 @@
 """How the supervisor and the process that draws talk.
 
-The supervisor pickles a `Briefing` down the drawing process's stdin, then each batch of what has come by OSC, and
+The supervisor pickles a `ChildConfig` down the drawing process's stdin, then each batch of what has come by OSC, and
 closes that to stop it. Lines of JSON come back on stdout:
 a status, `{"trying": PRESET}` before a preset starts, `{"good": TEXTS}` for each version of the show
 that plays, `{"again": true}` to be started afresh, or `{"dismissed": true}` once staff have ended it.
@@ -14,7 +14,7 @@ from app.live.options import Options
 
 
 @dataclass(frozen=True)
-class Briefing:
+class ChildConfig:
     options: Options
     resume: tuple[str, int] | None = None
     """The name and place of the preset that was showing."""

@@ -10,7 +10,7 @@ _LONGEST_DELAY = 2.0
 _LONGEST_DELAY_UNSEEN = 15.0
 
 
-class Crashes:
+class RestartPolicy:
     def __init__(self) -> None:
         self.count = 0
         self._in_a_row = 0

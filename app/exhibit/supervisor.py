@@ -11,16 +11,16 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from app.config.files import folders
+from app.config.files import user_dirs
 from app.config.output_checks import check_outputs
 from app.errors import UserError
-from app.exhibit.child_process import Child
+from app.exhibit.child_process import ChildProcess
 from app.exhibit.crash_cause import preset_may_be_at_fault
 from app.exhibit.last_good import LastGood
 from app.exhibit.lock import ExhibitLock
 from app.exhibit.logs import logging_to
-from app.exhibit.protocol import Briefing
-from app.exhibit.restart_policy import Crashes
+from app.exhibit.protocol import ChildConfig
+from app.exhibit.restart_policy import RestartPolicy
 from app.exhibit.usage import Usage
 from app.live.options import Options
 from app.live.status_file import Status, StatusFile, check_holds_status
@@ -37,7 +37,7 @@ log = logging.getLogger(__name__)
 
 
 def staff_folder() -> Path:
-    return folders().user_state_path
+    return user_dirs().user_state_path
 
 
 def supervise(options: Options) -> None:
@@ -86,7 +86,7 @@ class Supervisor:
         self._listener = listener
         self._upkeep_due = 0.0
         self._again = False
-        self._crashes = Crashes()
+        self._crashes = RestartPolicy()
         self._status: Status = {}
         self._skipped: list[str] = []
         self._last_crash: str | None = None
@@ -103,7 +103,7 @@ class Supervisor:
             self._again = False
             self._usage.start_afresh()
             try:
-                child = Child(self._briefing(), self._listener)
+                child = ChildProcess(self._child_config(), self._listener)
             except OSError as error:
                 self._recover("could not start", str(error), at_fault=False)
                 continue
@@ -126,12 +126,12 @@ class Supervisor:
     def _stop(self) -> None:
         self._end = -math.inf
 
-    def _briefing(self) -> Briefing:
+    def _child_config(self) -> ChildConfig:
         options = replace(self._options, seed=self._options.seed + self._crashes.count)
         resume = (self._status["preset"], self._status["place"]) if self._status else None
-        return Briefing(options, resume, self._skipped, self._last_good.texts)
+        return ChildConfig(options, resume, self._skipped, self._last_good.texts)
 
-    def _watch(self, child: Child) -> bool:
+    def _watch(self, child: ChildProcess) -> bool:
         """Until it ends or should, or else hangs, which gives True.
 
         Silence is counted in ticks rather than by the clock, so that a machine that was suspended has not hung.

@@ -7,7 +7,7 @@ from contextlib import suppress
 from queue import Queue
 from typing import Any
 
-from app.exhibit.protocol import Briefing
+from app.exhibit.protocol import ChildConfig
 
 _MOST_BATCHES = 1024
 
@@ -17,8 +17,8 @@ class SupervisorLink:
         # Not sys.stdin, because a daemon thread that holds its lock aborts the interpreter as it exits.
         self._stream = open(0, "rb", closefd=False)  # noqa: SIM115
         self._batches: Queue[dict[str, Any]] = Queue(_MOST_BATCHES)
-        self.briefing: Briefing = pickle.load(self._stream)
-        if self.briefing.options.osc:
+        self.config: ChildConfig = pickle.load(self._stream)
+        if self.config.options.osc:
             with suppress(EOFError):  # the first comes at once, so that an exhibit that sleeps shows not one frame
                 self._batches.put(pickle.load(self._stream))
 

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from datetime import date
 from pathlib import Path
 
-from app.config.files import inert, locked, naming, replacing, set_aside
+from app.config.files import atomic_write, escape_csv_formula, locked, os_errors_as_user_errors, rename_to_backup
 from app.errors import UserError
 from app.live.status_file import Status
 
@@ -79,19 +79,19 @@ def _counts(status: Status) -> dict[str, Mapping[str, int]]:
 
 def _add_to_file(path: Path, counts: Mapping[tuple[str, str], Counter[str]]) -> None:
     """Only the cells that are counted change. Columns, rows and notes that staff have added stay, in any encoding."""
-    with naming(path):
+    with os_errors_as_user_errors(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         marked = path.exists() and path.read_bytes().startswith(codecs.BOM_UTF8)
         rows = _read(path) if path.exists() else []
     if rows is None or (any(rows) and not _heading(rows)):
-        aside = set_aside(path, "edited")
+        aside = rename_to_backup(path, "edited")
         log.warning("%s is not as it was written. It is kept as %s, and a new one is begun.", path, aside.name)
     if not (rows and _heading(rows)):
         rows = [list(_COLUMNS)]
     for (day, preset), figures in sorted(counts.items()):
         _add_to_rows(rows, day, preset, figures)
     encoding = "utf-8-sig" if marked else "utf-8"
-    with replacing(path) as draft, draft.open("w", encoding=encoding, errors="surrogateescape", newline="") as file:
+    with atomic_write(path) as draft, draft.open("w", encoding=encoding, errors="surrogateescape", newline="") as file:
         csv.writer(file).writerows(rows)
 
 
@@ -124,7 +124,7 @@ def _add_to_rows(rows: list[list[str]], day: str, preset: str, figures: Counter[
                 full += [""] * (width + 1 - len(full))
             heading[-1] = column
     places = {column: _names(heading).index(column) for column in _COLUMNS}
-    name = str(inert(preset))
+    name = str(escape_csv_formula(preset))
 
     def is_its_row(row: list[str]) -> bool:
         if len(row) <= max(places.values()):

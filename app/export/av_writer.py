@@ -9,8 +9,8 @@ from pathlib import Path
 
 from app.errors import UserError
 from app.export.encoders import VIDEO_KINDS, Video
-from app.export.offscreen import Camera
-from app.session.recording_clock import Mark, Timeline
+from app.export.offscreen import OffscreenRenderer
+from app.session.recording_clock import Timeline, Timestamp
 from app.session.session import Session
 from app.sound.mixer import RATE
 
@@ -19,10 +19,10 @@ _LONGEST_STRIDE = Fraction(1, 20)
 """Of a pause, at a time."""
 
 
-class Film:
+class AvWriter:
     """Call `hold` before each change to the session, and once after the last."""
 
-    def __init__(self, session: Session, files: ExitStack, marks: Sequence[Mark]) -> None:
+    def __init__(self, session: Session, files: ExitStack, marks: Sequence[Timestamp]) -> None:
         self._session = session
         self._files = files
         self._timeline = Timeline(marks, session.step, session.scene.rate)
@@ -33,7 +33,7 @@ class Film:
         self._video: Video | None = None
         self._wav: wave.Wave_write | None = None
 
-    def add_video(self, path: Path, camera: Camera, rate: int) -> None:
+    def add_video(self, path: Path, camera: OffscreenRenderer, rate: int) -> None:
         self._camera = camera
         assert camera.size
         kind = VIDEO_KINDS[path.suffix.lower()]

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import TextIO
 
-from app.config.files import inert
+from app.config.files import escape_csv_formula
 from app.errors import UserError
 from app.scenes.base import Rows
 from app.session.session import Session
@@ -30,10 +30,10 @@ class _Record:
                 rows = rows[1:]
             else:
                 raise UserError(f"--{self.name}: a later preset has other columns. Give --steps that end before it.")
-        self._table.writerows([inert(cell) for cell in row] for row in rows)
+        self._table.writerows([escape_csv_formula(cell) for cell in row] for row in rows)
 
 
-class Following:
+class CsvStreams:
     def __init__(self, session: Session, paths: Mapping[str, Path], files: ExitStack) -> None:
         self._session = session
         self._records = [
@@ -41,9 +41,9 @@ class Following:
             for name, path in paths.items()
         ]
         self._switches = 0
-        self.keep_up()
+        self.sync()
 
-    def keep_up(self) -> None:
+    def sync(self) -> None:
         """Call this between a step's events and the step, in case another scene has started."""
         if self._switches != self._session.switches:
             self._switches = self._session.switches

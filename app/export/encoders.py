@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from PIL import GifImagePlugin, Image
 
 from app.drawing.geometry import Size
-from app.drawing.gpu_image import Picture
+from app.drawing.gpu_image import GpuImage
 from app.errors import UserError
 from app.sound.mixer import RATE
 from compute.readback import read_bytes
@@ -21,7 +21,7 @@ _BT_709 = 1
 class Video(Protocol):
     rate: int
 
-    def add_picture(self, picture: Picture) -> None: ...
+    def add_picture(self, picture: GpuImage) -> None: ...
     def add_sound(self, samples: NDArray[np.int16]) -> None: ...
     def close(self) -> None: ...
 
@@ -36,7 +36,7 @@ class Gif:
         header, _ = GifImagePlugin.getheader(Image.new("P", size), info={"loop": 0})
         self._file.writelines(header)
 
-    def add_picture(self, picture: Picture) -> None:
+    def add_picture(self, picture: GpuImage) -> None:
         image = picture.read()
         start, end = (round(100 * frames / self.rate) for frames in (self._frames, self._frames + 1))
         exact = image.getcolors(256) is not None
@@ -72,7 +72,7 @@ class Mp4:
         self._converter = av.video.reformatter.VideoReformatter()
         self._sound: Any = self._file.add_stream("aac", RATE, layout="stereo")
 
-    def add_picture(self, picture: Picture) -> None:
+    def add_picture(self, picture: GpuImage) -> None:
         width, height = picture.size
         pixels = np.frombuffer(read_bytes(picture.image), np.uint8).reshape(height, -1, 4)[:, :width]
         if picture.size != self._size:

@@ -6,14 +6,14 @@ from dataclasses import replace
 from PIL import Image
 
 from app.drawing.geometry import Size
-from app.drawing.gpu_image import Picture
+from app.drawing.gpu_image import GpuImage
 from app.pipeline import FramePipeline
 from app.session.session import Session
 from app.shows.presets import Preset
-from app.ui.frame_options import Showing
+from app.ui.frame_options import FrameOptions
 
 
-class Camera:
+class OffscreenRenderer:
     """With no `size`, a picture has the scene's natural size, and its caption beneath.
 
     With `clean`, every scene is drawn as if that parameter were set, though it is not.
@@ -31,32 +31,32 @@ class Camera:
         width, height = scene.view.natural_size
         if self._clean:
             return width, height
-        showings = [Showing(preset, (width, height)) for preset in (self._session.preset, *later)]
+        showings = [FrameOptions(preset, (width, height)) for preset in (self._session.preset, *later)]
         size = (width, height)
         for _ in range(3):  # a taller picture has larger words
-            room = min(replace(showing, display=size).room(scene.params)[1] for showing in showings)
+            room = min(replace(frame_options, display=size).room(scene.params)[1] for frame_options in showings)
             size = (width, size[1] + height - room)
         return size
 
-    def expose(self, size: Size, seconds: float | None = None) -> Picture:
+    def render_frame(self, size: Size, seconds: float | None = None) -> GpuImage:
         """Draw the picture, and leave it on the GPU. In a film, `seconds` have passed since the last."""
         session = self._session
-        showing = Showing(
+        frame_options = FrameOptions(
             session.preset,
             size,
-            replace(session.preset.wording, code=session.language),
-            explaining=session.explaining,
+            replace(session.preset.translator, code=session.language),
+            guide_open=session.guide_open,
             progress=session.progress,
             clean=self._clean,
         )
-        return self._pipeline.draw(session.scene, showing, seconds)
+        return self._pipeline.draw(session.scene, frame_options, seconds)
 
-    def film(self, seconds: float) -> Picture:
+    def film(self, seconds: float) -> GpuImage:
         """The next frame, for an encoder to read before the one after is drawn."""
         self._session.gpu.collect()
-        return self.expose(self.size or self.natural_size(), seconds)
+        return self.render_frame(self.size or self.natural_size(), seconds)
 
-    def shoot(self, seconds: float | None = None) -> Image.Image:
-        picture = self.expose(self.size or self.natural_size(), seconds).read()
+    def to_image(self, seconds: float | None = None) -> Image.Image:
+        picture = self.render_frame(self.size or self.natural_size(), seconds).read()
         self._session.gpu.collect()
         return picture

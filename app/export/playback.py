@@ -5,9 +5,9 @@ import time
 from collections import deque
 from collections.abc import Callable
 
-from app.errors import MISTAKES, UserError
-from app.export.av_writer import Film
-from app.export.csv_stream import Following
+from app.errors import USER_ERRORS, UserError
+from app.export.av_writer import AvWriter
+from app.export.csv_stream import CsvStreams
 from app.session.playlist import Playlist
 from app.session.recording import Recording
 from app.session.session import Session
@@ -18,7 +18,9 @@ _SHOWN_TAIL = 32
 
 
 class Playback:
-    def __init__(self, session: Session, recording: Recording | None, film: Film | None, following: Following) -> None:
+    def __init__(
+        self, session: Session, recording: Recording | None, film: AvWriter | None, following: CsvStreams
+    ) -> None:
         self._session = session
         self._recording = recording
         self._film = film
@@ -41,7 +43,7 @@ class Playback:
             if switches != session.switches:
                 switches = session.switches
                 session.gpu.collect_scenes()
-            self._following.keep_up()
+            self._following.sync()
             if self._film:
                 self._film.hold()
             in_tail = session.step >= tail
@@ -75,5 +77,5 @@ class Playback:
                 (self._playlist or session).apply(*recording.input_of(event, type(session.scene.params)))
                 for failure in self._playlist.switch_if_wanted() if self._playlist else ():
                     raise failure
-            except MISTAKES as error:
+            except USER_ERRORS as error:
                 raise UserError(f"{recording.path}, line {event.line}: {error}") from None

@@ -7,24 +7,24 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from app.config.files import replacing, write_csv
+from app.config.files import atomic_write, write_csv
 from app.config.output_checks import check_outputs, check_suffix
 from app.drawing.geometry import Size
 from app.errors import UserError
-from app.export.av_writer import Film
-from app.export.csv_stream import Following
+from app.export.av_writer import AvWriter
+from app.export.csv_stream import CsvStreams
 from app.export.encoders import VIDEO_KINDS
-from app.export.offscreen import Camera
+from app.export.offscreen import OffscreenRenderer
 from app.export.playback import Playback
-from app.quality.autosize import Fitter
-from app.session.playlist import SWITCHES, placed
+from app.quality.autosize import AutoSizer
+from app.session.playlist import SWITCHES, insert_preset
 from app.session.recording import Recording, read_recording
 from app.session.session import Session
 from app.session.snapshot import Snapshot, save_snapshot
 from app.shows.presets import Preset, unused_values
 from app.shows.show import Show, check_preset_words, load_show
 from app.stop_signals import unwinding_on_stop_signals
-from app.ui.frame_options import Showing
+from app.ui.frame_options import FrameOptions
 from compute.gpu import Gpu
 
 _FASTEST_RATE = 60
@@ -92,7 +92,7 @@ def start(
     elif show:
         preset = next((entry for entry in show.presets if entry.name == preset.name), preset)
     if show:
-        preset = show.dress(preset)
+        preset = show.apply_style(preset)
     if language:
         preset = preset.starting_in(language)
     if not resume:
@@ -103,21 +103,21 @@ def start(
         seed = header.seed if header else 0
 
     if recording and not recording.header and any(event.control in SWITCHES for event in recording.events):
-        recording = replace(recording, show=placed(preset, _walked(show or load_show(), language))[0])
+        recording = replace(recording, show=insert_preset(preset, _walked(show or load_show(), language))[0])
     is_shaped = not (header or snapshot or preset.params.is_measured(with_tables))
     session = Session(
         gpu,
         preset,
         seed,
         step=resume.entered if resume else 0,
-        size_for=Fitter(gpu).size_for if fit else None,
-        aspect_of=(lambda each: Showing(each, size).aspect) if size and is_shaped else None,
+        size_for=AutoSizer(gpu).size_for if fit else None,
+        aspect_of=(lambda each: FrameOptions(each, size).aspect) if size and is_shaped else None,
     )
     if snapshot:
         snapshot.restore(session)
         asked = session.scene.params.changed(values, "--set")
         if lost := [
-            name for name in session.scene.fixed if getattr(asked, name) != getattr(session.scene.params, name)
+            name for name in session.scene.restart_params if getattr(asked, name) != getattr(session.scene.params, name)
         ]:
             raise UserError(f"--set: {lost[0]} cannot change in a scene that is resumed from {load}.")
         session.set_values(values, "--set")
@@ -161,20 +161,20 @@ def render(
         check_preset_words(preset, f"{preset.files[0]}: ")
     wanted = {name: path for name, path in vars(outputs).items() if path}
     with unwinding_on_stop_signals(), ExitStack() as files:
-        drafts = replace(outputs, **{name: files.enter_context(replacing(path)) for name, path in wanted.items()})
+        drafts = replace(outputs, **{name: files.enter_context(atomic_write(path)) for name, path in wanted.items()})
         film = (
-            _film(session, end, recording, drafts, Camera(session, size, clean), files)
+            _film(session, end, recording, drafts, OffscreenRenderer(session, size, clean), files)
             if drafts.video or drafts.wav
             else None
         )
         records = {"probes": drafts.probes, "landings": drafts.landings}
-        following = Following(session, {name: path for name, path in records.items() if path}, files)
+        following = CsvStreams(session, {name: path for name, path in records.items() if path}, files)
         playback = Playback(session, recording, film, following)
         playback.play(end, bool(outputs.png), bool(outputs.video), progress)
         playback.finish(to_its_end=steps is None)
         outputs.check(inputs, snapshot)
         if drafts.png:
-            Camera(session, size, clean).shoot().save(drafts.png, "PNG")
+            OffscreenRenderer(session, size, clean).to_image().save(drafts.png, "PNG")
         if drafts.csv:
             write_csv(drafts.csv, session.scene.table())
         if drafts.save:
@@ -182,10 +182,15 @@ def render(
 
 
 def _film(
-    session: Session, end: int, recording: Recording | None, drafts: Outputs, camera: Camera, files: ExitStack
-) -> Film:
+    session: Session,
+    end: int,
+    recording: Recording | None,
+    drafts: Outputs,
+    camera: OffscreenRenderer,
+    files: ExitStack,
+) -> AvWriter:
     marks = recording.marks if recording else []
-    film = Film(session, files, marks)
+    film = AvWriter(session, files, marks)
     if drafts.video:
         later = _later_presets(session, end, recording)
         camera.size = camera.size or camera.natural_size(later)
@@ -199,5 +204,5 @@ def _later_presets(session: Session, end: int, recording: Recording | None) -> l
     """Only the words of a recorded one are taken up: whatever else is wrong with it is found at its own line."""
     events = recording.events if recording else []
     stored = [event.value for event in events if event.control == "preset" and session.step <= event.step < end]
-    worded = [one.dress(session.preset, recording and recording.path) for one in stored]
+    worded = [one.apply_style(session.preset, recording and recording.path) for one in stored]
     return [*(recording.show if recording else ()), *worded]

@@ -4,11 +4,11 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from app.config.files import naming, replacing
-from app.config.params import WallParams
-from app.errors import MISTAKES
-from app.export.offscreen import Camera
-from app.gpu_setup.selection import Graphics
+from app.config.files import atomic_write, os_errors_as_user_errors
+from app.config.params import FullscreenParams
+from app.errors import USER_ERRORS
+from app.export.offscreen import OffscreenRenderer
+from app.gpu_setup.selection import SelectedGpu
 from app.jobs import lower_priority, serve_job
 from app.session.session import Session
 from app.shows.presets import Preset, StoredPreset
@@ -23,7 +23,7 @@ _SMALLER = 5
 
 def draw(gpu: Gpu, preset: Preset, path: Path) -> None:
     """After it has played itself for a while."""
-    if isinstance(preset.params, WallParams):
+    if isinstance(preset.params, FullscreenParams):
         preset = preset.with_values({"clean": True}, path)
     sizing = preset.open_sizing
     if sizing:
@@ -32,17 +32,17 @@ def draw(gpu: Gpu, preset: Preset, path: Path) -> None:
     session.apply("attract", 1)
     session.advance(_SECONDS * session.scene.rate - _SHOWN_STEPS, shown=False)
     session.advance(_SHOWN_STEPS, shown=True)
-    with naming(path):
+    with os_errors_as_user_errors(path):
         path.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(path) as draft:
-        Camera(session, SIZE).shoot().save(draft)
+    with atomic_write(path) as draft:
+        OffscreenRenderer(session, SIZE).to_image().save(draft)
 
 
 def main(jobs: list[tuple[str, object]]) -> None:
     lower_priority()
-    gpu = Graphics().gpu
+    gpu = SelectedGpu().gpu
     for path, stored in jobs:
-        with suppress(*MISTAKES):
+        with suppress(*USER_ERRORS):
             draw(gpu, StoredPreset.parse(stored, path).resolve(path), Path(path))
 
 

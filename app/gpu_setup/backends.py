@@ -14,7 +14,7 @@ _MESA_EGL = Path("/usr/share/glvnd/egl_vendor.d/50_mesa.json")
 
 
 @dataclass(frozen=True)
-class Route:
+class Backend:
     """Without a window, EGL numbers the devices. A window's driver is chosen by variables that the drivers read."""
 
     windowed: bool
@@ -24,36 +24,36 @@ class Route:
     """If it leads to software, a later route may yet lead to a card."""
 
 
-def routes(windowed: bool) -> list[Route]:
+def backends(windowed: bool) -> list[Backend]:
     """Hardware first, and last `software_route`."""
     if sys.platform != "linux":
-        usual = [Route(windowed)]
+        usual = [Backend(windowed)]
     elif windowed:
         usual = _window_routes()
     else:
-        usual = [Route(False, device) for device in range(_egl_devices())]
+        usual = [Backend(False, device) for device in range(_egl_devices())]
     if os.environ.get("LIBGL_ALWAYS_SOFTWARE", "").lower() in ("1", "true", "y", "yes"):
         usual = usual[:1] if windowed else usual[-1:]
     return [*(replace(route, hardware_only=True) for route in usual[:-1]), *usual[-1:], software_route(windowed)]
 
 
-def software_route(windowed: bool) -> Route:
+def software_route(windowed: bool) -> Backend:
     if sys.platform != "linux":
-        return Route(windowed, variables=_LLVMPIPE)
+        return Backend(windowed, variables=_LLVMPIPE)
     if not windowed:
-        return Route(False, max(_egl_devices() - 1, 0), _LLVMPIPE)  # Mesa comes last, and lists llvmpipe last
+        return Backend(False, max(_egl_devices() - 1, 0), _LLVMPIPE)  # Mesa comes last, and lists llvmpipe last
     mesa = {"LIBGL_ALWAYS_SOFTWARE": "1", "__GLX_VENDOR_LIBRARY_NAME": "mesa"}
     if _MESA_EGL.exists():
         mesa["__EGL_VENDOR_LIBRARY_FILENAMES"] = str(_MESA_EGL)
-    return Route(True, variables=_LLVMPIPE | mesa)
+    return Backend(True, variables=_LLVMPIPE | mesa)
 
 
-def _window_routes() -> list[Route]:
+def _window_routes() -> list[Backend]:
     """The display's own GPU, and then any that can draw for it."""
     others = [{"DRI_PRIME": str(number)} for number in range(1, len(list(Path("/dev/dri").glob("renderD*"))))]
     if Path("/proc/driver/nvidia").exists():
         others.append(_NVIDIA)
-    return [Route(True, variables=variables) for variables in [{}, *others]]
+    return [Backend(True, variables=variables) for variables in [{}, *others]]
 
 
 def _egl_devices() -> int:

@@ -9,7 +9,7 @@ from typing import Any
 
 import moderngl
 
-from app.gpu_setup.backends import LIBEGL, Route
+from app.gpu_setup.backends import LIBEGL, Backend
 from compute.driver import GpuError
 from compute.gpu import Gpu
 
@@ -17,7 +17,7 @@ from compute.gpu import Gpu
 class Context:
     """Raises `GpuError` if the route has no OpenGL 4.3. The route's variables stay set while it is open."""
 
-    def __init__(self, route: Route) -> None:
+    def __init__(self, route: Backend) -> None:
         self.route = route
         self.window: Any = None
         """GLFW's handle, of a window that is hidden so far."""

@@ -8,7 +8,7 @@ from dataclasses import asdict
 
 import moderngl
 
-from app.gpu_setup.backends import Route
+from app.gpu_setup.backends import Backend
 from app.gpu_setup.contexts import Context
 from app.jobs import BackgroundJob, lower_priority, serve_job
 from compute.driver import GpuError
@@ -52,7 +52,7 @@ def _wrong_in_strips(gpu: Gpu, part: str) -> str | None:
 def main(windowed: bool, device: int, renderer: str, parts: list[str]) -> object:
     if parts == [TUNE]:
         lower_priority()
-    with closing(Context(Route(windowed, device))) as context:
+    with closing(Context(Backend(windowed, device))) as context:
         gpu = context.gpu
         if gpu.name != renderer:
             raise GpuError(f"{gpu.name} answered in place of {renderer}.")

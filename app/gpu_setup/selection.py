@@ -6,10 +6,10 @@ from collections.abc import Callable
 from contextlib import ExitStack
 
 from app.errors import UserError
-from app.gpu_setup.backends import routes, software_route
+from app.gpu_setup.backends import backends, software_route
 from app.gpu_setup.contexts import Context
 from app.gpu_setup.selfcheck import check
-from app.gpu_setup.selfcheck_cache import Verdict, recall
+from app.gpu_setup.selfcheck_cache import SelfCheckResult, load_result
 from app.gpu_setup.tuning import Tuning
 from compute.driver import GpuError
 
@@ -17,7 +17,7 @@ SOFTWARE = "software"
 log = logging.getLogger(__name__)
 
 
-class Graphics:
+class SelectedGpu:
     """The GPU in use. `wanted` is part of a renderer's name, which is then used whatever its verdict."""
 
     def __init__(
@@ -38,12 +38,12 @@ class Graphics:
         self.tuning.close()
         self._context.close()
 
-    def _verdict(self, context: Context) -> Verdict:
-        return recall(context.gpu) or check(context, self._waiting)
+    def _verdict(self, context: Context) -> SelfCheckResult:
+        return load_result(context.gpu) or check(context, self._waiting)
 
-    def _best(self, windowed: bool) -> tuple[Context, Verdict]:
+    def _best(self, windowed: bool) -> tuple[Context, SelfCheckResult]:
         passed_over: list[str] = []
-        for route in routes(windowed):
+        for route in backends(windowed):
             with ExitStack() as unused:
                 try:
                     context = Context(route)
@@ -64,10 +64,10 @@ class Graphics:
             return context, verdict
         raise GpuError(f"No graphics can be used. {_joined(passed_over)} {_advice()}")
 
-    def _named(self, windowed: bool, wanted: str) -> tuple[Context, Verdict]:
+    def _named(self, windowed: bool, wanted: str) -> tuple[Context, SelfCheckResult]:
         software = wanted.lower() == SOFTWARE
         names = []
-        for route in [software_route(windowed)] if software else routes(windowed):
+        for route in [software_route(windowed)] if software else backends(windowed):
             try:
                 context = Context(route)
             except GpuError:
@@ -84,7 +84,7 @@ class Graphics:
         raise UserError(f"--gpu {wanted}: no renderer with OpenGL 4.3 has this in its name. Found: {found}.")
 
 
-def failure(verdict: Verdict) -> str:
+def failure(verdict: SelfCheckResult) -> str:
     return f"{verdict.renderer} fails the self-check: {verdict.fault}."
 
 

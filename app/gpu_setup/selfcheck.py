@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing
 
 from app.gpu_setup.contexts import Context
 from app.gpu_setup.probe_process import PICTURES, start_probe
-from app.gpu_setup.selfcheck_cache import Verdict, recall, remember
+from app.gpu_setup.selfcheck_cache import SelfCheckResult, load_result, store_result
 
 _PARTS = (("balls",), ("waves", PICTURES), ("boids", "beads"))
 """Each has a process, since compiling takes most of the time and uses one core."""
@@ -15,7 +15,7 @@ _PATIENCE_SECONDS = 180
 _CRASHES = (-signal.SIGSEGV, -signal.SIGABRT, -signal.SIGILL, -signal.SIGFPE, 0xC0000005)
 
 
-def check(context: Context, waiting: Callable[[], None] = lambda: None) -> Verdict:
+def check(context: Context, waiting: Callable[[], None] = lambda: None) -> SelfCheckResult:
     """`waiting` is called every second. A check that was cut short proves nothing, so that is not remembered."""
     gpu = context.gpu
     with ExitStack() as stack:
@@ -26,13 +26,13 @@ def check(context: Context, waiting: Callable[[], None] = lambda: None) -> Verdi
             while (status := trial.status(patience=1)) is None and time.monotonic() < deadline:
                 waiting()
             if status != 0 and status not in _CRASHES:
-                return Verdict(renderer=gpu.name, driver=gpu.version, fault="the check did not finish")
+                return SelfCheckResult(renderer=gpu.name, driver=gpu.version, fault="the check did not finish")
             fault = "its driver crashes" if status else trial.result()
             if fault:
                 break
-    known = recall(gpu)
-    verdict = Verdict(renderer=gpu.name, driver=gpu.version, fault=fault)
+    known = load_result(gpu)
+    verdict = SelfCheckResult(renderer=gpu.name, driver=gpu.version, fault=fault)
     if known and not fault:
         verdict.trials = known.trials
-    remember(gpu, verdict)
+    store_result(gpu, verdict)
     return verdict

@@ -8,33 +8,33 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from app.config.files import folders, read_text, write_text
+from app.config.files import read_text, user_dirs, write_text
 from app.errors import UserError
 from compute.glsl import LIBRARY
 from compute.gpu import Gpu
-from compute.timing.tuner import Trial
+from compute.timing.tuner import TuningTrial
 from shaders import SHADERS
 
 _DRIVER_VARIABLES = ("MESA_", "GALLIUM_", "ZINK_", "LP_", "AMD_", "ACO_", "RADV_", "INTEL_", "NOUVEAU_", "__GL_")
 log = logging.getLogger(__name__)
 
 
-class Verdict(BaseModel):
+class SelfCheckResult(BaseModel):
     renderer: str
     driver: str
     fault: str | None = None
-    trials: list[Trial] = []
+    trials: list[TuningTrial] = []
     """Empty until it is tuned."""
 
 
-def recall(gpu: Gpu) -> Verdict | None:
+def load_result(gpu: Gpu) -> SelfCheckResult | None:
     try:
-        return Verdict.model_validate_json(read_text(_path(gpu)))
+        return SelfCheckResult.model_validate_json(read_text(_path(gpu)))
     except (UserError, ValidationError):
         return None
 
 
-def remember(gpu: Gpu, verdict: Verdict) -> None:
+def store_result(gpu: Gpu, verdict: SelfCheckResult) -> None:
     try:
         write_text(_path(gpu), verdict.model_dump_json(indent=1), durable=False)
     except UserError as error:
@@ -49,7 +49,7 @@ def _path(gpu: Gpu) -> Path:
         if name == "LD_PRELOAD" or (name.startswith(_DRIVER_VARIABLES) and "CACHE" not in name)
     )
     key = hashlib.sha256(repr((gpu.name, gpu.version, _kernels(), switches)).encode()).hexdigest()[:16]
-    return folders().user_cache_path / "graphics" / f"{key}.json"
+    return user_dirs().user_cache_path / "graphics" / f"{key}.json"
 
 
 @cache

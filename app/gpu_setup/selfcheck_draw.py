@@ -5,8 +5,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from app.drawing.gpu_image import Picture
-from app.drawing.indexed_screen import Screen
+from app.drawing.gpu_image import GpuImage
+from app.drawing.indexed_screen import IndexedScreen
 from app.drawing.palettes import vga256
 from app.drawing.scaler import Scaler
 from app.postfx.flash_limiter import FlashLimiter
@@ -27,7 +27,7 @@ def first_wrong_picture(gpu: Gpu) -> str | None:
 def _scales_right(gpu: Gpu) -> bool:
     for size, zoom in (((8, 6), 2), ((75, 33), 3)):
         indices = (pattern(size, 0) % 256).astype(np.uint8)
-        screen = Screen(gpu, size, vga256())
+        screen = IndexedScreen(gpu, size, vga256())
         screen.canvas.image.frombytes(indices.tobytes())
         screen.compose()
         shown = (size[0] * zoom, size[1] * zoom)
@@ -40,7 +40,7 @@ def _scales_right(gpu: Gpu) -> bool:
 def _holds_a_strobe(gpu: Gpu) -> bool:
     """For half a second, the upper half strobes at 30 Hz. Its first flash must pass, and the lower half stay free."""
     scaler, limiter = Scaler(gpu), FlashLimiter(gpu)
-    picture = Picture(gpu.image(_STROBE_SIZE, 1, "u4"), _STROBE_SIZE)
+    picture = GpuImage(gpu.image(_STROBE_SIZE, 1, "u4"), _STROBE_SIZE)
     words = np.full(_STROBE_SIZE[::-1], 0xFFFFFF, np.uint32)
     levels = []
 

@@ -2,15 +2,15 @@
 
 from app.gpu_setup.contexts import Context
 from app.gpu_setup.probe_process import TUNE, start_probe
-from app.gpu_setup.selfcheck_cache import Verdict, remember
+from app.gpu_setup.selfcheck_cache import SelfCheckResult, store_result
 from app.jobs import BackgroundJob
-from compute.timing.tuner import Trial, plan_from, tune
+from compute.timing.tuner import TuningTrial, plan_from, tune
 
 _WORTH_SECONDS = 120
 
 
 class Tuning:
-    def __init__(self, context: Context, verdict: Verdict) -> None:
+    def __init__(self, context: Context, verdict: SelfCheckResult) -> None:
         self._context = context
         self._verdict = verdict
         self._process: BackgroundJob | None = None
@@ -20,7 +20,7 @@ class Tuning:
             context.gpu.plan = plan_from(context.gpu, verdict.trials)
 
     @property
-    def trials(self) -> list[Trial]:
+    def trials(self) -> list[TuningTrial]:
         return self._verdict.trials
 
     def now(self) -> None:
@@ -39,7 +39,7 @@ class Tuning:
         self._process = self._process or start_probe(self._context, TUNE)
         status = self._process.status()
         if status == 0:
-            self._adopt([Trial(**trial) for trial in self._process.result()])
+            self._adopt([TuningTrial(**trial) for trial in self._process.result()])
         if status is not None:
             self.close()
 
@@ -49,9 +49,9 @@ class Tuning:
             self._process.close()
             self._process = None
 
-    def _adopt(self, trials: list[Trial]) -> None:
+    def _adopt(self, trials: list[TuningTrial]) -> None:
         gpu = self._context.gpu
         gpu.plan = plan_from(gpu, trials)
         self.due = False
         self._verdict.trials = trials
-        remember(gpu, self._verdict)
+        store_result(gpu, self._verdict)

@@ -7,18 +7,18 @@ from contextlib import ExitStack, closing
 from app.config.scores import Scores, scores_path
 from app.config.settings import Settings, load_settings
 from app.devices.manager import Devices
-from app.gpu_setup.selection import Graphics
+from app.gpu_setup.selection import SelectedGpu
 from app.live.documents.recovery import Recovery
 from app.live.input.terminal import Terminal
-from app.live.loaded_show import Programme
+from app.live.loaded_show import LoadedShow
 from app.live.main_loop import MainLoop
 from app.live.options import Options
 from app.live.reload import Reloader
-from app.live.services import Parts
+from app.live.services import Services
 from app.live.status_file import Status, StatusFile, check_writable
 from app.live.thumbnails import Thumbnails
 from app.live.touch.backend import open_touchscreen
-from app.live.window.renderer import Monitor
+from app.live.window.renderer import WindowRenderer
 from app.live.window.window import Window
 from app.live.windowed import WindowedMode
 from app.osc.ipc import Link, WorkerLink
@@ -50,10 +50,10 @@ class Launch(ExitStack):
         self._kiosk = kiosk
         self._warnings: list[str] = []
         self._settings = settings = _with_options(settings, options)
-        graphics = self.enter_context(closing(Graphics(windowed=True, wanted=options.gpu, waiting=waiting)))
+        graphics = self.enter_context(closing(SelectedGpu(windowed=True, wanted=options.gpu, waiting=waiting)))
         self._window = Window(graphics, options.size, settings.display.monitor, kiosk)
-        self._monitor = Monitor(self._window, settings.display, "" if kiosk else None)
-        self._quality = AdaptiveQuality(self._window.gpu, self._monitor)
+        self._renderer = WindowRenderer(self._window, settings.display, "" if kiosk else None)
+        self._quality = AdaptiveQuality(self._window.gpu, self._renderer)
         self._scores = self.enter_context(closing(Scores(scores_path())))
         # A full collection of everything imported would cost a frame. A scene that was frozen would never be freed.
         gc.freeze()
@@ -63,15 +63,15 @@ class Launch(ExitStack):
         session = Session(
             gpu, preset, seed, self._scores, warn=self._warnings.append, **self._quality.session_options()
         )
-        self.callback(lambda: session.scene.leave())
+        self.callback(lambda: session.scene.close())
         return session
 
     def record(self, session: Session) -> None:
         if path := self._options.record:
             session.recorder = self.enter_context(closing(Recorder(path, session.preset, session.seed)))
 
-    def parts(self, session: Session, programme: Programme, loaded: Programme, osc: Link | None) -> Parts:
-        """`programme` is what plays, which may be less than what was `loaded`."""
+    def services(self, session: Session, loaded_show: LoadedShow, loaded: LoadedShow, osc: Link | None) -> Services:
+        """`loaded_show` is what plays, which may be less than what was `loaded`."""
         options = self._options
         session.mixer.volume = 0  # until a frame has applied the show's cap
         reloader = self.enter_context(closing(Reloader(options, loaded)))
@@ -85,14 +85,14 @@ class Launch(ExitStack):
         speaker = self.enter_context(closing(Speaker(session.mixer)))
         touchscreen = self.enter_context(closing(open_touchscreen(self._window.handle)))
         thumbnails = self.enter_context(closing(Thumbnails()))
-        return Parts(
+        return Services(
             self._window,
-            self._monitor,
+            self._renderer,
             self._quality,
             session,
-            Playlist(session, programme.show.presets, programme.first, keeps_edits=not self._kiosk),
+            Playlist(session, loaded_show.show.presets, loaded_show.first, keeps_edits=not self._kiosk),
             self._warnings,
-            programme,
+            loaded_show,
             reloader,
             devices,
             speaker,
@@ -103,7 +103,7 @@ class Launch(ExitStack):
         )
 
 
-def run_at_desk(programme: Programme, options: Options) -> None:
+def run_windowed(loaded_show: LoadedShow, options: Options) -> None:
     settings = load_settings(options.settings)
     if path := options.status:
         check_writable(path)
@@ -118,9 +118,9 @@ def run_at_desk(programme: Programme, options: Options) -> None:
             if osc:
                 osc.post(status)
 
-        session = launch.session(programme.show.presets[programme.first])
+        session = launch.session(loaded_show.show.presets[loaded_show.first])
         launch.record(session)
         ahead = _PREPARED_OF_A_NAMED_SHOW if options.show else 1
-        parts = launch.parts(session, programme, programme, osc)
-        recovery = launch.enter_context(closing(Recovery(parts.playlist, session)))
-        MainLoop(parts, publish, lambda loop: WindowedMode(loop, ahead, recovery)).play(options.seconds)
+        services = launch.services(session, loaded_show, loaded_show, osc)
+        recovery = launch.enter_context(closing(Recovery(services.playlist, session)))
+        MainLoop(services, publish, lambda loop: WindowedMode(loop, ahead, recovery)).play(options.seconds)

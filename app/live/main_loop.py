@@ -10,24 +10,24 @@ from typing import Protocol
 from app.controls import Input
 from app.drawing.overlay import Card
 from app.drawing.view import Viewport
-from app.errors import MISTAKES
+from app.errors import USER_ERRORS
 from app.live.input.keyboard import Keyboard
-from app.live.input.osc_input import ShowControl
-from app.live.loaded_show import Programme
+from app.live.input.osc_input import OscInput
+from app.live.loaded_show import LoadedShow
 from app.live.notices import progress_card
-from app.live.services import Parts
+from app.live.services import Services
 from app.live.status_file import Status
-from app.live.status_report import report
-from app.live.touch.source import Touches
-from app.live.transition import Fade
-from app.live.ui_state_source import Hints
+from app.live.status_report import build_status
+from app.live.touch.source import TouchInput
+from app.live.transition import Transition
+from app.live.ui_state_source import UiStateSource
 from app.live.window.screensaver import reset_idle_timer
 from app.quality.pacer import Pacer
 from app.quality.preloader import Preloader
 from app.session.input_source import InputSource
 from app.shows.presets import Preset
 from app.stop_signals import on_stop_signals
-from app.ui.frame_options import Showing
+from app.ui.frame_options import FrameOptions
 from compute.reset import ResetDetector
 from hw_bridge.controls import CONTROLS
 
@@ -50,7 +50,7 @@ class Mode(Protocol):
     def steps(self) -> int:
         """How many this frame takes."""
 
-    def showing(self, usual: Showing) -> Showing: ...
+    def frame_options(self, usual: FrameOptions) -> FrameOptions: ...
 
     def notices(self, viewport: Viewport) -> Sequence[Card]: ...
 
@@ -72,38 +72,38 @@ class MainLoop:
     """Runs a window, frame by frame, in the mode that `make_mode` makes for it."""
 
     def __init__(
-        self, parts: Parts, publish: Callable[[Status], None], make_mode: Callable[["MainLoop"], Mode]
+        self, services: Services, publish: Callable[[Status], None], make_mode: Callable[["MainLoop"], Mode]
     ) -> None:
-        self.parts = parts
-        self.show = parts.programme.show
-        self.keyboard = Keyboard(parts.window.handle)
-        self.touches = Touches(parts.window, parts.monitor, parts.touchscreen)
-        self.fade = Fade(parts.session, parts.monitor.pipeline.crossfade)
-        self.show_control = ShowControl(parts.osc, parts.session, parts.playlist, self.fade, self.touches)
-        self.sources: list[InputSource] = [self.keyboard, self.show_control, self.touches, *parts.sources]
-        self.hints = Hints(parts, self.touches)
+        self.services = services
+        self.show = services.loaded_show.show
+        self.keyboard = Keyboard(services.window.handle)
+        self.touches = TouchInput(services.window, services.renderer, services.touchscreen)
+        self.transition = Transition(services.session, services.renderer.pipeline.crossfade)
+        self.osc_input = OscInput(services.osc, services.session, services.playlist, self.transition, self.touches)
+        self.sources: list[InputSource] = [self.keyboard, self.osc_input, self.touches, *services.sources]
+        self.hints = UiStateSource(services, self.touches)
         self.preloader = Preloader(
-            parts.quality, parts.monitor.pipeline, parts.session.preset, self._on_preset, self.report_failure
+            services.quality, services.renderer.pipeline, services.session.preset, self._on_preset, self.report_failure
         )
         self.pacer = Pacer()
         self.shows_staff_figures = False
         self.is_stopping = False
         self._publish = publish
-        self._reset_detector = ResetDetector(parts.window.gpu)
+        self._reset_detector = ResetDetector(services.window.gpu)
         self._may_be_late = False
         self._switches = 0
         self._switch_seconds = 0.0
         self._used = False
         self._periodic_due = 0.0
-        self._display = parts.monitor.transform.upright
+        self._display = services.renderer.transform.upright
         self._mode = make_mode(self)
         self.keyboard.allows_commands = not self._mode.unattended
 
     def play(self, seconds: float | None = None) -> None:
         on_stop_signals(self.stop)
         if self._should_be_dark():
-            self.fade.dark = True
-            self.fade.brightness = 0
+            self.transition.dark = True
+            self.transition.brightness = 0
         self._frame()
         end = time.monotonic() + (math.inf if seconds is None else seconds)
         while not self.is_stopping and time.monotonic() < end:
@@ -112,7 +112,7 @@ class MainLoop:
                 self._periodic()
                 self._publish(self.status())
             self._frame()
-        session = self.parts.session
+        session = self.services.session
         if session.recorder:
             session.recorder.end(session.step, time.perf_counter())
         self._publish(self.status())
@@ -127,18 +127,18 @@ class MainLoop:
     def apply(self, inputs: Sequence[Input]) -> None:
         for control, value in inputs:
             try:
-                self.parts.playlist.apply(control, value)
-            except MISTAKES as error:
+                self.services.playlist.apply(control, value)
+            except USER_ERRORS as error:
                 self.report_failure(error)
             self._switch_if_wanted()
 
     def preload(self, presets: Sequence[Preset]) -> None:
-        self.preloader.add(presets, self.parts.playlist.current.written)
+        self.preloader.add(presets, self.services.playlist.current.written)
 
     def welcome_visitor(self) -> None:
         self._find_controls()
         self.hints.show()
-        if not self.parts.session.challenging:
+        if not self.services.session.challenging:
             self.apply([Input("challenge", 1), Input("challenge", 0)])
 
     def notify(self, text: str, is_failure: bool = False) -> None:
@@ -151,11 +151,11 @@ class MainLoop:
 
     def status(self) -> Status:
         own = {
-            "hinted": sorted(self.hints.visitor(self.show).controls),
+            "hinted": sorted(self.hints.ui_state(self.show).controls),
             "switch_ms": round(1000 * self._switch_seconds, 1),
-            "fading": not self.fade.settled,
+            "fading": not self.transition.settled,
         }
-        return self._mode.status(report(self.parts, self.pacer, self.sources) | own)
+        return self._mode.status(build_status(self.services, self.pacer, self.sources) | own)
 
     def _on_preset(self, name: str) -> None:
         self._mode.on_preset(name)
@@ -165,41 +165,43 @@ class MainLoop:
         return [*([] if progress is None else [progress_card(progress, viewport)]), *self._mode.notices(viewport)]
 
     def _should_be_dark(self) -> bool:
-        return self.show_control.standing.asleep or self._mode.is_closed()
+        return self.osc_input.standing.asleep or self._mode.is_closed()
 
     def _switch_if_wanted(self) -> None:
-        for error in () if self.fade.is_crossing else self.parts.playlist.switch_if_wanted(self.preloader.finish):
+        for error in (
+            () if self.transition.is_crossing else self.services.playlist.switch_if_wanted(self.preloader.finish)
+        ):
             self.report_failure(error)
-        while self.parts.warnings:
-            self.notify(self.parts.warnings.pop(0))
+        while self.services.warnings:
+            self.notify(self.services.warnings.pop(0))
 
-    def _showing(self) -> Showing:
-        session = self.parts.session
-        place = min(self.parts.playlist.place, len(self.show.entries) - 1)  # an unsaved tank may outlast its entry
+    def _frame_options(self) -> FrameOptions:
+        session = self.services.session
+        place = min(self.services.playlist.place, len(self.show.entries) - 1)  # an unsaved tank may outlast its entry
         usual = replace(
-            self.parts.quality.pixels.showing(session.preset, session.scene.rate),
-            wording=replace(self.show.wording(place), code=session.language),
+            self.services.quality.pixels.frame_options(session.preset, session.scene.rate),
+            translator=replace(self.show.translator(place), code=session.language),
             frame=self.pacer.frame,
             staff=self.shows_staff_figures,
-            brightness=self.fade.brightness,
-            visitor=self.hints.visitor(self.show),
-            explaining=session.explaining,
+            brightness=self.transition.brightness,
+            ui_state=self.hints.ui_state(self.show),
+            guide_open=session.guide_open,
             progress=session.progress,
         )
-        return self._mode.showing(usual)
+        return self._mode.frame_options(usual)
 
     def _poll(self) -> None:
-        self.parts.window.poll()
+        self.services.window.poll()
         self.touches.idle = self.show.idle
         self.touches.hurried = self.pacer.is_behind
         was_touched = self.touches.in_use
         # A sound file starts when it is first polled, and a recording's clock once the first frame is shown.
         sources = self.sources if self.pacer.frames else []
-        inputs = [arrived for source in sources for arrived in source.poll(self.parts.session.scene)]
+        inputs = [arrived for source in sources for arrived in source.poll(self.services.session.scene)]
         shortcuts = self.keyboard.take_shortcuts()
         self._used |= bool(inputs)
         self.shows_staff_figures ^= shortcuts.count("staff figures") % 2 == 1
-        self._mode.handle(inputs, self.show_control.take_cues(), shortcuts)
+        self._mode.handle(inputs, self.osc_input.take_cues(), shortcuts)
         self._switch_if_wanted()
         if self.touches.in_use and not was_touched:
             self.welcome_visitor()
@@ -207,7 +209,7 @@ class MainLoop:
     def _preload_some(self) -> None:
         spare = self.pacer.period - self.pacer.work
         began = time.perf_counter()
-        self.preloader.work(spare, self.parts.session.preset)
+        self.preloader.work(spare, self.services.session.preset)
         spent = time.perf_counter() - began
         self.pacer.set_aside(spent)
         self._may_be_late |= spent > max(spare, _TRIFLE_SECONDS)
@@ -218,38 +220,38 @@ class MainLoop:
         return self.pacer.frames > (0 if self._mode.unattended else _SETTLING_FRAMES) and not self.preloader.is_done
 
     def _frame(self) -> None:
-        if self._is_preloading and self.fade.is_still:
+        if self._is_preloading and self.transition.is_still:
             self._preload_some()
-        if self.fade.is_out:
+        if self.transition.is_out:
             self._dark_frame()
         else:
             self._lit_frame()
 
     def _dark_frame(self) -> None:
-        parts = self.parts
-        parts.session.mixer.volume = 0
+        services = self.services
+        services.session.mixer.volume = 0
         self._poll()
-        self.fade.elapse(self.pacer.elapsed)
-        parts.devices.reflect(parts.session.scene, False)
-        parts.window.clear()
-        parts.window.chain.swap()
-        parts.session.gpu.collect()
+        self.transition.elapse(self.pacer.elapsed)
+        services.devices.update_leds(services.session.scene, False)
+        services.window.clear()
+        services.window.chain.swap()
+        services.session.gpu.collect()
         self.pacer.rest(_DARK_FRAME_SECONDS)
 
     def _lit_frame(self) -> None:
-        parts, session, pacer, fade = self.parts, self.parts.session, self.pacer, self.fade
+        services, session, pacer, transition = self.services, self.services.session, self.pacer, self.transition
         self._poll()
-        fade.elapse(pacer.elapsed)
+        transition.elapse(pacer.elapsed)
         switched = session.switches != self._switches
         if switched:
             self._entered()
-        session.mixer.volume = self.show.volume * self.show_control.standing.volume * fade.loudness
+        session.mixer.volume = self.show.volume * self.osc_input.standing.volume * transition.loudness
 
         session.advance(self._mode.steps(), shown=True)
-        parts.monitor.show(session.scene, self._showing(), pacer.elapsed, self._notices)
-        parts.devices.reflect(session.scene, pacer.frame.missed)
+        services.renderer.show(session.scene, self._frame_options(), pacer.elapsed, self._notices)
+        services.devices.update_leds(session.scene, pacer.frame.missed)
         session.gpu.collect()
-        parts.window.chain.show(pacer.note_work)
+        services.window.chain.show(pacer.note_work)
         if session.recorder:
             session.recorder.shown(session.step, session.scene.rate, time.perf_counter())
 
@@ -260,21 +262,23 @@ class MainLoop:
         self._may_be_late = False
         late = pacer.wait(excused)
         # What an open picker or preloading costs passes, so nothing is shed for it.
-        if not excused and fade.settled and not (self.touches.router.chooser or self._is_preloading):
-            self._may_be_late = parts.quality.adapt(session, pacer, late, lambda size: self.apply([Input("fit", size)]))
+        if not excused and transition.settled and not (self.touches.router.picker or self._is_preloading):
+            self._may_be_late = services.quality.adapt(
+                session, pacer, late, lambda size: self.apply([Input("fit", size)])
+            )
 
     def _entered(self) -> None:
-        session = self.parts.session
+        session = self.services.session
         self._switches = session.switches
         self._periodic_due = 0.0
-        self.parts.quality.start_scene(session)
-        self.parts.window.set_title(session.preset.wording.tr(session.preset.title))
+        self.services.quality.start_scene(session)
+        self.services.window.set_title(session.preset.translator.tr(session.preset.title))
         if not session.scene.attract:
             self.hints.show()
 
     def _periodic(self) -> None:
-        parts, window = self.parts, self.parts.window
-        self.fade.dark = parts.devices.ears.resting = self._should_be_dark()
+        services, window = self.services, self.services.window
+        self.transition.dark = services.devices.audio_input.resting = self._should_be_dark()
         self._reset_detector.check()
         window.keep_fullscreen()
         self.pacer.display_rate = window.refresh_rate()
@@ -282,32 +286,32 @@ class MainLoop:
         if has_started_up:
             window.graphics.tuning.meanwhile()
         is_free = has_started_up and not window.graphics.tuning.due
-        wanted = self.touches.router.chooser == "exhibits" or (is_free and self.touches.can_be_touched)
-        parts.thumbnails.follow(parts.playlist.presets, wanted)
+        wanted = self.touches.router.picker == "exhibits" or (is_free and self.touches.can_be_touched)
+        services.thumbnails.follow(services.playlist.presets, wanted)
         self._find_controls()
         if self._used or self._mode.unattended:
             reset_idle_timer()
             self._used = False
-        if self.fade.settled or self.fade.dark:
-            parts.reloader.offer(self._reload, self.notify)
+        if self.transition.settled or self.transition.dark:
+            services.reloader.offer(self._reload, self.notify)
             self._follow_the_display()
         self._mode.periodic()
 
     def _find_controls(self) -> None:
         has_panel_keys = self._mode.unattended and self.keyboard.used
-        self.hints.connected = self.parts.devices.controls | (CONTROLS.keys() if has_panel_keys else set())
+        self.hints.connected = self.services.devices.controls | (CONTROLS.keys() if has_panel_keys else set())
 
     def _follow_the_display(self) -> None:
         """Once its size has come to rest."""
         before = self._display
-        self._display = self.parts.monitor.transform.upright
-        if self._display == before and all(self.parts.window.size):
+        self._display = self.services.renderer.transform.upright
+        if self._display == before and all(self.services.window.size):
             try:
-                self.parts.playlist.follow_the_display()
-            except MISTAKES as error:
+                self.services.playlist.follow_the_display()
+            except USER_ERRORS as error:
                 self.report_failure(error)
 
-    def _reload(self, programme: Programme) -> None:
+    def _reload(self, loaded_show: LoadedShow) -> None:
         self.excuse_frame()
-        self.parts.playlist.reload(programme.show.presets, self.preloader.finish)
-        self.show = programme.show
+        self.services.playlist.reload(loaded_show.show.presets, self.preloader.finish)
+        self.show = loaded_show.show

@@ -7,7 +7,7 @@ from typing import Any
 
 from app.drawing.geometry import Size
 from app.drawing.overlay import Card
-from app.drawing.text import Lettering
+from app.drawing.text import TextStyle
 from app.drawing.theme import Theme
 from app.drawing.view import Viewport
 from app.live.input.keyboard import COMMAND_KEYS, CONTROL_KEYS, WINDOW_KEYS
@@ -20,7 +20,7 @@ _MOST_LINES = 6
 _Rows = tuple[tuple[str, str], ...]
 
 
-class Overlays:
+class Notices:
     def __init__(self) -> None:
         self.help = False
         self._notice = ""
@@ -64,15 +64,15 @@ def _with_key(usage: str) -> str:
     return f"{usage}  ({key})" if key else usage
 
 
-def _indent(rows: _Rows, lettering: Lettering) -> int:
+def _indent(rows: _Rows, lettering: TextStyle) -> int:
     return max(lettering.width(keys) for keys, _ in rows) + 2 * lettering.size
 
 
-def _width(rows: _Rows, lettering: Lettering) -> int:
+def _width(rows: _Rows, lettering: TextStyle) -> int:
     return _indent(rows, lettering) + max(lettering.width(about) for _, about in rows) + lettering.size
 
 
-def _extent(columns: Sequence[_Rows], lettering: Lettering) -> Size:
+def _extent(columns: Sequence[_Rows], lettering: TextStyle) -> Size:
     width = sum(_width(rows, lettering) for rows in columns)
     return width, max(map(len, columns)) * lettering.height + 2 * lettering.size
 
@@ -82,11 +82,11 @@ def _help(keys: _Rows, commands: _Rows, room: Size, size: int, theme: Theme) -> 
     """The commands stand under the keys, or beside them where that leaves the words larger."""
 
     def scale(columns: Sequence[_Rows]) -> float:
-        width, height = _extent(columns, Lettering(size, theme.font))
+        width, height = _extent(columns, TextStyle(size, theme.font))
         return min(room[0] / width, room[1] / height, 1)
 
     columns = max([(*keys, ("", ""), *commands)], [keys, commands], key=scale)
-    lettering = Lettering(max(int(size * scale(columns) * 0.97), 7), theme.font)
+    lettering = TextStyle(max(int(size * scale(columns) * 0.97), 7), theme.font)
     width, height = _extent(columns, lettering)
     image = panel((width, height), lettering.size // 2, theme.quiet)  # its rim sets it off from the cards beneath
     image.alpha_composite(panel((width - 2, height - 2), lettering.size // 2, theme.panel), (1, 1))
@@ -104,7 +104,7 @@ def _help(keys: _Rows, commands: _Rows, room: Size, size: int, theme: Theme) -> 
 
 @lru_cache(2)
 def _strip(text: str, room: Size, size: int, theme: Theme) -> Card:
-    lettering = Lettering(size, theme.font)
+    lettering = TextStyle(size, theme.font)
     lines = [[lettering.piece(line, theme.text)] for line in lettering.wrap(text, room[0] - 3 * size)[:_MOST_LINES]]
     image = on_panel(lines, lettering, theme)
     return Card(image, ((room[0] - image.width) // 2, room[1] - image.height - 4 * lettering.height))
@@ -113,6 +113,6 @@ def _strip(text: str, room: Size, size: int, theme: Theme) -> Card:
 @lru_cache(2)
 def _small_note(text: str, room: Size, size: int, theme: Theme) -> Card:
     """At the top, out of the way of the scene."""
-    lettering = Lettering(max(round(0.7 * size), 7), theme.font)
+    lettering = TextStyle(max(round(0.7 * size), 7), theme.font)
     image = on_panel([[lettering.piece(text, theme.text)]], lettering, theme)
     return Card(image, ((room[0] - image.width) // 2, size // 4))

@@ -5,8 +5,8 @@ import threading
 from collections.abc import Callable
 
 from app.config.file_tracking import stamp_of
-from app.errors import MISTAKES
-from app.live.loaded_show import Programme, load_programme
+from app.errors import USER_ERRORS
+from app.live.loaded_show import LoadedShow, load_for_run
 from app.live.options import Options
 from app.shows.presets import unused_values
 
@@ -17,31 +17,31 @@ log = logging.getLogger(__name__)
 class Reloader:
     """The disk is read on a thread, because a network folder can stall for longer than a frame."""
 
-    def __init__(self, options: Options, programme: Programme) -> None:
-        self.programme = programme
+    def __init__(self, options: Options, loaded_show: LoadedShow) -> None:
+        self.loaded_show = loaded_show
         """The last good one."""
-        self.problems = list(programme.problems)
-        self.adopted: Callable[[Programme], None] = lambda programme: None
+        self.problems = list(loaded_show.problems)
+        self.adopted: Callable[[LoadedShow], None] = lambda loaded_show: None
         """Is told of each edit that is taken up."""
         self._options = options
-        self._edited: list[Programme] = []
-        self._loaded = programme.sources.stamps
+        self._edited: list[LoadedShow] = []
+        self._loaded = loaded_show.sources.stamps
         self._stop = threading.Event()
         threading.Thread(target=self._watch, name="reload", daemon=True).start()
 
-    def offer(self, adopt: Callable[[Programme], None], complain: Callable[[str], None]) -> None:
+    def offer(self, adopt: Callable[[LoadedShow], None], complain: Callable[[str], None]) -> None:
         """Hand a good edit to `adopt`, which may yet refuse it by raising. A bad one goes to `complain`."""
         if not self._edited:
             return
         edited = self._edited.pop(0)
-        refused = edited.broken_since(self.programme)
+        refused = edited.broken_since(self.loaded_show)
         told = self.problems
         self.problems = list(edited.problems)
-        if not refused and (edited != self.programme or told != self.problems):
+        if not refused and (edited != self.loaded_show or told != self.problems):
             try:
                 adopt(edited)
                 self._take_up(edited)
-            except MISTAKES as error:
+            except USER_ERRORS as error:
                 refused = [str(error)]
                 self.problems += refused
         for cause in refused:
@@ -51,10 +51,10 @@ class Reloader:
     def close(self) -> None:
         self._stop.set()
 
-    def _take_up(self, edited: Programme) -> None:
-        known = unused_values(self.programme.show.presets)
+    def _take_up(self, edited: LoadedShow) -> None:
+        known = unused_values(self.loaded_show.show.presets)
         unused = [line for line in unused_values(edited.show.presets) if line not in known]
-        self.programme = edited
+        self.loaded_show = edited
         self.adopted(edited)
         log.info("%s", "\n".join(["Reloaded.", *self.problems, *unused]))
 
@@ -64,6 +64,6 @@ class Reloader:
             before = seen
             seen = {path: stamp_of(path) for path in self._loaded}
             if seen == before != self._loaded:  # an editor may save in several writes
-                edited = load_programme(self._options, forgiving=True)
+                edited = load_for_run(self._options, forgiving=True)
                 self._loaded = edited.sources.stamps
                 self._edited.append(edited)

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from app.devices.manager import Devices
-from app.live.loaded_show import Programme
+from app.live.loaded_show import LoadedShow
 from app.live.reload import Reloader
 from app.live.thumbnails import Thumbnails
 from app.live.touch.contacts import Touchscreen
-from app.live.window.renderer import Monitor
+from app.live.window.renderer import WindowRenderer
 from app.live.window.window import Window
 from app.osc.ipc import Link
 from app.quality.adaptive import AdaptiveQuality
@@ -19,17 +19,17 @@ from app.sound.speaker import Speaker
 
 
 @dataclass(frozen=True)
-class Parts:
+class Services:
     """The open resources of a window."""
 
     window: Window
-    monitor: Monitor
+    renderer: WindowRenderer
     quality: AdaptiveQuality
     session: Session
     playlist: Playlist
     warnings: list[str]
     """The session's, which the main loop takes and shows."""
-    programme: Programme
+    loaded_show: LoadedShow
     reloader: Reloader
     devices: Devices
     speaker: Speaker

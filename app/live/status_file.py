@@ -8,7 +8,7 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import Any
 
-from app.config.files import check_replaceable, is_stream, naming, write_text
+from app.config.files import check_replaceable, is_stream, os_errors_as_user_errors, write_text
 from app.errors import UserError
 
 Status = dict[str, Any]
@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 
 def check_holds_status(path: Path) -> None:
     """A file that is there already must be an older status, or blank, as a power cut can leave one."""
-    with naming(path):
+    with os_errors_as_user_errors(path):
         if not path.exists() or is_stream(path):
             return
         with path.open("rb") as file:
@@ -35,7 +35,7 @@ def check_writable(path: Path) -> None:
     check_replaceable(path)
     check_holds_status(path)
     if not path.exists():
-        with naming(path):
+        with os_errors_as_user_errors(path):
             path.parent.mkdir(parents=True, exist_ok=True)
             tempfile.TemporaryFile(dir=path.parent).close()
 

@@ -3,33 +3,33 @@
 import os
 from collections.abc import Sequence
 
-from app.live.services import Parts
+from app.live.services import Services
 from app.live.status_file import Status
 from app.quality.pacer import Pacer
 from app.session.input_source import InputSource
 
 
-def report(parts: Parts, pacer: Pacer, sources: Sequence[InputSource]) -> Status:
-    session = parts.session
-    pipeline = parts.monitor.pipeline
-    graphics = parts.window.graphics
+def build_status(services: Services, pacer: Pacer, sources: Sequence[InputSource]) -> Status:
+    session = services.session
+    pipeline = services.renderer.pipeline
+    graphics = services.window.graphics
     status: Status = session.report() | {
-        "place": parts.playlist.place,
+        "place": services.playlist.place,
         "language": session.language,
-        "explaining": session.explaining,
+        "explaining": session.guide_open,
         "fps": round(pacer.fps, 1),
         "longest_frame_ms": round(1000 * pacer.longest, 1),
         "frames": pacer.frames,
         "late_frames": pacer.late_frames,
         "spare_us": pacer.frame.spare_us,
         "switches": session.switches - 1,
-        "sound": {"playing": bool(parts.speaker.playing), "underruns": parts.speaker.underruns},
-        "display": parts.monitor.transform.upright,
+        "sound": {"playing": bool(services.speaker.playing), "underruns": services.speaker.underruns},
+        "display": services.renderer.transform.upright,
         "picture": pipeline.placed.picture.size,
         "gpu": {"renderer": graphics.gpu.name, "tuned": bool(graphics.tuning.trials)},
         "pid": os.getpid(),
     }
-    problems = [*parts.reloader.problems, *filter(None, [graphics.problem, parts.window.problem])]
+    problems = [*services.reloader.problems, *filter(None, [graphics.problem, services.window.problem])]
     for source in sources:
         status |= source.status(session.scene)
         problems += status.pop("problems", ())

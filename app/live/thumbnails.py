@@ -7,7 +7,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from app.config.files import folders
+from app.config.files import user_dirs
 from app.jobs import BackgroundJob
 from app.shows.presets import Preset
 from app.ui.ui_state import Exhibit
@@ -47,4 +47,4 @@ def _job(preset: Preset) -> tuple[Path, dict[str, Any]]:
     stored = preset.stored().model_dump(mode="json", include={"name", "scene", "theme"})
     stored["params"] = preset.params.model_dump(mode="json", exclude_unset=True)
     key = repr((stored, preset.digests, metadata.version("pegpond")))
-    return folders().user_cache_path / "thumbnails" / f"{hashlib.sha256(key.encode()).hexdigest()[:16]}.png", stored
+    return user_dirs().user_cache_path / "thumbnails" / f"{hashlib.sha256(key.encode()).hexdigest()[:16]}.png", stored

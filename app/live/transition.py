@@ -10,7 +10,7 @@ _QUIETEST = 0.4
 """How far through a cross-fade the sound has gone out, and starts to come in."""
 
 
-class Fade:
+class Transition:
     """The main loop holds further switches back until a cross-fade ends, so there are at most two a second."""
 
     def __init__(self, session: Session, crossfade: CrossFade) -> None:

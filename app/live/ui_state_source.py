@@ -2,19 +2,19 @@
 
 import time
 
-from app.live.services import Parts
-from app.live.touch.source import Touches
+from app.live.services import Services
+from app.live.touch.source import TouchInput
 from app.shows.show import Show
-from app.ui.ui_state import Visitor
+from app.ui.ui_state import UiState
 
 _HINT_SECONDS = 12.0
 
 
-class Hints:
-    def __init__(self, parts: Parts, touches: Touches) -> None:
+class UiStateSource:
+    def __init__(self, services: Services, touches: TouchInput) -> None:
         self.connected: set[str] = set()
         """The controls that there is a device for."""
-        self._parts = parts
+        self._services = services
         self._touches = touches
         self._until = 0.0
 
@@ -24,19 +24,19 @@ class Hints:
     def hide(self) -> None:
         self._until = 0.0
 
-    def visitor(self, show: Show) -> Visitor:
+    def ui_state(self, show: Show) -> UiState:
         touches = self._touches
-        session = self._parts.session
+        session = self._services.session
         hinting = time.monotonic() < self._until
-        return Visitor(
+        return UiState(
             touching=touches.in_use,
             hinting=hinting,
             shown_gestures=touches.can_be_touched and (hinting or touches.is_hesitating or session.scene.attract),
             controls={control: name for control, name in show.controls.items() if control in self.connected},
             reach=show.reach,
-            chooser=touches.router.chooser,
+            picker=touches.router.picker,
             page=touches.router.page,
             pressed=touches.router.pressed,
-            exhibits=self._parts.thumbnails.exhibits,
-            place=self._parts.playlist.place,
+            exhibits=self._services.thumbnails.exhibits,
+            place=self._services.playlist.place,
         )

@@ -9,16 +9,16 @@ from pathlib import Path
 from app.controls import Input
 from app.drawing.overlay import Card
 from app.drawing.view import Viewport
-from app.errors import MISTAKES
+from app.errors import USER_ERRORS
 from app.live.documents.recovery import Recovery
 from app.live.documents.save_actions import save_preset, save_screenshot, save_tables
 from app.live.documents.save_dialog import SaveDialog
 from app.live.input.keyboard import window_command
 from app.live.main_loop import MainLoop
-from app.live.notices import Overlays
+from app.live.notices import Notices
 from app.live.status_file import Status
 from app.shows.presets import Preset
-from app.ui.frame_options import Showing
+from app.ui.frame_options import FrameOptions
 
 _WARNING_SECONDS = 5
 log = logging.getLogger(__name__)
@@ -31,14 +31,14 @@ class WindowedMode:
 
     def __init__(self, loop: MainLoop, ahead: int, recovery: Recovery) -> None:
         self._loop = loop
-        self._parts = loop.parts
+        self._services = loop.services
         self._ahead = ahead
         self._recovery = recovery
-        self._words = Overlays()
+        self._words = Notices()
         self._dialog: SaveDialog | None = None
         self._paused = False
         self._single_steps = 0
-        self._place = loop.parts.playlist.place
+        self._place = loop.services.playlist.place
         self._switches = 0
         self._warned_until = 0.0
         self._met: list[Preset] = []
@@ -59,33 +59,35 @@ class WindowedMode:
         for shortcut in shortcuts:
             self._run(shortcut)
         self._follow_dialog()
-        if self._parts.window.take_close_request():
+        if self._services.window.take_close_request():
             self._quit("close it again")
 
     def steps(self) -> int:
-        loop, place = self._loop, self._parts.playlist.place
+        loop, place = self._loop, self._services.playlist.place
         self._paused &= place == self._place
         self._place = place
-        steps = loop.pacer.steps(self._parts.session.scene.rate, loop.keyboard.fast_forward)
+        steps = loop.pacer.steps(self._services.session.scene.rate, loop.keyboard.fast_forward)
         single, self._single_steps = self._single_steps, 0
         if self._paused or loop.keyboard.fast_forward:
             loop.excuse_frame()
         return single if self._paused else steps
 
-    def showing(self, usual: Showing) -> Showing:
-        return replace(usual, visitor=replace(usual.visitor, paused=self._paused))
+    def frame_options(self, usual: FrameOptions) -> FrameOptions:
+        return replace(usual, ui_state=replace(usual.ui_state, paused=self._paused))
 
     def notices(self, viewport: Viewport) -> Sequence[Card]:
         prompt = self._dialog.prompt if self._dialog else ">"
-        return self._words.cards(viewport, self._parts.session.scene, prompt, self._loop.keyboard.typed, self._paused)
+        return self._words.cards(
+            viewport, self._services.session.scene, prompt, self._loop.keyboard.typed, self._paused
+        )
 
     def is_closed(self) -> bool:
         return False
 
     def periodic(self) -> None:
         self._recovery.keep()
-        if self._switches != self._parts.session.switches:
-            self._switches = self._parts.session.switches
+        if self._switches != self._services.session.switches:
+            self._switches = self._services.session.switches
             self._prepare_neighbours()
 
     def on_preset(self, name: str) -> None:
@@ -98,12 +100,12 @@ class WindowedMode:
         return usual | {"paused": self._paused}
 
     def _run(self, verb: str, words: str = "") -> None:
-        router, monitor = self._loop.touches.router, self._parts.monitor
+        router, renderer = self._loop.touches.router, self._services.renderer
         match verb:
             case "quit" if self._words.help:
                 self._words.help = False
-            case "quit" if router.chooser:
-                router.chooser = ""
+            case "quit" if router.picker:
+                router.picker = ""
             case "quit":
                 self._quit("press Esc again")
             case "staff quit":
@@ -116,17 +118,17 @@ class WindowedMode:
                 self._paused = True
                 self._single_steps += 1
             case "crt":
-                monitor.crt = not monitor.crt
+                renderer.crt = not renderer.crt
             case "fullscreen":
-                self._parts.window.toggle_fullscreen()
+                self._services.window.toggle_fullscreen()
             case "screenshot":
-                self._write(lambda: save_screenshot(monitor))
+                self._write(lambda: save_screenshot(renderer))
             case "export":
-                self._write(lambda: save_tables(self._parts.session))
+                self._write(lambda: save_tables(self._services.session))
             case "save..." if self._dialog:  # with no keyboard, a second press takes what is offered
                 self._dialog.accept_all()
-            case "save..." if not self._parts.playlist.current.file:
-                self._dialog = SaveDialog(self._loop.keyboard, self._parts.playlist.current)
+            case "save..." if not self._services.playlist.current.file:
+                self._dialog = SaveDialog(self._loop.keyboard, self._services.playlist.current)
             case "save" | "save...":
                 self._save(words)
 
@@ -137,22 +139,24 @@ class WindowedMode:
                 self._save(*answers)
 
     def _save(self, name: str, title: str | None = None, question: str | None = None) -> None:
-        if self._parts.session.scene.attract:
+        if self._services.session.scene.attract:
             self._loop.apply([Input("attract", 0)])
-        self._write(lambda: [save_preset(self._parts.playlist.current, self._parts.session, name, title, question)])
+        self._write(
+            lambda: [save_preset(self._services.playlist.current, self._services.session, name, title, question)]
+        )
 
     def _write(self, save: Callable[[], list[Path]]) -> None:
         self._loop.excuse_frame()
         try:
             paths = save()
-        except MISTAKES as error:
+        except USER_ERRORS as error:
             self._loop.report_failure(error)
         else:
             names = ", ".join(path.name for path in paths)
             self._loop.notify(f"Saved {names} in {paths[0].parent}" if paths else "There is nothing to export.")
 
     def _quit(self, again: str) -> None:
-        unsaved = sorted(entry.written.name for entry in self._parts.playlist.unsaved())
+        unsaved = sorted(entry.written.name for entry in self._services.playlist.unsaved())
         if unsaved and time.monotonic() > self._warned_until:
             self._warned_until = time.monotonic() + _WARNING_SECONDS
             self._loop.notify(f"Not saved: {', '.join(unsaved)}. Ctrl+S there saves; {again} to quit without it.")
@@ -162,7 +166,7 @@ class WindowedMode:
 
     def _prepare_neighbours(self) -> None:
         """Most of a long show is never visited."""
-        show, place = self._parts.playlist.presets, self._parts.playlist.place
+        show, place = self._services.playlist.presets, self._services.playlist.place
         self._met = [preset for preset in show if preset in self._met or preset is show[place]]
         for further in (1, -1, *range(2, self._ahead + 1)):
             near = show[(place + further) % len(show)]

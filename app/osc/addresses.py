@@ -2,10 +2,10 @@
 
 import re
 
-from app.config.schema import brief
-from app.controls import TABLE, Input, control_named, event_of
+from app.config.schema import short_repr
+from app.controls import TABLE, Input, control_named, parse_event
 from app.errors import UserError
-from app.osc.packets import Message
+from app.osc.packets import OscMessage
 from hw_bridge.controls import BUTTONS
 
 ROOT = "/pegpond/"
@@ -16,12 +16,12 @@ _CONTROLS = [name for name, control in TABLE.items() if control.osc and "." not 
 _NAMES = ", ".join([*_CONTROLS, "note/NUMBER", "param/NAME", "preset", "volume", "sleep", "wake", "status"])
 
 
-def inputs_of(message: Message) -> list[Input]:
+def inputs_of(message: OscMessage) -> list[Input]:
     """Checked controls, or else one of `show`, `volume`, `asleep` and `status`, which are no events."""
     address, values = message
     name = address.removeprefix(ROOT)
     if len(address) > _LONGEST_TEXT or any(len(str(value)) > _LONGEST_TEXT for value in values):
-        raise UserError(f"{brief(address)}: an address or a value is past the limit of {_LONGEST_TEXT} characters")
+        raise UserError(f"{short_repr(address)}: an address or a value is past the limit of {_LONGEST_TEXT} characters")
     match name, values:
         case "status", _:
             return [Input("status", None)]
@@ -47,7 +47,7 @@ def inputs_of(message: Message) -> list[Input]:
     if len(values) not in form.counts:
         raise _misused(message, form.words)
     value = form.value(*values)
-    event_of(control, value)
+    parse_event(control, value)
     return [Input(control, value)]
 
 
@@ -61,5 +61,7 @@ def _control_at(address: str) -> str:
     raise UserError(f"unknown address {address!r}. Allowed after {ROOT}: {_NAMES}.")
 
 
-def _misused(message: Message, takes: str) -> UserError:
-    return UserError(f"{message.address} takes {takes}, not {' '.join(map(brief, message.values[:4])) or 'nothing'}")
+def _misused(message: OscMessage, takes: str) -> UserError:
+    return UserError(
+        f"{message.address} takes {takes}, not {' '.join(map(short_repr, message.values[:4])) or 'nothing'}"
+    )

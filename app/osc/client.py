@@ -11,7 +11,7 @@ from app.errors import UserError
 from app.osc.addresses import ROOT, STATUS, inputs_of
 from app.osc.endpoint import Endpoint
 from app.osc.listener import LONGEST_DATAGRAM
-from app.osc.packets import Message, Value, unpack
+from app.osc.packets import OscMessage, Value, unpack
 
 _REPLY_SECONDS = 2
 _ACTION_SECONDS = 20
@@ -19,9 +19,9 @@ _PAUSE_SECONDS = 0.1
 _MOST_WHOLE = 2**31
 
 
-def message_of(address: str, words: Sequence[str]) -> Message:
+def message_of(address: str, words: Sequence[str]) -> OscMessage:
     """An address may leave out /pegpond/."""
-    message = Message(address if address.startswith("/") else ROOT + address, [_value(word) for word in words])
+    message = OscMessage(address if address.startswith("/") else ROOT + address, [_value(word) for word in words])
     inputs_of(message)
     return message
 
@@ -34,7 +34,7 @@ def _value(word: str) -> Value:
     return word.encode(errors="replace").decode()
 
 
-def send(message: Message, endpoint: Endpoint) -> dict[str, Any] | None:
+def send(message: OscMessage, endpoint: Endpoint) -> dict[str, Any] | None:
     """The status once it has been acted on, or None if that cannot be told."""
     try:
         with endpoint.new_socket() as opened:
@@ -67,7 +67,7 @@ def _once_handled(opened: socket.socket, before: dict[str, Any]) -> dict[str, An
 
 
 def _status(opened: socket.socket) -> dict[str, Any]:
-    opened.send(Message(STATUS).packed())
+    opened.send(OscMessage(STATUS).packed())
     (reply,) = unpack(opened.recv(LONGEST_DATAGRAM), LONGEST_DATAGRAM)
     status: dict[str, Any] = json.loads(str(reply.values[0]))
     return status

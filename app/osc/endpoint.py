@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from app.config.files import folders, write_text
+from app.config.files import user_dirs, write_text
 from app.errors import UserError
 
 _LOOPBACK = "127.0.0.1"
@@ -39,7 +39,7 @@ class Endpoint(NamedTuple):
 
 
 def _note() -> Path:
-    return folders().user_state_path / "osc.json"
+    return user_dirs().user_state_path / "osc.json"
 
 
 def announce(endpoint: Endpoint) -> None:

@@ -10,7 +10,7 @@ _MOST_WAITING = 256
 
 
 @dataclass
-class Standing:
+class RemoteState:
     """What holds until it is said otherwise, and so outlasts a restart of the process that draws."""
 
     asleep: bool = False

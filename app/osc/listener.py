@@ -13,8 +13,8 @@ from app.errors import UserError
 from app.osc import tuio
 from app.osc.addresses import STATUS, inputs_of
 from app.osc.endpoint import Endpoint, announce
-from app.osc.inbox import Inbox, Standing
-from app.osc.packets import Message, unpack
+from app.osc.inbox import Inbox, RemoteState
+from app.osc.packets import OscMessage, unpack
 
 LONGEST_DATAGRAM = 65_536
 _LONGEST_REPLY = 60_000
@@ -34,7 +34,7 @@ class Listener:
 
     def __init__(self, endpoint: Endpoint) -> None:
         self._status: dict[str, Any] = {"state": "starting"}
-        self.standing = Standing()
+        self.standing = RemoteState()
         self._endpoint = endpoint
         self._inbox = Inbox()
         self._tuio = tuio.Tuio()
@@ -145,7 +145,7 @@ class Listener:
             self._put(arrived)
         return Input("status", None) in inputs
 
-    def _track(self, messages: list[Message], host: str) -> None:
+    def _track(self, messages: list[OscMessage], host: str) -> None:
         before = self._tuio.fingers
         self._tuio.take(messages, host, time.monotonic())
         if self._tuio.fingers != before:
@@ -178,4 +178,4 @@ class Listener:
         text = json.dumps(status)
         if len(text) > _LONGEST_REPLY:
             text = json.dumps({key: value for key, value in status.items() if key not in _BULKY})
-        return Message(STATUS, [text]).packed()
+        return OscMessage(STATUS, [text]).packed()

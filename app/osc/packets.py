@@ -31,7 +31,7 @@ _CONSTANTS = {"T": [1], "F": [0], "I": [], "N": []}
 Value = int | float | str
 
 
-class Message(NamedTuple):
+class OscMessage(NamedTuple):
     address: str
     values: Sequence[Value] = ()
 
@@ -42,7 +42,7 @@ class Message(NamedTuple):
         return builder.build().dgram
 
 
-def unpack(datagram: bytes, most_bytes: int = MOST_BYTES) -> list[Message]:
+def unpack(datagram: bytes, most_bytes: int = MOST_BYTES) -> list[OscMessage]:
     """All of its messages, or else an error. A bundle's time is not waited for."""
     if len(datagram) > most_bytes:
         raise UserError(f"a packet is past the limit of {most_bytes:,} bytes")
@@ -52,7 +52,7 @@ def unpack(datagram: bytes, most_bytes: int = MOST_BYTES) -> list[Message]:
         raise UserError("a packet is not OSC, or is cut short") from None
 
 
-def _element(data: bytes, depth: int) -> list[Message]:
+def _element(data: bytes, depth: int) -> list[OscMessage]:
     if not data.startswith(_BUNDLE):
         return [_message(data)]
     messages = []
@@ -66,7 +66,7 @@ def _element(data: bytes, depth: int) -> list[Message]:
     return messages
 
 
-def _message(data: bytes) -> Message:
+def _message(data: bytes) -> OscMessage:
     address, at = osc_types.get_string(data, 0)
     tags, at = osc_types.get_string(data, at) if at < len(data) else (",", at)
     if not (address.startswith("/") and tags.startswith(",")):
@@ -82,7 +82,7 @@ def _message(data: bytes) -> Message:
             raise UserError(f"a value has the type {tag!r}. Allowed: {', '.join([*_READERS, *_CONSTANTS])}")
     if at != len(data):
         raise osc_types.ParseError
-    return Message(address, values)
+    return OscMessage(address, values)
 
 
 def _tidied(number: float) -> float:

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from itertools import count
 
 from app.config.knob_ranges import clamp
-from app.config.schema import brief
+from app.config.schema import short_repr
 from app.errors import UserError
-from app.osc.packets import Message
+from app.osc.packets import OscMessage
 from app.scenes.fingers import MOST_FINGERS
 
 ROOT = "/tuio/"
@@ -36,7 +36,7 @@ class _Tracker:
     cursors: dict[int, tuple[int, float, float]] = field(default_factory=dict)
 
 
-def _frame_of(messages: Sequence[Message]) -> _Frame:
+def _frame_of(messages: Sequence[OscMessage]) -> _Frame:
     frame = _Frame()
     for _, values in messages:
         match values:
@@ -49,7 +49,7 @@ def _frame_of(messages: Sequence[Message]) -> _Frame:
             case ["fseq", int(number)]:
                 frame.number = number
             case _:
-                raise UserError(f"{_CURSOR} takes source, alive, set or fseq, not {brief(values)}")
+                raise UserError(f"{_CURSOR} takes source, alive, set or fseq, not {short_repr(values)}")
     return frame
 
 
@@ -62,7 +62,7 @@ class Tuio:
     def fingers(self) -> Fingers:
         return [finger for tracker in self._trackers.values() for finger in tracker.cursors.values()]
 
-    def take(self, messages: Sequence[Message], host: str, now: float) -> None:
+    def take(self, messages: Sequence[OscMessage], host: str, now: float) -> None:
         """Those of one packet."""
         cursors = [message for message in messages if message.address == _CURSOR]
         if not cursors:

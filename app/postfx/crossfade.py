@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from app.drawing.geometry import Rect, Size
-from app.drawing.gpu_image import REHEARSED_SIZE, Picture
-from app.drawing.render_target import Painting
+from app.drawing.gpu_image import PRECOMPILED_SIZE, GpuImage
+from app.drawing.render_target import RenderTarget
 from compute.gpu import Gpu
 from shaders import SHADERS
 
@@ -19,7 +19,7 @@ _WHOLE = 256
 class Placed(NamedTuple):
     """A picture, its area of the display, and the colour round it."""
 
-    picture: Picture
+    picture: GpuImage
     area: Rect
     surround: int
 
@@ -38,22 +38,24 @@ class CrossFade:
         self._gpu = gpu
         self._leaving: Placed | None = None
         self._shown: Placed | None = None
-        self._sheets: tuple[Painting, Painting] | None = None
+        self._sheets: tuple[RenderTarget, RenderTarget] | None = None
 
     def begin(self) -> bool:
         """Call it before the new scene draws, maybe on the old one's image. Says whether there was an old one."""
         if self._shown:
             picture = self._shown.picture
-            kept = Painting(self._gpu, picture.size)
+            kept = RenderTarget(self._gpu, picture.size)
             kept.copy(picture)
             self._leaving = self._shown._replace(picture=replace(picture, image=kept.picture.image))
             self.share = 0
         return self._shown is not None
 
-    def rehearse(self) -> None:
+    def precompile(self) -> None:
         """A driver finishes compiling a shader when it is first drawn with, which would delay the first switch."""
-        black = Picture(self._gpu.image(REHEARSED_SIZE, 1, "u4"), REHEARSED_SIZE)
-        self._draw(Placed(black, (0, 0, *black.size), 0), black.size, black, Painting(self._gpu, black.size), _WHOLE)
+        black = GpuImage(self._gpu.image(PRECOMPILED_SIZE, 1, "u4"), PRECOMPILED_SIZE)
+        self._draw(
+            Placed(black, (0, 0, *black.size), 0), black.size, black, RenderTarget(self._gpu, black.size), _WHOLE
+        )
 
     def skip(self) -> None:
         """Nothing is on the display, so there is nothing to fade from."""
@@ -67,7 +69,7 @@ class CrossFade:
         if self._leaving:
             fineness = max(math.sqrt(most_pixels / math.prod(display)), self._leaving.fineness, arriving.fineness)
             width, height = (max(round(side * min(fineness, 1)), 1) for side in display)
-            self._sheets = Painting(self._gpu, (width, height)), Painting(self._gpu, (width, height))
+            self._sheets = RenderTarget(self._gpu, (width, height)), RenderTarget(self._gpu, (width, height))
             self._draw(self._leaving, display, self._leaving.picture, self._sheets[0], _WHOLE)
             self._leaving = None
         if self.share == 1 or not self._sheets:
@@ -79,7 +81,7 @@ class CrossFade:
             self._shown = Placed(mixed.picture, (0, 0, *display), arriving.surround)
         return self._shown
 
-    def _draw(self, placed: Placed, display: Size, before: Picture, onto: Painting, share: int) -> None:
+    def _draw(self, placed: Placed, display: Size, before: GpuImage, onto: RenderTarget, share: int) -> None:
         size = onto.picture.size
         scale = size[0] / display[0], size[1] / display[1]
         shrink = tuple(placed.picture.size[axis] / (placed.area[2 + axis] * scale[axis]) for axis in (0, 1))

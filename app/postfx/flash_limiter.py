@@ -3,9 +3,9 @@
 import numpy as np
 
 from app.drawing.geometry import Rect
-from app.drawing.gpu_image import REHEARSED_SIZE, Picture
-from app.drawing.render_target import Painting
-from compute.counters import Tally
+from app.drawing.gpu_image import PRECOMPILED_SIZE, GpuImage
+from app.drawing.render_target import RenderTarget
+from compute.counters import Counters
 from compute.gpu import Gpu
 from compute.readback import read_bytes
 from shaders import SHADERS
@@ -43,7 +43,7 @@ class FlashLimiter:
         self._gpu = gpu
         self._is_prompt = gpu.software
         """Whether a meter's findings can be read at once, at no cost."""
-        self._alarm = Tally(gpu, 1, lag=0 if self._is_prompt else 1)
+        self._alarm = Counters(gpu, 1, lag=0 if self._is_prompt else 1)
         self._warning = 1 if self._is_prompt else 2
         """In pictures. A picture can only be held if the one before it was kept."""
         self._asked = _Memory(gpu)
@@ -53,15 +53,15 @@ class FlashLimiter:
         self._new_shares = gpu.ctx.buffer(bytes(_CELLS**2 * 16))
         self._shares = gpu.image((_CELLS, _CELLS), 4, "f4")
         self._needs = gpu.image((_CELLS, _CELLS), 1, "f4")
-        self._before: Painting | None = None
-        self._spare: Painting | None = None
+        self._before: RenderTarget | None = None
+        self._spare: RenderTarget | None = None
         self._is_first = True
         self._watch_left = 0.0
         self._rounding = 0
         self._may_have_acted = False
         """Since it began to watch."""
 
-    def limit(self, picture: Picture, seconds: float) -> Picture:
+    def limit(self, picture: GpuImage, seconds: float) -> GpuImage:
         """`seconds` have passed since the last picture, which had as many lanes."""
         seconds = min(seconds, _LONGEST_SECONDS)
         self._alarm.begin(2)
@@ -89,20 +89,20 @@ class FlashLimiter:
         return picture
 
     @classmethod
-    def rehearse(cls, gpu: Gpu, lanes: int) -> None:
+    def precompile(cls, gpu: Gpu, lanes: int) -> None:
         """Has the shaders that blend compiled now, and not in the middle of the first flashes."""
         limiter = cls(gpu)
         limiter._watch_left = _WATCH_SECONDS
         limiter._is_prompt = False
         for _ in range(2):
-            limiter.limit(Picture(gpu.image(REHEARSED_SIZE, lanes, "u4"), REHEARSED_SIZE), 0)
+            limiter.limit(GpuImage(gpu.image(PRECOMPILED_SIZE, lanes, "u4"), PRECOMPILED_SIZE), 0)
 
-    def _keep(self, picture: Picture) -> None:
+    def _keep(self, picture: GpuImage) -> None:
         """Until a window offends, what is shown is what was asked for, and the second meter would agree."""
         self._gpu.copy(self._shown.frame, self._asked.frame)
         self._next_painting(picture).copy(picture)
 
-    def _blend(self, before: Picture, picture: Picture, seconds: float) -> Picture:
+    def _blend(self, before: GpuImage, picture: GpuImage, seconds: float) -> GpuImage:
         """Try the slowed picture, hold what would still offend, and remember what was really shown."""
         scale = before.image.width / picture.image.width, before.image.height / picture.image.height
         uniforms: dict[str, object] = {"before_scale": scale, "rounding": self._rounding}
@@ -117,7 +117,7 @@ class FlashLimiter:
         self._meter(self._shown, shown, seconds)
         return shown
 
-    def _slowed_part(self, picture: Picture) -> Rect:
+    def _slowed_part(self, picture: GpuImage) -> Rect:
         """In texels. llvmpipe copies the rest twenty times as fast as it would blend it."""
         shares = np.frombuffer(read_bytes(self._new_shares), np.float32).reshape(_CELLS, _CELLS, 4)
         cells = np.argwhere(shares.min(axis=2) < 1)[:, ::-1]
@@ -127,7 +127,9 @@ class FlashLimiter:
         right, bottom = ((cells.max(axis=0) + 1) * picture.image.size // _CELLS + 2).tolist()
         return left, top, right - left, bottom - top
 
-    def _meter(self, memory: _Memory, picture: Picture, seconds: float, trial: dict[str, object] | None = None) -> None:
+    def _meter(
+        self, memory: _Memory, picture: GpuImage, seconds: float, trial: dict[str, object] | None = None
+    ) -> None:
         """A `trial` gives the uniforms of a blend, which is measured in place of the picture."""
         picture.image.bind_to_image(0, write=False)
         memory.image.bind_to_image(3)
@@ -143,9 +145,9 @@ class FlashLimiter:
         self._shares.write(self._new_shares)
         self._shares.bind_to_image(2, write=False)
 
-    def _next_painting(self, like: Picture) -> Painting:
+    def _next_painting(self, like: GpuImage) -> RenderTarget:
         """For what is shown now, which becomes the picture before."""
         fits = self._spare and self._spare.picture.size == like.size
-        painting = self._spare if self._spare and fits else Painting(self._gpu, like.size, like.lanes)
+        painting = self._spare if self._spare and fits else RenderTarget(self._gpu, like.size, like.lanes)
         self._spare, self._before = self._before, painting
         return painting

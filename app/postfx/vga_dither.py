@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from app.drawing.geometry import Size
-from app.drawing.gpu_image import Picture
-from app.drawing.indexed_screen import Layer, Screen
+from app.drawing.gpu_image import GpuImage
+from app.drawing.indexed_screen import IndexedScreen, ShaderLayer
 from app.drawing.overlay import Card
 from app.drawing.palettes import Palette, vga16, vga256
 from compute.dispatch_config import groups
@@ -56,12 +56,12 @@ def _levels(look: str) -> NDArray[np.uint32]:
 class VgaLook:
     def __init__(self, gpu: Gpu, look: str, size: Size) -> None:
         self.key = (look, size)
-        self._screen = Screen(gpu, size, _palette(look))
+        self._screen = IndexedScreen(gpu, size, _palette(look))
         self._levels = gpu.image((256, 3), 1, "u4", zeroed=False)
         self._levels.write(_levels(look))
 
-    def of(self, picture: Picture) -> Picture:
-        self._screen.layer = Layer(SHADERS / "dither.glsl", [picture.image, self._levels])
+    def of(self, picture: GpuImage) -> GpuImage:
+        self._screen.layer = ShaderLayer(SHADERS / "dither.glsl", [picture.image, self._levels])
         self._screen.compose()
         return self._screen.picture
 

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from typing import Any
 
-from app.quality.autosize import Fitter
+from app.quality.autosize import AutoSizer
 from app.quality.governor import Governor
 from app.quality.pacer import Pacer
 from app.quality.pixel_budget import Display, PixelBudget
 from app.session.session import Session
 from compute.gpu import Gpu
-from compute.timing.tasks import at_once
+from compute.timing.tasks import run_to_end
 
 
 class AdaptiveQuality:
@@ -20,7 +20,7 @@ class AdaptiveQuality:
         self.gpu = gpu
         self.display = display
         self.pixels = PixelBudget(gpu, display)
-        self.sizes = Fitter(gpu, self.pixels.draw_offscreen, display.presenting_seconds, display.refresh_rate)
+        self.sizes = AutoSizer(gpu, self.pixels.draw_offscreen, display.presenting_seconds, display.refresh_rate)
         self._size_governor: Governor | None = None
         self._pixel_governor: Governor | None = None
 
@@ -29,7 +29,7 @@ class AdaptiveQuality:
         return {"live": True, "size_for": self.sizes.size_for, "aspect_of": self.display.aspect_of}
 
     def start_scene(self, session: Session) -> None:
-        fit = at_once(self.sizes.fit(session.unsized)) if session.unsized else None
+        fit = run_to_end(self.sizes.fit(session.unsized)) if session.unsized else None
         self._size_governor = Governor(fit, self.gpu.software) if fit else None
 
     def adapt(self, session: Session, pacer: Pacer, late: bool, resize: Callable[[int], None]) -> bool:
@@ -41,7 +41,7 @@ class AdaptiveQuality:
             governor.note(pacer, late)
             if size := governor.verdict(getattr(session.scene.params, name)):
                 resize(size)
-                governor.fit.size = getattr(session.scene.home, name)
+                governor.fit.size = getattr(session.scene.preset_params, name)
                 if governor.fit.size != size:  # refused, for want of memory
                     self._size_governor = None
         if session.scene.view.fills and not (governor and governor.fit.can_shrink):

@@ -9,13 +9,13 @@ from app.config.scores import Scores
 from app.drawing.view import Viewport
 from app.quality.frame_rate import frame_rate, most_steps
 from app.scenes import scene_class
-from app.scenes.base import Scene, Sizing, Stage
+from app.scenes.base import Scene, SceneContext, Sizing
 from app.shows.presets import Preset
 from app.sound.mixer import Mixer
 from compute.driver import GpuError
 from compute.gpu import Gpu
-from compute.timing.tasks import Pieces, at_once, timings
-from compute.timing.timer import Clock
+from compute.timing.tasks import Task, run_to_end, timings
+from compute.timing.timer import GpuTimer
 
 TARGET = 0.65
 """Of a frame, for stepping, drawing and presenting. The rest absorbs the sound, the devices, cold caches and chance."""
@@ -25,7 +25,7 @@ _MOST_TRIES = 10
 
 
 @dataclass(frozen=True)
-class Cost:
+class FrameCost:
     """A frame takes `base` seconds at the least size, and `slope` more for each unit of work beyond that."""
 
     rate: int
@@ -36,15 +36,15 @@ class Cost:
 
 
 @dataclass
-class Fit:
+class AutoSize:
     """One preset's size. It outlasts the scene, so that the preset comes back at the size that held."""
 
     sizing: Sizing
-    cost: Cost
+    cost: FrameCost
     size: int = 0
 
     @classmethod
-    def of(cls, sizing: Sizing, cost: Cost, presenting: float, display_rate: float) -> "Fit":
+    def of(cls, sizing: Sizing, cost: FrameCost, presenting: float, display_rate: float) -> "AutoSize":
         """The size at which the frames with the most steps take `TARGET` of their time."""
         fit = cls(sizing, cost)
         room = TARGET / frame_rate(cost.rate, display_rate) - presenting
@@ -74,7 +74,7 @@ def _at_natural_size(scene: Scene[Any], _preset: Preset) -> None:
 
 
 @dataclass
-class Fitter:
+class AutoSizer:
     """Finds and remembers the size of each preset that leaves it to the machine."""
 
     gpu: Gpu
@@ -82,12 +82,12 @@ class Fitter:
     presenting: Callable[[], float] = lambda: _USUAL_PRESENTING
     """The seconds that it takes to put a finished picture on the display."""
     display_rate: Callable[[], float] = lambda: 0
-    _fits: dict[tuple[str, str], Fit] = field(default_factory=dict)
+    _fits: dict[tuple[str, str], AutoSize] = field(default_factory=dict)
 
     def size_for(self, preset: Preset) -> int:
-        return at_once(self.fit(preset)).size
+        return run_to_end(self.fit(preset)).size
 
-    def fit(self, preset: Preset) -> Pieces[Fit]:
+    def fit(self, preset: Preset) -> Task[AutoSize]:
         """For a preset that leaves its size open. A timing is the best of a few, since chance only ever adds time."""
         kind = scene_class(preset.scene)
         sizing = kind.sizing
@@ -96,17 +96,17 @@ class Fitter:
         if key not in self._fits:
             presenting = min((yield from timings(self.presenting)))
             cost = yield from measure(sizing, lambda size: self._time(kind, preset, size), presenting)
-            self._fits[key] = Fit.of(sizing, cost, presenting, self.display_rate())
+            self._fits[key] = AutoSize.of(sizing, cost, presenting, self.display_rate())
             self.gpu.collect_scenes()
         return self._fits[key]
 
-    def _time(self, kind: type[Scene[Any]], preset: Preset, size: int) -> Pieces[tuple[float, int]]:
+    def _time(self, kind: type[Scene[Any]], preset: Preset, size: int) -> Task[tuple[float, int]]:
         assert kind.sizing
         self.gpu.collect_scenes()
-        stage = Stage(self.gpu, 0, Mixer(), Scores(), live=True)
+        context = SceneContext(self.gpu, 0, Mixer(), Scores(), live=True)
         params = preset.params.changed({kind.sizing.name: size}, kind.sizing.name)
-        yield from kind.prepare(stage, params)
-        scene = kind.start(stage, params)
+        yield from kind.prepare(context, params)
+        scene = kind.start(context, params)
         yield
         for _ in range(kind.sizing.warm_up):
             scene.advance(1, shown=False)
@@ -116,10 +116,10 @@ class Fitter:
             scene.advance(1, shown=True)
             self.draw(scene, preset)
 
-        return min((yield from timings(lambda: Clock(self.gpu).once(frame)))), scene.rate
+        return min((yield from timings(lambda: GpuTimer(self.gpu).once(frame)))), scene.rate
 
 
-def measure(sizing: Sizing, timed: Callable[[int], Pieces[tuple[float, int]]], presenting: float) -> Pieces[Cost]:
+def measure(sizing: Sizing, timed: Callable[[int], Task[tuple[float, int]]], presenting: float) -> Task[FrameCost]:
     """Grow until a frame is nearly full. Caches make small sizes cheap, so a slope taken there would overshoot.
 
     `timed` gives a size's seconds a frame, and its frames a second.
@@ -144,4 +144,4 @@ def measure(sizing: Sizing, timed: Callable[[int], Pieces[tuple[float, int]]], p
         slope = sizing.later * max(seconds - base, 0.01 / rate) / (size**sizing.power - least)
         if sizing.later * (seconds - base) > 0.6 * room:
             break
-    return Cost(rate, base, slope, most)
+    return FrameCost(rate, base, slope, most)

@@ -2,7 +2,7 @@
 
 from statistics import median
 
-from app.quality.autosize import TARGET, Fit
+from app.quality.autosize import TARGET, AutoSize
 from app.quality.frame_rate import most_steps
 from app.quality.pacer import Pacer
 
@@ -27,7 +27,7 @@ def nearly_late(software: bool) -> float:
 class Governor:
     """It judges a second at a time, so one stall, however long, sheds nothing."""
 
-    def __init__(self, fit: Fit, software: bool = False) -> None:
+    def __init__(self, fit: AutoSize, software: bool = False) -> None:
         self.fit = fit
         self._nearly_late = nearly_late(software)
         self._patience = _LEAST_PATIENCE

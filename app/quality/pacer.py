@@ -6,7 +6,7 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from app.config.knob_ranges import clamp
-from app.drawing.view import Frame
+from app.drawing.view import FrameTiming
 from app.quality.frame_rate import MOST_STEPS_A_FRAME, frame_rate, most_steps
 
 _LAMP_SECONDS = 0.5
@@ -61,8 +61,8 @@ class Pacer:
         return max((later - earlier for earlier, later in pairwise(self._ends)), default=0.0)
 
     @property
-    def frame(self) -> Frame:
-        return Frame(round(1e6 * sum(self._spare) / len(self._spare)), self._clock() < self._lamp_until)
+    def frame(self) -> FrameTiming:
+        return FrameTiming(round(1e6 * sum(self._spare) / len(self._spare)), self._clock() < self._lamp_until)
 
     @property
     def load(self) -> float | None:

@@ -4,12 +4,12 @@ import time
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from app.errors import MISTAKES
+from app.errors import USER_ERRORS
 from app.pipeline import FramePipeline
 from app.quality.adaptive import AdaptiveQuality
 from app.quality.warm_up import warm_up
 from app.shows.presets import Preset
-from compute.timing.tasks import Pieces
+from compute.timing.tasks import Task
 
 _LEAST_SPARE = 0.002
 _WHEN_BEHIND = 0.01
@@ -20,7 +20,7 @@ _COMPILING_SECONDS = 0.25
 
 class _Job(NamedTuple):
     preset: str
-    pieces: Pieces[None]
+    pieces: Task[None]
 
 
 class Preloader:
@@ -87,12 +87,12 @@ class Preloader:
                 if now + (now - began) > deadline:
                     return
                 began = now
-        except MISTAKES as error:
+        except USER_ERRORS as error:
             self._on_error(error)
         self._waiting.remove(job)
         gpu.collect_scenes()
 
 
-def _precompile(pipeline: FramePipeline) -> Pieces[None]:
-    pipeline.rehearse()
+def _precompile(pipeline: FramePipeline) -> Task[None]:
+    pipeline.precompile()
     yield

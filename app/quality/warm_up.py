@@ -9,12 +9,12 @@ from app.quality.autosize import TARGET
 from app.quality.frame_rate import frame_rate, most_steps
 from app.quality.governor import nearly_late
 from app.scenes import scene_class
-from app.scenes.base import Stage
+from app.scenes.base import SceneContext
 from app.session.session import Session
 from app.shows.presets import Preset
 from app.sound.mixer import Mixer
-from compute.timing.tasks import Pieces, timings
-from compute.timing.timer import Clock
+from compute.timing.tasks import Task, timings
+from compute.timing.timer import GpuTimer
 
 _SKETCH_PIXELS = 5000
 """So few that a first drawing costs little besides its shaders."""
@@ -26,12 +26,12 @@ _WORTH_TRYING = 0.001
 """Spare seconds. Fewer would buy few pixels, and a pond's finest scenery takes several frames to paint."""
 
 
-def warm_up(preset: Preset, quality: AdaptiveQuality, is_showing: bool) -> Pieces[None]:
-    shaped = preset.with_values(preset.params.for_shape(quality.display.aspect_of(preset)), preset.name)
+def warm_up(preset: Preset, quality: AdaptiveQuality, is_showing: bool) -> Task[None]:
+    shaped = preset.with_values(preset.params.for_aspect(quality.display.aspect_of(preset)), preset.name)
     yield
     fit = (yield from quality.sizes.fit(shaped)) if shaped.open_sizing else None
-    stage = Stage(quality.gpu, 0, Mixer(), Scores(), live=True)
-    yield from scene_class(preset.scene).prepare(stage, shaped.sized(quality.sizes.size_for).params)
+    context = SceneContext(quality.gpu, 0, Mixer(), Scores(), live=True)
+    yield from scene_class(preset.scene).prepare(context, shaped.sized(quality.sizes.size_for).params)
     trial = Session(quality.gpu, preset, **quality.session_options())
     scene = trial.scene
     yield
@@ -46,12 +46,12 @@ def warm_up(preset: Preset, quality: AdaptiveQuality, is_showing: bool) -> Piece
     pixels = (yield from _pixels_that_hold(trial, quality)) if scene.view.fills and not has_room else budget.size
     quality.pixels.draw_offscreen(scene, trial.preset, pixels)
     yield
-    FramePipeline(quality.gpu).draw(scene, quality.pixels.showing(trial.preset, scene.rate, pixels))
+    FramePipeline(quality.gpu).draw(scene, quality.pixels.frame_options(trial.preset, scene.rate, pixels))
     budget.size = min(pixels, budget.size)
-    scene.leave()
+    scene.close()
 
 
-def _pixels_that_hold(trial: Session, quality: AdaptiveQuality) -> Pieces[int]:
+def _pixels_that_hold(trial: Session, quality: AdaptiveQuality) -> Task[int]:
     """Without this, a first visit would run late for the many seconds that the governor takes to shed them."""
     scene, display = trial.scene, quality.display
     budget = quality.pixels.of(trial.preset, scene.rate)
@@ -59,12 +59,12 @@ def _pixels_that_hold(trial: Session, quality: AdaptiveQuality) -> Pieces[int]:
     if most <= least:
         return most
 
-    def seconds_at(pixels: int) -> Pieces[float]:
+    def seconds_at(pixels: int) -> Task[float]:
         def frame() -> None:
             trial.advance(most_steps(scene.rate, display.refresh_rate()), shown=True)
             quality.pixels.draw_offscreen(scene, trial.preset, pixels)
 
-        return median((yield from timings(lambda: Clock(trial.gpu).once(frame))))
+        return median((yield from timings(lambda: GpuTimer(trial.gpu).once(frame))))
 
     presenting = min((yield from timings(display.presenting_seconds)))
     room = nearly_late(trial.gpu.software) / frame_rate(scene.rate, display.refresh_rate()) - presenting - _UNTIMED

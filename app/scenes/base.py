@@ -8,12 +8,12 @@ from typing import Any, ClassVar, Generic, TypeVar
 from app.config.params import Params
 from app.config.scores import Scores
 from app.drawing.view import View
-from app.errors import UserError, unknown
+from app.errors import UserError, unknown_name_message
 from app.events import Attract, Button, Event, Place, Pointer, Resize, Strike, Touch
 from app.scenes.fingers import MOST_FINGERS, Finger, Gesture
-from app.scenes.knob_map import RESET, Bindings, Visitors
-from app.scenes.snapshot_data import Saved
-from app.scenes.sound_events import Cues
+from app.scenes.knob_map import RESET, KnobMap, VisitorLimits
+from app.scenes.snapshot_data import SnapshotData
+from app.scenes.sound_events import SoundEvents
 from app.scenes.tool_buttons import ToolGroup
 from app.sound.mixer import Mixer
 from compute.gpu import Gpu
@@ -29,15 +29,15 @@ def by_verb(usages: Iterable[str]) -> dict[str, str]:
 
 
 @dataclass(frozen=True)
-class Stage:
+class SceneContext:
     gpu: Gpu
     seed: int
     mixer: Mixer
     scores: Scores
     live: bool = False
     """In a window, where counters are read late rather than waited for."""
-    visitors: Visitors | None = None
-    cues: Cues = field(default_factory=Cues)
+    visitors: VisitorLimits | None = None
+    cues: SoundEvents = field(default_factory=SoundEvents)
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ class Gauge:
 class Scene(ABC, Generic[P]):
     """Its state follows from its parameters, its seed and the events at each step. Its view changes none of it."""
 
-    declared: type[P]
+    params_type: type[P]
     rate: int = 60
     actions: Mapping[str, str] = {}
     """What each control does, in a few words, where that is not to adjust a parameter."""
@@ -80,23 +80,23 @@ class Scene(ABC, Generic[P]):
     """How each typed command is written, and what it does."""
     cycle: Sequence[str] | None = None
     """The parameters that `mode` walks through, for `knob1` and `encoder`. Unset, all that have a label."""
-    second: str = ""
+    knob2_param: str = ""
     """The parameter on `knob2`."""
     more_sliders: Sequence[str] = ()
     """Parameters that have a slider on the screen, besides those on the knobs."""
-    fixed: ClassVar[Sequence[str]] = ()
+    restart_params: ClassVar[Sequence[str]] = ()
     """Parameters whose change starts the scene afresh."""
     sizing: ClassVar[Sizing | None] = None
     endless = False
     """Whether knobs that are moved by keys should wrap round."""
-    visiting = False
+    in_other_game = False
     """Whether it is showing another game than its preset's own."""
     view: View
 
-    def __init__(self, stage: Stage, params: P) -> None:
-        self.stage = stage
+    def __init__(self, context: SceneContext, params: P) -> None:
+        self.context = context
         self.params = params
-        self.home = params
+        self.preset_params = params
         """The preset's values."""
         self.step = 0
         self.attract = False
@@ -104,15 +104,15 @@ class Scene(ABC, Generic[P]):
         self.goal = ""
         """The gauge of the challenge that is being played, for a scene that sets something out for it."""
         cycle = list(params.dials()) if self.cycle is None else self.cycle
-        self.bindings = Bindings(params, stage.visitors, cycle, self.second)
+        self.bindings = KnobMap(params, context.visitors, cycle, self.knob2_param)
 
     @classmethod
-    def start(cls, stage: Stage, params: P) -> "Scene[Any]":
+    def start(cls, context: SceneContext, params: P) -> "Scene[Any]":
         """For a scene whose parameters choose among several classes."""
-        return cls(stage, params)
+        return cls(context, params)
 
     @classmethod
-    def prepare(cls, stage: Stage, params: P) -> Iterator[None]:
+    def prepare(cls, context: SceneContext, params: P) -> Iterator[None]:
         """Do now, in short pieces, slow work that `start` would otherwise do and keep. No state depends on this."""
         return iter(())
 
@@ -125,10 +125,10 @@ class Scene(ABC, Generic[P]):
         """The scene's figures, as JSON."""
 
     @abstractmethod
-    def save(self) -> Saved: ...
+    def save(self) -> SnapshotData: ...
 
     @abstractmethod
-    def load(self, saved: Saved) -> None:
+    def load(self, saved: SnapshotData) -> None:
         """`params` and `step` are restored already."""
 
     @property
@@ -182,13 +182,13 @@ class Scene(ABC, Generic[P]):
         usages = by_verb(self.commands)
         if verb in usages:
             raise UserError(f"write: {usages[verb]}")
-        raise UserError(unknown("command", verb, [*usages, "demo", *type(self.params).model_fields]))
+        raise UserError(unknown_name_message("command", verb, [*usages, "demo", *type(self.params).model_fields]))
 
     def work(self) -> object:
         """What the user has made here besides parameters, as a dataclass that later steps leave alone, or None."""
         return None
 
-    def restore_work(self, saved: Saved) -> None:
+    def restore_work(self, saved: SnapshotData) -> None:
         """Take up the `work` of an earlier scene, whose parameters may have differed. It may be empty."""
 
     def after_restoring(self) -> Sequence[str]:
@@ -199,10 +199,10 @@ class Scene(ABC, Generic[P]):
         """For the help."""
         return self.commands
 
-    def leave(self) -> None:
+    def close(self) -> None:
         """Another scene has taken over."""
 
-    def retune(self, old: P) -> None:
+    def on_params_changed(self, old: P) -> None:
         """`params` has changed. If this raises, the scene must be as it was."""
 
     def handle(self, event: Event) -> None:
@@ -225,7 +225,7 @@ class Scene(ABC, Generic[P]):
                 if self.sizing:
                     self.refit(size)
             case _:
-                self.tune(self.bindings.values_for(event, self.params))
+                self.set_params(self.bindings.values_for(event, self.params))
 
     def point(self, pointer: Pointer) -> None:
         """A finger that came down before this scene began, or beyond the tenth, is passed over."""
@@ -254,15 +254,15 @@ class Scene(ABC, Generic[P]):
 
     def may_drag(self, name: str) -> bool:
         """Whether visitors may move what this one of `Params.draggable` holds."""
-        return self.stage.visitors is None or name in self.stage.visitors
+        return self.context.visitors is None or name in self.context.visitors
 
-    def tune(self, values: Mapping[str, Any], where: object = "params") -> None:
+    def set_params(self, values: Mapping[str, Any], where: object = "params") -> None:
         old = self.params
         new = old.changed(values, where) if values else old
         if new != old:
             self.params = new
             try:
-                self.retune(old)
+                self.on_params_changed(old)
             except Exception:
                 self.params = old
                 raise
@@ -271,15 +271,15 @@ class Scene(ABC, Generic[P]):
         """Attract mode restores every parameter, and a visitor only those that are not locked."""
         bindings = self.bindings
         bindings.assign(bindings.cycle, bindings.second)
-        everything = self.attract or self.stage.visitors is None
+        everything = self.attract or self.context.visitors is None
         unlocked = {*bindings.dials, *filter(self.may_drag, self.params.draggable)}
-        self.tune(self.home.model_dump(include=None if everything else unlocked))
+        self.set_params(self.preset_params.model_dump(include=None if everything else unlocked))
 
     def refit(self, size: int) -> None:
         """The preset sizes itself, and has been given a new size."""
         assert self.sizing
-        self.tune({self.sizing.name: size}, "fit")
-        self.home = self.home.changed({self.sizing.name: size}, "fit")
+        self.set_params({self.sizing.name: size}, "fit")
+        self.preset_params = self.preset_params.changed({self.sizing.name: size}, "fit")
 
     def position(self, control: str) -> float | None:
         """Where a knob would stand now, if it stands for anything."""

@@ -3,28 +3,28 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from app.config.knob_ranges import Dial, Rotary
+from app.config.knob_ranges import KnobRange, NumericRange
 from app.config.localized_text import phrase
 from app.config.params import Params
-from app.errors import UserError, unknown
+from app.errors import UserError, unknown_name_message
 from app.events import Button, Encoder, Event, Knob, Slider
 
 RESET = "reset"
 """A stop on the `mode` cycle that restores the preset's values."""
 
-Visitors = Mapping[str, tuple[float, float] | bool]
+VisitorLimits = Mapping[str, tuple[float, float] | bool]
 
 
-class Bindings:
+class KnobMap:
     """`mode` walks through `cycle`, for `knob1` and `encoder` to adjust. `second` is on `knob2`."""
 
-    def __init__(self, params: Params, visitors: Visitors | None, cycle: Sequence[str], second: str) -> None:
+    def __init__(self, params: Params, visitors: VisitorLimits | None, cycle: Sequence[str], second: str) -> None:
         self._declared = params.dials()
-        self.dials: dict[str, Dial] = {}
+        self.dials: dict[str, KnobRange] = {}
         """The parameters within reach of the controls."""
         for name, dial in self._declared.items():
             span = True if visitors is None else visitors.get(name)
-            if isinstance(dial, Rotary) and isinstance(span, tuple):
+            if isinstance(dial, NumericRange) and isinstance(span, tuple):
                 self.dials[name] = dial.limited(*span)
             elif span:
                 self.dials[name] = dial
@@ -32,7 +32,7 @@ class Bindings:
         """The controls that the preset binds for itself, each with where it would stand at these values."""
         self.taken_hints: Mapping[str, str] = {}
         """What those controls do. These come before a scene's own words for them."""
-        self.displaced: set[str] = set()
+        self.hidden_sliders: set[str] = set()
         """The parameters whose sliders give way to those of taken knobs."""
         self.assign(cycle, second)
 
@@ -62,7 +62,7 @@ class Bindings:
                 return self._turned(self.second, position)
             case Slider(name, position):
                 if name not in self._declared:
-                    raise UserError(unknown("parameter", name, self._declared))
+                    raise UserError(unknown_name_message("parameter", name, self._declared))
                 return self._turned(name, position)
             case Encoder(clicks):
                 self.selected = self.first or self.selected

@@ -16,13 +16,13 @@ Count = Annotated[int, Field(ge=0, le=2**62)]
 
 
 def as_json(state: object) -> dict[str, Any]:
-    """A dataclass as `Saved.state`."""
+    """A dataclass as `SnapshotData.state`."""
     dumped: dict[str, Any] = TypeAdapter(type(state)).dump_python(state, mode="json")
     return dumped
 
 
 @dataclass(frozen=True)
-class Saved:
+class SnapshotData:
     arrays: dict[str, NDArray[Any]] = field(default_factory=dict)
     state: dict[str, Any] | None = None
     """JSON. A file that a user made from arrays alone has none."""
@@ -48,7 +48,7 @@ class Saved:
             raise self.fault(f"{name} must hold values from {-limit:,} to {limit - 1:,}.")
         return np.ascontiguousarray(array, np.int32)
 
-    def with_part(self, name: str, state: object) -> "Saved":
+    def with_part(self, name: str, state: object) -> "SnapshotData":
         """With a subclass's own dataclass under a key of `state`, beside any fields that are there."""
         whole = self.state or {}
         return replace(self, state={**whole, name: whole.get(name, {}) | as_json(state)})

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
-CueKind = Literal["strike", "landing"]
+SoundEventKind = Literal["strike", "landing"]
 
 
-class Cue(NamedTuple):
-    kind: CueKind
+class SoundEvent(NamedTuple):
+    kind: SoundEventKind
     across: float
     """Where it happened, from 0 at the left to 1."""
     strength: float
@@ -16,20 +16,20 @@ class Cue(NamedTuple):
     """How many happened there at once."""
 
 
-class Cues:
+class SoundEvents:
     def __init__(self) -> None:
-        self.listener: Callable[[Cue], None] | None = None
+        self.listener: Callable[[SoundEvent], None] | None = None
         """While there is none, a scene need not look for cues."""
         self._bins: list[int] = []
 
-    def listen(self, listener: Callable[[Cue], None] | None) -> None:
+    def listen(self, listener: Callable[[SoundEvent], None] | None) -> None:
         """To a new scene."""
         self.listener = listener
         self._bins = []
 
-    def give(self, kind: CueKind, across: float, strength: float, number: int = 1) -> None:
+    def give(self, kind: SoundEventKind, across: float, strength: float, number: int = 1) -> None:
         if self.listener:
-            self.listener(Cue(kind, min(max(across, 0), 1), min(abs(strength), 1), number))
+            self.listener(SoundEvent(kind, min(max(across, 0), 1), min(abs(strength), 1), number))
 
     def follow_bins(self, bins: Sequence[int]) -> None:
         """Give a landing for each bin whose count has passed its highest so far. Emptied bins start again."""

@@ -12,7 +12,7 @@ _FOLDERS_UP = 2
 
 
 @dataclass(frozen=True)
-class Origin:
+class AssetResolver:
     file: Path
     written_in: str | None = None
     """The folder that it was in then, if it says."""
@@ -21,8 +21,8 @@ class Origin:
         """The first place where the file is. If there is none, `name` is left for the message that it is missing."""
         return next((str(place) for place in self._places(name) if exists(place)), name)  # noqa: PTH110
 
-    def with_files_found(self, values: Mapping[str, Any], declared: type[Params]) -> dict[str, Any]:
-        names = [name for name in declared.path_names() if isinstance(values.get(name), str)]
+    def with_files_found(self, values: Mapping[str, Any], params_type: type[Params]) -> dict[str, Any]:
+        names = [name for name in params_type.path_names() if isinstance(values.get(name), str)]
         return dict(values) | {name: self.find(values[name]) for name in names}
 
     def _places(self, name: str) -> Iterator[Path]:

@@ -15,7 +15,7 @@ from app.scenes.snapshot_data import Count
 from app.shows.guide import Challenge
 from app.sound.mixer import Sound
 from app.sound.synth import tone
-from app.ui.ui_state import Progress
+from app.ui.ui_state import ChallengeProgress
 
 _READINGS_A_SECOND = 5
 _CELEBRATION_SECONDS = 3
@@ -35,7 +35,7 @@ def _nearness(one: float | None, other: float | None) -> float:
 
 
 @dataclass
-class JudgeState:
+class ChallengeState:
     """How far a challenge has got. All but the first three are of the present round."""
 
     met: Count = 0
@@ -51,22 +51,22 @@ class JudgeState:
     has_asked: bool = False
 
 
-class Judge:
+class ChallengeTracker:
     """Follows one scene's challenge, round after round."""
 
-    def __init__(self, challenge: Challenge, scene: Scene[Any], state: JudgeState | None = None) -> None:
+    def __init__(self, challenge: Challenge, scene: Scene[Any], state: ChallengeState | None = None) -> None:
         self.challenge = challenge
-        self.state = state or JudgeState()
+        self.state = state or ChallengeState()
         self._scene = scene
         self._every = scene.rate // _READINGS_A_SECOND
         self._params = scene.params
         self._asked = scene.gauge(challenge.gauge, self._at) if self.state.has_asked else None
 
     @property
-    def progress(self) -> Progress:
+    def progress(self) -> ChallengeProgress:
         since = None if self.state.won is None else (self._scene.step - self.state.won) / self._scene.rate
         at = self._at if self.challenge.at else None
-        return Progress(
+        return ChallengeProgress(
             self.challenge, at, self.state.share, self.state.nearness, self.state.count, self.state.met, since
         )
 
@@ -102,7 +102,7 @@ class Judge:
         self.state.won = scene.step
         self.state.met += 1
         self.state.share = 1
-        scene.stage.mixer.play(_fanfare())
+        scene.context.mixer.play(_fanfare())
         return True
 
     @property
@@ -111,7 +111,7 @@ class Judge:
         return places[self.state.round % len(places)]
 
     def _move_on(self) -> None:
-        self.state = JudgeState(self.state.met, self.state.round + 1, self.state.passed_over)
+        self.state = ChallengeState(self.state.met, self.state.round + 1, self.state.passed_over)
         self._params = self._scene.params
         self._asked = None
 

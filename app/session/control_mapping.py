@@ -5,13 +5,13 @@ from functools import partial
 from typing import Any
 
 from app.config.interpolation import CURVES, blend, is_number, position_on
-from app.config.knob_ranges import Rotary, clamp
+from app.config.knob_ranges import NumericRange, clamp
 from app.config.localized_text import phrase
 from app.config.params import Params, choices
-from app.events import Beat, Button, Flick, Knob, Place, SessionEvent, Signal, Strike, Tilt
+from app.events import Beat, BoundInput, Button, Flick, Knob, Place, SessionEvent, Strike, Tilt
 from app.scenes.base import Scene
 from app.session.notes import NotePlayer
-from app.shows.control_bindings import SIXTEENTH, Binding, Instrument
+from app.shows.control_bindings import SIXTEENTH, ControlBinding, Instrument
 from compute.hashing import mix
 from hw_bridge.controls import CONTROLS
 
@@ -20,20 +20,20 @@ _USUAL_KEYS = (36, 96)
 _BUTTON_STRENGTH = 0.7
 _HARDEST_FLICK_G = 4
 _UNBOUND = {
-    "note": Binding(control="note", strike=((0.08, 0.5), (0.92, 0.5))),
-    "clap": Binding(control="clap", strike=((0.2, 0.2), (0.8, 0.7))),
+    "note": ControlBinding(control="note", strike=((0.08, 0.5), (0.92, 0.5))),
+    "clap": ControlBinding(control="clap", strike=((0.2, 0.2), (0.8, 0.7))),
 }
 """What these do where a preset does not say."""
 
 
-class Performer:
+class ControlMapper:
     def __init__(self, notes: NotePlayer) -> None:
         self.tempo: float | None = None
         """Of the clock that has been heard, which outlasts a preset. 0 while it is stopped."""
         self._notes = notes
         self._scene: Scene[Any]
         self._instrument = Instrument()
-        self._bound: dict[str, list[Binding]] = {}
+        self._bound: dict[str, list[ControlBinding]] = {}
 
     def enter(self, scene: Scene[Any], instrument: Instrument | None) -> None:
         self._scene = scene
@@ -45,7 +45,7 @@ class Performer:
         scene.bindings.taken = {control: partial(_position, found) for control, found in self._bound.items()}
         usual = {"knob1": scene.bindings.first, "knob2": scene.bindings.second}
         for knob in usual.keys() & self._bound.keys():
-            scene.bindings.displaced |= {usual[knob], self._bound[knob][0].turn or ""}
+            scene.bindings.hidden_sliders |= {usual[knob], self._bound[knob][0].turn or ""}
         hints = {control: _hint(scene, found[0]) for control, found in self._bound.items() if control in CONTROLS}
         scene.bindings.taken_hints = hints
         scene.actions = {**scene.actions, **hints} if hints else scene.actions
@@ -60,9 +60,9 @@ class Performer:
         a_step = (self._instrument.tempo or 0) / (60 * scene.rate * SIXTEENTH)
         sixteenths = scene.step * a_step // 1
         if sixteenths > (scene.step - 1) * a_step // 1:
-            self._play(Signal("beat", sixteenths * SIXTEENTH))
+            self._play(BoundInput("beat", sixteenths * SIXTEENTH))
 
-    def hear(self, signal: Signal) -> None:
+    def hear(self, signal: BoundInput) -> None:
         if signal.control != "tempo":
             self._play(signal)
         if signal.control == "beat":
@@ -77,14 +77,14 @@ class Performer:
         """Act on the event, if its control is bound, and so has lost its usual meaning."""
         match event:
             case Knob(name, position) if name in self._bound:
-                self._play(Signal(name, position))
+                self._play(BoundInput(name, position))
             case Tilt(amount) if "tilt" in self._bound:
-                self._play(Signal("tilt", (amount + 1) / 2))
+                self._play(BoundInput("tilt", (amount + 1) / 2))
             case Flick(peak_g) if "flick" in self._bound:
-                self._play(Signal("flick", min(peak_g / _HARDEST_FLICK_G, 1)))
+                self._play(BoundInput("flick", min(peak_g / _HARDEST_FLICK_G, 1)))
             case Button(name, down) if name in self._bound:
                 if down:
-                    self._play(Signal(name, _BUTTON_STRENGTH))
+                    self._play(BoundInput(name, _BUTTON_STRENGTH))
             case Button("reset", True):
                 self.tempo = None
                 return False
@@ -96,13 +96,13 @@ class Performer:
     def _pace(self) -> float:
         return self.tempo or self._instrument.tempo or _USUAL_TEMPO
 
-    def _play(self, signal: Signal) -> None:
+    def _play(self, signal: BoundInput) -> None:
         """The parameters change together and first, since only that can be refused."""
         scene = self._scene
         usual = [_UNBOUND[signal.control]] if signal.control in _UNBOUND else []
         due = [binding for binding in self._bound.get(signal.control, usual) if _answers(binding, signal)]
         values = {name: value for binding in due for name, value in _values(scene, binding, signal.amount)}
-        scene.tune(values, f"the binding of {signal.control}")
+        scene.set_params(values, f"the binding of {signal.control}")
         for number, binding in enumerate(due):
             if binding.drive:
                 scene.handle(Beat(binding.drive, 60 * binding.every / self._pace))
@@ -113,7 +113,7 @@ class Performer:
                 with self._notes.near(signal.pitch if signal.control == "note" else None):
                     scene.handle(Strike(self._place(binding, signal, number), strength))
 
-    def _place(self, binding: Binding, signal: Signal, number: int) -> Place:
+    def _place(self, binding: ControlBinding, signal: BoundInput, number: int) -> Place:
         """Between two places, a note goes along the line by its pitch, and all else lands anywhere in the box."""
         first, last = binding.strike[0], binding.strike[-1]
         if signal.control == "note":
@@ -121,33 +121,33 @@ class Performer:
             along = clamp((signal.pitch - keys[0]) / (keys[-1] - keys[0] or 1), 0, 1)
             shares = [along, along]
         else:
-            shares = [mix(self._scene.stage.seed, self._scene.step, number, axis) / 2**32 for axis in (0, 1)]
+            shares = [mix(self._scene.context.seed, self._scene.step, number, axis) / 2**32 for axis in (0, 1)]
         x, y = map(blend, first, last, shares)
         return x, y
 
 
-def _answers(binding: Binding, signal: Signal) -> bool:
+def _answers(binding: ControlBinding, signal: BoundInput) -> bool:
     if signal.control == "note":
         return signal.amount > 0 and (not binding.keys or min(binding.keys) <= signal.pitch <= max(binding.keys))
     return signal.control != "beat" or signal.amount % binding.every == 0
 
 
-def _values(scene: Scene[Any], binding: Binding, position: float) -> Iterator[tuple[str, Any]]:
+def _values(scene: Scene[Any], binding: ControlBinding, position: float) -> Iterator[tuple[str, Any]]:
     """Within the limits that the preset sets for visitors."""
     for name, value in _asked(scene, binding, CURVES[binding.curve](position)).items():
         dial = scene.bindings.dials.get(name)
         if scene.may_drag(name):
-            yield name, clamp(value, *dial.ends) if isinstance(dial, Rotary) and is_number(value) else value
+            yield name, clamp(value, *dial.ends) if isinstance(dial, NumericRange) and is_number(value) else value
 
 
-def _ends(binding: Binding) -> tuple[dict[str, Any], dict[str, Any]]:
+def _ends(binding: ControlBinding) -> tuple[dict[str, Any], dict[str, Any]]:
     """The values at each end of a knob's travel, where the binding gives them."""
     if binding.turn and binding.range:
         return {binding.turn: binding.range[0]}, {binding.turn: binding.range[1]}
     return binding.morph or ({}, {})
 
 
-def _asked(scene: Scene[Any], binding: Binding, share: float) -> dict[str, Any]:
+def _asked(scene: Scene[Any], binding: ControlBinding, share: float) -> dict[str, Any]:
     start, end = _ends(binding)
     if start:
         return {name: blend(start[name], end[name], share) for name in start}
@@ -156,11 +156,11 @@ def _asked(scene: Scene[Any], binding: Binding, share: float) -> dict[str, Any]:
     if not binding.toggle:
         return {}
     present = scene.params.values()[binding.toggle]
-    stops = binding.range or choices(scene.declared.model_fields[binding.toggle]) or [present]
+    stops = binding.range or choices(scene.params_type.model_fields[binding.toggle]) or [present]
     return {binding.toggle: stops[(stops.index(present) + 1) % len(stops)] if present in stops else stops[-1]}
 
 
-def _position(bindings: Sequence[Binding], params: Params) -> float | None:
+def _position(bindings: Sequence[ControlBinding], params: Params) -> float | None:
     """Where their control would stand, judged by the first number that it moves. Pickup and keys start from there."""
     for binding in bindings:
         if binding.turn and not binding.range:
@@ -174,7 +174,7 @@ def _position(bindings: Sequence[Binding], params: Params) -> float | None:
     return None
 
 
-def _hint(scene: Scene[Any], binding: Binding) -> str:
+def _hint(scene: Scene[Any], binding: ControlBinding) -> str:
     dial = scene.bindings.dials.get(binding.turn or binding.toggle or "")
     if dial:
         return dial.label

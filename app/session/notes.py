@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from app.scenes.sound_events import Cue, Cues
+from app.scenes.sound_events import SoundEvent, SoundEvents
 from app.shows.control_bindings import Notes
 from app.sound.mixer import Mixer
 from app.sound.scales import chime, notes_of
@@ -19,13 +19,13 @@ Send = Callable[[int, int, int, float], bool]
 
 
 class NotePlayer:
-    def __init__(self, cues: Cues, mixer: Mixer) -> None:
+    def __init__(self, cues: SoundEvents, mixer: Mixer) -> None:
         self.send: Send = lambda channel, note, velocity, seconds: False
         self._cues = cues
         self._mixer = mixer
         self._notes: Notes | None = None
         self._scale: list[int] = []
-        self._waiting: deque[tuple[Cue, int]] = deque(maxlen=_MOST_WAITING)
+        self._waiting: deque[tuple[SoundEvent, int]] = deque(maxlen=_MOST_WAITING)
         self._allowance = float(LARGEST_CHORD)
         self._key: int | None = None
         self._dice = random.Random(0)
@@ -64,7 +64,7 @@ class NotePlayer:
                 if not self.send(notes.channel, note, round(127 * loudness), notes.seconds):
                     self._mixer.play(chime(note), loudness, 1.4 * cue.across - 0.7)
 
-    def _hear(self, cue: Cue) -> None:
+    def _hear(self, cue: SoundEvent) -> None:
         key = self._key
         if not (self._notes and cue.kind in self._notes.of):
             return

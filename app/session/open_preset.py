@@ -5,8 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from app.config.knob_ranges import Rotary
-from app.errors import MISTAKES, UserError
+from app.config.knob_ranges import NumericRange
+from app.errors import USER_ERRORS, UserError
 from app.scenes import scene_class
 from app.scenes.base import Scene
 from app.scenes.snapshot_data import as_json
@@ -34,7 +34,7 @@ class OpenPreset:
         self._as_started = written.params
         self._shape: Mapping[str, Any] = {}
         """What the display chose at the last start."""
-        self._dials: dict[str, Rotary] = {}
+        self._dials: dict[str, NumericRange] = {}
         self._built_in: set[str] = set()
         """The edits that the scene was started with."""
 
@@ -66,10 +66,10 @@ class OpenPreset:
     def _capture_edits(self, scene: Scene[Any]) -> None:
         as_started = dict(self._as_started)
         if scene.sizing and as_started[scene.sizing.name] != getattr(self.written.params, scene.sizing.name):
-            as_started[scene.sizing.name] = getattr(scene.home, scene.sizing.name)
+            as_started[scene.sizing.name] = getattr(scene.preset_params, scene.sizing.name)
         self.edits = {name: now for name, now in scene.params if now != as_started[name] or name in self._built_in}
         self.drawn = self.drawn | set(scene.params.drawn_names())
-        self._dials = {name: dial for name, dial in scene.bindings.dials.items() if isinstance(dial, Rotary)}
+        self._dials = {name: dial for name, dial in scene.bindings.dials.items() if isinstance(dial, NumericRange)}
 
     def restart(self, session: Session) -> None:
         """Start a new scene, for this display, with everything that was captured."""
@@ -89,7 +89,7 @@ class OpenPreset:
         # A dial whose ends follow the world's shape keeps its position rather than its value.
         for name in self.edits.keys() & self._dials.keys():
             before, now = self._dials[name], scene.bindings.dials.get(name)
-            if isinstance(now, Rotary) and now.ends != before.ends:
+            if isinstance(now, NumericRange) and now.ends != before.ends:
                 wanted[name] = now.value_at(before.position_of(wanted[name]))
         differing = {name: value for name, value in wanted.items() if value != getattr(scene.params, name)}
         values = _accepted(differing, lambda some: scene.params.changed(some, self.written.name), session.warn)
@@ -100,10 +100,10 @@ class OpenPreset:
             session.apply("restore", {"values": as_text, "work": self.work_as_json})
             for line in session.scene.after_restoring() if values else ():
                 session.apply("command", line)
-        except MISTAKES as error:
+        except USER_ERRORS as error:
             session.warn(str(error))
 
-    def needs_another_world(self, session: Session) -> bool:
+    def needs_relayout(self, session: Session) -> bool:
         """Whether the display, or a value that has been typed, now calls for one."""
         if not session.scene.attract:
             self._capture_edits(session.scene)
@@ -131,7 +131,9 @@ class OpenPreset:
 
     def _edits_to_start_with(self, session: Session) -> dict[str, Any]:
         """Those that a running scene cannot take. One that holds only beside other edits brings them all."""
-        fixed = {name: value for name, value in self.edits.items() if name in scene_class(self.written.scene).fixed}
+        fixed = {
+            name: value for name, value in self.edits.items() if name in scene_class(self.written.scene).restart_params
+        }
         shaping = {name: value for name, value in self.edits.items() if name in self.written.params.shaping}
         for values in (fixed, self.edits):
             with suppress(UserError):

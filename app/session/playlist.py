@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from typing import Any
 
-from app.errors import MISTAKES
-from app.events import Button, Program
+from app.errors import USER_ERRORS
+from app.events import Button, GoToPreset
 from app.session.open_preset import OpenPreset
 from app.session.session import Session
 from app.shows.presets import Preset
@@ -13,7 +13,7 @@ from app.shows.presets import Preset
 SWITCHES = ("next", "previous", "program")
 
 
-def placed(preset: Preset, show: Sequence[Preset]) -> tuple[list[Preset], int]:
+def insert_preset(preset: Preset, show: Sequence[Preset]) -> tuple[list[Preset], int]:
     """The show with `preset` in it: where it stands already, else in place of its namesake, else at the front."""
     presets = list(show)
     names = [other.name for other in show]
@@ -58,7 +58,7 @@ class Playlist:
         if control in ("attract", "command"):
             self.current.capture(session)
         match session.apply(control, value):
-            case Program(place) if place < len(self.entries):
+            case GoToPreset(place) if place < len(self.entries):
                 self._wanted, self._onward = place, 1
             case Button(name, True):
                 self._onward = 1 if name == "next" else -1
@@ -79,7 +79,7 @@ class Playlist:
             try:
                 before_start(entry.written)
                 entry.restart(self._session)
-            except MISTAKES as error:
+            except USER_ERRORS as error:
                 failures.append(error)
             else:
                 self.place = place
@@ -88,7 +88,7 @@ class Playlist:
 
     def follow_the_display(self) -> None:
         """Where it calls for another world, the scene starts again with its edits."""
-        if self.current.needs_another_world(self._session):
+        if self.current.needs_relayout(self._session):
             self.current.capture(self._session)
             self.current.restart(self._session)
 

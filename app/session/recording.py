@@ -11,15 +11,15 @@ from typing import Any, NamedTuple, TextIO
 from pydantic import Field
 from pydantic_core import from_json
 
-from app.config.files import is_stream, naming, numbered
+from app.config.files import is_stream, numbered, os_errors_as_user_errors
 from app.config.localized_text import Text
 from app.config.params import Params
-from app.config.schema import VERSION, Model, brief
-from app.controls import Input, assignment, event_of
+from app.config.schema import VERSION, Model, short_repr
+from app.controls import Input, assignment, parse_event
 from app.errors import UserError
 from app.scenes import SCENES, scene_class
-from app.session.asset_paths import Origin
-from app.session.recording_clock import CLOCK, END, TIMES, Mark, Timer, seconds_of
+from app.session.asset_paths import AssetResolver
+from app.session.recording_clock import CLOCK, END, TIMES, FrameTimer, Timestamp, seconds_of
 from app.shows.control_bindings import Instrument
 from app.shows.guide import Challenge, Guide
 from app.shows.presets import Preset, StoredPreset, Visitors, built_in_names, load_preset
@@ -32,7 +32,7 @@ _LONGEST_LINE = 1 << 24
 log = logging.getLogger(__name__)
 
 
-class Header(Model):
+class RecordingHeader(Model):
     version: int = Field(VERSION, ge=1, le=VERSION)
     preset: str
     seed: int = Field(0, ge=0, le=2**63)
@@ -59,7 +59,7 @@ class Header(Model):
 
     def resolve(self, file: Path) -> Preset:
         """A header that someone wrote without a `scene` lays its `params` over the preset that it names."""
-        origin = Origin(file, self.folder)
+        origin = AssetResolver(file, self.folder)
         if self.scene is None:
             named = load_preset(
                 self.preset if self.preset in built_in_names() else origin.find(self.preset), where=file
@@ -69,17 +69,17 @@ class Header(Model):
         return _with_files_found(StoredPreset.parse(kept | {"name": self.preset}, file), origin).resolve(file)
 
 
-class _RecordingHeader(Header):
+class _RecordingHeader(RecordingHeader):
     """A snapshot's header has not changed."""
 
     newest_version = RECORDING_VERSION
     version: int = Field(VERSION, ge=1, le=RECORDING_VERSION)
 
 
-def _with_files_found(stored: StoredPreset, origin: Origin) -> StoredPreset:
+def _with_files_found(stored: StoredPreset, origin: AssetResolver) -> StoredPreset:
     if stored.scene not in SCENES:
         return stored
-    params = origin.with_files_found(stored.params, scene_class(stored.scene).declared)
+    params = origin.with_files_found(stored.params, scene_class(stored.scene).params_type)
     theme = stored.theme or {}
     files = {name: origin.find(theme[name]) for name in ("font", "logo") if isinstance(theme.get(name), str)}
     languages = [origin.find(name) if name.endswith(".po") else name for name in stored.languages]
@@ -92,7 +92,7 @@ class _Line(Model):
     value: Any
 
 
-class Entry(NamedTuple):
+class RecordedEvent(NamedTuple):
     """A line of a recording."""
 
     step: int
@@ -104,10 +104,10 @@ class Entry(NamedTuple):
 @dataclass(frozen=True)
 class Recording:
     path: Path
-    header: Header | None
-    events: list[Entry]
+    header: RecordingHeader | None
+    events: list[RecordedEvent]
     """In order of step."""
-    marks: list[Mark] = field(default_factory=list)
+    marks: list[Timestamp] = field(default_factory=list)
     """Likewise. With none, steps come at their scene's rate."""
     end: int | None = None
     """The step at which the window closed."""
@@ -121,29 +121,29 @@ class Recording:
             return self.end
         return max([0, *(event.step + 1 for event in self.events[-1:]), *(mark.step for mark in self.marks[-1:])])
 
-    def input_of(self, event: Entry, declared: type[Params]) -> Input:
+    def input_of(self, event: RecordedEvent, params_type: type[Params]) -> Input:
         """What to apply to a scene with these parameters. A file that the event sets is sought where it is now."""
-        given = assignment(event_of(event.control, event.value), declared)
-        if given and given.name in declared.path_names():
-            found = _origin(self.path, self.header).with_files_found({given.name: given.value}, declared)
+        given = assignment(parse_event(event.control, event.value), params_type)
+        if given and given.name in params_type.path_names():
+            found = _origin(self.path, self.header).with_files_found({given.name: given.value}, params_type)
             return Input(f"set.{given.name}", found[given.name])
         return Input(event.control, event.value)
 
 
-def _origin(path: Path, header: Header | None) -> Origin:
-    return Origin(path, header.folder if header else None)
+def _origin(path: Path, header: RecordingHeader | None) -> AssetResolver:
+    return AssetResolver(path, header.folder if header else None)
 
 
-def _event(data: object, path: Path, number: int) -> Entry:
+def _event(data: object, path: Path, number: int) -> RecordedEvent:
     where = f"{path}, line {number}"
     line = _Line.parse(data, where)
     try:
-        check = seconds_of if line.control in TIMES else event_of
+        check = seconds_of if line.control in TIMES else parse_event
         check(line.control, line.value)  # so that a mistake is found before a long render, not in it
     except UserError as error:
         raise UserError(f"{where}: {error}") from None
     value = StoredPreset.parse(line.value, where, within="preset") if line.control == "preset" else line.value
-    return Entry(line.step, line.control, value, number)
+    return RecordedEvent(line.step, line.control, value, number)
 
 
 def _cut_short(text: str) -> bool:
@@ -160,8 +160,8 @@ def _cut_short(text: str) -> bool:
 
 def read_recording(path: Path) -> Recording:
     header = None
-    events: list[Entry] = []
-    with naming(path), path.open(encoding="utf-8-sig") as file:
+    events: list[RecordedEvent] = []
+    with os_errors_as_user_errors(path), path.open(encoding="utf-8-sig") as file:
         for number, text in enumerate(iter(lambda: file.readline(_LONGEST_LINE), ""), 1):
             if not text.strip():
                 continue
@@ -174,7 +174,7 @@ def read_recording(path: Path) -> Recording:
                 break
             if not isinstance(data, dict):
                 raise UserError(
-                    f"{path}, line {number}: {brief(text.strip())} is not one JSON object, "
+                    f"{path}, line {number}: {short_repr(text.strip())} is not one JSON object, "
                     'such as {"step": 30, "control": "next", "value": 1}'
                 )
             if header is None and not events and data.keys().isdisjoint(_Line.model_fields):
@@ -190,13 +190,13 @@ def read_recording(path: Path) -> Recording:
     return Recording(path, header, [line for line in lines if line.control not in TIMES], _marks(lines), end)
 
 
-def _marks(lines: list[Entry]) -> list[Mark]:
+def _marks(lines: list[RecordedEvent]) -> list[Timestamp]:
     marks = []
     step = None
     for line in lines:
         if line.control in TIMES:
             is_arrival = line.control == CLOCK and line.step != step
-            marks.append(Mark(line.step, line.line, seconds_of(line.control, line.value), is_arrival))
+            marks.append(Timestamp(line.step, line.line, seconds_of(line.control, line.value), is_arrival))
         step = line.step
     return marks
 
@@ -215,14 +215,14 @@ class Recorder:
     """Each line is flushed, so a crash loses nothing before it. An older file is never written over."""
 
     def __init__(self, path: Path, preset: Preset, seed: int) -> None:
-        with naming(path):
+        with os_errors_as_user_errors(path):
             self._file = _begin(path)
         self._path = Path(self._file.name)
         if self._path != path:
             log.warning("%s exists and is kept. This recording goes to %s.", path, self._path)
-        self._timer = Timer()
+        self._timer = FrameTimer()
         self._has_failed = False
-        self._write(Header.describing(preset, seed, self._path) | {"version": RECORDING_VERSION})
+        self._write(RecordingHeader.describing(preset, seed, self._path) | {"version": RECORDING_VERSION})
 
     def add(self, step: int, control: str, value: object) -> None:
         self._timer.note_event()
@@ -247,9 +247,9 @@ class Recorder:
             log.warning("The recording stops here. %s", error)
 
     def _write(self, line: dict[str, Any]) -> None:
-        with naming(self._path):
+        with os_errors_as_user_errors(self._path):
             print(json.dumps(line, default=lambda model: model.model_dump(mode="json")), file=self._file)
 
     def close(self) -> None:
-        with naming(self._path):
+        with os_errors_as_user_errors(self._path):
             self._file.close()

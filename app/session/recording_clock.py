@@ -2,7 +2,7 @@
 
 Steps are taken to follow each other at their scene's rate. A `clock` line is written only where the wall clock strays
 from that, and says that its step, with every event above it, reached the display so many seconds after the start.
-`Timer` writes such lines, and `Timeline` reads them by the same rule.
+`FrameTimer` writes such lines, and `Timeline` reads them by the same rule.
 """
 
 import math
@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from app.config.schema import brief
+from app.config.schema import short_repr
 from app.errors import UserError
 
 CLOCK = "clock"
@@ -25,7 +25,7 @@ _LONGEST_SILENCE = 5.0
 """So that a recording that is cut short by a crash loses little of its length."""
 
 
-class Mark(NamedTuple):
+class Timestamp(NamedTuple):
     step: int
     line: int
     seconds: Fraction
@@ -35,11 +35,13 @@ class Mark(NamedTuple):
 
 def seconds_of(control: str, value: object) -> Fraction:
     if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= _MOST_SECONDS:
-        raise UserError(f"{control} takes the seconds since the start, from 0 to {_MOST_SECONDS:,}, not {brief(value)}")
+        raise UserError(
+            f"{control} takes the seconds since the start, from 0 to {_MOST_SECONDS:,}, not {short_repr(value)}"
+        )
     return Fraction(round(value * 10**_DIGITS), 10**_DIGITS)
 
 
-class Timer:
+class FrameTimer:
     def __init__(self) -> None:
         self._began: float | None = None
         self._step = 0
@@ -80,7 +82,7 @@ class Timer:
 class Timeline:
     """Seconds into a film that begins with the first change after `step`. Ask in the order of playing."""
 
-    def __init__(self, marks: Sequence[Mark], step: int, rate: int) -> None:
+    def __init__(self, marks: Sequence[Timestamp], step: int, rate: int) -> None:
         self._marks = deque(marks)
         self._origin: Fraction | None = None
         self._timed: int | None = None

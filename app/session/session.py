@@ -9,19 +9,30 @@ from typing import Any
 
 from app.config.params import unused_among
 from app.config.scores import Scores
-from app.controls import Input, assignment, event_of
-from app.errors import UserError, unknown
-from app.events import Assign, Attract, Button, Command, Pointer, Program, Restore, Signal, Speak, Start
+from app.controls import Input, assignment, parse_event
+from app.errors import UserError, unknown_name_message
+from app.events import (
+    Assign,
+    Attract,
+    BoundInput,
+    Button,
+    Command,
+    GoToPreset,
+    Pointer,
+    Restore,
+    SetLanguage,
+    StartPreset,
+)
 from app.scenes import scene_class
-from app.scenes.base import Scene, Stage
-from app.scenes.snapshot_data import Saved, as_json
-from app.session.challenge import Judge
-from app.session.control_mapping import Performer
+from app.scenes.base import Scene, SceneContext
+from app.scenes.snapshot_data import SnapshotData, as_json
+from app.session.challenge import ChallengeTracker
+from app.session.control_mapping import ControlMapper
 from app.session.notes import NotePlayer
 from app.session.recording import Recorder
 from app.shows.presets import Preset, StoredPreset
 from app.sound.mixer import Mixer
-from app.ui.ui_state import Progress
+from app.ui.ui_state import ChallengeProgress
 from compute.gpu import Gpu
 
 log = logging.getLogger(__name__)
@@ -67,18 +78,18 @@ class Session:
         self.scene: Scene[Any]
         self.unsized: Preset | None = None
         """With its size left open, while that is the machine's choice."""
-        self.explaining = False
+        self.guide_open = False
         """Whether the preset's guide is showing."""
         self.challenging = False
         """Whether presets' challenges are on. Attract mode plays none."""
-        self.judge: Judge | None = None
+        self.challenge_tracker: ChallengeTracker | None = None
         self.challenges_met: Counter[str] = Counter()
         """For each preset."""
         self._language = ""
-        self._stage = Stage(gpu, seed, self.mixer, scores or Scores(), live)
-        self.notes = NotePlayer(self._stage.cues, self.mixer)
-        self.performer = Performer(self.notes)
-        self.accompaniment: Callable[[float, Scene[Any]], list[Input]] | None = None
+        self._context = SceneContext(gpu, seed, self.mixer, scores or Scores(), live)
+        self.notes = NotePlayer(self._context.cues, self.mixer)
+        self.control_mapper = ControlMapper(self.notes)
+        self.input_source: Callable[[float, Scene[Any]], list[Input]] | None = None
         """Is asked before each step for the inputs of that many seconds."""
         self._enter(preset)
 
@@ -92,64 +103,64 @@ class Session:
         return self._language if self._language in codes else codes[0]
 
     @property
-    def progress(self) -> Progress | None:
-        return self.judge.progress if self.judge else None
+    def progress(self) -> ChallengeProgress | None:
+        return self.challenge_tracker.progress if self.challenge_tracker else None
 
-    def apply(self, control: str, value: Any) -> Button | Program | None:
+    def apply(self, control: str, value: Any) -> Button | GoToPreset | None:
         """Check an event, and act on it before the coming step. One that raises changes nothing and is not recorded.
 
         A request for another preset is only recorded, and returned for a `Playlist`. A replay has none.
         """
-        event = event_of(control, value)
+        event = parse_event(control, value)
         event = assignment(event, type(self.scene.params)) or event
         match event:
-            case Signal():
-                self.performer.hear(event)
-            case _ if self.performer.takes(event):
+            case BoundInput():
+                self.control_mapper.hear(event)
+            case _ if self.control_mapper.takes(event):
                 pass
-            case Button("next" | "previous") | Program():
+            case Button("next" | "previous") | GoToPreset():
                 self._record(control, value)
                 return event
             case Restore(values, work):
                 self.set_values(values, "restore", quietly=True)
-                self.scene.restore_work(Saved(state=work or {}, where="restore"))
+                self.scene.restore_work(SnapshotData(state=work or {}, where="restore"))
             case Assign(name):
                 self.set_values({name: event.value}, value.strip() if control == "command" else control)
                 if name in self.scene.params.path_names():  # as typed, it would depend on the current folder
                     control = f"set.{name}"
                     value = self.scene.params.values()[name]
-            case Start(stored):
+            case StartPreset(stored):
                 self._enter(StoredPreset.parse(stored, "preset").resolve("preset"))
             case Pointer():
                 self.scene.point(event)
-            case Button("language", True) | Speak():
+            case Button("language", True) | SetLanguage():
                 self._speak(event)
                 value = self._language
             case Button("explain", True):
-                self.explaining = not self.explaining
+                self.guide_open = not self.guide_open
             case Button("menu", True) if self.preset.guide and "menu" not in self.scene.hints:
-                self.explaining = not self.explaining
+                self.guide_open = not self.guide_open
             case Button("challenge", True):
                 self.challenging = not self.challenging
             case Attract(on):
-                self._play_itself(on)
+                self._set_attract(on)
             case Command("demo"):
-                self._play_itself(not self.scene.attract)
+                self._set_attract(not self.scene.attract)
             case Command(line):
                 if line:
                     self.scene.command(*line.split())
             case _:
                 self.scene.handle(event)
-        self.pose_challenge()
+        self.update_challenge()
         self._record(control, value)
         return None
 
-    def pose_challenge(self) -> None:
+    def update_challenge(self) -> None:
         """Start the judge or dismiss it, as things now stand."""
         challenge = self.preset.open_challenge if self.challenging and not self.scene.attract else None
         self.scene.goal = challenge.gauge if challenge else ""
-        if not (challenge and self.judge):
-            self.judge = Judge(challenge, self.scene) if challenge else None
+        if not (challenge and self.challenge_tracker):
+            self.challenge_tracker = ChallengeTracker(challenge, self.scene) if challenge else None
 
     def start(self, preset: Preset) -> None:
         """A new scene takes the place of the present one."""
@@ -158,7 +169,7 @@ class Session:
 
     def shape_of(self, preset: Preset) -> dict[str, Any]:
         """The values that lay its world out for the display."""
-        return preset.params.for_shape(self.aspect_of(preset)) if self.aspect_of else {}
+        return preset.params.for_aspect(self.aspect_of(preset)) if self.aspect_of else {}
 
     def set_values(self, values: Mapping[str, Any], where: object, quietly: bool = False) -> None:
         """As staff do: past any limits for visitors, starting the scene afresh if a value needs that."""
@@ -167,15 +178,17 @@ class Session:
         sizing = old.sizing
         if sizing and getattr(params, sizing.name) is None:
             raise UserError(f"{where}: {sizing.name} needs a number.")
-        fixed = {name: value for name, value in params if name in old.fixed and value != getattr(old.params, name)}
+        fixed = {
+            name: value for name, value in params if name in old.restart_params and value != getattr(old.params, name)
+        }
         if fixed:
             work = old.work()
             self._enter(replace(self.preset, params=params))
             with suppress(UserError):  # a value that holds only beside other changes makes those the preset's too
-                self.scene.home = old.home.changed(fixed, where)
-            self.scene.restore_work(Saved(state=as_json(work) if work else {}))
+                self.scene.preset_params = old.preset_params.changed(fixed, where)
+            self.scene.restore_work(SnapshotData(state=as_json(work) if work else {}))
         else:
-            old.tune(values, where)
+            old.set_params(values, where)
         if sizing and sizing.name in values:
             self.unsized = None
         for line in () if quietly else unused_among(self.scene.params, dict.fromkeys(values, where)):
@@ -185,14 +198,18 @@ class Session:
         """`shown` says that the scene may be drawn after these steps."""
         while steps:
             scene = self.scene
-            for control, value in self.accompaniment(1 / scene.rate, scene) if self.accompaniment else ():
+            for control, value in self.input_source(1 / scene.rate, scene) if self.input_source else ():
                 self.apply(control, value)
             self._play_unattended()
-            singly = scene.attract or self.performer.counts_steps or self.accompaniment
-            batch = 1 if singly else min(steps, self.judge.steps_to_reading if self.judge else steps)
+            singly = scene.attract or self.control_mapper.counts_steps or self.input_source
+            batch = (
+                1
+                if singly
+                else min(steps, self.challenge_tracker.steps_to_reading if self.challenge_tracker else steps)
+            )
             scene.advance(batch, shown)
             self.notes.play(batch / scene.rate)
-            if self.judge and self.judge.read():
+            if self.challenge_tracker and self.challenge_tracker.read():
                 self.challenges_met[self.preset.name] += 1
             self.step += batch
             steps -= batch
@@ -209,32 +226,34 @@ class Session:
             **challenge,
         }
 
-    def _speak(self, event: Button | Speak) -> None:
+    def _speak(self, event: Button | SetLanguage) -> None:
         codes = [language.code for language in self.preset.languages]
         if isinstance(event, Button):
             self._language = codes[(codes.index(self.language) + 1) % len(codes)]
         elif event.code in codes:
             self._language = event.code
         else:
-            raise UserError(f"language: {unknown('language', event.code, codes)} A show lists them in languages.")
+            raise UserError(
+                f"language: {unknown_name_message('language', event.code, codes)} A show lists them in languages."
+            )
 
-    def _play_itself(self, on: bool) -> None:
+    def _set_attract(self, on: bool) -> None:
         """The next visitor finds the first language, and no guide open."""
         self.scene.handle(Attract(on))
         if on:
             self._language = ""
-            self.explaining = False
-            self.performer.tempo = None
+            self.guide_open = False
+            self.control_mapper.tempo = None
 
     def _play_unattended(self) -> None:
         """A mask that is deleted under a window's scene fails every change of parameter. The reloader reports that."""
-        passed_over = [UserError] if self._stage.live else []
+        passed_over = [UserError] if self._context.live else []
         for event in self.scene.demo() if self.scene.attract else ():
             with suppress(*passed_over):
                 self.scene.handle(event)
-        if self.performer.counts_steps:
+        if self.control_mapper.counts_steps:
             with suppress(*passed_over):
-                self.performer.tick()
+                self.control_mapper.tick()
 
     def _enter(self, written: Preset) -> None:
         kind = scene_class(written.scene)
@@ -245,22 +264,22 @@ class Session:
         self.mixer.music = None
         try:
             scene = kind.start(
-                replace(self._stage, seed=self.seed + self.step, visitors=preset.visitors), preset.params
+                replace(self._context, seed=self.seed + self.step, visitors=preset.visitors), preset.params
             )
         except Exception:
             self.mixer.music = playing
             raise
         if self.switches:
             scene.attract = self.scene.attract
-            self.scene.leave()
+            self.scene.close()
         self.shape = shape
         self.preset = preset
         self.scene = scene
-        self.performer.enter(scene, preset.instrument)
+        self.control_mapper.enter(scene, preset.instrument)
         self.unsized = shaped if self._size_for and shaped.open_sizing else None
         self.switches += 1
-        self.judge = None
-        self.pose_challenge()
+        self.challenge_tracker = None
+        self.update_challenge()
         self.gpu.collect()
 
     def _record(self, control: str, value: object) -> None:

@@ -9,19 +9,19 @@ from typing import Any
 import numpy as np
 from pydantic import Field
 
-from app.config.files import naming
+from app.config.files import os_errors_as_user_errors
 from app.errors import UserError
 from app.scenes.fingers import MOST_FINGERS, Finger
-from app.scenes.snapshot_data import Saved, as_json
-from app.session.asset_paths import Origin
-from app.session.challenge import Judge, JudgeState
-from app.session.recording import MOST_STEPS, Header
+from app.scenes.snapshot_data import SnapshotData, as_json
+from app.session.asset_paths import AssetResolver
+from app.session.challenge import ChallengeState, ChallengeTracker
+from app.session.recording import MOST_STEPS, RecordingHeader
 from app.session.session import Session
 
 _ENTRY = "pegpond"
 
 
-class _Resume(Header):
+class _Resume(RecordingHeader):
     step: int = Field(ge=0, le=MOST_STEPS)
     entered: int = Field(ge=0, le=MOST_STEPS)
     values: dict[str, Any]
@@ -30,17 +30,19 @@ class _Resume(Header):
     state: dict[str, Any]
     fingers: dict[int, Finger] = Field(default_factory=dict, max_length=MOST_FINGERS)
     challenging: bool = False
-    progress: JudgeState | None = None
-    explaining: bool = False
+    progress: ChallengeState | None = None
+    guide_open: bool = False
     tempo: float | None = Field(None, ge=0, le=1000)
 
 
 def save_snapshot(session: Session, path: Path) -> None:
     scene = session.scene
     saved = scene.save()
-    names_files = session.preset.theme.font or session.preset.theme.logo or scene.home.paths() or scene.params.paths()
-    resume = Header.describing(session.preset, session.seed, path if names_files else None) | {
-        "params": scene.home.values(),
+    names_files = (
+        session.preset.theme.font or session.preset.theme.logo or scene.preset_params.paths() or scene.params.paths()
+    )
+    resume = RecordingHeader.describing(session.preset, session.seed, path if names_files else None) | {
+        "params": scene.preset_params.values(),
         "step": session.step,
         "entered": session.step - scene.step,
         "values": scene.params.values(),
@@ -52,12 +54,12 @@ def save_snapshot(session: Session, path: Path) -> None:
         resume["fingers"] = {number: as_json(finger) for number, finger in scene.fingers.items()}
     if session.challenging:
         resume["challenging"] = True
-    if session.judge:
-        resume["progress"] = as_json(session.judge.state)
-    if session.explaining:
+    if session.challenge_tracker:
+        resume["progress"] = as_json(session.challenge_tracker.state)
+    if session.guide_open:
         resume["explaining"] = True
-    if session.performer.tempo is not None:
-        resume["tempo"] = session.performer.tempo
+    if session.control_mapper.tempo is not None:
+        resume["tempo"] = session.control_mapper.tempo
     with path.open("wb") as file:
         np.savez(file, allow_pickle=False, **saved.arrays, **{_ENTRY: np.array(json.dumps(resume))})
 
@@ -77,7 +79,7 @@ class Snapshot:
 
     def _read(self, most_bytes: int) -> dict[str, Any]:
         try:
-            with naming(self.path), zipfile.ZipFile(self.path) as archive:
+            with os_errors_as_user_errors(self.path), zipfile.ZipFile(self.path) as archive:
                 if sum(entry.file_size for entry in archive.infolist()) > most_bytes:
                     raise UserError(f"{self.path}: it unpacks to more than this machine's {most_bytes >> 20:,} MiB.")
                 return {
@@ -93,19 +95,19 @@ class Snapshot:
         if resume := self.resume:
             if resume.entered > resume.step:
                 raise UserError(f"{self.path}: entered is later than step.")
-            stored = Origin(self.path, resume.folder).with_files_found(resume.values, type(scene.params))
+            stored = AssetResolver(self.path, resume.folder).with_files_found(resume.values, type(scene.params))
             values = scene.params.changed(stored, self.path)
             if values != scene.params:
-                scene.tune(values.model_dump(), self.path)
+                scene.set_params(values.model_dump(), self.path)
             session.step, scene.step = resume.step, resume.step - resume.entered
             scene.attract = resume.attract
             scene.fingers.update(resume.fingers)
             session.challenging = resume.challenging
-            session.explaining = resume.explaining
-            session.performer.tempo = resume.tempo
-            session.pose_challenge()
+            session.guide_open = resume.guide_open
+            session.control_mapper.tempo = resume.tempo
+            session.update_challenge()
             if resume.selected in scene.bindings.cycle:
                 scene.bindings.selected = resume.selected
-        scene.load(Saved(self._arrays, resume.state if resume else None, self.path))
-        if resume and resume.progress and session.judge:
-            session.judge = Judge(session.judge.challenge, scene, resume.progress)
+        scene.load(SnapshotData(self._arrays, resume.state if resume else None, self.path))
+        if resume and resume.progress and session.challenge_tracker:
+            session.challenge_tracker = ChallengeTracker(session.challenge_tracker.challenge, scene, resume.progress)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from app.errors import UserError, unknown
+from app.errors import UserError, unknown_name_message
 from presets import PRESETS
 
 SHOWS = PRESETS / "shows"
@@ -17,5 +17,7 @@ def show_path(given: Path) -> Path:
     if given.suffix or str(given) != given.name or given.is_file():
         return given
     if given.name not in built_in_shows():
-        raise UserError(f"--show: {unknown('show', given.name, built_in_shows())} Or give a .toml file's path.")
+        raise UserError(
+            f"--show: {unknown_name_message('show', given.name, built_in_shows())} Or give a .toml file's path."
+        )
     return SHOWS / f"{given.name}.toml"

@@ -7,11 +7,11 @@ from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from app.config.interpolation import Curve, is_number
 from app.config.params import Params, choices, unused_among
-from app.config.schema import Model, brief
+from app.config.schema import Model, short_repr
 from app.controls import FADERS, HIGHEST_NOTE, LEVELS
-from app.errors import UserError, unknown
+from app.errors import UserError, unknown_name_message
 from app.scenes.base import Scene
-from app.scenes.sound_events import CueKind
+from app.scenes.sound_events import SoundEventKind
 from app.shows.guide import Places
 from app.sound.scales import SCALES, note_number
 
@@ -29,14 +29,14 @@ Open = Callable[[str], tuple[str, Params]]
 def _note(given: object) -> object:
     number = note_number(given) if isinstance(given, str) else given
     if type(number) is not int or not 0 <= number <= HIGHEST_NOTE:
-        raise ValueError(f'{brief(given)} is not a note. Give a number from 0 to 127, or a name such as "F#3".')
+        raise ValueError(f'{short_repr(given)} is not a note. Give a number from 0 to 127, or a name such as "F#3".')
     return number
 
 
 def _pair(what: str, *kinds: type) -> BeforeValidator:
     def check(given: object) -> object:
         if not (isinstance(given, list | tuple) and len(given) == 2 and all(isinstance(end, kinds) for end in given)):
-            raise ValueError(f"give [first, second], each {what}, not {brief(given)}.")
+            raise ValueError(f"give [first, second], each {what}, not {short_repr(given)}.")
         return given
 
     return BeforeValidator(check)
@@ -49,7 +49,7 @@ def _listed(given: object) -> object:
 _Note = Annotated[int, BeforeValidator(_note)]
 
 
-class Binding(Model):
+class ControlBinding(Model):
     control: str
     turn: str | None = None
     toggle: str | None = None
@@ -70,7 +70,7 @@ class Binding(Model):
     @classmethod
     def _known_control(cls, control: str) -> str:
         if control not in (*TURNED, *PRESSED):
-            raise ValueError(unknown("control", control, (*TURNED, *PRESSED)))
+            raise ValueError(unknown_name_message("control", control, (*TURNED, *PRESSED)))
         return control
 
     @model_validator(mode="after")
@@ -93,13 +93,13 @@ class Binding(Model):
         return self
 
     def check_names(self, scene: type[Scene[Any]], where: str) -> None:
-        adjustable = [name for name in scene.declared.model_fields if name not in scene.fixed]
+        adjustable = [name for name in scene.params_type.model_fields if name not in scene.restart_params]
         ends = [end for end in self.morph or () if isinstance(end, dict)]
         for name in filter(None, (self.turn, self.toggle, *(name for end in ends for name in end))):
-            if name in scene.fixed:
+            if name in scene.restart_params:
                 raise UserError(f"{where}.{self.act}: {name} starts the scene afresh, so no binding may change it.")
             if name not in adjustable:
-                raise UserError(f"{where}.{self.act}: {unknown('parameter', name, adjustable)}")
+                raise UserError(f"{where}.{self.act}: {unknown_name_message('parameter', name, adjustable)}")
 
     def fitted(self, scene: type[Scene[Any]], params: Params, read: Callable[[Any], Params], where: str) -> Self:
         """`read` gives the parameters at one end of a morph."""
@@ -110,16 +110,16 @@ class Binding(Model):
             return self.model_copy(update={"range": tuple(ends)})
         if self.turn and self.turn not in params.dials():
             raise UserError(f"{where}: {name} has no knob of its own, so give range = [first, second].")
-        if self.toggle and not choices(scene.declared.model_fields[self.toggle]):
+        if self.toggle and not choices(scene.params_type.model_fields[self.toggle]):
             raise UserError(f"{where}: give range = [first, second], the two values for {name} to go between.")
         if self.drive and self.drive not in scene.beats(params):
-            raise UserError(f"{where}.drive: {unknown('thing to drive', self.drive, scene.beats(params))}")
+            raise UserError(f"{where}.drive: {unknown_name_message('thing to drive', self.drive, scene.beats(params))}")
         if not self.morph:
             return self
         own = params.values()
         start, end = (read(each).values() for each in self.morph)
         moving = [key for key in own if None not in (start[key], end[key]) and not start[key] == end[key] == own[key]]
-        moving = [key for key in moving if key not in scene.fixed or start[key] != end[key]]
+        moving = [key for key in moving if key not in scene.restart_params or start[key] != end[key]]
         if not moving:
             raise UserError(f"{where}.morph: the two settings are the same, so there is nothing to morph.")
         ready = self.model_copy(update={"morph": tuple({key: each[key] for key in moving} for each in (start, end))})
@@ -128,7 +128,7 @@ class Binding(Model):
 
 
 class Notes(Model):
-    of: Annotated[tuple[CueKind, ...], BeforeValidator(_listed)] = ("strike", "landing")
+    of: Annotated[tuple[SoundEventKind, ...], BeforeValidator(_listed)] = ("strike", "landing")
     scale: str = "pentatonic"
     root: _Note = 60
     octaves: int = Field(default=2, ge=1, le=8)
@@ -140,12 +140,12 @@ class Notes(Model):
     @classmethod
     def _known_scale(cls, scale: str) -> str:
         if scale not in SCALES:
-            raise ValueError(unknown("scale", scale, SCALES))
+            raise ValueError(unknown_name_message("scale", scale, SCALES))
         return scale
 
 
 class Instrument(Model):
-    bindings: tuple[Binding, ...] = Field(default=(), max_length=128)
+    bindings: tuple[ControlBinding, ...] = Field(default=(), max_length=128)
     tempo: float | None = Field(default=None, ge=20, le=300)
     notes: Notes | None = None
 

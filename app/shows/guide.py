@@ -7,15 +7,15 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from app.config.localized_text import Text, at_most, phrase
 from app.config.params import Params
-from app.config.schema import Model, brief
-from app.errors import UserError, unknown
+from app.config.schema import Model, short_repr
+from app.errors import UserError, unknown_name_message
 from app.scenes.base import Scene
 
 
 def _place(at: object) -> object:
     is_pair = isinstance(at, list | tuple) and len(at) == 2
     if not (is_pair and all(type(share) in (int, float) and 0 <= share <= 1 for share in at)):  # type: ignore[attr-defined]
-        raise ValueError(f"{brief(at)} is not a place. Give [x, y], each from 0 to 1.")
+        raise ValueError(f"{short_repr(at)} is not a place. Give [x, y], each from 0 to 1.")
     return at
 
 
@@ -52,7 +52,7 @@ class Guide(Model):
         for number, pin in enumerate(self.labels, 1):
             if isinstance(pin.at, str) and pin.at not in landmarks:
                 raise UserError(
-                    f"{where}.labels[{number}].at: {unknown('landmark', pin.at, landmarks)} Or give [x, y]."
+                    f"{where}.labels[{number}].at: {unknown_name_message('landmark', pin.at, landmarks)} Or give [x, y]."
                 )
 
 
@@ -85,9 +85,9 @@ class Challenge(Model):
     def check(self, scene: type[Scene[Any]], params: Params, where: str) -> None:
         gauges = scene.gauges(params)
         if self.gauge not in gauges:
-            raise UserError(f"{where}.gauge: {unknown('gauge', self.gauge, gauges)}")
+            raise UserError(f"{where}.gauge: {unknown_name_message('gauge', self.gauge, gauges)}")
         if gauges[self.gauge].placed and not self.at:
             raise UserError(f"{where}.at: the gauge {self.gauge} is read at a place. Give at = [x, y].")
         turned = [name for name in (*params.dials(), *params.draggable) if name not in params.unused()]
         if self.by is not None and self.by not in turned:
-            raise UserError(f"{where}.by: {unknown('parameter', self.by, turned)}")
+            raise UserError(f"{where}.by: {unknown_name_message('parameter', self.by, turned)}")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
-from app.config.schema import brief
+from app.config.schema import short_repr
 from app.errors import UserError
 
 TO_THE_TOP = "Move a key of the whole show, such as volume, to the top of the file, above every [table]."
@@ -119,10 +119,12 @@ def _span(text: str, where: str) -> tuple[int, int]:
     times = [_time(part) for part in _DASH.split(text)]
     start, end = times if len(times) == 2 else (None, None)
     if not (start and end and start.minutes < _DAY and end.minutes <= _DAY and start.minutes != end.minutes):
-        raise UserError(f'{where}: {brief(text)} is not "closed" or a span, such as "09:30-17:00" or "9:30am-5pm".')
+        raise UserError(
+            f'{where}: {short_repr(text)} is not "closed" or a span, such as "09:30-17:00" or "9:30am-5pm".'
+        )
     if _ambiguous(start, end):
         raise UserError(
-            f"{where}: {brief(text)} is ambiguous. Give am or pm at both ends, such as "
+            f"{where}: {short_repr(text)} is ambiguous. Give am or pm at both ends, such as "
             '"9am-5pm", or use the 24-hour clock, such as "09:00-17:00" or "20:00-02:00".'
         )
     return start.minutes, end.minutes + _DAY * (end.minutes < start.minutes)

@@ -35,7 +35,7 @@ def page() -> str:
         "`scripts/docs` writes this page from the declarations.",
     ]
     for scene in SCENES:
-        defaults = scene_class(scene).declared()
+        defaults = scene_class(scene).params_type()
         lines += ["", f"## {scene}", ""]
         if not (fields := type(defaults).model_fields):
             lines.append("None.")

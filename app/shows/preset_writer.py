@@ -21,7 +21,7 @@ def preset_text(preset: Preset, params: Params, shape: Collection[str] = ()) -> 
     """
     is_rebuilt = _is_rebuilt(preset, params)
     if not is_rebuilt:
-        params = params.without_shape(shape)
+        params = params.without_aspect(shape)
     document = tomlkit.document()
     document.update({"version": VERSION, "scene": preset.scene})
     for key in ("title", "caption", "topic"):
@@ -47,7 +47,7 @@ def updated_text(path: Path, params: Params, shape: Collection[str]) -> str | No
     if type(preset.params) is not type(params):
         return None
     if not _is_rebuilt(preset, params):
-        params = params.without_shape(shape)
+        params = params.without_aspect(shape)
     differing = params.values([name for name, value in params if value != getattr(preset.params, name)])
     document = tomlkit.parse(read_text(path))
     table = document.setdefault("params", tomlkit.table())

@@ -10,14 +10,14 @@ from pydantic import Field, field_validator
 
 from app.config.file_tracking import Digest
 from app.config.files import is_readable, read_toml
-from app.config.knob_ranges import Rotary
+from app.config.knob_ranges import NumericRange
 from app.config.localized_text import Text, at_most
 from app.config.params import Params, unused_among
 from app.config.schema import VERSION, Model
 from app.drawing.text import check_letters
 from app.drawing.theme import THEMES, Theme
-from app.drawing.translator import Wording
-from app.errors import UserError, unknown
+from app.drawing.translator import Translator
+from app.errors import UserError, unknown_name_message
 from app.languages.language import ENGLISH, Language, load_language
 from app.scenes import SCENES, scene_class
 from app.scenes.base import Sizing
@@ -29,7 +29,7 @@ from presets import PRESETS
 Visitors = dict[str, tuple[float, float] | Literal[True]]
 """The parameters that controls may change, each over a range or over all of its own."""
 
-_ADDED = {
+_V1_MIGRATIONS = {
     ("galton", name): {"firmware_bins": True, "screen": "original"} for name in ("galton-rp2040", "galton-rp2350")
 }
 """Values that a built-in preset sets and that files stored by version 0.1.0 lack, by scene and name."""
@@ -46,7 +46,7 @@ def _absent(value: object) -> bool:
     return not value
 
 
-class Changes(Model):
+class Overrides(Model):
     """What a preset's file, or a show's entry, lays over the preset that it starts from."""
 
     title: Annotated[Text, at_most(100)] | None = None
@@ -63,14 +63,14 @@ class Changes(Model):
         return None if table is False else table
 
 
-class _PresetFile(Changes):
+class _PresetFile(Overrides):
     version: int = Field(VERSION, ge=1, le=VERSION)
     scene: str | None = None
     extends: str | None = None
     topic: Annotated[Text, at_most(100)] | None = None
 
 
-class StoredPreset(Changes):
+class StoredPreset(Overrides):
     """A preset inside a recording or a snapshot, with every value spelt out."""
 
     name: str
@@ -81,11 +81,11 @@ class StoredPreset(Changes):
     bilingual: bool = Field(False, exclude_if=_absent)
 
     def resolve(self, where: object) -> "Preset":
-        lacking = _ADDED.get((self.scene, self.name), {}) | _BEFORE_SCALING.get(self.scene, {})
+        lacking = _V1_MIGRATIONS.get((self.scene, self.name), {}) | _BEFORE_SCALING.get(self.scene, {})
         blank = _blank(self.name, self.scene, where).with_values(lacking, where)
-        return replace(self.dress(blank.overlaid(self, where, None), where), set_at={})
+        return replace(self.apply_style(blank.with_overrides(self, where, None), where), set_at={})
 
-    def dress(self, preset: "Preset", where: object) -> "Preset":
+    def apply_style(self, preset: "Preset", where: object) -> "Preset":
         """That preset, with this one's words and theme."""
         theme = ThemeTable.parse(self.theme or {}, where, within="theme").as_far_as_it_loads()
         return replace(
@@ -132,8 +132,8 @@ class Preset:
     set_at: Mapping[str, object] = field(default_factory=dict, compare=False)
     """Where the user set each parameter, and the instrument."""
 
-    def overlaid(
-        self, changes: Changes, where: object, folder: Path | None, within: str = "", _seen: tuple[Path, ...] = ()
+    def with_overrides(
+        self, changes: Overrides, where: object, folder: Path | None, within: str = "", _seen: tuple[Path, ...] = ()
     ) -> "Preset":
         params = self.params.extended(changes.params, where, folder, f"{within}params")
         _check_visitors(changes.visitors or {}, params, f"{where}: {within}visitors")
@@ -163,8 +163,8 @@ class Preset:
         return replace(self._with_params(params, set_at), **words)
 
     @property
-    def wording(self) -> Wording:
-        return Wording(self.words, languages=self.languages)
+    def translator(self) -> Translator:
+        return Translator(self.words, languages=self.languages)
 
     def starting_in(self, name: str) -> "Preset":
         """For `--language`: with that one first. Words that are not tables stay with the one that was."""
@@ -265,7 +265,7 @@ def load_preset(name: str, folder: Path | None = None, where: object = None, _se
             f'{path}: give either scene = "..." ({", ".join(SCENES)}) or extends = "PRESET". '
             'A show has presets = ["PRESET", ...] instead.'
         )
-    preset = base.overlaid(file, path, path.parent, _seen=seen)
+    preset = base.with_overrides(file, path, path.parent, _seen=seen)
     preset = replace(preset, name=path.stem, files=(path.resolve(), *base.files))
     preset = preset if file.topic is None else replace(preset, topic=file.topic)
     return replace(preset, set_at={}) if name in built_in_names() else preset
@@ -277,24 +277,24 @@ def _locate(name: str, folder: Path, where: object) -> Path:
     path = folder / name
     if path.suffix or Path(name).name != name or is_readable(path):
         return path
-    cause = unknown("preset", name, built_in_names(), listed_by="pegpond presets")
+    cause = unknown_name_message("preset", name, built_in_names(), listed_by="pegpond presets")
     raise UserError(f"{where or 'PRESET'}: {cause} Or give a .toml file's path.")
 
 
 def _blank(name: str, scene: str, where: object) -> Preset:
     if scene not in SCENES:
-        raise UserError(f"{where}: scene: {unknown('scene', scene, SCENES)}")
-    return Preset(name, scene, scene_class(scene).declared())
+        raise UserError(f"{where}: scene: {unknown_name_message('scene', scene, SCENES)}")
+    return Preset(name, scene, scene_class(scene).params_type())
 
 
 def _check_visitors(visitors: Visitors, params: Params, where: str) -> None:
     dials = params.dials()
     for name, span in visitors.items():
         if name not in (*dials, *params.draggable):
-            raise UserError(f"{where}: {unknown('parameter', name, [*dials, *params.draggable])}")
+            raise UserError(f"{where}: {unknown_name_message('parameter', name, [*dials, *params.draggable])}")
         if span is True:
             continue
-        if not isinstance(dial := dials.get(name), Rotary):
+        if not isinstance(dial := dials.get(name), NumericRange):
             raise UserError(f"{where}.{name}: this is not a number, so it takes no range. Write {name} = true.")
         if not dial.ends[0] <= span[0] <= span[1] <= dial.ends[1]:
             raise UserError(f"{where}.{name}: give [lowest, highest] within {dial.ends[0]:,} to {dial.ends[1]:,}.")

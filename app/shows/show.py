@@ -13,12 +13,12 @@ from app.config.localized_text import Text, at_most, phrase, versions
 from app.config.schema import VERSION, Model, UserPath
 from app.drawing.text import check_letters
 from app.drawing.theme import Theme
-from app.drawing.translator import Wording
-from app.errors import UserError, unknown
+from app.drawing.translator import Translator
+from app.errors import UserError, unknown_name_message
 from app.languages.language import ENGLISH, Language, load_language
 from app.shows.builtin import SHOWS, show_path
 from app.shows.hours import TO_THE_TOP, Hours, parse_hours
-from app.shows.presets import Changes, Preset, check_catalogue, load_preset
+from app.shows.presets import Overrides, Preset, check_catalogue, load_preset
 from app.shows.themes import ThemeTable, load_font, load_logo
 from hw_bridge.controls import CONTROLS
 
@@ -31,7 +31,7 @@ _WEEK = 7 * 24 * 3600
 def _known_controls(words: dict[str, Text]) -> dict[str, Text]:
     for control in words:
         if control not in CONTROLS:
-            raise ValueError(unknown("control", control, CONTROLS))
+            raise ValueError(unknown_name_message("control", control, CONTROLS))
     return words
 
 
@@ -41,7 +41,7 @@ _USUAL_CONTROLS: Words = {name: control.usual_name for name, control in CONTROLS
 _HINTS: Words = {"next": phrase("Another exhibit"), "previous": phrase("The one before")}
 
 
-class _Entry(Changes):
+class _Entry(Overrides):
     preset: str
     dwell: float | None = Field(None, ge=1, le=_WEEK)
     hints: Words = Field(default_factory=dict)
@@ -81,7 +81,7 @@ class _ShowFile(Model):
 
 
 @dataclass(frozen=True)
-class Entry:
+class ShowEntry:
     preset: Preset
     dwell: float
     hints: Words
@@ -92,7 +92,7 @@ class Entry:
 class Show:
     """docs/shows.md explains each key."""
 
-    entries: tuple[Entry, ...]
+    entries: tuple[ShowEntry, ...]
     idle: float
     dwell: float
     volume: float
@@ -112,11 +112,13 @@ class Show:
     def presets(self) -> tuple[Preset, ...]:
         return tuple(entry.preset for entry in self.entries)
 
-    def dress(self, preset: Preset) -> Preset:
+    def apply_style(self, preset: Preset) -> Preset:
         return replace(preset, theme=self.theme, words=self.words, languages=self.languages, bilingual=self.bilingual)
 
     def dressed(self) -> "Show":
-        return replace(self, entries=tuple(replace(entry, preset=self.dress(entry.preset)) for entry in self.entries))
+        return replace(
+            self, entries=tuple(replace(entry, preset=self.apply_style(entry.preset)) for entry in self.entries)
+        )
 
     def starting_in(self, name: str) -> "Show":
         """For `--language`: with that one first."""
@@ -127,9 +129,9 @@ class Show:
     def names_its_controls(self) -> bool:
         return self.controls != _USUAL_CONTROLS
 
-    def wording(self, place: int) -> Wording:
+    def translator(self, place: int) -> Translator:
         names = self.controls if self.names_its_controls else {}
-        return Wording(self.words, names, self.hints, self.entries[place].hints, self.languages)
+        return Translator(self.words, names, self.hints, self.entries[place].hints, self.languages)
 
 
 def load_show(path: Path = DEFAULT_SHOW, forgiving: bool = False) -> Show:
@@ -189,12 +191,12 @@ def _load(path: Path, faults: _Faults) -> Show:
         within = f"presets[{number}]."
         dwell = given.dwell or file.dwell
         with faults.under(given.preset):
-            preset = load_preset(given.preset, path.parent, path).overlaid(given, path, path.parent, within)
+            preset = load_preset(given.preset, path.parent, path).with_overrides(given, path, path.parent, within)
             preset = replace(preset, theme=theme)
-            entries.append(Entry(wordless(preset), dwell, hints))
+            entries.append(ShowEntry(without_text(preset), dwell, hints))
             check_preset_words(preset, f"{path}: {within}")
             _check_words(_keyed("hints", given.hints), font, f"{path}: {within}")
-            entries[-1] = Entry(preset, dwell, hints | given.hints)
+            entries[-1] = ShowEntry(preset, dwell, hints | given.hints)
     return Show(
         tuple(entries) or load_show().entries,
         file.idle,
@@ -223,7 +225,7 @@ def _default_in_place_of(path: Path, error: UserError) -> Show:
     return show
 
 
-def wordless(preset: Preset) -> Preset:
+def without_text(preset: Preset) -> Preset:
     return replace(preset, title="", caption="", guide=None, challenge=None)
 
 

@@ -11,9 +11,9 @@ import numpy as np
 from PIL import Image, ImageColor
 from pydantic import AfterValidator, Field
 
-from app.config.asset import LoadedFile
+from app.config.asset import Asset
 from app.config.images import read_image
-from app.config.schema import Model, UserPath, brief
+from app.config.schema import Model, UserPath, short_repr
 from app.drawing.palettes import Colour
 from app.drawing.text import check_letters
 from app.drawing.theme import LEAST_CONTRAST, THEMES, Role, Theme, contrast
@@ -30,7 +30,7 @@ def _colour(text: str) -> str:
     try:
         red, green, blue = ImageColor.getrgb(f"#{text}" if re.fullmatch("[0-9a-fA-F]{6}", text) else text)[:3]
     except ValueError:
-        raise ValueError(f'{brief(text)} is not a colour. Write one such as "#1e2c48" or "navy".') from None
+        raise ValueError(f'{short_repr(text)} is not a colour. Write one such as "#1e2c48" or "navy".') from None
     return f"#{red:02x}{green:02x}{blue:02x}"
 
 
@@ -87,7 +87,7 @@ class ThemeTable(Model):
 
 def load_font(path: Path | None, where: str) -> Path | None:
     try:
-        font = LoadedFile.load(path) if path else None
+        font = Asset.load(path) if path else None
         check_letters("", font, where)
     except UserError as error:
         raise UserError(f"{where}: {error}") from None
@@ -98,7 +98,7 @@ def load_logo(path: Path | None, where: str) -> Path | None:
     if not path:
         return None
     try:
-        logo = LoadedFile.load(path)
+        logo = Asset.load(path)
         read_image(logo, "logo")
     except UserError as error:
         raise UserError(f"{where}: {error}") from None

@@ -10,7 +10,7 @@ from babel.messages.pofile import write_po
 
 from app.config.files import read_text, write_text
 from app.config.localized_text import Text, language_code, versions
-from app.drawing.translator import PLACEHOLDER, Wording
+from app.drawing.translator import PLACEHOLDER, Translator
 from app.errors import UserError
 from app.languages.extract import phrases
 from app.languages.language import OWN_NAME, Language, built_in_catalogue, locale_of, parse_catalogue
@@ -73,14 +73,14 @@ def translation_faults(show: Show) -> Iterator[str]:
     for key, text in [*texts, *((f"words.{key}", text) for key, text in show.words.items())]:
         yield from unknown_languages(key, text, codes)
     for language in show.languages:
-        wording = show.wording(0).in_language(language)
+        translator = show.translator(0).in_language(language)
         yield from (
             f"{key}: there is no translation into {language.code}. "
             f"Write a table, {{ {table} }}, or add it to {language.code}.po."
             for key, text in texts
-            if _is_missing(text, wording)
+            if _is_missing(text, translator)
         )
-        yield from catalogue_faults(language, wording, phrases_of(show))
+        yield from catalogue_faults(language, translator, phrases_of(show))
 
 
 def unknown_languages(key: str, text: Text, codes: list[str]) -> Iterator[str]:
@@ -89,9 +89,9 @@ def unknown_languages(key: str, text: Text, codes: list[str]) -> Iterator[str]:
             yield f"{key}: unknown language {code!r}."
 
 
-def catalogue_faults(language: Language, wording: Wording, needed: Collection[str]) -> Iterator[str]:
+def catalogue_faults(language: Language, translator: Translator, needed: Collection[str]) -> Iterator[str]:
     name = language.file.name if language.file else f"{language.code}.po"
-    translated = {english: wording.translation(english) for english in needed}
+    translated = {english: translator.translation(english) for english in needed}
     missing = [english for english, words in translated.items() if words is None and english != OWN_NAME]
     if missing and language.base != "en":
         named = ", ".join(map(repr, missing[:_MOST_NAMED]))
@@ -107,13 +107,13 @@ def preset_faults(preset: Preset) -> Iterator[str]:
         yield from unknown_languages(key, text, [])
 
 
-def _is_missing(text: Text, wording: Wording) -> bool:
+def _is_missing(text: Text, translator: Translator) -> bool:
     """A show's own words that are not a table are in its first language, and Pegpond's are in English."""
-    if not text or wording.translation(text) is not None:
+    if not text or translator.translation(text) is not None:
         return False
     if isinstance(text, dict):
         return True
-    return text not in phrases() and wording.language != wording.languages[0]
+    return text not in phrases() and translator.language != translator.languages[0]
 
 
 def _texts(show: Show) -> Iterator[tuple[str, Text]]:

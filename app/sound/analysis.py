@@ -43,7 +43,7 @@ def _spectrum(samples: Samples) -> Samples:
     return np.asarray(2 * amplitudes**2 / (len(samples) * (window**2).sum()), np.float32)
 
 
-class Hearing:
+class SoundAnalyser:
     def __init__(self, rate: int) -> None:
         self._hop = rate // _HOPS_A_SECOND
         self._window = np.zeros(_HOPS_A_WINDOW * self._hop, np.float32)

@@ -6,9 +6,9 @@ import av
 import numpy as np
 from numpy.typing import NDArray
 
-from app.config.files import naming
+from app.config.files import os_errors_as_user_errors
 from app.errors import UserError
-from app.sound.analysis import Heard, Hearing, as_samples
+from app.sound.analysis import Heard, SoundAnalyser, as_samples
 from app.sound.mixer import RATE, Samples
 
 _MOST_MINUTES = 20
@@ -22,7 +22,11 @@ def _decode(path: Path) -> NDArray[np.int16]:
     parts = []
     frames = 0
     try:
-        with naming(path), path.open("rb") as file, av.open(file, "r", options={"protocol_whitelist": "none"}) as media:
+        with (
+            os_errors_as_user_errors(path),
+            path.open("rb") as file,
+            av.open(file, "r", options={"protocol_whitelist": "none"}) as media,
+        ):
             for frame in media.decode(audio=0) if media.streams.audio else ():
                 for part in resampler.resample(frame):
                     parts.append(part.to_ndarray().reshape(-1, 2))
@@ -39,7 +43,7 @@ def _decode(path: Path) -> NDArray[np.int16]:
 class Soundtrack:
     def __init__(self, path: Path) -> None:
         self._frames = _decode(path)
-        self._hearing = Hearing(RATE)
+        self._hearing = SoundAnalyser(RATE)
         self._seconds = 0.0
         self._heard = 0
         self._played = 0

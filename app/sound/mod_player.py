@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from app.config.files import naming
+from app.config.files import os_errors_as_user_errors
 from app.errors import UserError
 from app.sound.mixer import RATE, Samples
 from app.sound.openmpt import load_library
@@ -16,7 +16,7 @@ MOST_BYTES = 32 << 20
 _FOR_EVER = -1
 
 
-class Tune:
+class ModPlayer:
     """A module that repeats for ever, for `Mixer.music`. It is freed when the speaker's thread, too, has let it go."""
 
     def __init__(self, library: ctypes.CDLL, data: bytes, path: Path) -> None:
@@ -43,11 +43,11 @@ class Tune:
         return samples
 
 
-def open_tune(path: Path) -> Tune | None:
+def open_tune(path: Path) -> ModPlayer | None:
     """None if libopenmpt is not installed."""
-    with naming(path), path.open("rb") as file:
+    with os_errors_as_user_errors(path), path.open("rb") as file:
         data = file.read(MOST_BYTES + 1)
     if len(data) > MOST_BYTES:
         raise UserError(f"{path}: the module is past the limit of {MOST_BYTES >> 20} MiB.")
     library = load_library()
-    return Tune(library, data, path) if library else None
+    return ModPlayer(library, data, path) if library else None

@@ -30,7 +30,7 @@ def _hush_sound_libraries() -> None:
             getattr(ctypes.CDLL(library), setter)(_DISCARD)
 
 
-class Output(NamedTuple):
+class OutputDevice(NamedTuple):
     name: str
     rate: int
     stream: "pyaudio.Stream"
@@ -38,7 +38,7 @@ class Output(NamedTuple):
 
 
 @contextmanager
-def default_output(fill: Callable[..., tuple[bytes, int]] | None = None) -> Iterator[Output]:
+def default_output(fill: Callable[..., tuple[bytes, int]] | None = None) -> Iterator[OutputDevice]:
     """The default device, open at its own rate. `fill` is PortAudio's callback. Raises OSError if there is none."""
     _hush_sound_libraries()
     audio = pyaudio.PyAudio()  # a new one, because only that sees new devices
@@ -48,7 +48,7 @@ def default_output(fill: Callable[..., tuple[bytes, int]] | None = None) -> Iter
         stream = audio.open(
             rate, 2, pyaudio.paInt16, output=True, frames_per_buffer=_BLOCK, start=False, stream_callback=fill
         )
-        yield Output(str(device["name"]), rate, stream)
+        yield OutputDevice(str(device["name"]), rate, stream)
     finally:
         audio.terminate()
 

@@ -9,12 +9,12 @@ from PIL import Image, ImageDraw
 from app.config.knob_ranges import clamp
 from app.drawing.geometry import Rect
 from app.drawing.overlay import Card
-from app.drawing.text import Lettering
+from app.drawing.text import TextStyle
 from app.drawing.theme import Theme
 from app.scenes.fingers import Gesture
 from app.ui.icons import FINGERTIP, GOLD, INK, WHITE, ring, sticker
-from app.ui.placement import Space, around
-from app.ui.ui_state import Progress
+from app.ui.placement import FreeSpace, around
+from app.ui.ui_state import ChallengeProgress
 from app.ui.widgets import on_panel
 
 Point = tuple[int, int]
@@ -25,7 +25,7 @@ _SPARKS = 12
 _RING_PARTS = 24
 
 
-def marker(progress: Progress, at: Point, size: int) -> Card:
+def marker(progress: ChallengeProgress, at: Point, size: int) -> Card:
     """Its ring fills while the aim is met."""
     return _marker(progress.challenge.marker, round(progress.share * _RING_PARTS), at, size)
 
@@ -44,7 +44,7 @@ def celebration(seconds: float, at: Point, size: int) -> Iterator[Card]:
         yield Card(sticker("star", side), (round(x - side / 2), round(y - side / 2)))
 
 
-def pin(words: str, at: Point, size: int, theme: Theme, space: Space) -> Iterator[Card]:
+def pin(words: str, at: Point, size: int, theme: Theme, space: FreeSpace) -> Iterator[Card]:
     """A label with a line to its place, unless the place is covered or there is no room near it."""
     label = _label(words, size, theme)
     dot = size // 2
@@ -58,7 +58,7 @@ def pin(words: str, at: Point, size: int, theme: Theme, space: Space) -> Iterato
 
 
 def hand(
-    gesture: Gesture, words: str, ends: tuple[Point, Point], seconds: float, size: int, theme: Theme, space: Space
+    gesture: Gesture, words: str, ends: tuple[Point, Point], seconds: float, size: int, theme: Theme, space: FreeSpace
 ) -> Iterator[Card]:
     """It comes down, does the gesture and lifts."""
     (x0, y0), (x1, y1) = ends
@@ -103,7 +103,7 @@ def _marker(kind: str, parts: int, at: Point, size: int) -> Card:
 
 @lru_cache(32)
 def _label(words: str, size: int, theme: Theme) -> Image.Image:
-    lettering = Lettering(size, theme.font)
+    lettering = TextStyle(size, theme.font)
     lines = [[lettering.piece(line, theme.text)] for line in lettering.wrap(words, 12 * size) or [""]]
     return on_panel(lines, lettering, theme, centred=True)
 

@@ -11,7 +11,7 @@ from PIL import Image
 from app.drawing.geometry import Size
 from app.drawing.overlay import Card
 from app.drawing.palettes import Colour
-from app.drawing.text import Lettering, Line, check_letters
+from app.drawing.text import Line, TextStyle, check_letters
 from app.drawing.theme import Theme
 from app.drawing.view import text_size
 from app.errors import UserError
@@ -34,7 +34,7 @@ class Caption:
 
 
 @lru_cache(64)
-def band_for(caption: Caption, display: Size, theme: Theme, others: tuple[Caption, ...] = ()) -> Card:
+def caption_bar_for(caption: Caption, display: Size, theme: Theme, others: tuple[Caption, ...] = ()) -> Card:
     """It has room for the `others` too, and its height does not depend on the aside.
 
     Where it would crowd the picture out, its words are smaller.
@@ -52,7 +52,7 @@ def band_for(caption: Caption, display: Size, theme: Theme, others: tuple[Captio
     lines: list[Line] = [
         [lettering.piece(line, colour)] for lettering, line, colour in _lines(caption, room, size, theme)
     ]
-    body = Lettering(size, theme.font)
+    body = TextStyle(size, theme.font)
     if has_room_for_aside(caption, display, theme, others):
         title = len(_heading(size, theme).wrap(caption.title, room)) - 1
         lines[title] = [*lines[title], body.piece(_spaced(caption.aside, body), theme.second)]
@@ -68,12 +68,12 @@ def has_room_for_aside(caption: Caption, display: Size, theme: Theme, others: tu
     size, _ = _size_and_height(others or (caption,), display, theme)
     room = _room(display[0], size, theme)
     heading = _heading(size, theme)
-    body = Lettering(size, theme.font)
+    body = TextStyle(size, theme.font)
     title = heading.wrap(caption.title, room)
     return bool(title and caption.aside) and heading.width(title[-1]) + body.width(_spaced(caption.aside, body)) <= room
 
 
-def _spaced(aside: str, lettering: Lettering) -> str:
+def _spaced(aside: str, lettering: TextStyle) -> str:
     return "     " + " ".join(lettering.wrap(aside, sys.maxsize))
 
 
@@ -90,8 +90,8 @@ def _size_and_height(captions: tuple[Caption, ...], display: Size, theme: Theme)
         size = min(size - 1, round(size * 0.9))
 
 
-def _lines(caption: Caption, room: int, size: int, theme: Theme) -> Iterator[tuple[Lettering, str, Colour]]:
-    body = Lettering(size, theme.font)
+def _lines(caption: Caption, room: int, size: int, theme: Theme) -> Iterator[tuple[TextStyle, str, Colour]]:
+    body = TextStyle(size, theme.font)
     parts = (
         (_heading(size, theme), caption.title, theme.accent),
         (body, caption.text, theme.text),
@@ -101,8 +101,8 @@ def _lines(caption: Caption, room: int, size: int, theme: Theme) -> Iterator[tup
         yield from ((lettering, line, colour) for line in lettering.wrap(text, room))
 
 
-def _heading(size: int, theme: Theme) -> Lettering:
-    return Lettering(round(size * _TITLE_SCALE), theme.font, bold=True)
+def _heading(size: int, theme: Theme) -> TextStyle:
+    return TextStyle(round(size * _TITLE_SCALE), theme.font, bold=True)
 
 
 def _logo(width: int, size: int, theme: Theme) -> Image.Image | None:

@@ -5,17 +5,17 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from app.config.localized_text import Text
-from app.config.params import Params, WallParams
+from app.config.params import FullscreenParams, Params
 from app.drawing.geometry import Rect, Size, letterbox
 from app.drawing.overlay import Card
-from app.drawing.translator import Wording
-from app.drawing.view import Frame, Viewport, text_size
+from app.drawing.translator import Translator
+from app.drawing.view import FrameTiming, Viewport, text_size
 from app.postfx import vga_dither
 from app.scenes.base import Scene
 from app.shows.presets import Preset
-from app.ui.caption_bar import Caption, band_for, has_room_for_aside
+from app.ui.caption_bar import Caption, caption_bar_for, has_room_for_aside
 from app.ui.toolbar import toolbar_size
-from app.ui.ui_state import Progress, Visitor
+from app.ui.ui_state import ChallengeProgress, UiState
 
 
 @dataclass
@@ -31,34 +31,34 @@ _latest = _LatestBand()
 
 
 @dataclass(frozen=True)
-class Showing:
+class FrameOptions:
     """How a preset is to be shown."""
 
     preset: Preset
     display: Size
-    wording: Wording = field(default_factory=Wording)
+    translator: Translator = field(default_factory=Translator)
     invitation: Text | None = None
     """An exhibit has one, if only an empty one, and shows a title even where there is no caption."""
-    frame: Frame = field(default_factory=Frame)
+    frame: FrameTiming = field(default_factory=FrameTiming)
     staff: bool = False
     most_pixels: float = math.inf
-    visitor: Visitor = field(default_factory=Visitor)
-    explaining: bool = False
-    progress: Progress | None = None
+    ui_state: UiState = field(default_factory=UiState)
+    guide_open: bool = False
+    progress: ChallengeProgress | None = None
     brightness: float = 1
     crt: bool = False
     clean: bool = False
     """Whether every scene is drawn as if its parameter `clean` were set, and a pixel scene without its caption."""
 
     def is_clean(self, params: Params) -> bool:
-        return isinstance(params, WallParams) and params.on_wall and (self.clean or params.clean)
+        return isinstance(params, FullscreenParams) and params.is_fullscreen and (self.clean or params.clean)
 
     def band(self, params: Params) -> Card | None:
         preset = self.preset
         has_words = preset.caption or (preset.title and self.invitation is not None)
         if not has_words or self.clean or self.is_clean(params):
             return None
-        key = (preset, self.display, self.wording, self.invitation)
+        key = (preset, self.display, self.translator, self.invitation)
         if key != _latest.key:
             _latest.band, _latest.has_invitation = self._worded_band()
             _latest.key = key
@@ -67,25 +67,25 @@ class Showing:
     def invitation_apart(self, params: Params) -> str:
         """The invitation, where the band has no room for it."""
         is_in_band = self.band(params) and _latest.has_invitation
-        return "" if is_in_band else self.wording.tr(self.invitation or "")
+        return "" if is_in_band else self.translator.tr(self.invitation or "")
 
     def _worded_band(self) -> tuple[Card, bool]:
         preset = self.preset
         # Every language's band is as high as the highest, so that the world keeps its shape when one is chosen.
-        wording = replace(self.wording, words=preset.words, languages=preset.languages)
-        others = tuple(self._caption(wording.in_language(language)) for language in preset.languages)
-        caption = replace(self._caption(wording), aside=wording.tr(self.invitation or ""))
+        translator = replace(self.translator, words=preset.words, languages=preset.languages)
+        others = tuple(self._caption(translator.in_language(language)) for language in preset.languages)
+        caption = replace(self._caption(translator), aside=translator.tr(self.invitation or ""))
         worded = caption, self.display, preset.theme, others
-        return band_for(*worded), has_room_for_aside(*worded)
+        return caption_bar_for(*worded), has_room_for_aside(*worded)
 
-    def _caption(self, wording: Wording) -> Caption:
+    def _caption(self, translator: Translator) -> Caption:
         """Where there are two languages at once, the second is the first of the others."""
         preset = self.preset
-        title, text = wording.tr(preset.title), wording.tr(preset.caption)
-        others = [language for language in preset.languages if language != wording.language]
+        title, text = translator.tr(preset.title), translator.tr(preset.caption)
+        others = [language for language in preset.languages if language != translator.language]
         if not (preset.bilingual and others):
             return Caption(title, text)
-        second = wording.in_language(others[0])
+        second = translator.in_language(others[0])
         titles = dict.fromkeys([title, second.tr(preset.title)])
         again = second.tr(preset.caption)
         return Caption("  \u00b7  ".join(titles), text, again="" if again == text else again)
@@ -104,13 +104,13 @@ class Showing:
         """What the scene's view is given, and where its picture goes."""
         room = self.room(scene.params)
         theme = self.preset.theme
-        by_touch = self.visitor.touching and not self.visitor.controls
+        by_touch = self.ui_state.touching and not self.ui_state.controls
         viewport = Viewport(
             room,
             room,
             text_size(self.display, theme),
             theme,
-            self.wording,
+            self.translator,
             self.frame,
             self.staff,
             by_touch,
@@ -132,13 +132,17 @@ class Showing:
         """A pixel scene makes way for the toolbar, which would cover its words."""
         area = letterbox(screen, room)
         width, height = toolbar_size(text)
-        if not self.visitor.touching or area[0] >= width:
+        if not self.ui_state.touching or area[0] >= width:
             return area
-        if self.visitor.reach == 1 and height + area[3] <= room[1]:
+        if self.ui_state.reach == 1 and height + area[3] <= room[1]:
             return area[0], max(area[1], height), *area[2:]
         return letterbox(screen, (max(room[0] - width, 1), room[1]))
 
 
 def vga_look(scene: Scene[Any]) -> str | None:
     params = scene.params
-    return params.look if isinstance(params, WallParams) and params.on_wall and params.look != "smooth" else None
+    return (
+        params.look
+        if isinstance(params, FullscreenParams) and params.is_fullscreen and params.look != "smooth"
+        else None
+    )

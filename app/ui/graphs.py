@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw
 from app.drawing.geometry import Rect, Size
 from app.drawing.graph import Graph, Series
 from app.drawing.overlay import Card
-from app.drawing.text import Lettering
+from app.drawing.text import TextStyle
 from app.drawing.theme import Theme
 from app.drawing.ticks import ticks
 from app.drawing.view import Viewport
@@ -36,7 +36,7 @@ def graph_cards(graphs: Sequence[Graph], room: Rect, viewport: Viewport) -> Iter
             pitch = (height + gap) // len(graphs)
             at, extent = (left, top + number * pitch), (width, pitch - gap)
         if min(extent) >= _LEAST_HEIGHT * size:
-            yield _card(graph, at, extent, size, viewport.theme, viewport.wording.language)
+            yield _card(graph, at, extent, size, viewport.theme, viewport.translator.language)
 
 
 @lru_cache(4)
@@ -54,7 +54,7 @@ def _card(graph: Graph, at: tuple[int, int], extent: Size, size: int, theme: The
 def _axes(graph: Graph, extent: Size, size: int, theme: Theme, language: Language) -> tuple[Image.Image, Rect]:
     """All but the curves, and where they go."""
     image = panel(extent, size // 2, theme.panel)
-    lettering = Lettering(size, theme.font)
+    lettering = TextStyle(size, theme.font)
     line = lettering.height
     pad = size // 2
     top = _heading(image, graph, lettering, theme) + line // 2
@@ -84,7 +84,7 @@ def _axes(graph: Graph, extent: Size, size: int, theme: Theme, language: Languag
     return image, (left, top, width, height)
 
 
-def _heading(image: Image.Image, graph: Graph, lettering: Lettering, theme: Theme) -> int:
+def _heading(image: Image.Image, graph: Graph, lettering: TextStyle, theme: Theme) -> int:
     """The upright axis's name and the legends, on as many lines as they need. Returns the y beneath them."""
     pad = lettering.size // 2
     pieces = [lettering.piece(graph.y_name, theme.text)]

@@ -10,7 +10,7 @@ _FINE = 4
 Point = tuple[float, float]
 
 
-class Pen:
+class IconPen:
     def __init__(self, side: int, grow: float = 0) -> None:
         """With `grow`, every shape is so many units fatter, for an outline."""
         self._image = Image.new("L", (side * _FINE,) * 2)

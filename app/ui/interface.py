@@ -7,23 +7,23 @@ from typing import Any
 
 from app.drawing.geometry import Rect, Size
 from app.drawing.overlay import Card
-from app.drawing.text import Lettering
+from app.drawing.text import TextStyle
 from app.drawing.theme import Theme
 from app.drawing.view import Label, Viewport
 from app.events import Place
 from app.scenes.base import Scene
 from app.scenes.tool_buttons import ToolGroup, for_visitors
 from app.ui import annotations
-from app.ui.frame_options import Showing
+from app.ui.frame_options import FrameOptions
 from app.ui.graphs import graph_cards
 from app.ui.panel_content import control_items, story_items
-from app.ui.panel_rows import Style, Words
-from app.ui.pickers import chooser
-from app.ui.placement import Space, rect_of
-from app.ui.side_panels import Item, side_cards
+from app.ui.panel_rows import RowStyle, TextRow
+from app.ui.pickers import picker
+from app.ui.placement import FreeSpace, rect_of
+from app.ui.side_panels import PanelItem, side_cards
 from app.ui.stats_overlay import staff_card, staff_rows
 from app.ui.toolbar import toolbar
-from app.ui.ui_state import Target
+from app.ui.ui_state import HitArea
 from app.ui.widgets import logo_image, on_panel
 
 _CHANGED_SECONDS = 4
@@ -38,9 +38,9 @@ class Interface:
 
     def __init__(self, scene: Scene[Any]) -> None:
         self.scene = scene
-        self.targets: list[Target] = []
+        self.targets: list[HitArea] = []
         """The later lie over the earlier."""
-        self.space = Space((1, 1), None)
+        self.space = FreeSpace((1, 1), None)
         self._params = scene.params
         self._changed_at: dict[str, int] = {}
         self._moment: object = None
@@ -51,57 +51,65 @@ class Interface:
         self._graphed: object = None
         self._last_seen = scene.step, scene.params
 
-    def cards(self, showing: Showing, viewport: Viewport, area: Rect) -> list[Card]:
-        if showing.is_clean(self.scene.params):
+    def cards(self, frame_options: FrameOptions, viewport: Viewport, area: Rect) -> list[Card]:
+        if frame_options.is_clean(self.scene.params):
             self.targets = []
             return []
-        band = showing.band(self.scene.params)
-        return [*filter(None, [band]), *self._over_the_picture(showing, viewport, area, bool(band))]
+        band = frame_options.band(self.scene.params)
+        return [*filter(None, [band]), *self._over_the_picture(frame_options, viewport, area, bool(band))]
 
-    def _over_the_picture(self, showing: Showing, viewport: Viewport, area: Rect, banded: bool) -> list[Card]:
+    def _over_the_picture(
+        self, frame_options: FrameOptions, viewport: Viewport, area: Rect, banded: bool
+    ) -> list[Card]:
         """Unless it is `banded`, the title and the logo are among them."""
-        self._tools = list(self.scene.tools() if showing.invitation is None else for_visitors(self.scene.tools()))
-        if self.scene.stage.live and not self.scene.attract and not all(group.for_staff for group in self._tools):
-            showing = replace(showing, visitor=replace(showing.visitor, touching=True))
-        visitor = showing.visitor
+        self._tools = list(self.scene.tools() if frame_options.invitation is None else for_visitors(self.scene.tools()))
+        if self.scene.context.live and not self.scene.attract and not all(group.for_staff for group in self._tools):
+            frame_options = replace(frame_options, ui_state=replace(frame_options.ui_state, touching=True))
+        ui_state = frame_options.ui_state
         margin = round(viewport.text * 0.7)
         highest = (
-            round((1 - visitor.reach) * showing.display[1]) + margin if visitor.touching and visitor.reach < 1 else 0
+            round((1 - ui_state.reach) * frame_options.display[1]) + margin
+            if ui_state.touching and ui_state.reach < 1
+            else 0
         )
-        self.space = Space(viewport.size, None if self.scene.view.fills else area)
+        self.space = FreeSpace(viewport.size, None if self.scene.view.fills else area)
         self._read(viewport)
         cards: list[Card] = []
         self.targets = []
-        if visitor.touching:
-            lit = {name for name, on in (("explain", showing.explaining), ("challenge", showing.progress)) if on}
+        if ui_state.touching:
+            lit = {
+                name
+                for name, on in (("explain", frame_options.guide_open), ("challenge", frame_options.progress))
+                if on
+            }
             lit |= {"menu"} & self.scene.actions.keys() if self.scene.view.has_own_buttons else set()
-            cards, self.targets = toolbar(showing.preset, viewport, visitor, lit, self.space, highest)
+            cards, self.targets = toolbar(frame_options.preset, viewport, ui_state, lit, self.space, highest)
         tools = self.space.taken[0] if self.space.taken else (viewport.size[0], 0, 0, 0)
         is_column = tools[3] >= tools[2]
-        if visitor.chooser:
+        if ui_state.picker:
             top = max(highest, margin) if is_column else tools[1] + tools[3]
             right = tools[0] if is_column else viewport.size[0] - margin
-            opened, targets = chooser(viewport, visitor, (margin, top, right - margin, viewport.size[1] - margin - top))
+            opened, targets = picker(viewport, ui_state, (margin, top, right - margin, viewport.size[1] - margin - top))
             self.space.taken.append(rect_of(opened[0]))
-            self.targets = [Target("beside", (0, 0, *showing.display), chooser=""), *self.targets, *targets]
+            self.targets = [HitArea("beside", (0, 0, *frame_options.display), picker=""), *self.targets, *targets]
             return [*cards, *opened]
         corner = (tools[0] - margin, margin) if is_column else (viewport.size[0] - margin, tools[1] + tools[3])
         over = [*cards, *self._corner(viewport, *corner, logo=not banded)]
         over += self._graph_cards(viewport, area)
-        progress = showing.progress
+        progress = frame_options.progress
         marked = self.scene.view.locate(viewport, progress.at) if progress and progress.at else None
         marker = annotations.marker(progress, _pixel(area, marked), viewport.text) if progress and marked else None
-        over += self._side_cards(showing, viewport, highest, banded, rect_of(marker) if marker else None)
+        over += self._side_cards(frame_options, viewport, highest, banded, rect_of(marker) if marker else None)
         if marker:
             self.space.taken.append(rect_of(marker))
             over.append(marker)
         if progress and progress.celebrated is not None:
             over += annotations.celebration(progress.celebrated, _pixel(area, marked or (0.5, 0.45)), viewport.text)
-        invitation = showing.invitation_apart(self.scene.params) if self.scene.attract else ""
+        invitation = frame_options.invitation_apart(self.scene.params) if self.scene.attract else ""
         if invitation:
             over.append(_invitation_card(invitation, viewport.size, viewport.text, viewport.theme))
             self.space.taken.append(rect_of(over[-1]))
-        return [*self._on_the_picture(showing, viewport, area), *over]
+        return [*self._on_the_picture(frame_options, viewport, area), *over]
 
     def _read(self, viewport: Viewport) -> None:
         scene = self.scene
@@ -119,7 +127,7 @@ class Interface:
 
     def _graph_cards(self, viewport: Viewport, area: Rect) -> list[Card]:
         scene = self.scene
-        moment = (scene.step * _GRAPHS_A_SECOND // scene.rate, area, viewport.wording, viewport.theme)
+        moment = (scene.step * _GRAPHS_A_SECOND // scene.rate, area, viewport.translator, viewport.theme)
         changed_in_a_pause = self._last_seen[0] == scene.step and self._last_seen[1] is not scene.params
         self._last_seen = scene.step, scene.params
         if moment != self._graphed or changed_in_a_pause:
@@ -128,7 +136,7 @@ class Interface:
             room = (*_pixel(area, (left, top)), round(width * area[2]), round(height * area[3]))
             self._graphs = list(graph_cards(scene.view.graphs(viewport), room, viewport))
         self.space.taken += map(rect_of, self._graphs)
-        self.targets += (Target("graph", rect_of(card)) for card in self._graphs)
+        self.targets += (HitArea("graph", rect_of(card)) for card in self._graphs)
         return self._graphs
 
     def _corner(self, viewport: Viewport, right: int, top: int, logo: bool) -> Iterator[Card]:
@@ -142,31 +150,33 @@ class Interface:
             yield staff_card(self._staff_rows, viewport.frame.missed, right, top, round(viewport.text * 0.7), theme)
 
     def _side_cards(
-        self, showing: Showing, viewport: Viewport, highest: int, banded: bool, marker: Rect | None
+        self, frame_options: FrameOptions, viewport: Viewport, highest: int, banded: bool, marker: Rect | None
     ) -> list[Card]:
         scene = self.scene
-        preset = showing.preset
-        wording = viewport.wording
+        preset = frame_options.preset
+        translator = viewport.translator
         since = scene.step - _CHANGED_SECONDS * scene.rate
         lately = [name for name, step in self._changed_at.items() if step >= since][-_MOST_CHANGED:]
-        controls = list(control_items(scene, preset, wording, showing.visitor, self._readout, lately, self._tools))
+        controls = list(
+            control_items(scene, preset, translator, frame_options.ui_state, self._readout, lately, self._tools)
+        )
         if controls and preset.title and not banded:
-            controls.insert(0, Item(Words(wording.tr(preset.title), heading=True)))
-        story = list(story_items(preset, wording, showing.explaining, showing.progress))
+            controls.insert(0, PanelItem(TextRow(translator.tr(preset.title), heading=True)))
+        story = list(story_items(preset, translator, frame_options.guide_open, frame_options.progress))
         size = round(viewport.text * 0.85)
-        style = Style(size, 0, viewport.theme, wording.language.from_right, showing.visitor.touching)
+        style = RowStyle(size, 0, viewport.theme, translator.language.from_right, frame_options.ui_state.touching)
         highest = max(highest, round(scene.view.cards_from(viewport) * viewport.size[1]))
         heights = highest, round(scene.view.cards_to(viewport) * viewport.size[1])
         cards, targets = side_cards(controls, story, style, self.space, heights, marker)
-        self.targets += targets if showing.visitor.touching else ()
+        self.targets += targets if frame_options.ui_state.touching else ()
         return cards
 
-    def _on_the_picture(self, showing: Showing, viewport: Viewport, area: Rect) -> Iterator[Card]:
+    def _on_the_picture(self, frame_options: FrameOptions, viewport: Viewport, area: Rect) -> Iterator[Card]:
         scene = self.scene
         view = scene.view
         space = self.space
         size, theme = viewport.text, viewport.theme
-        guide = showing.preset.guide if showing.explaining else None
+        guide = frame_options.preset.guide if frame_options.guide_open else None
         for label in view.labels(viewport):
             card = _label_card(label, area, size, theme)
             if space.is_free(rect_of(card)) or not label.yields:
@@ -175,13 +185,15 @@ class Interface:
         for pin in guide.labels if guide else ():
             found = view.locate(viewport, pin.at)
             if found:
-                yield from annotations.pin(viewport.wording.tr(pin.text), _pixel(area, found), size, theme, space)
-        gestures = scene.gestures() if showing.visitor.shown_gestures and not scene.fingers else ()
+                yield from annotations.pin(viewport.translator.tr(pin.text), _pixel(area, found), size, theme, space)
+        gestures = scene.gestures() if frame_options.ui_state.shown_gestures and not scene.fingers else ()
         if gestures:
             turn, seconds = divmod(scene.step / scene.rate, annotations.GESTURE_SECONDS)
             gesture = gestures[int(turn) % len(gestures)]
             start, end = (_pixel(area, view.shown_at(viewport, at)) for at in (gesture.at, gesture.to or gesture.at))
-            words = viewport.wording.hints({"touch": gesture.words}, scene.visiting)["touch"] if view.fills else ""
+            words = (
+                viewport.translator.hints({"touch": gesture.words}, scene.in_other_game)["touch"] if view.fills else ""
+            )
             yield from annotations.hand(gesture, words, (start, end), seconds, size, theme, space)
 
 
@@ -191,7 +203,7 @@ def _pixel(area: Rect, shares: Place) -> annotations.Point:
 
 @lru_cache(256)
 def _label_card(label: Label, area: Rect, size: int, theme: Theme) -> Card:
-    lettering = Lettering(max(round(size * label.scale), 6), theme.font)
+    lettering = TextStyle(max(round(size * label.scale), 6), theme.font)
     lines = [[lettering.piece(label.text, theme.colour(label.colour))]]
     image = on_panel(lines, lettering, theme) if label.backed else lettering.block(lines, None)
     x = label.at[0] - image.width * ("left", "centre", "right").index(label.align) // 2
@@ -202,7 +214,7 @@ def _label_card(label: Label, area: Rect, size: int, theme: Theme) -> Card:
 @lru_cache(2)
 def _invitation_card(words: str, room: Size, size: int, theme: Theme) -> Card:
     """High enough to clear the figures along a picture's foot."""
-    lettering = Lettering(size, theme.font)
+    lettering = TextStyle(size, theme.font)
     lines = [[lettering.piece(line, theme.second)] for line in lettering.wrap(words, room[0] - 3 * size)]
     image = on_panel(lines, lettering, theme, centred=True)
     return Card(image, ((room[0] - image.width) // 2, max(room[1] - image.height - 2 * size, 0)))

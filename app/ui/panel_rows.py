@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from PIL import Image
 
 from app.drawing.palettes import Colour
-from app.drawing.text import Lettering
+from app.drawing.text import TextStyle
 from app.drawing.theme import Role, Theme
 from app.ui.icons import icon
 from app.ui.widgets import between, draw_slider, rounded
@@ -15,7 +15,7 @@ _MOST_STARS = 3
 
 
 @dataclass(frozen=True)
-class Style:
+class RowStyle:
     size: int
     """Of the words."""
     width: int
@@ -24,16 +24,16 @@ class Style:
     touching: bool
 
     @property
-    def plain(self) -> Lettering:
-        return Lettering(self.size, self.theme.font)
+    def plain(self) -> TextStyle:
+        return TextStyle(self.size, self.theme.font)
 
     @property
-    def bold(self) -> Lettering:
-        return Lettering(self.size, self.theme.font, bold=True)
+    def bold(self) -> TextStyle:
+        return TextStyle(self.size, self.theme.font, bold=True)
 
     @property
-    def small(self) -> Lettering:
-        return Lettering(max(round(self.size * 0.8), min(self.size, 11)), self.theme.font)
+    def small(self) -> TextStyle:
+        return TextStyle(max(round(self.size * 0.8), min(self.size, 11)), self.theme.font)
 
     @property
     def icon(self) -> int:
@@ -48,7 +48,7 @@ class Style:
         """`x` is from the side at which reading starts."""
         image.paste((*colour, 255), (self.width - x - mask.width if self.from_right else x, y), mask)
 
-    def write(self, image: Image.Image, lettering: Lettering, lines: list[str], role: Role, x: int, y: int) -> int:
+    def write(self, image: Image.Image, lettering: TextStyle, lines: list[str], role: Role, x: int, y: int) -> int:
         """Returns the y beneath them."""
         colour = self.theme.colour(role)
         for number, line in enumerate(lines):
@@ -58,66 +58,66 @@ class Style:
 
 class Row(ABC):
     @abstractmethod
-    def height(self, style: Style) -> int: ...
+    def height(self, style: RowStyle) -> int: ...
 
     @abstractmethod
-    def draw(self, image: Image.Image, style: Style) -> None: ...
+    def draw(self, image: Image.Image, style: RowStyle) -> None: ...
 
 
 @dataclass(frozen=True)
-class Words(Row):
+class TextRow(Row):
     text: str
     heading: bool = False
 
-    def height(self, style: Style) -> int:
+    def height(self, style: RowStyle) -> int:
         return len(self._lettering(style).wrap(self.text, style.width, even=False)) * style.plain.height
 
-    def draw(self, image: Image.Image, style: Style) -> None:
+    def draw(self, image: Image.Image, style: RowStyle) -> None:
         lettering = self._lettering(style)
         lines = lettering.wrap(self.text, style.width, even=False)
         style.write(image, lettering, lines, "accent" if self.heading else "text", 0, 0)
 
-    def _lettering(self, style: Style) -> Lettering:
+    def _lettering(self, style: RowStyle) -> TextStyle:
         return style.bold if self.heading else style.plain
 
 
 @dataclass(frozen=True)
-class Figure(Row):
+class FigureRow(Row):
     label: str
     figure: str
 
-    def height(self, style: Style) -> int:
+    def height(self, style: RowStyle) -> int:
         return max(len(self._lines(style, 0)), 1) * style.plain.height
 
-    def draw(self, image: Image.Image, style: Style) -> None:
+    def draw(self, image: Image.Image, style: RowStyle) -> None:
         self._write(image, style, 0, 0, "quiet")
 
-    def _lines(self, style: Style, indent: int) -> list[str]:
+    def _lines(self, style: RowStyle, indent: int) -> list[str]:
         """The figure's room grows in whole steps, so that the label does not twitch with the digits."""
         kept = -(-style.bold.width(self.figure) // style.size) * style.size + style.size // 3
         return style.plain.wrap(self.label, max(style.width - indent - kept, style.size))
 
-    def _write(self, image: Image.Image, style: Style, x: int, y: int, role: Role) -> int:
+    def _write(self, image: Image.Image, style: RowStyle, x: int, y: int, role: Role) -> int:
         figure = style.bold.piece(self.figure, style.theme.text)
         style.stamp(image, figure.mask, figure.colour, style.width - figure.width, y)
         return style.write(image, style.plain, self._lines(style, x) or [""], role, x, y)
 
 
 @dataclass(frozen=True)
-class Slider(Figure):
+class SliderRow(FigureRow):
     position: float = 0
     chosen: bool = False
     knob: str = ""
     """The name of the knob that turns it, if one is connected."""
     frame: int = 0
 
-    def height(self, style: Style) -> int:
+    def height(self, style: RowStyle) -> int:
         indent = self._indent(style)
         name = len(style.small.wrap(self.knob, style.width - indent)) * style.small.height
         words = max(len(self._lines(style, indent)), 1) * style.plain.height
         return max(name + words, style.icon * bool(self.knob)) + self.thumb(style) + style.size // 6
 
-    def draw(self, image: Image.Image, style: Style) -> None:
+    def draw(self, image: Image.Image, style: RowStyle) -> None:
         theme = style.theme
         colour = theme.accent if self.chosen else theme.second
         indent = self._indent(style)
@@ -129,22 +129,22 @@ class Slider(Figure):
         draw_slider(image, (0, image.height - thumb, style.width, thumb), self.position, colour, theme)
 
     @staticmethod
-    def thumb(style: Style) -> int:
+    def thumb(style: RowStyle) -> int:
         return round(style.size * (1.7 if style.touching else 0.62))
 
-    def _indent(self, style: Style) -> int:
+    def _indent(self, style: RowStyle) -> int:
         return style.indent if self.knob else 0
 
 
 @dataclass(frozen=True)
-class PushButton(Row):
+class ButtonRow(Row):
     text: str
     pressed: bool = False
 
-    def height(self, style: Style) -> int:
+    def height(self, style: RowStyle) -> int:
         return max(len(self._lines(style)) * style.bold.height + style.size, round(2.9 * style.size))
 
-    def draw(self, image: Image.Image, style: Style) -> None:
+    def draw(self, image: Image.Image, style: RowStyle) -> None:
         theme = style.theme
         image.paste((*theme.second, 255), mask=rounded(image.size, style.size))
         edge = max(style.size // 10, 1)
@@ -158,27 +158,27 @@ class PushButton(Row):
             piece = style.bold.piece(line, theme.panel if self.pressed else theme.text)
             piece.draw(image, (image.width - piece.width) // 2, top + number * style.bold.height)
 
-    def _lines(self, style: Style) -> list[str]:
+    def _lines(self, style: RowStyle) -> list[str]:
         return style.bold.wrap(self.text, style.width - style.size)
 
 
 @dataclass(frozen=True)
-class Buttons(Row):
+class ButtonBar(Row):
     """Side by side. Each has its words, an icon or none, and whether it is lit."""
 
     faces: tuple[tuple[str, str, bool], ...]
 
-    def height(self, style: Style) -> int:
+    def height(self, style: RowStyle) -> int:
         return round((3.1 if any(picture for _, picture, _ in self.faces) else 2.3) * style.size)
 
-    def cells(self, style: Style) -> list[tuple[int, int]]:
+    def cells(self, style: RowStyle) -> list[tuple[int, int]]:
         """The left and the width of each."""
         gap = max(style.size // 5, 1)
         pitch = (style.width + gap) / len(self.faces)
         cells = [(round(number * pitch), round(pitch) - gap) for number in range(len(self.faces))]
         return cells[::-1] if style.from_right else cells
 
-    def draw(self, image: Image.Image, style: Style) -> None:
+    def draw(self, image: Image.Image, style: RowStyle) -> None:
         theme = style.theme
         for (words, picture, lit), (left, width) in zip(self.faces, self.cells(style), strict=True):
             face = theme.accent if lit else between(theme.panel, theme.second, 0.18)
@@ -188,7 +188,7 @@ class Buttons(Row):
             if picture:
                 top = round(1.9 * style.size)
                 image.paste((*ink, 255), (left + (width - top) // 2, style.size // 8), icon(picture, top))
-            lettering = Lettering(round(style.size * 0.68) if picture else style.size, theme.font, bold=not picture)
+            lettering = TextStyle(round(style.size * 0.68) if picture else style.size, theme.font, bold=not picture)
             room = width - max(style.size // 5, 2)
             lines = [words]
             while max(map(lettering.width, lines), default=0) > room and lettering.size > 6:
@@ -208,7 +208,7 @@ def _halved(words: str) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Hint(Row):
+class HintRow(Row):
     """A picture of a control, its name, and what it does."""
 
     kind: str
@@ -216,33 +216,33 @@ class Hint(Row):
     does: str
     frame: int = 0
 
-    def height(self, style: Style) -> int:
+    def height(self, style: RowStyle) -> int:
         name, does = self._lines(style)
         return max(len(name) * style.small.height + len(does) * style.plain.height, style.icon)
 
-    def draw(self, image: Image.Image, style: Style) -> None:
+    def draw(self, image: Image.Image, style: RowStyle) -> None:
         name, does = self._lines(style)
         style.stamp(image, icon(self.kind, style.icon, self.frame), style.theme.accent, 0, 0)
         y = style.write(image, style.small, name, "quiet", style.indent, 0)
         style.write(image, style.plain, does, "text", style.indent, y)
 
-    def _lines(self, style: Style) -> tuple[list[str], list[str]]:
+    def _lines(self, style: RowStyle) -> tuple[list[str], list[str]]:
         room = style.width - style.indent
         return style.small.wrap(self.name, room), style.plain.wrap(self.does, room, even=False)
 
 
 @dataclass(frozen=True)
-class Meter(Row):
+class MeterRow(Row):
     """How far a challenge has come, and a star for each time that it was met."""
 
     share: float
     stars: int
     count: str = ""
 
-    def height(self, style: Style) -> int:
+    def height(self, style: RowStyle) -> int:
         return round(1.4 * style.size)
 
-    def draw(self, image: Image.Image, style: Style) -> None:
+    def draw(self, image: Image.Image, style: RowStyle) -> None:
         theme = style.theme
         side = image.height
         stars = min(self.stars, _MOST_STARS)

@@ -11,12 +11,12 @@ from PIL import Image, ImageOps
 
 from app.drawing.geometry import Rect, Size
 from app.drawing.overlay import Card
-from app.drawing.text import Lettering
+from app.drawing.text import TextStyle
 from app.drawing.theme import Theme
 from app.drawing.view import Viewport
 from app.shows.topics import OTHERS, by_topic
 from app.ui.toolbar import round_button
-from app.ui.ui_state import Target, Visitor
+from app.ui.ui_state import HitArea, UiState
 from app.ui.widgets import between, panel, rounded
 
 _LEAST_TILE = 7
@@ -55,12 +55,12 @@ class _Block:
             yield left + column * self.tile[0], top + row * self.tile[1], *self.tile
 
 
-def chooser(viewport: Viewport, visitor: Visitor, room: Rect) -> tuple[list[Card], list[Target]]:
+def picker(viewport: Viewport, ui_state: UiState, room: Rect) -> tuple[list[Card], list[HitArea]]:
     """The one that is open, within `room`. A touch beside it closes it."""
     size = viewport.text
-    pictured = visitor.chooser == "exhibits"
-    tiles, choices = _choices(viewport, visitor)
-    topics, tabs = _topics(viewport, visitor, room[2:])
+    pictured = ui_state.picker == "exhibits"
+    tiles, choices = _choices(viewport, ui_state)
+    topics, tabs = _topics(viewport, ui_state, room[2:])
     groups = [places for _, places in topics] or [list(range(len(tiles)))]
     most = max(map(len, groups))
     above = _extent(tabs)[1] + size // 2 * bool(topics)
@@ -73,8 +73,8 @@ def chooser(viewport: Viewport, visitor: Visitor, room: Rect) -> tuple[list[Card
     pages = [
         (group, places[at : at + each]) for group, places in enumerate(groups) for at in range(0, len(places), each)
     ]
-    opening = next((number for number, (_, places) in enumerate(pages) if topics and visitor.place in places), 0)
-    group, places = pages[(opening + visitor.page) % len(pages)]
+    opening = next((number for number, (_, places) in enumerate(pages) if topics and ui_state.place in places), 0)
+    group, places = pages[(opening + ui_state.page) % len(pages)]
 
     inner = max(columns * tile[0], _extent(tabs)[0])
     pad = size // 2
@@ -86,40 +86,40 @@ def chooser(viewport: Viewport, visitor: Visitor, room: Rect) -> tuple[list[Card
     headings = tuple(replace(tab, current=number == group) for number, tab in enumerate(tabs.tiles))
     tabs = replace(tabs, tiles=headings, tile=(inner // tabs.columns, tabs.tile[1]))
     cards = [_card((tabs, shown), rect, size, viewport.theme)]
-    targets = [Target("chooser", rect)]
+    targets = [HitArea("chooser", rect)]
     for number, cell in enumerate(tabs.cells(rect[:2], size)):
         first = [group for group, _ in pages].index(number)
-        targets.append(Target(f"topic.{number}", cell, chooser=visitor.chooser, page=first - opening))
+        targets.append(HitArea(f"topic.{number}", cell, picker=ui_state.picker, page=first - opening))
     for place, cell in zip(places, shown.cells(rect[:2], size), strict=True):
         name, control, value = choices[place]
-        targets.append(Target(name, cell, control, value, chooser=""))
+        targets.append(HitArea(name, cell, control, value, picker=""))
     for way, name in ((-1, "previous"), (1, "next")) if paged else ():
         cell = (rect[0] + width // 2 + (way - 1) * side // 2, rect[1] + height - side - pad // 2, side, side)
         cards.append(round_button(name, cell, round(0.88 * side), False, viewport.theme))
-        targets.append(Target(f"page.{name}", cell, chooser=visitor.chooser, page=visitor.page + way))
+        targets.append(HitArea(f"page.{name}", cell, picker=ui_state.picker, page=ui_state.page + way))
     return cards, targets
 
 
-def _choices(viewport: Viewport, visitor: Visitor) -> tuple[list[_Tile], list[tuple[str, str, int | str]]]:
+def _choices(viewport: Viewport, ui_state: UiState) -> tuple[list[_Tile], list[tuple[str, str, int | str]]]:
     """With each tile, its target's name, control and value."""
-    wording = viewport.wording
-    if visitor.chooser == "exhibits":
+    translator = viewport.translator
+    if ui_state.picker == "exhibits":
         tiles = [
-            _Tile(wording.tr(exhibit.title), place == visitor.place, exhibit.picture)
-            for place, exhibit in enumerate(visitor.exhibits)
+            _Tile(translator.tr(exhibit.title), place == ui_state.place, exhibit.picture)
+            for place, exhibit in enumerate(ui_state.exhibits)
         ]
         return tiles, [(f"exhibit.{place}", "program", place) for place in range(len(tiles))]
-    tiles = [_Tile(language.name, language == wording.language) for language in wording.languages]
-    return tiles, [(f"language.{language.code}", "language", language.code) for language in wording.languages]
+    tiles = [_Tile(language.name, language == translator.language) for language in translator.languages]
+    return tiles, [(f"language.{language.code}", "language", language.code) for language in translator.languages]
 
 
-def _topics(viewport: Viewport, visitor: Visitor, room: Size) -> tuple[list[tuple[str, list[int]]], _Block]:
+def _topics(viewport: Viewport, ui_state: UiState, room: Size) -> tuple[list[tuple[str, list[int]]], _Block]:
     """Each topic's places in a long show, and a tab for each. There are none where they would crowd out pictures."""
     size = viewport.text
     none = _Block((), 1, (0, 0), False)
-    if visitor.chooser != "exhibits" or len(visitor.exhibits) <= _MOST_UNGROUPED:
+    if ui_state.picker != "exhibits" or len(ui_state.exhibits) <= _MOST_UNGROUPED:
         return [], none
-    topics = by_topic(viewport.wording.tr(exhibit.topic or OTHERS) for exhibit in visitor.exhibits)
+    topics = by_topic(viewport.translator.tr(exhibit.topic or OTHERS) for exhibit in ui_state.exhibits)
     rows = math.ceil(len(topics) / max((room[0] - size) // (_TAB * size), 1))
     columns = math.ceil(len(topics) / rows)
     tile = (min(_WIDEST_TAB * size, (room[0] - size) // columns), round(3.2 * size))
@@ -169,9 +169,9 @@ def _tile_image(tile: _Tile, extent: Size, size: int, theme: Theme, pictured: bo
         shape = (extent[0] - size, round((extent[0] - size) / _PICTURE_SHAPE))
         image.paste(_picture(tile.picture, shape, theme), (size // 2, size // 2), rounded(shape, size // 3))
         top = shape[1] + size // 2 - gap
-    lettering = Lettering(round(size * (0.85 if pictured else 1.1)), theme.font)
+    lettering = TextStyle(round(size * (0.85 if pictured else 1.1)), theme.font)
     while len(lines := lettering.wrap(tile.words, extent[0] - size)) > _TITLE_LINES and lettering.size > 6:
-        lettering = Lettering(lettering.size - 1, theme.font)
+        lettering = TextStyle(lettering.size - 1, theme.font)
     pieces = [[lettering.piece(line, theme.panel if tile.current else theme.text)] for line in lines[:_TITLE_LINES]]
     if pieces:
         words = lettering.block(pieces, face, centred=True)

@@ -18,7 +18,7 @@ def overlap(one: Rect, other: Rect) -> int:
     return across * down
 
 
-def holds(rect: Rect, x: float, y: float) -> bool:
+def contains(rect: Rect, x: float, y: float) -> bool:
     return 0 <= x - rect[0] < rect[2] and 0 <= y - rect[1] < rect[3]
 
 
@@ -31,7 +31,7 @@ def around(size: Size, point: tuple[int, int], gap: int) -> Iterator[Rect]:
             yield left, point[1] + down * distance + (down - 1) * height // 2, width, height
 
 
-class Space:
+class FreeSpace:
     def __init__(self, room: Size, art: Rect | None) -> None:
         """`art` is a pixel scene's screen, which cards keep off where they can."""
         self.room = room

@@ -10,9 +10,9 @@ from PIL import Image
 from app.drawing.geometry import Rect, Size
 from app.drawing.overlay import Card
 from app.drawing.theme import Theme
-from app.ui.panel_rows import Buttons, Row, Slider, Style
-from app.ui.placement import Space
-from app.ui.ui_state import Target
+from app.ui.panel_rows import ButtonBar, Row, RowStyle, SliderRow
+from app.ui.placement import FreeSpace
+from app.ui.ui_state import HitArea
 from app.ui.widgets import panel
 
 _WIDTH = 14
@@ -25,13 +25,13 @@ _LEAST_SIZE = 7
 
 
 @dataclass(frozen=True)
-class Item:
+class PanelItem:
     row: Row
     control: str = ""
     """What a touch on it works."""
     value: float | None = None
     commands: tuple[str, ...] = ()
-    """For a row of `Buttons`."""
+    """For a row of `ButtonBar`."""
 
 
 @dataclass(frozen=True)
@@ -43,13 +43,13 @@ class _Flow:
 
 
 def side_cards(
-    controls: Sequence[Item],
-    story: Sequence[Item],
-    style: Style,
-    space: Space,
+    controls: Sequence[PanelItem],
+    story: Sequence[PanelItem],
+    style: RowStyle,
+    space: FreeSpace,
     heights: tuple[int, int],
     marker: Rect | None,
-) -> tuple[list[Card], list[Target]]:
+) -> tuple[list[Card], list[HitArea]]:
     """`heights` are the top of a visitor's reach, and the floor. The words are as large as lets both cards fit.
 
     The story keeps off the challenge's `marker`. The controls stay where they are.
@@ -61,23 +61,23 @@ def side_cards(
         if placed is not None:
             break
     cards: list[Card] = []
-    targets: list[Target] = []
+    targets: list[HitArea] = []
     for items, flow, rect in placed or ():
         space.taken.append(rect)
         cards.append(_backdrop(rect, fitted.size, fitted.theme))
-        targets.append(Target("card", rect))
+        targets.append(HitArea("card", rect))
         for item, (x, y, width, height) in zip(items, flow.rects, strict=True):
             at = (rect[0] + x, rect[1] + y)
             cards.append(_row_card(item.row, fitted, at))
             if item.control and fitted.touching:
                 targets.append(_target(item, (*at, width, height), fitted))
-            if isinstance(item.row, Buttons):
+            if isinstance(item.row, ButtonBar):
                 for command, (left, across) in zip(item.commands, item.row.cells(fitted), strict=True):
-                    targets.append(Target(command, (at[0] + left, at[1], across, height), "command", command))
+                    targets.append(HitArea(command, (at[0] + left, at[1], across, height), "command", command))
     return cards, targets
 
 
-def _attempts(size: int, space: Space) -> Iterator[tuple[int, bool]]:
+def _attempts(size: int, space: FreeSpace) -> Iterator[tuple[int, bool]]:
     """Sizes of the words, and whether the cards may spread into the picture. Smaller words are the lesser ill."""
     if not space.art:
         yield from ((round(size * share), False) for share in (1, 0.92, 0.85))
@@ -91,7 +91,7 @@ def _margin(size: int) -> int:
     return round(0.7 * size)
 
 
-def _width(size: int, space: Space, usual: int) -> int:
+def _width(size: int, space: FreeSpace, usual: int) -> int:
     """Beside a pixel scene it narrows to the surround, where that leaves enough."""
     beside = space.art[0] - 7 * _margin(size) // 2 if space.art else 0
     if beside >= _LEAST_WIDTH * size:
@@ -100,18 +100,18 @@ def _width(size: int, space: Space, usual: int) -> int:
 
 
 def _place(
-    controls: Sequence[Item],
-    story: Sequence[Item],
-    style: Style,
-    space: Space,
+    controls: Sequence[PanelItem],
+    story: Sequence[PanelItem],
+    style: RowStyle,
+    space: FreeSpace,
     heights: tuple[int, int],
     marker: Rect | None,
     spreading: bool,
-) -> list[tuple[Sequence[Item], _Flow, Rect]] | None:
+) -> list[tuple[Sequence[PanelItem], _Flow, Rect]] | None:
     margin = _margin(style.size)
     highest = heights[0]
     floor = heights[1] - margin
-    trial = Space(space.room, space.art)
+    trial = FreeSpace(space.room, space.art)
     trial.taken = list(space.taken)
     placed = []
     corners = [(margin, margin)]
@@ -143,10 +143,10 @@ def _place(
     return placed
 
 
-def _flow(items: Sequence[Item], style: Style, most_height: int) -> _Flow:
+def _flow(items: Sequence[PanelItem], style: RowStyle, most_height: int) -> _Flow:
     pad = _margin(style.size)
     gap = round(style.size * (0.6 if style.touching else 0.35))
-    are_buttons = [isinstance(item.row, Buttons) for item in items]
+    are_buttons = [isinstance(item.row, ButtonBar) for item in items]
     gaps = [max(style.size // 5, 1) if all(pair) else gap for pair in pairwise([*are_buttons, False])]
     rects = list(_in_columns([item.row.height(style) for item in items], style.width, most_height, pad, gaps))
     return _Flow((rects[-1][0] + style.width + pad, max(y + height for _, y, _, height in rects) + pad), rects)
@@ -161,14 +161,14 @@ def _in_columns(heights: Sequence[int], width: int, most_height: int, pad: int, 
         y += height + gap
 
 
-def _target(item: Item, rect: Rect, style: Style) -> Target:
+def _target(item: PanelItem, rect: Rect, style: RowStyle) -> HitArea:
     x, y, width, height = rect
     slack = style.size // 4
     roomy = (x - 2 * slack, y - slack, width + 4 * slack, height + 2 * slack)
-    if not isinstance(item.row, Slider):
-        return Target(item.control, roomy, item.control, item.value)
-    half = Slider.thumb(style) // 2
-    return Target(item.control, roomy, item.control, track=(x + half, x + width - half))
+    if not isinstance(item.row, SliderRow):
+        return HitArea(item.control, roomy, item.control, item.value)
+    half = SliderRow.thumb(style) // 2
+    return HitArea(item.control, roomy, item.control, track=(x + half, x + width - half))
 
 
 @lru_cache(8)
@@ -177,7 +177,7 @@ def _backdrop(rect: Rect, size: int, theme: Theme) -> Card:
 
 
 @lru_cache(128)
-def _row_card(row: Row, style: Style, at: tuple[int, int]) -> Card:
+def _row_card(row: Row, style: RowStyle, at: tuple[int, int]) -> Card:
     image = Image.new("RGBA", (style.width, max(row.height(style), 1)), style.theme.panel)
     row.draw(image, style)
     return Card(image, at)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from app.drawing.overlay import Card
-from app.drawing.text import Lettering
+from app.drawing.text import TextStyle
 from app.drawing.theme import Theme
 from app.drawing.view import Viewport
 from app.scenes.base import Scene
@@ -15,7 +15,7 @@ _LATE = (255, 90, 80)
 
 
 def staff_rows(scene: Scene[Any], readout: Mapping[str, Any], viewport: Viewport) -> Iterator[tuple[str, str]]:
-    figures = {name: getattr(scene.params, name) for name in scene.fixed} | dict(readout)
+    figures = {name: getattr(scene.params, name) for name in scene.restart_params} | dict(readout)
     for name, value in figures.items():
         if not isinstance(value, list | tuple | dict):
             yield name, _figure(value)
@@ -28,7 +28,7 @@ def staff_rows(scene: Scene[Any], readout: Mapping[str, Any], viewport: Viewport
 
 @lru_cache(2)
 def staff_card(rows: tuple[tuple[str, str], ...], late: bool, right: int, top: int, size: int, theme: Theme) -> Card:
-    lettering = Lettering(max(size, 11), theme.font)
+    lettering = TextStyle(max(size, 11), theme.font)
     lines = [[lettering.piece(f"{name}  ", theme.quiet), lettering.piece(figure, theme.text)] for name, figure in rows]
     if late:
         lines.append([lettering.piece("late frame", _LATE)])

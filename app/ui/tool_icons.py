@@ -3,14 +3,14 @@
 import math
 from collections.abc import Callable, Sequence
 
-from app.ui.icon_pen import Pen, Point
+from app.ui.icon_pen import IconPen, Point
 
-_Drawing = Callable[[Pen], None]
+_Drawing = Callable[[IconPen], None]
 _THIN = 6
 
 
 def _lines(*paths: Sequence[Point], width: float = _THIN) -> _Drawing:
-    def draw(pen: Pen) -> None:
+    def draw(pen: IconPen) -> None:
         for path in paths:
             pen.line(path, width)
 
@@ -27,7 +27,7 @@ def _wave(turns: float, height: float = 22) -> list[Point]:
 
 
 def _hook(way: int) -> _Drawing:
-    def draw(pen: Pen) -> None:
+    def draw(pen: IconPen) -> None:
         pen.arc((50 + 6 * way, 56), (21 * way, 19), -90, 90, 8)
         pen.line([(50 + 6 * way, 37), (50 - 20 * way, 37)], 8)
         pen.line([(50 + 6 * way, 75), (50 - 10 * way, 75)], 8)
@@ -36,47 +36,47 @@ def _hook(way: int) -> _Drawing:
     return draw
 
 
-def _source(pen: Pen) -> None:
+def _source(pen: IconPen) -> None:
     pen.disc(50, 50, 8)
     for radius in (21, 35):
         pen.arc((50, 50), (radius, radius), 0, 360, 5)
 
 
-def _probe(pen: Pen) -> None:
+def _probe(pen: IconPen) -> None:
     pen.disc(50, 38, 22)
     pen.shape([(34, 50), (66, 50), (50, 84)])
     pen.disc(50, 38, 9, ink=0)
 
 
-def _protractor(pen: Pen) -> None:
+def _protractor(pen: IconPen) -> None:
     pen.line([(66, 20), (16, 78), (86, 78)], _THIN)
     pen.arc((16, 78), (42, 42), -49, 0, _THIN)
 
 
-def _slice(pen: Pen) -> None:
+def _slice(pen: IconPen) -> None:
     pen.line([(22, 76), (78, 24)], _THIN)
     pen.disc(22, 76, 10)
     pen.disc(78, 24, 10)
 
 
-def _stopwatch(pen: Pen) -> None:
+def _stopwatch(pen: IconPen) -> None:
     pen.arc((50, 56), (29, 29), 0, 360, _THIN)
     _lines([(50, 56), (61, 42)], [(41, 15), (59, 15)], [(50, 15), (50, 26)])(pen)
 
 
-def _eraser(pen: Pen) -> None:
+def _eraser(pen: IconPen) -> None:
     pen.shape([(58, 18), (84, 44), (60, 68), (34, 42)])
     pen.line([(34, 42), (16, 60), (36, 80), (48, 80), (60, 68)], _THIN)
     pen.line([(48, 80), (84, 80)], _THIN)
 
 
-def _graded(pen: Pen) -> None:
+def _graded(pen: IconPen) -> None:
     for row in range(5):
         pen.line([(20, 20 + 15 * row), (80, 20 + 15 * row)], 2 + 2.6 * row)
 
 
 def _at_a_wall(height: Callable[[float], float]) -> _Drawing:
-    def draw(pen: Pen) -> None:
+    def draw(pen: IconPen) -> None:
         pen.line(_plot(height, 10, 74), _THIN)
         pen.shape([(78, 18), (86, 18), (86, 82), (78, 82)])
 

@@ -8,13 +8,13 @@ from PIL import Image
 
 from app.drawing.geometry import Rect, Size
 from app.drawing.overlay import Card
-from app.drawing.text import Lettering
+from app.drawing.text import TextStyle
 from app.drawing.theme import Theme
 from app.drawing.view import Viewport
 from app.shows.presets import Preset
 from app.ui.icons import icon
-from app.ui.placement import Space
-from app.ui.ui_state import Chooser, Target, Visitor
+from app.ui.placement import FreeSpace
+from app.ui.ui_state import HitArea, Picker, UiState
 from app.ui.widgets import between, panel, rounded
 
 _SIDE = 3.1
@@ -28,7 +28,7 @@ _LEAST_SIDE = 16
 class _Tool:
     name: str
     lit: bool = False
-    opens: Chooser = ""
+    opens: Picker = ""
     letters: str = ""
 
 
@@ -40,10 +40,10 @@ def toolbar_size(text: int) -> Size:
 
 
 def toolbar(
-    preset: Preset, viewport: Viewport, visitor: Visitor, lit: set[str], space: Space, highest: int
-) -> tuple[list[Card], list[Target]]:
+    preset: Preset, viewport: Viewport, ui_state: UiState, lit: set[str], space: FreeSpace, highest: int
+) -> tuple[list[Card], list[HitArea]]:
     """A column, or a row where that fits or covers less. `lit` has `menu` in a game, and what is showing."""
-    tools = list(_tools(preset, viewport, visitor, lit))
+    tools = list(_tools(preset, viewport, ui_state, lit))
     side = round(_SIDE * viewport.text)
     while True:
         pitch = round(side * _PITCH)
@@ -63,27 +63,27 @@ def toolbar(
     targets = []
     for number, tool in enumerate(tools):
         cell = (rect[0] + pitch * number * across, rect[1] + pitch * number * (not across), pitch, pitch)
-        is_lit = tool.lit or tool.name in visitor.pressed
-        is_open = bool(tool.opens) and tool.opens == visitor.chooser
+        is_lit = tool.lit or tool.name in ui_state.pressed
+        is_open = bool(tool.opens) and tool.opens == ui_state.picker
         cards.append(round_button("close" if is_open else tool.name, cell, side, is_lit, viewport.theme, tool.letters))
         control, value = ("command", "pause") if tool.name == "pause" else ("" if tool.opens else tool.name, None)
-        targets.append(Target(tool.name, cell, control, value, chooser="" if is_open else tool.opens))
+        targets.append(HitArea(tool.name, cell, control, value, picker="" if is_open else tool.opens))
     return cards, targets
 
 
-def _tools(preset: Preset, viewport: Viewport, visitor: Visitor, lit: set[str]) -> Iterator[_Tool]:
+def _tools(preset: Preset, viewport: Viewport, ui_state: UiState, lit: set[str]) -> Iterator[_Tool]:
     """Those that only some presets have come last, so that the others stay where they are."""
-    wording = viewport.wording
-    if len(visitor.exhibits) > 1:
-        yield _Tool("exhibits", visitor.chooser == "exhibits", "exhibits")
+    translator = viewport.translator
+    if len(ui_state.exhibits) > 1:
+        yield _Tool("exhibits", ui_state.picker == "exhibits", "exhibits")
         yield _Tool("previous")
         yield _Tool("next")
-    if len(wording.languages) > 1:
-        opens: Chooser = "languages" if len(wording.languages) > 2 else ""
-        yield _Tool("language", visitor.chooser == "languages", opens, wording.language.base.upper())
+    if len(translator.languages) > 1:
+        opens: Picker = "languages" if len(translator.languages) > 2 else ""
+        yield _Tool("language", ui_state.picker == "languages", opens, translator.language.base.upper())
     yield _Tool("reset")
-    if visitor.paused is not None:
-        yield _Tool("pause", visitor.paused)
+    if ui_state.paused is not None:
+        yield _Tool("pause", ui_state.paused)
     if "menu" in lit:
         yield _Tool("menu", lit=True)
     if preset.guide:
@@ -100,7 +100,7 @@ def round_button(name: str, cell: Rect, side: int, lit: bool, theme: Theme, lett
     image.paste((*face, 255), (edge, edge), rounded((side - 2 * edge,) * 2, side))
     if letters and name != "close":
         _stamp(image, icon(name, round(side * 0.46)), ink, 0.33)
-        _stamp(image, Lettering(round(side * 0.29), bold=True).piece(letters, ink).mask, ink, 0.72)
+        _stamp(image, TextStyle(round(side * 0.29), bold=True).piece(letters, ink).mask, ink, 0.72)
     else:
         _stamp(image, icon(name, round(side * 0.66)), ink, 0.5)
     return Card(image, (cell[0] + (cell[2] - side) // 2, cell[1] + (cell[3] - side) // 2))

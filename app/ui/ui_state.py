@@ -10,7 +10,7 @@ from app.drawing.geometry import Rect
 from app.events import Place
 from app.shows.guide import Challenge
 
-Chooser = Literal["", "exhibits", "languages"]
+Picker = Literal["", "exhibits", "languages"]
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Exhibit:
 
 
 @dataclass(frozen=True)
-class Visitor:
+class UiState:
     touching: bool = False
     """Whether the on-screen controls are showing."""
     hinting: bool = False
@@ -30,7 +30,7 @@ class Visitor:
     """The name of each control that is connected."""
     reach: float = 1
     """The share of the display's height, from its foot, within which everything to touch stands."""
-    chooser: Chooser = ""
+    picker: Picker = ""
     page: int = 0
     """Counted from the one at which the chooser opens."""
     pressed: frozenset[str] = frozenset()
@@ -42,7 +42,7 @@ class Visitor:
 
 
 @dataclass(frozen=True)
-class Progress:
+class ChallengeProgress:
     """In a challenge."""
 
     challenge: Challenge
@@ -59,7 +59,7 @@ class Progress:
 
 
 @dataclass(frozen=True)
-class Target:
+class HitArea:
     """A part of the display that takes a touch in place of the scene."""
 
     name: str
@@ -69,6 +69,6 @@ class Target:
     """With none, it is a button that goes down and up."""
     track: tuple[int, int] | None = None
     """A slider's ends."""
-    chooser: Chooser | None = None
+    picker: Picker | None = None
     """Which is open after it."""
     page: int = 0

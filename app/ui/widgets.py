@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw
 from app.config.images import read_image
 from app.drawing.geometry import Size, letterbox
 from app.drawing.palettes import Colour
-from app.drawing.text import Lettering, Line
+from app.drawing.text import Line, TextStyle
 from app.drawing.theme import Theme
 
 _FINE = 4
@@ -37,7 +37,7 @@ def panel(size: Size, radius: int, colour: Colour) -> Image.Image:
     return image
 
 
-def on_panel(lines: Sequence[Line], lettering: Lettering, theme: Theme, centred: bool = False) -> Image.Image:
+def on_panel(lines: Sequence[Line], lettering: TextStyle, theme: Theme, centred: bool = False) -> Image.Image:
     words = lettering.block(lines, theme.panel, centred=centred)
     across, down = round(lettering.size * 0.7), round(lettering.size * 0.3)
     image = panel((words.width + 2 * across, words.height + 2 * down), lettering.size // 2, theme.panel)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from compute.beads.forces import MOST_FINGERS, SUBSTEPS, Forces, Stirrer
 from compute.beads.walls import Pieces, Walls
-from compute.boids.grid import ROW, Grid, over, rows
+from compute.boids.grid import ROW, SpatialGrid, over, rows
 from compute.dispatch_config import groups
 from compute.gpu import Gpu
 from compute.programs import Kernel
@@ -44,7 +44,7 @@ class Beads:
         """A bead's colour << 24 | its number."""
         self._old_slots = rows(gpu, count, 1)
         self._scratch = rows(gpu, count, 1)
-        self._grid = Grid(gpu, _SORT_SIDE, (groups(world[0], _SORT_SIDE), groups(world[1], _SORT_SIDE)))
+        self._grid = SpatialGrid(gpu, _SORT_SIDE, (groups(world[0], _SORT_SIDE), groups(world[1], _SORT_SIDE)))
         self._stamp = 0
 
     def warm_up(self) -> None:

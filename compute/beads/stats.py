@@ -5,20 +5,20 @@ from dataclasses import dataclass
 from compute.beads.beads import HERE, Beads
 from compute.beads.forces import NOWHERE
 from compute.boids.grid import over
-from compute.counters import Tally
+from compute.counters import Counters
 from compute.dispatch_config import groups
 from compute.gpu import Gpu
 
 MOST_BARS = 64
 ENERGY_UNIT = 2.0**-12
-"""Of `Counts.energy`, in the squares of diameters a step."""
+"""Of `BeadStats.energy`, in the squares of diameters a step."""
 _FIRST_BAR = 7
 _STRIPES = 64
 _RUN = 8
 
 
 @dataclass(frozen=True)
-class Questions:
+class StatsQuery:
     """In fix15."""
 
     gate_line: int = 0
@@ -32,7 +32,7 @@ class Questions:
 
 
 @dataclass(frozen=True)
-class Counts:
+class BeadStats:
     above_gate: int
     moving: int
     """Faster than a 512th of a diameter a step."""
@@ -47,15 +47,15 @@ class Counts:
     bars: tuple[int, ...]
 
 
-class Census:
+class StatsCounter:
     """Asking does not wait for the GPU. Taking the answer a step or two later does not either."""
 
     def __init__(self, gpu: Gpu) -> None:
         self._gpu = gpu
-        self._tally = Tally(gpu, _FIRST_BAR + MOST_BARS, _STRIPES, lag=1)
+        self._tally = Counters(gpu, _FIRST_BAR + MOST_BARS, _STRIPES, lag=1)
         self._bars = 0
 
-    def ask(self, beads: Beads, questions: Questions) -> None:
+    def ask(self, beads: Beads, questions: StatsQuery) -> None:
         kernel = self._gpu.kernel(
             HERE / "census.comp", RUN=_RUN, STRIPES=_STRIPES, FIRST_BAR=_FIRST_BAR, MOST_BARS=MOST_BARS
         )
@@ -65,9 +65,9 @@ class Census:
         self._tally.end()
         self._bars = questions.bars
 
-    def answer(self) -> Counts:
+    def answer(self) -> BeadStats:
         """To the last question, once."""
         self._tally.settle()
         totals = [self._tally.take(counter) for counter in range(_FIRST_BAR + self._bars)]
         above_gate, moving, wall_knocks, bead_knocks, loudness, sides, energy, *bars = totals
-        return Counts(above_gate, moving, wall_knocks, bead_knocks, loudness, sides, energy, tuple(bars))
+        return BeadStats(above_gate, moving, wall_knocks, bead_knocks, loudness, sides, energy, tuple(bars))

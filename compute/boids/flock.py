@@ -8,9 +8,9 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
-from compute.boids.grid import HERE, ROW, Grid, layout, over, rows
+from compute.boids.grid import HERE, ROW, SpatialGrid, layout, over, rows
 from compute.boids.rules import MOST_SPEED, Obstacles, Rules, Threat
-from compute.counters import Tally
+from compute.counters import Counters
 from compute.dispatch_config import groups
 from compute.driver import GpuError
 from compute.fix15 import ONE
@@ -40,10 +40,10 @@ class Flock:
         self.image = rows(gpu, 0, 4)
         self._gpu = gpu
         self._carried: moderngl.Texture | None = None
-        self._crowds = Tally(gpu, _SIZES, lag=_LAG)
+        self._crowds = Counters(gpu, _SIZES, lag=_LAG)
         self._expected: deque[float] = deque([0], _LAG + 1)
         """Lately, the most boids in a square pixel round any one. It only divides the work."""
-        self._grid = Grid(gpu, *layout(rules))
+        self._grid = SpatialGrid(gpu, *layout(rules))
         self.resize(count, seed)
 
     @property
@@ -93,7 +93,7 @@ class Flock:
         if not self.count:
             return
         if layout(self.rules) != (self._grid.side, self._grid.cells):
-            self._grid = Grid(self._gpu, *layout(self.rules))
+            self._grid = SpatialGrid(self._gpu, *layout(self.rules))
         grid = self._grid
         shared = {"count": self.count, "cells": grid.cells, "cell_side": grid.side}
         grid.sort(self.count, self.image, self._sorted, self._owners, self._ranks)

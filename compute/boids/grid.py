@@ -31,7 +31,7 @@ def layout(rules: Rules) -> tuple[int, tuple[int, int]]:
     return side, (groups(rules.width, side), groups(rules.height, side))
 
 
-class Grid:
+class SpatialGrid:
     def __init__(self, gpu: Gpu, side: int, cells: tuple[int, int]) -> None:
         self.side = side
         self.cells = cells

@@ -10,7 +10,7 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
-from compute.counters import Tally
+from compute.counters import Counters
 from compute.dispatch_config import groups
 from compute.galton.board import Board
 from compute.galton.storage import BALLS_PER_BANK, WIDTH, Banks
@@ -79,7 +79,7 @@ class Balls:
         self._unheard: deque[Pending[NDArray[np.uint8]]] = deque()
         self._lag = lag
         self._seed = mix(seed)
-        self._tally = Tally(gpu, _COUNTERS, _STRIPES, lag)
+        self._tally = Counters(gpu, _COUNTERS, _STRIPES, lag)
 
     @property
     def landings(self) -> list[int]:
@@ -167,7 +167,7 @@ class Balls:
                 self._dispatch(step + done, batch, last_plot)
             self._tally.end()
 
-    def expose(self, step: int, steps: int, plot: Plot) -> None:
+    def render_frame(self, step: int, steps: int, plot: Plot) -> None:
         """Add to a density where the balls will be at each of the coming `steps`, and leave them where they are."""
         kernel = self._gpu.kernel(HERE / "expose.comp", RULE=self._rule)
         uniforms = self._uniforms(step) | plot.bind()

@@ -17,7 +17,7 @@ def rows_of(kept: Heights, steps: range) -> Heights:
     return kept[np.array(steps, np.int64) % KEPT_STEPS]
 
 
-class Traces:
+class ProbeBuffer:
     def __init__(self, gpu: Gpu) -> None:
         self._gpu = gpu
         self.image = gpu.image((MOST_PROBES, KEPT_STEPS), 1, "i4")

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from compute.beads.beads import Beads
 from compute.beads.forces import Forces, Shaker, Stirrer
-from compute.beads.stats import Census, Questions
+from compute.beads.stats import StatsCounter, StatsQuery
 from compute.beads.walls import Line, Pieces, outline, pieces_of
 from compute.fix15 import ONE
 from compute.gpu import Gpu
@@ -60,12 +60,12 @@ class BeadCase:
         return [alone, stirred, alone]
 
     @property
-    def questions(self) -> Questions:
-        return Questions(3 * ONE, 2 * ONE, ONE // 2 if self.elastic else 3 * ONE, 7, self.elastic, 4 * ONE)
+    def questions(self) -> StatsQuery:
+        return StatsQuery(3 * ONE, 2 * ONE, ONE // 2 if self.elastic else 3 * ONE, 7, self.elastic, 4 * ONE)
 
     def run(self, gpu: Gpu) -> list[ArrayLike]:
         beads = Beads(gpu, self.count, self.world, self.walls, self.elastic)
-        census = Census(gpu)
+        census = StatsCounter(gpu)
         beads.walls.move(self.peg)
         with gpu.planned(most_bead_substeps=1 << 10):
             beads.write(self.motions)

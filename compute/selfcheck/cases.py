@@ -18,7 +18,7 @@ from compute.galton.balls import Balls, Plot, Projection
 from compute.galton.board import Board
 from compute.gpu import Gpu
 from compute.pond.medium import Medium, medium
-from compute.pond.probe_buffer import Traces
+from compute.pond.probe_buffer import ProbeBuffer
 from compute.pond.water import HIGHEST, Shape, Water
 from compute.readback import read_image
 from compute.selfcheck.beads import BeadCase
@@ -60,7 +60,7 @@ class BallCase:
             balls.advance(unseen, first, Plot("centres", centres, projection), traced=True)
             balls.listener = order.extend
             balls.advance(unseen + first, second, Plot("density", density, projection))
-            balls.expose(sum(self.stretches), self.exposure, Plot("density", density, projection))
+            balls.render_frame(sum(self.stretches), self.exposure, Plot("density", density, projection))
         path = np.frombuffer(balls.path.read(), np.int32)
         marked = np.frombuffer(centres.read(), np.uint8) > 0
         return [
@@ -122,7 +122,7 @@ class WaveCase:
                 water.push((2, 5), (self.size[0] - 2, 5), 0.25, 4, tapered=True)
             water.update(self.updates)
             water.average(self.updates_a_radian)
-        traces = Traces(gpu)
+        traces = ProbeBuffer(gpu)
         traces.note(water, self.probes, 3)
         return [
             *(water.read(image) for image in water.images.values()),

@@ -4,12 +4,12 @@ from collections.abc import Callable, Generator
 from typing import TypeVar
 
 T = TypeVar("T")
-Pieces = Generator[None, None, T]
+Task = Generator[None, None, T]
 
 _TIMINGS = 5
 
 
-def at_once(pieces: Pieces[T]) -> T:
+def run_to_end(pieces: Task[T]) -> T:
     try:
         while True:
             next(pieces)
@@ -18,7 +18,7 @@ def at_once(pieces: Pieces[T]) -> T:
         return result
 
 
-def timings(timed: Callable[[], float]) -> Pieces[list[float]]:
+def timings(timed: Callable[[], float]) -> Task[list[float]]:
     """A few, each in a piece of its own."""
     seconds = []
     for _ in range(_TIMINGS):

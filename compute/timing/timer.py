@@ -6,14 +6,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from compute.gpu import Gpu
-from compute.timing.tasks import at_once, timings
+from compute.timing.tasks import run_to_end, timings
 
 _LEAST_SAMPLES = 3
 _SHORTEST_SAMPLE = 0.002
 
 
 @dataclass(frozen=True)
-class Clock:
+class GpuTimer:
     gpu: Gpu
     budget: float = 0
     """Seconds that `typical` spends on each figure."""
@@ -28,7 +28,7 @@ class Clock:
 
     def quickest(self, work: Callable[[], object]) -> float:
         """The best of a few. Compiling, page faults and other programs only ever add time."""
-        return min(at_once(timings(lambda: self.once(work))))
+        return min(run_to_end(timings(lambda: self.once(work))))
 
     def typical(self, work: Callable[[], object]) -> float:
         """The median. The first call only compiles, and short work is repeated to hide the wait for the GPU."""

@@ -6,12 +6,12 @@ from functools import partial
 
 import moderngl
 
-from compute.dispatch_config import Division, Plan, first_plan
+from compute.dispatch_config import DispatchConfig, Division, first_plan
 from compute.driver import GpuError
 from compute.gpu import Gpu
 from compute.selfcheck import first_wrong
-from compute.timing.timer import Clock
-from compute.timing.workloads import BEADS, BOIDS, RP2350_BALLS, WAVES, Kind, Workload
+from compute.timing.timer import GpuTimer
+from compute.timing.workloads import BEADS, BOIDS, RP2350_BALLS, WAVES, Workload, WorkloadKind
 
 _SECONDS_A_STEP = 0.001
 """Short, so that some samples fit between the frames of a window that shares the GPU."""
@@ -23,7 +23,7 @@ _NEIGHBOURS_A_BOID = 72  # nine cells of 20x20 pixels, at 50 pixels a boid
 
 @dataclass(frozen=True)
 class _Job:
-    kind: Kind
+    kind: WorkloadKind
     batches: tuple[int, ...]
     """Steps at once: a frame's, and more, as in `render`."""
     most: int
@@ -38,7 +38,7 @@ _JOBS = {
 
 
 @dataclass
-class Trial:
+class TuningTrial:
     kernels: str
     division: str
     size: int
@@ -49,7 +49,7 @@ class Trial:
     chosen: bool = False
 
 
-def tune(gpu: Gpu) -> list[Trial]:
+def tune(gpu: Gpu) -> list[TuningTrial]:
     """The GPU must have passed the self-check. Its plan is left as it was."""
     trials = []
     for kernels, divisions in gpu.candidates.items():
@@ -61,7 +61,7 @@ def tune(gpu: Gpu) -> list[Trial]:
     return trials
 
 
-def plan_from(gpu: Gpu, trials: list[Trial]) -> Plan:
+def plan_from(gpu: Gpu, trials: list[TuningTrial]) -> DispatchConfig:
     chosen = {trial.kernels: trial for trial in trials if trial.chosen}
     divisions = {
         kernels: next(division for division in gpu.candidates[kernels] if str(division) == trial.division)
@@ -77,7 +77,7 @@ def plan_from(gpu: Gpu, trials: list[Trial]) -> Plan:
     )
 
 
-def _sized(clock: Clock, job: _Job) -> tuple[Workload, int]:
+def _sized(clock: GpuTimer, job: _Job) -> tuple[Workload, int]:
     """As large as a scene would be on this GPU, since a division that suits a small case may not suit that."""
     size = job.kind.sizes[0]
     workload = job.kind.build(clock.gpu, size)
@@ -91,9 +91,9 @@ def _sized(clock: Clock, job: _Job) -> tuple[Workload, int]:
     return workload, size
 
 
-def _timed(gpu: Gpu, kernels: str, divisions: tuple[Division, ...]) -> list[Trial]:
+def _timed(gpu: Gpu, kernels: str, divisions: tuple[Division, ...]) -> list[TuningTrial]:
     """Candidates take turns, and each keeps its best time, so that whatever else is running falls on all alike."""
-    clock = Clock(gpu)
+    clock = GpuTimer(gpu)
     job = _JOBS[kernels]
     workload, size = _sized(clock, job)
     best = {division: dict.fromkeys(job.batches, math.inf) for division in divisions}
@@ -112,10 +112,10 @@ def _timed(gpu: Gpu, kernels: str, divisions: tuple[Division, ...]) -> list[Tria
     def rate(times: dict[int, float]) -> float:
         return math.pow(math.prod(size * steps / seconds for steps, seconds in times.items()), 1 / len(times))
 
-    return [Trial(kernels, str(division), size, rate(best[division])) for division in divisions]
+    return [TuningTrial(kernels, str(division), size, rate(best[division])) for division in divisions]
 
 
-def _choose(gpu: Gpu, trials: list[Trial], divisions: tuple[Division, ...]) -> None:
+def _choose(gpu: Gpu, trials: list[TuningTrial], divisions: tuple[Division, ...]) -> None:
     """A kernel that a driver drops takes no time at all, so the fastest is not to be trusted until it is checked."""
     usual = trials[0]
     usual.passed = True

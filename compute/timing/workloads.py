@@ -16,7 +16,7 @@ from compute.beads.forces import Forces
 from compute.beads.walls import outline, pieces_of
 from compute.boids.flock import Flock
 from compute.boids.rules import Rules
-from compute.dispatch_config import BallDivision, WaveDivision
+from compute.dispatch_config import BallConfig, WaveConfig
 from compute.fix15 import ONE
 from compute.galton.balls import Balls
 from compute.galton.board import Board
@@ -55,7 +55,7 @@ class _Balls(Workload):
 
     def check(self, steps: int) -> bool:
         self.advance(steps)
-        with self._gpu.planned(balls=BallDivision(32, 1, run=1, paired=False)):
+        with self._gpu.planned(balls=BallConfig(32, 1, run=1, paired=False)):
             for step in range(self._step):
                 self._sample.advance(step, 1)
         self._balls.settle()
@@ -88,7 +88,7 @@ class _Wave(Workload):
         corner.set_medium(self._medium[:side, :side])
         corner.write(corner.now, water.read(water.now)[:side, :side])
         corner.write(corner.before, water.read(water.before)[:side, :side])
-        with self._gpu.planned(waves=WaveDivision(1, span=3, group=8, sharing=False, rows=64, busy=64)):
+        with self._gpu.planned(waves=WaveConfig(1, span=3, group=8, sharing=False, rows=64, busy=64)):
             corner.update(steps)
         self.advance(steps)
         got, expected = (grid.read(grid.now)[: side - steps, : side - steps] for grid in (water, corner))
@@ -162,7 +162,7 @@ class Heap(Workload):
 
 
 @dataclass(frozen=True)
-class Kind:
+class WorkloadKind:
     name: str
     build: Callable[[Gpu, int], Workload]
     sizes: tuple[int, ...]
@@ -172,14 +172,14 @@ class Kind:
     """Bytes that a plain kernel reads and writes for an item's step."""
 
 
-def _balls(board: Board) -> Kind:
+def _balls(board: Board) -> WorkloadKind:
     sizes = tuple(10**power for power in range(4, 9))
-    return Kind(f"{board.rule} balls", partial(_Balls, board=board), sizes, (1, 64), 32)
+    return WorkloadKind(f"{board.rule} balls", partial(_Balls, board=board), sizes, (1, 64), 32)
 
 
 RP2040_BALLS = _balls(Board("rp2040", 16, 0.75, 0.5))
 RP2350_BALLS = _balls(Board("rp2350", 16, 0.37, 0.3))
-WAVES = Kind("wave cells", _Wave, (205**2, 648**2, 2048**2, 8192**2), (1, 32), 12)
-BOIDS = Kind("boids", _Boids, tuple(10**power for power in range(3, 8)), (1,), 32)
-BEADS = Kind("bead substeps", Heap, (4_000, 40_000, 400_000, 4_000_000), (8,), 32)
+WAVES = WorkloadKind("wave cells", _Wave, (205**2, 648**2, 2048**2, 8192**2), (1, 32), 12)
+BOIDS = WorkloadKind("boids", _Boids, tuple(10**power for power in range(3, 8)), (1,), 32)
+BEADS = WorkloadKind("bead substeps", Heap, (4_000, 40_000, 400_000, 4_000_000), (8,), 32)
 KINDS = (RP2040_BALLS, RP2350_BALLS, WAVES, BOIDS, BEADS)

@@ -20,7 +20,7 @@ _CALM_SAMPLES = 50
 _FULL_TILT_G = 0.7
 
 
-class Steady:
+class HysteresisFilter:
     """Follows a moving signal one way at a time. To start or to turn back, the signal must move by over `band`.
 
     Noise within the band therefore never shows, and a real movement shows in the sample that makes it.
@@ -63,9 +63,9 @@ class Steady:
         return False
 
 
-class Pot:
+class PotFilter:
     def __init__(self) -> None:
-        self._steady = Steady(_POT_BAND)
+        self._steady = HysteresisFilter(_POT_BAND)
         self._position: float | None = None
         self._last = POT_TOP // 2
         self._wraps = deque([-math.inf] * 4, 4)
@@ -77,7 +77,7 @@ class Pot:
         self._last = raw
         from_end = min(raw, POT_TOP - raw)
         if from_end <= _POT_BAND and now - self._wraps[0] < 5:
-            self._steady = Steady(_POT_BAND)  # an endless pot left on its seam flickers between the two ends
+            self._steady = HysteresisFilter(_POT_BAND)  # an endless pot left on its seam flickers between the two ends
             self._steady.moved(raw, now)
         self._steady.band = max(_POT_BAND, noise)
         moved = self._steady.moved(raw, now, exact=from_end <= _POT_END)
@@ -88,7 +88,7 @@ class Pot:
         return float(position) if moved and position != before else None
 
 
-class Noise:
+class NoiseEstimate:
     """How far a signal strays by itself. No hand turns back at every sample, so that is what is measured."""
 
     def __init__(self) -> None:
@@ -106,7 +106,7 @@ class Noise:
         return 4 * heapq.nlargest(2, self._zigzags)[1]
 
 
-class Count:
+class EncoderFilter:
     """An encoder's running count, as clicks. The first only says where it stands."""
 
     def __init__(self) -> None:
@@ -126,9 +126,9 @@ class Count:
         return 0 if restarted else count - before
 
 
-class Tilt:
+class TiltFilter:
     def __init__(self) -> None:
-        self._steady = Steady(0.04, drift=1 / 2000)
+        self._steady = HysteresisFilter(0.04, drift=1 / 2000)
         self._smooth: float | None = None
         self._tilt: float | None = None
 
@@ -145,7 +145,7 @@ class Tilt:
         return self._tilt if self._tilt != before else None
 
 
-class Flick:
+class FlickDetector:
     """A snap has a peak as it starts, another as it stops, and rings afterwards. Only the first counts.
 
     Its time is counted in samples, since they reach the host in bursts.

@@ -5,9 +5,9 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
-from hw_bridge.boards.filters import POT_TOP, Count, Noise, Pot
+from hw_bridge.boards.filters import POT_TOP, EncoderFilter, NoiseEstimate, PotFilter
 from hw_bridge.controls import BUTTONS, controls_of
-from hw_bridge.readings import Buttons, Reading
+from hw_bridge.readings import ButtonStates, Reading
 
 _TEN_BITS = 1023
 _SIGHTINGS = 3
@@ -25,8 +25,8 @@ _CONTROL = re.compile("|".join((*controls_of("knob", "tilt", "encoder", "button"
 
 @dataclass
 class _Knob:
-    pot: Pot = field(default_factory=Pot)
-    noise: Noise = field(default_factory=Noise)
+    pot: PotFilter = field(default_factory=PotFilter)
+    noise: NoiseEstimate = field(default_factory=NoiseEstimate)
     over_ten_bits: int = 0
     """Samples in a row."""
     last: float | None = None
@@ -53,10 +53,10 @@ class _Knob:
         return knob
 
 
-class Values:
+class PlotterFormat:
     """With no `top`, a board has 10 bits until it shows that it has 12."""
 
-    def __init__(self, buttons: Buttons, top: float | None) -> None:
+    def __init__(self, buttons: ButtonStates, top: float | None) -> None:
         self.top = top or _TEN_BITS
         self.controls: dict[str, str] = {}
         """For each value's name or place."""
@@ -71,7 +71,7 @@ class Values:
 
     def forget(self) -> None:
         self._knobs: dict[str, _Knob] = {}
-        self._count = Count()
+        self._count = EncoderFilter()
         self._buttons_seen_up: set[str] = set()
 
     def read(self, line: bytes, now: float) -> list[Reading] | None:

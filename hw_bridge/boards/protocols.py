@@ -7,10 +7,10 @@ from functools import reduce
 from operator import xor
 
 from hw_bridge.boards.baud import is_text
-from hw_bridge.boards.filters import POT_TOP, Count, Flick, Pot, Tilt
-from hw_bridge.boards.plotter_format import Values
+from hw_bridge.boards.filters import POT_TOP, EncoderFilter, FlickDetector, PotFilter, TiltFilter
+from hw_bridge.boards.plotter_format import PlotterFormat
 from hw_bridge.controls import BUTTONS
-from hw_bridge.readings import Buttons, Reading
+from hw_bridge.readings import ButtonStates, Reading
 
 PROTOCOL = 1
 _LONGEST_LINE = 96
@@ -35,8 +35,8 @@ class Format:
         """A sample of what the board says, if it has spoken and none of that has been understood."""
         self._axis = "xyz".index(tilt_axis[-1])
         self._sign = -1 if tilt_axis.startswith("-") else 1
-        self._buttons = Buttons()
-        self._values = Values(self._buttons, top)
+        self._buttons = ButtonStates()
+        self._values = PlotterFormat(self._buttons, top)
         self.forget()
 
     def feed(self, data: bytes, now: float) -> list[Reading]:
@@ -109,10 +109,10 @@ class Lines(Format):
 
     def forget(self) -> list[Reading]:
         self._fragment = b""
-        self._pots = {b"1": Pot(), b"2": Pot()}
-        self._tilt = Tilt()
-        self._flick = Flick()
-        self._count = Count()
+        self._pots = {b"1": PotFilter(), b"2": PotFilter()}
+        self._tilt = TiltFilter()
+        self._flick = FlickDetector()
+        self._count = EncoderFilter()
         self._values.forget()
         return super().forget()
 

@@ -57,7 +57,7 @@ def explain(error: Exception, path: str) -> str:
     return f"The port failed ({error}). Check that it is a serial port, and its cable."
 
 
-class Board:
+class SerialPort:
     """One port. Unless it was `named`, it counts for nothing, and is never written to, until it says hello."""
 
     def __init__(
@@ -166,7 +166,7 @@ class Board:
             self._report("state", self.name, *state)
 
 
-class Boards:
+class SerialPorts:
     """The named ports, or else every MicroPython Pico. No other port is ever opened."""
 
     def __init__(
@@ -206,8 +206,8 @@ class Boards:
         for path in list(self._boards):
             self._drop(path)
 
-    def _make(self, path: str, baud: int | None = None) -> Board:
-        return Board(path, baud, self._named, self._make_format, self._report)
+    def _make(self, path: str, baud: int | None = None) -> SerialPort:
+        return SerialPort(path, baud, self._named, self._make_format, self._report)
 
     def _drop(self, path: str) -> None:
         board = self._boards.pop(path)
@@ -215,7 +215,7 @@ class Boards:
         board.thread.join()
 
     @staticmethod
-    def _follow(board: Board, usb_serials: dict[str, str | None]) -> None:
+    def _follow(board: SerialPort, usb_serials: dict[str, str | None]) -> None:
         """A board that comes back as ttyACM1 is still the one that was named as ttyACM0."""
         moved = [path for path, number in usb_serials.items() if number and number == board.usb_serial]
         here = board.name if board.name in usb_serials else os.path.realpath(board.name)
@@ -225,7 +225,7 @@ class Boards:
 
 
 def _serve() -> None:
-    boards = Boards(**worker.begin(), report=worker.report)
+    boards = SerialPorts(**worker.begin(), report=worker.report)
 
     def keep_scanning() -> None:
         while True:

@@ -1,7 +1,7 @@
 """A controller with no profile: its knobs and buttons take up the controls in the order that they are touched."""
 
 from hw_bridge.midi.decoding import Message
-from hw_bridge.midi.message_filter import Asides, may_be_mpe
+from hw_bridge.midi.message_filter import MessageFilter, may_be_mpe
 from hw_bridge.midi.profile import Binding
 
 _KNOBS = ("knob1", "knob2", *["bank"] * 62)
@@ -13,12 +13,12 @@ _AMBIGUOUS = (0, 1, 63, 65)
 _PAIR_SECONDS = 0.005
 
 
-class Guesses:
+class AutoMap:
     """Only positions, presses and NRPNs are guessed. A CC that sends clicks or half of a pair needs a profile."""
 
     def __init__(self) -> None:
         self.bindings: dict[tuple[str, int | None, int], Binding] = {}
-        self._asides = Asides()
+        self._asides = MessageFilter()
         self._knobs = 0
         self._buttons = 0
         self._fine_halves: set[tuple[int, int]] = set()
@@ -34,10 +34,10 @@ class Guesses:
             follows_coarse_half = last_channel == channel and last_number == number - 32 and number < 64
             if follows_coarse_half and now - last_time < _PAIR_SECONDS:
                 self._fine_halves.add((channel, number))  # as a knob of its own it would race round and round
-        is_aside = self._asides.is_aside(message, now)
+        is_filtered = self._asides.is_filtered(message, now)
         own_channel = None if kind == "note" and may_be_mpe(channel) else channel
         known = self.bindings.get((kind, own_channel, number))
-        if is_aside or (keys and kind == "note"):
+        if is_filtered or (keys and kind == "note"):
             return known
         turned = kind == "nrpn" or (kind == "cc" and value != 127 and value not in _AMBIGUOUS)
         if known and not (turned and known.control in _BUTTONS):

@@ -20,7 +20,7 @@ _EARLY_SECONDS = 0.009
 """Half a frame. A sixteenth that is due within this is given now, since the next frame would be further from it."""
 
 
-class Clock:
+class MidiClock:
     """Follows one port at a time: the last to say Start or Continue, or else the first that ticks.
 
     One that ticks with no Start is taken to be in mid-song.

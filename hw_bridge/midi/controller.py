@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from hw_bridge.midi.auto_map import Guesses
-from hw_bridge.midi.decoding import Element, Layout, Message
-from hw_bridge.midi.nrpn import Parameters
+from hw_bridge.midi.auto_map import AutoMap
+from hw_bridge.midi.decoding import ControlMap, Element, Message
+from hw_bridge.midi.nrpn import NrpnDecoder
 from hw_bridge.midi.profile import Lamp, Profile
 from hw_bridge.readings import Reading
 
@@ -15,15 +15,15 @@ Level = Callable[[str], float | None]
 class Controller:
     """Several `profiles` are modes or models that share a port name. The messages show which it is."""
 
-    def __init__(self, profiles: Sequence[Profile], guesses: Guesses) -> None:
+    def __init__(self, profiles: Sequence[Profile], guesses: AutoMap) -> None:
         self.messages = 0
         self.skipped = 0
         self.last: Message | None = None
         """The last message, with a parameter's parts put together."""
         binds_nrpns = any(binding.nrpn for profile in profiles for binding in profile.bindings)
-        self._parameters = Parameters() if binds_nrpns or not profiles else None  # others use those CCs as plain ones
+        self._parameters = NrpnDecoder() if binds_nrpns or not profiles else None  # others use those CCs as plain ones
         self._guesses = None if profiles else guesses
-        self._layouts = [Layout(profile) for profile in profiles or [Profile(ports=("any",), bindings=())]]
+        self._layouts = [ControlMap(profile) for profile in profiles or [Profile(ports=("any",), bindings=())]]
         self._layout = self._layouts[0] if len(self._layouts) == 1 else None
         self.title = " or ".join(profile.title for profile in profiles) or None
         self._channel = 1

@@ -125,7 +125,7 @@ class Element:
         return [Reading(self.control, position, "position")]
 
 
-class Layout:
+class ControlMap:
     """One controller's knobs and buttons, under a profile."""
 
     def __init__(self, profile: Profile) -> None:

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 import rtmidi
 
-from hw_bridge.midi.listeners import Listener
+from hw_bridge.midi.listeners import PortListener
 from hw_bridge.midi.port_names import OWN_CLIENT
 from hw_bridge.midi.rtmidi_ports import discard, new_input, port_names
 from hw_bridge.worker import Report
@@ -33,7 +33,7 @@ _SIGNATURES: dict[str, tuple[Any, list[Any]]] = {
 }
 
 
-class Input(NamedTuple):
+class JackInput(NamedTuple):
     client: Any
     name: bytes
     port: int
@@ -47,7 +47,7 @@ class Patchbay:
         self.server_stopped = threading.Event()
         """Nothing else shows it: a stopped server's ports are still listed."""
         self._outputs = outputs
-        self._idle: list[Input] = []
+        self._idle: list[JackInput] = []
         self._jack = ctypes.CDLL(rtmidi._rtmidi.__file__)  # reaches RtMidi's own libjack, which its wheel may bundle
         for call, signature in _SIGNATURES.items():
             function = getattr(self._jack, call)
@@ -58,7 +58,7 @@ class Patchbay:
         self._on_shutdown = _Callback(lambda _: self.server_stopped.set())
         self._jack.jack_on_shutdown(self._client, self._on_shutdown, None)
 
-    def take(self) -> Input:
+    def take(self) -> JackInput:
         """A new input is registered only when there are more controllers at once than ever before."""
         if self._idle:
             discard(self._idle[0].client)
@@ -67,16 +67,16 @@ class Patchbay:
         label = f"input {uuid.uuid4().hex[:8]}"  # JACK renames the client, and RtMidi does not say to what
         client.open_virtual_port(label)
         name = next(name for name in port_names(self._outputs) if name.endswith(label)).encode()
-        return Input(client, name, self._jack.jack_port_by_name(self._client, name))
+        return JackInput(client, name, self._jack.jack_port_by_name(self._client, name))
 
-    def give_back(self, ours: Input) -> None:
+    def give_back(self, ours: JackInput) -> None:
         self._jack.jack_port_disconnect(self._client, ours.port)
         self._idle.append(ours)
 
-    def is_connected(self, source: str, ours: Input) -> bool:
+    def is_connected(self, source: str, ours: JackInput) -> bool:
         return bool(self._jack.jack_port_connected_to(ours.port, source.encode()))
 
-    def connect(self, source: str, ours: Input) -> bool:
+    def connect(self, source: str, ours: JackInput) -> bool:
         """The connection takes effect with the server's next cycle."""
         return self._jack.jack_connect(self._client, source.encode(), ours.name) in (0, errno.EEXIST)
 
@@ -86,7 +86,7 @@ class Patchbay:
         self._jack.jack_client_close(self._client)
 
 
-class JackListener(Listener):
+class JackListener(PortListener):
     def __init__(self, name: str, patchbay: Patchbay, report: Report) -> None:
         self._patchbay = patchbay
         self._input = patchbay.take()

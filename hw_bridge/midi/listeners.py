@@ -14,7 +14,7 @@ from hw_bridge.midi.rtmidi_ports import discard, new_input, open_named
 from hw_bridge.worker import Report
 
 
-class Listener(ABC):
+class PortListener(ABC):
     def __init__(self, name: str, client: Any, report: Report) -> None:
         self._name = name
         self._client = client
@@ -46,7 +46,7 @@ class Listener(ABC):
             self._report("state", self._name, connected)
 
 
-class SpareListener(Listener):
+class SpareListener(PortListener):
     """For ALSA and Windows, where RtMidi gives no sign that a connection has gone.
 
     While the port is quiet a spare connection is made now and then. If the old one has still heard nothing by the next

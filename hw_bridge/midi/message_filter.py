@@ -22,7 +22,7 @@ def may_be_mpe(channel: int) -> bool:
     return channel > 1
 
 
-class Asides:
+class MessageFilter:
     def __init__(self) -> None:
         self.expressive: set[int] = set()
         """The channels on which a note has come with expression."""
@@ -30,7 +30,7 @@ class Asides:
         self._runs: dict[tuple[str, int, int], deque[tuple[float, int]]] = {}
         self._proven: set[tuple[str, int, int]] = set()
 
-    def is_aside(self, message: Message, now: float) -> bool:
+    def is_filtered(self, message: Message, now: float) -> bool:
         """It must be shown every message."""
         kind, channel, number, _ = message
         if kind == "program":

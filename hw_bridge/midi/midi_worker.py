@@ -18,7 +18,7 @@ import rtmidi
 
 from hw_bridge import worker
 from hw_bridge.midi.jack import JackListener, Patchbay
-from hw_bridge.midi.listeners import Listener, SpareListener
+from hw_bridge.midi.listeners import PortListener, SpareListener
 from hw_bridge.midi.port_names import OWN_CLIENT
 from hw_bridge.midi.rtmidi_ports import open_named, port_names
 
@@ -40,7 +40,7 @@ class Ports:
         self._outputs = rtmidi.MidiOut(self._api, OWN_CLIENT)
         self._scan_seconds = scan_seconds
         self._listed: tuple[list[str], ...] = ()
-        self._listeners: dict[str, Listener] = {}
+        self._listeners: dict[str, PortListener] = {}
         self._senders: dict[str, Any] = {}
         self._sounding: dict[tuple[str, int, int], float] = {}
         """When each note ends, by port, channel and number. Kept here, none hangs if the drawing process dies."""
@@ -80,7 +80,7 @@ class Ports:
         for listener in self._listeners.values():
             listener.tend()
 
-    def _listen(self, name: str) -> Listener:
+    def _listen(self, name: str) -> PortListener:
         if self._patchbay:
             return JackListener(name, self._patchbay, worker.report)
         return SpareListener(name, self._api, 6 * self._scan_seconds, worker.report)

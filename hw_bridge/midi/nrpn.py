@@ -26,7 +26,7 @@ def is_selector(message: Message) -> bool:
     return message.kind == "cc" and message.number in _SELECTORS
 
 
-class Parameters:
+class NrpnDecoder:
     """Those of one port."""
 
     def __init__(self) -> None:

@@ -10,7 +10,7 @@ from hw_bridge.midi.port_names import select
 _ECHO_SECONDS = 0.25
 
 
-class Synth:
+class MidiOutput:
     """`words` name it, and `request` reaches the MIDI worker."""
 
     def __init__(self, words: str, request: Callable[..., None]) -> None:

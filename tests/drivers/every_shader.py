@@ -8,8 +8,8 @@ from app.bench.sample_presets import sampled_names
 from app.drawing.output import OutputPass, OutputTransform
 from app.drawing.overlay import Card
 from app.drawing.scaler import Scaler
-from app.export.offscreen import Camera
-from app.gpu_setup.backends import Route
+from app.export.offscreen import OffscreenRenderer
+from app.gpu_setup.backends import Backend
 from app.gpu_setup.contexts import Context
 from app.pipeline import FramePipeline
 from app.session.session import Session
@@ -30,7 +30,7 @@ def announcing(compiled):
 
 def main():
     Gpu._compiled = announcing(Gpu._compiled)
-    gpu = Context(Route(windowed=False)).gpu
+    gpu = Context(Backend(windowed=False)).gpu
     crowd = CASES["boids"][-1]
     for kernels, divisions in gpu.candidates.items():
         for division in divisions:
@@ -42,16 +42,16 @@ def main():
         session = Session(gpu, preset)
         session.apply("attract", 1)
         session.advance(2, shown=True)
-        camera = Camera(session)
-        picture = camera.expose((700, 500), 1 / 60)
+        camera = OffscreenRenderer(session)
+        picture = camera.render_frame((700, 500), 1 / 60)
         session.advance(1, shown=True)  # an afterglow begins with the first picture
         session.apply("look", 1)
-        camera.expose((700, 500), 1 / 60)
+        camera.render_frame((700, 500), 1 / 60)
     # Only a large picture has lenses, and beads large enough for shadows.
-    Camera(Session(gpu, load_preset("beads"))).expose((1920, 1080))
+    OffscreenRenderer(Session(gpu, load_preset("beads"))).render_frame((1920, 1080))
     pipeline = FramePipeline(gpu)
-    pipeline.rehearse()
-    pipeline.crossfade.rehearse()
+    pipeline.precompile()
+    pipeline.crossfade.precompile()
     transform, card = OutputTransform((600, 800), 90), Card(Image.new("RGBA", (8, 8)), (0, 0))
     for crt in (False, True):
         upright = Scaler(gpu).draw(picture, transform.upright, (0, 0, 790, 600), [card], crt=crt)

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from app import controls
 from app.config.device_settings import DeviceSettings
 from app.errors import UserError
-from hw_bridge.gamepads import GAMEPAD_BUTTONS, Gamepad, Snapshot
+from hw_bridge.gamepads import GAMEPAD_BUTTONS, Gamepad, GamepadState
 
-REST = Snapshot([False] * 8, 0, 0, 0, (0, 0))
+REST = GamepadState([False] * 8, 0, 0, 0, (0, 0))
 
 
 def play(snapshots, rate=60, buttons=GAMEPAD_BUTTONS):
@@ -27,7 +27,7 @@ def test_worn_sticks_and_triggers_at_rest_give_nothing():
     rng = random.Random(1)
 
     def worn():
-        return Snapshot([False], *(rng.uniform(-0.3, 0.3) for _ in range(3)), (rng.uniform(0, 0.08), 0))
+        return GamepadState([False], *(rng.uniform(-0.3, 0.3) for _ in range(3)), (rng.uniform(0, 0.08), 0))
 
     assert play(worn() for _ in range(3000)) == []
 
@@ -66,10 +66,10 @@ def test_two_buttons_for_one_control_are_one_press_and_the_settings_can_reorder_
 
 AXES = st.floats(-1, 1)
 PULLS = st.floats(0, 1)
-SNAPSHOTS = st.builds(Snapshot, st.lists(st.booleans(), max_size=9), AXES, AXES, AXES, st.tuples(PULLS, PULLS))
+SNAPSHOTS = st.builds(GamepadState, st.lists(st.booleans(), max_size=9), AXES, AXES, AXES, st.tuples(PULLS, PULLS))
 
 
 @given(st.lists(SNAPSHOTS, max_size=20))
 def test_any_movements_give_valid_controls(snapshots):
     for control, value in play([REST, *snapshots]):
-        assert abs(value) <= 1.3 if control.startswith("knob") else controls.event_of(control, value)
+        assert abs(value) <= 1.3 if control.startswith("knob") else controls.parse_event(control, value)

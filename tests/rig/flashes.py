@@ -18,7 +18,7 @@ import numpy as np
 from PIL import Image
 from scipy.ndimage import uniform_filter
 
-from app.export.offscreen import Camera
+from app.export.offscreen import OffscreenRenderer
 
 MOST_AREA = 0.25
 _SWING, _BRIGHT, _MOST_FLASHES = 0.10, 0.80, 3
@@ -153,13 +153,13 @@ def _too_often(shares):
 
 def flashing_area(session, seconds, script=lambda step, rate: (), size=None, every_pixel=False):
     """Plays on, applying the controls that `script` gives for each step, and returns the meter's `worst`."""
-    meter, camera, rate = FlashMeter(every_pixel), Camera(session), session.scene.rate
+    meter, camera, rate = FlashMeter(every_pixel), OffscreenRenderer(session), session.scene.rate
     camera.size = size or camera.natural_size()
     for step in range(round(seconds * rate)):
         for control, value in script(step, rate):
             session.apply(control, value)
         session.advance(1, shown=True)
-        meter.add(np.asarray(camera.shoot(1 / rate)), 1 / rate)
+        meter.add(np.asarray(camera.to_image(1 / rate)), 1 / rate)
     return meter.worst
 
 

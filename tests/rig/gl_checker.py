@@ -9,7 +9,7 @@ import moderngl
 
 from app.drawing.geometry import intersection
 from compute.driver import Driver
-from compute.programs import Kernel, Pass, Sprites
+from compute.programs import Kernel, Pass, SpriteProgram
 
 # The least that OpenGL 4.3 allows a driver.
 MOST_GROUPS, MOST_THREADS, MOST_SIDE, MOST_BINDINGS, MOST_BLOCK_BYTES, MOST_COMPONENTS = (
@@ -82,7 +82,7 @@ class GlChecker(ExitStack):
             (moderngl.VertexArray, "render", self._draw),
         ):
             self._wrap(owner, name, before=before)
-        for kind, name in ((Kernel, "run"), (Pass, "draw"), (Sprites, "draw")):
+        for kind, name in ((Kernel, "run"), (Pass, "draw"), (SpriteProgram, "draw")):
             self._wrap(kind, name, before=lambda program, *_, **__: setattr(self, "_source", program.source))
         self._wrap(ctx, "texture", after=self._made_texture)
         self._wrap(ctx, "buffer", after=self._made_buffer)

@@ -10,12 +10,12 @@ from PIL import Image
 
 from app.controls import Input
 from app.drawing.output import OutputTransform
-from app.drawing.view import Frame
-from app.export.offscreen import Camera
+from app.drawing.view import FrameTiming
+from app.export.offscreen import OffscreenRenderer
 from app.shows.presets import load_preset
 from app.shows.show import load_show
-from app.ui.frame_options import Showing
-from app.ui.ui_state import Visitor
+from app.ui.frame_options import FrameOptions
+from app.ui.ui_state import UiState
 from tests.rig.pictures import PICTURES
 from tests.rig.playing import Playing
 from tests.rig.program import Running, pegpond, run_first
@@ -48,13 +48,13 @@ def install(prepares):
 
     pacer.Pacer.wait = wait
     pacer.Pacer.steps = lambda *_: STEPS_A_FRAME
-    pacer.Pacer.frame = Frame()
+    pacer.Pacer.frame = FrameTiming()
     pacer.Pacer.load = None
     terminal.Terminal.__init__ = lambda self: None
     terminal.Terminal.poll = lambda self, scene: [inputs.pop(0) for _ in range(len(inputs))]
-    notices.Overlays.notify = lambda self, text: None
-    ui_state_source.Hints.visitor = lambda self, show: Visitor()
-    windowed.WindowedMode.showing = lambda self, usual: usual
+    notices.Notices.notify = lambda self, text: None
+    ui_state_source.UiStateSource.ui_state = lambda self, show: UiState()
+    windowed.WindowedMode.frame_options = lambda self, usual: usual
     preloader.Preloader.progress = None
     if not prepares:
         preloader.Preloader.add = lambda *_: None
@@ -81,9 +81,9 @@ class Lockstep(Running):
         self._frames = 0
         upright = OutputTransform(SIZE, rotation).upright
         presets = load_show(self.show).presets
-        self._playing = Playing(gpu, presets, live=True, aspect_of=lambda each: Showing(each, upright).aspect)
+        self._playing = Playing(gpu, presets, live=True, aspect_of=lambda each: FrameOptions(each, upright).aspect)
         self.twin = self._playing.session
-        self._camera = Camera(self.twin, upright)
+        self._camera = OffscreenRenderer(self.twin, upright)
 
     def play(self, frames, *events):
         self.type(json.dumps([frames, *events]))
@@ -94,7 +94,7 @@ class Lockstep(Running):
     def _film(self, frames):
         for _ in range(frames):
             self.twin.advance(STEPS_A_FRAME, shown=True)
-            self.picture = self._camera.shoot(SECONDS_A_FRAME if self._frames else 0)
+            self.picture = self._camera.to_image(SECONDS_A_FRAME if self._frames else 0)
             self._frames += 1
 
         def has_caught_up():

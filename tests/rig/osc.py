@@ -5,7 +5,7 @@ import socket
 import struct
 import subprocess
 
-from app.osc.packets import Message, unpack
+from app.osc.packets import OscMessage, unpack
 
 
 def free_port():
@@ -27,7 +27,7 @@ def tuio_frame(number, places, source="table"):
     """`places` are by cursor."""
     sets = [["set", cursor, float(x), float(y), 0.0, 0.0, 0.0] for cursor, (x, y) in places.items()]
     lines = [["source", source], ["alive", *places], *sets, ["fseq", number]]
-    return bundle(*(Message("/tuio/2Dcur", line).packed() for line in lines))
+    return bundle(*(OscMessage("/tuio/2Dcur", line).packed() for line in lines))
 
 
 class ControlSystem:
@@ -45,7 +45,7 @@ class ControlSystem:
         self._socket.sendto(datagram, ("127.0.0.1", self.port))
 
     def say(self, address, *values):
-        self.send(Message(address, values).packed())
+        self.send(OscMessage(address, values).packed())
 
     def status(self):
         self.say("/pegpond/status")

@@ -6,19 +6,19 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from app.export.offscreen import Camera
+from app.export.offscreen import OffscreenRenderer
 
 PICTURES = Path(__file__).parents[1] / "pictures"
 
 
 def pixels(session, size=None):
     """The session's picture, as `[y, x, channel]`."""
-    return np.asarray(Camera(session, size).shoot())
+    return np.asarray(OffscreenRenderer(session, size).to_image())
 
 
 def assert_picture(session, name, slack=0, size=None):
     """`slack` is how far a channel may stray, for pictures that are shaded in floats."""
-    actual, path = Camera(session, size).shoot(), PICTURES / f"{name}.png"
+    actual, path = OffscreenRenderer(session, size).to_image(), PICTURES / f"{name}.png"
     if os.environ.get("UPDATE_PICTURES"):
         (actual.quantize(256, Image.Quantize.MAXCOVERAGE) if actual.getcolors(256) else actual).save(
             path, optimize=True

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from app.live.touch.contacts import Contact
-from app.live.touch.router import Router
+from app.live.touch.router import TouchRouter
 from app.pipeline import FramePipeline
 from app.session.playlist import Playlist
-from app.ui.frame_options import Showing
+from app.ui.frame_options import FrameOptions
 from app.ui.panel_content import hints_for
-from app.ui.ui_state import Exhibit, Visitor
+from app.ui.ui_state import Exhibit, UiState
 
 
 def point(session, number, phase, at):
@@ -28,11 +28,11 @@ def stroke(session, start, end, steps, number=1, lift=True):
 def visitor_of(show, connected=None, **more):
     controls = {control: name for control, name in show.controls.items() if connected is None or control in connected}
     more.setdefault("exhibits", tuple(Exhibit(preset.title, topic=preset.topic) for preset in show.presets))
-    return Visitor(controls=controls, reach=show.reach, **more)
+    return UiState(controls=controls, reach=show.reach, **more)
 
 
 def hints_in(session, show, connected=None):
-    return tuple(hints_for(session.scene, session.preset, show.wording(0), visitor_of(show, connected)).values())
+    return tuple(hints_for(session.scene, session.preset, show.translator(0), visitor_of(show, connected)).values())
 
 
 class Screen:
@@ -44,23 +44,23 @@ class Screen:
         self.playlist = Playlist(session, show.presets, place)
         self.display = display
         self.pipeline = FramePipeline(session.gpu)
-        self.router = Router(self.pipeline)
+        self.router = TouchRouter(self.pipeline)
         self._most_pixels = most_pixels
 
     def draw(self, **how):
         session, router = self.session, self.router
-        state = {"touching": True, "chooser": router.chooser, "page": router.page, "pressed": router.pressed}
-        showing = Showing(
+        state = {"touching": True, "chooser": router.picker, "page": router.page, "pressed": router.pressed}
+        frame_options = FrameOptions(
             session.preset,
             self.display,
-            replace(self.show.wording(self.playlist.place), code=session.language),
+            replace(self.show.translator(self.playlist.place), code=session.language),
             invitation="",
             most_pixels=self._most_pixels,
             visitor=visitor_of(self.show, place=self.playlist.place, **(state | how)),
-            explaining=session.explaining,
+            guide_open=session.guide_open,
             progress=session.progress,
         )
-        self.pipeline.draw(session.scene, showing)
+        self.pipeline.draw(session.scene, frame_options)
         return {target.name: target.rect for target in self.pipeline.targets}
 
     def picture(self, **how):

@@ -14,7 +14,7 @@ from typing import Any
 import psutil
 from pydantic import Field
 
-from app.config.files import folders, naming, write_text
+from app.config.files import os_errors_as_user_errors, user_dirs, write_text
 from app.config.schema import VERSION, Model
 from app.errors import UserError
 from app.session.open_preset import OpenPreset
@@ -56,7 +56,7 @@ class Recovery:
     def __init__(self, playlist: Playlist, session: Session) -> None:
         self._playlist = playlist
         self._session = session
-        self._folder = folders().user_state_path / "unsaved"
+        self._folder = user_dirs().user_state_path / "unsaved"
         self._paths: dict[str, Path] = {}
         self._written: dict[str, object] = {}
         self._due = 0.0
@@ -70,7 +70,7 @@ class Recovery:
         names = []
         for path in sorted(self._folder.glob("[!.]*.json"), reverse=True):
             try:
-                with naming(path):
+                with os_errors_as_user_errors(path):
                     kept = _Kept.parse(json.loads(path.read_bytes()), path)
                 if kept.preset in entries and kept.window != _window(kept.window[0]):
                     names.append(self._take_up(entries.pop(kept.preset), kept, path))

@@ -7,11 +7,11 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
-from app.config.files import numbered, read_text, replacing, set_aside, write_csv
-from app.config.schema import brief
+from app.config.files import atomic_write, numbered, read_text, rename_to_backup, write_csv
+from app.config.schema import short_repr
 from app.errors import UserError
 from app.live.documents.saved_tanks import remember_tank
-from app.live.window.renderer import Monitor
+from app.live.window.renderer import WindowRenderer
 from app.session.open_preset import OpenPreset
 from app.session.session import Session
 from app.shows.preset_writer import preset_text, updated_text
@@ -32,11 +32,11 @@ def _new_paths(endings: Sequence[str]) -> list[Path]:
     return next(paths for paths in choices if not any(path.is_symlink() or path.exists() for path in paths))
 
 
-def save_screenshot(monitor: Monitor) -> list[Path]:
+def save_screenshot(renderer: WindowRenderer) -> list[Path]:
     """The picture as it is shown, without notices or help."""
-    picture = monitor.pipeline.still().read()
+    picture = renderer.pipeline.still().read()
     paths = _new_paths([".png"])
-    with replacing(paths[0], durable=False) as draft:
+    with atomic_write(paths[0], durable=False) as draft:
         picture.save(draft, compress_level=1)
     return paths
 
@@ -45,7 +45,7 @@ def save_tables(session: Session) -> list[Path]:
     tables = session.scene.tables()
     paths = _new_paths([f"-{name}.csv" for name in tables])
     for path, rows in zip(paths, tables.values(), strict=True):
-        with replacing(path, durable=False) as draft:
+        with atomic_write(path, durable=False) as draft:
             write_csv(draft, rows)
     return paths
 
@@ -60,7 +60,7 @@ def name_problem(name: str, entry: OpenPreset) -> str:
     try:
         is_taken = (path.exists() or path.is_symlink()) and path.resolve() != entry.file
     except (OSError, ValueError):
-        return f"{brief(name)} cannot be a file's name."
+        return f"{short_repr(name)} cannot be a file's name."
     return f"{path.name} exists already, and is another file. Give another name." if is_taken else ""
 
 
@@ -73,19 +73,19 @@ def save_preset(
     path = _named(name) if name else entry.file or _new_paths([".toml"])[0]
     params, preset = session.scene.params, entry.written
     given = {"title": title, "caption": question}
-    words = {key: text for key, text in given.items() if text not in (None, preset.wording.tr(getattr(preset, key)))}
+    words = {key: text for key, text in given.items() if text not in (None, preset.translator.tr(getattr(preset, key)))}
     text = updated_text(path, params, session.shape) if path.is_file() else None
     if text is None:
         text = preset_text(replace(preset, **words), params, session.shape)  # type: ignore[arg-type]
     is_rewritten = path.is_file() and "#" in read_text(path) and "#" not in text
-    with replacing(path) as draft:
+    with atomic_write(path) as draft:
         draft.write_text(text, encoding="utf-8")
         try:
             load_preset(str(draft))
         except UserError as error:
             raise UserError(f"Not saved. {str(error).replace(str(draft), path.name)}") from None
         if is_rewritten:
-            set_aside(path, "before")
+            rename_to_backup(path, "before")
     entry.mark_saved(session, path.resolve())
     if entry.drawn:
         remember_tank(path.resolve())

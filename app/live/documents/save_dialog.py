@@ -17,7 +17,7 @@ class SaveDialog:
         self._entry = entry
         self._problem = ""
         preset = entry.written
-        self._offered = [free_name(f"my-{preset.name}"), *map(preset.wording.tr, (preset.title, preset.caption))]
+        self._offered = [free_name(f"my-{preset.name}"), *map(preset.translator.tr, (preset.title, preset.caption))]
         keyboard.ask(self._answer)
 
     @property

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from app.config.files import folders, is_readable, read_text, write_text
+from app.config.files import is_readable, read_text, user_dirs, write_text
 from app.errors import UserError
 from app.shows.presets import Preset, load_preset
 
@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 
 
 def _list_file() -> Path:
-    return folders().user_state_path / "saved-tanks.txt"
+    return user_dirs().user_state_path / "saved-tanks.txt"
 
 
 def _listed() -> list[str]:

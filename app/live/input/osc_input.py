@@ -5,13 +5,13 @@ import math
 import time
 from typing import Any
 
-from app.config.schema import brief
+from app.config.schema import short_repr
 from app.controls import Input
-from app.errors import unknown
+from app.errors import unknown_name_message
 from app.live.status_file import Status
-from app.live.touch.source import Touches
-from app.live.transition import Fade
-from app.osc.inbox import Inbox, Standing
+from app.live.touch.source import TouchInput
+from app.live.transition import Transition
+from app.osc.inbox import Inbox, RemoteState
 from app.osc.ipc import Link
 from app.scenes.base import Scene
 from app.session.input_source import InputSource
@@ -23,15 +23,17 @@ _LOG_SECONDS = 60
 log = logging.getLogger(__name__)
 
 
-class ShowControl(InputSource):
+class OscInput(InputSource):
     """A source of controls, which are a visitor's doing, and of cues, which are not. With no `link` it gives none."""
 
-    def __init__(self, link: Link | None, session: Session, playlist: Playlist, fade: Fade, touches: Touches) -> None:
-        self.standing = Standing()
+    def __init__(
+        self, link: Link | None, session: Session, playlist: Playlist, transition: Transition, touches: TouchInput
+    ) -> None:
+        self.standing = RemoteState()
         self._link = link
         self._session = session
         self._playlist = playlist
-        self._fade = fade
+        self._transition = transition
         self._touches = touches
         self._inbox = Inbox()
         self._cues: list[Input] = []
@@ -52,7 +54,7 @@ class ShowControl(InputSource):
         inputs = []
         for _ in range(min(len(self._inbox), _MOST_A_FRAME)):
             if self._inbox.first.control == "show":
-                if not self._fade.is_crossing:
+                if not self._transition.is_crossing:
                     self._cue_preset(self._inbox.take().value)
                 break
             inputs += self._admit(self._inbox.take(), scene)
@@ -91,7 +93,7 @@ class ShowControl(InputSource):
                 self._log(figures["last_dropped"])
             self._figures = figures
             language = self.standing.language
-            self.standing = Standing(**batch["standing"])
+            self.standing = RemoteState(**batch["standing"])
             self.standing.language = language or self.standing.language
             for control, value in batch["inputs"]:
                 self._inbox.put(Input(control, value))
@@ -108,10 +110,10 @@ class ShowControl(InputSource):
                 self.standing.language = value
                 self._cues.append(arrived)
             else:
-                self._refuse(unknown("language", value, self._languages))
+                self._refuse(unknown_name_message("language", value, self._languages))
         elif name != control and name not in scene.bindings.dials:
             allowed = ", ".join(scene.bindings.dials) or "none"
-            self._refuse(f"no knob reaches {brief(name)} in {self._session.preset.name}. Allowed: {allowed}.")
+            self._refuse(f"no knob reaches {short_repr(name)} in {self._session.preset.name}. Allowed: {allowed}.")
         else:
             return [arrived]
         return []
@@ -121,7 +123,7 @@ class ShowControl(InputSource):
         if wanted in (*names, *range(len(names))):
             self._cues.append(Input("program", names.index(wanted) if isinstance(wanted, str) else wanted))
         else:
-            self._refuse(f"the show has no preset {brief(wanted)}. Allowed: {', '.join(names)}.")
+            self._refuse(f"the show has no preset {short_repr(wanted)}. Allowed: {', '.join(names)}.")
 
     def _refuse(self, why: str) -> None:
         self._refused += 1

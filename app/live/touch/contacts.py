@@ -46,7 +46,7 @@ class _Rest:
     lifted: float = math.inf
 
 
-class Resting:
+class StuckContactFilter:
     """Lifts a palm, a drop of water or a fault in the glass that stays in one place, even if it flickers."""
 
     def __init__(self) -> None:

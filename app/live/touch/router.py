@@ -9,8 +9,8 @@ from app.controls import Input
 from app.events import Phase, Place
 from app.live.touch.contacts import Contact
 from app.pipeline import FramePipeline
-from app.ui.placement import holds
-from app.ui.ui_state import Chooser, Target
+from app.ui.placement import contains
+from app.ui.ui_state import HitArea, Picker
 
 _SOMEONE_IS_HERE = Input("attract", 0)
 _MOST_PUT_OFF = 3
@@ -22,14 +22,14 @@ class _Pointer:
     at: Place
 
 
-class Router:
+class TouchRouter:
     """Whatever a contact lands on keeps it until it lifts."""
 
     def __init__(self, pipeline: FramePipeline) -> None:
-        self.chooser: Chooser = ""
+        self.picker: Picker = ""
         self.page = 0
         self._pipeline = pipeline
-        self._held: dict[int, Target] = {}
+        self._held: dict[int, HitArea] = {}
         self._pointers: dict[int, _Pointer] = {}
         self._moves: dict[int, Contact] = {}
         self._frames_put_off = 0
@@ -69,7 +69,7 @@ class Router:
         return [Input(target.control, 0)] if target and is_button else []
 
     def _land(self, contact: Contact) -> list[Input]:
-        under = [target for target in self._pipeline.targets if holds(target.rect, contact.x, contact.y)]
+        under = [target for target in self._pipeline.targets if contains(target.rect, contact.x, contact.y)]
         if under:
             return self._press(under[-1], contact)
         if not self._pipeline.is_on_picture(contact.x, contact.y):
@@ -79,16 +79,16 @@ class Router:
         self._pointers[contact.id] = _Pointer(number, self._pipeline.touch_at(contact.x, contact.y))
         return [_event(self._pointers[contact.id], "down")]
 
-    def _press(self, target: Target, contact: Contact) -> list[Input]:
+    def _press(self, target: HitArea, contact: Contact) -> list[Input]:
         self._held[contact.id] = target
-        if target.chooser is not None:
-            self.chooser = target.chooser
+        if target.picker is not None:
+            self.picker = target.picker
             self.page = target.page
         if not target.control:
             return [_SOMEONE_IS_HERE]
         return self._slide(target, contact) or [Input(target.control, 1 if target.value is None else target.value)]
 
-    def _slide(self, target: Target, contact: Contact) -> list[Input]:
+    def _slide(self, target: HitArea, contact: Contact) -> list[Input]:
         """A slider that has gone, with its scene, takes no more."""
         if not target.track or all(other.name != target.name for other in self._pipeline.targets):
             return []

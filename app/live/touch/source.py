@@ -5,10 +5,10 @@ import time
 from typing import Any
 
 from app.controls import Input
-from app.live.touch.contacts import MOUSE, Contact, Resting, Touchscreen
+from app.live.touch.contacts import MOUSE, Contact, StuckContactFilter, Touchscreen
 from app.live.touch.mouse import Mouse
-from app.live.touch.router import Router
-from app.live.window.renderer import Monitor
+from app.live.touch.router import TouchRouter
+from app.live.window.renderer import WindowRenderer
 from app.live.window.window import Window
 from app.osc.tuio import Fingers
 from app.scenes.base import Scene
@@ -18,22 +18,22 @@ _LONGEST_REST = 30
 _HESITATION = (6, 14)
 
 
-class Touches(InputSource):
+class TouchInput(InputSource):
     """Every contact with the display, as pointers and as presses of the on-screen controls."""
 
-    def __init__(self, window: Window, monitor: Monitor, screen: Touchscreen) -> None:
+    def __init__(self, window: Window, renderer: WindowRenderer, screen: Touchscreen) -> None:
         self.screen = screen
-        self.router = Router(monitor.pipeline)
+        self.router = TouchRouter(renderer.pipeline)
         self.idle = math.inf
         """Seconds after which the on-screen controls go, and a resting contact is lifted at the latest."""
         self.hurried = False
         self._window = window
-        self._monitor = monitor
+        self._renderer = renderer
         self._mouse = Mouse(window)
-        self._resting = Resting()
+        self._resting = StuckContactFilter()
         self._tracked: dict[int, tuple[float, float]] = {}
         self._tracked_contacts: list[Contact] = []
-        self._tracked_resting = Resting()
+        self._tracked_resting = StuckContactFilter()
         self._last_used = -math.inf
 
     @property
@@ -52,7 +52,7 @@ class Touches(InputSource):
     def poll(self, scene: Scene[Any]) -> list[Input]:
         """Call it after the window has polled GLFW."""
         now = time.monotonic()
-        transform = self._monitor.transform
+        transform = self._renderer.transform
         clicks, inputs, mouse_used = self._mouse.poll()
         limits = (now, min(transform.size), min(self.idle, _LONGEST_REST))
         touches = self._resting.sift(self.screen.poll(), *limits)
@@ -67,12 +67,12 @@ class Touches(InputSource):
         return inputs + self.router.route(contacts, self.hurried)
 
     def status(self, scene: Scene[Any]) -> dict[str, Any]:
-        targets = {target.name: target.rect for target in self._monitor.pipeline.targets}
+        targets = {target.name: target.rect for target in self._renderer.pipeline.targets}
         return {"touch": {"screen": self.screen.present, "fingers": len(scene.fingers), "targets": targets}}
 
     def track(self, fingers: Fingers) -> None:
         """All that a tracker now sees, in shares of the upright display."""
-        width, height = self._monitor.transform.upright
+        width, height = self._renderer.transform.upright
         before = self._tracked
         self._tracked = {MOUSE - number: (x * (width - 1), y * (height - 1)) for number, x, y in fingers}
         contacts = self._tracked_contacts
@@ -83,5 +83,5 @@ class Touches(InputSource):
 
     def put_away(self) -> None:
         self._last_used = -math.inf
-        self.router.chooser = ""
+        self.router.picker = ""
         self._window.show_cursor(False)

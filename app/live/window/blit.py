@@ -6,7 +6,7 @@ window's own order. moderngl offers neither that order nor a flipped copy, so th
 
 from ctypes import c_int, c_void_p
 
-from app.drawing.gpu_image import Picture
+from app.drawing.gpu_image import GpuImage
 from compute.gpu import Gpu
 
 _TEXTURE_2D = 0x0DE1
@@ -30,7 +30,7 @@ class Blitter:
         self._upload = function("glTexSubImage2D", *[c_int] * 8, c_void_p)
         self._blit = function("glBlitFramebuffer", *[c_int] * 10)
 
-    def copy(self, drawn: Picture) -> None:
+    def copy(self, drawn: GpuImage) -> None:
         width, height = drawn.size
         padded = drawn.image.width * drawn.lanes
         if self._size != (padded, height):

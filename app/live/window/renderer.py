@@ -4,25 +4,25 @@ from typing import Any
 
 from app.config.settings import DisplaySettings
 from app.drawing.geometry import Size
-from app.drawing.gpu_image import Picture
+from app.drawing.gpu_image import GpuImage
 from app.drawing.output import OutputTransform
 from app.drawing.scaler import Scaler
 from app.live.window.window import Window
-from app.pipeline import FramePipeline, Notices
+from app.pipeline import FramePipeline, NoticeCards
 from app.scenes.base import Scene
 from app.shows.presets import Preset
-from app.ui.frame_options import Showing
-from compute.timing.timer import Clock
+from app.ui.frame_options import FrameOptions
+from compute.timing.timer import GpuTimer
 
 
-class Monitor:
+class WindowRenderer:
     """Draws frames for a window, and presents them there."""
 
     def __init__(self, window: Window, settings: DisplaySettings, invitation: str | None = None) -> None:
         self.pipeline = FramePipeline(window.gpu)
-        self.pipeline.crossfade.rehearse()
+        self.pipeline.crossfade.precompile()
         self.crt = settings.crt
-        self._shown: Picture | None = None
+        self._shown: GpuImage | None = None
         self._window = window
         self._rotation = settings.rotation
         self._invitation = invitation
@@ -40,15 +40,17 @@ class Monitor:
     def refresh_rate(self) -> float:
         return self._window.refresh_rate()
 
-    def showing(self, preset: Preset) -> Showing:
-        return Showing(preset, self.size, invitation=self._invitation, crt=self.crt)
+    def frame_options(self, preset: Preset) -> FrameOptions:
+        return FrameOptions(preset, self.size, invitation=self._invitation, crt=self.crt)
 
     def aspect_of(self, preset: Preset) -> float:
-        return self.showing(preset).aspect
+        return self.frame_options(preset).aspect
 
-    def show(self, scene: Scene[Any], showing: Showing, seconds: float, notices: Notices = lambda _: ()) -> None:
+    def show(
+        self, scene: Scene[Any], frame_options: FrameOptions, seconds: float, notices: NoticeCards = lambda _: ()
+    ) -> None:
         if all(self._window.size):
-            self._shown = self.pipeline.draw(scene, showing, seconds, notices)
+            self._shown = self.pipeline.draw(scene, frame_options, seconds, notices)
             self._window.present(self._shown, self.transform)
         else:
             self.pipeline.crossfade.skip()
@@ -68,4 +70,4 @@ class Monitor:
             if not window.chain.vsync:
                 window.chain.swap()
 
-        return Clock(window.gpu).once(frame)
+        return GpuTimer(window.gpu).once(frame)

@@ -6,10 +6,10 @@ from typing import Any
 import glfw
 
 from app.drawing.geometry import Size
-from app.drawing.gpu_image import Picture
+from app.drawing.gpu_image import GpuImage
 from app.drawing.output import OutputPass, OutputTransform
 from app.gpu_setup.glfw_init import on_wayland
-from app.gpu_setup.selection import Graphics
+from app.gpu_setup.selection import SelectedGpu
 from app.live.window import wayland
 from app.live.window.blit import Blitter
 from app.live.window.fullscreen import Fullscreen, choose_monitor, monitor_box, monitor_mode, window_box
@@ -22,7 +22,7 @@ _SIZES = ((1280, 720), (1208, 680), (800, 500))
 class Window:
     """Shows the window that `graphics` has opened. A `kiosk` is fullscreen for good, and in front."""
 
-    def __init__(self, graphics: Graphics, size: Size | None, monitor: str = "", kiosk: bool = False) -> None:
+    def __init__(self, graphics: SelectedGpu, size: Size | None, monitor: str = "", kiosk: bool = False) -> None:
         self.graphics = graphics
         self.gpu = graphics.gpu
         self.handle: Any = graphics.window
@@ -121,7 +121,7 @@ class Window:
         if self._fullscreen:
             self._fullscreen.keep(in_front=self._kiosk)
 
-    def present(self, picture: Picture, transform: OutputTransform) -> None:
+    def present(self, picture: GpuImage, transform: OutputTransform) -> None:
         """Put an upright picture on the back buffer. llvmpipe copies to a window far faster than it shades one."""
         if self._blitter:
             self._blitter.copy(self._output.to_image(picture, transform))

@@ -16,7 +16,7 @@ from app.scenes.arcade.game import READY_STEPS, ArcadeGame, ArcadeParams
 from app.scenes.arcade.layouts import HEIGHT, WIDTH
 from app.scenes.arcade.paddle_games import PADDLE_SPEED, paint_ball, paint_paddle, steer
 from app.scenes.fingers import Gesture
-from app.scenes.games.ball_game import Ball, Cells, Court, Grid, Paddle, Rail, within
+from app.scenes.games.ball_game import Ball, BrickGrid, Cells, Court, Paddle, Rail, within
 from app.scenes.games.ball_physics import Hit, fly
 from app.scenes.games.game import GameState
 from app.scenes.games.steering import Steering
@@ -26,7 +26,7 @@ from compute.hashing import pick
 
 COLUMNS = 10
 MOST_ROWS = 12
-GRID = Grid(0, 40, WIDTH // COLUMNS, 11)
+GRID = BrickGrid(0, 40, WIDTH // COLUMNS, 11)
 COURT = Court(0, 0, WIDTH, HEIGHT, 3, (Rail(296, 48, 6, grip=ONE // 8, curve=ONE),), GRID)
 _HUES = (colours.RED, colours.ORANGE, colours.YELLOW, colours.GREEN, colours.CYAN, colours.VIOLET)
 _CRUMBLE_STEPS = 24
@@ -56,7 +56,7 @@ class BricksState(GameState):
 
 
 class Bricks(ArcadeGame[BricksParams, BricksState]):
-    declared = BricksParams
+    params_type = BricksParams
     title = phrase("Bricks")
     hue = colours.YELLOW
     tagline = phrase("Knock down the wall")
@@ -141,7 +141,7 @@ class Bricks(ArcadeGame[BricksParams, BricksState]):
     def autoplay(self) -> Iterable[Event]:
         state = self.state
         x, _ = COURT.arrival(state.ball)
-        aside = (pick(37, self.stage.seed, state.score, self.step // 240) - 18) * ONE
+        aside = (pick(37, self.context.seed, state.score, self.step // 240) - 18) * ONE
         wanted = COURT.position(x + aside if state.ball.vy > 0 else state.ball.x)
         now = state.steering.position
         return [Knob("knob1", within(wanted, now - ONE // 40, now + ONE // 40) / ONE)]
@@ -166,11 +166,11 @@ class Bricks(ArcadeGame[BricksParams, BricksState]):
         if state.phase not in self.endings:
             paint_ball(canvas, COURT, state.ball)
         if state.phase == "ready":
-            wording = self.viewport.wording
-            left = wording.tr(
+            translator = self.viewport.translator
+            left = translator.tr(
                 phrase("{count} balls to play") if state.balls > 1 else phrase("1 ball to play"), count=str(state.balls)
             )
-            self.banner(canvas, wording.tr("GET READY"), left)
+            self.banner(canvas, translator.tr("GET READY"), left)
 
     def readout(self) -> dict[str, Any]:
         return super().readout() | {"bricks": self._left, "balls": self.state.balls}

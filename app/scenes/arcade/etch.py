@@ -15,11 +15,11 @@ from app.scenes.arcade import colours
 from app.scenes.arcade.colours import GREY, WHITE, shade
 from app.scenes.arcade.game import ArcadeGame, ArcadeParams
 from app.scenes.arcade.layouts import HEIGHT, WIDTH
-from app.scenes.base import Stage
+from app.scenes.base import SceneContext
 from app.scenes.fingers import Finger, Gesture
 from app.scenes.games.game import GameState
 from app.scenes.games.steering import Position
-from app.scenes.snapshot_data import Count, Saved
+from app.scenes.snapshot_data import Count, SnapshotData
 from compute.fix15 import ONE
 from compute.hashing import pick
 
@@ -75,7 +75,7 @@ def _swing(phase: int) -> int:
 
 
 class Etch(ArcadeGame[EtchParams, EtchState]):
-    declared = EtchParams
+    params_type = EtchParams
     title = phrase("Etch")
     hue = colours.ORANGE
     tagline = phrase("Draw a picture")
@@ -93,8 +93,8 @@ class Etch(ArcadeGame[EtchParams, EtchState]):
     endless = True
     lasting = True
 
-    def __init__(self, stage: Stage, params: EtchParams, name: str) -> None:
-        super().__init__(stage, params, name)
+    def __init__(self, context: SceneContext, params: EtchParams, name: str) -> None:
+        super().__init__(context, params, name)
         self._sheet = Canvas((WIDTH, HEIGHT))
 
     def new_state(self, old: EtchState | None) -> EtchState:
@@ -175,7 +175,7 @@ class Etch(ArcadeGame[EtchParams, EtchState]):
         age = self.state.age if self.state.phase == "drawing" else 0
         if age > _DEMO_STEPS:
             return tap("action") if age > _DEMO_STEPS + 120 else ()
-        beats = _FIGURES[pick(len(_FIGURES), self.stage.seed, self.step - age)]
+        beats = _FIGURES[pick(len(_FIGURES), self.context.seed, self.step - age)]
         size = 0.45 * (1 - age / (1.3 * _DEMO_STEPS))
         return [
             Knob(knob, 0.5 + size * _swing(age * beat * 80) / ONE)
@@ -188,7 +188,7 @@ class Etch(ArcadeGame[EtchParams, EtchState]):
         if state.phase == "erasing":
             canvas.box(0, state.age * HEIGHT // _WIPE_STEPS, WIDTH, 2, shade(self.hue, 2))
         elif not state.inked:
-            prompt = self.viewport.wording.tr(
+            prompt = self.viewport.translator.tr(
                 phrase("Draw with a finger") if self.viewport.by_touch else phrase("Turn a knob to draw")
             )
             canvas.words(WIDTH // 2, 196, prompt, GREY, self.viewport.theme.font, WIDTH, "centre")
@@ -200,10 +200,10 @@ class Etch(ArcadeGame[EtchParams, EtchState]):
     def readout(self) -> dict[str, Any]:
         return super().readout() | {"pen": list(self._pixel(self.state.x.pen, self.state.y.pen))}
 
-    def save(self) -> Saved:
+    def save(self) -> SnapshotData:
         return replace(super().save(), arrays={"sheet": np.asarray(self._sheet.image)})
 
-    def load(self, saved: Saved) -> None:
+    def load(self, saved: SnapshotData) -> None:
         sheet = saved.integers("sheet", (HEIGHT, WIDTH), 256).astype(np.uint8)
         super().load(saved)
         self._sheet.image.paste(Image.frombytes("P", (WIDTH, HEIGHT), sheet.tobytes()))

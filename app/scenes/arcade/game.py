@@ -6,10 +6,10 @@ from typing import Any, ClassVar, Literal, TypeVar
 from app.config.localized_text import phrase
 from app.config.params import Params, param
 from app.drawing.canvas import Canvas
-from app.drawing.indexed_screen import Layer
+from app.drawing.indexed_screen import ShaderLayer
 from app.events import Event, Touch, tap
 from app.scenes.arcade.colours import CYAN, banner
-from app.scenes.arcade.layouts import CABINET, UPRIGHT, WIDTH, Layout
+from app.scenes.arcade.layouts import CABINET, UPRIGHT, WIDTH, CabinetLayout
 from app.scenes.arcade.sounds import sound
 from app.scenes.fingers import Finger, Gesture
 from app.scenes.games.game import Game, S
@@ -24,11 +24,11 @@ class ArcadeParams(Params):
     )
     menu: bool = param(True, "Whether a game's own preset has a way to the other games.")
 
-    def for_shape(self, aspect: float) -> dict[str, Any]:
+    def for_aspect(self, aspect: float) -> dict[str, Any]:
         return {"layout": "upright"} if aspect < 1 and "layout" not in self.model_fields_set else {}
 
     @property
-    def places(self) -> Layout:
+    def places(self) -> CabinetLayout:
         return UPRIGHT if self.layout == "upright" else CABINET
 
 
@@ -38,7 +38,7 @@ A = TypeVar("A", bound=ArcadeParams)
 class ArcadeGame(Game[A, S]):
     """It draws on a field of `WIDTH` by `HEIGHT` pixels, in the colours of `looks`."""
 
-    declared: ClassVar[type[ArcadeParams]] = ArcadeParams
+    params_type: ClassVar[type[ArcadeParams]] = ArcadeParams
     rate = 60
     title = ""
     hue = CYAN
@@ -81,7 +81,7 @@ class ArcadeGame(Game[A, S]):
         """Where a knob stands now, so that keys carry on from there."""
         return None
 
-    def retune(self, params: A) -> None:
+    def on_params_changed(self, params: A) -> None:
         """If this raises, the game must be as it was."""
         self.params = params
 
@@ -101,7 +101,7 @@ class ArcadeGame(Game[A, S]):
         """For the cabinet to show."""
         return {phrase("SCORE"): self.state.score, phrase("BEST"): self.best}
 
-    def layer(self) -> Layer | None:
+    def layer(self) -> ShaderLayer | None:
         """What the GPU draws beneath the canvas."""
         return None
 
@@ -110,7 +110,7 @@ class ArcadeGame(Game[A, S]):
         self.play("over" if phase == "over" else "won")
 
     def play(self, effect: str, pitch: int = 0, x: int = WIDTH // 2) -> None:
-        self.stage.mixer.play(sound(effect, min(pitch, 7)), pan=max(-0.6, min(x / WIDTH - 0.5, 0.6)))
+        self.context.mixer.play(sound(effect, min(pitch, 7)), pan=max(-0.6, min(x / WIDTH - 0.5, 0.6)))
 
     def banner(self, canvas: Canvas, title: str, note: str) -> None:
         banner(canvas, title, note, self.hue, self.viewport.theme.font)

@@ -20,7 +20,7 @@ class Box(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Layout:
+class CabinetLayout:
     size: tuple[int, int]
     corner: tuple[int, int]
     """Of the field."""
@@ -45,13 +45,13 @@ class Layout:
 
 BANNER = Box(20, 134, WIDTH - 40, 52)
 """On the field."""
-CABINET = Layout(
+CABINET = CabinetLayout(
     size=(640, 360),
     corner=(200, 20),
     field=(WIDTH, HEIGHT),
     hint_boxes=tuple(Box(470, 94 + 40 * place, 166, 36) for place in range(_MOST_HINTS)),
 )
-UPRIGHT = Layout(
+UPRIGHT = CabinetLayout(
     size=(270, 480),
     corner=(15, 72),
     field=(WIDTH, HEIGHT),

@@ -86,7 +86,7 @@ class Menu(ArcadeGame[ArcadeParams, MenuState]):
         return moves.get(self.state.age % 121, [])
 
     def draw(self, canvas: Canvas) -> None:
-        heading = self.viewport.wording.tr("CHOOSE A GAME!")
+        heading = self.viewport.translator.tr("CHOOSE A GAME!")
         canvas.words(WIDTH // 2, 14, heading, WHITE, self.viewport.theme.font, WIDTH - 8, "centre", LARGE)
         for row, name in enumerate(GAMES):
             self._draw_row(canvas, name, _TOP + row * _pitch(), lit=row == self.state.chosen)
@@ -115,15 +115,15 @@ class Menu(ArcadeGame[ArcadeParams, MenuState]):
         canvas.box(10, top, 5, height, shade(game.hue, 3 if lit else 1))
         has_tagline = height >= _TWO_LINES
         name_top = middle - (_TWO_LINES if has_tagline else LARGE[1]) // 2
-        wording = self.viewport.wording
+        translator = self.viewport.translator
         font = self.viewport.theme.font
-        title = wording.tr(game.title).upper()
+        title = translator.tr(game.title).upper()
         canvas.words(36, name_top, title, WHITE if lit else shade(game.hue), font, 110, cell=LARGE)
         if has_tagline:
-            canvas.words(36, name_top + 23, wording.tr(game.tagline), GREY, font, WIDTH - 50)
-        best = self.stage.scores.best(name)
+            canvas.words(36, name_top + 23, translator.tr(game.tagline), GREY, font, WIDTH - 50)
+        best = self.context.scores.best(name)
         if best:
-            record = f"{wording.tr('BEST')} {best}"
+            record = f"{translator.tr('BEST')} {best}"
             canvas.words(WIDTH - 16, name_top + 5, record, shade(colours.YELLOW, 4), font, 78, "right")
         if lit:
             x = 20 + abs(self.step // 8 % 6 - 3)

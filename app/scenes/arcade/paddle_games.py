@@ -3,7 +3,7 @@
 from app.drawing.canvas import Canvas
 from app.events import Event
 from app.scenes.arcade.colours import GREY, TRIM, WHITE, shade
-from app.scenes.arcade.layouts import Layout
+from app.scenes.arcade.layouts import CabinetLayout
 from app.scenes.games.ball_game import Ball, Court, Paddle
 from app.scenes.games.steering import Steering
 from compute.fix15 import ONE
@@ -11,7 +11,7 @@ from compute.fix15 import ONE
 PADDLE_SPEED = 14 * ONE
 
 
-def steer(steering: Steering, court: Court, layout: Layout, event: Event) -> bool:
+def steer(steering: Steering, court: Court, layout: CabinetLayout, event: Event) -> bool:
     return steering.take(event, (layout.corner[0] + court.rails[0].width / 2) / layout.size[0])
 
 

@@ -9,7 +9,7 @@ from app.config.localized_text import Text, phrase, versions
 from app.drawing.canvas import Canvas
 from app.drawing.pixel_fonts import LARGE, SMALL
 from app.drawing.text import wrapped_in_cells
-from app.drawing.translator import Wording
+from app.drawing.translator import Translator
 from app.scenes.arcade.colours import (
     BLACK,
     BLUE,
@@ -26,7 +26,7 @@ from app.scenes.arcade.colours import (
     YELLOW,
     shade,
 )
-from app.scenes.arcade.layouts import BUTTONS, HEIGHT, UPRIGHT, WIDTH, Box, Layout
+from app.scenes.arcade.layouts import BUTTONS, HEIGHT, UPRIGHT, WIDTH, Box, CabinetLayout
 
 _CONTROLS = {
     "knob1": phrase("KNOB 1"),
@@ -59,12 +59,12 @@ class Panels:
     hue: int
     figures: Mapping[str, int]
     hints: Mapping[str, str]
-    wording: Wording
+    translator: Translator
     by_touch: bool
     font: Path | None
 
 
-def paint_panels(canvas: Canvas, layout: Layout, panels: Panels) -> None:
+def paint_panels(canvas: Canvas, layout: CabinetLayout, panels: Panels) -> None:
     _frame(canvas, layout.corner, panels.hue)
     if layout is UPRIGHT:
         _marquee(canvas, panels)
@@ -89,7 +89,7 @@ def _sides(canvas: Canvas, panels: Panels) -> None:
         canvas.text(98, top + 17, str(figure), shade(YELLOW, 4) if row else WHITE, "centre", LARGE, 2)
     if not panels.figures:
         _emblem(canvas, 98, 256, panels.hue)
-    canvas.words(542, 36, panels.wording.tr("CONTROLS"), GREY, panels.font, 176, "centre", LARGE)
+    canvas.words(542, 36, panels.translator.tr("CONTROLS"), GREY, panels.font, 176, "centre", LARGE)
 
 
 def _marquee(canvas: Canvas, panels: Panels) -> None:
@@ -110,7 +110,7 @@ def _button_shades(control: str, names: Mapping[str, Text]) -> tuple[int, int, i
 
 def _icon(canvas: Canvas, x: int, y: int, control: str, panels: Panels) -> None:
     if control in BUTTONS:
-        base, top, glint = _button_shades(control, panels.wording.names)
+        base, top, glint = _button_shades(control, panels.translator.names)
         canvas.circle(x, y + 1, 8, base)
         canvas.circle(x, y - 1, 7, top)
         canvas.box(x - 3, y - 5, 3, 2, glint)
@@ -130,9 +130,9 @@ def _hint(canvas: Canvas, box: Box, control: str, panels: Panels) -> None:
     _icon(canvas, box.left + 9, box.top + 10, control, panels)
     room = box.width - _ICON
     rows = box.height // LINE
-    called = panels.wording.name(control, _CONTROLS.get(control, control.upper()))
+    called = panels.translator.name(control, _CONTROLS.get(control, control.upper()))
     if panels.by_touch:
-        called = panels.wording.tr("TAP HERE")
+        called = panels.translator.tr("TAP HERE")
     name = _wrapped(called, panels.font, room, rows - bool(hint))
     does = _wrapped(hint, panels.font, room, rows - len(name))
     lines = [(line, GREY) for line in name] + [(line, WHITE) for line in does]

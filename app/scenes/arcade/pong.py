@@ -70,7 +70,7 @@ class PongState(GameState):
 
 
 class Pong(ArcadeGame[PongParams, PongState]):
-    declared = PongParams
+    params_type = PongParams
     title = phrase("Pong")
     hue = colours.CYAN
     tagline = phrase("One player or two")
@@ -149,7 +149,7 @@ class Pong(ArcadeGame[PongParams, PongState]):
         if state.ball.vy * COURT.rails[index].facing >= 0:
             return ONE // 2
         spread = 16 + (11 - self.params.skill) * (4 + state.rally) // 3
-        error = pick(2 * spread + 1, self.stage.seed, self.step - state.age, state.rally) - spread
+        error = pick(2 * spread + 1, self.context.seed, self.step - state.age, state.rally) - spread
         return COURT.position(COURT.arrival(state.ball, index)[0] + error * ONE, index)
 
     def _meet(self, hit: Hit) -> None:
@@ -176,19 +176,19 @@ class Pong(ArcadeGame[PongParams, PongState]):
 
     def draw(self, canvas: Canvas) -> None:
         state = self.state
-        wording = self.viewport.wording
+        translator = self.viewport.translator
         for x in range(4, WIDTH, 16):
             canvas.box(x, HEIGHT // 2 - 1, 8, 2, TRIM)
         for index, (side, hue) in enumerate(zip(state.sides, _HUES, strict=True)):
             canvas.text(WIDTH // 2, (230, 50)[index], str(side.points), shade(hue, 2), "centre", LARGE, 2)
             number = str(index + 1)
-            knob = wording.name(f"knob{number}", (phrase("knob 2") if index else phrase("knob 1")))
+            knob = translator.name(f"knob{number}", (phrase("knob 2") if index else phrase("knob 1")))
             invitation = (
                 phrase("COMPUTER: drag here to play")
                 if self.viewport.by_touch
                 else phrase("COMPUTER: turn {knob} to play")
             )
-            who = wording.tr(phrase("PLAYER {number}") if side.held else invitation, number=number, knob=knob)
+            who = translator.tr(phrase("PLAYER {number}") if side.held else invitation, number=number, knob=knob)
             colour = shade(hue, 4) if side.held else GREY
             canvas.words(WIDTH // 2, (HEIGHT - 12, 2)[index], who, colour, self.viewport.theme.font, WIDTH, "centre")
             paint_paddle(canvas, COURT, side.paddle, hue, index)

@@ -6,17 +6,17 @@ from functools import cache
 from typing import Any, ClassVar
 
 from app.drawing.view import PixelView, View
-from app.errors import unknown
+from app.errors import unknown_name_message
 from app.events import Attract, Button, Event, Resize, Slider, Touch, tap
 from app.scenes import GAMES, game_class
 from app.scenes.arcade.game import A, ArcadeGame, ArcadeParams
 from app.scenes.arcade.layouts import BANNER
 from app.scenes.arcade.menu import Menu
 from app.scenes.arcade.taps import Taps
-from app.scenes.arcade.view import Cabinet
-from app.scenes.base import Scene, Stage
+from app.scenes.arcade.view import CabinetView
+from app.scenes.base import Scene, SceneContext
 from app.scenes.fingers import Finger, Gesture
-from app.scenes.snapshot_data import Count, Saved, as_json
+from app.scenes.snapshot_data import Count, SnapshotData, as_json
 
 MENU = "menu"
 _DEMO_SECONDS = 25
@@ -25,7 +25,7 @@ _SWITCHES_A_SECOND = 4
 
 
 @dataclass
-class Visit:
+class CurrentGame:
     """Which game is showing, since which step, and which is to follow it."""
 
     name: str
@@ -35,7 +35,7 @@ class Visit:
 
 @dataclass
 class _Stored:
-    visit: Visit
+    visit: CurrentGame
     machine: dict[str, Any]
     """The state of the game that is showing."""
     kept: dict[str, dict[str, Any]] = field(default_factory=dict)
@@ -45,18 +45,18 @@ class _Stored:
 class Arcade(Scene[A]):
     """The preset's parameters go to its `first` game. The others have their defaults."""
 
-    declared: type[Any] = ArcadeParams
+    params_type: type[Any] = ArcadeParams
     first: ClassVar[str] = MENU
-    fixed: ClassVar[Sequence[str]] = ("layout", "menu")
+    restart_params: ClassVar[Sequence[str]] = ("layout", "menu")
     cycle = ()
     game: ArcadeGame[Any, Any]
 
-    def __init__(self, stage: Stage, params: A) -> None:
-        super().__init__(stage, params)
-        self._kept: dict[str, Saved] = {}
+    def __init__(self, context: SceneContext, params: A) -> None:
+        super().__init__(context, params)
+        self._kept: dict[str, SnapshotData] = {}
         """The `lasting` games that are not showing."""
         self._taps = Taps()
-        self._open(Visit(self.first))
+        self._open(CurrentGame(self.first))
         self.view = self.make_view()
 
     @classmethod
@@ -64,11 +64,11 @@ class Arcade(Scene[A]):
     def opened_at(cls, name: str) -> "type[Arcade[Any]]":
         """The scene of a game's own preset."""
         game = game_class(name)
-        return type(game.__name__, (cls,), {"first": name, "declared": game.declared, "rate": game.rate})
+        return type(game.__name__, (cls,), {"first": name, "declared": game.params_type, "rate": game.rate})
 
     def make_view(self) -> View:
-        cabinet = Cabinet(self.stage.gpu, self.params.places)
-        view = PixelView(cabinet.screen, lambda viewport: cabinet.paint(self.game, viewport, self.visiting))
+        cabinet = CabinetView(self.context.gpu, self.params.places)
+        view = PixelView(cabinet.screen, lambda viewport: cabinet.paint(self.game, viewport, self.in_other_game))
         view.has_own_buttons = True
         return view
 
@@ -107,14 +107,14 @@ class Arcade(Scene[A]):
             self._switch_if_due()
 
     def demo(self) -> Iterable[Event]:
-        touring = self.first == MENU and self.visiting
+        touring = self.first == MENU and self.in_other_game
         if touring and self.step - self.visit.opened > _DEMO_SECONDS * self.rate:
             return tap("menu")
         return self.game.demo()
 
-    def retune(self, old: A) -> None:
-        if not self.visiting:
-            self.game.retune(self.params)
+    def on_params_changed(self, old: A) -> None:
+        if not self.in_other_game:
+            self.game.on_params_changed(self.params)
 
     def position(self, control: str) -> float | None:
         is_bound = control.startswith("param.") or control in self.bindings.taken
@@ -123,21 +123,21 @@ class Arcade(Scene[A]):
     def readout(self) -> dict[str, Any]:
         return {"game": self.visit.name} | self.game.readout()
 
-    def save(self) -> Saved:
+    def save(self) -> SnapshotData:
         showing = self.game.save()
         arrays = {name: array for part in (*self._kept.values(), showing) for name, array in part.arrays.items()}
         kept = {name: part.state or {} for name, part in self._kept.items()}
-        return Saved(arrays, as_json(_Stored(self.visit, showing.state or {}, kept, self._taps)))
+        return SnapshotData(arrays, as_json(_Stored(self.visit, showing.state or {}, kept, self._taps)))
 
-    def load(self, saved: Saved) -> None:
+    def load(self, saved: SnapshotData) -> None:
         stored = saved.state_as(_Stored)
         for name in (stored.visit.name, stored.visit.wanted or MENU, *stored.kept):
             if name not in (MENU, *GAMES):
-                raise saved.fault(f"state: {unknown('game', name, [MENU, *GAMES])}")
+                raise saved.fault(f"state: {unknown_name_message('game', name, [MENU, *GAMES])}")
         self._taps = stored.finger
         self._kept = {}
         for name, state in stored.kept.items():
-            self._open(Visit(name))
+            self._open(CurrentGame(name))
             self.game.load(replace(saved, state=state))
             self._kept[name] = self.game.save()
         self._open(stored.visit)
@@ -177,7 +177,7 @@ class Arcade(Scene[A]):
 
     def _start_over(self) -> None:
         self._kept = {}
-        self._open(Visit(self.first, self.step))
+        self._open(CurrentGame(self.first, self.step))
 
     def _switch_if_due(self) -> None:
         if isinstance(self.game, Menu) and self.game.picked:
@@ -188,7 +188,7 @@ class Arcade(Scene[A]):
             return
         if self.game.lasting and not self.attract:
             self._kept[left.name] = self.game.save()
-        self._open(Visit(left.wanted, self.step))
+        self._open(CurrentGame(left.wanted, self.step))
         if left.wanted in self._kept:
             self.game.load(self._kept.pop(left.wanted))
             self.game.resume()
@@ -196,17 +196,17 @@ class Arcade(Scene[A]):
             self.game.state.chosen = list(GAMES).index(left.name)
         self.game.play("start")
 
-    def _open(self, visit: Visit) -> None:
+    def _open(self, visit: CurrentGame) -> None:
         kind = Menu if visit.name == MENU else game_class(visit.name)
-        visiting = visit.name != self.first
-        params = kind.declared.parse({"layout": self.params.layout}, visit.name) if visiting else self.params
-        stage = replace(self.stage, seed=self.stage.seed + visit.opened)
-        self.game = kind(stage, params, "arcade" if visit.name == MENU else visit.name)
+        in_other_game = visit.name != self.first
+        params = kind.params_type.parse({"layout": self.params.layout}, visit.name) if in_other_game else self.params
+        context = replace(self.context, seed=self.context.seed + visit.opened)
+        self.game = kind(context, params, "arcade" if visit.name == MENU else visit.name)
         self.game.fingers = self.fingers
         if not self.params.menu and self.first != MENU:
             self.game.actions = {control: hint for control, hint in self.game.actions.items() if control != "menu"}
         self.visit = visit
-        self.visiting = visiting
+        self.in_other_game = in_other_game
         self.actions = {**self.game.actions, **self.bindings.taken_hints}
         self.endless = self.game.endless
         self.game.attract = self.attract

@@ -54,7 +54,7 @@ class SnakeState(GameState):
 
 
 class Snake(ArcadeGame[SnakeParams, SnakeState]):
-    declared = SnakeParams
+    params_type = SnakeParams
     title = phrase("Snake")
     hue = colours.GREEN
     tagline = phrase("Eat, grow, mind your tail")
@@ -176,13 +176,13 @@ class Snake(ArcadeGame[SnakeParams, SnakeState]):
             canvas.circle(x + 2 * across + side * down, y + 2 * down + side * across, 1, BLACK)
         canvas.pen.line((x + 6 * across, y + 6 * down, x + 8 * across, y + 8 * down), shade(colours.RED))
         if state.phase == "ready":
-            wording = self.viewport.wording
-            knob = wording.name("knob1", phrase("the knob"))
-            how = wording.tr(
+            translator = self.viewport.translator
+            knob = translator.name("knob1", phrase("the knob"))
+            how = translator.tr(
                 phrase("Tap where it should go") if self.viewport.by_touch else phrase("Twist {knob} to turn"),
                 knob=knob,
             )
-            self.banner(canvas, wording.tr("GET READY"), how)
+            self.banner(canvas, translator.tr("GET READY"), how)
 
     def readout(self) -> dict[str, Any]:
         state = self.state

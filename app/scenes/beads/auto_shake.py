@@ -1,7 +1,7 @@
 """How a machine keeps its own beads moving and mixed."""
 
-from app.scenes.beads.phases import Cycle
-from app.scenes.beads.scaled_geometry import Machine
+from app.scenes.beads.phases import PhaseState
+from app.scenes.beads.scaled_geometry import ScaledGeometry
 from compute.beads.forces import Shaker, Stirrer
 from compute.fix15 import ONE
 
@@ -13,7 +13,7 @@ _SPRINKLING = 1.6
 _SPRINKLING_SECONDS = 1.8
 
 
-def shaker(machine: Machine, cycle: Cycle, opening: float) -> Shaker:
+def shaker(machine: ScaledGeometry, cycle: PhaseState, opening: float) -> Shaker:
     """It keeps a narrow gate running, and shakes harder and further the longer any gate stays jammed."""
     if not (machine.blueprint.neck and cycle.flowing) or (opening > _ARCHING and cycle.stalled < _STALL_SECONDS):
         return Shaker()
@@ -24,7 +24,7 @@ def shaker(machine: Machine, cycle: Cycle, opening: float) -> Shaker:
     return Shaker(round(x * ONE), round(y * ONE), round(reach * ONE), round(_KICK * urgency))
 
 
-def sprinkler(machine: Machine, cycle: Cycle) -> list[Stirrer]:
+def sprinkler(machine: ScaledGeometry, cycle: PhaseState) -> list[Stirrer]:
     """It throws the beads that pour back to each side of the hopper in turn.
 
     Otherwise left would stay left, and a bead's next bin would follow from its last.

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from app.scenes.common.trig import cosine, sine
-from compute.beads.stats import ENERGY_UNIT, Counts
+from compute.beads.stats import ENERGY_UNIT, BeadStats
 from compute.fix15 import ONE
 from compute.hashing import hash32
 
@@ -33,7 +33,7 @@ def velocities(count: int, speed: float, key: int) -> NDArray[np.int32]:
     return np.asarray(ways[hash32(numbers) % _WAYS], np.int32)
 
 
-def mean_square(counts: Counts) -> float:
+def mean_square(counts: BeadStats) -> float:
     return counts.energy * ENERGY_UNIT / max(sum(counts.bars), 1)
 
 
@@ -60,7 +60,7 @@ class Speeds:
         """Over that at the start."""
         return self.square / (STARTING_SPEED * STARTING_SPEED)
 
-    def note(self, counts: Counts) -> None:
+    def note(self, counts: BeadStats) -> None:
         total = max(sum(counts.bars), 1)
         now = [count / total for count in counts.bars]
         before = self.shares if len(self.shares) == BARS else now

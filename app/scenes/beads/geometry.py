@@ -31,7 +31,7 @@ _PEG_ROOM = 0.46
 
 
 @dataclass(frozen=True)
-class Blueprint:
+class Geometry:
     kind: Kind
     size: tuple[int, int]
     rows: int
@@ -119,7 +119,7 @@ class Blueprint:
 
 
 @lru_cache(8)
-def measured(blueprint: Blueprint) -> Blueprint:
+def measured(blueprint: Geometry) -> Geometry:
     """An equal one that has its measurements already, if there is one."""
     blueprint.check_detail()
     return blueprint

@@ -13,7 +13,7 @@ from typing import Literal
 
 from app.scenes.snapshot_data import Count
 
-Upset = Literal["", "flood", "trickle", "bounce", "lean", "handled"]
+Disturbance = Literal["", "flood", "trickle", "bounce", "lean", "handled"]
 
 _ESTIMATE = 0.155
 """Of the standard deviation: as a share of the bins. It was measured on the usual board."""
@@ -22,18 +22,18 @@ _MOST_MISFIT = 0.05
 
 
 @dataclass
-class Ledger:
+class LandingHistogram:
     earlier: list[Count]
     """In each bin, over the earlier runs since a setting last changed."""
     piles: list[Count]
     usual: list[Count]
     """Of earlier runs: the beads that the curve is fitted to."""
     usual_piles: list[Count] = field(default_factory=list)
-    upset: Upset = ""
+    upset: Disturbance = ""
     """The latest thing that has made this run unlike the usual."""
 
     @classmethod
-    def empty(cls, bins: int) -> "Ledger":
+    def empty(cls, bins: int) -> "LandingHistogram":
         return cls([0] * bins, [0] * bins, [0] * bins, [0] * bins)
 
     def note(self, piles: Sequence[int]) -> None:

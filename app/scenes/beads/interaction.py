@@ -10,7 +10,7 @@ from pydantic import Field
 
 from app.config.knob_ranges import clamp
 from app.events import Place
-from app.scenes.beads.scaled_geometry import Machine
+from app.scenes.beads.scaled_geometry import ScaledGeometry
 from app.scenes.common.trig import sine
 from app.scenes.fingers import Finger
 from app.scenes.snapshot_data import Count
@@ -42,7 +42,7 @@ def _eased(value: float, target: float) -> float:
 
 
 @dataclass
-class Handling:
+class Interaction:
     tilt: _Signed = 0
     leaning_to: _Signed = 0
     lean: _Signed = 0
@@ -84,7 +84,9 @@ class Handling:
         across, down = (self.shake * sine(step * rate) for rate in _SHAKES_A_STEP)
         return 0.7 * across, down
 
-    def stirrers(self, machine: Machine, fingers: Iterable[Finger], step: int, pace: float) -> tuple[Stirrer, ...]:
+    def stirrers(
+        self, machine: ScaledGeometry, fingers: Iterable[Finger], step: int, pace: float
+    ) -> tuple[Stirrer, ...]:
         moving = [(finger.at, finger.velocity(step)) for finger in fingers if not finger.holding]
         width, height = (side * ONE for side in machine.size)
         return tuple(
@@ -101,7 +103,7 @@ class Handling:
 class Pegs:
     """Each glides to its target. Both are in fix15."""
 
-    def __init__(self, machine: Machine) -> None:
+    def __init__(self, machine: ScaledGeometry) -> None:
         self._machine = machine
         self.places = machine.pegs.copy()
         self.targets = machine.pegs.copy()

@@ -2,7 +2,7 @@
 
 from app.events import Place
 from app.scenes.base import Gauge
-from app.scenes.beads.simulation import Works
+from app.scenes.beads.simulation import BeadSimulation
 from app.scenes.galton.metrics import bin_gauges
 from app.scenes.galton.statistics import mean_and_sd
 
@@ -28,8 +28,8 @@ GAUGES = {
 }
 
 
-def read_gauge(works: Works, name: str, at: Place) -> float | None:
-    state = works.state
+def read_gauge(simulation: BeadSimulation, name: str, at: Place) -> float | None:
+    state = simulation.state
     figures: dict[str, float] = {"turns": state.cycle.turns, "temperature": state.speeds.temperature}
     piles = state.ledger.piles
     if piles and state.cycle.collecting:
@@ -37,13 +37,13 @@ def read_gauge(works: Works, name: str, at: Place) -> float | None:
     return figures.get(name)
 
 
-def landmark(works: Works, name: str) -> Place | None:
+def landmark(simulation: BeadSimulation, name: str) -> Place | None:
     """In shares of the machine. The chart's are not on it."""
-    machine = works.machine
-    state = works.state
+    machine = simulation.machine
+    state = simulation.state
     gate = machine.gate[1] / machine.size[1]
     bins = machine.bins_y / machine.size[1]
-    upper = 1 if state.cycle.upside_down and works.kind == "hourglass" else 0
+    upper = 1 if state.cycle.upside_down and simulation.kind == "hourglass" else 0
     measured = mean_and_sd(state.ledger.piles)
     return {
         "hopper": (0.62, gate + (upper - gate) * 0.45),

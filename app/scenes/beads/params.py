@@ -7,13 +7,13 @@ from typing import Any, Literal, Self
 import numpy as np
 from pydantic import field_validator, model_validator
 
-from app.config.knob_ranges import Dial
+from app.config.knob_ranges import KnobRange
 from app.config.localized_text import phrase
-from app.config.params import WallParams, param
+from app.config.params import FullscreenParams, param
 from app.config.schema import UserPath
 from app.errors import UserError
-from app.scenes.beads.geometry import Blueprint, Kind, size_for
-from app.scenes.beads.scaled_geometry import WIDEST, Machine, sized
+from app.scenes.beads.geometry import Geometry, Kind, size_for
+from app.scenes.beads.scaled_geometry import WIDEST, ScaledGeometry, sized
 from app.scenes.common.mask import readable_mask
 from app.scenes.common.shapes import Outline
 from compute.beads.beads import MOST_BEADS
@@ -39,7 +39,7 @@ def _by_kind(table: Mapping[str, Any]) -> Any:
     return lambda known: table[known["machine"]]
 
 
-class BeadParams(WallParams):
+class BeadParams(FullscreenParams):
     apparatus = ("machine", "rows", "bins", "mask", "shapes")
 
     machine: Kind = param("board", "A hopper over pegs and bins; a gate between two chambers; or a box with a piston.")
@@ -116,11 +116,11 @@ class BeadParams(WallParams):
                 raise ValueError(str(error)) from None
         return self
 
-    def built(self) -> Machine:
+    def built(self) -> ScaledGeometry:
         width, height = size_for(self.aspect)
         board = self.machine == "board"
         rows, peg_share = self._pegs()
-        blueprint = Blueprint(
+        blueprint = Geometry(
             kind=self.machine,
             size=(width, height),
             rows=rows if board else 0,
@@ -158,6 +158,6 @@ class BeadParams(WallParams):
                 reasons[name] = f"no shape has the form {form}"
         return reasons
 
-    def dials(self) -> dict[str, Dial]:
+    def dials(self) -> dict[str, KnobRange]:
         unused = self.unused()
         return {name: dial for name, dial in super().dials().items() if name not in unused}

@@ -28,7 +28,7 @@ _PEGS_SINK_AFTER = 2
 
 
 @dataclass
-class Cycle:
+class PhaseState:
     phase: Phase = "running"
     age: _Seconds = 0
     stalled: _Seconds = 0

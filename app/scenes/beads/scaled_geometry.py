@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from app.config.knob_ranges import clamp
 from app.errors import UserError
-from app.scenes.beads.geometry import JAW_SLOPES, Blueprint, measured
+from app.scenes.beads.geometry import JAW_SLOPES, Geometry, measured
 from app.scenes.beads.mask_analysis import Cells, joined_to, roomy
 from compute.beads.forces import SUBSTEPS
 from compute.beads.walls import MOST_RADIUS, Line, Pieces, Point, outline, pieces_of
@@ -37,8 +37,8 @@ _RUN_SECONDS = 31.5
 
 
 @dataclass(frozen=True)
-class Machine:
-    blueprint: Blueprint
+class ScaledGeometry:
+    blueprint: Geometry
     width: int
 
     @property
@@ -175,7 +175,7 @@ class Machine:
 
 
 @lru_cache(8)
-def sized(drawn: Blueprint, beads: int, given_width: int | None) -> Machine:
+def sized(drawn: Geometry, beads: int, given_width: int | None) -> ScaledGeometry:
     """Large enough for the beads, unless its width is given."""
     blueprint = measured(drawn)
     least = math.ceil(max(_LEAST_WIDTH, _LEAST_PITCH * blueprint.bins, _least_for_rows(blueprint)))
@@ -186,7 +186,7 @@ def sized(drawn: Blueprint, beads: int, given_width: int | None) -> Machine:
     needed = blueprint.size[0] * spacing * math.sqrt(beads * math.sqrt(0.75) / hopper)
     width = given_width or int(clamp(math.ceil(needed), least, WIDEST))
     while True:
-        machine = Machine(blueprint, width)
+        machine = ScaledGeometry(blueprint, width)
         if machine.blockage:
             raise UserError(_blamed(machine))
         room = len(machine.lattice())
@@ -198,7 +198,7 @@ def sized(drawn: Blueprint, beads: int, given_width: int | None) -> Machine:
         width = min(math.ceil(width * math.sqrt(beads / max(room, 1))), WIDEST)
 
 
-def _least_for_rows(blueprint: Blueprint) -> float:
+def _least_for_rows(blueprint: Geometry) -> float:
     """The width at which two beads can pass between a peg and its neighbours in the next rows."""
     if blueprint.rows < 2:
         return 0
@@ -209,12 +209,12 @@ def _least_for_rows(blueprint: Blueprint) -> float:
     return 1.6 * blueprint.size[0] / apart
 
 
-def _blamed(machine: Machine) -> str:
+def _blamed(machine: ScaledGeometry) -> str:
     """Names the shape with which the machine becomes blocked."""
     blueprint = machine.blueprint
 
     def blocked(shapes: int) -> bool:
-        return Machine(blueprint.with_only(shapes), machine.width).blockage is not None
+        return ScaledGeometry(blueprint.with_only(shapes), machine.width).blockage is not None
 
     if blocked(0):
         return f"mask: {blueprint.mask} {machine.blockage}." if blueprint.mask else f"width: it {machine.blockage}."

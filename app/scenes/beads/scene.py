@@ -5,18 +5,18 @@ from typing import Any
 
 from app.config.localized_text import phrase
 from app.events import Beat, Button, Event, Flick, Place, Slider, Strike, Tilt, Touch, tap
-from app.scenes.base import Gauge, Rows, Scene, Sizing, Stage
+from app.scenes.base import Gauge, Rows, Scene, SceneContext, Sizing
 from app.scenes.beads import gas
-from app.scenes.beads.histogram import Upset
+from app.scenes.beads.histogram import Disturbance
 from app.scenes.beads.interaction import POKE_STEPS
 from app.scenes.beads.metrics import GAUGES, LANDMARKS, read_gauge
 from app.scenes.beads.params import BeadParams
-from app.scenes.beads.simulation import RATE, Works
+from app.scenes.beads.simulation import RATE, BeadSimulation
 from app.scenes.beads.snapshot import restore, saved_from
 from app.scenes.beads.view.machine_view import MachineView
 from app.scenes.fingers import Finger, Gesture
 from app.scenes.galton.statistics import mean_and_sd
-from app.scenes.snapshot_data import Saved
+from app.scenes.snapshot_data import SnapshotData
 from compute.fix15 import ONE
 from compute.readback import Pending
 
@@ -34,16 +34,26 @@ _GAS_DEMO: Mapping[int, Sequence[Event]] = {
 
 
 class BeanMachine(Scene[BeadParams]):
-    declared = BeadParams
+    params_type = BeadParams
     rate = RATE
-    fixed = (*BeadParams.apparatus, "width", "aspect", "gate_at", "bins_at", "spacing", "gap", "focus", "stout_pegs")
+    restart_params = (
+        *BeadParams.apparatus,
+        "width",
+        "aspect",
+        "gate_at",
+        "bins_at",
+        "spacing",
+        "gap",
+        "focus",
+        "stout_pegs",
+    )
     sizing = Sizing("beads", 1500, 500_000, usual=20_000, power=1.5, warm_up=8, later=1.1)
     """No pegs are known to give more beads a bell, and one is already less than a pixel."""
 
-    def __init__(self, stage: Stage, params: BeadParams) -> None:
+    def __init__(self, context: SceneContext, params: BeadParams) -> None:
         is_gas = params.machine == "gas"
         self.cycle = ("piston",) if is_gas else ("gate",)
-        self.second = "" if is_gas else "bounciness"
+        self.knob2_param = "" if is_gas else "bounciness"
         self.actions = {
             "action": phrase("Back to one speed") if is_gas else phrase("Turn it over"),
             "tilt": phrase("Lean it"),
@@ -55,22 +65,22 @@ class BeanMachine(Scene[BeadParams]):
             "hourglass": {"waiting": phrase("Beads still to fall")},
             "gas": {"temperature": phrase("Temperature")},
         }[params.machine]
-        super().__init__(stage, params)
-        self.works = Works(stage, params)
-        self.view = MachineView(stage.gpu, self)
+        super().__init__(context, params)
+        self.simulation = BeadSimulation(context, params)
+        self.view = MachineView(context.gpu, self)
 
     @classmethod
-    def prepare(cls, stage: Stage, params: BeadParams) -> Iterator[None]:
+    def prepare(cls, context: SceneContext, params: BeadParams) -> Iterator[None]:
         machine = params.built()
         yield
         _ = machine.fixed_walls
         yield
 
     def handle(self, event: Event) -> None:
-        handling = self.works.state.handling
+        handling = self.simulation.state.handling
         match event:
             case Button("action", True):
-                self.works.turn()
+                self.simulation.turn()
             case Button("reset", True):
                 self.reset()
                 self._refill()
@@ -82,7 +92,7 @@ class BeanMachine(Scene[BeadParams]):
                 handling.poke(at, self.step)
             case Strike(at, strength):
                 handling.poke(at, self.step, strength)
-                self.stage.cues.give("strike", at[0], strength)
+                self.context.cues.give("strike", at[0], strength)
             case Beat("shake", seconds) if seconds:
                 handling.flick(_BEAT_G)
             case Beat("drops", seconds) if self.params.machine != "gas":
@@ -92,24 +102,24 @@ class BeanMachine(Scene[BeadParams]):
 
     def finger_down(self, finger: Finger) -> None:
         if self.params.loose_pegs:
-            self.works.pegs.take(finger)
+            self.simulation.pegs.take(finger)
 
     def finger_moved(self, finger: Finger) -> None:
-        self.works.pegs.drag(finger)
+        self.simulation.pegs.drag(finger)
 
     def finger_up(self, finger: Finger) -> None:
         if self.step - finger.acted < POKE_STEPS and not finger.holding:
             self.handle(Touch(finger.at))
 
     def gestures(self) -> Sequence[Gesture]:
-        machine = self.works.machine
-        high = {"board": 0.13, "hourglass": 0.7 if self.works.state.cycle.upside_down else 0.3, "gas": 0.5}
+        machine = self.simulation.machine
+        high = {"board": 0.13, "hourglass": 0.7 if self.simulation.state.cycle.upside_down else 0.3, "gas": 0.5}
         y = high[self.params.machine]
         found = [Gesture(phrase("Stir the beads"), (0.33, y), (0.6, y), "drag")]
         if len(machine.pegs) and self.params.loose_pegs:
-            x, y = self.works.pegs.places[len(machine.pegs) // 2] / ONE / machine.size
+            x, y = self.simulation.pegs.places[len(machine.pegs) // 2] / ONE / machine.size
             found.append(Gesture(phrase("Drag a peg"), (x, y), (x + (0.15 if x < 0.7 else -0.15), y - 0.03), "drag"))
-        return found if self.works.state.cycle.collecting else []
+        return found if self.simulation.state.cycle.collecting else []
 
     @classmethod
     def landmarks(cls, params: BeadParams) -> Mapping[str, str]:
@@ -125,32 +135,32 @@ class BeanMachine(Scene[BeadParams]):
         return drops | {"shake": "A shake"}
 
     def gauge(self, name: str, at: Place) -> Pending[float | None]:
-        return lambda: read_gauge(self.works, name, at)
+        return lambda: read_gauge(self.simulation, name, at)
 
     def position(self, control: str) -> float | None:
-        return (self.works.state.handling.tilt + 1) / 2 if control == "tilt" else super().position(control)
+        return (self.simulation.state.handling.tilt + 1) / 2 if control == "tilt" else super().position(control)
 
     def reset(self) -> None:
         super().reset()
-        self.works.pegs.go_home()
-        self.works.state.handling.tilt = 0
-        self.works.state.handling.gate_shuts = None
+        self.simulation.pegs.go_home()
+        self.simulation.state.handling.tilt = 0
+        self.simulation.state.handling.gate_shuts = None
 
-    def retune(self, old: BeadParams) -> None:
+    def on_params_changed(self, old: BeadParams) -> None:
         new = self.params
         if new.beads != old.beads:
-            tilt = self.works.state.handling.tilt
+            tilt = self.simulation.state.handling.tilt
             self._refill()
-            self.works.state.handling.tilt = tilt
+            self.simulation.state.handling.tilt = tilt
         elif (new.gate, new.bounciness, new.friction) != (old.gate, old.bounciness, old.friction):
-            ledger = self.works.state.ledger
+            ledger = self.simulation.state.ledger
             ledger.earlier = [0] * len(ledger.earlier)
 
     def _refill(self) -> None:
         for finger in self.fingers.values():
             finger.holding = ""
-        self.works = Works(self.stage, self.params)
-        self.stage.gpu.collect()
+        self.simulation = BeadSimulation(self.context, self.params)
+        self.context.gpu.collect()
 
     def demo(self) -> Iterable[Event]:
         second, part = divmod(self.step % (40 * RATE), RATE)
@@ -158,20 +168,20 @@ class BeanMachine(Scene[BeadParams]):
 
     def advance(self, steps: int, shown: bool) -> None:
         for _ in range(steps):
-            state = self.works.state
+            state = self.simulation.state
             if state.cycle.collecting:
                 state.ledger.upset = self._upset() or state.ledger.upset
-            self.works.step(self.params, self.fingers.values(), self.step)
+            self.simulation.step(self.params, self.fingers.values(), self.step)
             self.step += 1
 
-    def _upset(self) -> Upset:
+    def _upset(self) -> Disturbance:
         """What keeps this from being a usual run, at this moment."""
         params = self.params
-        home = self.home
-        handling = self.works.state.handling
+        home = self.preset_params
+        handling = self.simulation.state.handling
         if abs(handling.lean) > _LEVEL:
             return "lean"
-        if self.fingers or handling.pokes or handling.shaken or self.works.pegs.moved:
+        if self.fingers or handling.pokes or handling.shaken or self.simulation.pegs.moved:
             return "handled"
         if params.gate != home.gate:
             return "flood" if params.gate > home.gate else "trickle"
@@ -179,11 +189,11 @@ class BeanMachine(Scene[BeadParams]):
 
     def readout(self) -> dict[str, Any]:
         """A window reports the last census, since a new one would stall it."""
-        works = self.works
-        state = works.state
-        counts = works.latest if self.stage.live else works.counts_now()
-        figures: dict[str, Any] = {"beads": works.beads.count, "moving": counts.moving}
-        if works.kind == "gas":
+        simulation = self.simulation
+        state = simulation.state
+        counts = simulation.latest if self.context.live else simulation.counts_now()
+        figures: dict[str, Any] = {"beads": simulation.beads.count, "moving": counts.moving}
+        if simulation.kind == "gas":
             square = gas.mean_square(counts)
             return figures | {
                 "bins": list(counts.bars),
@@ -192,10 +202,10 @@ class BeanMachine(Scene[BeadParams]):
                 "bin_speed": state.speeds.bar,
                 "temperature": square / gas.STARTING_SPEED**2,
             }
-        waiting = works.beads.count - counts.above_gate if state.cycle.upside_down else counts.above_gate
+        waiting = simulation.beads.count - counts.above_gate if state.cycle.upside_down else counts.above_gate
         figures |= {"waiting": waiting, "phase": state.cycle.phase, "turns": state.cycle.turns}
-        if works.kind == "hourglass":
-            return figures | {"bins": [], "landed": works.beads.count - waiting}
+        if simulation.kind == "hourglass":
+            return figures | {"bins": [], "landed": simulation.beads.count - waiting}
         piles = list(counts.bars) if state.cycle.collecting else state.ledger.piles
         bins = state.ledger.with_piles(piles)
         mean, sd = mean_and_sd(bins) or (None, None)
@@ -220,10 +230,10 @@ class BeanMachine(Scene[BeadParams]):
             *zip(range(len(bins)), bins, shares, figures["expected"], strict=True),
         ]
 
-    def save(self) -> Saved:
-        return saved_from(self.works)
+    def save(self) -> SnapshotData:
+        return saved_from(self.simulation)
 
-    def load(self, saved: Saved) -> None:
+    def load(self, saved: SnapshotData) -> None:
         motions = saved.integers("beads", (None, 4))
-        self.tune({"beads": len(motions)}, saved.where)
-        restore(self.works, saved, motions)
+        self.set_params({"beads": len(motions)}, saved.where)
+        restore(self.simulation, saved, motions)

@@ -9,13 +9,13 @@ import numpy as np
 from pydantic import Field
 
 from app.events import Place
-from app.scenes.base import Stage
+from app.scenes.base import SceneContext
 from app.scenes.beads import gas
 from app.scenes.beads.auto_shake import shaker, sprinkler
-from app.scenes.beads.histogram import Ledger
-from app.scenes.beads.interaction import TAP_G, Handling, Pegs, towards
+from app.scenes.beads.histogram import LandingHistogram
+from app.scenes.beads.interaction import TAP_G, Interaction, Pegs, towards
 from app.scenes.beads.params import BeadParams
-from app.scenes.beads.phases import Cycle
+from app.scenes.beads.phases import PhaseState
 from app.scenes.beads.scaled_geometry import WIDEST
 from app.scenes.beads.sounds import rattle
 from app.scenes.common.trig import cosine, sine
@@ -23,7 +23,7 @@ from app.scenes.fingers import Finger
 from app.scenes.snapshot_data import Count
 from compute.beads.beads import Beads
 from compute.beads.forces import NOWHERE, SUBSTEPS, Forces, Stirrer
-from compute.beads.stats import Census, Counts, Questions
+from compute.beads.stats import BeadStats, StatsCounter, StatsQuery
 from compute.fix15 import ONE
 from compute.hashing import mix
 
@@ -43,41 +43,41 @@ _Length = Annotated[float, Field(ge=0, le=WIDEST)]
 
 
 @dataclass
-class State:
-    ledger: Ledger
+class BeadState:
+    ledger: LandingHistogram
     opening: _Length
     """Between the jaws. In a gas, from the left-hand wall to the piston."""
     raised: Annotated[float, Field(ge=0, le=1)] = 1
     """How far the pegs stand out. They are conical, and so narrow as they sink."""
-    cycle: Cycle = field(default_factory=Cycle)
-    handling: Handling = field(default_factory=Handling)
+    cycle: PhaseState = field(default_factory=PhaseState)
+    handling: Interaction = field(default_factory=Interaction)
     speeds: gas.Speeds = field(default_factory=gas.Speeds)
     moving: Count = 1
     ticks: Count = 0
     """Steps of the beads, of which a step of the scene takes `speed`."""
-    answer: Counts | None = None
+    answer: BeadStats | None = None
     """To the last census, if it has been fetched early."""
 
 
-class Works:
-    def __init__(self, stage: Stage, params: BeadParams) -> None:
+class BeadSimulation:
+    def __init__(self, context: SceneContext, params: BeadParams) -> None:
         assert params.beads
         self.machine = params.built()
         places = self.machine.starting_places(params.beads)
         self.kind = params.machine
-        self.beads = Beads(stage.gpu, len(places), self.machine.world, self.machine.fixed_walls, self.kind == "gas")
+        self.beads = Beads(context.gpu, len(places), self.machine.world, self.machine.fixed_walls, self.kind == "gas")
         self.pegs = Pegs(self.machine)
-        self.state = State(Ledger.empty(self.machine.blueprint.bins), self.machine.piston_face(0))
-        self._stage = stage
+        self.state = BeadState(LandingHistogram.empty(self.machine.blueprint.bins), self.machine.piston_face(0))
+        self._context = context
         self._is_held = False
         """Whether the gate is shut between two beats."""
-        self._census = Census(stage.gpu)
-        self._glance = Census(stage.gpu)
+        self._census = StatsCounter(context.gpu)
+        self._glance = StatsCounter(context.gpu)
         if self.kind != "gas":
             self.state.opening = self._wanted_opening(params)
         speed = gas.STARTING_SPEED if self.kind == "gas" else 0.01
-        self.beads.write(np.hstack([places, gas.velocities(len(places), speed, mix(stage.seed))]))
-        if stage.live:
+        self.beads.write(np.hstack([places, gas.velocities(len(places), speed, mix(context.seed))]))
+        if context.live:
             self.beads.warm_up()
         self.place_walls()
         self.ask()
@@ -123,7 +123,7 @@ class Works:
             bounciness=round(params.bounciness * 256),
             friction=round(params.friction * 256),
             shaker=shaker(self.machine, state.cycle, state.opening),
-            key=mix(self._stage.seed, state.ticks),
+            key=mix(self._context.seed, state.ticks),
             fingers=(*stirrers, *sprinkler(self.machine, state.cycle)),
             finger_radius=round(self.machine.finger_radius * ONE),
             finger_push=_PUSH_IN_A_GAS if self.kind == "gas" else _PUSH_IN_WEIGHTS * weight,
@@ -141,15 +141,15 @@ class Works:
             self._change_phase(state.cycle.turn)
             return
         motions, colours = self.beads.read()
-        motions[:, 2:] = gas.velocities(len(motions), gas.STARTING_SPEED, mix(self._stage.seed, state.ticks))
+        motions[:, 2:] = gas.velocities(len(motions), gas.STARTING_SPEED, mix(self._context.seed, state.ticks))
         self.beads.write(motions, colours)
-        state.cycle = Cycle()
+        state.cycle = PhaseState()
 
     def place_walls(self) -> None:
         if self.kind != "gas":
             self.beads.walls.move(self.machine.moving_walls(self.pegs.places, self.state.raised, self.state.opening))
 
-    def answer(self) -> Counts:
+    def answer(self) -> BeadStats:
         self.state.answer = self.state.answer or self._census.answer()
         return self.state.answer
 
@@ -157,22 +157,22 @@ class Works:
         self.state.answer = None
         self._census.ask(self.beads, self._questions(self.state.cycle.painted))
 
-    def counts_now(self) -> Counts:
+    def counts_now(self) -> BeadStats:
         """This waits for the GPU, and changes nothing."""
         self._glance.ask(self.beads, self._questions(0))
         return self._glance.answer()
 
-    def _questions(self, painted: float) -> Questions:
+    def _questions(self, painted: float) -> StatsQuery:
         machine = self.machine
         if self.kind == "gas":
-            return Questions(bar_width=round(self.state.speeds.bar * ONE), bars=gas.BARS, by_speed=True)
+            return StatsQuery(bar_width=round(self.state.speeds.bar * ONE), bars=gas.BARS, by_speed=True)
         gate_line = round(machine.gate[1] * ONE)
         if self.kind == "hourglass":
-            return Questions(gate_line)
+            return StatsQuery(gate_line)
         floor = machine.size[1]
         paint_line = round((floor + (machine.bins_y - floor) * painted) * ONE) if painted else NOWHERE
         bins = machine.blueprint.bins
-        return Questions(gate_line, round(machine.bins_y * ONE), round(machine.pitch * ONE), bins, False, paint_line)
+        return StatsQuery(gate_line, round(machine.bins_y * ONE), round(machine.pitch * ONE), bins, False, paint_line)
 
     def _take_census(self) -> None:
         state = self.state
@@ -185,8 +185,8 @@ class Works:
             state.cycle.note(self.beads.count - counts.above_gate if state.cycle.upside_down else counts.above_gate)
         if self.kind == "board" and state.cycle.collecting:
             state.ledger.note(counts.bars)
-            self._stage.cues.follow_bins(counts.bars)
-        rattle(self._stage.mixer, counts, _CENSUS_STEPS / RATE, state.ticks)
+            self._context.cues.follow_bins(counts.bars)
+        rattle(self._context.mixer, counts, _CENSUS_STEPS / RATE, state.ticks)
         self.ask()
 
     def _go_round(self, params: BeadParams, may_turn: bool) -> None:

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.scenes.beads import gas
-from app.scenes.beads.simulation import State, Works
-from app.scenes.snapshot_data import Saved, as_json
+from app.scenes.beads.simulation import BeadSimulation, BeadState
+from app.scenes.snapshot_data import SnapshotData, as_json
 from compute.beads.beads import MOST_IN_A_CELL
 from compute.beads.forces import FASTEST
 from compute.fix15 import ONE
@@ -16,46 +16,48 @@ _ROUNDING = 64
 """By which a kernel's own speeds may pass the limit."""
 
 
-def saved_from(works: Works) -> Saved:
+def saved_from(simulation: BeadSimulation) -> SnapshotData:
     """The knocks are left out: they are only heard."""
-    motions, colours = works.beads.read()
-    answer = replace(works.answer(), wall_knocks=0, bead_knocks=0, loudness=0, sides=0)
-    pegs = np.hstack([works.pegs.places, works.pegs.targets])
-    return Saved({"beads": motions, "colours": colours, "pegs": pegs}, as_json(replace(works.state, answer=answer)))
+    motions, colours = simulation.beads.read()
+    answer = replace(simulation.answer(), wall_knocks=0, bead_knocks=0, loudness=0, sides=0)
+    pegs = np.hstack([simulation.pegs.places, simulation.pegs.targets])
+    return SnapshotData(
+        {"beads": motions, "colours": colours, "pegs": pegs}, as_json(replace(simulation.state, answer=answer))
+    )
 
 
-def restore(works: Works, saved: Saved, motions: NDArray[np.int32]) -> None:
-    """`works` has been built for this many beads."""
-    _check_beads(works, saved, motions)
-    works.answer()
+def restore(simulation: BeadSimulation, saved: SnapshotData, motions: NDArray[np.int32]) -> None:
+    """`simulation` has been built for this many beads."""
+    _check_beads(simulation, saved, motions)
+    simulation.answer()
     if saved.state is None:
-        works.beads.write(motions)
-        works.ask()
+        simulation.beads.write(motions)
+        simulation.ask()
         return
-    state = saved.state_as(State)
-    machine = works.machine
+    state = saved.state_as(BeadState)
+    machine = simulation.machine
     colours = saved.integers("colours", (len(motions),), machine.blueprint.bins + 1)
     pegs = saved.integers("pegs", (len(machine.pegs), 4), max(machine.world) * ONE).astype(np.int64)
     lists = (state.ledger.earlier, state.ledger.piles, state.ledger.usual, state.ledger.usual_piles)
     if {len(counts) for counts in lists} != {machine.blueprint.bins}:
         raise saved.fault(f"state.ledger must have {machine.blueprint.bins} counts in each list, one for each bin.")
     bars = state.answer.bars if state.answer else ()
-    is_gas = works.kind == "gas"
+    is_gas = simulation.kind == "gas"
     if (
         len(bars) != (gas.BARS if is_gas else max(machine.blueprint.bins, 1))
         or min(bars) < 0
         or (is_gas and not any(bars))
     ):
         raise saved.fault("state.answer.bars are not the counts of this machine.")
-    works.beads.write(motions, colours.clip(0))
-    works.pegs.places = pegs[:, :2]
-    works.pegs.targets = pegs[:, 2:]
-    works.state = state
-    works.place_walls()
+    simulation.beads.write(motions, colours.clip(0))
+    simulation.pegs.places = pegs[:, :2]
+    simulation.pegs.targets = pegs[:, 2:]
+    simulation.state = state
+    simulation.place_walls()
 
 
-def _check_beads(works: Works, saved: Saved, motions: NDArray[np.int32]) -> None:
-    machine = works.machine
+def _check_beads(simulation: BeadSimulation, saved: SnapshotData, motions: NDArray[np.int32]) -> None:
+    machine = simulation.machine
     places = motions[:, :2].astype(np.int64)
     cells = (places / (machine.cell * ONE)).astype(np.int64)
     astray = ((places < 0) | (cells >= machine.blueprint.size)).any(axis=1)

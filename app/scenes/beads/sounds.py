@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from app.sound.mixer import RATE, Mixer, Samples, Sound
-from compute.beads.stats import Counts
+from compute.beads.stats import BeadStats
 from compute.hashing import mix
 
 _CLICK_SECONDS = 0.03
@@ -16,16 +16,16 @@ _LOUDEST = 0.3
 
 
 @cache
-def _click(on_wall: bool, voice: int) -> Samples:
+def _click(is_fullscreen: bool, voice: int) -> Samples:
     """A bead rings high and briefly on another, and lower and longer on a peg."""
     time = np.arange(round(_CLICK_SECONDS * RATE)) / RATE
-    lowest, decay = (1250, 190) if on_wall else (3100, 420)
+    lowest, decay = (1250, 190) if is_fullscreen else (3100, 420)
     hertz = lowest * 2 ** (voice / _VOICES * 0.7)
     ring = np.sin(2 * np.pi * hertz * time) + 0.45 * np.sin(2 * np.pi * 2.32 * hertz * time) * np.exp(-decay * time)
     return np.asarray(ring * np.exp(-decay * time) * (1 - time / _CLICK_SECONDS) / 1.45, np.float32)
 
 
-def rattle(mixer: Mixer, counts: Counts, seconds: float, key: int) -> None:
+def rattle(mixer: Mixer, counts: BeadStats, seconds: float, key: int) -> None:
     """A few knocks get a click each, spread over `seconds`. Many share the clicks, which grow slowly louder."""
     knocks = counts.wall_knocks + counts.bead_knocks
     if not knocks:

@@ -10,19 +10,19 @@ import moderngl
 
 from app.config.localized_text import phrase
 from app.drawing.canvas import Canvas
-from app.drawing.indexed_screen import Layer
+from app.drawing.indexed_screen import ShaderLayer
 from app.events import Encoder, Event, Knob, Touch
 from app.scenes.arcade import colours
 from app.scenes.arcade.colours import FIRST_STREAK, WHITE, shade
 from app.scenes.arcade.game import ArcadeGame
 from app.scenes.arcade.layouts import WIDTH
-from app.scenes.base import Stage
+from app.scenes.base import SceneContext
 from app.scenes.boids.params import BoidsParams
 from app.scenes.fingers import Finger, Gesture
 from app.scenes.games.ball_game import Ball, Place, within
 from app.scenes.games.game import GameState
 from app.scenes.games.steering import Rotation
-from app.scenes.snapshot_data import Saved
+from app.scenes.snapshot_data import SnapshotData
 from compute.boids.flock import Flock
 from compute.boids.rules import Threat
 from compute.fix15 import ONE, fix
@@ -49,7 +49,7 @@ class BoidsState(GameState):
 
 
 class Boids(ArcadeGame[BoidsParams, BoidsState]):
-    declared = BoidsParams
+    params_type = BoidsParams
     rate = 30
     title = phrase("Boids")
     hue = colours.VIOLET
@@ -64,11 +64,11 @@ class Boids(ArcadeGame[BoidsParams, BoidsState]):
     }
     endless = True
 
-    def __init__(self, stage: Stage, params: BoidsParams, name: str) -> None:
-        super().__init__(stage, params, name)
-        self.flock = Flock(stage.gpu, params.rules(), 0)
+    def __init__(self, context: SceneContext, params: BoidsParams, name: str) -> None:
+        super().__init__(context, params, name)
+        self.flock = Flock(context.gpu, params.rules(), 0)
         self._scatter(keep=False)
-        if not params.on_wall:
+        if not params.is_fullscreen:
             self.actions = {**self.actions, "menu": phrase("Other games")}
 
     def new_state(self, old: BoidsState | None) -> BoidsState:
@@ -85,7 +85,7 @@ class Boids(ArcadeGame[BoidsParams, BoidsState]):
     def _scatter(self, keep: bool, scale: int = ONE) -> None:
         self.flock.resize(self.params.boids or 1, self.roll(1 << 32), keep, scale, _SPREAD)
 
-    def retune(self, params: BoidsParams) -> None:
+    def on_params_changed(self, params: BoidsParams) -> None:
         old = self.params
         self.params = params
         self.flock.rules = params.rules()
@@ -182,16 +182,16 @@ class Boids(ArcadeGame[BoidsParams, BoidsState]):
 
     @cached_property
     def _marks(self) -> moderngl.Texture:
-        return self.stage.gpu.image(self.params.places.field, 1, "u4")
+        return self.context.gpu.image(self.params.places.field, 1, "u4")
 
-    def layer(self) -> Layer:
+    def layer(self) -> ShaderLayer:
         marks = self._marks
         marks.write(bytes(4 * marks.width * marks.height))
         self.flock.image.bind_to_image(0)
         marks.bind_to_image(1)
-        kernel = self.stage.gpu.kernel(SHADERS / "boids" / "plot.comp", FIRST_STREAK=FIRST_STREAK)
+        kernel = self.context.gpu.kernel(SHADERS / "boids" / "plot.comp", FIRST_STREAK=FIRST_STREAK)
         kernel.run(*self.flock.groups, count=self.flock.count, shrink=4 * ONE // self.params.zoom)
-        return Layer(SHADERS / "boids" / "marks.glsl", [marks], {"corner": self.params.places.corner})
+        return ShaderLayer(SHADERS / "boids" / "marks.glsl", [marks], {"corner": self.params.places.corner})
 
     def draw(self, canvas: Canvas) -> None:
         for hawk in self.predators():
@@ -207,10 +207,10 @@ class Boids(ArcadeGame[BoidsParams, BoidsState]):
         hawk = self.state.predator
         return super().readout() | {"boids": self.flock.count, "predator": [hawk.x // ONE, hawk.y // ONE]}
 
-    def save(self) -> Saved:
+    def save(self) -> SnapshotData:
         return replace(super().save(), arrays={"boids": self.flock.read()})
 
-    def load(self, saved: Saved) -> None:
+    def load(self, saved: SnapshotData) -> None:
         boids = saved.integers("boids", (self.flock.count, 4))
         super().load(saved)
         self.flock.write(boids)

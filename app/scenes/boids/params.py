@@ -5,9 +5,9 @@ from typing import Any, Literal
 
 from app.config.knob_ranges import clamp
 from app.config.localized_text import phrase
-from app.config.params import WallParams, param
+from app.config.params import FullscreenParams, param
 from app.scenes.arcade.game import ArcadeParams
-from app.scenes.arcade.layouts import Box, Layout
+from app.scenes.arcade.layouts import Box, CabinetLayout
 from compute.boids.rules import MOST_RANGE, MOST_SIDE, MOST_SPEED, Rules
 from compute.fix15 import ONE, fix
 
@@ -21,17 +21,17 @@ _NARROWEST = 0.2
 _WIDEST = 6
 
 
-def _unshaped(size: tuple[int, int], field_height: int) -> Layout:
+def _unshaped(size: tuple[int, int], field_height: int) -> CabinetLayout:
     """Touches in version 1 recordings are shares of this screen, which had a line of buttons under the field."""
     boxes = tuple(Box(size[0] - 530 + 176 * place, size[1] - 24, 172, 24) for place in range(3))
-    return Layout(size, (0, 0), (size[0], field_height), boxes)
+    return CabinetLayout(size, (0, 0), (size[0], field_height), boxes)
 
 
 _WIDE = _unshaped((960, 540), 514)
 _TALL = _unshaped((540, 960), 908)
 
 
-class BoidsParams(ArcadeParams, WallParams):
+class BoidsParams(ArcadeParams, FullscreenParams):
     layout: Literal["cabinet", "upright", "wide"] = param(  # type: ignore[assignment]
         "cabinet", "`cabinet` or `upright`, which suits the display unless it is set. `wide` is the same as `swarm`."
     )
@@ -83,26 +83,26 @@ class BoidsParams(ArcadeParams, WallParams):
     predator_turn: float = param(0.4, "How sharply they flee.", 0, 4, label=phrase("Fear"), step=0.1, sweep=(0, 1.5))
 
     @property
-    def on_wall(self) -> bool:
+    def is_fullscreen(self) -> bool:
         return self.swarm or self.layout == "wide"
 
     def unused(self) -> dict[str, str]:
-        return {} if self.on_wall else super().unused() | {"aspect": "the cabinet's field has one shape"}
+        return {} if self.is_fullscreen else super().unused() | {"aspect": "the cabinet's field has one shape"}
 
-    def for_shape(self, aspect: float) -> dict[str, Any]:
-        if not self.on_wall:
-            return super().for_shape(aspect)
+    def for_aspect(self, aspect: float) -> dict[str, Any]:
+        if not self.is_fullscreen:
+            return super().for_aspect(aspect)
         return {} if "aspect" in self.model_fields_set else {"aspect": round(clamp(aspect, _NARROWEST, _WIDEST), 2)}
 
     @property
-    def places(self) -> Layout:
-        if not self.on_wall:
+    def places(self) -> CabinetLayout:
+        if not self.is_fullscreen:
             return super().places
         if self.aspect is None:
             return _TALL if self.layout == "upright" else _WIDE
         area = _WIDE.field[0] * _WIDE.field[1]
         size = round(sqrt(area * self.aspect)), round(sqrt(area / self.aspect))
-        return Layout(size, (0, 0), size)
+        return CabinetLayout(size, (0, 0), size)
 
     @property
     def zoom(self) -> int:
@@ -112,7 +112,7 @@ class BoidsParams(ArcadeParams, WallParams):
 
     def _zoom_for(self, boids: int) -> int:
         width, height = self.places.field
-        wanted = isqrt(16 * boids * _ROOM[self.on_wall] // (width * height))
+        wanted = isqrt(16 * boids * _ROOM[self.is_fullscreen] // (width * height))
         return max(4, min(wanted, 4 * MOST_SIDE // max(width, height)))
 
     @property

@@ -12,7 +12,7 @@ from app.scenes.arcade.scene import Arcade
 from app.scenes.base import Gauge, Sizing
 from app.scenes.boids.game import Boids
 from app.scenes.boids.params import MOST_BOIDS, USUAL_SWARM, BoidsParams
-from app.scenes.boids.swarm_view import Hawk, SwarmSight, SwarmView
+from app.scenes.boids.swarm_view import Hawk, SwarmView, SwarmViewState
 from compute.boids.grid import ROW
 from compute.dispatch_config import groups
 from compute.fix15 import ONE
@@ -28,30 +28,30 @@ _RING, _HAWK_NEAR = 0.03, 0.135
 
 
 class BoidsScene(Arcade[BoidsParams]):
-    fixed = ("layout", "menu", "swarm", "aspect")
+    restart_params = ("layout", "menu", "swarm", "aspect")
     sizing = Sizing("boids", 1000, MOST_BOIDS, usual=USUAL_SWARM, warm_up=8)
     readouts: Mapping[str, str] = {"boids": phrase("Birds")}
 
     def make_view(self) -> View:
-        if not self.params.on_wall:
+        if not self.params.is_fullscreen:
             return super().make_view()
         self.more_sliders = ("matching", "predator_turn")
         return _WallView(self)
 
     @classmethod
     def landmarks(cls, params: BoidsParams) -> Mapping[str, str]:
-        return _LANDMARKS if params.on_wall else {}
+        return _LANDMARKS if params.is_fullscreen else {}
 
     @classmethod
     def gauges(cls, params: BoidsParams) -> Mapping[str, Gauge]:
-        return _GAUGES if params.on_wall else {}
+        return _GAUGES if params.is_fullscreen else {}
 
     def gauge(self, name: str, at: Place) -> Pending[float | None]:
         if name not in self.gauges(self.params):
             return super().gauge(name, at)
         width, height = self.params.places.field
         scale = np.sqrt([width / height, height / width])
-        hawks = np.hypot(*((np.array([hawk.at for hawk in self.sight().hawks]) - at) * scale).T)
+        hawks = np.hypot(*((np.array([hawk.at for hawk in self.view_state().hawks]) - at) * scale).T)
         birds = self.birds(_SAMPLE)
 
         def crowd() -> float:
@@ -68,12 +68,12 @@ class BoidsScene(Arcade[BoidsParams]):
         first = request(flock.image, (0, 0, min(count, ROW), groups(count, ROW)))
         return lambda: np.asarray(first().reshape(-1, 4)[:count, :2] / ONE / world)
 
-    def sight(self) -> SwarmSight:
+    def view_state(self) -> SwarmViewState:
         width, height = self.params.places.field
         hawks = [
             Hawk((hawk.x / ONE / width, hawk.y / ONE / height), (hawk.vx, hawk.vy)) for hawk in self._boids.predators()
         ]
-        return SwarmSight(self._boids.flock, hawks, self.step, self.params.clean)
+        return SwarmViewState(self._boids.flock, hawks, self.step, self.params.clean)
 
     @property
     def _boids(self) -> Boids:
@@ -86,9 +86,9 @@ class _WallView(SwarmView):
 
     def __init__(self, scene: BoidsScene) -> None:
         places = scene.params.places
-        super().__init__(scene.stage.gpu, scene.sight, places.size)
+        super().__init__(scene.context.gpu, scene.view_state, places.size)
         self._request_birds = scene.birds
-        self._bird = LateReading[NDArray[np.float64]](scene.stage.gpu.driver, scene.stage.live)
+        self._bird = LateReading[NDArray[np.float64]](scene.context.gpu.driver, scene.context.live)
         self._share = places.field[1] / places.size[1]
 
     def world_box(self, viewport: Viewport) -> Box:
@@ -98,9 +98,9 @@ class _WallView(SwarmView):
     def locate(self, viewport: Viewport, where: str | Place) -> Place | None:
         match where:
             case "hawk":
-                x, y = self._sight().hawks[-1].at
+                x, y = self._view_state().hawks[-1].at
             case "bird":
-                birds = self._bird.latest(self._sight().step, lambda: self._request_birds(1))
+                birds = self._bird.latest(self._view_state().step, lambda: self._request_birds(1))
                 if birds is None:
                     return None
                 x, y = birds[0]

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 from app.drawing.bloom import Bloom, ramp_image
 from app.drawing.geometry import Size
-from app.drawing.gpu_image import Picture
+from app.drawing.gpu_image import GpuImage
 from app.drawing.palettes import Colour
-from app.drawing.render_target import Painting
+from app.drawing.render_target import RenderTarget
 from app.drawing.theme import Theme, spread
 from app.drawing.view import Box, View, Viewport
 from compute.boids.flock import Flock
@@ -36,7 +36,7 @@ class Hawk:
 
 
 @dataclass(frozen=True)
-class SwarmSight:
+class SwarmViewState:
     flock: Flock
     hawks: Sequence[Hawk]
     step: int
@@ -44,41 +44,41 @@ class SwarmSight:
 
 
 class SwarmView(View):
-    def __init__(self, gpu: Gpu, sight: Callable[[], SwarmSight], natural_size: Size) -> None:
+    def __init__(self, gpu: Gpu, view_state: Callable[[], SwarmViewState], natural_size: Size) -> None:
         self.natural_size = natural_size
         self._gpu = gpu
-        self._sight = sight
+        self._view_state = view_state
         self._prepared_for: object = None
 
-    def draw(self, viewport: Viewport) -> Picture:
-        sight = self._sight()
-        sight = replace(sight, clean=sight.clean or viewport.clean)
+    def draw(self, viewport: Viewport) -> GpuImage:
+        view_state = self._view_state()
+        view_state = replace(view_state, clean=view_state.clean or viewport.clean)
         size = viewport.pixels
         theme = viewport.theme
         if self._prepared_for != (size, theme):
             self._prepare(size, theme)
             self._prepared_for = (size, theme)
-        gain = self._plot(sight.flock, size)
+        gain = self._plot(view_state.flock, size)
         bloom = self._bloom.spread(_HERE / "swarm_light.glsl", gain=gain)
         self._sky.picture.image.bind_to_image(0, write=False)
         self._hues.bind_to_image(2, write=False)
         uniforms = bloom | theme.shades("background", "text") | {"gain": gain, "daylight": float(theme.light)}
         self._painting.paint(_HERE / "swarm.frag", {"HAWK": False}, None, **uniforms)
-        for hawk in sight.hawks:
-            self._paint_hawk(hawk, sight, size, uniforms)
+        for hawk in view_state.hawks:
+            self._paint_hawk(hawk, view_state, size, uniforms)
         return self._painting.picture
 
     def world_box(self, viewport: Viewport) -> Box:
-        across, down = _world_shown(self._sight().flock, viewport.pixels)
+        across, down = _world_shown(self._view_state().flock, viewport.pixels)
         return 0.5 - 0.5 / across, 0.5 - 0.5 / down, 1 / across, 1 / down
 
     def _prepare(self, size: Size, theme: Theme) -> None:
         gpu = self._gpu
-        self._painting = Painting(gpu, size)
-        self._birds = Painting(gpu, size)
+        self._painting = RenderTarget(gpu, size)
+        self._birds = RenderTarget(gpu, size)
         self._bloom = Bloom(gpu, size, theme.ramp)
         self._hues = ramp_image(gpu, (theme.second, _along_ramp(theme, 0.52), _along_ramp(theme, 0.8)))
-        self._sky = Painting(gpu, size)
+        self._sky = RenderTarget(gpu, size)
         ramp_image(gpu, theme.ramp).bind_to_image(7, write=False)
         self._sky.paint(
             _HERE / "swarm_sky.frag",
@@ -89,9 +89,9 @@ class SwarmView(View):
         )
         gpu.collect()
 
-    def _paint_hawk(self, hawk: Hawk, sight: SwarmSight, size: Size, uniforms: dict[str, object]) -> None:
+    def _paint_hawk(self, hawk: Hawk, view_state: SwarmViewState, size: Size, uniforms: dict[str, object]) -> None:
         """Its part of the picture is painted again, which spares every other pixel the cost of its outline."""
-        shown = _world_shown(sight.flock, size)
+        shown = _world_shown(view_state.flock, size)
         x, y = ((0.5 + (hawk.at[axis] - 0.5) / shown[axis]) * size[axis] for axis in (0, 1))
         angle = math.atan2(hawk.heading[1], hawk.heading[0])
         hawk_size = _HAWK_SIZE * math.sqrt(size[0] * size[1])
@@ -103,8 +103,8 @@ class SwarmView(View):
             hawk=(x, y),
             hawk_heading=(math.cos(angle), math.sin(angle)),
             hawk_size=hawk_size,
-            wingbeat=math.sin(math.tau * sight.step / _STEPS_A_WINGBEAT),
-            ringed=not sight.clean,
+            wingbeat=math.sin(math.tau * view_state.step / _STEPS_A_WINGBEAT),
+            ringed=not view_state.clean,
             **uniforms,
         )
 

@@ -14,7 +14,7 @@ from app.drawing.text import words_mask, wrapped_in_cells
 from app.drawing.view import Viewport
 from app.scenes.dive.colours import GOLD, GREY, INK, RED, ROCK, SAND, SKY, TEAL, WOOD
 from app.scenes.dive.levels import AIR, BRICKS, TREASURE, Level
-from app.scenes.dive.sprites import SIZE, Sprite, Sprites
+from app.scenes.dive.sprites import SIZE, Sprite, SpriteSheets
 from app.scenes.dive.state import COURT, LEVEL_POINTS, LIFE_POINTS, DiveState
 
 MIDDLE = SIZE[0] // 2
@@ -47,12 +47,12 @@ def stamp(image: Image.Image, sprite: Sprite, x: int, y: int) -> None:
     image.paste(sprite.image, (x - sprite.image.width // 2, y - sprite.image.height // 2), sprite.mask)
 
 
-class Cards:
-    def __init__(self, canvas: Canvas, sprites: Sprites, levels: Sequence[Level], viewport: Viewport) -> None:
+class Hud:
+    def __init__(self, canvas: Canvas, sprites: SpriteSheets, levels: Sequence[Level], viewport: Viewport) -> None:
         self._canvas = canvas
         self._sprites = sprites
         self._levels = levels
-        self._wording = viewport.wording
+        self._wording = viewport.translator
         self._by_touch = viewport.by_touch
         self._font = viewport.theme.font
 
@@ -61,19 +61,21 @@ class Cards:
         return self._wording.name("action", phrase("the button"))
 
     def draw(self, state: DiveState, step: int, best: Sequence[int]) -> None:
-        wording = self._wording
+        translator = self._wording
         match state.phase:
             case "title":
                 self._title(step, best)
             case "story":
                 self._story()
             case "victory":
-                line = wording.tr(
-                    "The gold is yours. Air bonus {points}", points=wording.number(LIFE_POINTS * state.lives)
+                line = translator.tr(
+                    "The gold is yours. Air bonus {points}", points=translator.number(LIFE_POINTS * state.lives)
                 )
-                self._ending(state, best, wording.tr("SUNLIGHT!"), GOLD, line)
+                self._ending(state, best, translator.tr("SUNLIGHT!"), GOLD, line)
             case "defeat":
-                self._ending(state, best, wording.tr("OUT OF AIR"), RED, wording.tr("The sea keeps its treasure."))
+                self._ending(
+                    state, best, translator.tr("OUT OF AIR"), RED, translator.tr("The sea keeps its treasure.")
+                )
             case _:
                 self._status(state, max([0, *best]))
                 self._prompt(state)
@@ -125,8 +127,10 @@ class Cards:
             "action": phrase("{control} launches"),
             "mode": phrase("{control} pauses"),
         }
-        wording = self._wording
-        return [wording.tr(verb, control=wording.name(name, "")) for name, verb in verbs.items() if names.get(name)]
+        translator = self._wording
+        return [
+            translator.tr(verb, control=translator.name(name, "")) for name, verb in verbs.items() if names.get(name)
+        ]
 
     def _table(self, x: int, y: int, best: Sequence[int], own: int | None) -> None:
         self._say(x, y, self._wording.tr("BEST DIVES"), TEAL, room=190)
@@ -137,12 +141,12 @@ class Cards:
             self._say(x + 70, y + 24 + 22 * place, self._wording.number(score), ramp, align="right")
 
     def _story(self) -> None:
-        wording = self._wording
+        translator = self._wording
         self._panel(130, 36, 540, 330)
-        self._say(MIDDLE, 78, wording.tr("THE WRECK"), GOLD, 2, room=500)
+        self._say(MIDDLE, 78, translator.tr("THE WRECK"), GOLD, 2, room=500)
         for left in (175, 150):
             room = 2 * (MIDDLE - left)
-            first, second = (wrapped_in_cells(wording.tr(words), self._font, LARGE, room) for words in _STORY)
+            first, second = (wrapped_in_cells(translator.tr(words), self._font, LARGE, room) for words in _STORY)
             lines = [*first, "", *second]
             if len(lines) <= _STORY_LINES:
                 break
@@ -151,8 +155,8 @@ class Cards:
             self._say(left, 124 + pitch * row, line, align="left")
         for x, letter, meaning in _LEGEND:
             stamp(self._canvas.image, self._sprites.frame("bricks", list(BRICKS).index(letter)), x, 328)
-            self._say(x + 30, 328, wording.tr(meaning), TEAL, align="left", room=104)
-        self._bar(wording.tr("Press {button}, or tap, to begin", button=self._button))
+            self._say(x + 30, 328, translator.tr(meaning), TEAL, align="left", room=104)
+        self._bar(translator.tr("Press {button}, or tap, to begin", button=self._button))
 
     def _ending(self, state: DiveState, best: Sequence[int], heading: str, ramp: int, line: str) -> None:
         left, top = (24, 24) if state.phase == "victory" else (190, 110)
@@ -168,31 +172,33 @@ class Cards:
         self._bar(self._wording.tr("Press {button}, or tap, to dive again", button=self._button))
 
     def _status(self, state: DiveState, best: int) -> None:
-        wording = self._wording
-        level = f"{state.level + 1}/{len(self._levels)} {wording.tr(self._levels[state.level].name)}"
+        translator = self._wording
+        level = f"{state.level + 1}/{len(self._levels)} {translator.tr(self._levels[state.level].name)}"
         self._bar()
         x = 12
-        for name, figure, ramp in ((wording.tr("SCORE"), state.score, GOLD), (wording.tr("BEST"), best, GREY)):
+        for name, figure, ramp in ((translator.tr("SCORE"), state.score, GOLD), (translator.tr("BEST"), best, GREY)):
             self._say(x, 586, name, TEAL, align="left", room=70)
             x += lettered(name, TEAL, 1, self._font, 70).image.width
             self._say(x, 586, f"{figure:06}", ramp, align="left")
             x += 80
         self._say(max(440, x + 140), 586, level, SKY, room=280)
-        self._say(774 - 15 * state.lives, 586, wording.tr("AIR"), TEAL, align="right", room=50)
+        self._say(774 - 15 * state.lives, 586, translator.tr("AIR"), TEAL, align="right", room=50)
         for life in range(state.lives):
             stamp(self._canvas.image, self._sprites.frame("air"), 786 - 15 * life, 586)
 
     def _prompt(self, state: DiveState) -> None:
-        wording = self._wording
+        translator = self._wording
         if state.paused:
-            self._say(MIDDLE, 380, wording.tr("PAUSED"), GREY, 3)
-            self._say(MIDDLE, 424, wording.tr("Press {button}, or tap here, to go on", button=self._button))
+            self._say(MIDDLE, 380, translator.tr("PAUSED"), GREY, 3)
+            self._say(MIDDLE, 424, translator.tr("Press {button}, or tap here, to go on", button=self._button))
         elif state.phase == "ready":
-            self._say(MIDDLE, 372, wording.tr(self._levels[state.level].name).upper(), GOLD, 2)
-            self._say(MIDDLE, 410, wording.tr("Press {button}, or tap here, to launch the pearl", button=self._button))
+            self._say(MIDDLE, 372, translator.tr(self._levels[state.level].name).upper(), GOLD, 2)
+            self._say(
+                MIDDLE, 410, translator.tr("Press {button}, or tap here, to launch the pearl", button=self._button)
+            )
         elif state.phase == "lost":
             self._say(
-                MIDDLE, 380, wording.tr(phrase("LAST BREATH!") if state.lives == 1 else phrase("PEARL LOST")), RED, 2
+                MIDDLE, 380, translator.tr(phrase("LAST BREATH!") if state.lives == 1 else phrase("PEARL LOST")), RED, 2
             )
         elif state.phase == "climbing":
-            self._say(MIDDLE, 380, wording.tr("PASSAGE OPEN") + f"  +{LEVEL_POINTS * (state.level + 1)}", GOLD, 2)
+            self._say(MIDDLE, 380, translator.tr("PASSAGE OPEN") + f"  +{LEVEL_POINTS * (state.level + 1)}", GOLD, 2)

@@ -11,7 +11,7 @@ from app.config.params import Params, param
 from app.config.schema import UserPath
 from app.errors import UserError
 from app.scenes.dive.levels import MOST_LEVELS, Level, read_levels
-from app.scenes.dive.sprites import Sprites, read_sprites
+from app.scenes.dive.sprites import SpriteSheets, read_sprites
 from app.scenes.dive.user_assets import remembered
 from app.sound.mod_player import open_tune
 
@@ -23,14 +23,14 @@ _READERS: dict[str | None, Callable[[Path], object]] = {
     "sprites": _sprites,
     "music": remembered(lambda path: bool(open_tune(path))),
 }
-_built_in_sprites = cache(Sprites)
+_built_in_sprites = cache(SpriteSheets)
 
 
 def levels_at(path: Path | None) -> tuple[Level, ...]:
     return _levels(path or LEVELS)
 
 
-def sprites_at(folder: Path | None) -> Sprites:
+def sprites_at(folder: Path | None) -> SpriteSheets:
     return _sprites(folder) if folder else _built_in_sprites()
 
 

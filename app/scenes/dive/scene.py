@@ -8,7 +8,7 @@ from typing import Any
 from app.config.localized_text import phrase
 from app.drawing.canvas import Canvas
 from app.events import Button, Event, Touch
-from app.scenes.base import Stage
+from app.scenes.base import SceneContext
 from app.scenes.dive import demo
 from app.scenes.dive.levels import AIR, BRICKS, TREASURE
 from app.scenes.dive.params import MOST_LIVES, TUNE, DiveParams, levels_at, sprites_at
@@ -27,7 +27,7 @@ from app.scenes.dive.state import (
     glide,
     notch,
 )
-from app.scenes.dive.view import Picture
+from app.scenes.dive.view import DiveView
 from app.scenes.fingers import Finger, Gesture
 from app.scenes.games.ball_game import Ball
 from app.scenes.games.ball_physics import Hit, fly
@@ -45,11 +45,11 @@ _RULES = ("levels", "lives", "speed", "first_level")
 
 
 class TreasureDive(GameScene[DiveParams, DiveState]):
-    declared = DiveParams
+    params_type = DiveParams
     size = SIZE
     has_own_readout = True
     phases = ("title", "story", *_IN_PLAY, "victory", "defeat")
-    fixed = (*_RULES, "sprites", "music")
+    restart_params = (*_RULES, "sprites", "music")
     cycle = ()
     actions: Mapping[str, str] = {
         "tilt": phrase("Swim left and right"),
@@ -59,23 +59,23 @@ class TreasureDive(GameScene[DiveParams, DiveState]):
         "menu": phrase("Back to the title"),
     }
 
-    def __init__(self, stage: Stage, params: DiveParams) -> None:
+    def __init__(self, context: SceneContext, params: DiveParams) -> None:
         self.levels = levels_at(params.levels)
-        super().__init__(stage, params, "treasure-dive")
+        super().__init__(context, params, "treasure-dive")
         if params.model_dump(include=set(_RULES)) != DiveParams().model_dump(include=set(_RULES)):
             rules = ([level.rows for level in self.levels], params.lives, params.speed, params.first_level)
             self.name += f"-{zlib.crc32(repr(rules).encode()):08x}"
-        self._picture = Picture(self.screen, sprites_at(params.sprites), self.levels)
+        self._picture = DiveView(self.screen, sprites_at(params.sprites), self.levels)
         self._effects = effects()
-        stage.mixer.music = self._tune = open_tune(params.music or TUNE)
-        self.retune(params)
+        context.mixer.music = self._tune = open_tune(params.music or TUNE)
+        self.on_params_changed(params)
 
     @classmethod
-    def prepare(cls, stage: Stage, params: DiveParams) -> Iterator[None]:
+    def prepare(cls, context: SceneContext, params: DiveParams) -> Iterator[None]:
         effects()
         yield
 
-    def retune(self, old: DiveParams) -> None:
+    def on_params_changed(self, old: DiveParams) -> None:
         if self._tune:
             self._tune.gain = self.params.music_volume
 
@@ -187,7 +187,7 @@ class TreasureDive(GameScene[DiveParams, DiveState]):
         letter = self.levels[state.level].rows[row][column]
         state.bursts.append(Burst(row, column))
         self.award(BRICKS[letter].points)
-        self.stage.mixer.play(shatter(row), pan=_pan(x))
+        self.context.mixer.play(shatter(row), pan=_pan(x))
         if letter == AIR:
             state.lives = min(state.lives + 1, MOST_LIVES)
         if letter in (AIR, TREASURE):
@@ -209,10 +209,10 @@ class TreasureDive(GameScene[DiveParams, DiveState]):
         self._sound(phase)
 
     def _sound(self, name: str, x: int = SIZE[0] // 2) -> None:
-        self.stage.mixer.play(self._effects[name], pan=_pan(x))
+        self.context.mixer.play(self._effects[name], pan=_pan(x))
 
     def draw(self, canvas: Canvas) -> None:
-        self._picture.draw(self.state, self.step, self.stage.scores.top(self.name), self.viewport)
+        self._picture.draw(self.state, self.step, self.context.scores.top(self.name), self.viewport)
 
     def readout(self) -> dict[str, Any]:
         state = self.state

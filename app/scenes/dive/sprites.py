@@ -12,7 +12,7 @@ from PIL import Image
 
 from app.config.images import read_image
 from app.drawing.palettes import Palette, to_555
-from app.errors import UserError, unknown
+from app.errors import UserError, unknown_name_message
 from app.scenes.dive.colours import CLEAR, GLINT, SPARE, swatches
 from app.scenes.dive.levels import BACKDROPS, BRICKS
 from app.scenes.dive.user_assets import files_in
@@ -63,7 +63,7 @@ class Sprite:
         return cls(Image.fromarray(indices).convert("P"), Image.fromarray(indices != 0))
 
 
-class Sprites:
+class SpriteSheets:
     """The built-in sheets, but for those that `files` replace. Their colours get the palette's spare entries."""
 
     def __init__(self, files: Sequence[Path] = ()) -> None:
@@ -83,10 +83,10 @@ class Sprites:
         return self._frames[key]
 
 
-def read_sprites(folder: Path) -> Sprites:
+def read_sprites(folder: Path) -> SpriteSheets:
     if not (files := files_in(folder, ".png")):
         raise UserError(f"{folder}: the folder has no .png files. Give any of: {', '.join(SHEETS)}.")
-    return Sprites(files)
+    return SpriteSheets(files)
 
 
 @cache
@@ -106,7 +106,7 @@ def _unpacked(codes: NDArray[np.int32]) -> Palette:
 def _read(path: Path) -> NDArray[np.int32]:
     """Each pixel as 0xRRGGBB, with `CLEAR` where it is transparent."""
     if not (sheet := SHEETS.get(path.stem.lower())):
-        raise UserError(f"{path}: {unknown('sprite', path.stem, SHEETS)}")
+        raise UserError(f"{path}: {unknown_name_message('sprite', path.stem, SHEETS)}")
     pixels = np.asarray(read_image(path, "sprite", sheet.size, only="PNG"))
     codes, clear = _packed(pixels), _packed(np.array(CLEAR, np.uint8))
     codes[pixels[..., 3] < 128] = clear

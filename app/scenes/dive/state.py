@@ -7,13 +7,13 @@ from pydantic import Field
 
 from app.scenes.dive.levels import COLUMNS, MOST_ROWS
 from app.scenes.dive.params import MOST_LIVES
-from app.scenes.games.ball_game import Ball, Cells, Court, Grid, Paddle, Rail
+from app.scenes.games.ball_game import Ball, BrickGrid, Cells, Court, Paddle, Rail
 from app.scenes.games.game import GameState
 from app.scenes.games.steering import Steering
 from app.scenes.snapshot_data import Count
 from compute.fix15 import ONE
 
-GRID = Grid(16, 0, 48, 24)
+GRID = BrickGrid(16, 0, 48, 24)
 RAIL = Rail(face=498, width=112, thickness=16)
 COURT = Court(16, 0, 784, 568, radius=7, rails=(RAIL,), grid=GRID, open_top=True)
 LAUNCHES = ((4, -2), (-4, -2), (2, -4), (-2, -4), (1, -5), (-1, -5))

@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import TypeVar
 
 from app.config.file_tracking import stamp_of
-from app.config.files import naming
+from app.config.files import os_errors_as_user_errors
 
 _Read = TypeVar("_Read")
 
 
 def files_in(folder: Path, suffix: str) -> list[Path]:
     """In the order that people number them: 2 before 10. Hidden files, which some systems add, are left out."""
-    with naming(folder):
+    with os_errors_as_user_errors(folder):
         found = [path for path in folder.iterdir() if path.suffix.lower() == suffix and path.name[0] != "."]
     return sorted(found, key=lambda path: re.sub(r"\d+", lambda digits: digits[0].zfill(20), path.name.lower()))
 

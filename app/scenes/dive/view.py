@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from app.drawing.indexed_screen import Screen
+from app.drawing.indexed_screen import IndexedScreen
 from app.drawing.view import Viewport
 from app.scenes.dive.colours import GOLD, PERIOD, ROCK, SPARE, TEAL, cycled
-from app.scenes.dive.hud import MIDDLE, Cards, lettered, stamp
+from app.scenes.dive.hud import MIDDLE, Hud, lettered, stamp
 from app.scenes.dive.levels import AIR, BRICKS, COLUMNS, TREASURE, Level
-from app.scenes.dive.sprites import SHEETS, SIZE, Sprite, Sprites
+from app.scenes.dive.sprites import SHEETS, SIZE, Sprite, SpriteSheets
 from app.scenes.dive.state import CLIMB_STEPS, COURT, GRID, RAIL, Burst, DiveState
 from app.scenes.games.ball_game import Cells
 from compute.fix15 import ONE
@@ -22,15 +22,15 @@ WATERLINE = 380
 """On the `surface` picture."""
 
 
-class Picture:
-    def __init__(self, screen: Screen, sprites: Sprites, levels: Sequence[Level]) -> None:
+class DiveView:
+    def __init__(self, screen: IndexedScreen, sprites: SpriteSheets, levels: Sequence[Level]) -> None:
         self.screen = screen
         self._sprites = sprites
         self._levels = levels
         self._masonry: dict[object, Sprite] = {}
 
     def draw(self, state: DiveState, step: int, best: Sequence[int], viewport: Viewport) -> None:
-        self._air = lettered(viewport.wording.tr("AIR"), TEAL, 1, viewport.theme.font)
+        self._air = lettered(viewport.translator.tr("AIR"), TEAL, 1, viewport.theme.font)
         self.screen.palette = np.concatenate([cycled(step % PERIOD)[:SPARE], self._sprites.spare])
         if state.phase in ("title", "victory"):
             self._surface(state, step)
@@ -40,7 +40,7 @@ class Picture:
             self._diver(MIDDLE - 70, 470 + _bob(step), step, False)
         else:
             self._level(state, step)
-        Cards(self.screen.canvas, self._sprites, self._levels, viewport).draw(state, step, best)
+        Hud(self.screen.canvas, self._sprites, self._levels, viewport).draw(state, step, best)
 
     def _put(self, name: str, x: int, y: int, column: int = 0, row: int = 0, mirrored: bool = False) -> None:
         stamp(self.screen.canvas.image, self._sprites.frame(name, column, row, mirrored), x, y)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from app.config.localized_text import phrase
-from app.config.schema import brief
+from app.config.schema import short_repr
 from app.errors import UserError
 from app.scenes.galton.hopper import LARGEST_BATCH
 from app.scenes.galton.params import GaltonParams
@@ -24,7 +24,7 @@ def batch_size(words: Sequence[str]) -> int:
     typed = " ".join(words)
     size = int(re.sub("[,_]", "", typed)) if _WHOLE_NUMBER.fullmatch(typed) else 0
     if not 1 <= size <= LARGEST_BATCH:
-        raise UserError(f"drop N takes a whole number of balls from 1 to {LARGEST_BATCH:,}, not {brief(typed)}")
+        raise UserError(f"drop N takes a whole number of balls from 1 to {LARGEST_BATCH:,}, not {short_repr(typed)}")
     return size
 
 

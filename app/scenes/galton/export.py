@@ -5,13 +5,16 @@ from typing import Any
 
 from app.scenes.base import Rows
 from app.scenes.galton.statistics import binomial, mean_and_sd, normal, sd_and_error, shares
-from app.scenes.galton.view.view_state import BoardSight
+from app.scenes.galton.view.view_state import BoardViewState
 
 
-def readout_of(sight: BoardSight) -> dict[str, Any]:
-    counts = sight.counts
-    kept = sight.runs.kept
-    readout = _sample(counts.bins, counts.missed) | {"theory_applies": counts.theory_applies, "active": sight.balls}
+def readout_of(view_state: BoardViewState) -> dict[str, Any]:
+    counts = view_state.counts
+    kept = view_state.runs.kept
+    readout = _sample(counts.bins, counts.missed) | {
+        "theory_applies": counts.theory_applies,
+        "active": view_state.balls,
+    }
     return readout | {"kept": _sample(kept.bins, kept.missed)} if kept else readout
 
 
@@ -29,11 +32,11 @@ def _sample(bins: list[int], missed: int) -> dict[str, Any]:
     }
 
 
-def histogram_of(sight: BoardSight) -> Rows:
+def histogram_of(view_state: BoardViewState) -> Rows:
     """A kept run may have had more bins, or fewer."""
-    counts = sight.counts
-    board = sight.params.board
-    kept = sight.runs.kept
+    counts = view_state.counts
+    board = view_state.params.board
+    kept = view_state.runs.kept
     columns: dict[str, list[int] | list[float]] = {
         "count": counts.bins,
         "share": shares(counts.bins, counts.missed),

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from app.events import Place
 from app.scenes.base import Gauge
-from app.scenes.galton.statistics import Counts, mean_and_sd
+from app.scenes.galton.statistics import BinCounts, mean_and_sd
 
 LANDMARKS = {
     "hopper": "Where the balls start",
@@ -37,5 +37,5 @@ def bin_gauges(bins: Sequence[int], place: int) -> dict[str, float]:
     return figures
 
 
-def read_gauge(counts: Counts, name: str, at: Place) -> float | None:
+def read_gauge(counts: BinCounts, name: str, at: Place) -> float | None:
     return bin_gauges(counts.bins, bin_of(at, len(counts.bins) - 1)).get(name)

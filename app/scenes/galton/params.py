@@ -3,13 +3,13 @@
 from typing import Literal
 
 from app.config.localized_text import phrase
-from app.config.params import WallParams, param
+from app.config.params import FullscreenParams, param
 from compute.galton.board import MAX_ROWS, Board, Rule
 
 MOST_BALLS = 2_000_000_000
 
 
-class GaltonParams(WallParams):
+class GaltonParams(FullscreenParams):
     apparatus = ("rule",)
 
     rule: Rule = param("rp2350", "Whose physics: either original's, or a fair coin at every peg.")
@@ -58,16 +58,16 @@ class GaltonParams(WallParams):
     lab: bool = param(False, "Numbered bins, the sample's figures, a graph of its mean, and buttons that drop balls.")
 
     @property
-    def on_wall(self) -> bool:
+    def is_fullscreen(self) -> bool:
         return self.screen == "wall"
 
     @property
     def in_lab(self) -> bool:
-        return self.lab and self.on_wall
+        return self.lab and self.is_fullscreen
 
     def unused(self) -> dict[str, str]:
         reasons = super().unused()
-        if not self.on_wall:
+        if not self.is_fullscreen:
             reasons |= dict.fromkeys(("fractions", "lab"), reasons["look"])
         if self.rule != "ideal":
             reasons["p"] = f'rule {self.rule} bounces, and only rule = "ideal" tosses a coin'

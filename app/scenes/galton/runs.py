@@ -10,7 +10,7 @@ from pydantic import Field
 
 from app.scenes.base import Rows
 from app.scenes.galton.params import GaltonParams
-from app.scenes.galton.statistics import Counts, mean_and_sd
+from app.scenes.galton.statistics import BinCounts, mean_and_sd
 from compute.galton.board import MAX_ROWS
 
 MOST_IN_ORDER = 1_000_000
@@ -54,13 +54,13 @@ class Runs:
             self._write(_rows(places, params, self._written))
             self._written += len(places)
 
-    def keep(self, counts: Counts, params: GaltonParams) -> None:
+    def keep(self, counts: BinCounts, params: GaltonParams) -> None:
         self.kept = KeptRun(counts.bins, counts.missed, self.means(counts, params))
 
     def table(self, params: GaltonParams) -> Rows:
         return [_HEADER, *_rows(self._places, params, 0)]
 
-    def means(self, counts: Counts, params: GaltonParams) -> Means:
+    def means(self, counts: BinCounts, params: GaltonParams) -> Means:
         """The mean as the run grew. The last is the histogram's, which may hold more balls than `order` does."""
         measured = mean_and_sd(counts.bins)
         if not measured:

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 from app.config.localized_text import phrase
 from app.errors import UserError
 from app.events import Beat, Button, Event, Place, Strike
-from app.scenes.base import Gauge, Rows, Scene, Sizing, Stage
+from app.scenes.base import Gauge, Rows, Scene, SceneContext, Sizing
 from app.scenes.fingers import Finger, Gesture
 from app.scenes.galton import snapshot
 from app.scenes.galton.commands import COMMANDS, batch_size, lab_tools
@@ -16,11 +16,11 @@ from app.scenes.galton.metrics import GAUGES, LANDMARKS, read_gauge
 from app.scenes.galton.original.view import OriginalView
 from app.scenes.galton.params import GaltonParams
 from app.scenes.galton.runs import Runs
-from app.scenes.galton.statistics import Counts, counts_of
-from app.scenes.galton.view.board_view import WallView
-from app.scenes.galton.view.view_state import BoardSight
+from app.scenes.galton.statistics import BinCounts, counts_of
+from app.scenes.galton.view.board_view import BoardView
+from app.scenes.galton.view.view_state import BoardViewState
 from app.scenes.knob_map import RESET
-from app.scenes.snapshot_data import Saved
+from app.scenes.snapshot_data import SnapshotData
 from app.scenes.tool_buttons import ToolGroup
 from app.sound.mixer import Sound
 from app.sound.synth import tone
@@ -34,31 +34,31 @@ _DEMO_BATCH = 100
 
 
 class Galton(Scene[GaltonParams]):
-    declared = GaltonParams
-    second = "gravity"
+    params_type = GaltonParams
+    knob2_param = "gravity"
     actions: Mapping[str, str] = {"action": phrase("Empty the bins")}
     commands: ClassVar[Mapping[str, str]] = COMMANDS
-    fixed = ("rule", "screen", "view", "lab")
+    restart_params = ("rule", "screen", "view", "lab")
     sizing = Sizing("balls", 5_000, 200_000_000, usual=1_000_000, later=1.5)  # at first most balls only wait their turn
-    view: WallView | OriginalView
+    view: BoardView | OriginalView
 
-    def __init__(self, stage: Stage, params: GaltonParams) -> None:
+    def __init__(self, context: SceneContext, params: GaltonParams) -> None:
         self.cycle = (*_CYCLE, "p") if params.rule == "ideal" else _CYCLE
         if params.in_lab:
             self.cycle = (RESET, "p" if params.rule == "ideal" else "bounciness", "rows")
-            self.second = "rows"
-        super().__init__(stage, params)
+            self.knob2_param = "rows"
+        super().__init__(context, params)
         self.rate = 30 if params.rule == "rp2040" else 60
         self._refitting = False
-        self.balls = Balls(stage.gpu, params.board, stage.seed, lag=_LIVE_LAG if stage.live else 0)
+        self.balls = Balls(context.gpu, params.board, context.seed, lag=_LIVE_LAG if context.live else 0)
         self.balls.streaming = params.stream
         self.balls.resize(self._count, 0)
         self._hopper = Hopper(self.balls)
         self._runs = Runs()
         if params.in_lab:
             self._listen()
-        kind = WallView if params.on_wall else OriginalView
-        self.view = kind(stage, self.balls, self._sight)
+        kind = BoardView if params.is_fullscreen else OriginalView
+        self.view = kind(context, self.balls, self._view_state)
 
     @property
     def readouts(self) -> Mapping[str, str]:  # type: ignore[override]
@@ -79,11 +79,11 @@ class Galton(Scene[GaltonParams]):
         return self.params.balls
 
     @property
-    def _counts(self) -> Counts:
+    def _counts(self) -> BinCounts:
         return counts_of(self.balls.landings, self.params.board, self.params.firmware_bins)
 
-    def _sight(self) -> BoardSight:
-        return BoardSight(
+    def _view_state(self) -> BoardViewState:
+        return BoardViewState(
             self.params,
             self.step,
             self.rate,
@@ -123,7 +123,7 @@ class Galton(Scene[GaltonParams]):
             case "drop", _:
                 self._drop(batch_size(words))
             case "stream", ():
-                self.tune({"stream": True})
+                self.set_params({"stream": True})
             case "keep", ():
                 self._keep()
             case "forget", ():
@@ -133,7 +133,7 @@ class Galton(Scene[GaltonParams]):
 
     def _drop(self, size: int) -> None:
         self._hopper.start_batch(size, self.step)
-        self.tune({"stream": False})
+        self.set_params({"stream": False})
 
     def _keep(self) -> None:
         if not self.params.in_lab:
@@ -146,7 +146,7 @@ class Galton(Scene[GaltonParams]):
     def work(self) -> object:
         return snapshot.results_of(self.balls, self._runs) if self.params.in_lab else None
 
-    def restore_work(self, saved: Saved) -> None:
+    def restore_work(self, saved: SnapshotData) -> None:
         if self.params.in_lab and saved.state:
             if not self.params.stream:
                 self.balls.release(0, self.step)  # a new board's first ball would land among the results
@@ -188,7 +188,11 @@ class Galton(Scene[GaltonParams]):
 
     def reset(self) -> None:
         super().reset()
-        self.tune(self.home.model_dump(include={"stream", "fractions", "curves"} if self.params.in_lab else {"stream"}))
+        self.set_params(
+            self.preset_params.model_dump(
+                include={"stream", "fractions", "curves"} if self.params.in_lab else {"stream"}
+            )
+        )
         self._empty_bins()
         self._runs.kept = None
 
@@ -200,7 +204,7 @@ class Galton(Scene[GaltonParams]):
         finally:
             self._refitting = False
 
-    def retune(self, old: GaltonParams) -> None:
+    def on_params_changed(self, old: GaltonParams) -> None:
         """While the stream is off, `balls` waits for it."""
         new = self.params
         recounted = new.stream and new.balls != old.balls
@@ -223,7 +227,7 @@ class Galton(Scene[GaltonParams]):
         if not steps:
             self._fall(0, shown)
         while steps:
-            if self.attract and not (self.home.stream or self.params.stream):
+            if self.attract and not (self.preset_params.stream or self.params.stream):
                 self._demonstrate()
             for finger in self.fingers.values():
                 if self.step - finger.acted >= HANDFUL:
@@ -245,15 +249,15 @@ class Galton(Scene[GaltonParams]):
             self.balls.advance(self.step, steps, traced=self.params.trace)
         self.step += steps
         if self.balls.take_thunk():
-            self.stage.mixer.play(THUNK)
-        if self.stage.cues.listener:
-            self.stage.cues.follow_bins(self._counts.bins)
+            self.context.mixer.play(THUNK)
+        if self.context.cues.listener:
+            self.context.cues.follow_bins(self._counts.bins)
 
     def readout(self) -> dict[str, Any]:
-        return readout_of(self._sight())
+        return readout_of(self._view_state())
 
     def table(self) -> Rows:
-        return histogram_of(self._sight())
+        return histogram_of(self._view_state())
 
     def tables(self) -> dict[str, Rows]:
         self.balls.settle()
@@ -265,11 +269,11 @@ class Galton(Scene[GaltonParams]):
         self._runs.follow(write)
         self._listen()
 
-    def save(self) -> Saved:
+    def save(self) -> SnapshotData:
         return snapshot.save(self.balls, self._hopper, self._runs)
 
-    def load(self, saved: Saved) -> None:
+    def load(self, saved: SnapshotData) -> None:
         count = snapshot.count_in(saved)
         if self.params.stream:
-            self.tune({"balls": count}, saved.where)
+            self.set_params({"balls": count}, saved.where)
         snapshot.load(saved, self.balls, self._hopper, self._runs)

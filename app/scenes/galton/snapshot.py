@@ -9,7 +9,7 @@ from pydantic import Field
 
 from app.scenes.galton.hopper import Batch, Hopper
 from app.scenes.galton.runs import MOST_IN_ORDER, BallCount, KeptRun, Runs
-from app.scenes.snapshot_data import Saved, as_json
+from app.scenes.snapshot_data import SnapshotData, as_json
 from compute.fix15 import ONE
 from compute.galton.balls import PATH_LENGTH, Balls
 from compute.galton.board import MAX_ROWS
@@ -48,7 +48,7 @@ def results_of(balls: Balls, runs: Runs) -> object:
     return _Results(repr(balls.board), balls.landings, order, runs.kept)
 
 
-def restore_results(saved: Saved, balls: Balls, runs: Runs) -> None:
+def restore_results(saved: SnapshotData, balls: Balls, runs: Runs) -> None:
     results = saved.state_as(_Results)
     runs.kept = results.kept
     if results.board == repr(balls.board):
@@ -56,7 +56,7 @@ def restore_results(saved: Saved, balls: Balls, runs: Runs) -> None:
         runs.order = bytearray((np.frombuffer(results.order.encode(), np.uint8) - _ZERO).tobytes())
 
 
-def save(balls: Balls, hopper: Hopper, runs: Runs) -> Saved:
+def save(balls: Balls, hopper: Hopper, runs: Runs) -> SnapshotData:
     balls.settle()
     motions, notes = balls.banks.read()
     path = np.frombuffer(read_bytes(balls.path), np.int32).reshape(-1, 2)
@@ -65,10 +65,10 @@ def save(balls: Balls, hopper: Hopper, runs: Runs) -> Saved:
         arrays["order"] = np.array(runs.order, np.uint8)
     left, *bins, right = balls.landings
     state = _State(bins, (left, right), balls.spares, hopper.next_spare, hopper.batch, runs.kept)
-    return Saved(arrays, as_json(state))
+    return SnapshotData(arrays, as_json(state))
 
 
-def count_in(saved: Saved) -> int:
+def count_in(saved: SnapshotData) -> int:
     """Of its balls, without the spares."""
     count = len(saved.integers("balls", (None, 4))) - (saved.state_as(_State).spares if saved.state is not None else 0)
     if count < 1:
@@ -76,7 +76,7 @@ def count_in(saved: Saved) -> int:
     return count
 
 
-def load(saved: Saved, balls: Balls, hopper: Hopper, runs: Runs) -> None:
+def load(saved: SnapshotData, balls: Balls, hopper: Hopper, runs: Runs) -> None:
     rows = balls.board.rows
     # Balls that have left the board sideways can be far away and fast; a whole snapshot may hold them.
     motions = saved.integers("balls", (None, 4), 2**31 if saved.state else _FURTHEST * ONE)
@@ -100,7 +100,7 @@ def load(saved: Saved, balls: Balls, hopper: Hopper, runs: Runs) -> None:
     balls.landings = [state.beyond[0], *state.bins, state.beyond[1]]
 
 
-def _order(saved: Saved, rows: int) -> bytearray:
+def _order(saved: SnapshotData, rows: int) -> bytearray:
     if "order" not in saved.arrays:
         return bytearray()
     order = saved.integers("order", (None,))

@@ -12,14 +12,14 @@ _GROWTH_STEPS = 120
 
 
 @dataclass(frozen=True)
-class Counts:
+class BinCounts:
     bins: list[int]
     missed: int
     theory_applies: bool
     """Bounces are not coin tosses, and resemble them only at some settings. Only clear evidence makes this false."""
 
 
-def counts_of(landings: Sequence[int], board: Board, firmware_bins: bool) -> Counts:
+def counts_of(landings: Sequence[int], board: Board, firmware_bins: bool) -> BinCounts:
     """`landings` are left of the bins, in each bin, and right of them."""
     left, *bins, right = landings
     total = sum(landings)
@@ -27,11 +27,11 @@ def counts_of(landings: Sequence[int], board: Board, firmware_bins: bool) -> Cou
     if firmware_bins:
         bins[0] += left
         bins[-1] += right
-        return Counts(bins, 0, applies)
+        return BinCounts(bins, 0, applies)
     measured = mean_and_sd(bins)
     if board.rule != "ideal" and measured:
         applies &= abs(measured[1] / theory(board)[1] - 1) <= _MOST_WIDENING + 3 / math.sqrt(sum(bins))
-    return Counts(bins, left + right, applies)
+    return BinCounts(bins, left + right, applies)
 
 
 def mean_and_sd(bins: Sequence[int]) -> tuple[float, float] | None:

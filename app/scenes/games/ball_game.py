@@ -78,7 +78,7 @@ class Rail:
 
 
 @dataclass(frozen=True)
-class Grid:
+class BrickGrid:
     """The top left corner of the bricks, and one brick's size. No brick may lie level with a paddle."""
 
     left: int
@@ -100,7 +100,7 @@ class Court:
     bottom: int
     radius: int
     rails: tuple[Rail, ...]
-    grid: Grid | None = None
+    grid: BrickGrid | None = None
     open_top: bool = False
 
     def travel(self, rail: int = 0) -> tuple[int, int]:

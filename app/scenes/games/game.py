@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
 from app.drawing.canvas import Canvas
-from app.drawing.indexed_screen import Screen
+from app.drawing.indexed_screen import IndexedScreen
 from app.drawing.palettes import vga16
 from app.drawing.view import PixelView, Viewport
 from app.events import Attract, Event
-from app.scenes.base import P, Scene, Stage
-from app.scenes.snapshot_data import Count, Saved, as_json
+from app.scenes.base import P, Scene, SceneContext
+from app.scenes.snapshot_data import Count, SnapshotData, as_json
 from compute.hashing import pick
 
 
@@ -37,8 +37,8 @@ class Game(ABC, Generic[P, S]):
     viewport: Viewport
     """For `draw` alone: it holds the show's words and font."""
 
-    def __init__(self, stage: Stage, params: P, name: str) -> None:
-        self.stage = stage
+    def __init__(self, context: SceneContext, params: P, name: str) -> None:
+        self.context = context
         self.params = params
         self.name = name
         """What its best scores are kept under."""
@@ -73,20 +73,20 @@ class Game(ABC, Generic[P, S]):
 
     def roll(self, choices: int, *keys: int) -> int:
         """One of 0 to `choices - 1`, at random for this step and these keys."""
-        return pick(choices, self.stage.seed, self.step, *keys)
+        return pick(choices, self.context.seed, self.step, *keys)
 
     def award(self, points: int) -> None:
         """The score is recorded as it grows, because a visitor may walk away or the power may fail."""
         state = self.state
         state.score += points
         if not (self.attract or state.demo):
-            self.stage.scores.record(self.name, state.score, self._recorded)
+            self.context.scores.record(self.name, state.score, self._recorded)
             self._recorded = state.score
 
     @property
     def best(self) -> int:
         """For the picture only: it differs between machines, so it must not reach the state."""
-        return self.stage.scores.best(self.name)
+        return self.context.scores.best(self.name)
 
     def advance(self, steps: int, shown: bool) -> None:
         for _ in range(steps):
@@ -98,10 +98,10 @@ class Game(ABC, Generic[P, S]):
     def readout(self) -> dict[str, Any]:
         return {"score": self.state.score, "state": self.state.phase}
 
-    def save(self) -> Saved:
-        return Saved(state=as_json(self.state))
+    def save(self) -> SnapshotData:
+        return SnapshotData(state=as_json(self.state))
 
-    def load(self, saved: Saved) -> None:
+    def load(self, saved: SnapshotData) -> None:
         state = saved.state_as(type(self.state))
         if state.phase not in self.phases:
             raise saved.fault(f"state.phase must be one of: {', '.join(self.phases)}.")
@@ -117,10 +117,10 @@ class GameScene(Game[P, S], Scene[P]):
     size = (320, 240)
     has_own_readout = False
 
-    def __init__(self, stage: Stage, params: P, name: str = "") -> None:
-        Scene.__init__(self, stage, params)
-        Game.__init__(self, stage, params, name or type(self).__name__.lower())
-        self.screen = Screen(stage.gpu, self.size, vga16())
+    def __init__(self, context: SceneContext, params: P, name: str = "") -> None:
+        Scene.__init__(self, context, params)
+        Game.__init__(self, context, params, name or type(self).__name__.lower())
+        self.screen = IndexedScreen(context.gpu, self.size, vga16())
         self.view = PixelView(self.screen, self._paint, self.has_own_readout)
 
     def handle(self, event: Event) -> None:

@@ -9,22 +9,22 @@ from typing import Annotated, Any, ClassVar, get_args
 from pydantic import Field
 
 from app import events
-from app.config.knob_ranges import Rotary
+from app.config.knob_ranges import NumericRange
 from app.config.localized_text import phrase
 from app.errors import UserError
 from app.events import Button, Event, Flick, Touch
-from app.scenes.base import Gauge, Rows, Scene, Stage
+from app.scenes.base import Gauge, Rows, Scene, SceneContext
 from app.scenes.common.depth_map import Ground
 from app.scenes.pond import coordinates
 from app.scenes.pond.instruments.slices import slice_table
 from app.scenes.pond.metrics import gauges_of, landmarks_of
 from app.scenes.pond.params import PondParams
 from app.scenes.pond.sounds import sound_of
-from app.scenes.pond.stones import FLICK_G, Hop, Step, Strike
+from app.scenes.pond.stones import FLICK_G, Hop, Splash, Step
 from app.scenes.pond.view.view_state import PondViewState
 from app.scenes.pond.water.oscillators import oscillators_of
 from app.scenes.pond.water.simulation import WaterSimulation
-from app.scenes.snapshot_data import Saved, as_json
+from app.scenes.snapshot_data import SnapshotData, as_json
 from compute.hashing import pick
 from compute.pond.water import HIGHEST, Shape, Water
 
@@ -44,9 +44,9 @@ class WaterSceneState:
 
     throws: Annotated[int, Field(ge=0, lt=2**63)] = 0
     hops: list[Hop] = field(default_factory=list)
-    strikes: list[Strike] = field(default_factory=list)
+    strikes: list[Splash] = field(default_factory=list)
     """Those still to come."""
-    frights: list[Strike] = field(default_factory=list)
+    frights: list[Splash] = field(default_factory=list)
     """The recent splashes of stones and fingers."""
     stir: Annotated[float, Field(ge=0, le=1e9)] = 0
     swing: Annotated[float, Field(ge=0, le=1e9)] = 0
@@ -59,8 +59,8 @@ class WaterSceneState:
 class WaterScene(Scene[PondParams]):
     """A scene that holds a `WaterSimulation`."""
 
-    declared = PondParams
-    fixed: ClassVar[Sequence[str]] = ("rule", "aspect", "extra", "rewind")
+    params_type = PondParams
+    restart_params: ClassVar[Sequence[str]] = ("rule", "aspect", "extra", "rewind")
     actions: Mapping[str, str] = {
         "action": phrase("Skip a stone"),
         "flick": phrase("Skip a stone"),
@@ -74,11 +74,11 @@ class WaterScene(Scene[PondParams]):
     }
     strike_shapes: ClassVar[tuple[Shape, ...]] = get_args(Shape)
 
-    def __init__(self, stage: Stage, params: PondParams) -> None:
-        super().__init__(stage, params)
+    def __init__(self, context: SceneContext, params: PondParams) -> None:
+        super().__init__(context, params)
         self.params = params.changed({"cursor": params.row}, "params")
         self.state = WaterSceneState()
-        self.simulation = WaterSimulation(stage.gpu, self.params)
+        self.simulation = WaterSimulation(context.gpu, self.params)
         self._fit_cursor()
 
     @property
@@ -91,11 +91,11 @@ class WaterScene(Scene[PondParams]):
 
     @classmethod
     def landmarks(cls, params: PondParams) -> Mapping[str, str]:
-        return landmarks_of(params) if params.on_wall else {}
+        return landmarks_of(params) if params.is_fullscreen else {}
 
     @classmethod
     def gauges(cls, params: PondParams) -> Mapping[str, Gauge]:
-        return gauges_of(params) if params.on_wall else {}
+        return gauges_of(params) if params.is_fullscreen else {}
 
     def flight(self, peak_g: float) -> list[Hop]:
         """Of the next stone."""
@@ -124,7 +124,7 @@ class WaterScene(Scene[PondParams]):
     def cursor_stride(self, rows: int) -> int:
         return 1
 
-    def retune(self, old: PondParams) -> None:
+    def on_params_changed(self, old: PondParams) -> None:
         if self.simulation.set_params(self.params):
             self.state.hops, self.state.strikes = [], []
         self._fit_cursor()
@@ -134,15 +134,15 @@ class WaterScene(Scene[PondParams]):
         shown = [each for each in oscillators_of(self.params, simulation.clock) if each.shown]
         is_free = "cursor" in self.bindings.dials
         return PondViewState(
-            self.params, self.step, self.water, self.ground, self.state.hops, shown, self.home, is_free
+            self.params, self.step, self.water, self.ground, self.state.hops, shown, self.preset_params, is_free
         )
 
     def _fit_cursor(self) -> None:
         """The cursor's dial spans the grid's rows, or those of them that are open to visitors."""
         dials = self.bindings.dials
         dial = dials.get("cursor")
-        if isinstance(dial, Rotary):
-            span = (self.stage.visitors or {}).get("cursor")
+        if isinstance(dial, NumericRange):
+            span = (self.context.visitors or {}).get("cursor")
             ends = span if isinstance(span, tuple) else (0, math.inf)
             dials["cursor"] = dial.limited(*(min(end, self.params.size[1] - 1) for end in ends))
 
@@ -153,14 +153,14 @@ class WaterScene(Scene[PondParams]):
             hints["mode"] = phrase("Move the graph line")
         return hints | dict(self.bindings.taken_hints)
 
-    def tune(self, values: Mapping[str, Any], where: object = "params") -> None:
+    def set_params(self, values: Mapping[str, Any], where: object = "params") -> None:
         if values and values.keys() <= set(self.params.draggable):  # which leave the cursor's row alone
-            super().tune(values, where)
+            super().set_params(values, where)
             return
         asked = self.params.changed(values, where)
         if "cursor" not in values and (asked.size, asked.slice) != (self.params.size, self.params.slice):
             asked = asked.changed({"cursor": None}, where)
-        super().tune({**values, "cursor": asked.row}, where)
+        super().set_params({**values, "cursor": asked.row}, where)
 
     def handle(self, event: Event) -> None:
         match event:
@@ -194,7 +194,7 @@ class WaterScene(Scene[PondParams]):
 
     def demo(self) -> Iterable[Event]:
         turn, within = divmod(self.step, _DEMO_SECONDS * self.rate)
-        return self.demo_turn(turn, pick(101, self.stage.seed, turn) / 100) if within == self.rate else ()
+        return self.demo_turn(turn, pick(101, self.context.seed, turn) / 100) if within == self.rate else ()
 
     def demo_turn(self, turn: int, chance: float) -> Iterable[Event]:
         return [Flick(FLICK_G + 3 * chance)]
@@ -240,13 +240,13 @@ class WaterScene(Scene[PondParams]):
     def table(self) -> Rows:
         return slice_table(self.water, self.params)
 
-    def save(self) -> Saved:
-        return self.simulation.save(Saved(state=as_json(self.state)))
+    def save(self) -> SnapshotData:
+        return self.simulation.save(SnapshotData(state=as_json(self.state)))
 
-    def load(self, saved: Saved) -> None:
+    def load(self, saved: SnapshotData) -> None:
         height = saved.integers("height", (None, None), HIGHEST + 1)
         if height.shape[::-1] != self.params.size:
-            self.tune(
+            self.set_params(
                 {"width": height.shape[1], "height": height.shape[0], "aspect": None, "extra": (0, 0)}, saved.where
             )
         if saved.state is not None:
@@ -256,10 +256,10 @@ class WaterScene(Scene[PondParams]):
     def _step_cursor(self) -> None:
         """Down the rows that are open to visitors, and round again."""
         dial = self.bindings.dials.get("cursor")
-        if isinstance(dial, Rotary):
+        if isinstance(dial, NumericRange):
             first, last = map(int, dial.ends)
             rows = last + 1 - first
-            self.tune({"cursor": first + (self.params.row - first + self.cursor_stride(rows)) % rows})
+            self.set_params({"cursor": first + (self.params.row - first + self.cursor_stride(rows)) % rows})
 
     def touch(self, x: float, y: float, steps_since: int) -> None:
         if self._is_on_the_grid(x, y):
@@ -272,7 +272,7 @@ class WaterScene(Scene[PondParams]):
         width, height = self.params.size
         return 0 <= x < width and 0 <= y < height
 
-    def typed_strike(self, words: Sequence[str]) -> Strike:
+    def typed_strike(self, words: Sequence[str]) -> Splash:
         width, height = self.params.size
         fault = UserError(
             f"write: strike X Y [STRENGTH] [SHAPE], with X from 0 to {width - 1}, Y from 0 to {height - 1}, "
@@ -286,15 +286,15 @@ class WaterScene(Scene[PondParams]):
             raise fault from None
         if not (0 <= x <= width - 1 and 0 <= y <= height - 1 and -1 <= strength <= 1):
             raise fault
-        return Strike(self.step, x, y, strength, 10 * self.params.fineness, named or self.params.dent)
+        return Splash(self.step, x, y, strength, 10 * self.params.fineness, named or self.params.dent)
 
-    def hit(self, strike: Strike) -> None:
+    def hit(self, strike: Splash) -> None:
         self.water.strike(strike.x, strike.y, strike.strength, strike.radius, strike.shape)
 
     def sound(self, what: str, x: float, gain: float) -> None:
-        self.stage.mixer.play(sound_of(what), gain, min(max(1.4 * x / self.params.size[0] - 0.7, -1), 1))
+        self.context.mixer.play(sound_of(what), gain, min(max(1.4 * x / self.params.size[0] - 0.7, -1), 1))
 
-    def _falling(self) -> list[Strike]:
+    def _falling(self) -> list[Splash]:
         """The strikes of the coming step."""
         state = self.state
         step = self.step

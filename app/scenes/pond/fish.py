@@ -6,7 +6,7 @@ from dataclasses import replace
 from app.scenes.common.depth_map import Ground
 from app.scenes.common.mask import WET
 from app.scenes.pond.params import PondParams
-from app.scenes.pond.stones import Strike
+from app.scenes.pond.stones import Splash
 from compute.boids.flock import Flock
 from compute.boids.rules import MOST_SIDE, Obstacles, Rules, Threat
 from compute.fix15 import fix
@@ -44,7 +44,7 @@ class School:
     def shun(self, ground: Ground) -> None:
         self._dry.write((ground < WET).tobytes())
 
-    def swim(self, step: int, frights: Sequence[Strike]) -> None:
+    def swim(self, step: int, frights: Sequence[Splash]) -> None:
         """The top speed leaps at a splash and eases off, so those that fled glide to a cruise."""
         alarm = max([0, *(1 - (step - fright.step) / FRIGHT_STEPS for fright in frights)])
         self.flock.rules = replace(self._rules, fastest=fix(_CRUISING + (_DARTING - _CRUISING) * alarm * alarm))

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from app.config.knob_ranges import Rotary, clamp
+from app.config.knob_ranges import NumericRange, clamp
 from app.config.localized_text import phrase
 from app.events import Place
 from app.scenes.common.grid_layout import Cell
@@ -83,7 +83,7 @@ class Gestures:
         speed = math.sqrt(across * across + down * down)
         power = (speed / self._side - _SLOWEST_SWIPE) / (_FASTEST_SWIPE - _SLOWEST_SWIPE)
         if power >= 0:
-            aim = mix(pond.stage.seed, pond.state.throws)
+            aim = mix(pond.context.seed, pond.state.throws)
             way = (across / speed, down / speed)
             pond.launch(stones.swipe(aim, pond.step, pond.cell_at(finger.at), way, min(power, 1), pond.ground))
 
@@ -133,9 +133,9 @@ class Gestures:
     def _place(self, cell: Cell) -> Place:
         return coordinates.touch_of(cell, self._pond.params.size)
 
-    def _dial(self, name: str) -> Rotary | None:
+    def _dial(self, name: str) -> NumericRange | None:
         dial = self._pond.bindings.dials.get(name)
-        return dial if isinstance(dial, Rotary) else None
+        return dial if isinstance(dial, NumericRange) else None
 
     def _handles(self) -> list[Handle]:
         """With the tools out, the editor chooses among shapes and sources."""

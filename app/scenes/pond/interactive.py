@@ -7,11 +7,11 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from app.config.knob_ranges import Rotary
+from app.config.knob_ranges import NumericRange
 from app.config.localized_text import phrase
-from app.errors import UserError, unknown
+from app.errors import UserError, unknown_name_message
 from app.events import Beat, Button, Event, Knob, Place
-from app.scenes.base import Rows, Sizing, Stage
+from app.scenes.base import Rows, SceneContext, Sizing
 from app.scenes.common.grid_layout import Cell
 from app.scenes.common.shapes import Shape
 from app.scenes.fingers import Finger, Gesture
@@ -24,13 +24,13 @@ from app.scenes.pond.instruments.panel import Instruments
 from app.scenes.pond.metrics import request_gauge
 from app.scenes.pond.params import INSTRUMENTS, LEAST_FITTED_WIDTH, PondParams
 from app.scenes.pond.sources import Source
-from app.scenes.pond.stones import Hop, Strike
+from app.scenes.pond.stones import Hop, Splash
 from app.scenes.pond.view.pond_view import PondView
 from app.scenes.pond.view.view_state import PondViewState
 from app.scenes.pond.water.prerun import is_due, run_ahead
 from app.scenes.pond.water.simulation import WaterSimulation
-from app.scenes.snapshot_data import Saved
-from app.scenes.sound_events import CueKind
+from app.scenes.snapshot_data import SnapshotData
+from app.scenes.sound_events import SoundEventKind
 from compute.pond.water import Shape as Dent
 from compute.readback import Pending
 
@@ -55,25 +55,25 @@ class InteractiveWater(WaterScene):
         "stopwatch": "Start or stop it",
     }
 
-    def __init__(self, stage: Stage, params: PondParams) -> None:
-        super().__init__(stage, params)
+    def __init__(self, context: SceneContext, params: PondParams) -> None:
+        super().__init__(context, params)
         self.school: School | None = None
         self.finger_gestures = Gestures(self)
-        self.instruments = Instruments(stage, self.params)
-        self.view = PondView(stage, lambda: self.params, self.view_state)
+        self.instruments = Instruments(context, self.params)
+        self.view = PondView(context, lambda: self.params, self.view_state)
         self._splashed: Cell | None = None
         self._stock_fish(is_new_water=True, is_new_ground=True)
         self.bindings.assign([params.first_knob], params.second_knob)
 
     @classmethod
-    def prepare(cls, stage: Stage, params: PondParams) -> Iterator[None]:
-        if params.on_wall and is_due(params):
-            still = WaterSimulation(stage.gpu, params.changed({"head_start": 0}, "head_start"))
+    def prepare(cls, context: SceneContext, params: PondParams) -> Iterator[None]:
+        if params.is_fullscreen and is_due(params):
+            still = WaterSimulation(context.gpu, params.changed({"head_start": 0}, "head_start"))
             yield from run_ahead(still.water, params)
 
     @classmethod
     def beats(cls, params: PondParams) -> Mapping[str, str]:
-        if not params.on_wall or params.rewind:
+        if not params.is_fullscreen or params.rewind:
             return {}
         has_bursts = any(source.signal != "steady" for source in params.sources)
         return {"rain": "One raindrop"} | ({"sources": "One of each pulse and packet"} if has_bursts else {})
@@ -141,7 +141,7 @@ class InteractiveWater(WaterScene):
 
     def edit(self, values: Mapping[str, Any]) -> None:
         """A finger has moved something."""
-        self.tune(values, "pointer")
+        self.set_params(values, "pointer")
 
     def advance(self, steps: int, shown: bool) -> None:
         while steps and (self.params.probes or self.fingers):
@@ -179,14 +179,14 @@ class InteractiveWater(WaterScene):
                 self.instruments.stopwatch.press(self.step)
             case "show", (name,):
                 if name not in INSTRUMENTS[1:]:
-                    raise UserError(unknown("instrument", name, INSTRUMENTS[1:]))
+                    raise UserError(unknown_name_message("instrument", name, INSTRUMENTS[1:]))
                 self.edit({name: None if getattr(self.params, name) else first_places(name, self.params)})
             case _:
                 super().command(verb, *words)
 
     def after_restoring(self) -> Sequence[str]:
         """Otherwise the head start's waves would not match the values that are shown."""
-        changed = {name for name, value in self.params if value != getattr(self.home, name)}
+        changed = {name for name, value in self.params if value != getattr(self.preset_params, name)}
         return ["fill"] if self.params.head_start and changed - _LEAVE_THE_WAVES_ALONE else []
 
     def demo_turn(self, turn: int, chance: float) -> Iterable[Event]:
@@ -197,14 +197,14 @@ class InteractiveWater(WaterScene):
             return [Button("action")]
         return [Knob("knob1", 0.15 + 0.7 * chance)] if turn else []
 
-    def retune(self, old: PondParams) -> None:
+    def on_params_changed(self, old: PondParams) -> None:
         new, old_ground = self.params, self.ground
-        super().retune(old)
+        super().on_params_changed(old)
         self._stock_fish(new.size != old.size, self.ground is not old_ground)
         self.bindings.assign([new.first_knob], new.second_knob)
         self.instruments.probes.move(new, self.step)
         for name, dial in self.bindings.dials.items():
-            if isinstance(dial, Rotary) and name != "cursor":
+            if isinstance(dial, NumericRange) and name != "cursor":
                 self.state.swing += abs(dial.position_of(getattr(new, name)) - dial.position_of(getattr(old, name)))
         # Ground that is shaken pumps the waves up without limit.
         is_wild = self.state.swing > _WILD_SWING and bool(old.sources)
@@ -218,7 +218,7 @@ class InteractiveWater(WaterScene):
         state = self.state
         # Stones in the air count already, or the first of a hail would all land at full strength.
         state.stir = max(state.stir, 0.7 * sum(hop.start <= self.step < hop.end for hop in state.hops))
-        return stones.throw(self.stage.seed, state.throws, self.step, peak_g, self.ground)
+        return stones.throw(self.context.seed, state.throws, self.step, peak_g, self.ground)
 
     def land(self, hop: Hop) -> None:
         if hop.ending != "grounds":
@@ -234,7 +234,7 @@ class InteractiveWater(WaterScene):
     def begin_step(self) -> None:
         state = self.state
         if self.attract or self.step - state.played > _DRY_SECONDS * self.rate:
-            for drop in stones.rain(self.stage.seed, self.step, self.rate, self.params, self.ground):
+            for drop in stones.rain(self.context.seed, self.step, self.rate, self.params, self.ground):
                 self._rain_on(*drop)
         state.stir *= _CALMING
         state.swing *= _STEADYING
@@ -244,11 +244,11 @@ class InteractiveWater(WaterScene):
         if self.school:
             self.school.swim(self.step, self.state.frights)
 
-    def save(self) -> Saved:
+    def save(self) -> SnapshotData:
         saved = self.instruments.save(super().save())
         return replace(saved, arrays=saved.arrays | {"fish": self.school.flock.read()}) if self.school else saved
 
-    def load(self, saved: Saved) -> None:
+    def load(self, saved: SnapshotData) -> None:
         super().load(saved)
         self.instruments.load(saved, self.params, self.step)
         if self.school and saved.state is not None:
@@ -259,18 +259,18 @@ class InteractiveWater(WaterScene):
         if not fish:
             self.school = None
         elif is_new_water or not self.school:
-            self.school = School(self.stage.gpu, self.params, self.ground, self.stage.seed)
+            self.school = School(self.context.gpu, self.params, self.ground, self.context.seed)
         else:
             if is_new_ground:
                 self.school.shun(self.ground)
             if fish != self.school.flock.count:
-                self.school.flock.resize(fish, self.stage.seed + self.step)
+                self.school.flock.resize(fish, self.context.seed + self.step)
 
     def _switch_view(self) -> None:
         """At most twice a second, so that a hammered button still shows each view."""
         if self.step - self.state.switched >= self.rate // 2 and "view" in self.bindings.dials:
             self.state.switched = self.step
-            self.tune({"view": "waves" if self.params.view == "intensity" else "intensity"})
+            self.set_params({"view": "waves" if self.params.view == "intensity" else "intensity"})
 
     def _on_the_beat(self, drives: str) -> None:
         if drives == "sources":
@@ -278,7 +278,7 @@ class InteractiveWater(WaterScene):
                 if fired.shown:
                     self._cue("landing", (fired.start[0] + fired.end[0]) / 2, fired.strength)
         elif drives == "rain":
-            for x, y in stones.drop_on_the_beat(self.stage.seed, self.step, self.params, self.ground):
+            for x, y in stones.drop_on_the_beat(self.context.seed, self.step, self.params, self.ground):
                 self._rain_on(x, y, 0.35)
 
     def _rain_on(self, x: float, y: float, strength: float) -> None:
@@ -287,7 +287,7 @@ class InteractiveWater(WaterScene):
 
     def _plunge(self, x: float, y: float, strength: float) -> None:
         self._splash(x, y, strength, self.params.dent)
-        self.state.frights.append(Strike(self.step, x, y, strength))
+        self.state.frights.append(Splash(self.step, x, y, strength))
         self._cue("strike", x, strength / 0.7)
 
     def _splash(self, x: float, y: float, strength: float, shape: Dent) -> None:
@@ -295,5 +295,5 @@ class InteractiveWater(WaterScene):
         self.state.stir += strength * strength
         self._splashed = (x, y)
 
-    def _cue(self, kind: CueKind, x: float, strength: float) -> None:
-        self.stage.cues.give(kind, x / self.params.size[0], strength)
+    def _cue(self, kind: SoundEventKind, x: float, strength: float) -> None:
+        self.context.cues.give(kind, x / self.params.size[0], strength)

@@ -8,28 +8,28 @@ from typing import Any
 from app.config.localized_text import phrase
 from app.errors import UserError
 from app.events import Button, Event, Place
-from app.scenes.base import Stage
+from app.scenes.base import SceneContext
 from app.scenes.common.grid_layout import Cell
 from app.scenes.fingers import Finger, Gesture
 from app.scenes.pond import coordinates
 from app.scenes.pond.gestures import STONE
 from app.scenes.pond.interactive import InteractiveWater
 from app.scenes.pond.params import PondParams
-from app.scenes.pond.stone_game import Collection, shore_spots
+from app.scenes.pond.stone_game import StoneCollection, shore_spots
 from app.scenes.pond.stones import Hop
 from app.scenes.pond.view.view_state import PondViewState
-from app.scenes.snapshot_data import Saved
+from app.scenes.snapshot_data import SnapshotData
 from compute.readback import Pending
 
 
 class KoiPond(InteractiveWater):
     """A pond that is no tank. Stones lie on its shore while the challenge of `skips` is on."""
 
-    fixed = (*InteractiveWater.fixed, "tank", "tools")
+    restart_params = (*InteractiveWater.restart_params, "tank", "tools")
 
-    def __init__(self, stage: Stage, params: PondParams) -> None:
-        super().__init__(stage, params)
-        self.collection = Collection()
+    def __init__(self, context: SceneContext, params: PondParams) -> None:
+        super().__init__(context, params)
+        self.collection = StoneCollection()
         self._shore: list[Cell] = []
 
     @property
@@ -47,7 +47,7 @@ class KoiPond(InteractiveWater):
         if not self._collecting:
             return {}
         self._shore = self._shore or shore_spots(self.ground)
-        return self.collection.lying(self._shore, self.stage.seed, self.step)
+        return self.collection.lying(self._shore, self.context.seed, self.step)
 
     @property
     def _collecting(self) -> bool:
@@ -105,20 +105,20 @@ class KoiPond(InteractiveWater):
         super().land(hop)
         self.collection.skips += hop.collected and hop.ending == "skips"
 
-    def retune(self, old: PondParams) -> None:
-        super().retune(old)
+    def on_params_changed(self, old: PondParams) -> None:
+        super().on_params_changed(old)
         self._shore = []
 
     def reset(self) -> None:
         super().reset()
         self.collection.in_hand = 0
 
-    def save(self) -> Saved:
+    def save(self) -> SnapshotData:
         return super().save().with_part("collection", self.collection)
 
-    def load(self, saved: Saved) -> None:
+    def load(self, saved: SnapshotData) -> None:
         super().load(saved)
-        self.collection = saved.part_as("collection", Collection)
+        self.collection = saved.part_as("collection", StoneCollection)
 
     def _pick_up(self, number: int) -> None:
         self.sound("grounds", self.lying[number][0], 1)

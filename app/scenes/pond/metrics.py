@@ -55,12 +55,14 @@ def cell_of_place(home: PondParams, at: Place) -> Cell:
     return clamp(x, left, left + width - 1), clamp(y, top, top + height - 1)
 
 
-def request_gauge(sight: PondViewState, name: str, at: Place) -> Pending[float | None]:
-    if name not in gauges_of(sight.params):
+def request_gauge(view_state: PondViewState, name: str, at: Place) -> Pending[float | None]:
+    if name not in gauges_of(view_state.params):
         return lambda: None
-    x, y = map(round, sight.oscillators[0].start) if name == "ahead" else cell_of_place(sight.home, at)
-    row = _request_strengths(sight, y)
-    return lambda: _figure(sight.params, name, row(), int(x))
+    x, y = (
+        map(round, view_state.oscillators[0].start) if name == "ahead" else cell_of_place(view_state.preset_params, at)
+    )
+    row = _request_strengths(view_state, y)
+    return lambda: _figure(view_state.params, name, row(), int(x))
 
 
 def _figure(params: PondParams, name: str, row: NDArray[np.float64], x: int) -> float | None:
@@ -73,41 +75,41 @@ def _figure(params: PondParams, name: str, row: NDArray[np.float64], x: int) -> 
     return float(row[x] / row.max()) if row.max() > _FAINTEST else None
 
 
-def find_moving(sight: PondViewState, name: str) -> Cell | None:
+def find_moving(view_state: PondViewState, name: str) -> Cell | None:
     """The landmarks that are known without the GPU."""
-    params = sight.params
+    params = view_state.params
     layout = params.layout
     shape = params.first_shape
     match name:
         case "slice":
             return layout.visible[0] + 0.3 * layout.visible[2], params.row
-        case "splash" if sight.splash:
-            return sight.splash
+        case "splash" if view_state.splash:
+            return view_state.splash
         case "shape" if shape:
             x, y = layout.place(shape.at)
             return x + (shape.count - 1) * params.spacing / 2 * (shape.form == "slits"), y
-        case "source" | "ahead" | "behind" if sight.oscillators:
-            (x, y), (far_x, far_y) = sight.oscillators[-1].start, sight.oscillators[-1].end
+        case "source" | "ahead" | "behind" if view_state.oscillators:
+            (x, y), (far_x, far_y) = view_state.oscillators[-1].start, view_state.oscillators[-1].end
             aside = {"source": 0, "ahead": 1.2, "behind": -2.5}[name] * params.wavelength
             return x + 0.7 * (far_x - x) + aside, y + 0.7 * (far_y - y)
     return None
 
 
-def request_landmark(sight: PondViewState, name: str) -> Pending[Cell | None]:
+def request_landmark(view_state: PondViewState, name: str) -> Pending[Cell | None]:
     """The landmarks that are read from the GPU."""
-    params = sight.params
+    params = view_state.params
     shape = params.first_shape
-    if name == "fish" and sight.flock:
-        fish = request(sight.flock.image, (0, 0, 1, 1))
+    if name == "fish" and view_state.flock:
+        fish = request(view_state.flock.image, (0, 0, 1, 1))
         return lambda: tuple(fish()[0, 0, :2] * params.fineness / ONE)
     if name == "focus" and params.sources and shape:
         x, y = map(int, params.layout.place(shape.at))
         x, y = min(x, params.size[0] - 1), min(y, params.size[1] - 1)
-        column = sight.water.request(sight.water.intensity, np.s_[0 : params.size[1], x : x + 1])
+        column = view_state.water.request(view_state.water.intensity, np.s_[0 : params.size[1], x : x + 1])
         ahead = np.arange(y, params.size[1]) if params.row > y else np.arange(y + 1)
         return lambda: (x, int(ahead[column()[ahead, 0].argmax()]))
     if name in ("crest", "calm") and params.sources:
-        row = _request_strengths(sight, params.row)
+        row = _request_strengths(view_state, params.row)
         return lambda: (int(row().argmax()) if name == "crest" else _calmest(params, row()), params.row)
     return lambda: None
 
@@ -122,8 +124,8 @@ def _calmest(params: PondParams, row: NDArray[np.float64]) -> int:
     return calm
 
 
-def _request_strengths(sight: PondViewState, y: float) -> Pending[NDArray[np.float64]]:
-    water = sight.water
+def _request_strengths(view_state: PondViewState, y: float) -> Pending[NDArray[np.float64]]:
+    water = view_state.water
     row = int(clamp(y, 0, water.size[1] - 1))
     cells = water.request(water.intensity, np.s_[row : row + 1, 0 : water.size[0]])
     return lambda: np.asarray(np.sqrt(2 * cells()[0].clip(0) / INTENSITY_UNIT) / AMPLITUDE)

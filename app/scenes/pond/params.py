@@ -8,9 +8,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from app.config.knob_ranges import Dial, clamp
+from app.config.knob_ranges import KnobRange, clamp
 from app.config.localized_text import phrase
-from app.config.params import WallParams, param
+from app.config.params import FullscreenParams, param
 from app.config.schema import UserPath
 from app.scenes.common.grid_layout import GridLayout, water_aspect
 from app.scenes.common.mask import readable_mask
@@ -68,7 +68,7 @@ def _side(known: Mapping[str, Any], usual: int) -> int | None:
     return ORIGINAL_SIDE if known["rule"] == "rp2040" else None if known["fit"] else usual
 
 
-class PondParams(WallParams):
+class PondParams(FullscreenParams):
     """The parameters of all four pond scenes."""
 
     draggable = ("shapes", "sources", *INSTRUMENTS)
@@ -139,7 +139,7 @@ class PondParams(WallParams):
     )
     edges: Literal["reflect", "free", "absorb"] = param(
         "reflect",
-        f"`reflect` holds the surface and `free` leaves it free. `absorb` makes beaches of the outer {BEACH} cells.",
+        f"`update_leds` holds the surface and `free` leaves it free. `absorb` makes beaches of the outer {BEACH} cells.",
     )
     mask: UserPath | None = param(None, "A picture of the ground: black is land, mid-grey shallows, white deep water.")
     shapes: tuple[Shape, ...] = param((), "Rocks, shores, shallows and barriers, laid over the mask in order.")
@@ -254,7 +254,7 @@ class PondParams(WallParams):
             raise ValueError("rule rp2040 needs width = 85 and height = 85: it blows up on large grids. Use stable.")
         if self.edges == "absorb" and self.rule == "stable" and min(self.size) < _LEAST_WITH_BEACHES:
             raise ValueError(f'edges = "absorb" needs a width and a height of {_LEAST_WITH_BEACHES} or more.')
-        if self.rewind and self.on_wall and not self.is_reversible:
+        if self.rewind and self.is_fullscreen and not self.is_reversible:
             raise ValueError('rewind needs damping = 0, edges other than "absorb", no absorbing wall, source or rain.')
         if max(self.size) > LONGEST_SIDE:
             raise ValueError(f"width or height is past the limit of {LONGEST_SIDE:,} cells a side.")
@@ -310,38 +310,40 @@ class PondParams(WallParams):
     def drawn_names(self) -> tuple[str, ...]:
         return (*self.draggable, "mask") if self.tools else ()
 
-    def dials(self) -> dict[str, Dial]:
+    def dials(self) -> dict[str, KnobRange]:
         """In a tank that rewinds, the other knobs would do nothing, or be refused."""
         dials = super().dials()
-        return {name: dials[name] for name in ("speed", "index", "look")} if self.rewind and self.on_wall else dials
+        return (
+            {name: dials[name] for name in ("speed", "index", "look")} if self.rewind and self.is_fullscreen else dials
+        )
 
-    def for_shape(self, aspect: float) -> dict[str, Any]:
+    def for_aspect(self, aspect: float) -> dict[str, Any]:
         given = self.model_fields_set
         values: dict[str, Any] = {}
-        if self.on_wall and not given & {"aspect", "extra", "width", "height", "cursor"}:
+        if self.is_fullscreen and not given & {"aspect", "extra", "width", "height", "cursor"}:
             water = round(clamp(water_aspect(aspect) if self.has_graph else aspect, 0.1, 12), 2)
             values = water_for(self, water) if self.is_tank and not self.rewind else {"aspect": water}
-        if self.on_wall and self.sources and "head_start" not in given:
+        if self.is_fullscreen and self.sources and "head_start" not in given:
             width, height = self.model_copy(update=values).size
             crossing = max(height, _THERE_AND_BACK * self.layout.written[1], width / 2) / self.speed
             values["head_start"] = min(round(crossing), _MOST_HEAD_START // (width * height), 100_000)
         return values
 
-    def without_shape(self, names: Collection[str]) -> Self:
+    def without_aspect(self, names: Collection[str]) -> Self:
         """A row of this grid would fix its shape, so the cursor becomes a `slice`."""
         if {"aspect", "extra"}.isdisjoint(names) and (not self.is_tank or self.tank or self.size != USUAL_SIZE):
-            return super().without_shape(names)
+            return super().without_aspect(names)
         rows_moved = self.row - self.model_copy(update={"cursor": None}).row
         share = round(clamp(self.slice + rows_moved / (self.size[1] - self.extra[1]), 0, 1), 3)
-        return super().without_shape({*names, "cursor"}).model_copy(update={"slice": share})
+        return super().without_aspect({*names, "cursor"}).model_copy(update={"slice": share})
 
     @property
-    def on_wall(self) -> bool:
+    def is_fullscreen(self) -> bool:
         return self.rule == "stable"
 
     @property
     def is_tank(self) -> bool:
-        return self.on_wall and (bool(self.sources) or self.tank or self.tools)
+        return self.is_fullscreen and (bool(self.sources) or self.tank or self.tools)
 
     def is_measured(self, by_table: bool) -> bool:
         return self.is_tank and (by_table or bool(self.probes))
@@ -390,7 +392,7 @@ class PondParams(WallParams):
         written = width, self.height or max(width * USUAL_SIZE[1] // USUAL_SIZE[0], 8)
         tank = self.is_tank
         hides_beaches = tank and self.edges == "absorb" and min(written) >= _LEAST_HIDING
-        aspect, extra = (self.aspect, self.extra) if self.on_wall else (None, (0, 0))
+        aspect, extra = (self.aspect, self.extra) if self.is_fullscreen else (None, (0, 0))
         return _layout(written, aspect, (BEACH + 1) * hides_beaches, tank, self.keep, extra)
 
     @property

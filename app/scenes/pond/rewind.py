@@ -11,7 +11,7 @@ from typing import Any, ClassVar
 
 from app.config.localized_text import phrase
 from app.events import Button, Encoder, Event, Flick, Knob, Place, Touch
-from app.scenes.base import Stage
+from app.scenes.base import SceneContext
 from app.scenes.common.grid_layout import Cell, GridLayout, apart
 from app.scenes.fingers import Finger, Gesture
 from app.scenes.pond.base import WaterScene
@@ -20,7 +20,7 @@ from app.scenes.pond.rewind_patterns import DOODLES, doodle
 from app.scenes.pond.view.pond_view import PondView
 from app.scenes.pond.water.oscillators import STEPS_A_SECOND
 from app.scenes.pond.water.terrain import water_key
-from app.scenes.snapshot_data import Count, Saved
+from app.scenes.snapshot_data import Count, SnapshotData
 from compute.pond.medium import whole
 from compute.pond.water import Heights
 from compute.readback import Pending
@@ -43,7 +43,7 @@ _DOT = 0.07
 
 
 @dataclass
-class Tape:
+class RewindState:
     """Where time stands, and where it is going."""
 
     updates: Count = 0
@@ -72,10 +72,10 @@ class RewindTank(WaterScene):
     more_sliders = ("knob1",)
     readouts: Mapping[str, str] = {"seconds": phrase("Time (s)")}
 
-    def __init__(self, stage: Stage, params: PondParams) -> None:
-        super().__init__(stage, params)
-        self.tape = Tape()
-        self.view = PondView(stage, lambda: self.params, self.view_state)
+    def __init__(self, context: SceneContext, params: PondParams) -> None:
+        super().__init__(context, params)
+        self.tape = RewindState()
+        self.view = PondView(context, lambda: self.params, self.view_state)
         self.bindings.assign([], "")
         self._doodle()
 
@@ -158,16 +158,16 @@ class RewindTank(WaterScene):
 
     def flatten(self) -> None:
         super().flatten()
-        self.tape = Tape(doodles=self.tape.doodles)
+        self.tape = RewindState(doodles=self.tape.doodles)
 
     def reset(self) -> None:
         super().reset()
         self._doodle()
 
-    def retune(self, old: PondParams) -> None:
+    def on_params_changed(self, old: PondParams) -> None:
         """Under other rules the way back would lead somewhere else."""
         ground = self.ground
-        super().retune(old)
+        super().on_params_changed(old)
         self.bindings.assign([], "")
         if self.ground is not ground or water_key(old) != water_key(self.params):
             self._doodle()
@@ -183,12 +183,12 @@ class RewindTank(WaterScene):
             self._take_a_step()
             self.step += 1
 
-    def save(self) -> Saved:
+    def save(self) -> SnapshotData:
         return super().save().with_part("tape", self.tape)
 
-    def load(self, saved: Saved) -> None:
+    def load(self, saved: SnapshotData) -> None:
         super().load(saved)
-        self.tape = saved.part_as("tape", Tape)
+        self.tape = saved.part_as("tape", RewindState)
 
     def _take_a_step(self) -> None:
         """A scribble that has come back stays until somebody sets it going."""
@@ -224,7 +224,7 @@ class RewindTank(WaterScene):
         self.flatten()
         number = self.tape.doodles % DOODLES
         self.tape.doodles += 1
-        drawn = _doodles_on(self.stage.gpu, self.params.layout, self.ground.tobytes(), water_key(self.params))
+        drawn = _doodles_on(self.context.gpu, self.params.layout, self.ground.tobytes(), water_key(self.params))
         if number in drawn:
             for image in (self.water.now, self.water.before):
                 self.water.write(image, drawn[number]())

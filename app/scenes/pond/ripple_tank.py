@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
-from app.errors import MISTAKES
-from app.scenes.base import Stage, by_verb
+from app.errors import USER_ERRORS
+from app.scenes.base import SceneContext, by_verb
 from app.scenes.common.shapes import Shape
 from app.scenes.fingers import Finger
 from app.scenes.pond.editor.editor import EDITS, Editor, EditorState
@@ -16,7 +16,7 @@ from app.scenes.pond.interactive import InteractiveWater
 from app.scenes.pond.params import INSTRUMENTS, PondParams
 from app.scenes.pond.sources import Source
 from app.scenes.pond.view.view_state import PondViewState
-from app.scenes.snapshot_data import Saved
+from app.scenes.snapshot_data import SnapshotData
 from app.scenes.tool_buttons import ToolGroup
 
 
@@ -41,8 +41,8 @@ class RippleTank(InteractiveWater):
         **EDITS,
     }
 
-    def __init__(self, stage: Stage, params: PondParams) -> None:
-        super().__init__(stage, params)
+    def __init__(self, context: SceneContext, params: PondParams) -> None:
+        super().__init__(context, params)
         self.editor = Editor(self)
 
     @property
@@ -85,7 +85,7 @@ class RippleTank(InteractiveWater):
         is_blank = not (history.done or history.undone) and stopwatch == Stopwatch()
         return None if is_blank else _Work(history.packed(), stopwatch.shifted(-self.step))
 
-    def restore_work(self, saved: Saved) -> None:
+    def restore_work(self, saved: SnapshotData) -> None:
         work = saved.state_as(_Work)
         self.editor.let_go()
         self.editor.state.history = work.history.unpacked()
@@ -97,14 +97,14 @@ class RippleTank(InteractiveWater):
         before = replace(state, history=replace(state.history))
         try:
             if verb == "tools" and not words:
-                self.tune({"tools": not self.params.tools, "tank": True})
+                self.set_params({"tools": not self.params.tools, "tank": True})
             elif verb in by_verb(EDITS):
                 self.editor.command(verb, *words)
             else:
                 if verb == "show":
                     state.history.joining, state.tool = False, "move"
                 super().command(verb, *words)
-        except MISTAKES:
+        except USER_ERRORS:
             self.editor.state = before
             raise
 
@@ -119,11 +119,11 @@ class RippleTank(InteractiveWater):
         if self.attract:
             self.editor.state = EditorState()
         elif old.tools:
-            self.tune({"tools": True, "tank": old.tank})
+            self.set_params({"tools": True, "tank": old.tank})
 
-    def save(self) -> Saved:
+    def save(self) -> SnapshotData:
         return super().save().with_part("lab", _Stored(self.editor.state))
 
-    def load(self, saved: Saved) -> None:
+    def load(self, saved: SnapshotData) -> None:
         super().load(saved)
         self.editor.state = saved.part_as("lab", _Stored).editor

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from app.scenes.base import Scene, Stage
+from app.scenes.base import Scene, SceneContext
 from app.scenes.pond.koi_pond import KoiPond
 from app.scenes.pond.original import OriginalPond
 from app.scenes.pond.params import PondParams
@@ -14,9 +14,9 @@ class AnyPond(RippleTank):
     """One of four scenes, as the parameters choose. The tank's declarations take in those of the others."""
 
     @classmethod
-    def start(cls, stage: Stage, params: PondParams) -> Scene[Any]:
+    def start(cls, context: SceneContext, params: PondParams) -> Scene[Any]:
         if params.rule == "rp2040":
-            return OriginalPond(stage, params)
+            return OriginalPond(context, params)
         if params.rewind:
-            return RewindTank(stage, params)
-        return RippleTank(stage, params) if params.is_tank else KoiPond(stage, params)
+            return RewindTank(context, params)
+        return RippleTank(context, params) if params.is_tank else KoiPond(context, params)

@@ -28,7 +28,7 @@ class Slot:
 
 
 @dataclass
-class Collection:
+class StoneCollection:
     slots: Annotated[list[Slot], Field(min_length=STONES, max_length=STONES)] = field(
         default_factory=lambda: [Slot() for _ in range(STONES)]
     )

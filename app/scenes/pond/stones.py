@@ -25,7 +25,7 @@ _Strength = Annotated[float, Field(ge=-4, le=4)]
 
 
 @dataclass(frozen=True)
-class Strike:
+class Splash:
     step: Step
     x: _Cell
     y: _Cell
@@ -121,7 +121,7 @@ def _hops(
 
 def splash(
     step: int, x: float, y: float, strength: float, shape: Shape, stir: float, params: PondParams
-) -> list[Strike]:
+) -> list[Splash]:
     """A dent, and then the water's bobbing, which turns one ring into a train of them.
 
     `stir` is the energy of the last few seconds' splashes. It weakens this one, so that rings stay distinct in a storm.
@@ -131,7 +131,7 @@ def splash(
     strength /= 1 + 2 * stir
     bobs = [-1, 0.9, -0.7, 0.4]
     return [
-        Strike(step + round(bob * steps_apart), x, y, strength * size, radius, "crater" if bob else shape)
+        Splash(step + round(bob * steps_apart), x, y, strength * size, radius, "crater" if bob else shape)
         for bob, size in enumerate(bobs)
     ]
 

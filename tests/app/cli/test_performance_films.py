@@ -15,9 +15,9 @@ from PIL import Image
 
 from app.errors import UserError
 from app.export import encoders
-from app.export.av_writer import Film
-from app.export.csv_stream import Following
-from app.export.offscreen import Camera
+from app.export.av_writer import AvWriter
+from app.export.csv_stream import CsvStreams
+from app.export.offscreen import OffscreenRenderer
 from app.export.playback import Playback
 from app.session.recording import Recorder, read_recording
 from app.shows.presets import load_preset
@@ -99,9 +99,9 @@ def test_ten_minutes_stay_within_a_frame_of_the_wall_clock(tmp_path, monkeypatch
     replay = Counter()
     monkeypatch.setitem(encoders.VIDEO_KINDS, ".mp4", lambda *_: replay)
     with ExitStack() as files:
-        film = Film(replay, files, recording.marks)
+        film = AvWriter(replay, files, recording.marks)
         film.add_video(tmp_path / "take.mp4", replay, 60)
-        playback = Playback(replay, recording, film, Following(replay, {}, files))
+        playback = Playback(replay, recording, film, CsvStreams(replay, {}, files))
         playback.play(recording.last_step, False, True, lambda steps: None)
         playback.finish(to_its_end=True)
     assert abs(len(replay.pictures) - seconds * 60) <= 1
@@ -169,7 +169,9 @@ def test_a_song_plays_on_through_a_pause(tmp_path):
 @pytest.mark.parametrize("name", ["pond", "galton", "beads"])
 def test_a_clean_camera_draws_as_the_parameter_does_and_leaves_it_alone(play, name):
     usual, clean = play(name), play(name, clean=True)
-    assert Camera(usual, (320, 180), clean=True).shoot() == Camera(clean, (320, 180)).shoot()
+    assert (
+        OffscreenRenderer(usual, (320, 180), clean=True).to_image() == OffscreenRenderer(clean, (320, 180)).to_image()
+    )
     assert not usual.scene.params.clean
 
 

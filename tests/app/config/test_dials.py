@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.config.knob_ranges import Rotary
-from app.drawing.translator import Wording
+from app.config.knob_ranges import NumericRange
+from app.drawing.translator import Translator
 from app.shows.presets import built_in_names, load_preset
 
 PARAMS = list({preset.scene: preset.params for preset in map(load_preset, built_in_names())}.values())
@@ -15,9 +15,9 @@ def test_a_dial_stays_in_range_and_knows_where_it_stands(params, position, click
     for dial in params.dials().values():
         value = dial.value_at(position)
         assert dial.value_at(dial.position_of(value)) == value
-        assert Wording().setting(dial, value) or not dial.figure
+        assert Translator().setting(dial, value) or not dial.figure
         turned = dial.clicked(value, clicks)
-        assert dial.ends[0] <= turned <= dial.ends[1] if isinstance(dial, Rotary) else turned in dial.choices
+        assert dial.ends[0] <= turned <= dial.ends[1] if isinstance(dial, NumericRange) else turned in dial.choices
 
 
 def test_a_sweep_takes_in_the_presets_value_and_limits_narrow_it():
@@ -30,7 +30,7 @@ def test_a_sweep_takes_in_the_presets_value_and_limits_narrow_it():
 @pytest.mark.parametrize("params", PARAMS, ids=lambda params: type(params).__name__)
 def test_an_encoder_stops_where_the_knob_does(params):
     for dial in params.dials().values():
-        if isinstance(dial, Rotary):
+        if isinstance(dial, NumericRange):
             middle = dial.value_at(0.5)
             assert (dial.clicked(middle, -(10**6)), dial.clicked(middle, 10**6)) == (dial.value_at(0), dial.value_at(1))
 

@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from app.config.files import replacing, write_csv
+from app.config.files import atomic_write, write_csv
 from app.config.scores import Scores
 from tests.rig.program import ROOT
 
@@ -15,7 +15,7 @@ from tests.rig.program import ROOT
 def test_a_failed_write_leaves_the_old_file_alone(tmp_path):
     path = tmp_path / "kept.txt"
     path.write_text("old")
-    with pytest.raises(KeyboardInterrupt), replacing(path) as draft:
+    with pytest.raises(KeyboardInterrupt), atomic_write(path) as draft:
         draft.write_text("half")
         raise KeyboardInterrupt
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]

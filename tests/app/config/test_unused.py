@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from app.export.render import Outputs, render, start
-from app.live.loaded_show import load_programme
+from app.live.loaded_show import load_for_run
 from app.live.options import Options
 from app.scenes.galton.params import GaltonParams
 from app.session.recording import Recorder
@@ -30,7 +30,7 @@ def test_a_run_names_where_each_was_set(caplog):
         'presets = ["galton", "mine.toml", "mine.toml", { preset = "galton", params = { p = 0.3 } },'
         '{ preset = "mine.toml", params = { rule = "ideal" } }]'
     )
-    load_programme(Options(show=Path("show.toml"), values=["p=0.4"]))
+    load_for_run(Options(show=Path("show.toml"), values=["p=0.4"]))
     assert caplog.messages == [f"{at}: {SAID}" for at in ("--set", "base.toml: params", "show.toml: presets[4].params")]
     assert unused_values([load_preset("galton-ideal").with_values({"rule": "rp2350"}, "--set")]) == []
 

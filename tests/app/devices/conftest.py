@@ -19,7 +19,7 @@ class Loop:
         for each in self.devices.poll(self.session.scene):
             self.inputs.append(each)
             self.session.apply(*each)
-        self.devices.reflect(self.session.scene, False)
+        self.devices.update_leds(self.session.scene, False)
 
     def until(self, check):
         eventually(lambda: self.frame() or check(), lambda: f"{self.inputs[-9:]} {self.devices.states()}")

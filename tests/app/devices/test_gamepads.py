@@ -5,10 +5,10 @@ import time
 
 import pytest
 
-from app.devices.gamepads import JoystickHub
+from app.devices.gamepads import GamepadManager
 from hw_bridge.controls import CONTROLS
-from hw_bridge.gamepads import GAMEPAD_BUTTONS, Gamepad, Snapshot
-from hw_bridge.managers import Event
+from hw_bridge.gamepads import GAMEPAD_BUTTONS, Gamepad, GamepadState
+from hw_bridge.managers import TimedReading
 from tests.rig import gamepads as pad
 from tests.rig.program import Dialogue
 from tests.rig.serial_port import connected
@@ -86,10 +86,12 @@ def test_each_nudge_of_the_stick_is_one_turn_of_the_snake(loop, monkeypatch, fra
     app = loop("snake")
     stick = Gamepad(GAMEPAD_BUTTONS, second_player=False)
     readings = []
-    monkeypatch.setattr(JoystickHub, "poll", lambda _: [Event(time.monotonic(), "pad", each) for each in readings])
+    monkeypatch.setattr(
+        GamepadManager, "poll", lambda _: [TimedReading(time.monotonic(), "pad", each) for each in readings]
+    )
     pushes = [across for way in (1, -1) for across in [0] * 5 + [way] * frames]
     for frame, across in enumerate(pushes, 1):
-        readings[:] = stick.feed(Snapshot([], across, 0), frame / 60)
+        readings[:] = stick.feed(GamepadState([], across, 0), frame / 60)
         app.frame()
         app.session.advance(1, shown=False)
     assert app.session.scene.game.state.turns == [1, -1]

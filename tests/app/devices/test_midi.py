@@ -8,7 +8,7 @@ import pytest
 from rtmidi import API_UNIX_JACK
 
 from app.shows.presets import load_preset
-from hw_bridge.managers import MidiHub
+from hw_bridge.managers import MidiManager
 from hw_bridge.midi.listeners import SpareListener
 from tests.rig.midi import MidiDevice, bank_select, jack_inputs, mpe_press, nrpn, wait_for_a_jack_cycle
 from tests.rig.serial_port import worker_process
@@ -52,8 +52,8 @@ def test_a_replug_between_two_scans_restores_control_and_lamps(plug, loop):
 
 def test_thousands_of_scans_and_hundreds_of_reconnects_lose_repeat_and_leak_nothing(plug):
     knobs, heard, sizes = plug(), [], []
-    with closing(MidiHub((), lambda port: (), scan_seconds=0.002)) as hub:
-        hub.overhear = lambda port, message, time: heard.append(128 * message.number + message.value)
+    with closing(MidiManager((), lambda port: (), scan_seconds=0.002)) as hub:
+        hub.on_raw_message = lambda port, message, time: heard.append(128 * message.number + message.value)
 
         def wait_for_ports(count):
             while hub.poll() or not (hub.settled and len(hub.states) == count):

@@ -51,7 +51,7 @@ def test_keys_a_clock_and_a_fader_reach_a_preset_that_binds_them(plug, loop, tmp
     keys.press(61)
     app.until(lambda: any(control == "note.61" for control, _ in app.inputs))
     assert [count for control, count in app.inputs if control == "beat"] == [n / 4 for n in range(9)]
-    assert (app.params.curve, app.session.performer.tempo) == (False, 0)
+    assert (app.params.curve, app.session.control_mapper.tempo) == (False, 0)
 
 
 def test_a_flood_of_notes_is_cut_down_to_what_a_frame_can_take(plug, loop, tmp_path):

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
-from app.drawing.text import Lettering
+from app.drawing.text import TextStyle
 from app.drawing.theme import THEMES
-from app.ui.caption_bar import Caption, band_for
-from app.ui.panel_rows import Hint, Style
+from app.ui.caption_bar import Caption, caption_bar_for
+from app.ui.panel_rows import HintRow, RowStyle
 
 FONT = Path(ImageFont.truetype("DejaVuSans.ttf").path)
 THEME = replace(THEMES["dark"], font=FONT)
@@ -23,7 +23,7 @@ def middle(image, colour):
 
 @pytest.mark.parametrize(("own", "foreign", "direction"), [(ARABIC, LATIN, "rtl"), (LATIN, ARABIC, "ltr")])
 def test_a_wrapped_line_that_starts_in_the_other_script(own, foreign, direction):
-    lettering, face = Lettering(19, FONT), ImageFont.truetype(FONT, 19)
+    lettering, face = TextStyle(19, FONT), ImageFont.truetype(FONT, 19)
     lines = lettering.wrap(f"{own} {foreign} " * 6 + f"{own}.", 400)
     plain = [line.lstrip("\u200e\u200f") for line in lines]
     assert any(line.split()[0] in foreign and line.split()[-1] not in foreign for line in plain)
@@ -35,9 +35,9 @@ def test_a_wrapped_line_that_starts_in_the_other_script(own, foreign, direction)
 
 @pytest.mark.parametrize(("text", "from_right"), [(ARABIC, True), (LATIN, False)])
 def test_an_invitation_follows_its_title_and_a_hint_its_name(text, from_right):
-    band = band_for(Caption(text, "", "Touch"), (1280, 720), THEME).image
+    band = caption_bar_for(Caption(text, "", "Touch"), (1280, 720), THEME).image
     assert (middle(band, THEME.accent) > middle(band, THEME.second)) == from_right
-    hint, style = Hint("knob", "MIDI 1", text), Style(19, 400, THEME, from_right, touching=False)
+    hint, style = HintRow("knob", "MIDI 1", text), RowStyle(19, 400, THEME, from_right, touching=False)
     hints = Image.new("RGBA", (style.width, hint.height(style)), THEME.panel)
     hint.draw(hints, style)
     assert (middle(hints, THEME.accent) > middle(hints, THEME.text)) == from_right

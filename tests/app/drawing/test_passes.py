@@ -8,7 +8,7 @@ from PIL import Image
 from scipy.ndimage import map_coordinates
 
 from app.drawing.geometry import letterbox
-from app.drawing.indexed_screen import Screen
+from app.drawing.indexed_screen import IndexedScreen
 from app.drawing.output import OutputPass, OutputTransform
 from app.drawing.overlay import Card
 from app.drawing.palettes import BLUE, CYAN, GREEN, RED, WHITE, vga16, vga256
@@ -21,7 +21,7 @@ COLOURS = vga256()[INDICES]
 
 @pytest.fixture
 def screen(gpu):
-    screen = Screen(gpu, (32, 24), vga256())
+    screen = IndexedScreen(gpu, (32, 24), vga256())
     screen.canvas.image.frombytes(INDICES.tobytes())
     screen.compose()
     return screen

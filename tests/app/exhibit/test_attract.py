@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from app.controls import Input
-from app.exhibit.idle_tracker import Attract
+from app.exhibit.idle_tracker import IdleTracker
 from app.session.session import Session
 from app.shows.show import load_show
 from tests.rig.visitor import hints_in
@@ -15,7 +15,7 @@ FIFTY_DAYS = 50 * 24 * 3600
 
 @pytest.mark.parametrize("start", [0, FIFTY_DAYS])
 def test_idle_then_dwell_then_a_hand_over(start):
-    attract = Attract(start)
+    attract = IdleTracker(start)
 
     def at(second, *inputs):
         return attract.events([Input(*each) for each in inputs], "pond", start + second, idle=60, dwell=20)

@@ -12,9 +12,9 @@ import psutil
 import pytest
 
 from app.errors import UserError
-from app.exhibit.crash_cause import Ending, preset_may_be_at_fault
+from app.exhibit.crash_cause import ExitInfo, preset_may_be_at_fault
 from app.exhibit.lock import ExhibitLock
-from app.exhibit.restart_policy import Crashes
+from app.exhibit.restart_policy import RestartPolicy
 from app.session.recording import read_recording
 from tests.rig.desktop import Desktop
 from tests.rig.program import PEGPOND, pegpond, refusal, run_first
@@ -96,19 +96,19 @@ def test_a_lost_display_is_not_the_presets_doing(exhibit, desktop, monkeypatch):
 
 
 def test_only_a_presets_own_crashes_count(desktop, monkeypatch):
-    for own in (Ending(-signal.SIGSEGV), Ending(1, words=["ZeroDivisionError"]), Ending(-9, hung=True)):
+    for own in (ExitInfo(-signal.SIGSEGV), ExitInfo(1, words=["ZeroDivisionError"]), ExitInfo(-9, hung=True)):
         assert preset_may_be_at_fault(own)
     for other in (
-        Ending(0),
-        Ending(-signal.SIGKILL),
-        Ending(-signal.SIGTERM),
-        Ending(-9, hung=True, suspended=True),
-        Ending(1, words=["X connection to :0 broken (explicit kill or server shutdown)."]),
-        Ending(-signal.SIGABRT, words=["amdgpu: The CS has been cancelled because the context is lost."]),
+        ExitInfo(0),
+        ExitInfo(-signal.SIGKILL),
+        ExitInfo(-signal.SIGTERM),
+        ExitInfo(-9, hung=True, suspended=True),
+        ExitInfo(1, words=["X connection to :0 broken (explicit kill or server shutdown)."]),
+        ExitInfo(-signal.SIGABRT, words=["amdgpu: The CS has been cancelled because the context is lost."]),
     ):
         assert not preset_may_be_at_fault(other)
     monkeypatch.setenv("DISPLAY", UNUSED_DISPLAY)
-    assert not preset_may_be_at_fault(Ending(-signal.SIGSEGV))
+    assert not preset_may_be_at_fault(ExitInfo(-signal.SIGSEGV))
 
 
 def test_the_last_good_show_and_every_recording_outlast_kills_and_reboots(exhibit, run, show, tmp_path):
@@ -150,7 +150,7 @@ def test_the_lock_comes_back_with_its_folder(tmp_path):
 
 
 def test_waits_grow_and_a_healthy_run_forgives():
-    crashes = Crashes()
+    crashes = RestartPolicy()
     assert [crashes.delay(1) for _ in range(5)] == [0.25, 0.5, 1, 2, 2]
     assert [crashes.delay(None) for _ in range(2000)][-1] == 15
     assert crashes.delay(3600) == 0.25

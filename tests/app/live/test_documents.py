@@ -4,7 +4,7 @@ import pytest
 
 from app.errors import UserError
 from app.live.documents.save_actions import save_preset
-from app.live.loaded_show import load_programme
+from app.live.loaded_show import load_for_run
 from app.live.options import Options
 from app.shows.presets import load_preset
 from tests.rig.playing import Playing
@@ -58,7 +58,7 @@ def test_a_save_that_cannot_be_done_says_why_and_changes_nothing(gpu, tmp_path, 
 
 def test_a_file_plays_alone_and_a_window_offers_the_tanks_that_were_saved(gpu, tmp_path):
     def names(**options):
-        return [preset.name for preset in load_programme(Options(**options)).show.presets]
+        return [preset.name for preset in load_for_run(Options(**options)).show.presets]
 
     playing = Playing(gpu, [load_preset("ripple-lab")], keeps_edits=True)
     playing.type("add lens 100 70")

@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 from app.config.scores import Scores
-from app.scenes.snapshot_data import Saved
+from app.scenes.snapshot_data import SnapshotData
 from app.session.session import Session
 from tests.rig.pictures import pixels
 from tests.rig.presets import MODELS, small
@@ -158,7 +158,7 @@ def test_fifty_days_on_every_preset_still_plays(gpu, name):
 def test_totals_pass_two_to_the_32(play):
     fresh, full = play("galton-rp2040"), play("galton-rp2040")
     saved = full.scene.save()
-    full.scene.load(Saved(saved.arrays, {"bins": [2**32 - 1] * 17}, "test"))
+    full.scene.load(SnapshotData(saved.arrays, {"bins": [2**32 - 1] * 17}, "test"))
     for session in (fresh, full):
         session.advance(200, shown=True)
     landed = fresh.scene.readout()["bins"]

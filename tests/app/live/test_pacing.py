@@ -6,12 +6,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from app.quality.autosize import TARGET, Cost, Fit, measure
+from app.quality.autosize import TARGET, AutoSize, FrameCost, measure
 from app.quality.governor import Governor
 from app.quality.pacer import Pacer
 from app.scenes.base import Sizing
 from compute.driver import GpuError
-from compute.timing.tasks import at_once
+from compute.timing.tasks import run_to_end
 
 FIFTY_DAYS = 50 * 24 * 3600.0
 BALLS = Sizing("balls", 5_000, 200_000_000, usual=1_000_000)
@@ -80,7 +80,7 @@ def measured(timed, presenting):
         yield
         return timed(size)
 
-    return at_once(measure(BALLS, in_pieces, presenting))
+    return run_to_end(measure(BALLS, in_pieces, presenting))
 
 
 @pytest.mark.parametrize("a_ball", [50e-9, 2e-9, 0.1e-9])
@@ -91,7 +91,7 @@ def test_the_fit_fills_the_frame_despite_noise_and_caches(a_ball, presenting):
 
     for seed in range(20):
         dice = random.Random(seed)
-        fit = Fit(BALLS, measured(lambda size: (seconds(size) * dice.uniform(1, 1.1), 60), presenting))  # noqa: B023
+        fit = AutoSize(BALLS, measured(lambda size: (seconds(size) * dice.uniform(1, 1.1), 60), presenting))  # noqa: B023
         size = fit.filling(BALLS.least, TARGET / 60 - presenting - fit.cost.base)
         assert 60 * (seconds(size) + presenting) == pytest.approx(TARGET, abs=0.08)
 
@@ -102,7 +102,7 @@ def test_the_fit_stays_within_memory():
             raise GpuError
         return 0.001, 60
 
-    assert 100_000 < Fit(BALLS, measured(timed, 0)).filling(BALLS.least, 1) <= 1_000_000
+    assert 100_000 < AutoSize(BALLS, measured(timed, 0)).filling(BALLS.least, 1) <= 1_000_000
 
 
 def frame_of(seconds, load):
@@ -111,7 +111,7 @@ def frame_of(seconds, load):
 
 class Machine:
     def __init__(self):
-        self.fit = Fit(BALLS, Cost(60, 0.005, 50e-9, BALLS.most), 150_000)
+        self.fit = AutoSize(BALLS, FrameCost(60, 0.005, 50e-9, BALLS.most), 150_000)
         self.governor, self.changes = Governor(self.fit), 0
 
     def run(self, seconds, slowness=1.0, hidden_limit=math.inf):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from compute.timing.tasks import at_once, timings
+from compute.timing.tasks import run_to_end, timings
 from tests.rig.program import run_first
 
 SHOW = """
@@ -69,4 +69,4 @@ def test_each_timing_is_a_piece_of_its_own():
     pieces = timings(lambda: taken.append(len(taken)) or taken[-1])
     next(pieces)
     assert taken == [0]
-    assert at_once(pieces) == [0, 1, 2, 3, 4]
+    assert run_to_end(pieces) == [0, 1, 2, 3, 4]

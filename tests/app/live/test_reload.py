@@ -9,12 +9,12 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from app.live.loaded_show import load_or_last_good, load_programme
+from app.live.loaded_show import load_for_run, load_or_last_good
 from app.live.options import Options
 from app.live.reload import Reloader
 from app.session.session import Session
 from app.shows.presets import load_preset
-from app.ui.caption_bar import Caption, band_for
+from app.ui.caption_bar import Caption, caption_bar_for
 from tests.rig.program import ROOT
 from tests.rig.waiting import eventually
 
@@ -34,11 +34,11 @@ def watch():
 
         def start(text):
             Path("show.toml").write_text(text)
-            reloader = stack.enter_context(closing(Reloader(OPTIONS, load_programme(OPTIONS, forgiving=True))))
+            reloader = stack.enter_context(closing(Reloader(OPTIONS, load_for_run(OPTIONS, forgiving=True))))
 
             def until(check):
                 eventually(lambda: reloader.offer(lambda _: None, lambda _: None) or check(), lambda: reloader.problems)
-                return reloader.programme
+                return reloader.loaded_show
 
             return reloader, until
 
@@ -58,7 +58,7 @@ def level(path, version):
     shutil.copy(sorted((DIVE / "levels").iterdir())[version], path)
 
 
-def tune(path, version):
+def set_params(path, version):
     path.write_bytes((DIVE / "ascent.xm").read_bytes() + bytes(version))
 
 
@@ -67,7 +67,7 @@ def tune(path, version):
     [
         ("pond", 'mask = "deep/er/g.png"', "deep/er/g.png", paint),
         ("treasure-dive", 'levels = "own"', "own/1.txt", level),
-        ("treasure-dive", 'music = "own/tune.xm"', "own/tune.xm", tune),
+        ("treasure-dive", 'music = "own/tune.xm"', "own/tune.xm", set_params),
     ],
 )
 def test_a_file_is_taken_up_when_it_appears_changes_or_is_mended(watch, preset, param, file, write):
@@ -78,7 +78,7 @@ def test_a_file_is_taken_up_when_it_appears_changes_or_is_mended(watch, preset, 
     write(path, 0)
     first = until(lambda: not reloader.problems)
     write(path, 1)
-    second = until(lambda: reloader.programme.show.presets[1] != first.show.presets[1])
+    second = until(lambda: reloader.loaded_show.show.presets[1] != first.show.presets[1])
     assert second.show.presets[0] == first.show.presets[0]
     path.rename("away")
     assert until(lambda: reloader.problems) == second
@@ -87,15 +87,15 @@ def test_a_file_is_taken_up_when_it_appears_changes_or_is_mended(watch, preset, 
 
 
 def test_a_new_font_is_drawn_and_a_broken_one_is_not(watch):
-    def band(programme, width=640):
-        return band_for(Caption("", "Words"), (width, 2 * width), programme.show.theme).image
+    def band(loaded_show, width=640):
+        return caption_bar_for(Caption("", "Words"), (width, 2 * width), loaded_show.show.theme).image
 
     copy_font("DejaVu Sans")
     reloader, until = watch('font = "f.ttf"\npresets = ["snake"]')
-    first = reloader.programme
+    first = reloader.loaded_show
     before = band(first)
     copy_font("DejaVu Serif")
-    assert band(until(lambda: reloader.programme != first)) != before
+    assert band(until(lambda: reloader.loaded_show != first)) != before
     Path("f.ttf").write_text("broken")
     assert band(until(lambda: reloader.problems), 1000).width == 1000
     assert "show.toml: font:" in reloader.problems[0]
@@ -105,11 +105,11 @@ def test_a_backup_that_touches_the_files_changes_no_preset():
     copy_font("DejaVu Sans")
     paint("g.png", 0)
     Path("show.toml").write_text('font = "f.ttf"\npresets = [{ preset = "pond", params = { mask = "g.png" } }]')
-    before = load_programme(OPTIONS)
+    before = load_for_run(OPTIONS)
     for name in ("f.ttf", "g.png"):
         shutil.copy(name, "backup")
         Path("backup").replace(name)
-    assert load_programme(OPTIONS) == before
+    assert load_for_run(OPTIONS) == before
 
 
 def test_a_repainted_mask_starts_its_scene_afresh(run, tmp_path):
@@ -132,9 +132,12 @@ def test_attract_mode_outlasts_a_deleted_mask(gpu):
     assert session.scene.save().arrays["height"].any()
 
 
-def is_quiet(programme):
-    hours = programme.show.hours
-    return programme.show.volume == 0.2 and [hours.open_at(datetime(2027, 1, 4, at)) for at in (3, 12)] == [False, True]
+def is_quiet(loaded_show):
+    hours = loaded_show.show.hours
+    return loaded_show.show.volume == 0.2 and [hours.open_at(datetime(2027, 1, 4, at)) for at in (3, 12)] == [
+        False,
+        True,
+    ]
 
 
 @pytest.mark.parametrize(
@@ -157,23 +160,23 @@ def test_hours_and_volume_outlast_whatever_breaks_while_it_is_off(file, text, pl
     Path("base.toml").write_text('extends = "pond"\nparams.mask = "g.png"')
     Path("mine").write_text('extends = "base.toml"')
     Path("show.toml").write_text(f'{QUIET}font = "f.ttf"\npresets = ["mine"]')
-    texts = load_programme(OPTIONS).sources.texts
+    texts = load_for_run(OPTIONS).sources.texts
     Path(file).unlink()
     if text is not None:
         Path(file).write_text(text)
-    programme = load_or_last_good(OPTIONS, texts)
-    assert is_quiet(programme) and programme.problems
-    assert (programme.show.presets[0].name == "mine") == plays
+    loaded_show = load_or_last_good(OPTIONS, texts)
+    assert is_quiet(loaded_show) and loaded_show.problems
+    assert (loaded_show.show.presets[0].name == "mine") == plays
 
 
 def test_a_good_edit_while_it_is_off_is_taken_up():
     Path("show.toml").write_text('presets = ["snake"]')
-    texts = load_programme(OPTIONS).sources.texts
+    texts = load_for_run(OPTIONS).sources.texts
     Path("show.toml").write_text(f'{QUIET}presets = ["snake"]')
     assert is_quiet(load_or_last_good(OPTIONS, texts))
 
 
 def test_a_show_that_has_never_played_keeps_what_can_be_read_of_its_hours_and_volume():
     Path("show.toml").write_text(f'{QUIET}dwel = 3\npresets = ["snake"]')
-    programme = load_or_last_good(OPTIONS, {})
-    assert is_quiet(programme) and "dwel" in programme.problems[0]
+    loaded_show = load_or_last_good(OPTIONS, {})
+    assert is_quiet(loaded_show) and "dwel" in loaded_show.problems[0]

@@ -5,13 +5,13 @@ from unittest.mock import patch
 import numpy as np
 import pytest
 
-from app.live.transition import Fade
+from app.live.transition import Transition
 from app.pipeline import FramePipeline
 from app.session.playlist import Playlist
 from app.session.session import Session
 from app.shows.presets import load_preset
 from app.shows.show import load_show
-from app.ui.frame_options import Showing
+from app.ui.frame_options import FrameOptions
 from tests.rig.flashes import MOST_AREA, FlashMeter, hammered
 
 NAMES = ["galton", "galton-ideal", "galton-rp2040", "galton-rp2350"]
@@ -25,7 +25,7 @@ class Screen:
         self.session = Session(gpu, presets[0])
         self.playlist = Playlist(self.session, presets)
         self.pipeline = FramePipeline(gpu)
-        self.fade = Fade(self.session, self.pipeline.crossfade)
+        self.fade = Transition(self.session, self.pipeline.crossfade)
 
     def apply(self, control, value):
         self.playlist.apply(control, value)
@@ -44,9 +44,9 @@ class Screen:
             picture.image.write(bytes([level(self.playlist.place)]) * 4 * np.prod(picture.size))
             return picture
 
-        showing = Showing(session.preset, self.size, brightness=self.fade.brightness)
+        frame_options = FrameOptions(session.preset, self.size, brightness=self.fade.brightness)
         with patch.object(session.scene.view, "draw", painted_over if level else draw):
-            return np.asarray(self.pipeline.draw(session.scene, showing, 1 / 60).read())
+            return np.asarray(self.pipeline.draw(session.scene, frame_options, 1 / 60).read())
 
 
 @pytest.mark.parametrize("hertz", [2.5, 4, 10])

@@ -7,7 +7,7 @@ from collections import deque
 import pytest
 
 from app.live.window.swapchain import SwapChain
-from app.quality.autosize import Cost, Fit
+from app.quality.autosize import AutoSize, FrameCost
 from app.quality.governor import Governor
 from app.quality.pacer import Pacer
 from app.scenes.base import Sizing
@@ -56,7 +56,7 @@ class Card:
 
 
 def sizes_over(card, seconds, rate=60):
-    fit = Fit.of(BALLS, Cost(rate, BASE, A_BALL, BALLS.most), PRESENTING, card.pacer.display_rate)
+    fit = AutoSize.of(BALLS, FrameCost(rate, BASE, A_BALL, BALLS.most), PRESENTING, card.pacer.display_rate)
     governor, sizes, dice = Governor(fit), [fit.size], random.Random(0)
     card.frame(rate, fit.size, 1, excused=True)  # as a preset's first frame is
     end = card.now + seconds

@@ -6,12 +6,12 @@ from contextlib import suppress
 
 import pytest
 
-from app.controls import Input, event_of
+from app.controls import Input, parse_event
 from app.errors import UserError
 from app.osc.addresses import inputs_of
 from app.osc.endpoint import Endpoint
 from app.osc.inbox import Inbox
-from app.osc.packets import Message, unpack
+from app.osc.packets import OscMessage, unpack
 from app.osc.tuio import Tuio
 from tests.rig.osc import bundle, liblo_packet, tuio_frame
 
@@ -37,7 +37,7 @@ GOOD = {
     "/pegpond/sleep f 0": [],
     "/pegpond/wake T": [("asleep", False)],
 }
-NEXT = Message("/pegpond/next").packed()
+NEXT = OscMessage("/pegpond/next").packed()
 
 
 def heard(datagram):
@@ -80,7 +80,7 @@ def test_bundles_nest_but_not_without_end():
     nested = NEXT
     for _ in range(300):
         nested = bundle(nested)
-    knob = Message("/pegpond/knob1", [0.5]).packed()
+    knob = OscMessage("/pegpond/knob1", [0.5]).packed()
     for bad in (
         nested,
         bundle() + struct.pack(">i", -4),
@@ -112,7 +112,7 @@ def test_mangled_packets_give_checked_inputs_or_an_explanation():
             tuio.take(unpack(bytes(data)), "tracker", number)
             inputs = heard(bytes(data))
         for control, value in inputs:
-            assert control in ("show", "volume", "asleep", "status") or event_of(control, value)
+            assert control in ("show", "volume", "asleep", "status") or parse_event(control, value)
             passed += 1
         assert all(0 <= x <= 1 and 0 <= y <= 1 for _, x, y in tuio.fingers)
     assert passed > 100

@@ -5,7 +5,7 @@ from unittest.mock import patch
 import numpy as np
 import pytest
 
-from app.quality.autosize import Cost, Fit
+from app.quality.autosize import AutoSize, FrameCost
 from app.scenes.beads.histogram import total_variation
 from app.scenes.beads.params import BeadParams
 from app.scenes.pond.interactive import InteractiveWater
@@ -65,12 +65,12 @@ def test_a_hurried_machine_ends_its_run_in_time(play):
     session.apply("set.turns", False)
     session.advance(60, shown=False)  # the result is shown while the last few still bounce
     assert session.scene.readout()["landed"] == 3000
-    places = session.scene.works.beads.read()[0][:, :2] // (ONE // 2)
+    places = session.scene.simulation.beads.read()[0][:, :2] // (ONE // 2)
     assert len(np.unique(places, axis=0)) == 3000
 
 
 def test_a_finer_pond_is_as_many_centimetres_wide_and_its_waves_are_as_fast():
-    fit = Fit(InteractiveWater.sizing, Cost(60, 0, 1, InteractiveWater.sizing.most))
+    fit = AutoSize(InteractiveWater.sizing, FrameCost(60, 0, 1, InteractiveWater.sizing.most))
     ponds = [at_size("pond-wall", width=fit.scaled(640, factor)) for factor in (1, 2.6, 4, 9, 30, 100, 1000)]
     assert len({pond.width for pond in ponds}) > 5
     assert [pond.width * pond.cell_cm for pond in ponds] == pytest.approx([64] * len(ponds), rel=0.01)

@@ -6,7 +6,7 @@ import random
 import numpy as np
 import pytest
 
-from app.export.offscreen import Camera
+from app.export.offscreen import OffscreenRenderer
 from app.export.render import start
 from app.live.input.keyboard import CONTROL_KEYS
 from app.session.session import Session
@@ -45,14 +45,14 @@ def visitor(seed, scene, steps):
 
 
 def play_until(session, script, end, drawn=False):
-    camera = Camera(session) if drawn else None
+    camera = OffscreenRenderer(session) if drawn else None
     while session.step < end:
         for control, value in script.get(session.step, ()):
             session.apply(control, value)
         stop = session.step + 1 if drawn else min([end, *(step for step in script if step > session.step)])
         session.advance(stop - session.step, shown=drawn)
         if drawn:
-            camera.shoot()
+            camera.to_image()
 
 
 def assert_same_state(one, other):

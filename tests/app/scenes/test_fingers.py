@@ -99,7 +99,7 @@ def test_a_tank_stays_bounded_and_level_after_wild_dragging(play):
 def test_dragging_obeys_visitors(gpu, visitors, moves):
     session = Session(gpu, replace(load_preset("ripple-lens"), visitors=visitors))
     stroke(session, over(session, (0.5, 0.3)), over(session, (0.4, 0.6)), 3)
-    assert (session.scene.params.shapes != session.scene.home.shapes) == moves
+    assert (session.scene.params.shapes != session.scene.preset_params.shapes) == moves
 
 
 def test_the_slice_is_dragged_by_its_grip_and_the_water_along_it_takes_ripples(play):

@@ -57,6 +57,6 @@ def test_a_visitors_reset_leaves_what_staff_have_set_and_locked(gpu):
     session.apply("command", "gravity 1")
     for move in [("mode", 1), ("encoder", 1), ("mode", 1)]:
         session.apply(*move)
-    assert (session.scene.params.balls, session.scene.params.gravity) == (session.scene.home.balls, 1)
+    assert (session.scene.params.balls, session.scene.params.gravity) == (session.scene.preset_params.balls, 1)
     session.apply("attract", 1)
-    assert session.scene.params == session.scene.home
+    assert session.scene.params == session.scene.preset_params

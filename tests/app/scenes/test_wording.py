@@ -9,23 +9,23 @@ from PIL import Image, ImageFont
 from app.drawing import canvas
 from app.drawing.pixel_fonts import SMALL
 from app.drawing.text import words_mask
-from app.drawing.translator import Wording
+from app.drawing.translator import Translator
 from app.pipeline import FramePipeline
 from app.scenes import GAMES, game_class
 from app.scenes.arcade.colours import GREEN, RED, palette, shade
 from app.scenes.arcade.menu import Menu
 from app.scenes.dive import hud
-from app.ui.frame_options import Showing
+from app.ui.frame_options import FrameOptions
 from tests.rig.pictures import PICTURES
 
 FONT = Path(ImageFont.truetype("DejaVuSans.ttf").path)
 NAMES = {"knob1": "Left wheel", "knob2": "Right wheel", "action": "Green button", "menu": "Home", "mode": "Lever"}
 
 
-def shown(session, wording):
+def shown(session, translator):
     pipeline = FramePipeline(session.gpu)
     size = session.scene.view.natural_size
-    pipeline.draw(session.scene, Showing(session.preset, size, wording))
+    pipeline.draw(session.scene, FrameOptions(session.preset, size, translator))
     return np.asarray(pipeline.still().read())
 
 
@@ -42,10 +42,10 @@ def said(monkeypatch):
 @pytest.mark.parametrize("name", ["arcade", "etch", "snake", "bricks", "pong", "boids", "treasure-dive"])
 def test_names_that_change_while_it_runs_are_drawn_and_change_no_state(play, said, name):
     named, plain = play(name), play(name)
-    shown(named, Wording())
+    shown(named, Translator())
     said.clear()
     for _ in range(4):
-        shown(named, Wording(names=NAMES))
+        shown(named, Translator(names=NAMES))
         for session in (named, plain):
             session.apply("action", 1)
             session.advance(100, shown=False)
@@ -59,7 +59,7 @@ def test_names_that_change_while_it_runs_are_drawn_and_change_no_state(play, sai
 @pytest.mark.parametrize(("name", "colours"), [("Green button", {GREEN}), ("Bouton vert", set()), ("Red", {RED})])
 def test_a_button_has_only_the_colour_that_it_is_called(play, name, colours):
     session = play("pong")
-    shown(session, Wording(names={"action": name}))
+    shown(session, Translator(names={"action": name}))
     panel = np.asarray(session.scene.view.screen.canvas.image)[90:, 460:]
     assert {hue for hue in (RED, GREEN) if (panel == shade(hue, 2)).any()} == colours
 
@@ -71,11 +71,11 @@ def test_its_picture(play):
     while "won" not in session.scene.readout()["state"]:
         session.advance(100, shown=False)
     expected = Image.open(PICTURES / "pong-named.png").convert("RGB")
-    np.testing.assert_array_equal(shown(session, Wording(names=names, preset_hints=hints)), expected)
+    np.testing.assert_array_equal(shown(session, Translator(names=names, preset_hints=hints)), expected)
 
 
 def test_the_cabinet_letters_a_shows_words_as_they_were_written(play, said):
-    shown(play("snake"), Wording(words={"Other games": "Andere Spiele"}))
+    shown(play("snake"), Translator(words={"Other games": "Andere Spiele"}))
     assert {"Andere Spiele", "twist to turn"} <= set(said)
 
 

@@ -205,7 +205,7 @@ def test_a_snapshot_keeps_the_challenges_progress_and_the_open_guide(play, gpu, 
         session.advance(95, shown=False)
     render(half, 0, Outputs(save=tmp_path / "half.npz"))
     resumed, _ = start(gpu, None, {}, load=tmp_path / "half.npz")
-    assert resumed.explaining and resumed.progress == whole.progress and resumed.progress.share > 0
+    assert resumed.guide_open and resumed.progress == whole.progress and resumed.progress.share > 0
     for session in (whole, resumed):
         session.advance(60, shown=False)
     assert resumed.progress == whole.progress

@@ -12,11 +12,11 @@ import pytest
 from PIL import Image
 
 from app.export.render import Outputs, render, start
-from app.session.asset_paths import Origin
+from app.session.asset_paths import AssetResolver
 from app.session.recording import Recorder
 from app.shows.presets import load_preset
 from app.shows.show import load_show
-from app.ui.caption_bar import Caption, band_for
+from app.ui.caption_bar import Caption, caption_bar_for
 from tests.rig.playing import Playing
 from tests.rig.program import ROOT
 
@@ -82,7 +82,7 @@ def test_a_path_from_windows_is_found(tmp_path, written_in):
     (tmp_path / "art").mkdir()
     for name in ("g.png", "art/g.png"):
         (tmp_path / name).touch()
-    origin = Origin(tmp_path / "s.npz", written_in)
+    origin = AssetResolver(tmp_path / "s.npz", written_in)
     assert origin.find("C:\\Users\\ada\\lesson\\art\\g.png") == str(tmp_path / "art" / "g.png")
     assert origin.find("C:\\none.png") == "C:\\none.png"
 
@@ -108,7 +108,7 @@ def test_a_replay_shows_a_later_caption_in_the_shows_font(gpu, tmp_path, second,
         with Image.open(folder / name) as file:
             file.seek(file.n_frames - 1)
             shown = np.asarray(file.convert("RGB"))
-            band = band_for(
+            band = caption_bar_for(
                 Caption("Two", "Words\nbeneath."), file.size, replace(presets[0].theme, font=Path(font))
             ).image
         letters = np.asarray(band)[..., 0] > 200

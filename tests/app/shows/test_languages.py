@@ -8,7 +8,7 @@ from babel.messages.pofile import read_po, write_po
 
 from app.checks.files import check_file
 from app.drawing.text import check_letters
-from app.drawing.translator import PLACEHOLDER, Wording
+from app.drawing.translator import PLACEHOLDER, Translator
 from app.errors import UserError
 from app.export.render import start
 from app.languages.extract import in_source, phrases
@@ -18,7 +18,7 @@ from app.session.session import Session
 from app.shows.presets import load_preset
 from app.shows.show import DEFAULT_SHOW, load_show
 from app.shows.translation import phrases_of
-from app.ui.frame_options import Showing
+from app.ui.frame_options import FrameOptions
 from tests.rig.pictures import pixels
 from tests.rig.program import pegpond, refusal
 
@@ -74,12 +74,16 @@ def test_a_table_then_the_shows_words_then_the_catalogue(show):
             'languages = ["es", "en", "fr"]\npresets = ["galton"]\n[words]\nBalls = "Canicas"\nRain = { fr = "Averse" }'
         )
     )
-    spanish, english, french = (loaded.wording(0).in_language(language) for language in loaded.languages)
-    assert [wording.tr("Balls") for wording in (spanish, english, french)] == ["Canicas", "Balls", "Billes"]
-    assert [wording.tr("Rain") for wording in (spanish, french)] == ["Lluvia", "Averse"]
-    assert [wording.tr({"en": "Hi", "es": "Hola"}) for wording in (spanish, english, french)] == ["Hola", "Hi", "Hola"]
-    assert Wording().tr("{a} {b} {0.__class__}", a="{b}", b="x") == "{b} x {0.__class__}"
-    assert loaded.starting_in("en").wording(0).tr("Balls") == "Balls"
+    spanish, english, french = (loaded.translator(0).in_language(language) for language in loaded.languages)
+    assert [translator.tr("Balls") for translator in (spanish, english, french)] == ["Canicas", "Balls", "Billes"]
+    assert [translator.tr("Rain") for translator in (spanish, french)] == ["Lluvia", "Averse"]
+    assert [translator.tr({"en": "Hi", "es": "Hola"}) for translator in (spanish, english, french)] == [
+        "Hola",
+        "Hi",
+        "Hola",
+    ]
+    assert Translator().tr("{a} {b} {0.__class__}", a="{b}", b="x") == "{b} x {0.__class__}"
+    assert loaded.starting_in("en").translator(0).tr("Balls") == "Balls"
 
 
 @pytest.mark.parametrize(
@@ -134,7 +138,7 @@ def test_a_museum_adds_a_language_with_one_file(show, tmp_path, gpu):
         file.read_text("utf-8").replace('"Gravity"\nmsgstr ""', '"Gravity"\nmsgstr "Disgyrchiant"'), "utf-8"
     )
     assert (check_file(path), check_file(file)) == ("show", "catalogue")
-    welsh = replace(load_show(path).wording(0), code="cy")
+    welsh = replace(load_show(path).translator(0), code="cy")
     assert (welsh.tr("Gravity"), welsh.tr("Our own words.")) == ("Disgyrchiant", "ŵOur own words.")
 
 
@@ -171,9 +175,9 @@ def test_a_button_walks_through_them_and_a_replay_reads_as_it_did(show, tmp_path
 def test_the_world_keeps_its_shape_in_every_language_and_two_at_once_take_more_room(show):
     loaded = load_show()
     for place, preset in enumerate(loaded.presets):
-        wordings = [loaded.wording(place).in_language(language) for language in loaded.languages]
-        assert len({Showing(preset, (1080, 1920), wording).aspect for wording in wordings}) == 1
-    one, both = (Showing(replace(preset, bilingual=on), (1920, 1080)).aspect for on in (False, True))
+        wordings = [loaded.translator(place).in_language(language) for language in loaded.languages]
+        assert len({FrameOptions(preset, (1080, 1920), translator).aspect for translator in wordings}) == 1
+    one, both = (FrameOptions(replace(preset, bilingual=on), (1920, 1080)).aspect for on in (False, True))
     assert both > one
 
 

@@ -7,7 +7,7 @@ from app.shows.presets import built_in_names, load_preset
 @pytest.mark.parametrize("name", built_in_names())
 def test_every_preset_reopens_as_it_was_saved(tmp_path, name):
     preset = load_preset(name)
-    params = preset.params.changed(preset.params.for_shape(0.7), "test")
+    params = preset.params.changed(preset.params.for_aspect(0.7), "test")
     (tmp_path / "mine.toml").write_text(preset_text(preset, params), "utf-8")
     again = load_preset(str(tmp_path / "mine.toml"))
     assert again.params.values() == params.values()

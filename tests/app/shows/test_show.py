@@ -11,7 +11,7 @@ from app.drawing.theme import THEMES
 from app.errors import UserError
 from app.shows.hours import parse_hours
 from app.shows.show import load_show
-from app.ui.caption_bar import Caption, band_for
+from app.ui.caption_bar import Caption, caption_bar_for
 from tests.rig.program import ROOT, pegpond, refusal
 
 SHOW = """idle = 30
@@ -104,14 +104,16 @@ def test_letters_that_the_font_lacks_ask_for_a_font(load, tmp_path):
         assert load(captioned(drawn)).presets[0].caption == drawn
     show = load(captioned("כדורים", f'font = "{font}"'))
     assert "valid show" in pegpond("check", tmp_path / "show.toml").stdout
-    band = band_for(Caption("", show.presets[0].caption), (1280, 720), show.theme)
+    band = caption_bar_for(Caption("", show.presets[0].caption), (1280, 720), show.theme)
     assert (np.asarray(band.image)[..., 0] > 128).sum() > 50
     with pytest.raises(UserError, match=r"DejaVuSans\.ttf cannot draw 球"):
         load(captioned("球", f'font = "{font}"'))
 
 
 def test_an_accent_saved_apart_from_its_letter_looks_the_same():
-    one, other = (band_for(Caption("", text), (640, 520), THEMES["dark"]).image for text in ("caf\u00e9", "cafe\u0301"))
+    one, other = (
+        caption_bar_for(Caption("", text), (640, 520), THEMES["dark"]).image for text in ("caf\u00e9", "cafe\u0301")
+    )
     assert one == other
 
 

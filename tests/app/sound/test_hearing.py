@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.errors import UserError
-from app.sound.analysis import Hearing
+from app.sound.analysis import SoundAnalyser
 from app.sound.file_input import Soundtrack
 from app.sound.mixer import RATE as MIXER_RATE
 from app.sound.scales import chime, note_number, notes_of
@@ -16,7 +16,7 @@ from tests.rig.sounds import RATE, claps, hum, write_wav
 
 
 def clap_times(samples, rate=RATE):
-    hearing = Hearing(rate)
+    hearing = SoundAnalyser(rate)
     blocks = enumerate(np.array_split(samples.astype(np.float32), round(100 * len(samples) / rate)), 1)
     return {number / 100: value for number, block in blocks for name, value in hearing.feed(block) if name == "clap"}
 
@@ -46,7 +46,7 @@ def test_swelling_noise_and_the_chime_are_no_claps():
 
 @pytest.mark.parametrize(("hertz", "band"), [(80, "bass"), (700, "middle"), (5000, "treble")])
 def test_a_tone_raises_its_own_band_and_silence_lets_it_fall(hertz, band):
-    hearing = Hearing(RATE)
+    hearing = SoundAnalyser(RATE)
     levels = dict(hearing.feed(hum(hertz, 2, 0.05)[:RATE].astype(np.float32)))
     decibels = 20 * np.log10(0.05 / np.sqrt(2))
     assert levels.pop(band) == levels.pop("loudness") == pytest.approx((decibels + 55) / 43, abs=0.02)
@@ -57,9 +57,9 @@ def test_a_tone_raises_its_own_band_and_silence_lets_it_fall(hertz, band):
 @given(st.lists(st.integers(0, RATE // 2), max_size=6))
 def test_it_hears_the_same_however_the_sound_is_divided(cuts):
     samples = claps([0.2], 0.5).astype(np.float32)
-    hearing = Hearing(RATE)
+    hearing = SoundAnalyser(RATE)
     heard = [each for part in np.split(samples, sorted(cuts)) for each in hearing.feed(part)]
-    assert heard == Hearing(RATE).feed(samples)
+    assert heard == SoundAnalyser(RATE).feed(samples)
 
 
 def test_a_file_is_heard_and_played_round_and_round(tmp_path):

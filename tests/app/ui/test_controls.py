@@ -39,7 +39,7 @@ def test_sliders_come_from_declarations_and_obey_visitors(screen):
     limited.tap("param.trace")
     assert (limited.session.scene.params.gravity, limited.session.scene.params.trace) == (0.5, False)
     limited.tap("reset")
-    assert limited.session.scene.params == limited.session.scene.home
+    assert limited.session.scene.params == limited.session.scene.preset_params
 
 
 def test_a_slider_moves_when_its_knob_does(screen):
@@ -59,7 +59,7 @@ def test_the_picker_pages_through_a_long_show(screen):
         if "exhibit.59" not in shown.draw():
             shown.tap("page.next")
     shown.tap("exhibit.59")
-    assert (shown.session.preset.name, shown.router.chooser) == ("pong", "")
+    assert (shown.session.preset.name, shown.router.picker) == ("pong", "")
 
 
 @pytest.mark.parametrize("display", DISPLAYS)
@@ -87,7 +87,7 @@ def test_a_long_shows_picker_has_a_tab_for_each_topic_and_opens_at_the_present_o
 
 def test_a_short_shows_picker_has_no_tabs(screen):
     shown = screen('presets = ["galton", "pond", "pong"]')
-    assert {"exhibit.0", "exhibit.2", "topic.0"} - shown.draw(chooser="exhibits").keys() == {"topic.0"}
+    assert {"exhibit.0", "exhibit.2", "topic.0"} - shown.draw(picker="exhibits").keys() == {"topic.0"}
 
 
 def test_a_touch_beside_the_picker_closes_it_and_reaches_no_scene(screen):
@@ -95,7 +95,7 @@ def test_a_touch_beside_the_picker_closes_it_and_reaches_no_scene(screen):
     shown.tap("exhibits")
     shown.draw()
     shown.contact(1, "down", 30, 30)
-    assert (shown.router.chooser, shown.session.scene.fingers) == ("", {})
+    assert (shown.router.picker, shown.session.scene.fingers) == ("", {})
 
 
 def test_the_picker_shows_each_exhibits_picture(screen, gpu, tmp_path):
@@ -116,8 +116,8 @@ def test_targets_are_large_and_within_reach(screen, display, reach):
     shown = screen(f'reach = {reach}\nlanguages = ["de", "en", "fr"]\npresets = ["galton-ideal", "pond"]', display)
     shown.session.apply("challenge", 1)
     shown.session.apply("explain", 1)
-    for chooser, last in (("", "action"), ("exhibits", "exhibit.1"), ("languages", "language.fr")):
-        targets = shown.draw(chooser=chooser)
+    for picker, last in (("", "action"), ("exhibits", "exhibit.1"), ("languages", "language.fr")):
+        targets = shown.draw(picker=picker)
         assert {"exhibits", "challenge", last} <= targets.keys()
         for name, (left, top, width, height) in targets.items():
             if name not in ("card", "beside"):
@@ -154,7 +154,7 @@ def test_menu_opens_the_guide_on_a_panel_and_attract_mode_closes_it(screen):
     shown.draw(touching=False)
     assert len(shown.pipeline.interface.space.taken) >= before + 1 + len(session.preset.guide.labels)
     session.apply("attract", 1)
-    assert not session.explaining
+    assert not session.guide_open
 
 
 def test_a_hurried_frame_puts_off_moves_but_loses_none(screen):
@@ -185,6 +185,6 @@ def test_what_can_be_tilted_and_shaken_can_be_so_by_touch(screen):
     shown = screen('presets = ["beads"]')
     shown.tap("tilt", 0.01)
     shown.tap("flick")
-    handling = shown.session.scene.works.state.handling
+    handling = shown.session.scene.simulation.state.handling
     assert (handling.tilt, shown.session.scene.position("tilt")) == (-1, 0)
     assert handling.shaken

@@ -8,15 +8,15 @@ import numpy as np
 import pytest
 
 from app.drawing.output import OutputPass, OutputTransform
-from app.drawing.render_target import Painting
+from app.drawing.render_target import RenderTarget
 from app.pipeline import FramePipeline
 from app.postfx.flash_limiter import FlashLimiter
 from app.session.session import Session
-from app.ui.frame_options import Showing
-from app.ui.ui_state import Visitor
+from app.ui.frame_options import FrameOptions
+from app.ui.ui_state import UiState
 from compute.boids.flock import Flock
 from compute.boids.rules import Rules
-from compute.counters import Tally
+from compute.counters import Counters
 from compute.driver import GpuResetError
 from compute.programs import Kernel
 from compute.readback import read_image, request
@@ -50,7 +50,7 @@ def checked_frames(card, case, junk):
         session = Session(card, small("boids"), live=True)
         pipeline, output, window = FramePipeline(card), OutputPass(card), card.ctx.simple_framebuffer(DISPLAY.size)
         detector = ResetDetector(card)
-        pipeline.draw(session.scene, Showing(session.preset, DISPLAY.upright), 0)
+        pipeline.draw(session.scene, FrameOptions(session.preset, DISPLAY.upright), 0)
         session.start(preset)
         for line in commands:
             session.apply("command", line)
@@ -60,9 +60,11 @@ def checked_frames(card, case, junk):
                 for event in events_of(frame):
                     session.apply(*event)
                 session.advance(1 + frame % 2, shown=True)
-                how = {"explaining": session.explaining, "progress": session.progress, "crt": frame == 20}
-                showing = Showing(session.preset, DISPLAY.upright, staff=True, visitor=Visitor(touching=True), **how)
-                output.to_window(pipeline.draw(session.scene, showing, 1 / 30), DISPLAY, window)
+                how = {"explaining": session.guide_open, "progress": session.progress, "crt": frame == 20}
+                frame_options = FrameOptions(
+                    session.preset, DISPLAY.upright, staff=True, ui_state=UiState(touching=True), **how
+                )
+                output.to_window(pipeline.draw(session.scene, frame_options, 1 / 30), DISPLAY, window)
                 detector.check()
             pictures.append(window.read())
         assert checker.faults == []
@@ -78,7 +80,7 @@ def test_a_scene_makes_no_fault_and_reads_no_junk(card, name):
 
 def test_the_flash_limiter_makes_none_while_it_blends(card):
     with GlChecker(card) as checker:
-        limiter, strobe = FlashLimiter(card), Painting(card, (70, 50)).picture
+        limiter, strobe = FlashLimiter(card), RenderTarget(card, (70, 50)).picture
         for frame in range(20):
             with checker.frame():
                 strobe.image.write(np.full(strobe.size, 0xFFFFFF * (frame % 2), np.uint32))
@@ -97,7 +99,7 @@ def test_a_dense_crowd_is_stepped_without_a_wait(card):
 
 
 def zeroed(card):
-    painting = Painting(card, (70, 50))
+    painting = RenderTarget(card, (70, 50))
     painting.paint(SHADERS / "zero.frag")
     return painting
 
@@ -119,7 +121,7 @@ def blits_under_a_scissor(card, _):
 
 
 def reads_a_counter_at_once(card, _):
-    tally = Tally(card, 1)
+    tally = Counters(card, 1)
     zeroed(card)
     tally.end()
 
@@ -129,7 +131,7 @@ def reads_a_counter_at_once(card, _):
     [
         ("unordered", stores_after_a_draw),
         ("clipped", blits_under_a_scissor),
-        ("unwritten", lambda card, _: zeroed(card).copy(Painting(card, (70, 50)).picture)),
+        ("unwritten", lambda card, _: zeroed(card).copy(RenderTarget(card, (70, 50)).picture)),
         ("unbound", lambda card, _: card.kernel(SHADERS / "galton" / "halve.comp").run(phase=0)),
         ("stall", lambda card, _: read_image(zeroed(card).picture.image)),
         ("stall", lambda card, _: zeroed(card).picture.image.read()),
@@ -152,7 +154,7 @@ def test_no_dispatch_has_more_groups_than_every_driver_allows(card):
 @pytest.mark.parametrize("wait", [lambda card: card.finish(), lambda card: card.driver.wait(card.driver.fence())])
 def test_other_threads_run_during_a_wait_for_the_gpu(card, wait):
     """As the sound's callback must. With so long a switch interval, only a wait that lets go of the lock lets it."""
-    painting = Painting(card, (4000, 4000))
+    painting = RenderTarget(card, (4000, 4000))
     ran, go = [], threading.Event()
     thread = threading.Thread(target=lambda: (go.wait(), ran.append(True)))
     thread.start()

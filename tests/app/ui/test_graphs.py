@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from app.drawing.ticks import ticks
 from app.scenes.pond.coordinates import touch_of
 from app.shows.show import load_show
-from app.ui.placement import holds
+from app.ui.placement import contains
 from tests.rig.visitor import Screen
 
 
@@ -24,6 +24,6 @@ def test_the_probes_graph_moves_aside_for_a_probe_and_takes_a_touch(play):
         graph = screen.draw()["graph"]
         viewport = screen.pipeline.viewport
         x, y = session.scene.view.shown_at(viewport, touch_of((500, 230), session.scene.params.size))
-        assert holds(graph, x * viewport.size[0], y * viewport.size[1]) == (line == "add probe 330 60")
+        assert contains(graph, x * viewport.size[0], y * viewport.size[1]) == (line == "add probe 330 60")
     screen.tap("graph")
     assert not session.scene.state.strikes

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from app.pipeline import FramePipeline
-from app.ui.frame_options import Showing
+from app.ui.frame_options import FrameOptions
 
 
 @pytest.mark.parametrize(("display", "in_band"), [((1280, 720), True), ((360, 640), False)])
@@ -14,7 +14,7 @@ def test_it_follows_the_title_or_else_stands_over_the_picture(gpu, play, display
 
     def shown(invitation):
         pipeline = FramePipeline(gpu)
-        pipeline.draw(session.scene, Showing(session.preset, display, invitation=invitation))
+        pipeline.draw(session.scene, FrameOptions(session.preset, display, invitation=invitation))
         return np.asarray(pipeline.still().read()), pipeline.viewport.size[1]
 
     (plain, foot), (inviting, _) = shown(""), shown("Touch any of the controls, or the screen, to play")

@@ -7,20 +7,20 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from app.config.params import WallParams
+from app.config.params import FullscreenParams
 from app.config.scores import Scores
-from app.drawing.gpu_image import Picture
-from app.drawing.indexed_screen import Screen
+from app.drawing.gpu_image import GpuImage
+from app.drawing.indexed_screen import IndexedScreen
 from app.drawing.overlay import Card
 from app.drawing.palettes import vga16
 from app.drawing.theme import packed
 from app.drawing.view import PixelView, View
 from app.pipeline import FramePipeline
 from app.postfx.flash_limiter import FlashLimiter
-from app.scenes.base import Scene, Stage
+from app.scenes.base import Scene, SceneContext
 from app.shows.presets import Preset
 from app.sound.mixer import Mixer
-from app.ui.frame_options import Showing
+from app.ui.frame_options import FrameOptions
 from tests.rig.flashes import MOST_AREA, FlashMeter
 
 BLACK, WHITE, RED = (0, 0, 0), (255, 255, 255), (255, 0, 0)
@@ -106,7 +106,7 @@ class FilmView(View):
     def draw(self, viewport):
         size = viewport.pixels
         if not self._picture or self._picture.size != size:
-            self._picture = Picture(self._scene.stage.gpu.image(size, 1, "u4"), size, smooth=True)
+            self._picture = GpuImage(self._scene.context.gpu.image(size, 1, "u4"), size, smooth=True)
         self._picture.image.write(packed(frame_of(self._scene.film, self._scene.time, size)))
         return self._picture
 
@@ -114,16 +114,16 @@ class FilmView(View):
 class Cinema(Scene):
     """Shows a film on the wall, or on a pixel screen where it has a `screen` size."""
 
-    declared = WallParams
+    params_type = FullscreenParams
 
     def __init__(self, gpu, film, look="smooth", screen=None):
-        super().__init__(Stage(gpu, 0, Mixer(), Scores(None)), WallParams(look=look, clean=True))
+        super().__init__(SceneContext(gpu, 0, Mixer(), Scores(None)), FullscreenParams(look=look, clean=True))
         self.film = film
         self.time = 0.0
         self.view = self.view_of(screen)
 
     def view_of(self, screen):
-        return PixelView(Screen(self.stage.gpu, screen, vga16()), self._paint) if screen else FilmView(self)
+        return PixelView(IndexedScreen(self.context.gpu, screen, vga16()), self._paint) if screen else FilmView(self)
 
     def _paint(self, viewport):
         screen = self.view.screen
@@ -165,8 +165,10 @@ class Screening:
         for time, since in zip(accumulate(gaps, initial=0), [0, *gaps[:-1]], strict=False):
             scene = scene_at if isinstance(scene_at, Scene) else scene_at(time)
             scene.time = time
-            showing = Showing(Preset("film", "film", scene.params), display, brightness=brightness(time))
-            self.shown.append(np.asarray(pipeline.draw(scene, showing, since, lambda _, at=time: cards(at)).read()))
+            frame_options = FrameOptions(Preset("film", "film", scene.params), display, brightness=brightness(time))
+            self.shown.append(
+                np.asarray(pipeline.draw(scene, frame_options, since, lambda _, at=time: cards(at)).read())
+            )
             self.asked.append(np.asarray(pipeline.scale_again().read()))
             gpu.collect()
 
@@ -341,8 +343,8 @@ def test_a_strobe_stays_held_while_the_window_is_resized(gpu):
     meter = FlashMeter()
     for frame in range(120):
         scene.time = frame / 60
-        showing = Showing(Preset("film", "film", scene.params), (160 + frame // 4 * 3, 120 - frame // 4))
-        meter.add(np.asarray(pipeline.draw(scene, showing, 1 / 60).read().resize(LANDSCAPE)), 1 / 60)
+        frame_options = FrameOptions(Preset("film", "film", scene.params), (160 + frame // 4 * 3, 120 - frame // 4))
+        meter.add(np.asarray(pipeline.draw(scene, frame_options, 1 / 60).read().resize(LANDSCAPE)), 1 / 60)
     assert meter.worst <= MOST_AREA
 
 
@@ -400,7 +402,7 @@ def test_pauses_and_long_waits_and_the_same_again(gpu):
 @pytest.mark.parametrize("size", [(1, 1), (7680, 2160)])
 def test_the_least_and_the_greatest_picture(gpu, size):
     limiter = FlashLimiter(gpu)
-    black, white = (Picture(gpu.image(size, 1, "u4"), size) for _ in range(2))
+    black, white = (GpuImage(gpu.image(size, 1, "u4"), size) for _ in range(2))
     white.image.write(np.full(size, 0xFFFFFF, np.uint32))
     for picture in [black, white] * 4:
         shown = limiter.limit(picture, 1 / 60)
@@ -410,7 +412,7 @@ def test_the_least_and_the_greatest_picture(gpu, size):
 def test_after_a_rehearsal_no_scale_and_no_flashing_compiles_a_shader(gpu, monkeypatch):
     monkeypatch.setattr(gpu, "programs", {})
     pipeline = FramePipeline(gpu)
-    pipeline.rehearse()
+    pipeline.precompile()
     scene = Cinema(gpu, strobe(30), screen=(80, 45))
     Screening(gpu, scene, steady(0.02), pipeline=pipeline)
     compiled = set(gpu.programs)

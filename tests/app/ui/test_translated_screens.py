@@ -14,7 +14,7 @@ from app.checks.files import check_file
 from app.drawing import canvas
 from app.drawing import text as lettering
 from app.drawing.canvas import Canvas
-from app.drawing.text import Lettering
+from app.drawing.text import TextStyle
 from app.drawing.translator import PLACEHOLDER
 from app.languages.extract import phrases
 from app.scenes import scene_class
@@ -23,7 +23,7 @@ from app.session.session import Session
 from app.shows.presets import load_preset
 from app.shows.show import load_show
 from app.ui import annotations, caption_bar, pickers, side_panels
-from app.ui.frame_options import Showing
+from app.ui.frame_options import FrameOptions
 from app.ui.interface import _label_card
 from app.ui.placement import overlap
 from tests.rig.visitor import Screen
@@ -37,7 +37,7 @@ _NAMES = {"ECE4760", "RP2040", "RP2350", "Halcyon", "English", "Español", "Fran
 def forget():
     caches = (
         side_panels._row_card,
-        caption_bar.band_for,
+        caption_bar.caption_bar_for,
         annotations._label,
         annotations._label_card,
         annotations._pinned,
@@ -60,8 +60,8 @@ def assert_translated(said, language):
 def said(monkeypatch):
     """Every line that is lettered in the interface's font."""
     lines = []
-    piece = Lettering.piece
-    monkeypatch.setattr(Lettering, "piece", lambda self, text, colour: lines.append(text) or piece(self, text, colour))
+    piece = TextStyle.piece
+    monkeypatch.setattr(TextStyle, "piece", lambda self, text, colour: lines.append(text) or piece(self, text, colour))
     return lines
 
 
@@ -75,7 +75,9 @@ def small(preset):
 def test_the_default_show(gpu, said, place):
     for display in DISPLAYS:
         preset = small(SHOW.presets[place])
-        session = Session(gpu, preset, aspect_of=lambda each, size=display: Showing(each, size, invitation="").aspect)
+        session = Session(
+            gpu, preset, aspect_of=lambda each, size=display: FrameOptions(each, size, invitation="").aspect
+        )
         screen = Screen(session, SHOW, display, most_pixels=20_000, place=place)
         session.apply("challenge", 1)
         session.apply("explain", 1)
@@ -92,7 +94,7 @@ def test_the_default_show(gpu, said, place):
                     pair for pair in combinations(rects, 2) if min(*pair[0][2:], *pair[1][2:]) > 30 and overlap(*pair)
                 ] == []
                 assert [rect for rect in rects if min(rect[2:]) > 30 and overlap(rect, room) < rect[2] * rect[3]] == []
-            wording = SHOW.wording(place).in_language(language)
+            translator = SHOW.translator(place).in_language(language)
             whole = " ".join(said)
             for _, text in [
                 ("", preset.title),
@@ -100,9 +102,9 @@ def test_the_default_show(gpu, said, place):
                 ("", preset.guide and preset.guide.text),
                 ("", preset.challenge and preset.challenge.text),
             ]:
-                assert wording.tr(text or "") in whole, "it is broken only at spaces, and none of it is left out"
+                assert translator.tr(text or "") in whole, "it is broken only at spaces, and none of it is left out"
             if not place:
-                screen.draw(chooser="exhibits")
+                screen.draw(picker="exhibits")
             assert_translated(said, language)
 
 
@@ -111,7 +113,7 @@ def lettered(monkeypatch):
     """Each line on a pixel screen: its words, and on what and where it stands."""
     lines = []
     texts = {}
-    one_bit, text_mask, letter, say = lettering._one_bit, canvas.text_mask, Canvas._letter, hud.Cards._say
+    one_bit, text_mask, letter, say = lettering._one_bit, canvas.text_mask, Canvas._letter, hud.Hud._say
 
     def noting(make):
         def made(text, *rest):
@@ -137,14 +139,14 @@ def lettered(monkeypatch):
     monkeypatch.setattr(lettering, "_one_bit", noting(one_bit))
     monkeypatch.setattr(canvas, "text_mask", noting(text_mask))
     monkeypatch.setattr(Canvas, "_letter", note_letter)
-    monkeypatch.setattr(hud.Cards, "_say", note_say)
+    monkeypatch.setattr(hud.Hud, "_say", note_say)
     yield lines
     forget()
 
 
 @pytest.mark.parametrize("name", GAMES)
 def test_the_pixel_scenes_in_every_phase(gpu, lettered, name):
-    preset = SHOW.dress(load_preset(name))
+    preset = SHOW.apply_style(load_preset(name))
     layouts = [{"layout": "cabinet"}, {"layout": "upright"}] if "layout" in preset.params.values() else [{}]
     for language, by_touch in product(SHOW.languages, (False, True)):
         for values in layouts:
@@ -158,7 +160,7 @@ def test_the_pixel_scenes_in_every_phase(gpu, lettered, name):
                     game.award(1234)
                 forget()
                 lettered.clear()
-                viewport, _ = Showing(preset, (640, 480), replace(preset.wording, code=language.code)).laid_out(
+                viewport, _ = FrameOptions(preset, (640, 480), replace(preset.translator, code=language.code)).laid_out(
                     session.scene
                 )
                 session.scene.view.draw(replace(viewport, by_touch=by_touch))

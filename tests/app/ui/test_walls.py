@@ -10,12 +10,12 @@ from PIL import Image
 
 from app.drawing.palettes import vga16, vga256
 from app.drawing.theme import THEMES, packed
-from app.drawing.translator import Wording
+from app.drawing.translator import Translator
 from app.pipeline import FramePipeline
 from app.scenes import scene_class
 from app.shows.presets import load_preset
 from app.shows.show import load_show
-from app.ui.frame_options import Showing
+from app.ui.frame_options import FrameOptions
 from tests.rig.pictures import pixels
 from tests.rig.presets import FILMED, MODELS
 from tests.rig.program import pegpond, render
@@ -50,7 +50,7 @@ def wall(play):
 
 def composed(session, size, **how):
     pipeline = FramePipeline(session.gpu)
-    pipeline.draw(session.scene, Showing(session.preset, size, **how))
+    pipeline.draw(session.scene, FrameOptions(session.preset, size, **how))
     return pipeline, np.asarray(pipeline.still().read())
 
 
@@ -135,7 +135,7 @@ def test_visitors_see_the_value_that_they_are_changing_in_the_shows_words(wall):
     pipeline = FramePipeline(session.gpu)
 
     def corner(**words):
-        pipeline.draw(session.scene, Showing(session.preset, (640, 360), Wording(words)))
+        pipeline.draw(session.scene, FrameOptions(session.preset, (640, 360), Translator(words)))
         return (np.asarray(pipeline.still().read())[:, 12] == THEMES["dark"].panel).all(axis=1)
 
     before = corner()

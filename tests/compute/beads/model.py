@@ -205,15 +205,15 @@ class Model:
         x, y = self.places.T
         squares = dot(*[nearest(self.velocities, 4)] * 2)
         speeds = np.array([4 * math.isqrt(square) for square in squares.tolist()])
-        level, on_wall = np.divmod(self.knocks, 2)
+        level, is_fullscreen = np.divmod(self.knocks, 2)
         counted = (y >= questions.bins_line) | questions.by_speed
         bars = np.minimum((speeds if questions.by_speed else x) // questions.bar_width, questions.bars - 1)
         self.colours = np.where(counted & (y >= questions.paint_line), bars + 1, self.colours)
         sums = (
             y < questions.gate_line,
             speeds > ONE // 512,
-            (level > 0) & (on_wall == 1),
-            (level > 0) & (on_wall == 0),
+            (level > 0) & (is_fullscreen == 1),
+            (level > 0) & (is_fullscreen == 0),
             level,
             level * (16 * x // (self.world[0] * ONE)),
             nearest(squares, 2**14),

@@ -8,7 +8,7 @@ import pytest
 
 from compute.beads.beads import Beads
 from compute.beads.forces import FASTEST, Forces, Shaker, Stirrer
-from compute.beads.stats import Census, Questions
+from compute.beads.stats import StatsCounter, StatsQuery
 from compute.beads.walls import outline, pieces_of
 from compute.dispatch_config import CARD_CANDIDATES, SOFTWARE_CANDIDATES
 from compute.driver import GpuError
@@ -74,7 +74,7 @@ def modelled(request):
     script = [abuse(dice, step) for step in range(27)]
     for step, (peg, forces) in enumerate(script):
         model.step(np.concatenate([peg, WALLS]), forces, listening=step % 2)
-    questions = Questions(9 * ONE, 12 * ONE, ONE // 7 if request.param else 5 * ONE, 14, request.param, 15 * ONE)
+    questions = StatsQuery(9 * ONE, 12 * ONE, ONE // 7 if request.param else 5 * ONE, 14, request.param, 15 * ONE)
     return model, script, questions, model.census(questions)
 
 
@@ -88,7 +88,7 @@ def test_every_division_of_work_equals_the_model_whatever_the_beads_order(gpu, r
     for step, (peg, forces) in enumerate(script):
         beads.walls.move(peg)
         beads.step(forces, listening=step % 2)
-    census = Census(gpu)
+    census = StatsCounter(gpu)
     census.ask(beads, questions)
     *sums, bars = astuple(census.answer())
     motions, colours = beads.read()

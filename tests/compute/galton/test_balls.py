@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 import pytest
 
-from compute.dispatch_config import CARD_CANDIDATES, BallDivision
+from compute.dispatch_config import CARD_CANDIDATES, BallConfig
 from compute.driver import GpuError
 from compute.fix15 import ONE
 from compute.galton.balls import Balls, Plot, Projection
@@ -63,7 +63,7 @@ def test_a_ball_balanced_on_a_peg_is_recycled_uncounted(gpu, rule, height):
     ("plan", "how"),
     [
         ({"balls": CARD_CANDIDATES["balls"][0]}, {}),
-        ({"balls": BallDivision(32, 2, 3, True), "most_ball_steps": 1}, {}),
+        ({"balls": BallConfig(32, 2, 3, True), "most_ball_steps": 1}, {}),
         ({}, {"per_bank": 512}),
         ({}, {"lag": 2}),
     ],
@@ -85,7 +85,7 @@ def test_the_division_of_work_changes_nothing(gpu, replan, rule, plan, how):
 @pytest.mark.parametrize(("kind", "dtype"), [("centres", "f1"), ("density", "u4")])
 def test_drawing_over_the_banks_moves_counts_and_plots_as_a_cards_kernel_does(gpu, replan, rule, kind, dtype):
     results = []
-    for division in (CARD_CANDIDATES["balls"][0], BallDivision(64, 1, 16, paired=True, drawn=True)):
+    for division in (CARD_CANDIDATES["balls"][0], BallConfig(64, 1, 16, paired=True, drawn=True)):
         replan(balls=division)
         balls = released(gpu, Board(rule, 4, 1.0, 0.3), 1500, per_bank=768)
         plot = Plot(kind, gpu.image((640, 200), 1, dtype), Projection((320, 0), (ONE, ONE), 180))

@@ -161,4 +161,4 @@ def test_any_bytes_give_valid_controls_however_they_are_split(pieces, kind):
     whole, split = kind().feed(b"".join(pieces), 0), kind()
     assert [reading for piece in pieces for reading in split.feed(piece, 0)] == whole
     for control, value, _ in whole[:50]:
-        assert controls.event_of(control, value)
+        assert controls.parse_event(control, value)

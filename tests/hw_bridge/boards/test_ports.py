@@ -10,7 +10,7 @@ import pytest
 import serial
 
 from hw_bridge.boards import serial_worker
-from hw_bridge.boards.serial_worker import Boards, explain
+from hw_bridge.boards.serial_worker import SerialPorts, explain
 from tests.rig.serial_port import SerialPort
 from tests.rig.waiting import eventually
 
@@ -29,7 +29,7 @@ class Usb:
         self.listing[:] = [each for each in self.listing if each.device != str(port.path)]
 
     def start(self, *named):
-        boards = Boards([str(port.path) for port in named], "lines", "y", self._report, lambda: self.listing)
+        boards = SerialPorts([str(port.path) for port in named], "lines", "y", self._report, lambda: self.listing)
         self.boards = self.stack.enter_context(closing(boards))
 
     def _report(self, *words):

@@ -160,7 +160,7 @@ def test_any_values_give_valid_controls(runs, top):
     lines = ["".join(str(word) for value in line for word in value) for line, repeats in runs for _ in range(repeats)]
     board = Lines(top=top)
     for control, value in heard(lines, board=board):
-        assert controls.event_of("knob1" if control.startswith("bank.") else control, value)
+        assert controls.parse_event("knob1" if control.startswith("bank.") else control, value)
     assert board.messages + board.skipped >= len(lines)
 
 

@@ -8,7 +8,7 @@ import serial
 
 from app.devices.firmware_install import RELEASED, fingerprint
 from hw_bridge import FIRMWARE
-from hw_bridge.managers import SerialHub
+from hw_bridge.managers import SerialManager
 from tests.rig.panel import EVERYTHING, Panel
 from tests.rig.program import pegpond, refusal
 from tests.rig.waiting import eventually
@@ -33,7 +33,7 @@ class Host:
 def connect(tmp_path):
     def start(wiring=EVERYTHING):
         panel = stack.enter_context(Panel(tmp_path, wiring))
-        return Host(panel, stack.enter_context(closing(SerialHub([str(panel.port.path)]))))
+        return Host(panel, stack.enter_context(closing(SerialManager([str(panel.port.path)]))))
 
     with ExitStack() as stack:
         yield start

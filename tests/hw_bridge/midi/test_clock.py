@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.controls import event_of
-from hw_bridge.midi.auto_map import Guesses
-from hw_bridge.midi.clock import CLOCK_KINDS, Clock
+from app.controls import parse_event
+from hw_bridge.midi.auto_map import AutoMap
+from hw_bridge.midi.clock import CLOCK_KINDS, MidiClock
 from hw_bridge.midi.controller import Controller
 from hw_bridge.midi.decoding import Message
 from hw_bridge.midi.listeners import parse_message
@@ -16,7 +16,7 @@ from tests.rig.midi import CONTINUE, START, STOP, TICK
 
 class Sequencers:
     def __init__(self):
-        self.clock = Clock()
+        self.clock = MidiClock()
         self.now = 0.0
 
     def send(self, *packets, port="a", bpm=120):
@@ -46,7 +46,7 @@ def test_a_free_clock_leads_until_a_sequencer_starts_and_unplugging_stops_it():
 
 
 def test_over_ten_minutes_every_sixteenth_comes_once_in_the_frame_nearest_to_it():
-    clock = Clock()
+    clock = MidiClock()
     tick_seconds = 60 / 128 / 24
     ticks = 0
     errors = []
@@ -65,7 +65,7 @@ def test_over_ten_minutes_every_sixteenth_comes_once_in_the_frame_nearest_to_it(
 
 @pytest.mark.parametrize("profiles", [[], [{"ports": "a", "bindings": [{"control": "next", "note": 36}]}]])
 def test_keys_are_notes_while_they_are_wanted_but_a_profiles_pads_stay_buttons(profiles):
-    controller = Controller([Profile.model_validate(each) for each in profiles], Guesses())
+    controller = Controller([Profile.model_validate(each) for each in profiles], AutoMap())
 
     def press(note, keys):
         return [
@@ -87,8 +87,8 @@ PACKETS = st.one_of(
 
 @given(st.lists(st.tuples(st.sampled_from("ab"), PACKETS, st.integers(1, 30), st.sampled_from([0, 1e-5, 0.02, 5]))))
 def test_any_bytes_at_any_pace_give_valid_controls(runs):
-    clock = Clock()
-    controller = Controller([], Guesses())
+    clock = MidiClock()
+    controller = Controller([], AutoMap())
     now = 0.0
     for port, packet, repeats, pause in runs:
         message = Message(*parse_message(packet))
@@ -97,4 +97,4 @@ def test_any_bytes_at_any_pace_give_valid_controls(runs):
             is_clock = message.kind in CLOCK_KINDS
             readings = clock.feed(port, message, now) if is_clock else controller.feed(message, now, keys=True)
             for control, value, kind in readings + clock.anticipate(now):
-                assert kind != "plain" or event_of(control, value)
+                assert kind != "plain" or parse_event(control, value)

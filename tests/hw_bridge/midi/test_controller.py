@@ -8,7 +8,7 @@ from app.devices.profiles import Profiles, load_profile
 from hw_bridge import PROFILES
 from hw_bridge.controls import BUTTONS, CONTROLS
 from hw_bridge.midi import classify, port_names
-from hw_bridge.midi.auto_map import Guesses
+from hw_bridge.midi.auto_map import AutoMap
 from hw_bridge.midi.controller import Controller
 from hw_bridge.midi.decoding import Message
 from hw_bridge.midi.listeners import parse_message
@@ -27,7 +27,7 @@ def note(number, *values, channel=1):
 
 def controller(*bindings, port=None):
     profiles = [Profile(ports="any", bindings=bindings)] if bindings else Profiles(()).for_port(port or "")
-    return Controller(profiles, Guesses())
+    return Controller(profiles, AutoMap())
 
 
 def play(device, messages, every=0.01):
@@ -126,7 +126,7 @@ PLAUSIBLE = st.tuples(st.sampled_from([0x80, 0x90, 0xB0, 0xBA, 0xE8]), st.intege
 
 @given(st.lists(st.binary(max_size=5) | PLAUSIBLE, max_size=200), st.sampled_from([None, *BUILT_IN]))
 def test_any_bytes_give_readings_in_range(packets, profile):
-    device = Controller([profile] if profile else [], Guesses())
+    device = Controller([profile] if profile else [], AutoMap())
     for place, packet in enumerate(packets):
         for _, value, kind in device.feed(Message(*parse_message(list(packet))), place):
             assert 0 <= value <= 1 if kind == "position" else abs(value) <= 127
@@ -135,6 +135,6 @@ def test_any_bytes_give_readings_in_range(packets, profile):
 
 def test_a_switch_that_sends_only_0_and_1_goes_on_acting():
     profile = Profile.model_validate({"ports": "a", "bindings": [{"control": "knob1", "cc": 1, "top": 1}]})
-    controller = Controller([profile], Guesses())
+    controller = Controller([profile], AutoMap())
     sent = [0, 1, 0, 1, 0]
     assert [each.value for value in sent for each in controller.feed(Message("cc", 1, 1, value), 0)] == sent

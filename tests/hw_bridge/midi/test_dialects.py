@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from app import controls
 from hw_bridge.midi import classify, port_names
-from hw_bridge.midi.auto_map import Guesses
+from hw_bridge.midi.auto_map import AutoMap
 from hw_bridge.midi.controller import Controller
 from hw_bridge.midi.decoding import Message
 from hw_bridge.midi.listeners import parse_message
@@ -17,7 +17,7 @@ from tests.rig.midi import bank_select, cc, mpe_press, nrpn
 
 
 def controller(*bindings):
-    return Controller([Profile(ports="any", bindings=bindings)] if bindings else [], Guesses())
+    return Controller([Profile(ports="any", bindings=bindings)] if bindings else [], AutoMap())
 
 
 def play(packets, *bindings, every=0.001):
@@ -138,7 +138,7 @@ def test_any_mixture_gives_valid_controls(phrases, bindings):
     for place, packet in enumerate(packets):
         for control, value, kind in device.feed(Message(*parse_message(packet)), place / 100):
             if kind == "plain":
-                assert controls.event_of(control, value)
+                assert controls.parse_event(control, value)
             else:
                 assert 0 <= value <= 1 if kind == "position" else abs(value) == 1
     assert device.messages + device.skipped == len(packets)

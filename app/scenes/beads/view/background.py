@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.drawing.render_target import smoothed
-from app.scenes.beads.geometry import Blueprint
-from app.scenes.beads.scaled_geometry import Machine
+from app.scenes.beads.geometry import Geometry
+from app.scenes.beads.scaled_geometry import ScaledGeometry
 from app.scenes.beads.view.layout import FRAME, Pane
 from app.scenes.common.depth_map import filled
 from compute.beads.walls import outline
@@ -24,7 +24,7 @@ _BORDER = 2
 
 
 @lru_cache(4)
-def _clearances(blueprint: Blueprint) -> NDArray[np.float32]:
+def _clearances(blueprint: Geometry) -> NDArray[np.float32]:
     """For each cell and a border round them, how far it is from a wall's face: less than 0 within the wall."""
     width, height = (side + 2 * _BORDER for side in blueprint.size)
     rings = [[(x, y) for x, y in (ring / 2 + _BORDER).tolist()] for ring in blueprint.outlines]
@@ -40,14 +40,16 @@ def _clearances(blueprint: Blueprint) -> NDArray[np.float32]:
     return np.asarray(np.where(filled(rings, 0, height, width), 1, -1) * np.sqrt(squares), np.float32)
 
 
-def clearance_image(gpu: Gpu, blueprint: Blueprint) -> moderngl.Texture:
+def clearance_image(gpu: Gpu, blueprint: Geometry) -> moderngl.Texture:
     clearances = _clearances(blueprint)
     image = smoothed(gpu.image((clearances.shape[1], clearances.shape[0]), 1, "f4", zeroed=False))
     image.write(clearances)
     return image
 
 
-def painted_plate(gpu: Gpu, machine: Machine, pane: Pane, fine: int, theme: Mapping[str, object]) -> moderngl.Texture:
+def painted_plate(
+    gpu: Gpu, machine: ScaledGeometry, pane: Pane, fine: int, theme: Mapping[str, object]
+) -> moderngl.Texture:
     """With `fine` texels to a pixel, and the pane's focus at its middle. The clearances must be at texture unit 1."""
     border = (FRAME + SHADOW) * max(machine.size)
     halves = [pane.radius + 2 if pane.radius else (side / 2 + border) * pane.zoom for side in machine.size]

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from app.config.localized_text import phrase
 from app.drawing.geometry import Rect
-from app.drawing.text import Lettering
+from app.drawing.text import TextStyle
 from app.drawing.theme import Role
 from app.drawing.view import Label, Viewport
 from app.scenes.beads.params import BeadParams
-from app.scenes.beads.simulation import Works
+from app.scenes.beads.simulation import BeadSimulation
 
 _UPSETS = {
     "flood": phrase("A flood! Beads that jostle spread differently."),
@@ -32,9 +32,9 @@ def curve_note() -> str:
     return phrase("This bell curve fits the beads when they are left alone.")
 
 
-def remark(works: Works, params: BeadParams) -> str:
+def remark(simulation: BeadSimulation, params: BeadParams) -> str:
     """Why the heaps may not match the curve, or else what the colours mean."""
-    state = works.state
+    state = simulation.state
     if params.curve and state.ledger.upset:
         return _UPSETS[state.ledger.upset]
     if params.curve and state.ledger.misfits():
@@ -53,9 +53,9 @@ def small(viewport: Viewport) -> float:
 def note(viewport: Viewport, text: str, middle: float, top: float, room: float, colour: Role = "text") -> Note:
     """Wrapped to `room`, and with a margin."""
     scale = small(viewport)
-    lettering = Lettering(round(viewport.text * scale), viewport.theme.font)
+    lettering = TextStyle(round(viewport.text * scale), viewport.theme.font)
     pad = lettering.height // 3
-    lines = lettering.wrap(viewport.wording.tr(text), max(round(room) - 2 * pad, 7 * lettering.height))
+    lines = lettering.wrap(viewport.translator.tr(text), max(round(room) - 2 * pad, 7 * lettering.height))
     width = max(map(lettering.width, lines), default=0) + 3 * pad
     pitch = lettering.height + 1
     labels = tuple(
@@ -74,7 +74,7 @@ def note(viewport: Viewport, text: str, middle: float, top: float, room: float, 
 def chart_labels(viewport: Viewport, chart: Rect, curve: bool) -> Iterator[Label]:
     left, top, width, height = chart
     text = viewport.text
-    tr = viewport.wording.tr
+    tr = viewport.translator.tr
     scale = small(viewport)
     foot = round(top + height - 0.95 * text)
     yield from note(viewport, phrase("How many beads have each speed"), left + width / 2, top, width, "accent").labels

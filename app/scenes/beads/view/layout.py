@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from app.drawing.geometry import Rect, Size
 from app.drawing.view import Viewport
 from app.scenes.beads.params import BeadParams
-from app.scenes.beads.scaled_geometry import Machine
+from app.scenes.beads.scaled_geometry import ScaledGeometry
 from compute.beads.walls import Point
 
 FRAME = 0.026
@@ -54,7 +54,7 @@ class Pane:
 
 
 @dataclass(frozen=True)
-class Layout:
+class MachineLayout:
     size: Size
     whole: Pane
     outer: Point
@@ -76,17 +76,17 @@ class Layout:
         return whole, *(replace(lens, angle=angle) for lens in self.lenses)
 
 
-def lay_out(machine: Machine, params: BeadParams, viewport: Viewport) -> Layout:
+def lay_out(machine: ScaledGeometry, params: BeadParams, viewport: Viewport) -> MachineLayout:
     width, height = viewport.pixels
     text = viewport.text * width / viewport.size[0]
     margin = _MARGIN * min(width, height)
     frame = 2 * FRAME * max(machine.size)
     outer = (machine.size[0] + frame, machine.size[1] + frame)
 
-    def standing(centre: Point, room: Point, lenses: tuple[Pane, ...] = (), chart: Rect | None = None) -> Layout:
+    def standing(centre: Point, room: Point, lenses: tuple[Pane, ...] = (), chart: Rect | None = None) -> MachineLayout:
         zoom = min(room[0] / outer[0], room[1] / outer[1])
         whole = Pane((round(centre[0]), round(centre[1])), (machine.size[0] / 2, machine.size[1] / 2), zoom)
-        return Layout((width, height), whole, outer, room, lenses, chart)
+        return MachineLayout((width, height), whole, outer, room, lenses, chart)
 
     room = (width - 2 * margin, height - 2 * margin)
     alone = standing((width / 2, height / 2), room)
@@ -115,7 +115,9 @@ def lay_out(machine: Machine, params: BeadParams, viewport: Viewport) -> Layout:
     return alone
 
 
-def _lenses(machine: Machine, centres: tuple[Point, Point], radius: float, least_zoom: float) -> tuple[Pane, ...]:
+def _lenses(
+    machine: ScaledGeometry, centres: tuple[Point, Point], radius: float, least_zoom: float
+) -> tuple[Pane, ...]:
     """On the gate, and on the heap. None, where the beads are as large as that already."""
     field = min(_LENS_FIELD * math.sqrt(max(machine.scale, 1)), _MOST_LENS_FIELD)
     x, y = machine.gate

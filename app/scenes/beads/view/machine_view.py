@@ -11,17 +11,17 @@ import numpy as np
 
 from app.config.knob_ranges import clamp
 from app.drawing.geometry import Rect
-from app.drawing.gpu_image import Picture
+from app.drawing.gpu_image import GpuImage
 from app.drawing.theme import Role
 from app.drawing.view import Box, Label, View, Viewport
 from app.events import Place
 from app.scenes.beads import gas
 from app.scenes.beads.metrics import landmark
 from app.scenes.beads.params import BeadParams
-from app.scenes.beads.simulation import Works
+from app.scenes.beads.simulation import BeadSimulation
 from app.scenes.beads.view import labels as words
 from app.scenes.beads.view import sprites
-from app.scenes.beads.view.layout import Layout, Pane, lay_out
+from app.scenes.beads.view.layout import MachineLayout, Pane, lay_out
 from app.scenes.beads.view.passes import layers_for
 from compute.gpu import Gpu
 
@@ -30,10 +30,10 @@ _NOTES: tuple[tuple[float, Role], ...] = ((0.145, "quiet"), (0.855, "text"))
 """The middle of each, as a share of the machine's width, and its colour."""
 
 
-class Sight(Protocol):
+class MachineViewState(Protocol):
     """What the view reads of its scene."""
 
-    works: Works
+    simulation: BeadSimulation
     params: BeadParams
     step: int
 
@@ -41,37 +41,37 @@ class Sight(Protocol):
 class MachineView(View):
     natural_size = (960, 540)
 
-    def __init__(self, gpu: Gpu, sight: Sight) -> None:
+    def __init__(self, gpu: Gpu, view_state: MachineViewState) -> None:
         self._gpu = gpu
-        self._sight = sight
+        self._view_state = view_state
         self._prepared_for: object = None
         self._token = object()
         """Tells this view's parts from those that another has left on the layers."""
         self._labels: list[Label] = []
 
-    def draw(self, viewport: Viewport) -> Picture:
-        works = self._sight.works
-        params = viewport.shown(self._sight.params)
+    def draw(self, viewport: Viewport) -> GpuImage:
+        simulation = self._view_state.simulation
+        params = viewport.shown(self._view_state.params)
         layout, panes = self._posed(viewport)
-        if self._prepared_for != (layout, viewport.theme, works.machine):
-            self._layers = layers_for(self._gpu, works.machine, layout, viewport.theme)
-            self._prepared_for = (layout, viewport.theme, works.machine)
+        if self._prepared_for != (layout, viewport.theme, simulation.machine):
+            self._layers = layers_for(self._gpu, simulation.machine, layout, viewport.theme)
+            self._prepared_for = (layout, viewport.theme, simulation.machine)
             self._layers.fitted_for = None
             self._gpu.collect()
         said = self._said(params)
-        shows_curve = works.kind == "board" and params.curve and not params.clean
-        sd = round(works.state.ledger.sd, 2) if shows_curve else 0
+        shows_curve = simulation.kind == "board" and params.curve and not params.clean
+        sd = round(simulation.state.ledger.sd, 2) if shows_curve else 0
         fitted = (
             panes,
-            works.state.opening,
-            works.state.raised,
-            works.pegs.places.tobytes(),
+            simulation.state.opening,
+            simulation.state.raised,
+            simulation.pegs.places.tobytes(),
             sd,
             said,
             params.curve,
             params.clean,
         )
-        fitted_for = (self._token, fitted, viewport.size, viewport.text, viewport.wording)
+        fitted_for = (self._token, fitted, viewport.size, viewport.text, viewport.translator)
         if self._layers.fitted_for != fitted_for:
             self._layers.fitted_for = fitted_for
             notes = self._notes(viewport, said)
@@ -79,9 +79,9 @@ class MachineView(View):
             if layout.chart:
                 self._labels += words.chart_labels(viewport, _scaled(layout.chart, 1 / _shrink(viewport)), params.curve)
             self._layers.fit(panes, np.concatenate(list(self._parts(viewport, panes, sd, notes))))
-        picture = self._layers.fill(panes, works, params.colours)
+        picture = self._layers.fill(panes, simulation, params.colours)
         if layout.chart:
-            self._layers.chart(_plot(viewport, layout.chart), works.state.speeds, params.curve)
+            self._layers.chart(_plot(viewport, layout.chart), simulation.state.speeds, params.curve)
         return picture
 
     def labels(self, viewport: Viewport) -> Sequence[Label]:
@@ -90,13 +90,13 @@ class MachineView(View):
     def world_box(self, viewport: Viewport) -> Box:
         """When it stands upright."""
         layout, _ = self._posed(viewport)
-        width, height = np.multiply(self._sight.works.machine.size, layout.whole.zoom) / layout.size
+        width, height = np.multiply(self._view_state.simulation.machine.size, layout.whole.zoom) / layout.size
         x, y = np.divide(layout.whole.centre, layout.size)
         return x - width / 2, y - height / 2, width, height
 
     def shown_at(self, viewport: Viewport, at: Place) -> Place:
         layout, panes = self._posed(viewport)
-        x, y = panes[0].pixels_of(np.multiply(at, self._sight.works.machine.size)) / layout.size
+        x, y = panes[0].pixels_of(np.multiply(at, self._view_state.simulation.machine.size)) / layout.size
         return float(x), float(y)
 
     def touch_at(self, viewport: Viewport, x: float, y: float) -> Place:
@@ -104,40 +104,42 @@ class MachineView(View):
         layout, (whole, *lenses) = self._posed(viewport)
         pixel = (x * layout.size[0], y * layout.size[1])
         pane = next((lens for lens in lenses if math.dist(pixel, lens.centre) < lens.radius), whole)
-        across, down = np.divide(pane.place_of(pixel), self._sight.works.machine.size)
+        across, down = np.divide(pane.place_of(pixel), self._view_state.simulation.machine.size)
         return clamp(float(across), 0, 1), clamp(float(down), 0, 1)
 
     def locate(self, viewport: Viewport, where: str | Place) -> Place | None:
-        works = self._sight.works
-        if not works.state.cycle.collecting:
+        simulation = self._view_state.simulation
+        if not simulation.state.cycle.collecting:
             return None
-        if works.kind == "gas" and where in ("peak", "tail"):
+        if simulation.kind == "gas" and where in ("peak", "tail"):
             layout, _ = self._posed(viewport)
             if not layout.chart:
                 return None
             left, top, width, height = _plot(viewport, layout.chart)
-            speeds = works.state.speeds
+            speeds = simulation.state.speeds
             share = round(math.sqrt(speeds.square) / speeds.bar * (0.7 if where == "peak" else 2)) / gas.BARS
             down = 0.75 if where == "peak" else 0.98
             return (left + share * width) / layout.size[0], (top + down * height) / layout.size[1]
-        at = landmark(works, where) if isinstance(where, str) else where
+        at = landmark(simulation, where) if isinstance(where, str) else where
         return self.shown_at(viewport, at) if at else None
 
-    def _posed(self, viewport: Viewport) -> tuple[Layout, tuple[Pane, ...]]:
-        sight = self._sight
-        layout = lay_out(sight.works.machine, viewport.shown(sight.params), viewport)
-        return layout, layout.posed(sight.works.angle, sight.works.state.handling.jolt(sight.step))
+    def _posed(self, viewport: Viewport) -> tuple[MachineLayout, tuple[Pane, ...]]:
+        view_state = self._view_state
+        layout = lay_out(view_state.simulation.machine, viewport.shown(view_state.params), viewport)
+        return layout, layout.posed(
+            view_state.simulation.angle, view_state.simulation.state.handling.jolt(view_state.step)
+        )
 
     def _said(self, params: BeadParams) -> tuple[str, ...]:
-        works = self._sight.works
-        if works.kind != "board" or params.clean or not works.state.cycle.collecting:
+        simulation = self._view_state.simulation
+        if simulation.kind != "board" or params.clean or not simulation.state.cycle.collecting:
             return ()
-        return words.remark(works, params), words.curve_note() if params.curve else ""
+        return words.remark(simulation, params), words.curve_note() if params.curve else ""
 
     def _notes(self, viewport: Viewport, said: tuple[str, ...]) -> list[words.Note]:
         """In the bins' upper corners, which the beads seldom reach. They keep still while the machine is shaken."""
-        machine = self._sight.works.machine
-        steady = self._posed(viewport)[0].posed(self._sight.works.angle, (0, 0))[0]
+        machine = self._view_state.simulation.machine
+        steady = self._posed(viewport)[0].posed(self._view_state.simulation.angle, (0, 0))[0]
         shrink = _shrink(viewport)
         room = _NOTE_WIDTH * machine.width * self._posed(viewport)[0].whole.zoom / shrink
         notes = []
@@ -149,14 +151,14 @@ class MachineView(View):
 
     def _parts(
         self, viewport: Viewport, panes: tuple[Pane, ...], sd: float, notes: list[words.Note]
-    ) -> Iterator[sprites.Parts]:
-        works = self._sight.works
+    ) -> Iterator[sprites.SpriteInstances]:
+        simulation = self._view_state.simulation
         whole, *lenses = panes
         line = max(0.0034 * min(viewport.pixels), 1.6)
         for pane in panes:
-            yield from sprites.fittings(works, pane)
+            yield from sprites.fittings(simulation, pane)
             if sd:
-                yield sprites.bell(works, pane, sd, line * math.sqrt(pane.zoom / whole.zoom))
+                yield sprites.bell(simulation, pane, sd, line * math.sqrt(pane.zoom / whole.zoom))
         for lens in lenses:
             yield from sprites.leader(whole, lens, 0.55 * line)
         for note in notes:

@@ -7,16 +7,16 @@ import moderngl
 import numpy as np
 
 from app.drawing.geometry import Rect
-from app.drawing.gpu_image import Picture
-from app.drawing.render_target import Painting, bind_as_words
+from app.drawing.gpu_image import GpuImage
+from app.drawing.render_target import RenderTarget, bind_as_words
 from app.drawing.theme import Theme
 from app.scenes.beads import gas
 from app.scenes.beads.params import Colours
-from app.scenes.beads.scaled_geometry import Machine
-from app.scenes.beads.simulation import Works
+from app.scenes.beads.scaled_geometry import ScaledGeometry
+from app.scenes.beads.simulation import BeadSimulation
 from app.scenes.beads.view.background import clearance_image, painted_plate
-from app.scenes.beads.view.layout import Layout, Pane
-from app.scenes.beads.view.sprites import Parts, by_family, most_pixels
+from app.scenes.beads.view.layout import MachineLayout, Pane
+from app.scenes.beads.view.sprites import SpriteInstances, by_family, most_pixels
 from compute.boids.grid import ROW, over
 from compute.dispatch_config import groups
 from compute.gpu import Gpu
@@ -36,8 +36,8 @@ _STAMPING = {False: (64, 16), True: (16, 2048)}
 """On a card, and in software: the threads in a group, and the most pixels of a part that each takes."""
 
 
-class Layers:
-    def __init__(self, gpu: Gpu, machine: Machine, layout: Layout, theme: Theme) -> None:
+class RenderPasses:
+    def __init__(self, gpu: Gpu, machine: ScaledGeometry, layout: MachineLayout, theme: Theme) -> None:
         self.fitted_for: object = None
         """Whatever its user takes to fix the parts, so as not to `fit` the same ones again."""
         self._gpu = gpu
@@ -47,7 +47,7 @@ class Layers:
             "daylight": float(theme.light),
             **theme.shades("background", "panel", "text", "accent", "second"),
         }
-        self._room, self._posed, self._fitted, self._whole = (Painting(gpu, layout.size) for _ in range(4))
+        self._room, self._posed, self._fitted, self._whole = (RenderTarget(gpu, layout.size) for _ in range(4))
         self._bars = gpu.image((gas.BARS, 1), 1, "f4")
         self._parts = gpu.image((3, 1), 4, "f4")
         self._panes: tuple[Pane, ...] = ()
@@ -68,7 +68,7 @@ class Layers:
             fine = 2 if math.prod(layout.size) <= _MOST_UNFILTERED and not pane.radius else 1
             self._plates.append((painted_plate(gpu, machine, pane, fine, self._theme), pane.zoom, fine))
 
-    def fit(self, panes: tuple[Pane, ...], parts: Parts) -> None:
+    def fit(self, panes: tuple[Pane, ...], parts: SpriteInstances) -> None:
         if panes != self._panes:
             self._posed.copy(self._room.picture)
             for pane, plate in zip(panes, self._plates, strict=True):
@@ -88,8 +88,8 @@ class Layers:
                 pixels = min(most_pixels(parts[first : first + count]), math.prod(self._layout.size))
                 stamp.run(count, groups(pixels, group * turns), first_part=first, **self._theme)
 
-    def fill(self, panes: tuple[Pane, ...], works: Works, colours: Colours) -> Picture:
-        beads = works.beads
+    def fill(self, panes: tuple[Pane, ...], simulation: BeadSimulation, colours: Colours) -> GpuImage:
+        beads = simulation.beads
         gpu = self._gpu
         self._lay(self._whole, self._fitted)
         beads.bind()
@@ -102,10 +102,10 @@ class Layers:
                     rows,
                     first_row=first,
                     count=beads.count,
-                    blur=0 if pane.radius else min(works.leaning / _BLURRING_SPEED, _MOST_BLUR),
+                    blur=0 if pane.radius else min(simulation.leaning / _BLURRING_SPEED, _MOST_BLUR),
                     colouring=_COLOURINGS.index(colours),
-                    bins=works.machine.blueprint.bins,
-                    top_speed=works.state.speeds.bar * gas.BARS if works.kind == "gas" else 1.5,
+                    bins=simulation.machine.blueprint.bins,
+                    top_speed=simulation.state.speeds.bar * gas.BARS if simulation.kind == "gas" else 1.5,
                     **_placing(pane),
                     **self._theme,
                 )
@@ -144,16 +144,16 @@ class Layers:
         )
 
     @staticmethod
-    def _lay(layer: Painting, beneath: Painting) -> None:
+    def _lay(layer: RenderTarget, beneath: RenderTarget) -> None:
         layer.copy(beneath.picture)
         beneath.picture.image.bind_to_image(1, write=False)
         layer.picture.image.bind_to_image(2)
 
 
 @lru_cache(2)
-def layers_for(gpu: Gpu, machine: Machine, layout: Layout, theme: Theme) -> Layers:
+def layers_for(gpu: Gpu, machine: ScaledGeometry, layout: MachineLayout, theme: Theme) -> RenderPasses:
     """They outlast their scene, since painting them again would cost a show several frames at each return."""
-    return Layers(gpu, machine, layout, theme)
+    return RenderPasses(gpu, machine, layout, theme)
 
 
 def _placing(pane: Pane) -> dict[str, object]:

@@ -9,11 +9,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from app.drawing.geometry import Rect
 from app.scenes.beads.geometry import JAW_SLOPES
-from app.scenes.beads.simulation import Works
+from app.scenes.beads.simulation import BeadSimulation
 from app.scenes.beads.view.layout import Pane
 from compute.fix15 import ONE
 
-Parts = NDArray[np.float32]
+SpriteInstances = NDArray[np.float32]
 """Rows as `parts.comp` reads them."""
 _CURVE_PIECES = 72
 _RING_PIECES = 32
@@ -22,7 +22,7 @@ _BEAD_AREA = 0.88
 _EVERYWHERE = (0, 0, 1e6)
 
 
-class Form(IntEnum):
+class SpriteKind(IntEnum):
     """The tens are its family in `parts.comp`."""
 
     PEG = 0
@@ -35,7 +35,7 @@ class Form(IntEnum):
     BRASS = 22
 
 
-def by_family(parts: Parts) -> tuple[Parts, list[int]]:
+def by_family(parts: SpriteInstances) -> tuple[SpriteInstances, list[int]]:
     """Those that reach into their pane, in order of family, and how many each family has."""
     reach = parts[:, 4:7].sum(axis=1) * 2
     seen = parts[np.hypot(*(parts[:, :2] - parts[:, 8:10]).T) < parts[:, 10] + reach]
@@ -43,7 +43,7 @@ def by_family(parts: Parts) -> tuple[Parts, list[int]]:
     return seen[np.argsort(families)], np.bincount(families, minlength=3).tolist()
 
 
-def most_pixels(parts: Parts) -> int:
+def most_pixels(parts: SpriteInstances) -> int:
     """About how many the largest one's box holds."""
     ways = np.abs(parts[:, 2:4])
     reaches = ways * parts[:, 4:5] + ways[:, ::-1] * parts[:, 5:6] + parts[:, 6:7]
@@ -51,8 +51,13 @@ def most_pixels(parts: Parts) -> int:
 
 
 def _parts(
-    form: Form, centres: ArrayLike, ways: ArrayLike, halves: ArrayLike, rounding: float, clip: ArrayLike = _EVERYWHERE
-) -> Parts:
+    form: SpriteKind,
+    centres: ArrayLike,
+    ways: ArrayLike,
+    halves: ArrayLike,
+    rounding: float,
+    clip: ArrayLike = _EVERYWHERE,
+) -> SpriteInstances:
     rows = np.zeros((np.size(centres) // 2, 12), np.float32)
     rows[:, 0:2] = centres
     rows[:, 2:4] = ways
@@ -62,63 +67,69 @@ def _parts(
     return rows
 
 
-def _strokes(form: Form, points: NDArray[np.float64], thickness: float, clip: ArrayLike = _EVERYWHERE) -> Parts:
+def _strokes(
+    form: SpriteKind, points: NDArray[np.float64], thickness: float, clip: ArrayLike = _EVERYWHERE
+) -> SpriteInstances:
     spans = np.diff(points, axis=0)
     lengths = np.maximum(np.hypot(*spans.T), 1e-6)[:, None]
     return _parts(form, points[:-1] + spans / 2, spans / lengths, lengths * (0.5, 0), thickness / 2, clip)
 
 
-def fittings(works: Works, pane: Pane) -> Iterator[Parts]:
-    machine = works.machine
-    opening = works.state.opening
+def fittings(simulation: BeadSimulation, pane: Pane) -> Iterator[SpriteInstances]:
+    machine = simulation.machine
+    opening = simulation.state.opening
     cos, sin = pane.way
-    if works.kind == "gas":
+    if simulation.kind == "gas":
         width, height = machine.size
         plate = 0.024 * width
         for form, left, right, tall in (
-            (Form.STEEL, opening + plate, width * 1.01, 0.036 * height),
-            (Form.BRASS, opening, opening + plate, height),
+            (SpriteKind.STEEL, opening + plate, width * 1.01, 0.036 * height),
+            (SpriteKind.BRASS, opening, opening + plate, height),
         ):
             halves = np.multiply((right - left, tall), pane.zoom / 2) - 1
             yield _parts(form, pane.pixels_of(((left + right) / 2, height / 2)), pane.way, halves.clip(1), 1)
         return
-    pegs = pane.pixels_of(works.pegs.places / ONE)
+    pegs = pane.pixels_of(simulation.pegs.places / ONE)
     radius = machine.peg_radius * pane.zoom
-    if works.state.raised < 1:
-        yield _parts(Form.SOCKET, pegs, pane.way, 0, radius, pane.clip)
-    if works.state.raised:
-        yield _parts(Form.PEG, pegs, pane.way, 0, radius * works.state.raised, pane.clip)
+    if simulation.state.raised < 1:
+        yield _parts(SpriteKind.SOCKET, pegs, pane.way, 0, radius, pane.clip)
+    if simulation.state.raised:
+        yield _parts(SpriteKind.PEG, pegs, pane.way, 0, radius * simulation.state.raised, pane.clip)
     x, y = machine.gate
     half = (machine.widest_gate / 2 + machine.rod_radius) / 2
-    halves = (half * pane.zoom, 2 * half * JAW_SLOPES[works.kind] * pane.zoom)
+    halves = (half * pane.zoom, 2 * half * JAW_SLOPES[simulation.kind] * pane.zoom)
     for side in (-1, 1):
         centre = pane.pixels_of((x + side * (opening / 2 + machine.rod_radius + half), y))
-        yield _parts(Form.JAW, centre, (side * cos, side * sin), halves, machine.rod_radius * pane.zoom, pane.clip)
+        yield _parts(
+            SpriteKind.JAW, centre, (side * cos, side * sin), halves, machine.rod_radius * pane.zoom, pane.clip
+        )
 
 
-def bell(works: Works, pane: Pane, sd: float, thickness: float) -> Parts:
+def bell(simulation: BeadSimulation, pane: Pane, sd: float, thickness: float) -> SpriteInstances:
     """The height to which the bins would fill, with `sd` in bins."""
-    machine = works.machine
+    machine = simulation.machine
     bins = machine.blueprint.bins
     across = np.linspace(0, bins, _CURVE_PIECES + 1)
     shares = np.exp(-0.5 * ((across - bins / 2) / sd) ** 2) / (sd * math.sqrt(math.tau))
-    heights = shares * works.beads.count * _BEAD_AREA / (machine.pitch - 2 * machine.rod_radius)
+    heights = shares * simulation.beads.count * _BEAD_AREA / (machine.pitch - 2 * machine.rod_radius)
     places = np.stack([across * machine.pitch, np.maximum(machine.size[1] - heights, machine.gate[1])], axis=1)
-    return _strokes(Form.CURVE, pane.pixels_of(places), thickness, pane.clip)
+    return _strokes(SpriteKind.CURVE, pane.pixels_of(places), thickness, pane.clip)
 
 
-def leader(whole: Pane, lens: Pane, thickness: float) -> Iterator[Parts]:
+def leader(whole: Pane, lens: Pane, thickness: float) -> Iterator[SpriteInstances]:
     """A ring round what a lens shows, and a line from there to the lens."""
     centre = whole.pixels_of(lens.focus)
     radius = lens.radius / lens.zoom * whole.zoom
     angles = np.linspace(0, math.tau, _RING_PIECES + 1)
-    yield _strokes(Form.LINE, centre + radius * np.stack([np.cos(angles), np.sin(angles)], axis=1), thickness)
+    yield _strokes(SpriteKind.LINE, centre + radius * np.stack([np.cos(angles), np.sin(angles)], axis=1), thickness)
     way = np.subtract(lens.centre, centre)
     way /= max(np.hypot(*way), 1)
-    yield _strokes(Form.LINE, np.linspace(centre + way * radius, lens.centre - way * lens.radius * 1.05, 24), thickness)
+    yield _strokes(
+        SpriteKind.LINE, np.linspace(centre + way * radius, lens.centre - way * lens.radius * 1.05, 24), thickness
+    )
 
 
-def plaque(rect: Rect, rounding: float) -> Parts:
+def plaque(rect: Rect, rounding: float) -> SpriteInstances:
     left, top, width, height = rect
     halves = (width / 2 - rounding, height / 2 - rounding)
-    return _parts(Form.PLAQUE, (left + width / 2, top + height / 2), (1, 0), halves, rounding)
+    return _parts(SpriteKind.PLAQUE, (left + width / 2, top + height / 2), (1, 0), halves, rounding)

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from app.drawing.canvas import Canvas
 from app.drawing.palettes import PINK, RED, SOLID_BLACK, WHITE
-from app.drawing.translator import Wording
-from app.scenes.galton.original.styles import BASE, SIZE, Geometry, Look
+from app.drawing.translator import Translator
+from app.scenes.galton.original.styles import BASE, SIZE, BoardStyle, ScreenGeometry
 from app.scenes.galton.statistics import binomial, full_bar, normal, short
 from compute.galton.board import PEG_PITCH
 
@@ -19,7 +19,9 @@ _LEAST_LETTERS = 4
 
 
 class Histogram:
-    def __init__(self, bins: Sequence[int], geometry: Geometry, look: Look, curves: bool, balls: int) -> None:
+    def __init__(
+        self, bins: Sequence[int], geometry: ScreenGeometry, look: BoardStyle, curves: bool, balls: int
+    ) -> None:
         self._bins = bins
         self._geometry = geometry
         self._curves = curves and any(bins)
@@ -39,7 +41,7 @@ class Histogram:
             heights[max(left, 0) : left + width] = max(self._height(count), count > self._lowest)
         return heights
 
-    def annotate(self, canvas: Canvas, wording: Wording) -> None:
+    def annotate(self, canvas: Canvas, translator: Translator) -> None:
         geometry = self._geometry
         board = geometry.board
         landed = sum(self._bins)
@@ -48,7 +50,7 @@ class Histogram:
         every = 1 if self._pitch >= _LETTER * (_LEAST_LETTERS + 1) else 2
         letters = (every * self._pitch - 1) // _LETTER - (every * self._pitch > 30)
         for place in range(board.rows // 2 % every, board.rows + 1, every):
-            count = wording.with_decimal_sign(short(self._bins[place], letters))
+            count = translator.with_decimal_sign(short(self._bins[place], letters))
             canvas.text(geometry.bin_x(place) + 1, BASE + 2, count, WHITE, "centre")
         if not self._curves:
             return

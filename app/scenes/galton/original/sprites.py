@@ -2,8 +2,8 @@
 
 import moderngl
 
-from app.scenes.galton.original.styles import SIZE, Geometry, Look
-from app.scenes.galton.view.plot_buffers import Marks
+from app.scenes.galton.original.styles import SIZE, BoardStyle, ScreenGeometry
+from app.scenes.galton.view.plot_buffers import PlotBuffer
 from compute.dispatch_config import groups
 from compute.galton.balls import Balls, Plot
 from compute.gpu import Gpu
@@ -13,8 +13,8 @@ ORIGINAL_SHADERS = SHADERS / "galton" / "original"
 _WORDS = (SIZE[0] // 32, SIZE[1])
 
 
-class Sprites(Marks):
-    def __init__(self, gpu: Gpu, balls: Balls, geometry: Geometry, look: Look) -> None:
+class BallSprites(PlotBuffer):
+    def __init__(self, gpu: Gpu, balls: Balls, geometry: ScreenGeometry, look: BoardStyle) -> None:
         super().__init__(balls)
         self._gpu = gpu
         self._plot = Plot("centres", gpu.image(SIZE, 1, "f1"), geometry.projection)

@@ -22,7 +22,7 @@ GLOW_START = 32
 
 
 @dataclass(frozen=True)
-class Look:
+class BoardStyle:
     about: str
     ball: int
     crowd: int
@@ -34,10 +34,10 @@ class Look:
     """Bars run from the lowest bin to the highest, rather than from zero."""
 
 
-LOOKS: dict[Rule, Look] = {
-    "rp2040": Look(phrase("RP2040 bounces"), BLUE, BLUE, 1, False, WHITE, from_lowest=True),
-    "rp2350": Look(phrase("RP2350 bounces"), CYAN, BLUE, 4, True, GREEN),
-    "ideal": Look(phrase("ideal coin tosses"), ORANGE, RED, 4, False, BLUE),
+LOOKS: dict[Rule, BoardStyle] = {
+    "rp2040": BoardStyle(phrase("RP2040 bounces"), BLUE, BLUE, 1, False, WHITE, from_lowest=True),
+    "rp2350": BoardStyle(phrase("RP2350 bounces"), CYAN, BLUE, 4, True, GREEN),
+    "ideal": BoardStyle(phrase("ideal coin tosses"), ORANGE, RED, 4, False, BLUE),
 }
 
 
@@ -58,7 +58,7 @@ def palette() -> palettes.Palette:
 
 
 @dataclass(frozen=True)
-class Geometry:
+class ScreenGeometry:
     """A board with more than 16 rows shrinks about the top centre of the screen."""
 
     board: Board
@@ -85,7 +85,7 @@ class Geometry:
     def projection(self) -> Projection:
         return Projection((CENTRE_X, 0), (self.zoom, self.zoom), self.floor)
 
-    def sprite(self, look: Look) -> tuple[int, ...]:
+    def sprite(self, look: BoardStyle) -> tuple[int, ...]:
         """Nine rows of nine bits, centred on the ball."""
         radius = max(self.length(look.radius), 1)
         pixels = np.pad(np.array(circle_mask(radius, not look.hollow or radius == 1)), 4 - radius)

@@ -6,15 +6,18 @@ from app.events import Place
 from app.scenes.galton.hopper import place_of
 from app.scenes.galton.metrics import LEAST_BALLS, bin_of
 from app.scenes.galton.statistics import mean_and_sd, theory
-from app.scenes.galton.view.view_state import BoardSight
+from app.scenes.galton.view.view_state import BoardViewState
 
 
 def locate(
-    sight: BoardSight, where: str | Place, on_board: Callable[[Place], Place], in_bins: Callable[[float, float], Place]
+    view_state: BoardViewState,
+    where: str | Place,
+    on_board: Callable[[Place], Place],
+    in_bins: Callable[[float, float], Place],
 ) -> Place | None:
     """`on_board` takes shares of the world, and `in_bins` a bin and a share of the bins' height from their top."""
-    board = sight.params.board
-    measured = mean_and_sd(sight.counts.bins) if sum(sight.counts.bins) >= LEAST_BALLS else None
+    board = view_state.params.board
+    measured = mean_and_sd(view_state.counts.bins) if sum(view_state.counts.bins) >= LEAST_BALLS else None
     mean, sd = measured or theory(board)
     match where:
         case "hopper":

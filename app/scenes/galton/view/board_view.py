@@ -5,19 +5,19 @@ from dataclasses import replace
 from functools import lru_cache
 
 from app.drawing.bloom import Bloom
-from app.drawing.gpu_image import Picture
+from app.drawing.gpu_image import GpuImage
 from app.drawing.graph import Graph
-from app.drawing.render_target import Painting
+from app.drawing.render_target import RenderTarget
 from app.drawing.theme import Theme
 from app.drawing.view import Box, Label, View, Viewport
 from app.events import Place
-from app.scenes.base import Stage
+from app.scenes.base import SceneContext
 from app.scenes.galton.view.anchors import locate
-from app.scenes.galton.view.histogram import Chart
-from app.scenes.galton.view.layout import Layout, lay_out
+from app.scenes.galton.view.histogram import HistogramChart
+from app.scenes.galton.view.layout import BoardLayout, lay_out
 from app.scenes.galton.view.plot_buffers import Density
 from app.scenes.galton.view.stats_panel import figure_labels, mean_graph
-from app.scenes.galton.view.view_state import BoardSight
+from app.scenes.galton.view.view_state import BoardViewState
 from compute.dispatch_config import groups
 from compute.galton.balls import PATH_LENGTH, Balls
 from compute.galton.board import MAX_ROWS, PEG_RADIUS
@@ -38,44 +38,44 @@ _PIECES = 4
 
 
 @lru_cache(4)
-def _backdrops(_gpu: Gpu, *_board: object) -> dict[tuple[Layout, Theme], Painting]:
+def _backdrops(_gpu: Gpu, *_board: object) -> dict[tuple[BoardLayout, Theme], RenderTarget]:
     """A board's latest backdrop outlasts its scene, since painting one takes llvmpipe a whole frame."""
     return {}
 
 
-class WallView(View):
+class BoardView(View):
     natural_size = (640, 480)
 
-    def __init__(self, stage: Stage, balls: Balls, sight: Callable[[], BoardSight]) -> None:
+    def __init__(self, context: SceneContext, balls: Balls, view_state: Callable[[], BoardViewState]) -> None:
         self.marks: Density | None = None
-        self._stage = stage
-        self._gpu = stage.gpu
+        self._context = context
+        self._gpu = context.gpu
         self._balls = balls
-        self._sight = sight
-        self._heights = stage.gpu.image((MAX_ROWS + 1, 1), 4, "f4")
+        self._view_state = view_state
+        self._heights = context.gpu.image((MAX_ROWS + 1, 1), 4, "f4")
         self._prepared_for: object = None
         self._labelled_for: object = None
         self._labels: list[Label] = []
 
-    def draw(self, viewport: Viewport) -> Picture:
-        sight = self._sight()
-        params = viewport.shown(sight.params)
-        sight = sight if params is sight.params else replace(sight, params=params)
+    def draw(self, viewport: Viewport) -> GpuImage:
+        view_state = self._view_state()
+        params = viewport.shown(view_state.params)
+        view_state = view_state if params is view_state.params else replace(view_state, params=params)
         layout = lay_out(params, viewport)
-        glowing = params.view == "density" or sight.balls > MOST_BEADS
+        glowing = params.view == "density" or view_state.balls > MOST_BEADS
         traced = params.trace and not params.clean
         if self._prepared_for != (layout, viewport.theme, glowing):
             self._prepare(layout, viewport.theme, glowing)
             self._prepared_for = (layout, viewport.theme, glowing)
 
-        self._chart = Chart(sight, layout)
+        self._chart = HistogramChart(view_state, layout)
         self._heights.write(self._chart.heights(), (0, 0, params.rows + 1, 1))
         uniforms = self._uniforms | self._chart.uniforms
         beads = traced or not glowing
         if beads:
-            self._stamp_beads(layout, 1 if glowing else self._balls.banks.count, traced, sight.in_batch)
+            self._stamp_beads(layout, 1 if glowing else self._balls.banks.count, traced, view_state.in_batch)
         if self.marks:
-            self.marks.catch_up(sight.step)
+            self.marks.catch_up(view_state.step)
             self.marks.image.bind_to_image(2, write=False)
             uniforms["log_gain"] = self.marks.log_gain
             uniforms |= self._bloom.spread(_HERE / "density.glsl", log_gain=uniforms["log_gain"])
@@ -89,22 +89,22 @@ class WallView(View):
 
     def labels(self, viewport: Viewport) -> Sequence[Label]:
         """Digits that change on every frame cannot be read."""
-        sight = self._sight()
-        moment = sight.step * _READINGS_A_SECOND // sight.rate
-        shown = (sight.params, any(sight.counts.bins), sight.runs.kept)
-        reading = (moment, shown, viewport.size, viewport.text, viewport.wording)
+        view_state = self._view_state()
+        moment = view_state.step * _READINGS_A_SECOND // view_state.rate
+        shown = (view_state.params, any(view_state.counts.bins), view_state.runs.kept)
+        reading = (moment, shown, viewport.size, viewport.text, viewport.translator)
         if reading != self._labelled_for:
             self._labelled_for = reading
             self._labels = self._chart.labels(viewport)
-            self._labels += figure_labels(sight, lay_out(sight.params, viewport), viewport)
+            self._labels += figure_labels(view_state, lay_out(view_state.params, viewport), viewport)
         return self._labels
 
     def graphs(self, viewport: Viewport) -> Sequence[Graph]:
-        sight = self._sight()
-        return [mean_graph(sight, viewport.wording)] if lay_out(sight.params, viewport).lab else []
+        view_state = self._view_state()
+        return [mean_graph(view_state, viewport.translator)] if lay_out(view_state.params, viewport).lab else []
 
     def graph_room(self, viewport: Viewport) -> Box:
-        lab = lay_out(self._sight().params, viewport).lab
+        lab = lay_out(self._view_state().params, viewport).lab
         if not lab:
             return super().graph_room(viewport)
         left, top, across, down = lab.graph
@@ -112,7 +112,7 @@ class WallView(View):
         return left / width, top / height, across / width, down / height
 
     def world_box(self, viewport: Viewport) -> Box:
-        params = self._sight().params
+        params = self._view_state().params
         layout = lay_out(params, viewport)
         width = params.board.width * layout.zoom[0] / layout.size[0]
         height = params.board.height * layout.zoom[1] / layout.size[1]
@@ -120,16 +120,16 @@ class WallView(View):
         return middle - width / 2, layout.origin[1] / layout.size[1], width, height
 
     def locate(self, viewport: Viewport, where: str | Place) -> Place | None:
-        sight = self._sight()
-        layout = lay_out(sight.params, viewport)
+        view_state = self._view_state()
+        layout = lay_out(view_state.params, viewport)
 
         def in_bins(place: float, down: float) -> Place:
             y = layout.bins_top + down * (layout.base - layout.bins_top)
             return layout.bin_x(place) / layout.size[0], y / layout.size[1]
 
-        return locate(sight, where, lambda at: self.shown_at(viewport, at), in_bins)
+        return locate(view_state, where, lambda at: self.shown_at(viewport, at), in_bins)
 
-    def _prepare(self, layout: Layout, theme: Theme, glowing: bool) -> None:
+    def _prepare(self, layout: BoardLayout, theme: Theme, glowing: bool) -> None:
         """Paint what does not move."""
         gpu = self._gpu
         self._uniforms = layout.uniforms | {
@@ -137,9 +137,9 @@ class WallView(View):
             "daylight": float(theme.light),
             **theme.shades("background", "panel", "text", "accent", "second"),
         }
-        self._painting = Painting(gpu, layout.size)
-        self._beads = Painting(gpu, layout.size)
-        kept = _backdrops(gpu, self._sight().params.rule, layout.rows, glowing)
+        self._painting = RenderTarget(gpu, layout.size)
+        self._beads = RenderTarget(gpu, layout.size)
+        kept = _backdrops(gpu, self._view_state().params.rule, layout.rows, glowing)
         if (layout, theme) not in kept:
             kept.clear()
             kept[layout, theme] = self._painted_backdrop(layout, glowing)
@@ -150,12 +150,12 @@ class WallView(View):
         if glowing:
             area = layout.pitch * (layout.rows + 1) * (layout.bins_top - layout.spout) / 2.5
             size = (layout.size[0], layout.projection.bottom)
-            self.marks = Density(self._stage, self._balls, size, layout.projection, area)
+            self.marks = Density(self._context, self._balls, size, layout.projection, area)
             self._bloom = Bloom(gpu, layout.size, theme.ramp)
         gpu.collect()
 
-    def _painted_backdrop(self, layout: Layout, glowing: bool) -> Painting:
-        backdrop = Painting(self._gpu, layout.size)
+    def _painted_backdrop(self, layout: BoardLayout, glowing: bool) -> RenderTarget:
+        backdrop = RenderTarget(self._gpu, layout.size)
         backdrop.paint(
             _HERE / "backdrop.frag",
             None,
@@ -169,7 +169,7 @@ class WallView(View):
         )
         return backdrop
 
-    def _stamp_beads(self, layout: Layout, count: int, traced: bool, lingers: bool) -> None:
+    def _stamp_beads(self, layout: BoardLayout, count: int, traced: bool, lingers: bool) -> None:
         """The first `count` balls, of which the very first may be traced."""
         self._beads.paint(SHADERS / "zero.frag").image.bind_to_image(3)
         next(iter(self._balls.banks)).bind()

@@ -10,8 +10,8 @@ from app.config.localized_text import phrase
 from app.drawing.theme import Role
 from app.drawing.view import Label, Viewport
 from app.scenes.galton.statistics import binomial, full_bar, normal, shares, short, theory
-from app.scenes.galton.view.layout import Layout
-from app.scenes.galton.view.view_state import BoardSight
+from app.scenes.galton.view.layout import BoardLayout
+from app.scenes.galton.view.view_state import BoardViewState
 
 _NO_THEORY = (phrase("These bounces are not like coin tosses,"), phrase("so the expected curve does not apply"))
 _BENEATH_NOTE = 0.66
@@ -26,28 +26,28 @@ _LEAST_LETTERS = 4
 _MOST_LETTERS = 6
 
 
-class Chart:
-    def __init__(self, sight: BoardSight, layout: Layout) -> None:
-        params = sight.params
-        self._sight = sight
+class HistogramChart:
+    def __init__(self, view_state: BoardViewState, layout: BoardLayout) -> None:
+        params = view_state.params
+        self._view_state = view_state
         self._layout = layout
         self._board = params.board
-        self._bins = sight.counts.bins
-        self._curves = sight.curves and any(self._bins) and not params.clean
-        room = (0.96 if sight.counts.theory_applies else _BENEATH_NOTE) * (layout.base - layout.bins_top)
+        self._bins = view_state.counts.bins
+        self._curves = view_state.curves and any(self._bins) and not params.clean
+        room = (0.96 if view_state.counts.theory_applies else _BENEATH_NOTE) * (layout.base - layout.bins_top)
         landed = sum(self._bins)
-        kept = sight.runs.kept
+        kept = view_state.runs.kept
         kept_bins = kept.bins if kept and layout.lab else []
         # Heights are reckoned in the present run's balls. As fractions, a kept run is brought to its size.
-        fallen = max(landed + sight.counts.missed, 1)
+        fallen = max(landed + view_state.counts.missed, 1)
         weight = fallen / max(sum(kept_bins) + kept.missed, 1) if kept and params.fractions else 1
         self._kept = [count * weight for count in [*kept_bins, *[0] * len(self._bins)][: len(self._bins)]]
         if params.fractions:
             full = max(*self._bins, *self._kept, fallen * max(binomial(self._board)) * 1.03)
         else:
-            full = max(full_bar(self._bins, self._board, sight.balls, sight.curves), *self._kept)
+            full = max(full_bar(self._bins, self._board, view_state.balls, view_state.curves), *self._kept)
         # With few rows the normal curve stands well above the bars. A mere spike is not worth the room.
-        peak = landed * normal(self._board, theory(self._board)[0]) * sight.curves
+        peak = landed * normal(self._board, theory(self._board)[0]) * view_state.curves
         self._pixels_a_ball = room / max(full, min(peak, 2 * full))
         self._pixels_in_all = landed * self._pixels_a_ball
 
@@ -68,18 +68,18 @@ class Chart:
 
     def labels(self, viewport: Viewport) -> list[Label]:
         layout = self._layout
-        wording = viewport.wording
-        fractions = self._sight.params.fractions
+        translator = viewport.translator
+        fractions = self._view_state.params.fractions
         shelf = layout.size[1] - layout.base
         y = layout.base + shelf * (0.72 if layout.lab else 0.5)
         labels = [*(self._shares(viewport, y) if fractions else self._counts(viewport, y))]
         if layout.lab:
             upper = layout.base + shelf * 0.28
             numbered = self._spaced(viewport, len(str(layout.rows)))
-            labels += [self._beneath(viewport, place, upper, wording.number(place), "accent") for place in numbered]
+            labels += [self._beneath(viewport, place, upper, translator.number(place), "accent") for place in numbered]
             for name, down in (
-                (wording.tr("Bin"), upper),
-                (wording.tr(phrase("Fraction") if fractions else phrase("Balls")), y),
+                (translator.tr("Bin"), upper),
+                (translator.tr(phrase("Fraction") if fractions else phrase("Balls")), y),
             ):
                 at = layout.on_display(viewport, layout.bin_x(-0.5) - shelf / 8, down)
                 labels.append(Label(name, at, "right", _small(viewport), "quiet"))
@@ -92,16 +92,16 @@ class Chart:
         letters = min(max(int(places.step * self._digits_a_bin(viewport)) - 1, _LEAST_LETTERS), _MOST_LETTERS)
         for place in places:
             count = self._bins[place]
-            figure = viewport.wording.with_decimal_sign(short(count, letters))
+            figure = viewport.translator.with_decimal_sign(short(count, letters))
             yield self._beneath(viewport, place, y, figure, "text" if count else "quiet", squeeze or 1)
 
     def _shares(self, viewport: Viewport, y: float) -> Iterator[Label]:
         """The decimal sign is half a digit wide."""
         squeeze = self._squeeze(viewport, 4.5)
         decimals = 3 if self._layout.lab or self._digits_a_bin(viewport) >= 5 else 2
-        fractions = shares(self._bins, self._sight.counts.missed)
+        fractions = shares(self._bins, self._view_state.counts.missed)
         for place in range(len(fractions)) if squeeze else self._spaced(viewport, decimals + 1):
-            figure = viewport.wording.number(fractions[place], decimals)
+            figure = viewport.translator.number(fractions[place], decimals)
             yield self._beneath(viewport, place, y, figure, "text" if fractions[place] else "quiet", squeeze or 1)
 
     def _squeeze(self, viewport: Viewport, digits: float) -> float | None:
@@ -126,18 +126,20 @@ class Chart:
     def _key(self, viewport: Viewport) -> Iterator[Label]:
         layout = self._layout
         scale = _small(viewport)
-        if not self._sight.counts.theory_applies:
+        if not self._view_state.counts.theory_applies:
             x, y = layout.on_display(viewport, layout.origin[0], layout.bins_top)
             for line, words in enumerate(_NO_THEORY):
                 at = (x, y + round((1.5 + 2 * line) * scale * viewport.text))
-                yield Label(viewport.wording.tr(words), at, scale=scale, backed=True)
+                yield Label(viewport.translator.tr(words), at, scale=scale, backed=True)
         elif self._curves and not layout.lab:
             # Beside the curve's shoulder, on the side that has more room.
             mean, sd = theory(self._board)
             side = 1 if mean <= layout.rows / 2 else -1
             beside = layout.bin_x(mean + side * (1.35 * sd + 0.1))
             at = layout.on_display(viewport, beside, (layout.bins_top * 2 + layout.base) / 3)
-            yield Label(viewport.wording.tr("Expected curve"), at, "left" if side > 0 else "right", scale, backed=True)
+            yield Label(
+                viewport.translator.tr("Expected curve"), at, "left" if side > 0 else "right", scale, backed=True
+            )
 
 
 def _small(viewport: Viewport) -> float:

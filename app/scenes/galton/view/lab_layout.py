@@ -20,7 +20,7 @@ _MOST_ACROSS = 0.4
 
 
 @dataclass(frozen=True)
-class Arrangement:
+class LabLayout:
     """In pixels. The board always reaches the foot of the picture."""
 
     board: Box
@@ -28,7 +28,7 @@ class Arrangement:
     figures: Box
 
 
-def arrange(size: tuple[int, int], text: float) -> Arrangement:
+def arrange(size: tuple[int, int], text: float) -> LabLayout:
     """The graph and the figures stand beside the board if the picture is wide, and otherwise above it."""
     width, height = size
     text = min(text, _MOST_ACROSS * width / _CARD[0], height / (3 * _STRIP))
@@ -39,16 +39,16 @@ def arrange(size: tuple[int, int], text: float) -> Arrangement:
         column = min(max(0.25 * width, _LEAST_COLUMN * text), _MOST_COLUMN * text)
         tall = min(height - 4 * text, column + _FIGURES_HEIGHT * text)
         graph, figures = _stacked((right - column, gap, column, tall), text)
-        return Arrangement((left, 0, right - column - left, height), graph, figures)
+        return LabLayout((left, 0, right - column - left, height), graph, figures)
     if height >= _TALL * text:
         top = _CARD[1] * text
         graph, figures = _stacked((left, gap, right - left, top - gap), text)
         names = _ROW_NAMES * text
-        return Arrangement((names, top, width - 1.5 * names, height - top), graph, figures)
+        return LabLayout((names, top, width - 1.5 * names, height - top), graph, figures)
     half = (right - left - gap) / 2
     strip = _STRIP * text
     board = (left, gap + strip, right - left, height - gap - strip)
-    return Arrangement(board, (left + half + gap, gap, half, strip), (left, gap, half, strip))
+    return LabLayout(board, (left + half + gap, gap, half, strip), (left, gap, half, strip))
 
 
 def _stacked(room: Box, text: float) -> tuple[Box, Box]:

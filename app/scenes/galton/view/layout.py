@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from app.drawing.geometry import Rect
 from app.drawing.view import Viewport
 from app.scenes.galton.params import GaltonParams
-from app.scenes.galton.view.lab_layout import Arrangement, arrange
+from app.scenes.galton.view.lab_layout import LabLayout, arrange
 from compute.fix15 import fix
 from compute.galton.balls import Projection
 from compute.galton.board import PEG_PITCH, ROW_PITCH
@@ -23,7 +23,7 @@ _FADE = 40
 
 
 @dataclass(frozen=True)
-class Layout:
+class BoardLayout:
     """In the pixels that are drawn. Rows may be spread or squeezed, but whatever is round takes its size from the
     zoom across, and so stays round."""
 
@@ -39,7 +39,7 @@ class Layout:
     """Where falling balls have faded away."""
     base: float
     """The bars stand on this."""
-    lab: Arrangement | None
+    lab: LabLayout | None
 
     @property
     def pitch(self) -> float:
@@ -83,7 +83,7 @@ class Layout:
         }
 
 
-def lay_out(params: GaltonParams, viewport: Viewport) -> Layout:
+def lay_out(params: GaltonParams, viewport: Viewport) -> BoardLayout:
     board = params.board
     text = viewport.text * viewport.pixels[1] / viewport.size[1]
     lab = arrange(viewport.pixels, text) if params.in_lab and not viewport.shown(params).clean else None
@@ -100,7 +100,7 @@ def lay_out(params: GaltonParams, viewport: Viewport) -> Layout:
     top = round(bins_top - bins_y * down)
     # Balls turn on an ellipse round each peg. A round peg stands where it meets that ellipse's top.
     lift = CONTACT * (down - across)
-    return Layout(
+    return BoardLayout(
         size=viewport.pixels,
         rows=board.rows,
         origin=(int(left + width / 2), top),

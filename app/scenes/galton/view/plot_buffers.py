@@ -4,8 +4,8 @@ import math
 from abc import ABC, abstractmethod
 
 from app.drawing.geometry import Size
-from app.drawing.render_target import Painting
-from app.scenes.base import Stage
+from app.drawing.render_target import RenderTarget
+from app.scenes.base import SceneContext
 from compute.dispatch_config import groups
 from compute.galton.balls import Balls, Plot, Projection
 from shaders import SHADERS
@@ -15,7 +15,7 @@ _LONGEST_EXPOSURE = 24
 _BALLS_IN_A_STILL = 16_000_000
 
 
-class Marks(ABC):
+class PlotBuffer(ABC):
     memory = 1
     """How many of the last steps show in the picture."""
 
@@ -44,16 +44,16 @@ class Marks(ABC):
     def _next_plot(self) -> Plot: ...
 
 
-class Density(Marks):
+class Density(PlotBuffer):
     """Counts of balls in each pixel, with an afterglow: each step halves every eighth row, in turn."""
 
     memory = 24
 
-    def __init__(self, stage: Stage, balls: Balls, size: Size, projection: Projection, area: float) -> None:
+    def __init__(self, context: SceneContext, balls: Balls, size: Size, projection: Projection, area: float) -> None:
         """The balls spread over about `area` pixels."""
         super().__init__(balls)
-        self._stage = stage
-        self._counts = Painting(stage.gpu, size)
+        self._context = context
+        self._counts = RenderTarget(context.gpu, size)
         self.image = self._counts.picture.image
         self._projection = projection
         self._area = area
@@ -72,17 +72,17 @@ class Density(Marks):
 
     def _plot_afresh(self, step: int) -> None:
         """A still has no afterglow, so it takes a long exposure. A window cannot wait for one."""
-        if self._stage.live:
+        if self._context.live:
             super()._plot_afresh(step)
             return
         self._clear()
         steps = min(groups(_BALLS_IN_A_STILL, self._balls.banks.count), _LONGEST_EXPOSURE)
-        self._balls.expose(step, steps, self._added(steps))
+        self._balls.render_frame(step, steps, self._added(steps))
 
     def _next_plot(self) -> Plot:
         self._phase = (self._phase + 1) % _PHASES
         self.image.bind_to_image(0)
-        halve = self._stage.gpu.kernel(SHADERS / "galton" / "halve.comp")
+        halve = self._context.gpu.kernel(SHADERS / "galton" / "halve.comp")
         halve.run(groups(self.image.width, 64), groups(self.image.height, _PHASES * 10), phase=self._phase)
         self._exposure[self._phase] /= 2
         return self._added(1)

@@ -5,18 +5,18 @@ from dataclasses import dataclass
 
 from app.scenes.galton.params import GaltonParams
 from app.scenes.galton.runs import Runs
-from app.scenes.galton.statistics import Counts
+from app.scenes.galton.statistics import BinCounts
 
 
 @dataclass(frozen=True)
-class BoardSight:
+class BoardViewState:
     params: GaltonParams
     step: int
     rate: int
     balls: int
     """In the stream, or in the last batch."""
     in_batch: bool
-    counts: Counts
+    counts: BinCounts
     runs: Runs
     selected: str
     """The stop of `mode`'s cycle."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from app.config.knob_ranges import Rotary, clamp
+from app.config.knob_ranges import NumericRange, clamp
 from app.scenes.common.grid_layout import Cell
 from app.scenes.common.outlines import frame_of
 from app.scenes.common.shapes import Outline
@@ -41,7 +41,7 @@ class Handle:
         return math.hypot(*(max(abs(cell[axis] - self.cell[axis]) - self.half[axis], 0) for axis in (0, 1)))
 
 
-def handles(params: PondParams, clock: UpdateCounter, spacing: Rotary | None) -> Iterator[Handle]:
+def handles(params: PondParams, clock: UpdateCounter, spacing: NumericRange | None) -> Iterator[Handle]:
     """`spacing` is its dial, if visitors may change it. Boulders, shores and a rigid apparatus are scenery."""
     for number, source in enumerate(params.sources):
         if not source.turns:
@@ -63,7 +63,7 @@ def instrument_handles(params: PondParams) -> Iterator[Handle]:
 
 
 def handles_of(
-    family: str, number: int, params: PondParams, clock: UpdateCounter, spacing: Rotary | None
+    family: str, number: int, params: PondParams, clock: UpdateCounter, spacing: NumericRange | None
 ) -> list[Handle]:
     if family in INSTRUMENTS:
         return [handle for handle in instrument_handles(params) if (handle.family, handle.number) == (family, number)]
@@ -92,7 +92,7 @@ def named(holding: str) -> tuple[str, int]:
 
 
 def dragged(
-    params: PondParams, clock: UpdateCounter, spacing: Rotary | None, targets: Mapping[str, Cell]
+    params: PondParams, clock: UpdateCounter, spacing: NumericRange | None, targets: Mapping[str, Cell]
 ) -> dict[str, Any]:
     """The values that bring each named handle to its cell."""
     values: dict[str, Any] = {}
@@ -116,7 +116,7 @@ def dragged(
 
 
 def _row(
-    family: str, number: int, count: int, middle: Cell, half: Cell, params: PondParams, spacing: Rotary | None
+    family: str, number: int, count: int, middle: Cell, half: Cell, params: PondParams, spacing: NumericRange | None
 ) -> Iterator[Handle]:
     reach = (count - 1) * params.spacing / 2
     if count == 2 and spacing:

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, get_args
 from pydantic import Field
 
 from app.config.knob_ranges import clamp
-from app.errors import UserError, unknown
+from app.errors import UserError, unknown_name_message
 from app.scenes.base import by_verb
 from app.scenes.common.grid_layout import Cell, apart
 from app.scenes.common.shapes import MOST_CORNERS, Shape
@@ -107,7 +107,7 @@ class Editor:
             case "add":
                 self._add(_one_of("tool", words[0], get_args(ToolName)[1:]), self._typed_cell(*words[1:]))
             case "undo" | "redo":
-                self._pond.tune(state.history.step(verb == "undo", self._pond.params), verb)
+                self._pond.set_params(state.history.step(verb == "undo", self._pond.params), verb)
                 self.let_go()
             case "delete":
                 self._delete()
@@ -246,7 +246,7 @@ class Editor:
 
 def _one_of(what: str, word: str, allowed: tuple[str, ...]) -> Any:
     if word not in allowed:
-        raise UserError(unknown(what, word, allowed))
+        raise UserError(unknown_name_message(what, word, allowed))
     return word
 
 

@@ -13,7 +13,7 @@ from app.scenes.pond.sources import Source
 _MOST_KEPT = 100
 
 
-class Arrangement(Model):
+class TankContents(Model):
     shapes: tuple[Shape, ...]
     sources: tuple[Source, ...]
     probes: tuple[Place, ...]
@@ -22,8 +22,8 @@ class Arrangement(Model):
     line: tuple[Place, Place] | None
 
 
-def arrangement_of(params: PondParams) -> Arrangement:
-    return Arrangement.model_construct(**{name: getattr(params, name) for name in params.draggable})
+def arrangement_of(params: PondParams) -> TankContents:
+    return TankContents.model_construct(**{name: getattr(params, name) for name in params.draggable})
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class PackedHistory:
     """A history with each shape written once, and named by its number in each arrangement that has it."""
 
     shapes: tuple[Shape, ...] = ()
-    arrangements: Annotated[tuple[tuple[tuple[int, ...], Arrangement], ...], Field(max_length=2 * _MOST_KEPT)] = ()
+    arrangements: Annotated[tuple[tuple[tuple[int, ...], TankContents], ...], Field(max_length=2 * _MOST_KEPT)] = ()
     done: Annotated[int, Field(ge=0, le=_MOST_KEPT)] = 0
     """How many of them. The rest have been undone."""
 
@@ -46,8 +46,8 @@ class PackedHistory:
 
 @dataclass
 class History:
-    done: Annotated[list[Arrangement], Field(max_length=_MOST_KEPT)] = field(default_factory=list)
-    undone: Annotated[list[Arrangement], Field(max_length=_MOST_KEPT)] = field(default_factory=list)
+    done: Annotated[list[TankContents], Field(max_length=_MOST_KEPT)] = field(default_factory=list)
+    undone: Annotated[list[TankContents], Field(max_length=_MOST_KEPT)] = field(default_factory=list)
     joining: bool = False
     """Whether the next change is part of the last, as those of one drag are."""
 

@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from app.scenes.base import Rows, Stage
+from app.scenes.base import Rows, SceneContext
 from app.scenes.pond.instruments.measures import Stopwatch, protractor_degrees, ruler_cm
 from app.scenes.pond.instruments.probes import Probes, Trace
 from app.scenes.pond.params import PondParams
 from app.scenes.pond.sources import Source
 from app.scenes.pond.stones import Step
 from app.scenes.pond.water import oscillators
-from app.scenes.snapshot_data import Saved
+from app.scenes.snapshot_data import SnapshotData
 from compute.pond.probe_buffer import KEPT_STEPS, MOST_PROBES
 
 
@@ -26,9 +26,9 @@ class _Stored:
 class Instruments:
     """The probes and the stopwatch, which have state, and the figures of every instrument."""
 
-    def __init__(self, stage: Stage, params: PondParams) -> None:
+    def __init__(self, context: SceneContext, params: PondParams) -> None:
         self.stopwatch = Stopwatch()
-        self.probes = Probes(stage.gpu, stage.live)
+        self.probes = Probes(context.gpu, context.live)
         self.probes.move(params, 0)
 
     def figures(self, params: PondParams, step: int, chosen: object) -> dict[str, float]:
@@ -60,13 +60,13 @@ class Instruments:
         tables = {"probes": self.probes.table(params.trace, step)} if params.probes else {}
         return tables | ({"readings": readings} if readings[1:] else {})
 
-    def save(self, saved: Saved) -> Saved:
+    def save(self, saved: SnapshotData) -> SnapshotData:
         traces = {"traces": self.probes.kept.read(range(KEPT_STEPS))} if self.probes.placed else {}
         return replace(saved, arrays=saved.arrays | traces).with_part(
             "lab", _Stored(self.stopwatch, self.probes.placed)
         )
 
-    def load(self, saved: Saved, params: PondParams, step: int) -> None:
+    def load(self, saved: SnapshotData, params: PondParams, step: int) -> None:
         stored = saved.part_as("lab", _Stored)
         self.stopwatch = stored.stopwatch
         self.probes.placed = [step] * len(params.probes)

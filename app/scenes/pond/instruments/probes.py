@@ -13,7 +13,7 @@ from app.scenes.base import Rows
 from app.scenes.pond.params import PondParams
 from app.scenes.pond.water.oscillators import STEPS_A_SECOND
 from compute.gpu import Gpu
-from compute.pond.probe_buffer import KEPT_STEPS, MOST_PROBES, Traces, rows_of
+from compute.pond.probe_buffer import KEPT_STEPS, MOST_PROBES, ProbeBuffer, rows_of
 from compute.pond.water import UNIT, Heights, Water
 from compute.readback import LateReading, Pending
 
@@ -65,7 +65,7 @@ def probed_cells(params: PondParams) -> list[tuple[int, int]]:
 
 class Probes:
     def __init__(self, gpu: Gpu, live: bool) -> None:
-        self.kept = Traces(gpu)
+        self.kept = ProbeBuffer(gpu)
         self._shown = LateReading[tuple[int, Heights]](gpu.driver, live)
         self.placed: list[int] = []
         """For each, the step after which its trace begins."""

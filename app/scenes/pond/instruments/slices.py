@@ -28,7 +28,7 @@ class Slice(NamedTuple):
 
 def slice_of(params: PondParams) -> Slice:
     """As much of it as is in sight."""
-    if not (params.line and params.on_wall):
+    if not (params.line and params.is_fullscreen):
         left, _, width, _ = params.layout.visible
         return Slice((left, params.row), (1, 0), width)
     (x0, y0), (x1, y1) = map(params.layout.place, params.line)
@@ -57,7 +57,7 @@ def slice_table(water: Water, params: PondParams) -> Rows:
     """A row is given whole, with any beaches."""
     along = slice_of(params)
     columns: dict[str, NDArray[np.generic]]
-    if params.line and params.on_wall:
+    if params.line and params.is_fullscreen:
         xs, ys = along.cells()
         columns = {"x": xs.round(3), "y": ys.round(3), "cm": (np.arange(along.samples) * params.cell_cm).round(9)}
     else:

@@ -11,7 +11,7 @@ from app.drawing.geometry import Rect
 from app.drawing.render_target import smoothed
 from app.scenes.common.depth_map import GREYS, Ground
 from app.scenes.common.mask import WET
-from app.scenes.pond.view.screen_layout import Framing
+from app.scenes.pond.view.screen_layout import ScreenLayout
 from compute.gpu import Gpu
 
 Field = NDArray[np.uint8]
@@ -21,11 +21,11 @@ _BLUR_REACH = 3
 """In radii."""
 
 
-class Relief:
+class DepthFields:
     """The ground that the picture shows, and `margin` samples round it. A sample is `stride` cells wide."""
 
     def __init__(
-        self, ground: Ground, framing: Framing, stride: int, margin: int, surround: str, part: Rect | None = None
+        self, ground: Ground, framing: ScreenLayout, stride: int, margin: int, surround: str, part: Rect | None = None
     ) -> None:
         """`part` is of the picture, in pixels."""
         greys = ground

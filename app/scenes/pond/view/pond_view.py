@@ -5,20 +5,20 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from app.drawing.geometry import Size
-from app.drawing.gpu_image import Picture
+from app.drawing.gpu_image import GpuImage
 from app.drawing.graph import Graph
-from app.drawing.render_target import Painting
-from app.drawing.translator import Wording
+from app.drawing.render_target import RenderTarget
+from app.drawing.translator import Translator
 from app.drawing.view import Box, Label, View, Viewport
 from app.events import Place
-from app.scenes.base import Stage
+from app.scenes.base import SceneContext
 from app.scenes.common.depth_map import Ground
 from app.scenes.pond import coordinates
 from app.scenes.pond.metrics import cell_of_place, find_moving, request_landmark
 from app.scenes.pond.params import PondParams
 from app.scenes.pond.view.instrument_marks import figure_in_units, figure_labels, instrument_labels
 from app.scenes.pond.view.probe_graph import probe_graph, probe_graph_room
-from app.scenes.pond.view.screen_layout import framing_of
+from app.scenes.pond.view.screen_layout import screen_layout_of
 from app.scenes.pond.view.slice_graph import SliceGraph
 from app.scenes.pond.view.sunlit import SunlitRenderer
 from app.scenes.pond.view.tank_renderer import TankRenderer
@@ -30,17 +30,19 @@ _STEPS_A_READING = {"focus": 30, "crest": 30, "calm": 30, "fish": 1}
 
 
 class PondView(View):
-    def __init__(self, stage: Stage, params: Callable[[], PondParams], sight: Callable[[], PondViewState]) -> None:
+    def __init__(
+        self, context: SceneContext, params: Callable[[], PondParams], view_state: Callable[[], PondViewState]
+    ) -> None:
         self._params = params
-        self._gpu = stage.gpu
-        self._live = stage.live
-        self._sight = sight
+        self._gpu = context.gpu
+        self._live = context.live
+        self._view_state = view_state
         self._built_for: object = None
         self._laid: Ground | None = None
         self._landmarks: dict[str, LateReading[Place | None]] = defaultdict(
-            lambda: LateReading(stage.gpu.driver, stage.live)
+            lambda: LateReading(context.gpu.driver, context.live)
         )
-        self._painting: Painting
+        self._painting: RenderTarget
         self._water: SunlitRenderer | TankRenderer
         self._graph: SliceGraph
 
@@ -56,51 +58,51 @@ class PondView(View):
     def has_own_controls(self) -> Sequence[str]:  # type: ignore[override]
         return ("view", "cursor", "look") if self._params().is_tank else ()
 
-    def draw(self, viewport: Viewport) -> Picture:
-        sight = self._sight()
-        params = viewport.shown(sight.params)
-        sight = sight if params is sight.params else replace(sight, params=params)
-        sight.traces()  # keeps them fresh for `graphs`
-        framing = framing_of(params, viewport.pixels)
+    def draw(self, viewport: Viewport) -> GpuImage:
+        view_state = self._view_state()
+        params = viewport.shown(view_state.params)
+        view_state = view_state if params is view_state.params else replace(view_state, params=params)
+        view_state.traces()  # keeps them fresh for `graphs`
+        framing = screen_layout_of(params, viewport.pixels)
         wanted = (viewport.pixels, viewport.theme, framing, params.size, params.view)
         if wanted != self._built_for:
             kind = SunlitRenderer if params.view == "water" else TankRenderer
-            self._painting = Painting(self._gpu, viewport.pixels)
-            self._water = kind(self._gpu, sight, framing, viewport.theme)
+            self._painting = RenderTarget(self._gpu, viewport.pixels)
+            self._water = kind(self._gpu, view_state, framing, viewport.theme)
             self._graph = SliceGraph(self._gpu, viewport.pixels[0], self._live)
             self._laid = None
             self._built_for = wanted
-        if sight.ground is not self._laid:
-            self._water.lay_ground(sight)
-            self._laid = sight.ground
-        self._water.draw(self._painting, sight)
-        self._graph.draw(self._painting, sight, viewport)
+        if view_state.ground is not self._laid:
+            self._water.lay_ground(view_state)
+            self._laid = view_state.ground
+        self._water.draw(self._painting, view_state)
+        self._graph.draw(self._painting, view_state, viewport)
         return self._painting.picture
 
     def labels(self, viewport: Viewport) -> Sequence[Label]:
-        sight = self._sight()
-        params = sight.params
-        framing = framing_of(params, viewport.size)
+        view_state = self._view_state()
+        params = view_state.params
+        framing = screen_layout_of(params, viewport.size)
         return [
-            *figure_labels(sight, viewport),
+            *figure_labels(view_state, viewport),
             *self._graph.labels(params, viewport),
             *instrument_labels(params, framing, viewport),
         ]
 
     def graphs(self, viewport: Viewport) -> Sequence[Graph]:
-        return probe_graph(self._sight(), viewport)
+        return probe_graph(self._view_state(), viewport)
 
     def graph_room(self, viewport: Viewport) -> Box:
-        left, top, across, down = probe_graph_room(self._sight(), viewport)
+        left, top, across, down = probe_graph_room(self._view_state(), viewport)
         width, height = viewport.size
         return left / width, top / height, across / width, down / height
 
-    def figure_of(self, name: str, wording: Wording) -> str | None:
-        return figure_in_units(name, self._params(), wording)
+    def figure_of(self, name: str, translator: Translator) -> str | None:
+        return figure_in_units(name, self._params(), translator)
 
     def cards_from(self, viewport: Viewport) -> float:
         """A tall tank's apparatus is at its top, unless that is a mirror."""
-        home = self._sight().home
+        home = self._view_state().preset_params
         is_tall = viewport.size[1] > 1.3 * viewport.size[0]
         places = [source.at[1] for source in home.sources] + [shape.at[1] for shape in home.shapes]
         if self._params().tools:
@@ -108,23 +110,23 @@ class PondView(View):
         return 0.62 if is_tall and home.sources and (home.keep or max(places) < 0.6) else 0
 
     def cards_to(self, viewport: Viewport) -> float:
-        return framing_of(self._params(), viewport.size).room[1] / viewport.size[1]
+        return screen_layout_of(self._params(), viewport.size).room[1] / viewport.size[1]
 
     def world_box(self, viewport: Viewport) -> Box:
         params = viewport.shown(self._params())
-        framing = framing_of(params, viewport.pixels)
+        framing = screen_layout_of(params, viewport.pixels)
         left, top = framing.pixel_of(0, 0)
         right, bottom = framing.pixel_of(*coordinates.cell_of((1, 1), params.size))
         width, height = viewport.pixels
         return left / width, top / height, (right - left) / width, (bottom - top) / height
 
     def locate(self, viewport: Viewport, where: str | Place) -> Place | None:
-        sight = self._sight()
+        view_state = self._view_state()
         if not isinstance(where, str):
-            cell: Place | None = cell_of_place(sight.home, where)
+            cell: Place | None = cell_of_place(view_state.preset_params, where)
         elif where in _STEPS_A_READING:
-            moment = sight.step // _STEPS_A_READING[where]
-            cell = self._landmarks[where].latest(moment, lambda: request_landmark(sight, where))
+            moment = view_state.step // _STEPS_A_READING[where]
+            cell = self._landmarks[where].latest(moment, lambda: request_landmark(view_state, where))
         else:
-            cell = find_moving(sight, where)
-        return cell and self.shown_at(viewport, coordinates.touch_of(cell, sight.params.size))
+            cell = find_moving(view_state, where)
+        return cell and self.shown_at(viewport, coordinates.touch_of(cell, view_state.params.size))

@@ -5,12 +5,12 @@ import numpy as np
 from app.drawing.graph import Graph, Series
 from app.drawing.theme import Role
 from app.drawing.ticks import round_up
-from app.drawing.translator import Wording
+from app.drawing.translator import Translator
 from app.drawing.view import Box, Viewport
 from app.scenes.pond.editor.draggables import instrument_handles
 from app.scenes.pond.editor.transform_handles import grips_of
 from app.scenes.pond.instruments.probes import MOST_SHOWN, Trace
-from app.scenes.pond.view.screen_layout import framing_of
+from app.scenes.pond.view.screen_layout import screen_layout_of
 from app.scenes.pond.view.view_state import PondViewState
 from app.scenes.pond.water.oscillators import STEPS_A_SECOND
 
@@ -24,40 +24,48 @@ def colour_of_probe(number: int) -> Role:
     return _COLOURS[number % len(_COLOURS)]
 
 
-def probe_graph(sight: PondViewState, viewport: Viewport) -> list[Graph]:
-    traces = sight.traces()[:MOST_SHOWN]
+def probe_graph(view_state: PondViewState, viewport: Viewport) -> list[Graph]:
+    traces = view_state.traces()[:MOST_SHOWN]
     if not traces:
         return []
-    wording = viewport.wording
+    translator = viewport.translator
     series = tuple(
         Series(
             tuple((np.arange(1 - len(trace.heights), 1) / STEPS_A_SECOND).tolist()),
             tuple(trace.heights.tolist()),
             colour_of_probe(number),
             "line" if number < len(_COLOURS) else "dashed",
-            _legend(number, trace, wording),
+            _legend(number, trace, translator),
         )
         for number, trace in enumerate(traces)
     )
     peak = max(np.abs(trace.heights).max(initial=_LEAST_AMPLITUDE) for trace in traces)
     limit = 1.25 * round_up(peak / 1.25)
-    return [Graph(wording.tr("Time (s)"), wording.tr("Height (cm)"), (-sight.params.trace, 0), (-limit, limit), series)]
+    return [
+        Graph(
+            translator.tr("Time (s)"),
+            translator.tr("Height (cm)"),
+            (-view_state.params.trace, 0),
+            (-limit, limit),
+            series,
+        )
+    ]
 
 
-def _legend(number: int, trace: Trace, wording: Wording) -> str:
+def _legend(number: int, trace: Trace, translator: Translator) -> str:
     """What does not swing to and fro has no figures."""
-    probe = wording.number(number + 1)
+    probe = translator.number(number + 1)
     hertz = trace.hertz
     if hertz is None:
-        return f"{wording.tr('Probe')} {probe}"
-    figures = {"amplitude": wording.number(trace.amplitude or 0, 2), "hertz": wording.number(hertz, 2)}
-    return wording.tr("{probe}: ±{amplitude} cm, {hertz} Hz", probe=probe, **figures)
+        return f"{translator.tr('Probe')} {probe}"
+    figures = {"amplitude": translator.number(trace.amplitude or 0, 2), "hertz": translator.number(hertz, 2)}
+    return translator.tr("{probe}: ±{amplitude} cm, {hertz} Hz", probe=probe, **figures)
 
 
-def probe_graph_room(sight: PondViewState, viewport: Viewport) -> Box:
+def probe_graph_room(view_state: PondViewState, viewport: Viewport) -> Box:
     """In pixels: of a few places clear of the controls, the first that hides the fewest things."""
-    params = sight.params
-    framing = framing_of(params, viewport.size)
+    params = view_state.params
+    framing = screen_layout_of(params, viewport.size)
     width, height = framing.room
     text = viewport.text
     across, down = min(20 * text, width / 2 - text), min(11 * text, height / 2)
@@ -73,9 +81,9 @@ def probe_graph_room(sight: PondViewState, viewport: Viewport) -> Box:
     if params.keep and not params.tools and width > 1.5 * height:
         rooms[:0] = [(0.6 * text, bottom, each, down) for each in (across, narrow)]
     cells = [handle.cell for handle in instrument_handles(params)] * 2 + [
-        oscillator.start for oscillator in sight.oscillators if not oscillator.source.moving
+        oscillator.start for oscillator in view_state.oscillators if not oscillator.source.moving
     ]
-    cells += grips_of(sight.chosen, params).values() if sight.chosen else ()
+    cells += grips_of(view_state.chosen, params).values() if view_state.chosen else ()
     things = [framing.pixel_of(*cell) for cell in cells]
 
     def hidden(room: Box) -> int:

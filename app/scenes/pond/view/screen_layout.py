@@ -12,7 +12,7 @@ _BORDER = 0.04
 
 
 @dataclass(frozen=True)
-class Framing:
+class ScreenLayout:
     """Places on the grid are in cells from its corner, so the first cell's middle is at 0.5."""
 
     room: Size
@@ -49,7 +49,7 @@ class Framing:
         return left + x / self.zoom, top + y / self.zoom
 
 
-def framing_of(params: PondParams, picture: Size) -> Framing:
+def screen_layout_of(params: PondParams, picture: Size) -> ScreenLayout:
     graph = round(GRAPH_SHARE * min(picture)) * params.has_graph
     room = picture[0], picture[1] - graph
     visible = params.layout.visible
@@ -59,8 +59,8 @@ def framing_of(params: PondParams, picture: Size) -> Framing:
     if params.is_tank and not params.aspect:  # sooner its beaches in sight than its wave maker out of it
         covering = max(zooms[1], room[0] / params.size[0])
     if covering <= closest:
-        return Framing(room, visible, False, covering)
+        return ScreenLayout(room, visible, False, covering)
     if zooms[0] / LEAST_SHOWN * 1.01 < closest < zooms[1]:  # a narrow apparatus, with its sides cropped
-        return Framing(room, visible, True, closest)
+        return ScreenLayout(room, visible, True, closest)
     border = 2 * _BORDER * min(room)
-    return Framing(room, visible, True, min((room[0] - border) / visible[2], (room[1] - border) / visible[3]))
+    return ScreenLayout(room, visible, True, min((room[0] - border) / visible[2], (room[1] - border) / visible[3]))

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 from app.config.localized_text import phrase
 from app.drawing.geometry import Size
-from app.drawing.render_target import Painting
+from app.drawing.render_target import RenderTarget
 from app.drawing.ticks import round_down, ticks
 from app.drawing.view import Label, Viewport
 from app.scenes.pond.instruments.slices import request_along, slice_of
 from app.scenes.pond.params import PondParams
-from app.scenes.pond.view.screen_layout import framing_of
+from app.scenes.pond.view.screen_layout import screen_layout_of
 from app.scenes.pond.view.view_state import PondViewState
 from app.scenes.pond.water.oscillators import AMPLITUDE
 from compute.dispatch_config import groups
@@ -53,7 +53,7 @@ class _Axes:
 
 
 def _axes(params: PondParams, picture: Size) -> _Axes:
-    framing = framing_of(params, picture)
+    framing = screen_layout_of(params, picture)
     top = framing.room[1]
     height = picture[1] - top
     origin, _, right, _ = framing.bounds
@@ -71,16 +71,16 @@ def _axes(params: PondParams, picture: Size) -> _Axes:
     return _Axes(top, height, left, right, origin, zoom, zero, zero - highest, *marks)
 
 
-def _request_peak(sight: PondViewState) -> Pending[tuple[int, float]]:
+def _request_peak(view_state: PondViewState) -> Pending[tuple[int, float]]:
     """The step, and the most that the graph has to show then."""
-    params, water = sight.params, sight.water
+    params, water = view_state.params, view_state.water
     along = slice_of(params)
     intensities = request_along(water, water.intensity, along) if params.averaged else None
     heights = request_along(water, water.now, along) if params.view != "intensity" else None
 
     def peak() -> tuple[int, float]:
         most = max(intensities().max(), 0) / INTENSITY_UNIT if intensities else 0
-        return sight.step, max(math.sqrt(2 * most), abs(heights()).max() / UNIT["stable"]) if heights else most
+        return view_state.step, max(math.sqrt(2 * most), abs(heights()).max() / UNIT["stable"]) if heights else most
 
     return peak
 
@@ -95,17 +95,17 @@ class SliceGraph:
         self._peak = LateReading[tuple[int, float]](gpu.driver, live)
         self._limit = 1.0
 
-    def draw(self, painting: Painting, sight: PondViewState, viewport: Viewport) -> None:
-        params = sight.params
+    def draw(self, painting: RenderTarget, view_state: PondViewState, viewport: Viewport) -> None:
+        params = view_state.params
         theme = viewport.theme
         axes = _axes(params, viewport.pixels)
         if not axes.height:
             return
-        self._fit(sight)
+        self._fit(view_state)
         waves = params.view != "intensity"
         envelope = waves and params.averaged
         along = slice_of(params)
-        for binding, image in enumerate((sight.water.now, sight.water.intensity, self._columns)):
+        for binding, image in enumerate((view_state.water.now, view_state.water.intensity, self._columns)):
             image.bind_to_image(binding)
         self._gpu.kernel(_SHADERS / "slice.comp").run(
             groups(self._columns.width, 64),
@@ -143,28 +143,28 @@ class SliceGraph:
         scale = round(_WORDS * axes.height / viewport.text, 2)
         if scale * viewport.text < 7:
             return
-        wording = viewport.wording
+        translator = viewport.translator
         waves = params.view != "intensity"
-        name = wording.tr(phrase("Height along the line (cm)") if waves else phrase("Strength along the line (cm²)"))
+        name = translator.tr(phrase("Height along the line (cm)") if waves else phrase("Strength along the line (cm²)"))
         y = round(axes.top + _TITLE * axes.height)
         gap = 0.06 * axes.height
         yield Label(name, (round(axes.left), y), "left", scale)
-        yield Label(wording.tr("Distance (cm)"), (round(axes.right - gap), y), "right", scale)
+        yield Label(translator.tr("Distance (cm)"), (round(axes.right - gap), y), "right", scale)
         level = round_down(self._limit)
         for side in (1, 0, -1) if waves else (1, 0):
-            figure = wording.number(side * level, max(-math.floor(math.log10(level) + 1e-9), 0) * abs(side))
+            figure = translator.number(side * level, max(-math.floor(math.log10(level) + 1e-9), 0) * abs(side))
             y = round(axes.zero - side * axes.swing * level / self._limit)
             yield Label(figure, (round(axes.left - gap), y), "right", 0.9 * scale, "quiet")
         y = round(axes.top + _FIGURES * axes.height)
         for mark in axes.marks:
             x = round(axes.origin + mark / params.cell_cm * axes.zoom)
             if x < viewport.size[0] - 2 * gap:
-                yield Label(wording.number(mark, axes.decimals), (x, y), "centre", 0.9 * scale, "quiet")
+                yield Label(translator.number(mark, axes.decimals), (x, y), "centre", 0.9 * scale, "quiet")
 
-    def _fit(self, sight: PondViewState) -> None:
-        params = sight.params
+    def _fit(self, view_state: PondViewState) -> None:
+        params = view_state.params
         waves = params.view != "intensity"
-        measured = self._peak.latest(sight.step // _STEPS_A_MEASUREMENT, lambda: _request_peak(sight))
+        measured = self._peak.latest(view_state.step // _STEPS_A_MEASUREMENT, lambda: _request_peak(view_state))
         if measured and measured not in self._peaks:
             self._peaks.append(measured)
         least = AMPLITUDE / params.gain / (_POND_GAIN if params.view == "water" else 1)

@@ -11,7 +11,7 @@ from compute.gpu import Gpu
 from shaders import SHADERS
 
 
-class Mark(NamedTuple):
+class LineSprite(NamedTuple):
     """A line with round ends, in pixels."""
 
     start: tuple[float, float]
@@ -24,7 +24,7 @@ class Mark(NamedTuple):
     """At 1 it is lit as a solid thing."""
 
 
-class Layer:
+class SpriteLayer:
     """Its colours are premultiplied. Shaders write blue first, so that a texel read as a word is 0xAARRGGBB."""
 
     def __init__(self, gpu: Gpu, size: Size) -> None:
@@ -32,10 +32,10 @@ class Layer:
         self.image = gpu.image(size, 4, "f1", zeroed=False)
         self.target = gpu.ctx.framebuffer(self.image)
 
-    def copy(self, other: "Layer") -> None:
+    def copy(self, other: "SpriteLayer") -> None:
         self._gpu.copy(self.target, other.target)
 
-    def mark(self, marks: Sequence[Mark]) -> None:
+    def mark(self, marks: Sequence[LineSprite]) -> None:
         if not marks:
             return
         rows = [

@@ -7,8 +7,8 @@ from app.drawing.theme import Theme
 from app.scenes.pond.editor.draggables import SLICE_GRIP
 from app.scenes.pond.stones import Hop
 from app.scenes.pond.view.instrument_marks import instrument_marks, pen_of
-from app.scenes.pond.view.screen_layout import Framing
-from app.scenes.pond.view.sprite_layer import Mark
+from app.scenes.pond.view.screen_layout import ScreenLayout
+from app.scenes.pond.view.sprite_layer import LineSprite
 from app.scenes.pond.view.view_state import PondViewState
 from compute.hashing import mix
 
@@ -26,25 +26,25 @@ _SPRAY = (0.94, 0.99, 1.0)
 _SHADOW = (0.0, 0.04, 0.07)
 
 
-class Marks:
-    def __init__(self, sight: PondViewState, framing: Framing) -> None:
-        self._sight = sight
+class PondSprites:
+    def __init__(self, view_state: PondViewState, framing: ScreenLayout) -> None:
+        self._view_state = view_state
         self._framing = framing
-        self._unit = sight.params.fineness * framing.zoom
+        self._unit = view_state.params.fineness * framing.zoom
         """Pixels in the length that stones are measured in."""
         self._pen = pen_of(framing)
-        self._flying = [hop for hop in sight.hops if hop.start < sight.step <= hop.end]
-        landed = [hop for hop in sight.hops if sight.step > hop.end]
+        self._flying = [hop for hop in view_state.hops if hop.start < view_state.step <= hop.end]
+        landed = [hop for hop in view_state.hops if view_state.step > hop.end]
         self._landed = sorted(landed, key=lambda hop: hop.end)[-_MOST_SPRAYS:]
 
-    def under_water(self) -> Iterator[Mark]:
+    def under_water(self) -> Iterator[LineSprite]:
         unit = self._unit
         for hop in self._flying:
             x, y, lift = self._flight(hop)
             shadow = (x + 5 * unit + 0.3 * lift, y + 7 * unit)
-            yield Mark(shadow, shadow, 4.5 * unit, _SHADOW, 0.5, 3 * unit + 0.08 * lift)
+            yield LineSprite(shadow, shadow, 4.5 * unit, _SHADOW, 0.5, 3 * unit + 0.08 * lift)
         for hop in self._landed:
-            age = self._sight.step - hop.end
+            age = self._view_state.step - hop.end
             left = 1 - age / _SINK_STEPS
             if hop.ending == "sinks" and left > 0:
                 x, y = self._middle_of(*hop.target)
@@ -53,16 +53,16 @@ class Marks:
                     colour=_SUNKEN, opacity=min(2 * left, 1), blur=(1 - left) * unit
                 )
 
-    def above_water(self, theme: Theme) -> Iterator[Mark]:
-        params = self._sight.params
+    def above_water(self, theme: Theme) -> Iterator[LineSprite]:
+        params = self._view_state.params
         if params.has_graph and not params.line:
             yield from self._cursor(theme)
         yield from self._dippers(theme)
         if not params.clean:
-            yield from instrument_marks(self._sight, self._framing, theme)
+            yield from instrument_marks(self._view_state, self._framing, theme)
         yield from self._stones_on_the_shore()
         for hop in self._landed:
-            age = self._sight.step - hop.end
+            age = self._view_state.step - hop.end
             if hop.ending == "grounds":
                 stone = self._stone(*self._middle_of(*hop.target), hop.end / 3, 1)
                 yield stone._replace(opacity=min(max((_SINK_STEPS - age) / 20, 0), 1))
@@ -70,68 +70,68 @@ class Marks:
                 yield from self._spray(hop, age / _SPRAY_STEPS)
         for hop in self._flying:
             x, y, lift = self._flight(hop)
-            yield self._stone(x, y - lift, self._sight.step / 3, 1 + lift / self._unit / 120)
+            yield self._stone(x, y - lift, self._view_state.step / 3, 1 + lift / self._unit / 120)
 
     def _middle_of(self, x: float, y: float) -> tuple[float, float]:
         return self._framing.pixel_of(x + 0.5, y + 0.5)
 
-    def _cursor(self, theme: Theme) -> Iterator[Mark]:
+    def _cursor(self, theme: Theme) -> Iterator[LineSprite]:
         left, top, right, bottom = self._framing.bounds
-        _, y = self._middle_of(0, self._sight.params.row)
+        _, y = self._middle_of(0, self._view_state.params.row)
         if not top <= y <= bottom:
             return
         pen = self._pen
-        on_dark_water = theme.light and self._sight.params.view == "water"
+        on_dark_water = theme.light and self._view_state.params.view == "water"
         ink = theme.shade("background" if on_dark_water else "text")
         edge = theme.shade("text" if on_dark_water else "background")
         ends = (max(left, 0), y), (min(right, self._framing.room[0]), y)
-        yield Mark(*ends, 1.0 * pen, edge, 0.2)
-        yield Mark(*ends, 0.4 * pen, ink, 0.5)
-        if not self._sight.slice_is_free:
+        yield LineSprite(*ends, 1.0 * pen, edge, 0.2)
+        yield LineSprite(*ends, 0.4 * pen, ink, 0.5)
+        if not self._view_state.slice_is_free:
             return
         x = min(left + SLICE_GRIP * (right - left), self._framing.room[0] - 12 * pen)
         grip = (x, y - 4 * pen), (x, y + 4 * pen)
-        yield Mark(*grip, 5.5 * pen, edge, 0.8)
-        yield Mark(*grip, 4.5 * pen, ink)
+        yield LineSprite(*grip, 5.5 * pen, edge, 0.8)
+        yield LineSprite(*grip, 4.5 * pen, ink)
         for down in (-2.5, 0, 2.5):
-            yield Mark((x - 2 * pen, y + down * pen), (x + 2 * pen, y + down * pen), 0.45 * pen, edge)
+            yield LineSprite((x - 2 * pen, y + down * pen), (x + 2 * pen, y + down * pen), 0.45 * pen, edge)
 
-    def _stones_on_the_shore(self) -> Iterator[Mark]:
+    def _stones_on_the_shore(self) -> Iterator[LineSprite]:
         """Each in a slowly breathing glow, so that it stands out from the pebbles."""
-        glow = 17 + 2 * math.sin(self._sight.step / 20)
-        for number, cell in enumerate(self._sight.stones):
+        glow = 17 + 2 * math.sin(self._view_state.step / 20)
+        for number, cell in enumerate(self._view_state.stones):
             at = self._middle_of(*cell)
-            yield Mark(at, at, glow * self._unit, _GLOW, 0.75, 5 * self._unit)
-            yield Mark(at, at, 12 * self._unit, _SHADOW, 0.85, self._unit)
+            yield LineSprite(at, at, glow * self._unit, _GLOW, 0.75, 5 * self._unit)
+            yield LineSprite(at, at, 12 * self._unit, _SHADOW, 0.85, self._unit)
             yield self._stone(*at, number + 0.4, 1.9)._replace(colour=_FLAT_STONE)
 
-    def _dippers(self, theme: Theme) -> Iterator[Mark]:
+    def _dippers(self, theme: Theme) -> Iterator[LineSprite]:
         marks = []
-        for oscillator in self._sight.oscillators:
+        for oscillator in self._view_state.oscillators:
             ends = _clipped(self._middle_of(*oscillator.start), self._middle_of(*oscillator.end), self._framing.bounds)
             radius = 2.8 if oscillator.start == oscillator.end else 1.4
             if ends:
-                marks.append(Mark(*ends, radius * self._pen, theme.shade("accent"), roundness=0.3))
+                marks.append(LineSprite(*ends, radius * self._pen, theme.shade("accent"), roundness=0.3))
         for mark in marks:
-            yield Mark(mark.start, mark.end, mark.radius + self._pen, theme.shade("background"))
+            yield LineSprite(mark.start, mark.end, mark.radius + self._pen, theme.shade("background"))
         yield from marks
 
     def _flight(self, hop: Hop) -> tuple[float, float, float]:
         """The point beneath the stone, and its height."""
-        share = (self._sight.step - hop.start) / (hop.end - hop.start)
+        share = (self._view_state.step - hop.start) / (hop.end - hop.start)
         x, y = _between(hop.origin, hop.target, share)
         lift = math.dist(hop.origin, hop.target) * self._framing.zoom * 0.8 * share * (1 - share)
         return *self._middle_of(x, y), lift
 
-    def _stone(self, x: float, y: float, spin: float, size: float) -> Mark:
+    def _stone(self, x: float, y: float, spin: float, size: float) -> LineSprite:
         across = 1.7 * size * self._unit * math.cos(spin)
         down = 1.0 * size * self._unit * math.sin(spin)
-        return Mark((x - across, y - down), (x + across, y + down), 4.2 * size * self._unit, _STONE, roundness=1)
+        return LineSprite((x - across, y - down), (x + across, y + down), 4.2 * size * self._unit, _STONE, roundness=1)
 
-    def _spray(self, hop: Hop, share: float) -> Iterator[Mark]:
+    def _spray(self, hop: Hop, share: float) -> Iterator[LineSprite]:
         x, y = self._middle_of(*hop.target)
         unit = self._unit
-        yield Mark((x, y), (x, y), (4 + 12 * share) * unit, _SPRAY, 0.6 * (1 - share) ** 3, 7 * unit)
+        yield LineSprite((x, y), (x, y), (4 + 12 * share) * unit, _SPRAY, 0.6 * (1 - share) ** 3, 7 * unit)
         for droplet in range(_DROPLETS):
             chance = mix(hop.end, droplet)
             angle = chance % 628 / 100
@@ -141,7 +141,7 @@ class Marks:
                 for time in (max(share - 0.04, 0), share)
             )
             radius = (0.35 + (chance >> 10) % 8 / 16) * unit
-            yield Mark(tail, head, radius, _SPRAY, min(2.5 * (1 - share), 0.9))
+            yield LineSprite(tail, head, radius, _SPRAY, min(2.5 * (1 - share), 0.9))
 
 
 def _clipped(start: _Point, end: _Point, bounds: tuple[float, ...]) -> tuple[_Point, _Point] | None:

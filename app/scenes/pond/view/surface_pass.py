@@ -1,6 +1,6 @@
 """The water's surface, measured once for each cell so that each pixel need only interpolate."""
 
-from app.scenes.pond.view.screen_layout import Framing
+from app.scenes.pond.view.screen_layout import ScreenLayout
 from app.scenes.pond.view.view_state import PondViewState
 from compute.dispatch_config import groups
 from compute.glsl import Define
@@ -13,10 +13,10 @@ _FINE_FROM = 1.8
 """Pixels in a cell. Past this a picture is worth more work: the corners of a straight blend would show."""
 
 
-class Surface:
+class SurfacePass:
     """`shaders/pond/surface.glsl` reads it, given `defines` and `uniforms`."""
 
-    def __init__(self, gpu: Gpu, grid: tuple[int, int], framing: Framing) -> None:
+    def __init__(self, gpu: Gpu, grid: tuple[int, int], framing: ScreenLayout) -> None:
         self._gpu = gpu
         self._stride = framing.stride
         width, height = (groups(side, self._stride) for side in grid)
@@ -31,15 +31,15 @@ class Surface:
             "samples_a_pixel": 1 / (framing.zoom * self._stride),
         }
 
-    def measure(self, sight: PondViewState) -> None:
+    def measure(self, view_state: PondViewState) -> None:
         """It is left bound."""
-        params = sight.params
+        params = view_state.params
         averaged = params.view == "intensity"
         sunlit = params.view == "water"
-        (sight.water.intensity if averaged else sight.water.now).bind_to_image(1, write=False)
+        (view_state.water.intensity if averaged else view_state.water.now).bind_to_image(1, write=False)
         measure = self._gpu.fragment_pass(_SHADER, STRIDE=self._stride, SUNLIT=sunlit, AVERAGED=averaged)
         length_unit = (params.fineness if sunlit else params.wavelength / _USUAL_WAVELENGTH) / self._stride
-        measure.draw(self._target, (0, 0, *self._target.size), gain=sight.gain, length_unit=length_unit)
+        measure.draw(self._target, (0, 0, *self._target.size), gain=view_state.gain, length_unit=length_unit)
         # The same bytes, a sample to a texel. They stay on the GPU, and this is quicker than storing them one by one.
         self._fours.read_into(self._passage)
         self._image.write(self._passage)

@@ -3,14 +3,14 @@
 import math
 
 from app.drawing.geometry import Rect
-from app.drawing.render_target import Painting
+from app.drawing.render_target import RenderTarget
 from app.drawing.theme import Theme, packed, spread
 from app.scenes.common.depth_map import WALL_OF_GREY, Ground
-from app.scenes.pond.view.depth_shading import Relief, blurred, field_of, outline, texture_of
-from app.scenes.pond.view.screen_layout import Framing
-from app.scenes.pond.view.sprite_layer import Layer
-from app.scenes.pond.view.sprites import Marks
-from app.scenes.pond.view.surface_pass import Surface
+from app.scenes.pond.view.depth_shading import DepthFields, blurred, field_of, outline, texture_of
+from app.scenes.pond.view.screen_layout import ScreenLayout
+from app.scenes.pond.view.sprite_layer import SpriteLayer
+from app.scenes.pond.view.sprites import PondSprites
+from app.scenes.pond.view.surface_pass import SurfacePass
 from app.scenes.pond.view.view_state import PondViewState
 from app.scenes.pond.water.terrain import difference
 from compute.gpu import Gpu
@@ -23,26 +23,26 @@ _MARGIN = 8
 
 
 class TankRenderer:
-    def __init__(self, gpu: Gpu, sight: PondViewState, framing: Framing, theme: Theme) -> None:
+    def __init__(self, gpu: Gpu, view_state: PondViewState, framing: ScreenLayout, theme: Theme) -> None:
         self._gpu = gpu
         self._framing = framing
         self._theme = theme
-        self._surface = Surface(gpu, sight.params.size, framing)
-        self._cover = Layer(gpu, framing.room)
+        self._surface = SurfacePass(gpu, view_state.params.size, framing)
+        self._cover = SpriteLayer(gpu, framing.room)
         self._laid: Ground | None = None
-        self._over = Layer(gpu, framing.room)
+        self._over = SpriteLayer(gpu, framing.room)
         self._ramp = gpu.image((_SHADES, 1), 1, "u4", zeroed=False)
-        self._ramp.write(packed(spread(theme.waves if sight.params.view == "waves" else theme.ramp, _SHADES)))
+        self._ramp.write(packed(spread(theme.waves if view_state.params.view == "waves" else theme.ramp, _SHADES)))
 
-    def lay_ground(self, sight: PondViewState) -> None:
+    def lay_ground(self, view_state: PondViewState) -> None:
         """A finger or a knob may move the walls on every frame, so only what has changed is painted."""
         framing = self._framing
         theme = self._theme
-        part = self._changed(sight.ground)
-        self._laid = sight.ground
+        part = self._changed(view_state.ground)
+        self._laid = view_state.ground
         if not part:
             return
-        relief = Relief(sight.ground, framing, framing.stride, _MARGIN, "water", part)
+        relief = DepthFields(view_state.ground, framing, framing.stride, _MARGIN, "water", part)
         kinds = WALL_OF_GREY.take(relief.greys)
         walls = (blurred(field_of(kinds == WALLS.index(wall))) for wall in WALLS[1:])
         texture_of(self._gpu, outline(relief.dry), blurred(relief.shallows), *walls).use(0)
@@ -72,12 +72,12 @@ class TankRenderer:
         )
         return (left, top, right - left, bottom - top) if left < right and top < bottom else None
 
-    def draw(self, painting: Painting, sight: PondViewState) -> None:
-        self._surface.measure(sight)
+    def draw(self, painting: RenderTarget, view_state: PondViewState) -> None:
+        self._surface.measure(view_state)
         self._over.copy(self._cover)
-        self._over.mark(list(Marks(sight, self._framing).above_water(self._theme)))
+        self._over.mark(list(PondSprites(view_state, self._framing).above_water(self._theme)))
         self._over.bind(1)
         self._ramp.bind_to_image(2, write=False)
         room = (0, 0, *self._framing.room)
-        defines = self._surface.defines | {"SHADES": _SHADES, "AVERAGED": sight.params.view == "intensity"}
+        defines = self._surface.defines | {"SHADES": _SHADES, "AVERAGED": view_state.params.view == "intensity"}
         painting.paint(_SHADERS / "tank.frag", defines, room, **self._surface.uniforms)

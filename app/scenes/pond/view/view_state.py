@@ -24,7 +24,7 @@ class PondViewState:
     ground: Ground
     hops: Sequence[Hop]
     oscillators: Sequence[Oscillator]
-    home: PondParams
+    preset_params: PondParams
     """The preset's values."""
     slice_is_free: bool
     """Whether visitors may move it."""

@@ -99,7 +99,7 @@ def ends_of(source: Source, params: PondParams) -> tuple[Cell, Cell]:
 
 def oscillators_of(params: PondParams, clock: UpdateCounter) -> Iterator[Oscillator]:
     width = params.size[0]
-    for source in params.sources if params.on_wall else ():
+    for source in params.sources if params.is_fullscreen else ():
         (x0, y0), (x1, y1) = ends_of(source, params)
         wavelength = wavelength_of(source, params)
         strength = -source.strength if clock.inverted else source.strength

@@ -8,7 +8,7 @@ from app.scenes.pond.water import oscillators
 from app.scenes.pond.water.mean_level import rebalance
 from app.scenes.pond.water.prerun import head_start
 from app.scenes.pond.water.terrain import Terrain, difference, first_terrain, water_key
-from app.scenes.snapshot_data import Saved
+from app.scenes.snapshot_data import SnapshotData
 from compute.gpu import Gpu
 from compute.pond.medium import open_water
 from compute.pond.water import HIGHEST, Water
@@ -68,11 +68,11 @@ class WaterSimulation:
     def fire(self) -> list[oscillators.Oscillator]:
         return oscillators.fire(self.water, self._params, self.clock)
 
-    def save(self, saved: Saved) -> Saved:
+    def save(self, saved: SnapshotData) -> SnapshotData:
         arrays = {name: self.water.read(image) for name, image in self.water.images.items()}
         return replace(saved, arrays=arrays).with_part("clock", self.clock)
 
-    def load(self, saved: Saved) -> None:
+    def load(self, saved: SnapshotData) -> None:
         """Of a grid of this size. A file with only heights starts at rest."""
         water = self.water
         height = before = saved.integers("height", self._params.size[::-1], HIGHEST + 1)

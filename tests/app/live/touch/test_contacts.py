@@ -1,12 +1,12 @@
 """Contacts that are nobody's doing, Windows's messages, the mouse, and the choice of Xwayland."""
 
 from app.glfw_platform import glfw_variant
-from app.live.touch.contacts import Contact, Resting
+from app.live.touch.contacts import Contact, StuckContactFilter
 from app.live.touch.windows import PointerMessages
 
 
 def sifter():
-    resting = Resting()
+    resting = StuckContactFilter()
     return lambda now, *contacts: [each[:2] for each in resting.sift([Contact(*c) for c in contacts], now, 1000, 10)]
 
 

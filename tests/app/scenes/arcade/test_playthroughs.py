@@ -15,7 +15,7 @@ from app.scenes.arcade import pong, snake
 from app.scenes.arcade.colours import WHITE, palette
 from app.scenes.arcade.game import ArcadeGame
 from app.scenes.games.game import GameState
-from app.scenes.snapshot_data import Saved
+from app.scenes.snapshot_data import SnapshotData
 from app.session.recording import Recorder
 from app.session.session import Session
 from app.shows.presets import load_preset
@@ -79,7 +79,7 @@ def test_the_demo_visits_every_game_and_sets_no_best(play):
         session.advance(60, shown=False)
         seen.add((readout(session)["game"], readout(session)["state"] == "menu"))
     assert {name for name, in_menu in seen if not in_menu} == set(GAMES)
-    assert not any(session.scene.stage.scores.best(name) for name in GAMES)
+    assert not any(session.scene.context.scores.best(name) for name in GAMES)
     session.apply("attract", 0)
     assert readout(session)["state"] == "menu"
 
@@ -134,7 +134,7 @@ def test_snake_fills_the_field_and_food_never_lands_on_it(play):
     session = play("snake", pace=2)
     stored = session.scene.save().state
     stored["machine"] |= {"body": tour[:740][::-1], "way": 0, "food": tour[745]}
-    session.scene.load(Saved(state=stored))
+    session.scene.load(SnapshotData(state=stored))
     state = session.scene.game.state
 
     def player():
@@ -174,7 +174,7 @@ def test_a_good_player_beats_the_computer_at_pong(play, winner, side):
     until(session, ended, player)
     assert readout(session)["state"] == f"{winner} won"
     assert readout(session)["players"][1 - side] == "computer"
-    assert session.scene.stage.scores.best("pong") == readout(session)["score"] > 50
+    assert session.scene.context.scores.best("pong") == readout(session)["score"] > 50
     assert_picture(session, f"pong-{winner}")
 
 
@@ -216,13 +216,13 @@ def test_a_damaged_snapshot_is_refused(play, name, damage):
     stored = scene.save().state
     stored["machine"] |= damage
     with pytest.raises(UserError, match=next(iter(damage))):
-        scene.load(Saved(state=stored))
+        scene.load(SnapshotData(state=stored))
 
 
 def test_a_snapshot_of_an_unknown_game_is_refused(play):
     scene = play("arcade").scene
     with pytest.raises(UserError, match="chess"):
-        scene.load(Saved(state=scene.save().state | {"visit": {"name": "chess"}}))
+        scene.load(SnapshotData(state=scene.save().state | {"visit": {"name": "chess"}}))
 
 
 class Tally(ArcadeGame):
@@ -247,7 +247,7 @@ def test_a_new_game_takes_one_class_and_one_line(play, monkeypatch):
     session.advance(30, shown=True)
     session.scene.load(session.scene.save())
     assert readout(session) == {"game": "tally", "state": "playing", "score": 30}
-    assert session.scene.stage.scores.best("tally") == 30
+    assert session.scene.context.scores.best("tally") == 30
     assert (pixels(session)[20:30, 200:230] == palette()[WHITE]).all()
     press(session, "menu")
     assert readout(session) == {"game": "tally", "state": "menu", "score": 0}

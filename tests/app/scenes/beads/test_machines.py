@@ -83,7 +83,7 @@ def test_a_mask_makes_walls_and_pegs_give_way_to_them(play, tmp_path):
     ImageDraw.Draw(mask).polygon([(60, 108), (135, 70), (135, 74), (60, 112)], 0)
     mask.save(tmp_path / "ramp.png")
     session = play("beads", beads=150, width=140, gate=1, mask=tmp_path / "ramp.png", turns=False)
-    assert len(session.scene.works.pegs.places) < len(build().pegs)
+    assert len(session.scene.simulation.pegs.places) < len(build().pegs)
     session.advance(900, shown=False)
     figures = session.scene.readout()
     assert figures["landed"] > 100 and figures["mean"] < 6

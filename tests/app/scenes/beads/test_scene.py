@@ -10,7 +10,7 @@ from scipy.spatial import cKDTree
 
 from app.errors import UserError
 from app.export.render import start
-from app.scenes.beads.histogram import Ledger, total_variation
+from app.scenes.beads.histogram import LandingHistogram, total_variation
 from app.scenes.beads.view.labels import remark
 from app.session.session import Session
 from app.session.snapshot import save_snapshot
@@ -43,7 +43,7 @@ def point(session, phase, at, finger=0):
 
 
 def said(session):
-    return remark(session.scene.works, session.scene.params)
+    return remark(session.scene.simulation, session.scene.params)
 
 
 @pytest.fixture(scope="module")
@@ -59,7 +59,7 @@ def test_the_heaps_match_the_curve_that_is_drawn(finished):
     assert figures["landed"] == sum(figures["bins"]) >= 2995
     assert abs(figures["mean"] - 8) < 3 * figures["sd"] / math.sqrt(3000)
     assert total_variation(figures["bins"], figures["expected"]) < 0.05
-    machine = finished.scene.works.machine
+    machine = finished.scene.simulation.machine
     x, y = motions(finished)[:, :2].T / ONE
     assert np.histogram(x[y > machine.bins_y], 17, (0, machine.width))[0].tolist() == figures["bins"]
 
@@ -109,7 +109,7 @@ def test_it_turns_over_runs_again_and_mixes_the_colours_and_resumes_from_any_pha
 @pytest.mark.parametrize("name", ["beads", "beads-hourglass", "beads-gas"])
 def test_no_bead_is_lost_or_in_a_wall_whatever_visitors_do(play, name):
     session = play(name, beads=500)
-    machine = session.scene.works.machine
+    machine = session.scene.simulation.machine
     dice = random.Random(1)
     for turn in range(70):
         session.apply("tilt", dice.choice([-1, 1]))
@@ -122,7 +122,7 @@ def test_no_bead_is_lost_or_in_a_wall_whatever_visitors_do(play, name):
         assert len(places) == 500 and machine.blueprint.hollow[y, x].all()
         assert all(room.min() > -0.05 * ONE for _, _, room, _ in walls_met(machine.fixed_walls, places))
         if name == "beads-gas":
-            assert places[:, 0].max() < session.scene.works.state.opening * ONE
+            assert places[:, 0].max() < session.scene.simulation.state.opening * ONE
 
 
 def test_the_gate_runs_from_single_beads_to_a_flood(play):
@@ -155,7 +155,7 @@ def test_an_hourglass_keeps_its_pace_and_runs_upside_down(play):
     assert steps[2] - steps[1] == pytest.approx(steps[1] - steps[0], rel=0.2)
     until(session, lambda figures: figures["turns"] == 1 and figures["phase"] == "running")
     until(session, lambda figures: figures["waiting"] < 300)
-    assert session.scene.works.angle == 0.5
+    assert session.scene.simulation.angle == 0.5
 
 
 @pytest.mark.parametrize("tilt", [-1, 1])
@@ -177,7 +177,7 @@ def test_a_flood_is_owned_up_to(play):
     session.apply("knob1", 1)
     session.advance(2, shown=False)
     assert "flood" in said(session)
-    ledger = Ledger.empty(17)
+    ledger = LandingHistogram.empty(17)
     ledger.note([0] * 4 + [500] + [0] * 7 + [500] + [0] * 4)
     assert ledger.misfits()
 
@@ -196,19 +196,19 @@ def test_a_flick_or_a_finger_stirs_a_heap_at_rest(play, event):
 @pytest.mark.parametrize("loose", [True, False])
 def test_two_fingers_drag_two_pegs_and_reset_sends_them_home(play, loose):
     session = play("beads", beads=100, loose_pegs=loose)
-    works = session.scene.works
-    home = works.pegs.places.copy()
+    simulation = session.scene.simulation
+    home = simulation.pegs.places.copy()
     shift = np.array([0.09, -0.01])
     for phase, offset in (("down", 0), ("move", shift), ("up", shift)):
         for finger, peg in enumerate((60, 90)):
-            point(session, phase, home[peg] / ONE / works.machine.size + offset, finger)
+            point(session, phase, home[peg] / ONE / simulation.machine.size + offset, finger)
     session.advance(20, shown=False)
     expected = home / ONE
-    expected[[60, 90]] += shift * works.machine.size * loose
-    np.testing.assert_allclose(works.beads.walls.pieces[: len(home), :2] / ONE, expected, atol=0.01)
+    expected[[60, 90]] += shift * simulation.machine.size * loose
+    np.testing.assert_allclose(simulation.beads.walls.pieces[: len(home), :2] / ONE, expected, atol=0.01)
     session.apply("reset", 1)
     session.advance(20, shown=False)
-    np.testing.assert_array_equal(session.scene.works.pegs.places, home)
+    np.testing.assert_array_equal(session.scene.simulation.pegs.places, home)
 
 
 def test_the_rattle_follows_the_collisions(play):

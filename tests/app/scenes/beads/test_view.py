@@ -33,8 +33,8 @@ def test_a_bead_is_drawn_where_a_finger_would_find_it(play, tilt):
     session.advance(30, shown=False)
     before = drawn(session)
     session.advance(12, shown=False)
-    session.scene.works.beads.write(np.array([[30 * ONE, 8 * ONE, 0, 0]], np.int32))
-    at = np.divide((30, 8), session.scene.works.machine.size)
+    session.scene.simulation.beads.write(np.array([[30 * ONE, 8 * ONE, 0, 0]], np.int32))
+    at = np.divide((30, 8), session.scene.simulation.machine.size)
     x, y = view.shown_at(WIDE, at)
     red, _, blue = (drawn(session) - before)[int(y * 600), int(x * 1280)]
     assert red > 120 > blue
@@ -44,7 +44,7 @@ def test_a_bead_is_drawn_where_a_finger_would_find_it(play, tilt):
 def test_a_finger_on_a_lens_acts_on_what_the_lens_shows(play):
     session = play("beads")
     view = session.scene.view
-    machine = session.scene.works.machine
+    machine = session.scene.simulation.machine
     layout, (_, gate, _) = view._posed(WIDE)
     x, y = gate.pixels_of(machine.gate) / layout.size
     assert x > 0.75
@@ -70,7 +70,7 @@ def test_any_shape_of_picture_can_be_drawn(play, name, size):
 
 def test_the_curve_is_as_tall_as_the_heaps_that_it_expects(play):
     plain, curved = (play("beads", curve=curve, lenses=False) for curve in (False, True))
-    machine = curved.scene.works.machine
+    machine = curved.scene.simulation.machine
     x, _ = curved.scene.view.shown_at(WIDE, (0.5, 1))
     (rows,) = np.nonzero((drawn(curved) - drawn(plain))[:, int(x * 1280)].min(axis=1) > 100)
     _, top = curved.scene.view.touch_at(WIDE, x, rows.mean() / 600)

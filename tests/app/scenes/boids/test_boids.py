@@ -4,7 +4,7 @@ import pytest
 from app.export.render import start
 from app.scenes.boids.params import MOST_BOIDS
 from app.shows.presets import load_preset
-from app.ui.frame_options import Showing
+from app.ui.frame_options import FrameOptions
 from tests.rig.flashes import MOST_AREA, flashing_area, hammered
 from tests.rig.pictures import assert_picture
 
@@ -95,12 +95,12 @@ def test_the_swarms_world_takes_the_displays_shape_and_keeps_its_area(play, disp
 def test_the_predator_flies_to_where_the_wall_is_touched(play, display):
     session = play("boids-swarm", display=display, boids=1000)
     scene = session.scene
-    viewport, _ = Showing(session.preset, display or (960, 514)).laid_out(scene)
+    viewport, _ = FrameOptions(session.preset, display or (960, 514)).laid_out(scene)
     session.apply("touch", scene.view.touch_at(viewport, 0.9, 0.97))
     assert scene.game.state.goal
     while scene.game.state.goal:
         session.advance(1, shown=False)
-    assert scene.sight().hawks[0].at == pytest.approx((0.9, 0.97), abs=0.025)
+    assert scene.view_state().hawks[0].at == pytest.approx((0.9, 0.97), abs=0.025)
 
 
 def test_only_the_swarm_has_a_look(play):

@@ -6,7 +6,7 @@ from scipy import ndimage
 
 from app.drawing.theme import THEMES
 from app.drawing.view import Viewport
-from app.scenes.boids.swarm_view import Hawk, SwarmSight, SwarmView
+from app.scenes.boids.swarm_view import Hawk, SwarmView, SwarmViewState
 from compute.boids.flock import Flock
 from compute.boids.rules import Rules
 from compute.fix15 import ONE, fix
@@ -15,7 +15,7 @@ RULES = Rules(800, 400, 40, 8, fix(0.0005), fix(0.05), fix(0.05), fix(3), fix(6)
 
 
 def view_of(gpu, flock, predator=(0.0, 0.0), clean=True):
-    return SwarmView(gpu, lambda: SwarmSight(flock, [Hawk(predator, (1, 0))], 0, clean), (640, 320))
+    return SwarmView(gpu, lambda: SwarmViewState(flock, [Hawk(predator, (1, 0))], 0, clean), (640, 320))
 
 
 def drawn(view, size, theme="dark"):

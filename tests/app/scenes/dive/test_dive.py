@@ -180,7 +180,7 @@ def test_an_air_brick_gives_a_life_and_other_rules_keep_other_scores(ready, tmp_
     while not session.scene.readout()["score"]:
         session.advance(1, shown=False)
     assert session.scene.readout()["lives"] == 4
-    assert (session.scene.best, session.scene.stage.scores.best("treasure-dive")) == (50, 0)
+    assert (session.scene.best, session.scene.context.scores.best("treasure-dive")) == (50, 0)
 
 
 def test_a_game_saved_in_play_goes_on_the_same(gpu, play, tmp_path):

@@ -13,7 +13,7 @@ from app.checks.files import check_file
 from app.errors import UserError
 from app.scenes.dive.levels import parse_level, read_levels
 from app.scenes.dive.params import LEVELS
-from app.scenes.dive.sprites import BUILT_IN, Sprites, read_sprites
+from app.scenes.dive.sprites import BUILT_IN, SpriteSheets, read_sprites
 from tests.rig.pictures import pixels
 from tests.rig.program import refusal
 
@@ -108,13 +108,13 @@ def test_sprites_as_people_save_them_read_the_same(tmp_path, save):
     for name in ("diver", "bricks", "backdrop-6"):
         with Image.open(BUILT_IN / f"{name}.png") as image:
             save(image).save(tmp_path / f"{name.title()}.PNG", "PNG")
-        np.testing.assert_array_equal(read_sprites(tmp_path).indices(name), Sprites().indices(name))
+        np.testing.assert_array_equal(read_sprites(tmp_path).indices(name), SpriteSheets().indices(name))
 
 
 def test_a_flattened_sprite_loses_its_background(tmp_path):
     with Image.open(BUILT_IN / "diver.png") as image:
         on_white(image).save(tmp_path / "diver.png")
-    assert (read_sprites(tmp_path).indices("diver") != Sprites().indices("diver")).mean() < 0.005
+    assert (read_sprites(tmp_path).indices("diver") != SpriteSheets().indices("diver")).mean() < 0.005
 
 
 def test_a_sprite_keeps_colours_that_the_game_lacks(play, tmp_path):

@@ -185,7 +185,7 @@ def test_each_beat_drops_one_ball_and_a_strike_up_to_a_handful(play):
 def test_each_landing_is_a_cue(play):
     session = play("galton-ideal", p=1, rows=3)
     cues = []
-    session.scene.stage.cues.listener = cues.append
+    session.scene.context.cues.listener = cues.append
     session.apply("command", "drop 3")
     for _ in range(200):
         session.advance(1, shown=False)

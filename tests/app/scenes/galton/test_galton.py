@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from app.drawing.canvas import circle_mask
-from app.drawing.view import Frame, Viewport
+from app.drawing.view import FrameTiming, Viewport
 from app.export.render import start
 from app.scenes.galton.statistics import short
 from app.shows.presets import load_preset
@@ -188,11 +188,11 @@ def test_the_readout_holds_still_long_enough_to_read_and_shows_a_missed_frame(pl
     seen = set()
     for _ in range(60):
         session.advance(1, shown=True)
-        view.draw(Viewport((640, 480), (640, 480), frame=Frame(spare_us=1000 + session.step)))
+        view.draw(Viewport((640, 480), (640, 480), frame=FrameTiming(spare_us=1000 + session.step)))
         seen.add(view.screen.canvas.image.tobytes())
     assert 3 <= len(seen) <= 6
     lamp = view.screen.canvas.image.getpixel((7, 105))
-    view.draw(Viewport((640, 480), (640, 480), frame=Frame(spare_us=-50, missed=True)))
+    view.draw(Viewport((640, 480), (640, 480), frame=FrameTiming(spare_us=-50, missed=True)))
     assert (lamp, view.screen.canvas.image.getpixel((7, 105))) == (1, 8)
 
 

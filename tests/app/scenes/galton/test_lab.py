@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from app.drawing.text import Lettering
-from app.drawing.translator import Wording
+from app.drawing.text import TextStyle
+from app.drawing.translator import Translator
 from app.errors import UserError
 from app.languages.language import load_language
 from app.scenes.galton import runs
@@ -161,10 +161,10 @@ def test_in_no_language_do_words_touch_each_other_or_the_graph(play, size):
     session.scene.balls.landings = [0, *[90_910] * 11, 0]
     drawn(session, size)
     for code in ("en", "es", "fr", "de"):
-        seen = replace(viewport(size), wording=Wording(languages=(load_language(code, PRESETS, "test"),)))
+        seen = replace(viewport(size), translator=Translator(languages=(load_language(code, PRESETS, "test"),)))
         boxes = {"graph": lay_out(session.scene.params, seen).lab.graph}
         for label in session.scene.view.labels(seen):
-            lettering = Lettering(round(seen.text * label.scale))
+            lettering = TextStyle(round(seen.text * label.scale))
             width = lettering.width(label.text)
             left = label.at[0] - width * ("left", "centre", "right").index(label.align) / 2
             boxes[label] = (left, label.at[1] - lettering.height / 2, width, lettering.height)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from app.drawing.text import Lettering
+from app.drawing.text import TextStyle
 from app.drawing.theme import THEMES
 from app.drawing.view import Viewport, text_size
 from app.scenes.galton.view.layout import lay_out
@@ -80,7 +80,7 @@ def test_counts_never_touch(play, size, rows):
     session.scene.balls.landings = [0, *[888_000_000] * (rows + 1), 0]
     drawn(session, size)
     counts = [label for label in session.scene.view.labels(viewport(size)) if label.text.endswith("M")]
-    lettering = Lettering(round(viewport(size).text * counts[0].scale))
+    lettering = TextStyle(round(viewport(size).text * counts[0].scale))
     assert len(counts) > 1
     assert all(right.at[0] - left.at[0] > lettering.width(left.text) for left, right in pairwise(counts))
 

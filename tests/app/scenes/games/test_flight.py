@@ -8,13 +8,13 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from app.scenes.games.ball_game import FLATTEST, SOLID, STEEPEST, Ball, Court, Grid, Paddle, Rail
+from app.scenes.games.ball_game import FLATTEST, SOLID, STEEPEST, Ball, BrickGrid, Court, Paddle, Rail
 from app.scenes.games.ball_physics import fly
 from compute.fix15 import ONE
 
 RADIUS = 3
 BARE = Court(0, 0, 240, 320, RADIUS, (Rail(300, 40, 6),))
-GRID = Grid(0, 40, 24, 10)
+GRID = BrickGrid(0, 40, 24, 10)
 WALLED = replace(BARE, grid=GRID)
 WIDE = replace(WALLED, rails=(Rail(300, 240, 6),))
 PONG = replace(BARE, rails=(Rail(300, 240, 6), Rail(20, 240, 6, facing=1)), open_top=True)

@@ -1,6 +1,6 @@
 import pytest
 
-from app.controls import event_of
+from app.controls import parse_event
 from app.scenes.games.steering import Rotation, Steering
 from compute.fix15 import ONE
 
@@ -30,7 +30,7 @@ def knob(*values):
 def test_every_control_steers(inputs, position):
     steering = Steering()
     for control, value in inputs:
-        assert steering.take(event_of(control, value), margin=0.1) == (control != "action")
+        assert steering.take(parse_event(control, value), margin=0.1) == (control != "action")
     assert steering.standing == pytest.approx(position, abs=0.001)
 
 

@@ -155,7 +155,7 @@ def test_ground_medium_and_picture_that_are_patched_equal_those_made_whole(play,
     np.testing.assert_array_equal(scene.water.read(scene.water._medium), whole.read(whole._medium))
     patched, fresh = (
         view.draw(viewport).read()
-        for view in (scene.view, type(scene.view)(scene.stage, lambda: scene.params, scene.view_state))
+        for view in (scene.view, type(scene.view)(scene.context, lambda: scene.params, scene.view_state))
     )
     water = slice(viewport.pixels[1] * 4 // 5)
     assert np.abs(np.asarray(patched, int) - np.asarray(fresh))[water].max() <= 3
@@ -180,7 +180,7 @@ def test_an_edited_tank_reopens_the_same_on_any_display(play, tmp_path, name, di
         pass
     (tmp_path / "mine.toml").write_text(preset_text(session.preset, session.scene.params, session.shape), "utf-8")
     again = play(tmp_path / "mine.toml", display=(1024, 768)).scene
-    assert again.params.shapes != session.scene.home.shapes
+    assert again.params.shapes != session.scene.preset_params.shapes
     np.testing.assert_array_equal(again.ground, session.scene.ground)
     assert again.view_state().oscillators == session.scene.view_state().oscillators
     assert again.params.probes == session.scene.params.probes

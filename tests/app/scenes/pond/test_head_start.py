@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from app.config.scores import Scores
-from app.scenes.base import Stage
+from app.scenes.base import SceneContext
 from app.scenes.pond.ripple_tank import RippleTank
 from app.scenes.pond.water import prerun
 from app.session.recording import Recorder
@@ -18,7 +18,7 @@ def test_a_head_start_that_was_prepared_in_pieces_gives_the_same_water(play, gpu
     prerun._started.clear()
     direct = play("ripple-lens", head_start=70).scene
     prerun._started.clear()
-    assert len(list(RippleTank.prepare(Stage(gpu, 5, Mixer(), Scores()), direct.home))) == 9
+    assert len(list(RippleTank.prepare(SceneContext(gpu, 5, Mixer(), Scores()), direct.preset_params))) == 9
     assert not prerun.is_due(direct.params)
     prepared = play("ripple-lens", head_start=70).scene
     assert direct.save().arrays["height"].any()

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from app.scenes.snapshot_data import Saved
+from app.scenes.snapshot_data import SnapshotData
 from compute.pond.water import UNIT
 
 TANK = {"width": 200, "height": 120, "sources": [{"at": [0, 0.25], "to": [1, 0.25]}], "shapes": []}
@@ -87,7 +87,7 @@ def test_a_snapshot_from_before_the_clock_had_a_start_goes_on_the_same(play):
     unbroken.advance(101, shown=False)
     saved = unbroken.scene.save()
     del saved.state["clock"]["started"]
-    resumed.scene.load(Saved(saved.arrays, saved.state))
+    resumed.scene.load(SnapshotData(saved.arrays, saved.state))
     for session in (unbroken, resumed):
         session.apply("knob2", 0.5)
         session.advance(30, shown=False)

@@ -3,7 +3,7 @@ import csv
 import numpy as np
 import pytest
 
-from app.errors import MISTAKES
+from app.errors import USER_ERRORS
 from compute.pond.water import HIGHEST, UNIT
 from tests.rig.flashes import MOST_AREA, flashing_area
 from tests.rig.pictures import pixels
@@ -98,7 +98,7 @@ def test_typed_strikes_and_flattening(still):
 )
 def test_a_wrong_command_names_the_cause_and_changes_nothing(still, line, cause):
     before = still.report()
-    with pytest.raises(MISTAKES, match=cause):
+    with pytest.raises(USER_ERRORS, match=cause):
         still.apply("command", line)
     assert still.report() == before
     assert pixels(still).shape == (272, 400, 3)
