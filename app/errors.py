@@ -10,7 +10,10 @@ from compute.driver import GpuError, GpuResetError
 
 
 class UserError(Exception):
-    """Its message names the file, the key and what is allowed. The command line shows it and exits 2."""
+    """A mistake in a user's file, option or command.
+
+    Its message names the file, the key and what is allowed. The command line shows it and exits 2.
+    """
 
 
 USER_ERRORS = (UserError, GpuError)

@@ -10,6 +10,8 @@ Phase = Literal["down", "move", "up"]
 
 @dataclass(frozen=True)
 class Knob:
+    """A knob has turned to a position."""
+
     name: str
     position: float
     """From 0 to 1."""
@@ -17,17 +19,23 @@ class Knob:
 
 @dataclass(frozen=True)
 class Encoder:
+    """An encoder has turned by some clicks."""
+
     clicks: int
 
 
 @dataclass(frozen=True)
 class Tilt:
+    """The accelerometer leans."""
+
     amount: float
     """From -1 to 1."""
 
 
 @dataclass(frozen=True)
 class Flick:
+    """The accelerometer has been snapped or shaken."""
+
     peak_g: float
 
 
@@ -67,6 +75,8 @@ class Pointer:
 
 @dataclass(frozen=True)
 class Button:
+    """A button goes down or up."""
+
     name: str
     down: bool = True
 
@@ -81,6 +91,8 @@ class Slider:
 
 @dataclass(frozen=True)
 class Attract:
+    """Attract mode starts or stops."""
+
     on: bool
 
 

@@ -9,10 +9,12 @@ from compute.gpu import Gpu
 
 
 class Counters:
-    """Each round of dispatches gets zeroed counters, which reach `totals` `lag` rounds later.
+    """Counters that kernels add to.
 
-    Work groups spread over `stripes` copies of the counters, so that their atomics do not queue on one address.
-    The processor only ever maps copies: NVIDIA's driver moves a buffer that is mapped to the host's memory, and every
+    Each round of dispatches gets zeroed counters, which reach `totals` `lag` rounds later.
+
+    Work groups spread over `stripes` copies of the counters, so that their atomics do not queue on one address. The
+    processor only ever maps copies: NVIDIA's driver moves a buffer that is mapped to the host's memory, and every
     atomic then crosses the bus.
     """
 

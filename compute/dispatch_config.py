@@ -9,7 +9,7 @@ def groups(items: int, per_group: int) -> int:
 
 @dataclass(frozen=True)
 class BallConfig:
-    """For `galton/step.comp`."""
+    """How the balls' kernel divides its work. For `galton/step.comp`."""
 
     group_x: int
     group_y: int
@@ -26,7 +26,7 @@ class BallConfig:
 
 @dataclass(frozen=True)
 class WaveConfig:
-    """For `pond/update.comp`."""
+    """How the waves' kernel divides its work. For `pond/update.comp`."""
 
     depth: int
     """Updates for each trip to memory: a power of 2."""
@@ -56,7 +56,10 @@ class WaveConfig:
 
 @dataclass(frozen=True)
 class GroupConfig:
-    """For `boids/steer.comp`, and for the beads' substeps: a thread for each item."""
+    """The group size of a kernel with a thread for each item.
+
+    For `boids/steer.comp`, and for the beads' substeps: a thread for each item.
+    """
 
     group: int
 
@@ -69,7 +72,9 @@ Division = BallConfig | WaveConfig | GroupConfig
 
 @dataclass(frozen=True)
 class DispatchConfig:
-    """Windows resets a driver that is busy for 2 s, so each `most_` bounds the work of one dispatch.
+    """How every kernel divides its work.
+
+    Windows resets a driver that is busy for 2 s, so each `most_` bounds the work of one dispatch.
 
     Until the GPU has been timed, they are about a third of a second for the weakest that has OpenGL 4.3.
     """

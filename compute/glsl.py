@@ -14,6 +14,8 @@ Define = int | Path
 
 @dataclass(frozen=True)
 class ShaderSource:
+    """The text of a shader, after its includes."""
+
     text: str
     files: tuple[Path, ...]
     """A compiler's message names a file by its index here."""

@@ -121,7 +121,10 @@ class Pass:
 
 
 class SpriteProgram:
-    """One file holds both stages, and `VERTEX` is defined for the first. Colours are premultiplied by their alpha."""
+    """A shader that draws instanced sprites.
+
+    One file holds both stages, and `VERTEX` is defined for the first. Colours are premultiplied by their alpha.
+    """
 
     stage = "frag"
 

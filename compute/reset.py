@@ -9,7 +9,7 @@ from compute.hashing import MASK
 
 
 class ResetDetector:
-    """Compares a count that the GPU keeps with its own."""
+    """A detector of GPU resets. Compares a count that the GPU keeps with its own."""
 
     def __init__(self, gpu: Gpu) -> None:
         self._kernel = gpu.kernel(Path(__file__).with_name("reset.comp"))

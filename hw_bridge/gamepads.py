@@ -26,7 +26,10 @@ _FLICK_G = 2.5
 
 
 class GamepadState(NamedTuple):
-    """Each stick is from -1 to 1, to the right or upward, and each trigger from 0 to 1."""
+    """A gamepad's sticks and buttons at one moment.
+
+    Each stick is from -1 to 1, to the right or upward, and each trigger from 0 to 1.
+    """
 
     buttons: Sequence[bool]
     across: float
@@ -57,7 +60,10 @@ class _Axis:
 
 
 class Gamepad:
-    """A stick springs back, so it turns a knob for as long as it is pushed. The second player's turns `knob2`."""
+    """Turns a gamepad's states into readings.
+
+    A stick springs back, so it turns a knob for as long as it is pushed. The second player's turns `knob2`.
+    """
 
     def __init__(self, buttons: Sequence[str], second_player: bool) -> None:
         self._names = buttons

@@ -22,6 +22,8 @@ log = logging.getLogger(__name__)
 
 
 class TimedReading(NamedTuple):
+    """A reading, with its port and time."""
+
     time: float
     """When it joined the queue, by `time.monotonic`."""
     port: str
@@ -30,6 +32,8 @@ class TimedReading(NamedTuple):
 
 @dataclass
 class DeviceStatus:
+    """One device's entry in the status."""
+
     kind: str
     port: str
     connected: bool = False
@@ -41,6 +45,8 @@ class DeviceStatus:
 
 
 class DeviceManager:
+    """The base class for all devices of one kind."""
+
     kind: str
 
     def __init__(self, module: str, options: object) -> None:
@@ -87,6 +93,8 @@ class DeviceManager:
 
 
 class SerialManager(DeviceManager):
+    """The connected serial boards."""
+
     kind = "serial"
 
     def __init__(
@@ -132,7 +140,10 @@ class SerialManager(DeviceManager):
 
 
 class MidiManager(DeviceManager):
-    """Opens every input, or those that `only` selects. `profiles_for` gives a port's profiles."""
+    """The connected MIDI controllers.
+
+    Opens every input, or those that `only` selects. `profiles_for` gives a port's profiles.
+    """
 
     kind = "midi"
 

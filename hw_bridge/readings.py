@@ -4,6 +4,8 @@ from typing import Literal, NamedTuple
 
 
 class Reading(NamedTuple):
+    """A control's value, as a device gives it."""
+
     control: str
     value: float
     kind: Literal["plain", "pot", "position", "clicks"] = "plain"

@@ -29,6 +29,8 @@ _CAPTION = "Waves slow down in the shallows, so a lens-shaped shoal bends them t
 
 @dataclass(frozen=True)
 class PartTime:
+    """The timing of one stage of a frame, in one case."""
+
     part: str
     case: str
     ms: float

@@ -40,6 +40,8 @@ class RunningPreset:
 
 @dataclass(frozen=True)
 class PresetTimes:
+    """The timings of one preset."""
+
     preset: str
     rate: int
     frame_ms_640x480: float
@@ -85,6 +87,8 @@ RECORDS = (
 
 @dataclass(frozen=True)
 class Capacity:
+    """The most balls or cells that this machine holds, beside the original's record."""
+
     what: str
     at_60_fps: int
     original: int

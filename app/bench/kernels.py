@@ -13,6 +13,8 @@ _COPY_BYTES = 256 << 20  # well past any cache
 
 @dataclass(frozen=True)
 class KernelRate:
+    """The timing of one kernel at one size."""
+
     kernel: str
     size: int
     steps_at_once: int

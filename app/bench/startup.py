@@ -18,6 +18,8 @@ from hw_bridge.launcher import module_command
 
 @dataclass(frozen=True)
 class StartUp:
+    """The time that the program takes to start."""
+
     to: str
     seconds: float
 
@@ -38,6 +40,8 @@ def start_up(tries: int) -> StartUp:
 
 @dataclass(frozen=True)
 class ExportSpeed:
+    """How fast one preset is filmed in one format."""
+
     preset: str
     format: str
     times_real_time: float

@@ -24,6 +24,8 @@ from hw_bridge.midi.port_names import select
 
 
 class Finding(NamedTuple):
+    """One line of `pegpond doctor`'s report."""
+
     part: str
     verdict: Literal["ok", "note", "fault"]
     """A note is something that Pegpond can run without."""

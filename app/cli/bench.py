@@ -13,6 +13,8 @@ commands = typer.Typer()
 
 
 class BenchPart(StrEnum):
+    """A value of `bench --only`."""
+
     TUNING = "tuning"
     KERNELS = "kernels"
     CAPACITY = "capacity"

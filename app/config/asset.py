@@ -12,7 +12,9 @@ else:
 
 
 class Asset(_LocalPath):
-    """What is drawn from it is cached by its path, so a file that was replaced must not equal the one before.
+    """The bytes of a font or a logo.
+
+    What is drawn from it is cached by its path, so a file that was replaced must not equal the one before.
 
     It holds its bytes, so that the last good show can still be drawn once the file is broken or gone.
     """

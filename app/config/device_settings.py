@@ -13,6 +13,8 @@ from hw_bridge.controls import BUTTONS
 
 
 class DeviceSettings(Model):
+    """The `[devices]` table of the settings."""
+
     serial: tuple[str, ...] = ()
     """Ports to use when there is no `--serial`."""
     serial_format: Literal["lines", "one-byte"] = "lines"

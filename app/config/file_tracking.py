@@ -19,6 +19,8 @@ Digest = tuple[tuple[str, bytes], ...] | None
 
 @dataclass(frozen=True)
 class TrackedFiles:
+    """The files that were read, with their timestamps and texts."""
+
     stamps: dict[Path, Stamp] = field(default_factory=dict)
     """Each was taken before its file was read, so that no edit goes unnoticed."""
     texts: dict[str, str] = field(default_factory=dict)

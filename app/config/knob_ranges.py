@@ -12,7 +12,10 @@ def clamp(value: float, low: float, high: float) -> float:
 
 @dataclass(frozen=True)
 class NumericRange:
-    """A number. A pot and an encoder both span `sweep`. Only a typed value goes beyond, as far as `ends`."""
+    """The range of a knob that sets a number.
+
+    A pot and an encoder both span `sweep`. Only a typed value goes beyond, as far as `ends`.
+    """
 
     label: str
     ends: tuple[float, float]
@@ -74,7 +77,7 @@ class NumericRange:
 
 @dataclass(frozen=True)
 class ChoiceRange:
-    """One of a few words, or on and off."""
+    """The range of a knob that picks a choice. One of a few words, or on and off."""
 
     label: str
     choices: tuple[Any, ...]

@@ -47,6 +47,8 @@ def choices(field: FieldInfo) -> tuple[Any, ...]:
 
 
 class Params(Model):
+    """The parameters of a scene."""
+
     draggable: ClassVar[tuple[str, ...]] = ()
     """The parameters that fingers change by dragging. `visitors` can name them."""
     apparatus: ClassVar[tuple[str, ...]] = ()
@@ -120,7 +122,7 @@ class Params(Model):
 
 
 class FullscreenParams(Params):
-    """Of a scene that fills the display."""
+    """The parameters of a scene that fills the display."""
 
     look: Literal["smooth", "vga8", "vga4"] = param(
         "smooth",

@@ -59,6 +59,8 @@ def short_repr(value: object) -> str:
 
 
 class Model(BaseModel):
+    """A table of a user's file, validated."""
+
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
     newest_version: ClassVar[int] = VERSION
 

@@ -78,7 +78,7 @@ def scores_path() -> Path:
 
 
 class Scores:
-    """With no `path`, as in `render`, they last for the run only."""
+    """The table of best scores. With no `path`, as in `render`, they last for the run only."""
 
     def __init__(self, path: Path | None = None) -> None:
         self._path = path

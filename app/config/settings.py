@@ -11,6 +11,8 @@ from app.config.schema import VERSION, Model
 
 
 class DisplaySettings(Model):
+    """The `[display]` table of the settings."""
+
     crt: bool = False
     rotation: Literal[0, 90, 180, 270] = 0
     monitor: str = Field(default="", coerce_numbers_to_str=True)
@@ -18,6 +20,8 @@ class DisplaySettings(Model):
 
 
 class Settings(Model):
+    """The settings file."""
+
     version: int = Field(default=VERSION, ge=1, le=VERSION)
     display: DisplaySettings = Field(default_factory=DisplaySettings)
     devices: DeviceSettings = Field(default_factory=DeviceSettings)

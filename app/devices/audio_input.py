@@ -76,7 +76,10 @@ class _MicrophoneHub(DeviceManager):
 
 
 class AudioInput:
-    """`listen` is "mic" for always, "off" for never, a file's path, or empty for while the preset binds a sound."""
+    """The microphone or a sound file, as a source of levels and claps.
+
+    `listen` is "mic" for always, "off" for never, a file's path, or empty for while the preset binds a sound.
+    """
 
     def __init__(self, listen: str) -> None:
         self.soundtrack = None if listen in ("", "mic", "off") else Soundtrack(Path(listen))

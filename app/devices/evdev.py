@@ -13,6 +13,8 @@ _JOYSTICK_KEYS = sum(1 << code for code in (*range(0x120, 0x140), *range(0x2C0, 
 
 
 class InputDevice(NamedTuple):
+    """One of Linux's input devices."""
+
     name: str
     is_joystick: bool
     node: str

@@ -28,7 +28,10 @@ class _Plugged:
 
 
 class GamepadManager:
-    """It has none until something else has started GLFW, and may be polled only on that thread."""
+    """The connected gamepads.
+
+    It has none until something else has started GLFW, and may be polled only on that thread.
+    """
 
     kind = "gamepad"
     fault = ""

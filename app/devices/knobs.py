@@ -38,6 +38,8 @@ class _Knob:
 
 
 class Knobs:
+    """The state of every connected knob, for pickup and for endless encoders."""
+
     def __init__(self, pickup: bool) -> None:
         self._pickup = pickup
         self._knobs: dict[tuple[str, str], _Knob] = {}

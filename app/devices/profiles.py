@@ -26,7 +26,9 @@ def load_profile(path: Path) -> Profile:
 
 
 class Profiles:
-    """A broken file in the user's folder is passed over, so that it cannot keep an exhibit from starting.
+    """Every MIDI profile that can be found.
+
+    A broken file in the user's folder is passed over, so that it cannot keep an exhibit from starting.
 
     So is a binding that can never act. `faults` names each.
     """

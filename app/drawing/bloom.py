@@ -19,7 +19,7 @@ _HERE = SHADERS / "bloom"
 
 
 class Bloom:
-    """It takes image bindings 6 and 7, for `shaders/bloom/bloom.glsl`."""
+    """The bloom effect. It takes image bindings 6 and 7, for `shaders/bloom/bloom.glsl`."""
 
     def __init__(self, gpu: Gpu, size: Size, ramp: tuple[Colour, ...]) -> None:
         self._cell = max(math.sqrt(size[0] * size[1]) / _CELLS, 1)

@@ -35,6 +35,8 @@ def circle_mask(radius: int, filled: bool = True) -> Image.Image:
 
 
 class Canvas:
+    """An image of palette indices, drawn on with Pillow."""
+
     def __init__(self, size: tuple[int, int]) -> None:
         self.size = size
         self._image = Image.new("P", size)

@@ -10,6 +10,8 @@ Span = tuple[float, float]
 
 @dataclass(frozen=True)
 class Series:
+    """One line or set of bars in a graph."""
+
     xs: tuple[float, ...]
     ys: tuple[float, ...]
     colour: Role = "accent"
@@ -19,7 +21,7 @@ class Series:
 
 @dataclass(frozen=True)
 class Graph:
-    """Its words are the visitor's already."""
+    """A graph, with its words translated. Its words are the visitor's already."""
 
     x_name: str
     y_name: str

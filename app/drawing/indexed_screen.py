@@ -33,6 +33,8 @@ def _words(palette: bytes) -> tuple[int, ...]:
 
 
 class IndexedScreen:
+    """A framebuffer of palette indices."""
+
     def __init__(self, gpu: Gpu, size: tuple[int, int], palette: Palette) -> None:
         self.size = size
         self.palette = palette

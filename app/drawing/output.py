@@ -15,7 +15,10 @@ _SHADER = SHADERS / "present" / "output.frag"
 
 @dataclass(frozen=True)
 class OutputTransform:
-    """A framebuffer's size, and how the upright picture stands on it. Pixels and touches both go back through it."""
+    """The mapping between the upright picture and a framebuffer.
+
+    Pixels and touches both go back through it.
+    """
 
     size: Size
     rotation: int = 0

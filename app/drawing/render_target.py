@@ -27,7 +27,10 @@ def bind_as_words(image: moderngl.Texture, binding: int) -> None:
 
 
 class RenderTarget:
-    """A picture that can be drawn on. A shader writes a `uint` of 0x00RRGGBB, as `shaders/colour.glsl` makes."""
+    """A true-colour image to draw on.
+
+    A shader writes a `uint` of 0x00RRGGBB, as `shaders/colour.glsl` makes.
+    """
 
     def __init__(self, gpu: Gpu, size: Size, lanes: int = 1) -> None:
         self.picture = GpuImage(

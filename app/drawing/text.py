@@ -179,7 +179,10 @@ Line = Sequence[TextRun]
 
 @dataclass(frozen=True)
 class TextStyle:
-    """`size` is in pixels. Symbols that no outline font here has are drawn in the pixel font."""
+    """A font at one size, which measures, wraps and draws text.
+
+    `size` is in pixels. Symbols that no outline font here has are drawn in the pixel font.
+    """
 
     size: int
     font: Path | None = None

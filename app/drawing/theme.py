@@ -16,6 +16,8 @@ LEAST_CONTRAST = 4.5
 
 @dataclass(frozen=True)
 class Theme:
+    """The colours, font and logo of a show."""
+
     background: Colour
     panel: Colour
     """Behind words."""

@@ -14,6 +14,8 @@ _FOR_LEAVING = ("menu", "next", "previous")
 
 @dataclass(frozen=True)
 class Translator:
+    """Translates phrases and formats numbers for one visitor."""
+
     words: Mapping[str, Text] = field(default_factory=dict)
     """In place of Pegpond's phrases. One that is not a table is for the first language."""
     names: Mapping[str, Text] = field(default_factory=dict)
@@ -68,7 +70,7 @@ class Translator:
         return self.tr(self.names.get(control) or usual)
 
     def hints(self, declared: Mapping[str, str], in_other_game: bool) -> dict[str, str]:
-        """A scene's hints in the show's words. In a game that it is `in_other_game`, a preset gives only the ways out."""
+        """A scene's hints in the show's words. While it is `in_other_game`, a preset gives only the ways out."""
         kept = {
             control: hint for control, hint in self.preset_hints.items() if not in_other_game or control in _FOR_LEAVING
         }

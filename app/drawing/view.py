@@ -24,7 +24,7 @@ Box = tuple[float, float, float, float]
 
 @dataclass(frozen=True)
 class FrameTiming:
-    """Wall-clock figures, which `render` leaves out of its pictures."""
+    """The timing of the latest frames. Wall-clock figures, which `render` leaves out of its pictures."""
 
     spare_us: int | None = None
     missed: bool = False
@@ -37,6 +37,8 @@ def text_size(display: Size, theme: Theme) -> int:
 
 @dataclass(frozen=True)
 class Viewport:
+    """All that a view is told of the display that it draws for."""
+
     size: Size
     """Of the picture's part of the display, in the display's pixels."""
     pixels: Size
@@ -75,7 +77,10 @@ class Label:
 
 
 class View(ABC):
-    """A wall scene's view fills whatever it is given. It reads its scene, and changes nothing there."""
+    """The base class of what draws a scene.
+
+    A wall scene's view fills whatever it is given. It reads its scene, and changes nothing there.
+    """
 
     natural_size: Size
     """For `render` with no size."""

@@ -20,6 +20,8 @@ _DISPLAY_SECONDS = 3
 
 @dataclass(frozen=True)
 class ExitInfo:
+    """How a drawing process ended."""
+
     code: int
     """The exit status, or minus a signal's number."""
     hung: bool = False

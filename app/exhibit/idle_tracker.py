@@ -14,7 +14,10 @@ def _is_release(unused: Input) -> bool:
 
 
 class IdleTracker:
-    """Turns a frame's inputs into the events to apply. It begins by playing itself."""
+    """Starts and stops attract mode, and counts visits.
+
+    Turns a frame's inputs into the events to apply. It begins by playing itself.
+    """
 
     def __init__(self, now: float) -> None:
         self.active = True

@@ -20,7 +20,10 @@ class _KeptFile(Model):
 
 
 class LastGood:
-    """Each show has a file of its own, so that trying another does not cost the gallery's its copy."""
+    """The stored copy of the last show that played.
+
+    Each show has a file of its own, so that trying another does not cost the gallery's its copy.
+    """
 
     def __init__(self, folder: Path, options: Options) -> None:
         named = b"\0".join(os.fsencode(Path(name).absolute()) for name in (options.show, options.preset) if name)

@@ -9,7 +9,10 @@ from app.errors import UserError
 
 
 class ExhibitLock:
-    """The system holds the lock and lets go when the process ends, however it ends. So a leftover file is harmless."""
+    """The lock file of a running exhibit.
+
+    The system holds the lock and lets go when the process ends, however it ends. So a leftover file is harmless.
+    """
 
     def __init__(self, path: Path) -> None:
         self._path = path

@@ -34,7 +34,10 @@ class _LogFile(RotatingFileHandler):
 
 
 class RepeatFilter(logging.Filter):
-    """A line that keeps coming is counted instead, or it would push everything else out of the log."""
+    """A filter for the log.
+
+    A line that keeps coming is counted instead, or it would push everything else out of the log.
+    """
 
     def __init__(self) -> None:
         super().__init__()

@@ -15,6 +15,8 @@ from app.live.options import Options
 
 @dataclass(frozen=True)
 class ChildConfig:
+    """What the supervisor gives a new drawing process."""
+
     options: Options
     resume: tuple[str, int] | None = None
     """The name and place of the preset that was showing."""

@@ -11,6 +11,8 @@ _LONGEST_DELAY_UNSEEN = 15.0
 
 
 class RestartPolicy:
+    """The back-off after crashes, and the presets that are skipped for them."""
+
     def __init__(self) -> None:
         self.count = 0
         self._in_a_row = 0

@@ -69,6 +69,8 @@ def _listening(options: Options) -> "AbstractContextManager[Listener | None]":
 
 
 class Supervisor:
+    """The process that keeps an exhibit running."""
+
     def __init__(
         self,
         options: Options,

@@ -13,6 +13,8 @@ _MOST_BATCHES = 1024
 
 
 class SupervisorLink:
+    """The drawing process's connection to its supervisor."""
+
     def __init__(self) -> None:
         # Not sys.stdin, because a daemon thread that holds its lock aborts the interpreter as it exits.
         self._stream = open(0, "rb", closefd=False)  # noqa: SIM115

@@ -23,7 +23,10 @@ _Rows = defaultdict[tuple[str, str], Counter[str]]
 
 
 class Usage:
-    """It adds to what the files hold, so a restart loses nothing, and what cannot be saved yet is kept for later."""
+    """The usage counts, and their CSV files.
+
+    It adds to what the files hold, so a restart loses nothing, and what cannot be saved yet is kept for later.
+    """
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder

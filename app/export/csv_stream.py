@@ -34,6 +34,8 @@ class _Record:
 
 
 class CsvStreams:
+    """The CSV files that grow with each step of a render."""
+
     def __init__(self, session: Session, paths: Mapping[str, Path], files: ExitStack) -> None:
         self._session = session
         self._records = [

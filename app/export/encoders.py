@@ -19,6 +19,8 @@ _BT_709 = 1
 
 
 class Video(Protocol):
+    """The protocol of a video encoder."""
+
     rate: int
 
     def add_picture(self, picture: GpuImage) -> None: ...
@@ -27,6 +29,8 @@ class Video(Protocol):
 
 
 class Gif:
+    """An encoder of animated GIFs."""
+
     rate = 30
     """GIF counts in hundredths of a second, and viewers slow down anything under two."""
 
@@ -53,6 +57,8 @@ class Gif:
 
 
 class Mp4:
+    """An encoder of MP4 files, on PyAV."""
+
     def __init__(self, path: Path, size: Size, rate: int) -> None:
         try:
             import av

@@ -14,7 +14,9 @@ from app.ui.frame_options import FrameOptions
 
 
 class OffscreenRenderer:
-    """With no `size`, a picture has the scene's natural size, and its caption beneath.
+    """Draws a session's frames with no window.
+
+    With no `size`, a picture has the scene's natural size, and its caption beneath.
 
     With `clean`, every scene is drawn as if that parameter were set, though it is not.
     """

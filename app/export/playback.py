@@ -18,6 +18,8 @@ _SHOWN_TAIL = 32
 
 
 class Playback:
+    """Plays a recording into a session."""
+
     def __init__(
         self, session: Session, recording: Recording | None, film: AvWriter | None, following: CsvStreams
     ) -> None:

@@ -43,6 +43,8 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Outputs:
+    """The files that `render` is asked to write."""
+
     save: Path | None = None
     png: Path | None = None
     video: Path | None = None

@@ -15,7 +15,10 @@ _MESA_EGL = Path("/usr/share/glvnd/egl_vendor.d/50_mesa.json")
 
 @dataclass(frozen=True)
 class Backend:
-    """Without a window, EGL numbers the devices. A window's driver is chosen by variables that the drivers read."""
+    """One way to open an OpenGL context.
+
+    Without a window, EGL numbers the devices. A window's driver is chosen by variables that the drivers read.
+    """
 
     windowed: bool
     device: int = 0

@@ -15,7 +15,10 @@ from compute.gpu import Gpu
 
 
 class Context:
-    """Raises `GpuError` if the route has no OpenGL 4.3. The route's variables stay set while it is open."""
+    """An OpenGL context.
+
+    Raises `GpuError` if the route has no OpenGL 4.3. The route's variables stay set while it is open.
+    """
 
     def __init__(self, route: Backend) -> None:
         self.route = route

@@ -52,7 +52,10 @@ def close() -> None:
 
 
 class Loader:
-    """For moderngl, whose own search for the library starts processes and can find the wrong one."""
+    """The loader of OpenGL functions for a GLFW window.
+
+    For moderngl, whose own search for the library starts processes and can find the wrong one.
+    """
 
     def load_opengl_function(self, name: str) -> int:
         return int(glfw.get_proc_address(name) or 0)

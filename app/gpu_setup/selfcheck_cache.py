@@ -20,6 +20,8 @@ log = logging.getLogger(__name__)
 
 
 class SelfCheckResult(BaseModel):
+    """One renderer's self-check and tuning, as they are cached."""
+
     renderer: str
     driver: str
     fault: str | None = None

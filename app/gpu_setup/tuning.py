@@ -10,6 +10,8 @@ _WORTH_SECONDS = 120
 
 
 class Tuning:
+    """The tuning of one GPU's dispatches."""
+
     def __init__(self, context: Context, verdict: SelfCheckResult) -> None:
         self._context = context
         self._verdict = verdict

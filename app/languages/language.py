@@ -22,6 +22,8 @@ OWN_NAME = phrase("English")
 
 @dataclass(frozen=True)
 class Language:
+    """A language and its catalogue."""
+
     code: str
     catalogue: Mapping[str, str] = field(default_factory=dict, hash=False)
     file: Path | None = None

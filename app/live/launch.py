@@ -39,7 +39,10 @@ def _with_options(settings: Settings, options: Options) -> Settings:
 
 
 class Launch(ExitStack):
-    """The window comes first, and then whatever a session brings with it."""
+    """Opens a window's resources, and closes them on exit.
+
+    The window comes first, and then whatever a session brings with it.
+    """
 
     def __init__(
         self, options: Options, settings: Settings, kiosk: bool = False, waiting: Callable[[], None] = lambda: None

@@ -20,6 +20,8 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class LoadedShow:
+    """A show as a run has loaded it."""
+
     show: Show
     first: int
     """The place to start at."""

@@ -21,6 +21,8 @@ _Rows = tuple[tuple[str, str], ...]
 
 
 class Notices:
+    """The help, the command line and the latest notice of a window."""
+
     def __init__(self) -> None:
         self.help = False
         self._notice = ""

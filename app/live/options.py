@@ -9,6 +9,8 @@ from app.osc.endpoint import Endpoint
 
 @dataclass(frozen=True)
 class Options:
+    """The options of `pegpond run`."""
+
     seed: int = 0
     preset: str | None = None
     values: Sequence[str] = ()

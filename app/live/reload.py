@@ -15,7 +15,10 @@ log = logging.getLogger(__name__)
 
 
 class Reloader:
-    """The disk is read on a thread, because a network folder can stall for longer than a frame."""
+    """Watches a show's files, and loads them again when they change.
+
+    The disk is read on a thread, because a network folder can stall for longer than a frame.
+    """
 
     def __init__(self, options: Options, loaded_show: LoadedShow) -> None:
         self.loaded_show = loaded_show

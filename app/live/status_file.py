@@ -41,7 +41,10 @@ def check_writable(path: Path) -> None:
 
 
 class StatusFile:
-    """Written on a thread, so that a slow disk costs no frame. A disk that fails is reported once and tried again."""
+    """The writer of the status file.
+
+    Written on a thread, so that a slow disk costs no frame. A disk that fails is reported once and tried again.
+    """
 
     def __init__(self, path: Path) -> None:
         self._path = path

@@ -14,6 +14,8 @@ from app.ui.ui_state import Exhibit
 
 
 class Thumbnails:
+    """The pictures of the picker's exhibits."""
+
     def __init__(self) -> None:
         self.exhibits: tuple[Exhibit, ...] = ()
         self._presets: Sequence[Preset] = ()

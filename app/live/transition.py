@@ -11,7 +11,10 @@ _QUIETEST = 0.4
 
 
 class Transition:
-    """The main loop holds further switches back until a cross-fade ends, so there are at most two a second."""
+    """The state of a cross-fade, or of a fade to black.
+
+    The main loop holds further switches back until a cross-fade ends, so there are at most two a second.
+    """
 
     def __init__(self, session: Session, crossfade: CrossFade) -> None:
         self.brightness = 1.0

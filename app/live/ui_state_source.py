@@ -11,6 +11,8 @@ _HINT_SECONDS = 12.0
 
 
 class UiStateSource:
+    """Builds the `UiState` of each frame."""
+
     def __init__(self, services: Services, touches: TouchInput) -> None:
         self.connected: set[str] = set()
         """The controls that there is a device for."""

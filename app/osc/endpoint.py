@@ -19,6 +19,8 @@ _WRITTEN = re.compile(
 
 
 class Endpoint(NamedTuple):
+    """A host and a UDP port."""
+
     host: str
     port: int
 

@@ -11,7 +11,10 @@ _MOST_WAITING = 256
 
 @dataclass
 class RemoteState:
-    """What holds until it is said otherwise, and so outlasts a restart of the process that draws."""
+    """The sleep, volume and language that OSC has asked for.
+
+    What holds until it is said otherwise, and so outlasts a restart of the process that draws.
+    """
 
     asleep: bool = False
     volume: float = 1.0
@@ -34,7 +37,10 @@ def _what_follows(arrived: Input) -> object:
 
 
 class Inbox:
-    """Of a knob's positions with no press between them only the last is kept. When it is full, the oldest goes."""
+    """The queue of inputs from the network.
+
+    Of a knob's positions with no press between them only the last is kept. When it is full, the oldest goes.
+    """
 
     def __init__(self) -> None:
         self.overflowed = 0

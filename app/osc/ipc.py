@@ -13,12 +13,17 @@ _START_SECONDS = 30
 
 
 class Link(Protocol):
+    """The protocol of a connection to the OSC listener."""
+
     def batches(self) -> Sequence[Batch]:
         """Those that have come since the last call. It never blocks."""
 
 
 class WorkerLink:
-    """To a listener in a process of its own. An address that cannot be had at the start is the user's mistake."""
+    """A window's connection to the OSC listener.
+
+    That is a process of its own. An address that cannot be had at the start is the user's mistake.
+    """
 
     def __init__(self, endpoint: Endpoint) -> None:
         self._worker = Worker("app.osc.worker", endpoint)

@@ -30,7 +30,7 @@ Batch = dict[str, Any]
 
 
 class Listener:
-    """While the address cannot be had, as before the network is up, it says why and keeps trying."""
+    """The OSC server. While the address cannot be had, as before the network is up, it says why and keeps trying."""
 
     def __init__(self, endpoint: Endpoint) -> None:
         self._status: dict[str, Any] = {"state": "starting"}

@@ -32,6 +32,8 @@ Value = int | float | str
 
 
 class OscMessage(NamedTuple):
+    """An OSC message."""
+
     address: str
     values: Sequence[Value] = ()
 

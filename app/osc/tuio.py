@@ -54,6 +54,8 @@ def _frame_of(messages: Sequence[OscMessage]) -> _Frame:
 
 
 class Tuio:
+    """A decoder of TUIO messages."""
+
     def __init__(self) -> None:
         self._trackers: dict[tuple[str, str], _Tracker] = {}
         self._numbers = count(1)

@@ -30,7 +30,10 @@ class Placed(NamedTuple):
 
 
 class CrossFade:
-    """Mixes two scenes' pictures over the whole display, since they may differ in size and in place."""
+    """The cross-fade between two scenes.
+
+    Mixes two scenes' pictures over the whole display, since they may differ in size and in place.
+    """
 
     def __init__(self, gpu: Gpu) -> None:
         self.share = 1.0

@@ -37,7 +37,10 @@ class _Memory:
 
 
 class FlashLimiter:
-    """Limits a series of pictures. It only samples a calm one, and keeps each from just before one could offend."""
+    """The flash limiter.
+
+    Limits a series of pictures. It only samples a calm one, and keeps each from just before one could offend.
+    """
 
     def __init__(self, gpu: Gpu) -> None:
         self._gpu = gpu

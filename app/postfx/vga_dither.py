@@ -54,6 +54,8 @@ def _levels(look: str) -> NDArray[np.uint32]:
 
 
 class VgaLook:
+    """Dithers a picture through a VGA palette."""
+
     def __init__(self, gpu: Gpu, look: str, size: Size) -> None:
         self.key = (look, size)
         self._screen = IndexedScreen(gpu, size, _palette(look))

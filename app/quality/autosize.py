@@ -26,7 +26,10 @@ _MOST_TRIES = 10
 
 @dataclass(frozen=True)
 class FrameCost:
-    """A frame takes `base` seconds at the least size, and `slope` more for each unit of work beyond that."""
+    """The measured cost of a preset's frames.
+
+    A frame takes `base` seconds at the least size, and `slope` more for each unit of work beyond that.
+    """
 
     rate: int
     base: float

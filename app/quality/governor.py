@@ -25,7 +25,10 @@ def nearly_late(software: bool) -> float:
 
 
 class Governor:
-    """It judges a second at a time, so one stall, however long, sheds nothing."""
+    """Decides when a size should shrink or grow.
+
+    It judges a second at a time, so one stall, however long, sheds nothing.
+    """
 
     def __init__(self, fit: AutoSize, software: bool = False) -> None:
         self.fit = fit

@@ -19,7 +19,9 @@ _ASLEEP_SECONDS = 0.09
 
 
 class Pacer:
-    """Frames come at the scene's rate, or the display's if that is lower. After a stall, time is dropped.
+    """The frame clock of a window.
+
+    Frames come at the scene's rate, or the display's if that is lower. After a stall, time is dropped.
 
     Each frame calls `steps`, then `note_work`, then `wait`.
     """

@@ -30,6 +30,8 @@ def by_verb(usages: Iterable[str]) -> dict[str, str]:
 
 @dataclass(frozen=True)
 class SceneContext:
+    """What a session gives every scene."""
+
     gpu: Gpu
     seed: int
     mixer: Mixer
@@ -68,7 +70,10 @@ class Gauge:
 
 
 class Scene(ABC, Generic[P]):
-    """Its state follows from its parameters, its seed and the events at each step. Its view changes none of it."""
+    """The base class of a simulation that can be played.
+
+    Its state follows from its parameters, its seed and the events at each step. Its view changes none of it.
+    """
 
     params_type: type[P]
     rate: int = 60

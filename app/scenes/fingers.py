@@ -18,7 +18,7 @@ _Offset = Annotated[float, Field(ge=-1e6, le=1e6)]
 
 @dataclass
 class Finger:
-    """It is part of the scene's state, and is saved with it."""
+    """A finger that is down on a scene. It is part of the scene's state, and is saved with it."""
 
     at: tuple[_Share, _Share]
     origin: tuple[_Share, _Share]

@@ -16,7 +16,10 @@ VisitorLimits = Mapping[str, tuple[float, float] | bool]
 
 
 class KnobMap:
-    """`mode` walks through `cycle`, for `knob1` and `encoder` to adjust. `second` is on `knob2`."""
+    """The parameters that knobs and sliders stand for.
+
+    `mode` walks through `cycle`, for `knob1` and `encoder` to adjust. `second` is on `knob2`.
+    """
 
     def __init__(self, params: Params, visitors: VisitorLimits | None, cycle: Sequence[str], second: str) -> None:
         self._declared = params.dials()

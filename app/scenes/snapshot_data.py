@@ -23,6 +23,8 @@ def as_json(state: object) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class SnapshotData:
+    """A scene's arrays and state, as a snapshot holds them."""
+
     arrays: dict[str, NDArray[Any]] = field(default_factory=dict)
     state: dict[str, Any] | None = None
     """JSON. A file that a user made from arrays alone has none."""

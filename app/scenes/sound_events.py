@@ -7,6 +7,8 @@ SoundEventKind = Literal["strike", "landing"]
 
 
 class SoundEvent(NamedTuple):
+    """A strike or a landing that may become a note."""
+
     kind: SoundEventKind
     across: float
     """Where it happened, from 0 at the left to 1."""
@@ -17,6 +19,8 @@ class SoundEvent(NamedTuple):
 
 
 class SoundEvents:
+    """The queue of a scene's sound events."""
+
     def __init__(self) -> None:
         self.listener: Callable[[SoundEvent], None] | None = None
         """While there is none, a scene need not look for cues."""

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 
 @dataclass(frozen=True)
 class Tool:
+    """A button that a scene puts on the screen."""
+
     command: str
     face: str | int
     """A phrase, or a number."""
@@ -16,6 +18,8 @@ class Tool:
 
 @dataclass(frozen=True)
 class ToolGroup:
+    """A labelled group of a scene's buttons."""
+
     tools: tuple[Tool, ...]
     label: str = ""
     for_staff: bool = False

@@ -13,6 +13,8 @@ _FOLDERS_UP = 2
 
 @dataclass(frozen=True)
 class AssetResolver:
+    """Finds the files that a recording or a snapshot names."""
+
     file: Path
     written_in: str | None = None
     """The folder that it was in then, if it says."""

@@ -27,6 +27,8 @@ _UNBOUND = {
 
 
 class ControlMapper:
+    """Applies a preset's `[instrument]` to its scene."""
+
     def __init__(self, notes: NotePlayer) -> None:
         self.tempo: float | None = None
         """Of the clock that has been heard, which outlasts a preset. 0 while it is stopped."""

@@ -19,6 +19,8 @@ Send = Callable[[int, int, int, float], bool]
 
 
 class NotePlayer:
+    """Plays a scene's sound events as notes."""
+
     def __init__(self, cues: SoundEvents, mixer: Mixer) -> None:
         self.send: Send = lambda channel, note, velocity, seconds: False
         self._cues = cues

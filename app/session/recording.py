@@ -33,6 +33,8 @@ log = logging.getLogger(__name__)
 
 
 class RecordingHeader(Model):
+    """The first line of a recording."""
+
     version: int = Field(VERSION, ge=1, le=VERSION)
     preset: str
     seed: int = Field(0, ge=0, le=2**63)
@@ -103,6 +105,8 @@ class RecordedEvent(NamedTuple):
 
 @dataclass(frozen=True)
 class Recording:
+    """A recording that has been read."""
+
     path: Path
     header: RecordingHeader | None
     events: list[RecordedEvent]
@@ -212,7 +216,10 @@ def _begin(path: Path) -> TextIO:
 
 
 class Recorder:
-    """Each line is flushed, so a crash loses nothing before it. An older file is never written over."""
+    """The writer of a recording.
+
+    Each line is flushed, so a crash loses nothing before it. An older file is never written over.
+    """
 
     def __init__(self, path: Path, preset: Preset, seed: int) -> None:
         with os_errors_as_user_errors(path):

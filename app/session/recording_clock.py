@@ -26,6 +26,8 @@ _LONGEST_SILENCE = 5.0
 
 
 class Timestamp(NamedTuple):
+    """The time at which a step was shown, or an event arrived."""
+
     step: int
     line: int
     seconds: Fraction
@@ -42,6 +44,8 @@ def seconds_of(control: str, value: object) -> Fraction:
 
 
 class FrameTimer:
+    """Notes when steps are shown, while recording."""
+
     def __init__(self) -> None:
         self._began: float | None = None
         self._step = 0
@@ -80,7 +84,10 @@ class FrameTimer:
 
 
 class Timeline:
-    """Seconds into a film that begins with the first change after `step`. Ask in the order of playing."""
+    """The mapping from a recording's steps to a film's seconds.
+
+    Seconds into a film that begins with the first change after `step`. Ask in the order of playing.
+    """
 
     def __init__(self, marks: Sequence[Timestamp], step: int, rate: int) -> None:
         self._marks = deque(marks)

@@ -65,7 +65,7 @@ def save_snapshot(session: Session, path: Path) -> None:
 
 
 class Snapshot:
-    """A file with nothing but the scene's main array has no `resume`."""
+    """A snapshot file that has been read. A file with nothing but the scene's main array has no `resume`."""
 
     def __init__(self, path: Path, most_bytes: int) -> None:
         self.path = path

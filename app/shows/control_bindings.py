@@ -50,6 +50,8 @@ _Note = Annotated[int, BeforeValidator(_note)]
 
 
 class ControlBinding(Model):
+    """One of an instrument's `bindings`."""
+
     control: str
     turn: str | None = None
     toggle: str | None = None
@@ -128,6 +130,8 @@ class ControlBinding(Model):
 
 
 class Notes(Model):
+    """An instrument's `notes`."""
+
     of: Annotated[tuple[SoundEventKind, ...], BeforeValidator(_listed)] = ("strike", "landing")
     scale: str = "pentatonic"
     root: _Note = 60
@@ -145,6 +149,8 @@ class Notes(Model):
 
 
 class Instrument(Model):
+    """A preset's `[instrument]`."""
+
     bindings: tuple[ControlBinding, ...] = Field(default=(), max_length=128)
     tempo: float | None = Field(default=None, ge=20, le=300)
     notes: Notes | None = None

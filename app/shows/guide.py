@@ -40,6 +40,8 @@ class Pin(Model):
 
 
 class Guide(Model):
+    """A preset's `[guide]`."""
+
     text: Annotated[Text, at_most(400)]
     labels: tuple[Pin, ...] = Field((), max_length=8)
 
@@ -51,13 +53,12 @@ class Guide(Model):
         landmarks = scene.landmarks(params)
         for number, pin in enumerate(self.labels, 1):
             if isinstance(pin.at, str) and pin.at not in landmarks:
-                raise UserError(
-                    f"{where}.labels[{number}].at: {unknown_name_message('landmark', pin.at, landmarks)} Or give [x, y]."
-                )
+                fault = unknown_name_message("landmark", pin.at, landmarks)
+                raise UserError(f"{where}.labels[{number}].at: {fault} Or give [x, y].")
 
 
 class Challenge(Model):
-    """docs/challenges.md explains each key."""
+    """A preset's `[challenge]`. docs/challenges.md explains each key."""
 
     text: Annotated[Text, at_most(200)]
     gauge: str

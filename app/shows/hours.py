@@ -22,6 +22,8 @@ Spans = tuple[tuple[int, int], ...]
 
 @dataclass(frozen=True)
 class Hours:
+    """A show's `[hours]`."""
+
     week: tuple[Spans, ...] = (((0, _DAY),),) * 7
     dates: Mapping[date, Spans] = field(default_factory=dict)
 

@@ -109,6 +109,8 @@ class StoredPreset(Overrides):
 
 @dataclass(frozen=True)
 class Preset:
+    """A preset that has been loaded."""
+
     name: str
     scene: str
     params: Params

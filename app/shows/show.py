@@ -82,6 +82,8 @@ class _ShowFile(Model):
 
 @dataclass(frozen=True)
 class ShowEntry:
+    """One preset of a show, with its timing and hints."""
+
     preset: Preset
     dwell: float
     hints: Words
@@ -90,7 +92,7 @@ class ShowEntry:
 
 @dataclass(frozen=True)
 class Show:
-    """docs/shows.md explains each key."""
+    """A show that has been loaded. docs/shows.md explains each key."""
 
     entries: tuple[ShowEntry, ...]
     idle: float

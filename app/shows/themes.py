@@ -39,6 +39,8 @@ _Ramp = Annotated[list[_Colour], Field(min_length=2, max_length=16)]
 
 
 class ThemeTable(Model):
+    """A show's `[theme]`."""
+
     base: Literal["dark", "light"] = "dark"
     background: _Colour | None = None
     panel: _Colour | None = None

@@ -44,6 +44,8 @@ def _spectrum(samples: Samples) -> Samples:
 
 
 class SoundAnalyser:
+    """Finds levels and claps in a stream of samples."""
+
     def __init__(self, rate: int) -> None:
         self._hop = rate // _HOPS_A_SECOND
         self._window = np.zeros(_HOPS_A_WINDOW * self._hop, np.float32)

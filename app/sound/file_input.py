@@ -41,6 +41,8 @@ def _decode(path: Path) -> NDArray[np.int16]:
 
 
 class Soundtrack:
+    """A sound file that is analysed and played."""
+
     def __init__(self, path: Path) -> None:
         self._frames = _decode(path)
         self._hearing = SoundAnalyser(RATE)

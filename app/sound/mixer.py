@@ -17,6 +17,8 @@ Music = Callable[[int], Samples]
 
 @dataclass(frozen=True, eq=False)
 class Sound:
+    """A sound effect."""
+
     samples: Samples
     """Mono, from -1 to 1."""
     exclusive: bool = False
@@ -31,6 +33,8 @@ class _Voice:
 
 
 class Mixer:
+    """The mixer of effects and music."""
+
     def __init__(self) -> None:
         self.volume = 1.0
         self.music: Music | None = None

@@ -31,6 +31,8 @@ def _hush_sound_libraries() -> None:
 
 
 class OutputDevice(NamedTuple):
+    """An open audio output."""
+
     name: str
     rate: int
     stream: "pyaudio.Stream"
@@ -54,7 +56,10 @@ def default_output(fill: Callable[..., tuple[bytes, int]] | None = None) -> Iter
 
 
 class Resampler:
-    """The mix at a device's own rate. HDMI, JACK and many USB devices take nothing but 48 kHz."""
+    """A resampler of the mix.
+
+    HDMI, JACK and many USB devices take nothing but 48 kHz.
+    """
 
     def __init__(self, mixer: Mixer, rate: int) -> None:
         self._mixer = mixer
@@ -75,7 +80,7 @@ class Resampler:
 
 
 class Speaker:
-    """PortAudio can block for seconds, so only this class's thread calls it."""
+    """The audio output. PortAudio can block for seconds, so only this class's thread calls it."""
 
     def __init__(self, mixer: Mixer) -> None:
         self.playing: bool | None = None

@@ -25,6 +25,8 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Caption:
+    """The words of the caption bar."""
+
     title: str
     text: str
     aside: str = ""

@@ -11,6 +11,8 @@ Point = tuple[float, float]
 
 
 class IconPen:
+    """Draws one icon."""
+
     def __init__(self, side: int, grow: float = 0) -> None:
         """With `grow`, every shape is so many units fatter, for an outline."""
         self._image = Image.new("L", (side * _FINE,) * 2)

@@ -34,7 +34,7 @@ _MOST_CHANGED = 2
 
 
 class Interface:
-    """For one scene. It remembers which parameters have changed lately."""
+    """The interface over one scene. It remembers which parameters have changed lately."""
 
     def __init__(self, scene: Scene[Any]) -> None:
         self.scene = scene

@@ -16,6 +16,8 @@ _MOST_STARS = 3
 
 @dataclass(frozen=True)
 class RowStyle:
+    """The size, width and theme of a panel's rows."""
+
     size: int
     """Of the words."""
     width: int
@@ -57,6 +59,8 @@ class RowStyle:
 
 
 class Row(ABC):
+    """The protocol of a row in a side panel."""
+
     @abstractmethod
     def height(self, style: RowStyle) -> int: ...
 
@@ -66,6 +70,8 @@ class Row(ABC):
 
 @dataclass(frozen=True)
 class TextRow(Row):
+    """A row of wrapped words."""
+
     text: str
     heading: bool = False
 
@@ -83,6 +89,8 @@ class TextRow(Row):
 
 @dataclass(frozen=True)
 class FigureRow(Row):
+    """A row with a label and a figure."""
+
     label: str
     figure: str
 
@@ -105,6 +113,8 @@ class FigureRow(Row):
 
 @dataclass(frozen=True)
 class SliderRow(FigureRow):
+    """A row with a slider."""
+
     position: float = 0
     chosen: bool = False
     knob: str = ""
@@ -138,6 +148,8 @@ class SliderRow(FigureRow):
 
 @dataclass(frozen=True)
 class ButtonRow(Row):
+    """A row with one button."""
+
     text: str
     pressed: bool = False
 
@@ -164,7 +176,7 @@ class ButtonRow(Row):
 
 @dataclass(frozen=True)
 class ButtonBar(Row):
-    """Side by side. Each has its words, an icon or none, and whether it is lit."""
+    """A row of buttons. Side by side. Each has its words, an icon or none, and whether it is lit."""
 
     faces: tuple[tuple[str, str, bool], ...]
 

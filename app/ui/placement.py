@@ -32,6 +32,8 @@ def around(size: Size, point: tuple[int, int], gap: int) -> Iterator[Rect]:
 
 
 class FreeSpace:
+    """The parts of the display that no card has taken."""
+
     def __init__(self, room: Size, art: Rect | None) -> None:
         """`art` is a pixel scene's screen, which cards keep off where they can."""
         self.room = room

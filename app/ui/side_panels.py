@@ -26,6 +26,8 @@ _LEAST_SIZE = 7
 
 @dataclass(frozen=True)
 class PanelItem:
+    """A row of a side panel, and what a touch on it sends."""
+
     row: Row
     control: str = ""
     """What a touch on it works."""

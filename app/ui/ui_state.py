@@ -15,6 +15,8 @@ Picker = Literal["", "exhibits", "languages"]
 
 @dataclass(frozen=True)
 class Exhibit:
+    """One tile of the picker."""
+
     title: Text
     picture: Path | None = None
     topic: Text = ""
@@ -22,6 +24,8 @@ class Exhibit:
 
 @dataclass(frozen=True)
 class UiState:
+    """What the interface needs to know of the visitor."""
+
     touching: bool = False
     """Whether the on-screen controls are showing."""
     hinting: bool = False
@@ -43,7 +47,7 @@ class UiState:
 
 @dataclass(frozen=True)
 class ChallengeProgress:
-    """In a challenge."""
+    """How far a challenge has come. In a challenge."""
 
     challenge: Challenge
     at: Place | None

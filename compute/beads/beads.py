@@ -29,7 +29,10 @@ def bytes_for(count: int, world: tuple[int, int]) -> int:
 
 
 class Beads:
-    """Rows of x, y, vx, vy in a `world` of so many diameters, with y downwards. With `elastic` they are a gas."""
+    """The beads of one machine, on the GPU.
+
+    Rows of x, y, vx, vy in a `world` of so many diameters, with y downwards. With `elastic` they are a gas.
+    """
 
     def __init__(self, gpu: Gpu, count: int, world: tuple[int, int], walls: Pieces, elastic: bool = False) -> None:
         gpu.check_fits(bytes_for(count, world), f"A machine of {count:,} beads")

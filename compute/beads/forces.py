@@ -15,6 +15,8 @@ _MOST_DAMPING = 41
 
 
 class Stirrer(NamedTuple):
+    """A finger among the beads."""
+
     x: int
     y: int
     vx: int = 0
@@ -22,7 +24,7 @@ class Stirrer(NamedTuple):
 
 
 class Shaker(NamedTuple):
-    """Beads in this square are kicked at random."""
+    """A region that shakes its beads. Beads in this square are kicked at random."""
 
     x: int = 0
     y: int = 0
@@ -32,6 +34,8 @@ class Shaker(NamedTuple):
 
 @dataclass(frozen=True)
 class Forces:
+    """Everything that acts on the beads in one step."""
+
     gravity: tuple[int, int] = (0, 0)
     """Velocity gained in a substep, as are `weight`, `finger_push` and the shaker's strength."""
     weight: int = 0

@@ -19,7 +19,7 @@ _RUN = 8
 
 @dataclass(frozen=True)
 class StatsQuery:
-    """In fix15."""
+    """What to count of the beads. In fix15."""
 
     gate_line: int = 0
     bins_line: int = NOWHERE
@@ -33,6 +33,8 @@ class StatsQuery:
 
 @dataclass(frozen=True)
 class BeadStats:
+    """The counts that answer a `StatsQuery`."""
+
     above_gate: int
     moving: int
     """Faster than a 512th of a diameter a step."""
@@ -48,7 +50,10 @@ class BeadStats:
 
 
 class StatsCounter:
-    """Asking does not wait for the GPU. Taking the answer a step or two later does not either."""
+    """Counts the beads on the GPU.
+
+    Asking does not wait for the GPU. Taking the answer a step or two later does not either.
+    """
 
     def __init__(self, gpu: Gpu) -> None:
         self._gpu = gpu

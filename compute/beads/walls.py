@@ -48,7 +48,10 @@ def outline(corners: Iterable[Point]) -> list[Line]:
 
 
 class Walls:
-    """A bead meets the moving walls first and then the fixed ones, each in their order."""
+    """The walls and pegs that beads meet.
+
+    A bead meets the moving walls first and then the fixed ones, each in their order.
+    """
 
     def __init__(self, gpu: Gpu, world: tuple[int, int], fixed: Pieces) -> None:
         self._gpu = gpu

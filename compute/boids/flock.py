@@ -32,7 +32,10 @@ _HEADROOM = 1.5
 
 
 class Flock:
-    """Drawing shaders read `image`, which `resize` and `write` replace; `rows.glsl` says how."""
+    """A flock of boids on the GPU.
+
+    Drawing shaders read `image`, which `resize` and `write` replace; `rows.glsl` says how.
+    """
 
     def __init__(self, gpu: Gpu, rules: Rules, count: int, seed: int = 0) -> None:
         self.rules = rules

@@ -32,6 +32,8 @@ def layout(rules: Rules) -> tuple[int, tuple[int, int]]:
 
 
 class SpatialGrid:
+    """The grid that finds neighbours."""
+
     def __init__(self, gpu: Gpu, side: int, cells: tuple[int, int]) -> None:
         self.side = side
         self.cells = cells

@@ -15,7 +15,7 @@ MOST_SPEED = 96 * ONE
 
 @dataclass(frozen=True)
 class Rules:
-    """The defaults are the arcade's."""
+    """The rules of a flock. The defaults are the arcade's."""
 
     width: int = 240
     height: int = 320
@@ -46,7 +46,7 @@ class Rules:
 
 
 class Threat(NamedTuple):
-    """Boids within `range` pixels of this fix15 place turn away from it."""
+    """A predator. Boids within `range` pixels of this fix15 place turn away from it."""
 
     x: int
     y: int
@@ -56,7 +56,7 @@ class Threat(NamedTuple):
 
 @dataclass(frozen=True)
 class Obstacles:
-    """Boids keep off the texels of `image` whose first component is not zero."""
+    """The places that a flock avoids. Boids keep off the texels of `image` whose first component is not zero."""
 
     image: moderngl.Texture
     scale: int = ONE

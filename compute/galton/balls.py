@@ -37,7 +37,7 @@ _SHORTER_THAN_A_FALL = 8
 
 @dataclass(frozen=True)
 class Projection:
-    """From the board to an image's pixels; see `plot.glsl`."""
+    """The mapping from a board to an image. See `plot.glsl`."""
 
     origin: tuple[int, int]
     zoom: tuple[int, int]
@@ -64,6 +64,8 @@ class Plot:
 
 
 class Balls:
+    """The balls of one board, on the GPU."""
+
     def __init__(self, gpu: Gpu, board: Board, seed: int, lag: int = 0, per_bank: int = BALLS_PER_BANK) -> None:
         self.board = board
         self.banks = Banks(gpu, per_bank)

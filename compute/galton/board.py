@@ -18,6 +18,8 @@ CENTRE_X = 320
 
 @dataclass(frozen=True)
 class Board:
+    """A Galton board's geometry and physics."""
+
     rule: Rule
     rows: int
     gravity: float

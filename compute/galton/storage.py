@@ -23,6 +23,8 @@ BALLS_PER_BANK = WIDTH * 16_384  # every OpenGL 4.3 driver allows this height
 
 @dataclass(frozen=True)
 class Bank:
+    """One pair of images that holds balls."""
+
     start: int
     count: int
     motions: moderngl.Texture
@@ -40,6 +42,8 @@ class Bank:
 
 
 class Banks:
+    """The storage of a board's balls."""
+
     def __init__(self, gpu: Gpu, per_bank: int = BALLS_PER_BANK) -> None:
         self._gpu = gpu
         self._per_bank = per_bank

@@ -18,6 +18,8 @@ def rows_of(kept: Heights, steps: range) -> Heights:
 
 
 class ProbeBuffer:
+    """The ring buffer of the probes' heights."""
+
     def __init__(self, gpu: Gpu) -> None:
         self._gpu = gpu
         self.image = gpu.image((MOST_PROBES, KEPT_STEPS), 1, "i4")

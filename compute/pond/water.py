@@ -31,7 +31,7 @@ _HERE = Path(__file__).parent
 
 
 class Water:
-    """It is all dry until `pour` or `set_medium`."""
+    """A grid of wave heights on the GPU. It is all dry until `pour` or `set_medium`."""
 
     def __init__(self, gpu: Gpu, size: tuple[int, int], rule: Rule = "stable") -> None:
         longest = min(gpu.max_side, LONGEST_SIDE)

@@ -17,7 +17,10 @@ from compute.selfcheck.noise import pattern
 
 @dataclass(frozen=True)
 class BeadCase:
-    """A crowd flung about a box with a peg and a wedge: left alone, stirred, left alone again, and counted."""
+    """The self-check's case for the beads.
+
+    A crowd flung about a box with a peg and a wedge: left alone, stirred, left alone again, and counted.
+    """
 
     count: int
     elastic: bool

@@ -30,12 +30,17 @@ _LITTLE_WORK = {"most_ball_steps": 1 << 14, "most_cell_updates": 1 << 14, "most_
 
 
 class Case(Protocol):
+    """The protocol of a self-check's case."""
+
     def run(self, gpu: Gpu) -> list[ArrayLike]: ...
 
 
 @dataclass(frozen=True)
 class BallCase:
-    """Release the balls, and let them fall in three stretches: unseen, then plotted as centres, then as a density."""
+    """The self-check's case for the balls.
+
+    Release the balls, and let them fall in three stretches: unseen, then plotted as centres, then as a density.
+    """
 
     board: Board
     count: int
@@ -76,7 +81,10 @@ class BallCase:
 
 @dataclass(frozen=True)
 class WaveCase:
-    """Rough water over rough ground: strike it, update it at every depth, average it and probe it."""
+    """The self-check's case for the waves.
+
+    Rough water over rough ground: strike it, update it at every depth, average it and probe it.
+    """
 
     rule: Literal["stable", "rp2040"]
     size: tuple[int, int]
@@ -132,7 +140,7 @@ class WaveCase:
 
 @dataclass(frozen=True)
 class BoidCase:
-    """Scatter a flock, and let it fly past a threat."""
+    """The self-check's case for the boids. Scatter a flock, and let it fly past a threat."""
 
     rules: Rules
     count: int

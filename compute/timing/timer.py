@@ -14,6 +14,8 @@ _SHORTEST_SAMPLE = 0.002
 
 @dataclass(frozen=True)
 class GpuTimer:
+    """Times work on the GPU."""
+
     gpu: Gpu
     budget: float = 0
     """Seconds that `typical` spends on each figure."""

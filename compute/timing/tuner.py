@@ -39,6 +39,8 @@ _JOBS = {
 
 @dataclass
 class TuningTrial:
+    """The timing of one candidate configuration."""
+
     kernels: str
     division: str
     size: int

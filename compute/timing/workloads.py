@@ -26,6 +26,8 @@ from compute.pond.water import Water
 
 
 class Workload(ABC):
+    """The protocol of a kernel's benchmark."""
+
     @abstractmethod
     def advance(self, steps: int) -> None: ...
 
@@ -163,6 +165,8 @@ class Heap(Workload):
 
 @dataclass(frozen=True)
 class WorkloadKind:
+    """One kernel's benchmark, with its sizes."""
+
     name: str
     build: Callable[[Gpu, int], Workload]
     sizes: tuple[int, ...]

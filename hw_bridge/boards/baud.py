@@ -26,7 +26,7 @@ def is_text(data: bytes) -> bool:
 
 
 class RateSearch:
-    """Moves on through `rates` for as long as what arrives is not text."""
+    """The search for a board's baud rate. Moves on through `rates` for as long as what arrives is not text."""
 
     def __init__(self, rates: Sequence[int]) -> None:
         self.rates = rates

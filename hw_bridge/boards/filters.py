@@ -21,7 +21,9 @@ _FULL_TILT_G = 0.7
 
 
 class HysteresisFilter:
-    """Follows a moving signal one way at a time. To start or to turn back, the signal must move by over `band`.
+    """A filter that ignores small reversals.
+
+    Follows a moving signal one way at a time. To start or to turn back, the signal must move by over `band`.
 
     Noise within the band therefore never shows, and a real movement shows in the sample that makes it.
     """
@@ -64,6 +66,8 @@ class HysteresisFilter:
 
 
 class PotFilter:
+    """Turns a pot's noisy samples into positions."""
+
     def __init__(self) -> None:
         self._steady = HysteresisFilter(_POT_BAND)
         self._position: float | None = None
@@ -89,7 +93,10 @@ class PotFilter:
 
 
 class NoiseEstimate:
-    """How far a signal strays by itself. No hand turns back at every sample, so that is what is measured."""
+    """An estimate of a signal's noise.
+
+    How far a signal strays by itself. No hand turns back at every sample, so that is what is measured.
+    """
 
     def __init__(self) -> None:
         self._last: deque[float] = deque(maxlen=4)
@@ -127,6 +134,8 @@ class EncoderFilter:
 
 
 class TiltFilter:
+    """Turns accelerations into a tilt."""
+
     def __init__(self) -> None:
         self._steady = HysteresisFilter(0.04, drift=1 / 2000)
         self._smooth: float | None = None
@@ -146,7 +155,9 @@ class TiltFilter:
 
 
 class FlickDetector:
-    """A snap has a peak as it starts, another as it stops, and rings afterwards. Only the first counts.
+    """Finds flicks in accelerations.
+
+    A snap has a peak as it starts, another as it stops, and rings afterwards. Only the first counts.
 
     Its time is counted in samples, since they reach the host in bursts.
     """

@@ -54,7 +54,7 @@ class _Knob:
 
 
 class PlotterFormat:
-    """With no `top`, a board has 10 bits until it shows that it has 12."""
+    """The protocol of plain values. With no `top`, a board has 10 bits until it shows that it has 12."""
 
     def __init__(self, buttons: ButtonStates, top: float | None) -> None:
         self.top = top or _TEN_BITS

@@ -22,6 +22,8 @@ _PANEL = ("knob1", "knob2", "encoder", "mode", "action", "next", "previous", "me
 
 
 class Format:
+    """The base class of a serial protocol."""
+
     rates: tuple[int, ...]
     """The baud rates to try, if none is given."""
     heartbeat = False

@@ -58,7 +58,10 @@ def explain(error: Exception, path: str) -> str:
 
 
 class SerialPort:
-    """One port. Unless it was `named`, it counts for nothing, and is never written to, until it says hello."""
+    """One serial port.
+
+    Unless it was `named`, it counts for nothing, and is never written to, until it says hello.
+    """
 
     def __init__(
         self, path: str, baud: int | None, named: bool, make_format: Callable[[], Format], report: Report
@@ -167,7 +170,10 @@ class SerialPort:
 
 
 class SerialPorts:
-    """The named ports, or else every MicroPython Pico. No other port is ever opened."""
+    """The serial ports that are in use.
+
+    The named ports, or else every MicroPython Pico. No other port is ever opened.
+    """
 
     def __init__(
         self,

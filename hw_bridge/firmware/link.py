@@ -13,6 +13,8 @@ def _poller(stream, event):
 
 
 class Link:
+    """The serial link to the host."""
+
     def __init__(self):
         self._readable = _poller(sys.stdin, select.POLLIN)
         self._writable = _poller(sys.stdout, select.POLLOUT)

@@ -14,6 +14,8 @@ _POT_GRAIN = 6
 
 
 class Every:
+    """A periodic timer."""
+
     def __init__(self, period):
         self._period = period
         self._due = time.ticks_ms()
@@ -26,6 +28,8 @@ class Every:
 
 
 class Panel:
+    """The control panel."""
+
     def __init__(self):
         self._link = Link()
         self._led = machine.Pin(pins.LED, machine.Pin.OUT, value=0)

@@ -15,6 +15,8 @@ _COUNTS_A_G, _COUNTS_A_DEGREE = 4096, 131
 
 
 class Pot:
+    """A potentiometer on an analogue pin."""
+
     def __init__(self, pin):
         self._pin = pin
         self.present = False
@@ -37,7 +39,7 @@ class Pot:
 
 
 class Encoder:
-    """A bounce is a step forward and a step back, so it needs no waiting out."""
+    """A quadrature encoder. A bounce is a step forward and a step back, so it needs no waiting out."""
 
     def __init__(self, pins, steps_a_detent):
         self.count = 0
@@ -60,6 +62,8 @@ class Encoder:
 
 
 class Button:
+    """A debounced button."""
+
     def __init__(self, pin):
         self._pin = Pin(pin, Pin.IN, Pin.PULL_UP)
         time.sleep_us(100)
@@ -77,6 +81,8 @@ class Button:
 
 
 class Mpu6050:
+    """The accelerometer."""
+
     def __init__(self, bus, sda, scl):
         self._wiring = bus, sda, scl
         self._address = None

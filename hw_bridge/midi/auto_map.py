@@ -14,7 +14,10 @@ _PAIR_SECONDS = 0.005
 
 
 class AutoMap:
-    """Only positions, presses and NRPNs are guessed. A CC that sends clicks or half of a pair needs a profile."""
+    """The automatic mapping of a controller with no profile.
+
+    Only positions, presses and NRPNs are guessed. A CC that sends clicks or half of a pair needs a profile.
+    """
 
     def __init__(self) -> None:
         self.bindings: dict[tuple[str, int | None, int], Binding] = {}

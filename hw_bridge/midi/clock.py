@@ -21,7 +21,9 @@ _EARLY_SECONDS = 0.009
 
 
 class MidiClock:
-    """Follows one port at a time: the last to say Start or Continue, or else the first that ticks.
+    """The follower of a MIDI clock.
+
+    Follows one port at a time: the last to say Start or Continue, or else the first that ticks.
 
     One that ticks with no Start is taken to be in mid-song.
     """

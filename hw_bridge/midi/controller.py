@@ -13,7 +13,10 @@ Level = Callable[[str], float | None]
 
 
 class Controller:
-    """Several `profiles` are modes or models that share a port name. The messages show which it is."""
+    """One MIDI controller.
+
+    Several `profiles` are modes or models that share a port name. The messages show which it is.
+    """
 
     def __init__(self, profiles: Sequence[Profile], guesses: AutoMap) -> None:
         self.messages = 0

@@ -20,6 +20,8 @@ _REPEAT_SECONDS = 0.5
 
 
 class Message(NamedTuple):
+    """A MIDI message."""
+
     kind: str
     """cc, note, bend, program, a clock's or other; or, put together from several, nrpn, rpn, or a step of 1 or -1."""
     channel: int

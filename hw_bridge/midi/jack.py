@@ -34,6 +34,8 @@ _SIGNATURES: dict[str, tuple[Any, list[Any]]] = {
 
 
 class JackInput(NamedTuple):
+    """One of JACK's input ports."""
+
     client: Any
     name: bytes
     port: int
@@ -41,7 +43,7 @@ class JackInput(NamedTuple):
 
 
 class Patchbay:
-    """`outputs` is a `MidiOut`, which lists the input ports."""
+    """The connections to JACK's ports. `outputs` is a `MidiOut`, which lists the input ports."""
 
     def __init__(self, outputs: Any) -> None:
         self.server_stopped = threading.Event()
@@ -87,6 +89,8 @@ class Patchbay:
 
 
 class JackListener(PortListener):
+    """Listens to a port through JACK."""
+
     def __init__(self, name: str, patchbay: Patchbay, report: Report) -> None:
         self._patchbay = patchbay
         self._input = patchbay.take()

@@ -15,6 +15,8 @@ from hw_bridge.worker import Report
 
 
 class PortListener(ABC):
+    """The protocol of what listens to a MIDI port."""
+
     def __init__(self, name: str, client: Any, report: Report) -> None:
         self._name = name
         self._client = client
@@ -47,7 +49,9 @@ class PortListener(ABC):
 
 
 class SpareListener(PortListener):
-    """For ALSA and Windows, where RtMidi gives no sign that a connection has gone.
+    """Listens to a port, and keeps a spare connection to it.
+
+    For ALSA and Windows, where RtMidi gives no sign that a connection has gone.
 
     While the port is quiet a spare connection is made now and then. If the old one has still heard nothing by the next
     scan, the spare takes its place with whatever it has heard. No message is lost, and none comes twice.

@@ -23,6 +23,8 @@ def may_be_mpe(channel: int) -> bool:
 
 
 class MessageFilter:
+    """Filters out Bank Select and MPE messages."""
+
     def __init__(self) -> None:
         self.expressive: set[int] = set()
         """The channels on which a note has come with expression."""

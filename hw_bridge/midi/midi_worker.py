@@ -34,6 +34,8 @@ _NO_SYSTEM = {
 
 
 class Ports:
+    """The MIDI ports, in the worker."""
+
     def __init__(self, api: int, scan_seconds: float) -> None:
         self._inputs = rtmidi.MidiIn(api, OWN_CLIENT)
         self._api = self._inputs.get_current_api()

@@ -27,7 +27,7 @@ def is_selector(message: Message) -> bool:
 
 
 class NrpnDecoder:
-    """Those of one port."""
+    """A decoder of one port's NRPNs and RPNs. Those of one port."""
 
     def __init__(self) -> None:
         self._choices: dict[int, _Choice] = {}

@@ -11,7 +11,7 @@ _ECHO_SECONDS = 0.25
 
 
 class MidiOutput:
-    """`words` name it, and `request` reaches the MIDI worker."""
+    """The MIDI output for notes. `words` name it, and `request` reaches the MIDI worker."""
 
     def __init__(self, words: str, request: Callable[..., None]) -> None:
         self.words = words

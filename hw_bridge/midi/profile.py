@@ -66,6 +66,8 @@ class Lamp(_Table):
 
 
 class Binding(_Table):
+    """One control of a MIDI profile."""
+
     control: str
     cc: _Bytes = ()
     note: _Bytes = ()
@@ -116,6 +118,8 @@ class Binding(_Table):
 
 
 class Profile(_Table):
+    """A MIDI controller's profile."""
+
     version: Annotated[StrictInt, Field(ge=1)] = VERSION
     title: str = ""
     ports: Annotated[tuple[Annotated[str, Field(pattern=r"\S", max_length=200)], ...], _Listed, Field(min_length=1)]

@@ -8,7 +8,10 @@ _PROMPTS = ("Name of the file", "Title", "Question to show beneath it")
 
 
 class SaveDialog:
-    """Gathers a name, a title and a question. An empty answer takes what is offered, and Esc ends it."""
+    """The dialog of Save.
+
+    Gathers a name, a title and a question. An empty answer takes what is offered, and Esc ends it.
+    """
 
     def __init__(self, keyboard: Keyboard, entry: OpenPreset) -> None:
         self.answers: list[str] = []

@@ -15,6 +15,8 @@ _FLICKER_SECONDS = 1.0
 
 
 class Contact(NamedTuple):
+    """A finger or the mouse comes down, moves or lifts."""
+
     id: int
     phase: Phase
     x: float
@@ -23,6 +25,8 @@ class Contact(NamedTuple):
 
 
 class Touchscreen(Protocol):
+    """The protocol of a platform's touch input."""
+
     @property
     def present(self) -> bool:
         """Whether the machine has one now."""

@@ -10,6 +10,8 @@ _BUTTONS = {glfw.MOUSE_BUTTON_RIGHT: "action", glfw.MOUSE_BUTTON_MIDDLE: "mode"}
 
 
 class Mouse:
+    """The mouse's buttons, wheel and position."""
+
     def __init__(self, window: Window) -> None:
         self._window = window
         self._contacts: list[Contact] = []

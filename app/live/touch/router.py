@@ -23,7 +23,10 @@ class _Pointer:
 
 
 class TouchRouter:
-    """Whatever a contact lands on keeps it until it lifts."""
+    """Turns contacts into presses of on-screen controls, and into pointers.
+
+    Whatever a contact lands on keeps it until it lifts.
+    """
 
     def __init__(self, pipeline: FramePipeline) -> None:
         self.picker: Picker = ""

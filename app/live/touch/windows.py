@@ -15,7 +15,10 @@ _MAXIMUM_TOUCHES = 95
 
 
 class PointerMessages:
-    """`corner` gives the screen's pixel at the top left of the window's contents."""
+    """A decoder of Windows's pointer messages.
+
+    `corner` gives the screen's pixel at the top left of the window's contents.
+    """
 
     def __init__(self, corner: Callable[[], tuple[int, int]]) -> None:
         self._corner = corner

@@ -61,6 +61,8 @@ class _DeviceInfo(Structure):
 
 
 class XTouchscreen:
+    """Touch input on X11."""
+
     def __init__(self, window: int) -> None:
         """Raises OSError where the server, or the library, has no touch."""
         self._x = ctypes.CDLL("libX11.so.6")

@@ -20,6 +20,8 @@ _NEAREST = 0x2600
 
 
 class Blitter:
+    """Copies an image to the window."""
+
     def __init__(self, gpu: Gpu) -> None:
         self._ctx = gpu.ctx
         self._size = (0, 0)

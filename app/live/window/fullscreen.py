@@ -68,6 +68,8 @@ def _restore(handle: Any) -> None:
 
 
 class Fullscreen:
+    """Keeps a window fullscreen on the monitor that was asked for."""
+
     def __init__(self, handle: Any, monitor: str) -> None:
         self.problem: str | None = None
         self._handle = handle

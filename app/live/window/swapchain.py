@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class SwapChain:
+    """The buffer swap of a window."""
+
     vsync: bool
     """Without it a swap is a copy, and part of the work."""
     swap: Callable[[], None]

@@ -33,6 +33,8 @@ def connection_lost() -> bool:
 
 
 class FrameCallbacks:
+    """Vsync by Wayland's frame callbacks."""
+
     def __init__(self, handle: Any) -> None:
         self._handle = handle
         self._listener = _Listener(self._on_frame)

@@ -20,7 +20,10 @@ _SIZES = ((1280, 720), (1208, 680), (800, 500))
 
 
 class Window:
-    """Shows the window that `graphics` has opened. A `kiosk` is fullscreen for good, and in front."""
+    """The program's window.
+
+    `graphics` has opened it. A `kiosk` is fullscreen for good, and in front.
+    """
 
     def __init__(self, graphics: SelectedGpu, size: Size | None, monitor: str = "", kiosk: bool = False) -> None:
         self.graphics = graphics

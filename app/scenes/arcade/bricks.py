@@ -34,6 +34,8 @@ _SPARE_BALL = 50
 
 
 class BricksParams(ArcadeParams):
+    """The parameters of the bricks game."""
+
     rows: int = param(6, "Rows of bricks in a new game.", 1, MOST_ROWS)
     balls: int = param(3, "Balls in a game. The original has one.", 1, 9)
     speed: float = param(
@@ -43,6 +45,8 @@ class BricksParams(ArcadeParams):
 
 @dataclass
 class BricksState(GameState):
+    """A game of bricks in progress."""
+
     phase: str = "ready"
     cells: Annotated[Cells, Field(min_length=1, max_length=MOST_ROWS)] = field(default_factory=list)
     balls: Annotated[int, Field(ge=0, le=9)] = 0
@@ -56,6 +60,8 @@ class BricksState(GameState):
 
 
 class Bricks(ArcadeGame[BricksParams, BricksState]):
+    """The bricks game."""
+
     params_type = BricksParams
     title = phrase("Bricks")
     hue = colours.YELLOW

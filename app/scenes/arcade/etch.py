@@ -31,6 +31,8 @@ _FIGURES = ((3, 2), (3, 4), (5, 4), (1, 2), (5, 6), (5, 3))
 
 
 class EtchParams(ArcadeParams):
+    """The parameters of Etch."""
+
     nib: int = param(2, "The pen's radius in pixels. The original's is 4.", 0, 8, label=phrase("Nib"))
     rainbow: bool = param(
         True, "The ink changes colour along the line. Otherwise it is white.", label=phrase("Rainbow")
@@ -39,6 +41,8 @@ class EtchParams(ArcadeParams):
 
 @dataclass
 class Axis:
+    """One of the pen's two directions, and its knob."""
+
     pen: Position = ONE // 2
     target: Position = ONE // 2
     lifted: bool = False
@@ -58,6 +62,8 @@ class Axis:
 
 @dataclass
 class EtchState(GameState):
+    """An etching in progress."""
+
     phase: str = "drawing"
     x: Axis = field(default_factory=Axis)
     y: Axis = field(default_factory=Axis)
@@ -75,6 +81,8 @@ def _swing(phase: int) -> int:
 
 
 class Etch(ArcadeGame[EtchParams, EtchState]):
+    """The drawing toy."""
+
     params_type = EtchParams
     title = phrase("Etch")
     hue = colours.ORANGE

@@ -19,6 +19,8 @@ _DEMO_PAUSE = 150
 
 
 class ArcadeParams(Params):
+    """The parameters that every arcade game has."""
+
     layout: Literal["cabinet", "upright"] = param(
         "cabinet", "`cabinet` has side panels, and `upright` has none. Unless it is set, it suits the display."
     )
@@ -36,7 +38,10 @@ A = TypeVar("A", bound=ArcadeParams)
 
 
 class ArcadeGame(Game[A, S]):
-    """It draws on a field of `WIDTH` by `HEIGHT` pixels, in the colours of `looks`."""
+    """The base class of an arcade game.
+
+    It draws on a field of `WIDTH` by `HEIGHT` pixels, in the colours of `looks`.
+    """
 
     params_type: ClassVar[type[ArcadeParams]] = ArcadeParams
     rate = 60

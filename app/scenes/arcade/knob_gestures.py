@@ -21,6 +21,8 @@ _BETWEEN_TAPS, _REST = 3, 12
 
 @dataclass
 class Twists:
+    """A detector of a knob's twists."""
+
     knob: Rotation = field(default_factory=Rotation)
     wound: Annotated[int, Field(ge=-2 * ONE, le=2 * ONE)] = 0
     way: Annotated[int, Field(ge=-1, le=1)] = 0

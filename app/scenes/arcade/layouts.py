@@ -10,6 +10,8 @@ _MOST_HINTS = 6
 
 
 class Box(NamedTuple):
+    """A rectangle of the arcade's screen."""
+
     left: int
     top: int
     width: int
@@ -21,6 +23,8 @@ class Box(NamedTuple):
 
 @dataclass(frozen=True)
 class CabinetLayout:
+    """The places of the field and the drawn controls."""
+
     size: tuple[int, int]
     corner: tuple[int, int]
     """Of the field."""

@@ -27,6 +27,8 @@ _TWO_LINES = 34
 
 @dataclass
 class MenuState(GameState):
+    """The menu's selection."""
+
     phase: str = "menu"
     chosen: int = 0
     knob: Position = 0
@@ -34,6 +36,8 @@ class MenuState(GameState):
 
 
 class Menu(ArcadeGame[ArcadeParams, MenuState]):
+    """The arcade's menu."""
+
     title = phrase("Arcade")
     hue = colours.PINK
     about = phrase("Five games for two knobs and two buttons.")

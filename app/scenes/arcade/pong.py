@@ -41,6 +41,8 @@ _LONGEST_RAMP = 20
 
 
 class PongParams(ArcadeParams):
+    """The parameters of Pong."""
+
     points: int = param(5, "Points that win a game. The original plays one.", 1, 21)
     speed: float = param(
         2.6, "A serve's speed, in pixels a step. It doubles over a long rally.", 1, 8, label=phrase("Speed"), step=0.2
@@ -50,6 +52,8 @@ class PongParams(ArcadeParams):
 
 @dataclass
 class Side:
+    """One player of Pong."""
+
     paddle: Paddle = field(default_factory=COURT.paddle)
     steering: Steering = field(default_factory=Steering)
     held: Count = 0
@@ -63,6 +67,8 @@ def _centred() -> Ball:
 
 @dataclass
 class PongState(GameState):
+    """A game of Pong in progress."""
+
     phase: str = "ready"
     sides: tuple[Side, Side] = field(default_factory=lambda: (Side(), Side()))
     ball: Ball = field(default_factory=_centred)
@@ -70,6 +76,8 @@ class PongState(GameState):
 
 
 class Pong(ArcadeGame[PongParams, PongState]):
+    """The game of Pong."""
+
     params_type = PongParams
     title = phrase("Pong")
     hue = colours.CYAN

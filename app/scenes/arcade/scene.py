@@ -43,7 +43,7 @@ class _Stored:
 
 
 class Arcade(Scene[A]):
-    """The preset's parameters go to its `first` game. The others have their defaults."""
+    """The arcade scene. The preset's parameters go to its `first` game. The others have their defaults."""
 
     params_type: type[Any] = ArcadeParams
     first: ClassVar[str] = MENU

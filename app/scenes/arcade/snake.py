@@ -34,6 +34,8 @@ _NEXT = {(x, y): [(x + across, y + down) for across, down in WAYS] for x, y in _
 
 
 class SnakeParams(ArcadeParams):
+    """The parameters of Snake."""
+
     pace: int = param(
         15, "Steps, at 60 a second, between the snake's moves.", 2, 60, label=phrase("Pace"), sweep=(5, 30)
     )
@@ -42,6 +44,8 @@ class SnakeParams(ArcadeParams):
 
 @dataclass
 class SnakeState(GameState):
+    """A game of Snake in progress."""
+
     phase: str = "ready"
     body: Annotated[list[Cell], Field(min_length=2)] = field(default_factory=lambda: [(12, 5), (12, 4), (12, 3)])
     """Head first."""
@@ -54,6 +58,8 @@ class SnakeState(GameState):
 
 
 class Snake(ArcadeGame[SnakeParams, SnakeState]):
+    """The game of Snake."""
+
     params_type = SnakeParams
     title = phrase("Snake")
     hue = colours.GREEN

@@ -9,6 +9,8 @@ _DRAG_SECONDS, _DRAG_SHARE = 0.4, 0.08
 
 @dataclass
 class Taps:
+    """A detector of taps."""
+
     at: tuple[float, float] | None = None
     step: Count = 0
 

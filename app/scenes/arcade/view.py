@@ -14,6 +14,8 @@ from compute.gpu import Gpu
 
 
 class CabinetView:
+    """The view of the arcade."""
+
     def __init__(self, gpu: Gpu, layout: CabinetLayout) -> None:
         self.screen = IndexedScreen(gpu, layout.size, palette())
         self._layout = layout

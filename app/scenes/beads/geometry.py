@@ -32,6 +32,8 @@ _PEG_ROOM = 0.46
 
 @dataclass(frozen=True)
 class Geometry:
+    """The shape of a bean machine, before it is scaled."""
+
     kind: Kind
     size: tuple[int, int]
     rows: int

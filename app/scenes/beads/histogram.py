@@ -23,6 +23,8 @@ _MOST_MISFIT = 0.05
 
 @dataclass
 class LandingHistogram:
+    """The counts of landed beads."""
+
     earlier: list[Count]
     """In each bin, over the earlier runs since a setting last changed."""
     piles: list[Count]

@@ -43,6 +43,8 @@ def _eased(value: float, target: float) -> float:
 
 @dataclass
 class Interaction:
+    """What visitors are doing to a bean machine."""
+
     tilt: _Signed = 0
     leaning_to: _Signed = 0
     lean: _Signed = 0
@@ -101,7 +103,7 @@ class Interaction:
 
 
 class Pegs:
-    """Each glides to its target. Both are in fix15."""
+    """The places of the pegs. Each glides to its target. Both are in fix15."""
 
     def __init__(self, machine: ScaledGeometry) -> None:
         self._machine = machine

@@ -40,6 +40,8 @@ def _by_kind(table: Mapping[str, Any]) -> Any:
 
 
 class BeadParams(FullscreenParams):
+    """The parameters of a bean machine."""
+
     apparatus = ("machine", "rows", "bins", "mask", "shapes")
 
     machine: Kind = param("board", "A hopper over pegs and bins; a gate between two chambers; or a box with a piston.")

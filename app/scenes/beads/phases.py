@@ -29,6 +29,8 @@ _PEGS_SINK_AFTER = 2
 
 @dataclass
 class PhaseState:
+    """The phase that a bean machine is in."""
+
     phase: Phase = "running"
     age: _Seconds = 0
     stalled: _Seconds = 0

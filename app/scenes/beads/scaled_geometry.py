@@ -38,6 +38,8 @@ _RUN_SECONDS = 31.5
 
 @dataclass(frozen=True)
 class ScaledGeometry:
+    """The shape of a bean machine, at its size in beads."""
+
     blueprint: Geometry
     width: int
 

@@ -34,6 +34,8 @@ _GAS_DEMO: Mapping[int, Sequence[Event]] = {
 
 
 class BeanMachine(Scene[BeadParams]):
+    """The bean machine scene."""
+
     params_type = BeadParams
     rate = RATE
     restart_params = (

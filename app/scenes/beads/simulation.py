@@ -44,6 +44,8 @@ _Length = Annotated[float, Field(ge=0, le=WIDEST)]
 
 @dataclass
 class BeadState:
+    """The state of a bean machine, apart from its beads."""
+
     ledger: LandingHistogram
     opening: _Length
     """Between the jaws. In a gas, from the left-hand wall to the piston."""
@@ -60,6 +62,8 @@ class BeadState:
 
 
 class BeadSimulation:
+    """The simulation of a bean machine."""
+
     def __init__(self, context: SceneContext, params: BeadParams) -> None:
         assert params.beads
         self.machine = params.built()

@@ -41,6 +41,8 @@ _COS, _SIN = 30274, 12540  # a sixteenth of a turn, for each click of an encoder
 
 @dataclass
 class BoidsState(GameState):
+    """The predator of the boids game."""
+
     predator: Ball = field(default_factory=Ball)
     """In pixels of the field, so that it handles alike however large the world is."""
     knobs: tuple[Rotation, Rotation] = field(default_factory=lambda: (Rotation(), Rotation()))
@@ -49,6 +51,8 @@ class BoidsState(GameState):
 
 
 class Boids(ArcadeGame[BoidsParams, BoidsState]):
+    """The boids game."""
+
     params_type = BoidsParams
     rate = 30
     title = phrase("Boids")

@@ -32,6 +32,8 @@ _TALL = _unshaped((540, 960), 908)
 
 
 class BoidsParams(ArcadeParams, FullscreenParams):
+    """The parameters of the flock."""
+
     layout: Literal["cabinet", "upright", "wide"] = param(  # type: ignore[assignment]
         "cabinet", "`cabinet` or `upright`, which suits the display unless it is set. `wide` is the same as `swarm`."
     )

@@ -28,6 +28,8 @@ _RING, _HAWK_NEAR = 0.03, 0.135
 
 
 class BoidsScene(Arcade[BoidsParams]):
+    """The scene of the boids' presets."""
+
     restart_params = ("layout", "menu", "swarm", "aspect")
     sizing = Sizing("boids", 1000, MOST_BOIDS, usual=USUAL_SWARM, warm_up=8)
     readouts: Mapping[str, str] = {"boids": phrase("Birds")}

@@ -29,6 +29,8 @@ _STEPS_A_WINGBEAT = 26
 
 @dataclass(frozen=True)
 class Hawk:
+    """A predator, as the view draws it."""
+
     at: tuple[float, float]
     """In shares of the world."""
     heading: tuple[float, float]
@@ -37,6 +39,8 @@ class Hawk:
 
 @dataclass(frozen=True)
 class SwarmViewState:
+    """What the view reads of a swarm."""
+
     flock: Flock
     hawks: Sequence[Hawk]
     step: int
@@ -44,6 +48,8 @@ class SwarmViewState:
 
 
 class SwarmView(View):
+    """The view of a swarm that fills the display."""
+
     def __init__(self, gpu: Gpu, view_state: Callable[[], SwarmViewState], natural_size: Size) -> None:
         self.natural_size = natural_size
         self._gpu = gpu

@@ -18,7 +18,7 @@ _CORNERS = 120
 
 
 class Drawing(Protocol):
-    """A mask and shapes, of a pond or of a bean machine."""
+    """The protocol of what a depth map is made from. A mask and shapes, of a pond or of a bean machine."""
 
     @property
     def layout(self) -> GridLayout: ...
@@ -46,6 +46,8 @@ class Pose(NamedTuple):
 
 
 class ShapeFrame(NamedTuple):
+    """A shape's own axes on the grid."""
+
     middle: Cell
     half: Cell
     """Of its width and its height, before it is turned."""

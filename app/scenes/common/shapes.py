@@ -23,7 +23,7 @@ _Extent = Annotated[float, Field(gt=0, le=2)]
 
 
 class Outline(Model):
-    """One of `shapes`."""
+    """A shape's form, fill and place. One of `shapes`."""
 
     form: Form
     fill: Literal["rock", "land", "shallows", "water"] = "rock"

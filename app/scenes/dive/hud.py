@@ -48,6 +48,8 @@ def stamp(image: Image.Image, sprite: Sprite, x: int, y: int) -> None:
 
 
 class Hud:
+    """The words over Treasure Dive's picture."""
+
     def __init__(self, canvas: Canvas, sprites: SpriteSheets, levels: Sequence[Level], viewport: Viewport) -> None:
         self._canvas = canvas
         self._sprites = sprites

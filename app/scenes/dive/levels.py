@@ -20,6 +20,8 @@ EMPTY, AIR, TREASURE = ".", "+", "$"
 
 
 class Brick(NamedTuple):
+    """One kind of brick."""
+
     hits: int
     points: int
 
@@ -43,6 +45,8 @@ class _Heading(Model):
 
 @dataclass(frozen=True)
 class Level:
+    """One level of Treasure Dive."""
+
     name: str
     backdrop: int
     rows: tuple[str, ...]

@@ -35,6 +35,8 @@ def sprites_at(folder: Path | None) -> SpriteSheets:
 
 
 class DiveParams(Params):
+    """The parameters of Treasure Dive."""
+
     levels: UserPath | None = param(None, "A level's text file, or a folder of them, in place of the built-in six.")
     sprites: UserPath | None = param(None, "A folder of PNG files that replace built-in sprites of the same names.")
     music: UserPath | None = param(None, "A tracker module (MOD, S3M, XM or IT) in place of the built-in tune.")

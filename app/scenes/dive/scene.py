@@ -45,6 +45,8 @@ _RULES = ("levels", "lives", "speed", "first_level")
 
 
 class TreasureDive(GameScene[DiveParams, DiveState]):
+    """The Treasure Dive scene."""
+
     params_type = DiveParams
     size = SIZE
     has_own_readout = True

@@ -23,7 +23,7 @@ Pixels = NDArray[np.uint8]
 
 
 class Sheet(NamedTuple):
-    """One frame's size, and the frames across and down."""
+    """The layout of a sprite sheet. One frame's size, and the frames across and down."""
 
     width: int
     height: int
@@ -55,6 +55,8 @@ SHEETS = {
 
 @dataclass(frozen=True)
 class Sprite:
+    """One frame of a sprite, with its mask."""
+
     image: Image.Image
     mask: Image.Image
 
@@ -64,7 +66,10 @@ class Sprite:
 
 
 class SpriteSheets:
-    """The built-in sheets, but for those that `files` replace. Their colours get the palette's spare entries."""
+    """The sprite sheets in use.
+
+    The built-in sheets, but for those that `files` replace. Their colours get the palette's spare entries.
+    """
 
     def __init__(self, files: Sequence[Path] = ()) -> None:
         pictures = {path.stem.lower(): _read(path) for path in files}

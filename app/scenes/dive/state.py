@@ -35,6 +35,8 @@ class Burst:
 
 @dataclass
 class DiveState(GameState):
+    """A game of Treasure Dive in progress."""
+
     level: Count = 0
     lives: Annotated[int, Field(ge=0, le=MOST_LIVES)] = 0
     paused: bool = False

@@ -23,6 +23,8 @@ WATERLINE = 380
 
 
 class DiveView:
+    """The view of Treasure Dive."""
+
     def __init__(self, screen: IndexedScreen, sprites: SpriteSheets, levels: Sequence[Level]) -> None:
         self.screen = screen
         self._sprites = sprites

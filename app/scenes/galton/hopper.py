@@ -40,6 +40,8 @@ class Batch:
 
 
 class Hopper:
+    """Releases batches and handfuls of balls."""
+
     def __init__(self, balls: Balls) -> None:
         self.batch: Batch | None = None
         self.next_spare = 0

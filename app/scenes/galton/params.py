@@ -10,6 +10,8 @@ MOST_BALLS = 2_000_000_000
 
 
 class GaltonParams(FullscreenParams):
+    """The parameters of a Galton board."""
+
     apparatus = ("rule",)
 
     rule: Rule = param("rp2350", "Whose physics: either original's, or a fair coin at every peg.")

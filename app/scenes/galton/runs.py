@@ -26,13 +26,18 @@ Means = tuple[tuple[BallCount, Annotated[float, Field(ge=0, le=MAX_ROWS)]], ...]
 
 @dataclass(frozen=True)
 class KeptRun:
+    """A run that is kept for comparison."""
+
     bins: Annotated[list[BallCount], Field(min_length=2, max_length=MAX_ROWS + 1)]
     missed: BallCount
     means: Annotated[Means, Field(max_length=len(_POINTS) + 1)]
 
 
 class Runs:
-    """A place is an index into `Balls.landings`: left of the bins, each bin in turn, and right of them."""
+    """The laboratory's results.
+
+    A place is an index into `Balls.landings`: left of the bins, each bin in turn, and right of them.
+    """
 
     def __init__(self) -> None:
         self.order = bytearray()

@@ -34,6 +34,8 @@ _DEMO_BATCH = 100
 
 
 class Galton(Scene[GaltonParams]):
+    """The Galton board scene."""
+
     params_type = GaltonParams
     knob2_param = "gravity"
     actions: Mapping[str, str] = {"action": phrase("Empty the bins")}

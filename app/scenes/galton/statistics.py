@@ -13,6 +13,8 @@ _GROWTH_STEPS = 120
 
 @dataclass(frozen=True)
 class BinCounts:
+    """The counts in a board's bins."""
+
     bins: list[int]
     missed: int
     theory_applies: bool

@@ -29,7 +29,7 @@ def sign(value: int) -> int:
 
 @dataclass
 class Ball:
-    """Its centre. It collides as a square."""
+    """A ball. Its centre. It collides as a square."""
 
     x: Place = 0
     y: Place = 0
@@ -51,7 +51,7 @@ class Ball:
 
 @dataclass
 class Paddle:
-    """The middle of a paddle, now and a step ago."""
+    """A paddle. Its middle is given now and a step ago."""
 
     x: Place = 0
     was: Place = 0
@@ -79,7 +79,10 @@ class Rail:
 
 @dataclass(frozen=True)
 class BrickGrid:
-    """The top left corner of the bricks, and one brick's size. No brick may lie level with a paddle."""
+    """The grid of bricks.
+
+    The top left corner of the bricks, and one brick's size. No brick may lie level with a paddle.
+    """
 
     left: int
     top: int
@@ -92,7 +95,10 @@ class BrickGrid:
 
 @dataclass(frozen=True)
 class Court:
-    """Walls stand at the left and right. The ball leaves by the bottom, and by the top if that is open."""
+    """The playing area of a ball game.
+
+    Walls stand at the left and right. The ball leaves by the bottom, and by the top if that is open.
+    """
 
     left: int
     top: int

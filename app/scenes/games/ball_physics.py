@@ -21,6 +21,8 @@ What = Literal["wall", "paddle", "edge", "solid", "dent", "break", "top", "botto
 
 
 class Hit(NamedTuple):
+    """A collision of the ball."""
+
     what: What
     x: int
     y: int

@@ -16,7 +16,10 @@ from compute.hashing import pick
 
 @dataclass
 class GameState:
-    """Give every field that you add a default, and bounds that a damaged snapshot would break."""
+    """The base class of a game's state.
+
+    Give every field that you add a default, and bounds that a damaged snapshot would break.
+    """
 
     phase: str = "playing"
     """One of the game's `phases`."""
@@ -31,7 +34,7 @@ S = TypeVar("S", bound=GameState)
 
 
 class Game(ABC, Generic[P, S]):
-    """Scores, saving and loading follow from the state."""
+    """The base class of a game. Scores, saving and loading follow from the state."""
 
     phases: ClassVar[tuple[str, ...]] = ("playing",)
     viewport: Viewport

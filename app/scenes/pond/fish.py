@@ -18,7 +18,10 @@ _CRUISING, _DARTING = 0.55, 2.2
 
 
 class School:
-    """Its unit of length is a cell of the usual grid, so that fish look and swim alike on any other."""
+    """The fish of a pond.
+
+    Its unit of length is a cell of the usual grid, so that fish look and swim alike on any other.
+    """
 
     def __init__(self, gpu: Gpu, params: PondParams, ground: Ground, seed: int) -> None:
         self._cells = params.fineness

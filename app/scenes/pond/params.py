@@ -139,7 +139,7 @@ class PondParams(FullscreenParams):
     )
     edges: Literal["reflect", "free", "absorb"] = param(
         "reflect",
-        f"`update_leds` holds the surface and `free` leaves it free. `absorb` makes beaches of the outer {BEACH} cells.",
+        f"`reflect` holds the surface and `free` leaves it free. `absorb` makes beaches of the outer {BEACH} cells.",
     )
     mask: UserPath | None = param(None, "A picture of the ground: black is land, mid-grey shallows, white deep water.")
     shapes: tuple[Shape, ...] = param((), "Rocks, shores, shallows and barriers, laid over the mask in order.")

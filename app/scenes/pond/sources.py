@@ -26,7 +26,7 @@ Signal = Literal["steady", "pulse", "packet"]
 
 
 class Source(Model):
-    """One of `sources`: a point, or with `to` a line."""
+    """A source of waves. One of `sources`: a point, or with `to` a line."""
 
     at: Place
     to: Place | None = None

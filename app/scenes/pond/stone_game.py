@@ -22,6 +22,8 @@ _SAMPLES = 48
 
 @dataclass
 class Slot:
+    """The place of one stone on the shore."""
+
     taken: Count = 0
     back: Step = 0
     """The step from which its stone lies on the shore."""
@@ -29,6 +31,8 @@ class Slot:
 
 @dataclass
 class StoneCollection:
+    """The stones on the shore and in the hand."""
+
     slots: Annotated[list[Slot], Field(min_length=STONES, max_length=STONES)] = field(
         default_factory=lambda: [Slot() for _ in range(STONES)]
     )

@@ -26,6 +26,8 @@ _Strength = Annotated[float, Field(ge=-4, le=4)]
 
 @dataclass(frozen=True)
 class Splash:
+    """A dent that is made in the water at a step."""
+
     step: Step
     x: _Cell
     y: _Cell
@@ -36,6 +38,8 @@ class Splash:
 
 @dataclass(frozen=True)
 class Hop:
+    """One arc of a stone's flight."""
+
     start: Step
     end: Step
     origin: tuple[_Cell, _Cell]

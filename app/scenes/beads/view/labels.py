@@ -24,6 +24,8 @@ _LEAST_SIZE = 10
 
 @dataclass(frozen=True)
 class Note:
+    """A block of labels about the curve."""
+
     labels: tuple[Label, ...]
     rect: Rect
 

@@ -55,6 +55,8 @@ class Pane:
 
 @dataclass(frozen=True)
 class MachineLayout:
+    """The places of a bean machine's panes and chart."""
+
     size: Size
     whole: Pane
     outer: Point

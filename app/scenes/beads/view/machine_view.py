@@ -39,6 +39,8 @@ class MachineViewState(Protocol):
 
 
 class MachineView(View):
+    """The view of a bean machine."""
+
     natural_size = (960, 540)
 
     def __init__(self, gpu: Gpu, view_state: MachineViewState) -> None:

@@ -37,6 +37,8 @@ _STAMPING = {False: (64, 16), True: (16, 2048)}
 
 
 class RenderPasses:
+    """The render passes of a bean machine."""
+
     def __init__(self, gpu: Gpu, machine: ScaledGeometry, layout: MachineLayout, theme: Theme) -> None:
         self.fitted_for: object = None
         """Whatever its user takes to fix the parts, so as not to `fit` the same ones again."""

@@ -23,7 +23,7 @@ _EVERYWHERE = (0, 0, 1e6)
 
 
 class SpriteKind(IntEnum):
-    """The tens are its family in `parts.comp`."""
+    """What a sprite shows. The tens are its family in `parts.comp`."""
 
     PEG = 0
     SOCKET = 1

@@ -19,6 +19,8 @@ _LEAST_LETTERS = 4
 
 
 class Histogram:
+    """The histogram of the originals' screen."""
+
     def __init__(
         self, bins: Sequence[int], geometry: ScreenGeometry, look: BoardStyle, curves: bool, balls: int
     ) -> None:

@@ -20,6 +20,8 @@ _LINE = 12
 
 @dataclass(frozen=True)
 class Readout:
+    """The figures on the originals' screen."""
+
     view_state: BoardViewState
     viewport: Viewport
 

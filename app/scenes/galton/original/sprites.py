@@ -14,6 +14,8 @@ _WORDS = (SIZE[0] // 32, SIZE[1])
 
 
 class BallSprites(PlotBuffer):
+    """The pass that draws the originals' balls."""
+
     def __init__(self, gpu: Gpu, balls: Balls, geometry: ScreenGeometry, look: BoardStyle) -> None:
         super().__init__(balls)
         self._gpu = gpu

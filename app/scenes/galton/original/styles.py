@@ -23,6 +23,8 @@ GLOW_START = 32
 
 @dataclass(frozen=True)
 class BoardStyle:
+    """The colours and sizes of one rule's screen."""
+
     about: str
     ball: int
     crowd: int
@@ -59,7 +61,10 @@ def palette() -> palettes.Palette:
 
 @dataclass(frozen=True)
 class ScreenGeometry:
-    """A board with more than 16 rows shrinks about the top centre of the screen."""
+    """The place of the board on the originals' screen.
+
+    A board with more than 16 rows shrinks about the top centre of the screen.
+    """
 
     board: Board
 

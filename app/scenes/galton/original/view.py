@@ -23,6 +23,8 @@ _DIM_PEG = 17
 
 
 class OriginalView(PixelView):
+    """The view that copies the originals' screen."""
+
     marks: Density | BallSprites
 
     def __init__(self, context: SceneContext, balls: Balls, view_state: Callable[[], BoardViewState]) -> None:

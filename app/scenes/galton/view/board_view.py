@@ -44,6 +44,8 @@ def _backdrops(_gpu: Gpu, *_board: object) -> dict[tuple[BoardLayout, Theme], Re
 
 
 class BoardView(View):
+    """The true-colour view of a Galton board."""
+
     natural_size = (640, 480)
 
     def __init__(self, context: SceneContext, balls: Balls, view_state: Callable[[], BoardViewState]) -> None:

@@ -27,6 +27,8 @@ _MOST_LETTERS = 6
 
 
 class HistogramChart:
+    """The histogram under a Galton board."""
+
     def __init__(self, view_state: BoardViewState, layout: BoardLayout) -> None:
         params = view_state.params
         self._view_state = view_state

@@ -21,7 +21,7 @@ _MOST_ACROSS = 0.4
 
 @dataclass(frozen=True)
 class LabLayout:
-    """In pixels. The board always reaches the foot of the picture."""
+    """The rectangles of the Galton laboratory. In pixels. The board always reaches the foot of the picture."""
 
     board: Box
     graph: Box

@@ -24,8 +24,11 @@ _FADE = 40
 
 @dataclass(frozen=True)
 class BoardLayout:
-    """In the pixels that are drawn. Rows may be spread or squeezed, but whatever is round takes its size from the
-    zoom across, and so stays round."""
+    """The places of a Galton board's parts in a picture.
+
+    In the pixels that are drawn. Rows may be spread or squeezed, but whatever is round takes its size from the zoom
+    across, and so stays round.
+    """
 
     size: tuple[int, int]
     rows: int

@@ -16,6 +16,8 @@ _BALLS_IN_A_STILL = 16_000_000
 
 
 class PlotBuffer(ABC):
+    """The base class of an image that balls are plotted on."""
+
     memory = 1
     """How many of the last steps show in the picture."""
 

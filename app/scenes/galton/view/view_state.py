@@ -10,6 +10,8 @@ from app.scenes.galton.statistics import BinCounts
 
 @dataclass(frozen=True)
 class BoardViewState:
+    """What a view reads of a Galton board."""
+
     params: GaltonParams
     step: int
     rate: int

@@ -23,6 +23,8 @@ _EDGE = 4
 
 @dataclass(frozen=True)
 class Handle:
+    """Something that a finger can drag."""
+
     family: str
     """The parameter that it changes."""
     number: int

@@ -43,6 +43,8 @@ _SHORTEST = 10
 
 @dataclass
 class EditorState:
+    """The editor's tool, selection and history."""
+
     tool: ToolName = "move"
     family: Literal["", "shapes", "sources", "probes", "ruler", "protractor", "line"] = ""
     number: Annotated[int, Field(ge=-1, le=MOST_ITEMS)] = 0
@@ -51,6 +53,8 @@ class EditorState:
 
 
 class Editor:
+    """The editor of a ripple tank."""
+
     def __init__(self, pond: InteractiveWater) -> None:
         self._pond = pond
         self.state = EditorState()

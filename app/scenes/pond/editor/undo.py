@@ -14,6 +14,8 @@ _MOST_KEPT = 100
 
 
 class TankContents(Model):
+    """Everything that can be edited in a tank, at one moment."""
+
     shapes: tuple[Shape, ...]
     sources: tuple[Source, ...]
     probes: tuple[Place, ...]
@@ -46,6 +48,8 @@ class PackedHistory:
 
 @dataclass
 class History:
+    """The undo and redo stacks."""
+
     done: Annotated[list[TankContents], Field(max_length=_MOST_KEPT)] = field(default_factory=list)
     undone: Annotated[list[TankContents], Field(max_length=_MOST_KEPT)] = field(default_factory=list)
     joining: bool = False

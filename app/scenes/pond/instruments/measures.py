@@ -18,7 +18,7 @@ _FIRST_PLACES = {
 
 @dataclass
 class Stopwatch:
-    """It counts the scene's steps, so it stands still in a pause."""
+    """The stopwatch. It counts the scene's steps, so it stands still in a pause."""
 
     started: Step | None = None
     stopped: Step | None = None

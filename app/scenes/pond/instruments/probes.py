@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 
 
 class Trace(NamedTuple):
-    """Of one probe, up to the present step."""
+    """The recent heights at a probe."""
 
     heights: NDArray[np.float64]
 
@@ -64,6 +64,8 @@ def probed_cells(params: PondParams) -> list[tuple[int, int]]:
 
 
 class Probes:
+    """The probes of a tank."""
+
     def __init__(self, gpu: Gpu, live: bool) -> None:
         self.kept = ProbeBuffer(gpu)
         self._shown = LateReading[tuple[int, Heights]](gpu.driver, live)

@@ -15,7 +15,7 @@ from compute.readback import Pending
 
 
 class Slice(NamedTuple):
-    """Its samples are a cell apart. A cell's middle is at a whole number."""
+    """The line along which heights are graphed. Its samples are a cell apart. A cell's middle is at a whole number."""
 
     origin: Cell
     way: Cell

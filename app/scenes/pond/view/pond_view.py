@@ -30,6 +30,8 @@ _STEPS_A_READING = {"focus": 30, "crest": 30, "calm": 30, "fish": 1}
 
 
 class PondView(View):
+    """The view of a pond or a tank."""
+
     def __init__(
         self, context: SceneContext, params: Callable[[], PondParams], view_state: Callable[[], PondViewState]
     ) -> None:

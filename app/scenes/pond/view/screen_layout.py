@@ -13,7 +13,10 @@ _BORDER = 0.04
 
 @dataclass(frozen=True)
 class ScreenLayout:
-    """Places on the grid are in cells from its corner, so the first cell's middle is at 0.5."""
+    """The mapping between cells and the picture's pixels.
+
+    Places on the grid are in cells from its corner, so the first cell's middle is at 0.5.
+    """
 
     room: Size
     """The pixels above the graph."""

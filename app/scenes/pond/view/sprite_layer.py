@@ -25,7 +25,10 @@ class LineSprite(NamedTuple):
 
 
 class SpriteLayer:
-    """Its colours are premultiplied. Shaders write blue first, so that a texel read as a word is 0xAARRGGBB."""
+    """A translucent layer of sprites.
+
+    Its colours are premultiplied. Shaders write blue first, so that a texel read as a word is 0xAARRGGBB.
+    """
 
     def __init__(self, gpu: Gpu, size: Size) -> None:
         self._gpu = gpu

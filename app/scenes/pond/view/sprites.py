@@ -27,6 +27,8 @@ _SHADOW = (0.0, 0.04, 0.07)
 
 
 class PondSprites:
+    """Lists the sprites of one frame."""
+
     def __init__(self, view_state: PondViewState, framing: ScreenLayout) -> None:
         self._view_state = view_state
         self._framing = framing

@@ -24,7 +24,7 @@ _LOOP_STEPS = 7200
 
 
 class SunlitRenderer:
-    """Its shaders measure in cells of the usual grid, so that a finer one has the same pebbles."""
+    """Draws sunlit water. Its shaders measure in cells of the usual grid, so that a finer one has the same pebbles."""
 
     def __init__(self, gpu: Gpu, view_state: PondViewState, framing: ScreenLayout, theme: Theme) -> None:
         self._gpu = gpu

@@ -14,7 +14,10 @@ _FINE_FROM = 1.8
 
 
 class SurfacePass:
-    """`shaders/pond/surface.glsl` reads it, given `defines` and `uniforms`."""
+    """The pass that measures the water's slope and curvature.
+
+    `shaders/pond/surface.glsl` reads it, given `defines` and `uniforms`.
+    """
 
     def __init__(self, gpu: Gpu, grid: tuple[int, int], framing: ScreenLayout) -> None:
         self._gpu = gpu

@@ -23,6 +23,8 @@ _MARGIN = 8
 
 
 class TankRenderer:
+    """Draws heights or intensity as colours."""
+
     def __init__(self, gpu: Gpu, view_state: PondViewState, framing: ScreenLayout, theme: Theme) -> None:
         self._gpu = gpu
         self._framing = framing

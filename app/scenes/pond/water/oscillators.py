@@ -32,7 +32,10 @@ _Updates = Annotated[int, Field(ge=0, lt=2**63)]
 
 @dataclass
 class UpdateCounter:
-    """Phase and travel are added up, so that a turn of a knob makes no jump."""
+    """The count of grid updates, and the sources' phase.
+
+    Phase and travel are added up, so that a turn of a knob makes no jump.
+    """
 
     updates: _Updates = 0
     phase: _Share = 0
@@ -66,6 +69,8 @@ class UpdateCounter:
 
 
 class Oscillator(NamedTuple):
+    """One point or line that pushes the water."""
+
     start: Cell
     end: Cell
     strength: float

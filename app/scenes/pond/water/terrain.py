@@ -18,7 +18,7 @@ _MOST_KEPT_CELLS = 500_000
 
 
 class Terrain:
-    """It never changes. A new one shares with the `old` whatever it can."""
+    """The depth map of one set of parameters. It never changes. A new one shares with the `old` whatever it can."""
 
     def __init__(self, params: PondParams, old: "Terrain | None" = None) -> None:
         self.params = params
