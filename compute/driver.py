@@ -48,7 +48,7 @@ class Driver:
         self._clear_colour = self.function("glClearColor", *[c_float] * 4)
         self._clear = self.function("glClear", c_uint)
         is_robust = "GL_ARB_robustness" in ctx.extensions
-        self._reset_status = self.function("glGetGraphicsResetStatusARB", result=c_uint) if is_robust else int
+        self.reset_status = self.function("glGetGraphicsResetStatusARB", result=c_uint) if is_robust else int
 
     def function(self, name: str, *arguments: Any, result: Any = None) -> Any:
         """Any OpenGL function, with the ctypes of its arguments and its result."""
@@ -97,5 +97,5 @@ class Driver:
         self.reached = max(self.reached, last_fence)
         while self._fences and self._fences[0][0] <= last_fence:
             self._delete(self._fences.popleft()[1])
-        if self._reset_status():
+        if self.reset_status():
             raise GpuResetError

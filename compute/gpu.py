@@ -47,15 +47,15 @@ class Gpu:
         self._queued = 0.0
 
     def kernel(self, path: Path, **defines: Define) -> Kernel:
-        return self._compiled(Kernel, path, defines)
+        return self.program(Kernel, path, defines)
 
     def fragment_pass(self, path: Path, **defines: Define) -> Pass:
-        return self._compiled(Pass, path, defines)
+        return self.program(Pass, path, defines)
 
     def sprites(self, path: Path, **defines: Define) -> SpriteProgram:
-        return self._compiled(SpriteProgram, path, defines)
+        return self.program(SpriteProgram, path, defines)
 
-    def _compiled(self, kind: type[_Program], path: Path, defines: dict[str, Define]) -> _Program:
+    def program(self, kind: type[_Program], path: Path, defines: dict[str, Define]) -> _Program:
         key = (path, *defines.items())
         if key not in self.programs:
             try:

@@ -35,7 +35,7 @@ class Finding(NamedTuple):
 def machine() -> Iterator[Finding]:
     yield from _graphics()
     yield _display()
-    yield _sound()
+    yield sound()
 
 
 def _graphics() -> Iterator[Finding]:
@@ -73,7 +73,7 @@ def _display() -> Finding:
     return Finding("Display", "ok", ", ".join(monitors))
 
 
-def _sound() -> Finding:
+def sound() -> Finding:
     try:
         with default_output() as output:
             name = f"{output.name}, at {output.rate:,} Hz"

@@ -13,7 +13,7 @@ import typer
 from app.cli.options import GpuName, Language, Seed, SizeText, Values, parse_size
 
 commands = typer.Typer()
-_PATIENCE_SECONDS = 1.0
+PATIENCE_SECONDS = 1.0
 
 
 def _file(about: str, *names: str) -> Any:
@@ -108,7 +108,7 @@ def progress_bar(
     def advance(steps: int) -> None:
         nonlocal done, update
         done += steps
-        if update is None and done < total and time.monotonic() - began > _PATIENCE_SECONDS:
+        if update is None and done < total and time.monotonic() - began > PATIENCE_SECONDS:
             from rich.console import Console
             from rich.progress import Progress
 

@@ -72,7 +72,7 @@ class Canvas:
         self, x: int, y: int, text: str, colour: int, align: Align = "left", cell: Cell = SMALL, scale: int = 1
     ) -> None:
         """One line, with its top at `y`."""
-        self._letter(x, y, text_mask(text, cell, scale), colour, align)
+        self.stamp_text(x, y, text_mask(text, cell, scale), colour, align)
 
     def words(
         self,
@@ -88,8 +88,8 @@ class Canvas:
     ) -> None:
         """A line of words in any script. It takes a smaller size, and is then cut short, to fit `room`."""
         mask = words_mask(text, font, cell, scale, room)
-        self._letter(x, y - (mask.height - cell[1] * scale) // 2, mask, colour, align)
+        self.stamp_text(x, y - (mask.height - cell[1] * scale) // 2, mask, colour, align)
 
-    def _letter(self, x: int, y: int, mask: Image.Image, colour: int, align: Align) -> None:
+    def stamp_text(self, x: int, y: int, mask: Image.Image, colour: int, align: Align) -> None:
         shift = {"left": 0, "centre": mask.width // 2, "right": mask.width}[align]
         self.image.paste(colour, (x - shift, y), mask)

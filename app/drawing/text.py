@@ -53,12 +53,12 @@ def words_mask(text: str, font: Path | None, cell: Cell, scale: int, room: int) 
     Where it is wider than `room` pixels it is made smaller, and at the smallest it is cut short.
     """
     text = " ".join(_tidy(text).splitlines())
-    mask = _one_bit(text, font, cell, scale)
+    mask = one_bit_mask(text, font, cell, scale)
     if mask.width > room and (cell, scale) != (SMALL, 1):
         return words_mask(text, font, cell if scale > 1 else SMALL, max(scale - 1, 1), room)
     while mask.width > room and text:
         text = text[:-1].rstrip()
-        mask = _one_bit(f"{text}\u2026", font, cell, scale)
+        mask = one_bit_mask(f"{text}\u2026", font, cell, scale)
     return mask
 
 
@@ -66,7 +66,7 @@ def words_mask(text: str, font: Path | None, cell: Cell, scale: int, room: int) 
 def wrapped_in_cells(text: str, font: Path | None, cell: Cell, room: int) -> tuple[str, ...]:
     """For an indexed screen: lines of at most `room` pixels."""
     text = " ".join(_tidy(text).split())
-    return tuple(_broken(text, room, lambda line: _one_bit(line, font, cell, 1).width)) if text else ()
+    return tuple(_broken(text, room, lambda line: one_bit_mask(line, font, cell, 1).width)) if text else ()
 
 
 def _broken(rest: str, width: int, measure: Callable[[str], int]) -> list[str]:
@@ -81,7 +81,7 @@ def _broken(rest: str, width: int, measure: Callable[[str], int]) -> list[str]:
     return [*lines, rest]
 
 
-def _one_bit(text: str, font: Path | None, cell: Cell, scale: int) -> Image.Image:
+def one_bit_mask(text: str, font: Path | None, cell: Cell, scale: int) -> Image.Image:
     visible = "".join(letter for letter in text if not _invisible(letter))
     letters = _letters(text)
     height = cell[1] * scale

@@ -11,7 +11,7 @@ from pathlib import Path
 MOST_BYTES = 1 << 20
 OLD_FILES = 4
 _REPEATS = 5
-_REPEATS_SECONDS = 600
+REPEATS_SECONDS = 600
 _REMEMBERED = 500
 
 
@@ -47,7 +47,7 @@ class RepeatFilter(logging.Filter):
         text = record.getMessage()
         now = time.monotonic()
         since, count = self._seen.pop(text, (now, 0))
-        if now - since > _REPEATS_SECONDS:
+        if now - since > REPEATS_SECONDS:
             record.missed = max(count - _REPEATS, 0)
             since = now
             count = 0

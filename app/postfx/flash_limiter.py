@@ -42,12 +42,13 @@ class FlashLimiter:
     Limits a series of pictures. It only samples a calm one, and keeps each from just before one could offend.
     """
 
-    def __init__(self, gpu: Gpu) -> None:
+    def __init__(self, gpu: Gpu, blends_always: bool = False) -> None:
+        """With `blends_always`, software too blends every picture that it watches, as a card does."""
         self._gpu = gpu
-        self._is_prompt = gpu.software
+        self._is_prompt = gpu.software and not blends_always
         """Whether a meter's findings can be read at once, at no cost."""
-        self._alarm = Counters(gpu, 1, lag=0 if self._is_prompt else 1)
-        self._warning = 1 if self._is_prompt else 2
+        self._alarm = Counters(gpu, 1, lag=0 if gpu.software else 1)
+        self._warning = 1 if gpu.software else 2
         """In pictures. A picture can only be held if the one before it was kept."""
         self._asked = _Memory(gpu)
         self._shown = _Memory(gpu)
@@ -94,9 +95,8 @@ class FlashLimiter:
     @classmethod
     def precompile(cls, gpu: Gpu, lanes: int) -> None:
         """Has the shaders that blend compiled now, and not in the middle of the first flashes."""
-        limiter = cls(gpu)
+        limiter = cls(gpu, blends_always=True)
         limiter._watch_left = _WATCH_SECONDS
-        limiter._is_prompt = False
         for _ in range(2):
             limiter.limit(GpuImage(gpu.image(PRECOMPILED_SIZE, lanes, "u4"), PRECOMPILED_SIZE), 0)
 

@@ -14,7 +14,7 @@ from compute.timing.tasks import Task
 _LEAST_SPARE = 0.002
 _WHEN_BEHIND = 0.01
 """Seconds a frame, on a machine that has none to spare."""
-_COMPILING_SECONDS = 0.25
+COMPILING_SECONDS = 0.25
 """A piece of work that takes this long is meeting shaders that the driver has not cached."""
 
 
@@ -83,7 +83,7 @@ class Preloader:
             for _ in job.pieces:
                 gpu.finish()
                 now = time.monotonic()
-                self._is_compiling |= now - began > _COMPILING_SECONDS
+                self._is_compiling |= now - began > COMPILING_SECONDS
                 if now + (now - began) > deadline:
                     return
                 began = now

@@ -42,7 +42,7 @@ class Water:
         self.rule = rule
         self._gpu = gpu
         self._texels = (groups(size[0], 4), size[1])
-        self.now, self.before, self._medium, self.intensity = (gpu.image(self._texels, 4, "i4") for _ in range(4))
+        self.now, self.before, self.medium_image, self.intensity = (gpu.image(self._texels, 4, "i4") for _ in range(4))
         self._spare = tuple(gpu.image(self._texels, 4, "i4", zeroed=False) for _ in range(2))
         self._targets: dict[int, moderngl.Framebuffer] = {}
 
@@ -53,12 +53,12 @@ class Water:
 
     def set_medium(self, medium: Medium, corner: tuple[int, int] = (0, 0)) -> None:
         """Of the whole grid, or of a part from this cell, as for `write`."""
-        self.write(self._medium, medium, corner)
+        self.write(self.medium_image, medium, corner)
         self._patch("drain.comp", (*corner, corner[0] + medium.shape[1] - 1, corner[1] + len(medium) - 1), {})
 
     def pour(self, medium: Medium) -> None:
         """The same for the whole of a new grid, which is flat and so has nothing to drain."""
-        self.write(self._medium, medium)
+        self.write(self.medium_image, medium)
 
     def reverse(self) -> None:
         """With no drag, the updates that follow undo those that went before, bit for bit."""
@@ -203,5 +203,5 @@ class Water:
                 kernel.run(across, count, corner=(left, top + 8 * first), **uniforms)
 
     def _bind(self, *more: moderngl.Texture) -> None:
-        for binding, image in enumerate((self.now, self.before, self._medium, *more)):
+        for binding, image in enumerate((self.now, self.before, self.medium_image, *more)):
             image.bind_to_image(binding)

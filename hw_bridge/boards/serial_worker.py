@@ -29,7 +29,7 @@ else:
 
 MICROPYTHON_USB_ID = (0x2E8A, 0x0005)
 SILENCE_SECONDS = 3.0
-_SCAN_SECONDS = 0.5
+SCAN_SECONDS = 0.5
 _NOT_A_PANEL_SECONDS = 15.0
 """A Pico that runs something else is left alone for this long between tries."""
 _COUNTS_SECONDS = 0.25
@@ -86,7 +86,7 @@ class SerialPort:
     def _keep_open(self) -> None:
         while not self.stop.is_set():
             parser = self._make_format()
-            pause = _SCAN_SECONDS
+            pause = SCAN_SECONDS
             self._search = RateSearch(self._rates)
             if self.named:  # another board may have taken its place
                 self._gibberish = ""
@@ -237,7 +237,7 @@ def _serve() -> None:
         while True:
             with suppress(OSError, TypeError, ValueError):  # pyserial trips over a device that goes as it is listed
                 boards.scan()
-            time.sleep(2 * _SCAN_SECONDS)
+            time.sleep(2 * SCAN_SECONDS)
 
     threading.Thread(target=keep_scanning, daemon=True).start()
     for _, lamp in worker.requests():

@@ -29,7 +29,7 @@ def announcing(compiled):
 
 
 def main():
-    Gpu._compiled = announcing(Gpu._compiled)
+    Gpu.program = announcing(Gpu.program)
     gpu = Context(Backend(windowed=False)).gpu
     crowd = CASES["boids"][-1]
     for kernels, divisions in gpu.candidates.items():

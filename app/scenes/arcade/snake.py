@@ -30,7 +30,7 @@ _QUICKEST = 7
 
 Cell = tuple[Annotated[int, Field(ge=0, lt=COLUMNS)], Annotated[int, Field(ge=0, lt=ROWS)]]
 _CELLS = [(x, y) for y in range(ROWS) for x in range(COLUMNS)]
-_NEXT = {(x, y): [(x + across, y + down) for across, down in WAYS] for x, y in _CELLS}
+NEIGHBOURS = {(x, y): [(x + across, y + down) for across, down in WAYS] for x, y in _CELLS}
 
 
 class SnakeParams(ArcadeParams):
@@ -127,8 +127,8 @@ class Snake(ArcadeGame[SnakeParams, SnakeState]):
         if state.turns:
             state.way = (state.way + state.turns.pop(0)) % 4
             self.play("tick", state.way)
-        head = _NEXT[state.body[0]][state.way]
-        if head not in _NEXT or head in state.body[:-1]:
+        head = NEIGHBOURS[state.body[0]][state.way]
+        if head not in NEIGHBOURS or head in state.body[:-1]:
             self.end("over")
             return
         state.body.insert(0, head)
@@ -148,17 +148,17 @@ class Snake(ArcadeGame[SnakeParams, SnakeState]):
         if state.phase != "playing" or state.waited != self._pace - 1:
             return ()
         seen = set(state.body[:-1])
-        ahead = _NEXT[state.body[0]]
+        ahead = NEIGHBOURS[state.body[0]]
         queue = deque((ahead[(state.way + turn) % 4], turn) for turn in (0, 1, -1))
         best = 0
         while queue:
             cell, turn = queue.popleft()
-            if cell in _NEXT and cell not in seen:
+            if cell in NEIGHBOURS and cell not in seen:
                 best = turn
                 if cell == state.food:
                     break
                 seen.add(cell)
-                queue.extend([(beside, turn) for beside in _NEXT[cell] if beside not in seen])
+                queue.extend([(beside, turn) for beside in NEIGHBOURS[cell] if beside not in seen])
         return [Encoder(best)] if best else ()
 
     def draw(self, canvas: Canvas) -> None:

@@ -82,7 +82,7 @@ class Hud:
                 self._status(state, max([0, *best]))
                 self._prompt(state)
 
-    def _say(
+    def say(
         self, x: int, y: int, text: str, ramp: int = GREY, scale: int = 1, align: Align = "centre", room: int = _ROOM
     ) -> None:
         sprite = lettered(text, ramp, scale, self._font, room)
@@ -102,7 +102,7 @@ class Hud:
     def _bar(self, text: str = "") -> None:
         for down, colour in ((0, INK), (1, GOLD + 5), (2, GOLD + 3), (4, WOOD + 1), (5, ROCK + 1)):
             self._canvas.box(0, COURT.bottom + down, SIZE[0], SIZE[1], colour)
-        self._say(MIDDLE, 586, text, SKY)
+        self.say(MIDDLE, 586, text, SKY)
 
     def _title(self, step: int, best: Sequence[int]) -> None:
         stamp(self._canvas.image, self._sprites.frame("logo"), MIDDLE, 134)
@@ -113,7 +113,7 @@ class Hud:
             phrase("Tap to go on") if self._by_touch else phrase("Press {button}"), button=self._button
         ).upper()
         x, room = (290, 540) if best else (MIDDLE, _ROOM)
-        self._say(x, 532, prompt, GOLD if step // 45 % 2 else SAND, 2, room=room)
+        self.say(x, 532, prompt, GOLD if step // 45 % 2 else SAND, 2, room=room)
         self._bar("  \u00b7  ".join(self._instructions()))
 
     def _instructions(self) -> list[str]:
@@ -135,17 +135,17 @@ class Hud:
         ]
 
     def _table(self, x: int, y: int, best: Sequence[int], own: int | None) -> None:
-        self._say(x, y, self._wording.tr("BEST DIVES"), TEAL, room=190)
+        self.say(x, y, self._wording.tr("BEST DIVES"), TEAL, room=190)
         mine = best.index(own) if own in best else None
         for place, score in enumerate(best):
             ramp = GOLD if place == mine else GREY
-            self._say(x - 70, y + 24 + 22 * place, f"{place + 1}.", ramp, align="left")
-            self._say(x + 70, y + 24 + 22 * place, self._wording.number(score), ramp, align="right")
+            self.say(x - 70, y + 24 + 22 * place, f"{place + 1}.", ramp, align="left")
+            self.say(x + 70, y + 24 + 22 * place, self._wording.number(score), ramp, align="right")
 
     def _story(self) -> None:
         translator = self._wording
         self._panel(130, 36, 540, 330)
-        self._say(MIDDLE, 78, translator.tr("THE WRECK"), GOLD, 2, room=500)
+        self.say(MIDDLE, 78, translator.tr("THE WRECK"), GOLD, 2, room=500)
         for left in (175, 150):
             room = 2 * (MIDDLE - left)
             first, second = (wrapped_in_cells(translator.tr(words), self._font, LARGE, room) for words in _STORY)
@@ -154,19 +154,19 @@ class Hud:
                 break
         pitch = 25 * _STORY_LINES // max(len(lines), _STORY_LINES)
         for row, line in enumerate(lines):
-            self._say(left, 124 + pitch * row, line, align="left")
+            self.say(left, 124 + pitch * row, line, align="left")
         for x, letter, meaning in _LEGEND:
             stamp(self._canvas.image, self._sprites.frame("bricks", list(BRICKS).index(letter)), x, 328)
-            self._say(x + 30, 328, translator.tr(meaning), TEAL, align="left", room=104)
+            self.say(x + 30, 328, translator.tr(meaning), TEAL, align="left", room=104)
         self._bar(translator.tr("Press {button}, or tap, to begin", button=self._button))
 
     def _ending(self, state: DiveState, best: Sequence[int], heading: str, ramp: int, line: str) -> None:
         left, top = (24, 24) if state.phase == "victory" else (190, 110)
         middle = left + 210
         self._panel(left, top, 420, 172 + (34 + 22 * len(best) if best else 0))
-        self._say(middle, top + 46, heading, ramp, 3, room=400)
-        self._say(middle, top + 94, line, room=400)
-        self._say(
+        self.say(middle, top + 46, heading, ramp, 3, room=400)
+        self.say(middle, top + 94, line, room=400)
+        self.say(
             middle, top + 134, f"{self._wording.tr('SCORE')} {self._wording.number(state.score)}", SKY, 2, room=400
         )
         if best:
@@ -179,28 +179,28 @@ class Hud:
         self._bar()
         x = 12
         for name, figure, ramp in ((translator.tr("SCORE"), state.score, GOLD), (translator.tr("BEST"), best, GREY)):
-            self._say(x, 586, name, TEAL, align="left", room=70)
+            self.say(x, 586, name, TEAL, align="left", room=70)
             x += lettered(name, TEAL, 1, self._font, 70).image.width
-            self._say(x, 586, f"{figure:06}", ramp, align="left")
+            self.say(x, 586, f"{figure:06}", ramp, align="left")
             x += 80
-        self._say(max(440, x + 140), 586, level, SKY, room=280)
-        self._say(774 - 15 * state.lives, 586, translator.tr("AIR"), TEAL, align="right", room=50)
+        self.say(max(440, x + 140), 586, level, SKY, room=280)
+        self.say(774 - 15 * state.lives, 586, translator.tr("AIR"), TEAL, align="right", room=50)
         for life in range(state.lives):
             stamp(self._canvas.image, self._sprites.frame("air"), 786 - 15 * life, 586)
 
     def _prompt(self, state: DiveState) -> None:
         translator = self._wording
         if state.paused:
-            self._say(MIDDLE, 380, translator.tr("PAUSED"), GREY, 3)
-            self._say(MIDDLE, 424, translator.tr("Press {button}, or tap here, to go on", button=self._button))
+            self.say(MIDDLE, 380, translator.tr("PAUSED"), GREY, 3)
+            self.say(MIDDLE, 424, translator.tr("Press {button}, or tap here, to go on", button=self._button))
         elif state.phase == "ready":
-            self._say(MIDDLE, 372, translator.tr(self._levels[state.level].name).upper(), GOLD, 2)
-            self._say(
+            self.say(MIDDLE, 372, translator.tr(self._levels[state.level].name).upper(), GOLD, 2)
+            self.say(
                 MIDDLE, 410, translator.tr("Press {button}, or tap here, to launch the pearl", button=self._button)
             )
         elif state.phase == "lost":
-            self._say(
+            self.say(
                 MIDDLE, 380, translator.tr(phrase("LAST BREATH!") if state.lives == 1 else phrase("PEARL LOST")), RED, 2
             )
         elif state.phase == "climbing":
-            self._say(MIDDLE, 380, translator.tr("PASSAGE OPEN") + f"  +{LEVEL_POINTS * (state.level + 1)}", GOLD, 2)
+            self.say(MIDDLE, 380, translator.tr("PASSAGE OPEN") + f"  +{LEVEL_POINTS * (state.level + 1)}", GOLD, 2)

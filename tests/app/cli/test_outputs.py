@@ -12,8 +12,8 @@ from PIL import Image
 from app.cli import cli
 from app.errors import UserError
 from app.gpu_setup import selection
-from app.postfx import flash_limiter
 from compute.driver import GpuError
+from compute.gpu import Gpu
 from tests.rig.program import PEGPOND, ROOT
 from tests.rig.waiting import eventually
 
@@ -23,7 +23,7 @@ def _files(tmp_path, monkeypatch, gpu):
     monkeypatch.chdir(tmp_path)
     # A second OpenGL context would displace the one that the other tests share.
     shared = SimpleNamespace(gpu=gpu, tuning=SimpleNamespace(if_worth_it=lambda seconds: None))
-    monkeypatch.setattr(selection, "Graphics", lambda wanted: shared)
+    monkeypatch.setattr(selection, "SelectedGpu", lambda wanted: shared)
     monkeypatch.setenv("DISPLAY", "")
     for name in ("g.png", "later.png"):
         Image.new("L", (8, 8), 200).save(name)
@@ -125,7 +125,12 @@ def test_words_that_cannot_be_drawn_are_named(line):
 
 
 def test_a_missing_shader_is_not_blamed_on_the_output(monkeypatch):
-    monkeypatch.setattr(flash_limiter, "_MEASURE", Path("gone.comp"))
+    kernel = Gpu.kernel
+    monkeypatch.setattr(
+        Gpu,
+        "kernel",
+        lambda gpu, path, **how: kernel(gpu, Path("gone.comp") if path.stem == "measure" else path, **how),
+    )
     before = contents()
     with pytest.raises(GpuError, match=r"gone\.comp.*install"):
         command("render galton --steps 2 --size 64x48 --video out.gif")

@@ -144,7 +144,7 @@ def test_a_long_render_shows_progress_on_stderr_only(monkeypatch, capsys):
     from app.cli import render as command
 
     for patience, expected in ((60, False), (0, True)):
-        monkeypatch.setattr(command, "_PATIENCE_SECONDS", patience)
+        monkeypatch.setattr(command, "PATIENCE_SECONDS", patience)
         with command.progress_bar(2) as progress:
             progress(1)
             progress(1)

@@ -24,7 +24,7 @@ LEVEL = "name: Cave\n" + "rrrr........rrrr\n" * 2
 @pytest.fixture(autouse=True)
 def _in_a_folder_with_the_tests_own_context(gpu, tmp_path, monkeypatch):
     """A second OpenGL context would displace the one that the other tests share."""
-    monkeypatch.setattr(dry_run, "Graphics", lambda: SimpleNamespace(gpu=gpu))
+    monkeypatch.setattr(dry_run, "SelectedGpu", lambda: SimpleNamespace(gpu=gpu))
     monkeypatch.chdir(tmp_path)
 
 

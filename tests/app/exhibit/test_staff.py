@@ -23,7 +23,7 @@ def test_the_log_is_bounded_and_a_repeated_line_is_counted(tmp_path, monkeypatch
             log.warning("%d %s", number, "x" * 1900)
         for _ in range(100):
             log.warning("the same again")
-        monkeypatch.setattr(logs, "_REPEATS_SECONDS", 0)
+        monkeypatch.setattr(logs, "REPEATS_SECONDS", 0)
         log.warning("the same again")
     sizes = [path.stat().st_size for path in tmp_path.iterdir()]
     assert len(sizes) == logs.OLD_FILES + 1 and max(sizes) <= logs.MOST_BYTES

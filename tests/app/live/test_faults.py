@@ -121,12 +121,12 @@ def test_late_frames_shed_balls_and_the_recording_replays_that(run, tmp_path, mo
     code = f"""import os, time, glfw
 swap = glfw.swap_buffers
 glfw.swap_buffers = lambda window: (swap(window), time.sleep(0.03 * os.path.exists({str(slow)!r})))
-from app.session import fitting
+from app.quality import autosize
 def measure(sizing, *_):
     yield
-    return fitting.Cost(60, 0, 1e-7, sizing.most)
-fitting.measure = measure
-fitting.Clock.once = lambda *_: 0
+    return autosize.FrameCost(60, 0, 1e-7, sizing.most)
+autosize.measure = measure
+autosize.GpuTimer.once = lambda *_: 0
 """
     run_first(tmp_path, monkeypatch, code)
     slow.touch()

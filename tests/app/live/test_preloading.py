@@ -17,17 +17,20 @@ preset = "pong"
 preset = "galton-rp2040"
 """
 SPY = """from app.live import main_loop
-from app.scenes.pond import head_start
+from app.scenes.pond.water import prerun
+from app.scenes.pond import interactive
 from compute.galton.balls import Balls
 import weakref
 made = weakref.WeakSet()
 make = Balls.__init__
 Balls.__init__ = lambda self, *args, **more: (made.add(self), make(self, *args, **more))[1]
+preruns, run_ahead = [], prerun.run_ahead
+prerun.run_ahead = interactive.run_ahead = lambda *given: preruns.append(1) or run_ahead(*given)
 report = main_loop.MainLoop.status
 main_loop.MainLoop.status = lambda self: report(self) | {
     "rehearsed": self.pacer.frames > 1 and self.preloader.is_done,
-    "shaders": sorted({key[0].name for key in self.parts.session.gpu.programs}),
-    "head_starts": len(head_start._started),
+    "shaders": sorted({key[0].name for key in self.services.session.gpu.programs}),
+    "head_starts": len(preruns),
     "progress": self.preloader.progress,
     "balls": len(made),
 }
@@ -57,7 +60,7 @@ def test_a_window_prepares_its_show(watched, desktop):
 
 
 def test_a_first_start_shows_its_progress(run, desktop, tmp_path, monkeypatch):
-    run_first(tmp_path, monkeypatch, SPY + "from app.quality import preloader; preloader._COMPILING_SECONDS = 0")
+    run_first(tmp_path, monkeypatch, SPY + "from app.quality import preloader; preloader.COMPILING_SECONDS = 0")
     app = run("--show", "performing", "--size", "320x240")
     early = app.until(lambda status: status["progress"])["progress"]
     app.until(lambda status: status["progress"] is None or status["progress"] > early)

@@ -12,9 +12,8 @@ from app.live.input.keyboard import CONTROL_KEYS
 from app.session.session import Session
 from app.session.snapshot import save_snapshot
 from app.shows.presets import load_preset
-from tests.rig.flashes import MOST_AREA, flashing_area, hammered, swept
 from tests.rig.pictures import pixels
-from tests.rig.presets import FILMED, MODELS, VARIATIONS, small
+from tests.rig.presets import MODELS, VARIATIONS, small
 
 each_model = pytest.mark.parametrize("name", MODELS)
 
@@ -116,27 +115,3 @@ def test_a_variation_is_presentable_and_resumes_undrawn_to_the_same_state(gpu, t
     resumed, _ = start(gpu, load_preset(name), {}, load=tmp_path / "half.npz")
     play_until(resumed, script, 16)
     assert_same_state(drawn, resumed)
-
-
-@pytest.mark.parametrize("name", FILMED)
-def test_a_variation_is_safe_to_look_at_and_resumes_undrawn_to_the_same_state(gpu, tmp_path, name):
-    """It plays itself, and then has its knobs swept, its button hammered and a random visitor, all at once."""
-    size = (320, 200)
-    filmed = Session(gpu, small(name), seed=3)
-    filmed.apply("attract", 1)
-    filmed.advance(1 if filmed.scene.params.head_start else 100, shown=False)
-    save_snapshot(filmed, tmp_path / "filled.npz")
-    assert_presentable(filmed, size)
-
-    rate = filmed.scene.rate
-    part = round(1.1 * rate)
-    script = visitor(1, filmed.scene, part)
-    for step in range(part):
-        finger_gestures = swept("knob1", "knob2", hertz=4)(step, rate) + hammered("action")(step, rate)
-        script[step] = [("attract", 0)] * (step == 0) + finger_gestures + script.get(step, [])
-    assert flashing_area(filmed, 2 * part / rate, lambda step, _: script.get(step - part, ()), size) <= MOST_AREA
-
-    resumed, _ = start(gpu, load_preset(name), {}, load=tmp_path / "filled.npz")
-    first = resumed.step + part
-    play_until(resumed, {first + step: events for step, events in script.items()}, first + part)
-    assert_same_state(filmed, resumed)

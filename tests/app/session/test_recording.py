@@ -4,6 +4,7 @@ import re
 from contextlib import closing
 from pathlib import Path
 
+import psutil
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -116,8 +117,9 @@ def test_a_full_disk_ends_the_recording_and_not_the_run(gpu, tmp_path, caplog):
     session = Session(gpu, load_preset("galton-ideal"))
     session.recorder = Recorder(tmp_path / "take.jsonl", session.preset, 0)
     session.apply("param.p", 0.2)
+    (opened,) = (file for file in psutil.Process().open_files() if file.path == str(tmp_path / "take.jsonl"))
     with Path("/dev/full").open("w") as full:
-        os.dup2(full.fileno(), session.recorder._file.fileno())
+        os.dup2(full.fileno(), opened.fd)
     for position in (0.4, 0.6):
         session.apply("param.p", position)
     session.recorder.end(0, 0)

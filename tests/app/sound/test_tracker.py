@@ -72,12 +72,12 @@ def test_each_of_its_windows_names_is_found_on_path_after_a_broken_copy(uninstal
 
 def test_doctor_promises_music_exactly_when_the_player_has_it(uninstalled, sound_server, tmp_path, monkeypatch):
     module = write_module(tmp_path, "xm")
-    assert (open_tune(module), doctor_checks._sound().verdict) == (None, "note")
+    assert (open_tune(module), doctor_checks.sound().verdict) == (None, "note")
     (tmp_path / "libopenmpt.dll").symlink_to(uninstalled)
     monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
     openmpt.load_library.cache_clear()
     assert open_tune(module)
-    assert doctor_checks._sound().verdict == "ok"
+    assert doctor_checks.sound().verdict == "ok"
 
 
 def test_without_the_library_there_is_one_line_and_effects_only(play, uninstalled, caplog):

@@ -181,9 +181,9 @@ def test_a_reset_is_noticed(card, monkeypatch, loss):
     if loss == "commands":
         monkeypatch.setattr(Kernel, "run", lambda *_, **__: None)
     elif loss == "memory":
-        detector._dispatches.write(bytes(4))
+        images[0].write(bytes(4))
     else:
-        monkeypatch.setattr(card.driver, "_reset_status", lambda: 0x8255)
+        monkeypatch.setattr(card.driver, "reset_status", lambda: 0x8255)
     with pytest.raises(GpuResetError, match="GPU reset"):
         for _ in range(2):
             detector.check()

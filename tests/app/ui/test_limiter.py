@@ -1,12 +1,13 @@
 """The flash limiter, through the real pipeline, against a meter that shares nothing with it."""
 
-from functools import cache
+from functools import cache, partial
 from itertools import accumulate
 
 import numpy as np
 import pytest
 from PIL import Image
 
+from app import pipeline
 from app.config.params import FullscreenParams
 from app.config.scores import Scores
 from app.drawing.gpu_image import GpuImage
@@ -297,9 +298,10 @@ def test_a_card_s_late_alarm_is_in_time(card, name):
 
 
 @pytest.mark.parametrize("film", [three_quick_flashes, waves(3.2, 5), irregular(1)])
-def test_only_keeping_pictures_until_one_offends_gives_what_blending_them_all_would(gpu, film):
-    thorough = FramePipeline(gpu)
-    thorough._limiter._is_prompt = False
+def test_only_keeping_pictures_until_one_offends_gives_what_blending_them_all_would(gpu, film, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(pipeline, "FlashLimiter", partial(FlashLimiter, blends_always=True))
+        thorough = FramePipeline(gpu)
     first, second = (Screening(gpu, Cinema(gpu, film), steady(2), pipeline=each) for each in (None, thorough))
     assert np.array_equal(first.shown, second.shown)
 

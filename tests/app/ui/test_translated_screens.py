@@ -22,10 +22,9 @@ from app.scenes.dive import hud
 from app.session.session import Session
 from app.shows.presets import load_preset
 from app.shows.show import load_show
-from app.ui import annotations, caption_bar, pickers, side_panels
 from app.ui.frame_options import FrameOptions
-from app.ui.interface import _label_card
 from app.ui.placement import overlap
+from tests.rig.caches import clear_caches
 from tests.rig.visitor import Screen
 
 DISPLAYS = [(1920, 1080), (1080, 1920), (3840, 1080)]
@@ -35,16 +34,7 @@ _NAMES = {"ECE4760", "RP2040", "RP2350", "Halcyon", "English", "Español", "Fran
 
 
 def forget():
-    caches = (
-        side_panels._row_card,
-        caption_bar.caption_bar_for,
-        annotations._label,
-        annotations._label_card,
-        annotations._pinned,
-        _label_card,
-    )
-    for cache in (*caches, pickers._card, pickers._tile_image, hud.lettered, lettering.words_mask):
-        cache.cache_clear()
+    clear_caches("app.ui", "app.scenes.dive.hud", "app.drawing.text")
 
 
 def words_in(texts):
@@ -113,7 +103,7 @@ def lettered(monkeypatch):
     """Each line on a pixel screen: its words, and on what and where it stands."""
     lines = []
     texts = {}
-    one_bit, text_mask, letter, say = lettering._one_bit, canvas.text_mask, Canvas._letter, hud.Hud._say
+    one_bit, text_mask, letter, say = lettering.one_bit_mask, canvas.text_mask, Canvas.stamp_text, hud.Hud.say
 
     def noting(make):
         def made(text, *rest):
@@ -136,10 +126,10 @@ def lettered(monkeypatch):
         lines.append((texts[id(mask)][0], (800, 600), rect))
         say(self, x, y, text, ramp, scale, align, room)
 
-    monkeypatch.setattr(lettering, "_one_bit", noting(one_bit))
+    monkeypatch.setattr(lettering, "one_bit_mask", noting(one_bit))
     monkeypatch.setattr(canvas, "text_mask", noting(text_mask))
-    monkeypatch.setattr(Canvas, "_letter", note_letter)
-    monkeypatch.setattr(hud.Hud, "_say", note_say)
+    monkeypatch.setattr(Canvas, "stamp_text", note_letter)
+    monkeypatch.setattr(hud.Hud, "say", note_say)
     yield lines
     forget()
 

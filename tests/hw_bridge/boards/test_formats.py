@@ -1,6 +1,7 @@
 """Bytes in, readings out, with the time given by the test."""
 
 import math
+import pickle
 import random
 
 import pytest
@@ -40,7 +41,7 @@ def test_only_the_good_line_counts_after_noise_a_banner_and_an_endless_line():
     assert [reading for data in noise for reading in board.feed(data, 0)] == []
     assert board.feed(b"btn mode 1\r\n", 0) == [("mode", 1, "plain")]
     board.feed(b"x" * 10**6, 0)
-    assert (board.messages, board.skipped, len(board._fragment) < 100) == (1, 3, True)
+    assert (board.messages, board.skipped, len(pickle.dumps(board)) < 2000) == (1, 3, True)
 
 
 def test_a_banner_is_not_gibberish_and_one_good_line_ends_the_complaint():

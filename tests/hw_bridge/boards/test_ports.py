@@ -92,7 +92,7 @@ def test_a_port_dies_mid_line_with_a_button_held_and_returns_under_another_name(
 
 
 def test_a_port_that_is_busy_for_many_tries_is_taken_once_it_is_free(usb, monkeypatch):
-    monkeypatch.setattr(serial_worker, "_SCAN_SECONDS", 0.005)
+    monkeypatch.setattr(serial_worker, "SCAN_SECONDS", 0.005)
     port, tries = usb.plug("ttyACM0"), []
     monkeypatch.setattr(serial_worker, "explain", lambda *facts: tries.append(1) or explain(*facts))
     with serial.Serial(str(port.path), exclusive=True):
@@ -105,7 +105,7 @@ def test_a_port_that_is_busy_for_many_tries_is_taken_once_it_is_free(usb, monkey
 
 
 def test_handles_and_threads_stay_flat_over_hundreds_of_reconnects(usb, monkeypatch):
-    monkeypatch.setattr(serial_worker, "_SCAN_SECONDS", 0.001)
+    monkeypatch.setattr(serial_worker, "SCAN_SECONDS", 0.001)
     port = usb.plug("ttyACM0")
     usb.start(port)
     counts = []

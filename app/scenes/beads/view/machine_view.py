@@ -54,7 +54,7 @@ class MachineView(View):
     def draw(self, viewport: Viewport) -> GpuImage:
         simulation = self._view_state.simulation
         params = viewport.shown(self._view_state.params)
-        layout, panes = self._posed(viewport)
+        layout, panes = self.layout_and_panes(viewport)
         if self._prepared_for != (layout, viewport.theme, simulation.machine):
             self._layers = layers_for(self._gpu, simulation.machine, layout, viewport.theme)
             self._prepared_for = (layout, viewport.theme, simulation.machine)
@@ -91,19 +91,19 @@ class MachineView(View):
 
     def world_box(self, viewport: Viewport) -> Box:
         """When it stands upright."""
-        layout, _ = self._posed(viewport)
+        layout, _ = self.layout_and_panes(viewport)
         width, height = np.multiply(self._view_state.simulation.machine.size, layout.whole.zoom) / layout.size
         x, y = np.divide(layout.whole.centre, layout.size)
         return x - width / 2, y - height / 2, width, height
 
     def shown_at(self, viewport: Viewport, at: Place) -> Place:
-        layout, panes = self._posed(viewport)
+        layout, panes = self.layout_and_panes(viewport)
         x, y = panes[0].pixels_of(np.multiply(at, self._view_state.simulation.machine.size)) / layout.size
         return float(x), float(y)
 
     def touch_at(self, viewport: Viewport, x: float, y: float) -> Place:
         """A finger on a lens acts on what the lens shows."""
-        layout, (whole, *lenses) = self._posed(viewport)
+        layout, (whole, *lenses) = self.layout_and_panes(viewport)
         pixel = (x * layout.size[0], y * layout.size[1])
         pane = next((lens for lens in lenses if math.dist(pixel, lens.centre) < lens.radius), whole)
         across, down = np.divide(pane.place_of(pixel), self._view_state.simulation.machine.size)
@@ -114,7 +114,7 @@ class MachineView(View):
         if not simulation.state.cycle.collecting:
             return None
         if simulation.kind == "gas" and where in ("peak", "tail"):
-            layout, _ = self._posed(viewport)
+            layout, _ = self.layout_and_panes(viewport)
             if not layout.chart:
                 return None
             left, top, width, height = _plot(viewport, layout.chart)
@@ -125,7 +125,7 @@ class MachineView(View):
         at = landmark(simulation, where) if isinstance(where, str) else where
         return self.shown_at(viewport, at) if at else None
 
-    def _posed(self, viewport: Viewport) -> tuple[MachineLayout, tuple[Pane, ...]]:
+    def layout_and_panes(self, viewport: Viewport) -> tuple[MachineLayout, tuple[Pane, ...]]:
         view_state = self._view_state
         layout = lay_out(view_state.simulation.machine, viewport.shown(view_state.params), viewport)
         return layout, layout.posed(
@@ -141,9 +141,9 @@ class MachineView(View):
     def _notes(self, viewport: Viewport, said: tuple[str, ...]) -> list[words.Note]:
         """In the bins' upper corners, which the beads seldom reach. They keep still while the machine is shaken."""
         machine = self._view_state.simulation.machine
-        steady = self._posed(viewport)[0].posed(self._view_state.simulation.angle, (0, 0))[0]
+        steady = self.layout_and_panes(viewport)[0].posed(self._view_state.simulation.angle, (0, 0))[0]
         shrink = _shrink(viewport)
-        room = _NOTE_WIDTH * machine.width * self._posed(viewport)[0].whole.zoom / shrink
+        room = _NOTE_WIDTH * machine.width * self.layout_and_panes(viewport)[0].whole.zoom / shrink
         notes = []
         for text, (share, colour) in zip(said, _NOTES, strict=False):
             x, y = steady.pixels_of((share * machine.width, machine.bins_y + 0.035 * machine.size[1])) / shrink

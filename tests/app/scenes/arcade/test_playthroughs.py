@@ -120,7 +120,7 @@ def test_snake_grows_and_bites_itself_and_its_best_is_kept(gpu, tmp_path):
     assert is_loud(session)
     until(session, ended, lambda: [Encoder(1)])
     state = session.scene.game.state
-    assert snake._NEXT[state.body[0]][state.way] in state.body
+    assert snake.NEIGHBOURS[state.body[0]][state.way] in state.body
     assert_picture(session, "snake-bitten")
     scores.close()
     assert Scores(tmp_path / "scores.toml").best("snake") == 6
@@ -139,7 +139,7 @@ def test_snake_fills_the_field_and_food_never_lands_on_it(play):
 
     def player():
         assert state.food not in state.body
-        turn = (snake._NEXT[state.body[0]].index(following[state.body[0]]) - state.way + 1) % 4 - 1
+        turn = (snake.NEIGHBOURS[state.body[0]].index(following[state.body[0]]) - state.way + 1) % 4 - 1
         return [Encoder(turn)] if turn and not state.turns else []
 
     until(session, ended, player)

@@ -5,7 +5,6 @@ import pytest
 
 from app.drawing.view import Viewport
 from compute.fix15 import ONE
-from tests.rig.flashes import MOST_AREA, flashing_area
 from tests.rig.pictures import assert_picture, pixels
 from tests.rig.visitor import stroke
 
@@ -45,7 +44,7 @@ def test_a_finger_on_a_lens_acts_on_what_the_lens_shows(play):
     session = play("beads")
     view = session.scene.view
     machine = session.scene.simulation.machine
-    layout, (_, gate, _) = view._posed(WIDE)
+    layout, (_, gate, _) = view.layout_and_panes(WIDE)
     x, y = gate.pixels_of(machine.gate) / layout.size
     assert x > 0.75
     assert view.touch_at(WIDE, x, y) == pytest.approx(np.divide(machine.gate, machine.size))
@@ -76,11 +75,6 @@ def test_the_curve_is_as_tall_as_the_heaps_that_it_expects(play):
     _, top = curved.scene.view.touch_at(WIDE, x, rows.mean() / 600)
     area = (1 - top) * machine.size[1] * (machine.pitch - 2 * machine.rod_radius)
     assert area / (3**0.5 / 2) == pytest.approx(3000 * curved.scene.readout()["expected"][8], rel=0.05)
-
-
-@pytest.mark.parametrize("event", [("flick", 100), ("tilt", 1)])
-def test_shaking_or_leaning_a_full_hopper_does_not_flash(play, event):
-    assert flashing_area(play("beads"), 1.2, lambda step, rate: [event], every_pixel=True) <= MOST_AREA
 
 
 def test_sweeping_with_one_finger_meets_the_challenge(play):

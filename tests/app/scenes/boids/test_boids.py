@@ -5,7 +5,6 @@ from app.export.render import start
 from app.scenes.boids.params import MOST_BOIDS
 from app.shows.presets import load_preset
 from app.ui.frame_options import FrameOptions
-from tests.rig.flashes import MOST_AREA, flashing_area, hammered
 from tests.rig.pictures import assert_picture
 
 
@@ -63,11 +62,6 @@ def test_the_swarm_sizes_itself(gpu):
         assert session.scene.readout()["boids"] == boids
         places.append(session.scene.save().arrays["boids"][:9000, :2] / 32768 * 4 / session.scene.params.zoom)
     np.testing.assert_allclose(*places, atol=0.1, err_msg="the boids that stay must not move on the screen")
-
-
-@pytest.mark.parametrize(("name", "boids"), [("boids", 5000), ("boids-swarm", 12_000), ("boids-swarm", 30_000)])
-def test_a_dense_flock_does_not_flash(play, name, boids):
-    assert flashing_area(play(name, boids=boids), 1.5, hammered("action")) <= MOST_AREA
 
 
 @pytest.mark.parametrize(("layout", "world"), [("upright", (540, 908)), ("cabinet", (960, 514))])

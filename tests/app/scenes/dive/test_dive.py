@@ -10,7 +10,6 @@ from app.session.session import Session
 from app.session.snapshot import save_snapshot
 from app.shows.presets import load_preset
 from compute.fix15 import ONE
-from tests.rig.flashes import MOST_AREA, flashing_area, hammered, swept
 from tests.rig.pictures import assert_picture, pixels
 from tests.rig.serial_port import SerialPort, connected
 
@@ -194,25 +193,6 @@ def test_a_game_saved_in_play_goes_on_the_same(gpu, play, tmp_path):
         render(each, 6000, Outputs())
     assert session.scene.save() == resumed.scene.save()
     np.testing.assert_array_equal(pixels(session), pixels(resumed))
-
-
-@pytest.mark.parametrize("level", [4, 5, 6])
-def test_the_climb_does_not_flash(ready, level):
-    session = ready(first_level=level)
-    session.scene.enter("climbing")
-    assert flashing_area(session, 2.7, swept("tilt")) <= MOST_AREA
-
-
-@pytest.mark.parametrize("hertz", [2, 3.5, 5])
-def test_shaking_the_diver_does_not_flash(ready, hertz):
-    def shaken(step, rate):
-        return [("tilt", 1.0 if int(2 * hertz * step / rate) % 2 else -1.0)]
-
-    assert flashing_area(ready(), 2, shaken) <= MOST_AREA
-
-
-def test_every_button_at_once_does_not_strobe(play):
-    assert flashing_area(play("treasure-dive"), 2.5, hammered("action", "mode", "menu")) <= MOST_AREA
 
 
 def test_one_byte_frames_move_the_paddle_and_launch_the_ball(run, tmp_path):

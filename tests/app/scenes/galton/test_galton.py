@@ -9,7 +9,6 @@ from app.export.render import start
 from app.scenes.galton.statistics import short
 from app.shows.presets import load_preset
 from compute.fix15 import ONE
-from tests.rig.flashes import MOST_AREA, flashing_area
 from tests.rig.pictures import assert_picture, pixels
 from tests.rig.program import pegpond, render
 
@@ -160,15 +159,6 @@ def test_the_hint_for_mode_says_when_it_will_reset(filled):
         hints.append(filled.scene.hints["mode"])
         press(filled, "mode")
     assert hints == ["Choose what to change"] * 3 + ["Start again"]
-
-
-@pytest.mark.parametrize("preset", ["galton", "galton-ideal"])
-@pytest.mark.parametrize("balls", [100, 399, 1500, 9000])
-@pytest.mark.parametrize(("gravity", "bounciness"), [(0.59, 0.34), (2, 0.6), (1, 1)])
-def test_no_resting_place_of_the_knobs_flashes(play, preset, balls, gravity, bounciness):
-    session = play(preset, balls=balls, gravity=gravity, bounciness=bounciness)
-    session.advance(400, shown=False)
-    assert flashing_area(session, 1.1) <= MOST_AREA
 
 
 @pytest.mark.parametrize("x", [29, 31, 32, 35, 637])

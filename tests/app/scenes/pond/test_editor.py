@@ -152,7 +152,7 @@ def test_ground_medium_and_picture_that_are_patched_equal_those_made_whole(play,
     np.testing.assert_array_equal(scene.ground, ground_of(scene.params))
     whole = Water(gpu, scene.params.size)
     terrain.Terrain(scene.params).fill(whole)
-    np.testing.assert_array_equal(scene.water.read(scene.water._medium), whole.read(whole._medium))
+    np.testing.assert_array_equal(scene.water.read(scene.water.medium_image), whole.read(whole.medium_image))
     patched, fresh = (
         view.draw(viewport).read()
         for view in (scene.view, type(scene.view)(scene.context, lambda: scene.params, scene.view_state))

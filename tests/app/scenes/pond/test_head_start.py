@@ -15,12 +15,11 @@ from tests.rig.playing import Playing
 
 
 def test_a_head_start_that_was_prepared_in_pieces_gives_the_same_water(play, gpu):
-    prerun._started.clear()
-    direct = play("ripple-lens", head_start=70).scene
-    prerun._started.clear()
-    assert len(list(RippleTank.prepare(SceneContext(gpu, 5, Mixer(), Scores()), direct.preset_params))) == 9
-    assert not prerun.is_due(direct.params)
-    prepared = play("ripple-lens", head_start=70).scene
+    direct = play("ripple-lens", head_start=70, gain=1.01).scene
+    same_water = direct.preset_params.changed({"gain": 1.02}, "test")
+    assert len(list(RippleTank.prepare(SceneContext(gpu, 5, Mixer(), Scores()), same_water))) == 9
+    assert not prerun.is_due(same_water)
+    prepared = play("ripple-lens", head_start=70, gain=1.02).scene
     assert direct.save().arrays["height"].any()
     assert (prepared.save().arrays["height"] == direct.save().arrays["height"]).all()
     assert prepared.save().state == direct.save().state

@@ -5,7 +5,6 @@ import pytest
 
 from app.errors import USER_ERRORS
 from compute.pond.water import HIGHEST, UNIT
-from tests.rig.flashes import MOST_AREA, flashing_area
 from tests.rig.pictures import pixels
 from tests.rig.program import refusal, render
 
@@ -64,7 +63,7 @@ def test_a_touch_lands_under_the_finger_and_not_from_the_slice(still):
 
 def test_rain_falls_at_its_rate_while_nobody_plays(play, monkeypatch):
     session, dents = play("pond", rain=12, shapes=[], width=64, height=64), []
-    monkeypatch.setattr(session.scene, "_splash", lambda *drop: dents.append(drop))
+    monkeypatch.setattr("app.scenes.pond.stones.splash", lambda *drop: dents.append(drop) or [])
     session.advance(1800, shown=False)
     assert len(dents) == pytest.approx(360, rel=0.15)
     session.apply("touch", (0.5, 0.4))
@@ -148,18 +147,6 @@ def test_fifty_days_on_it_behaves_the_same(play):
         session.apply("touch", (0.3, 0.3))
         session.advance(60, shown=True)
     np.testing.assert_array_equal(*map(pixels, sessions))
-
-
-@pytest.mark.parametrize(
-    "storm",
-    [
-        lambda step, rate: [("touch", (0.5 + 0.1 * np.sin(step / 5), 0.4))],
-        lambda step, rate: [("flick", 6)] * (step % 6 == 0),
-    ],
-    ids=["finger", "stones"],
-)
-def test_a_storm_does_not_flash(play, storm):
-    assert flashing_area(play("pond"), 3, storm) <= MOST_AREA
 
 
 def test_a_smaller_grid_takes_the_cursor_with_it(still):

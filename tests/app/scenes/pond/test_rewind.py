@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from app.scenes.pond import rewind
 from app.scenes.pond.rewind_patterns import DOODLES
 from app.shows.show import load_show
+from tests.rig.caches import clear_caches
 from tests.rig.visitor import stroke
 
 SMALL = {"width": 200, "height": 120}
@@ -104,7 +104,7 @@ def test_no_knob_of_a_controllers_bank_is_refused(play):
 
 
 def test_a_doodle_that_comes_round_again_is_the_same(play):
-    rewind._doodles_on.cache_clear()
+    clear_caches("app.scenes.pond.rewind")
     session = play("ripple-rewind", **SMALL)
     seen = []
     for _ in range(2 * DOODLES):

@@ -11,7 +11,6 @@ from scipy.signal import find_peaks
 from app.scenes.pond.water.oscillators import AMPLITUDE
 from app.shows.presets import built_in_names, load_preset
 from app.shows.show import load_show
-from tests.rig.flashes import MOST_AREA, flashing_area
 
 MIDDLE = 319.5
 TANKS = [name for name in built_in_names() if name.startswith("ripple-")]
@@ -114,18 +113,3 @@ def test_the_ripples_show_has_every_tank_with_each_topic_in_one_run():
     presets = load_show(Path("ripples")).presets
     assert sorted(preset.name for preset in presets) == TANKS
     assert len(list(groupby(preset.topic for preset in presets))) == len({preset.topic for preset in presets})
-
-
-@pytest.mark.parametrize(
-    ("name", "values"),
-    [
-        ("ripple-two-sources", {"wavelength": 10}),
-        ("ripple-double-slit", {"wavelength": 16}),
-        ("ripple-doppler", {"wavelength": 16, "mach": 0.5}),
-        ("ripple-doppler", {"mach": 0.75}),
-    ],
-)
-def test_fast_waves_do_not_flash(play, name, values):
-    session = play(name, **values)
-    session.advance(400, shown=False)
-    assert flashing_area(session, 1.5) <= MOST_AREA
