@@ -57,7 +57,7 @@ def save_snapshot(session: Session, path: Path) -> None:
     if session.challenge_tracker:
         resume["progress"] = as_json(session.challenge_tracker.state)
     if session.guide_open:
-        resume["explaining"] = True
+        resume["guide_open"] = True
     if session.control_mapper.tempo is not None:
         resume["tempo"] = session.control_mapper.tempo
     with path.open("wb") as file:

@@ -49,7 +49,7 @@ class Screen:
 
     def draw(self, **how):
         session, router = self.session, self.router
-        state = {"touching": True, "chooser": router.picker, "page": router.page, "pressed": router.pressed}
+        state = {"touching": True, "picker": router.picker, "page": router.page, "pressed": router.pressed}
         frame_options = FrameOptions(
             session.preset,
             self.display,

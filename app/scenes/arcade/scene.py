@@ -64,7 +64,7 @@ class Arcade(Scene[A]):
     def opened_at(cls, name: str) -> "type[Arcade[Any]]":
         """The scene of a game's own preset."""
         game = game_class(name)
-        return type(game.__name__, (cls,), {"first": name, "declared": game.params_type, "rate": game.rate})
+        return type(game.__name__, (cls,), {"first": name, "params_type": game.params_type, "rate": game.rate})
 
     def make_view(self) -> View:
         cabinet = CabinetView(self.context.gpu, self.params.places)

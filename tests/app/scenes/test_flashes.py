@@ -19,7 +19,6 @@ def dive_under_way(play, **values):
     session = play("treasure-dive", **values)
     for down in (1, 0, 1, 0):
         session.apply("action", down)
-        session.advance(20, shown=False)
     assert session.scene.state.phase == "ready"
     return session
 

@@ -60,7 +60,7 @@ def checked_frames(card, case, junk):
                 for event in events_of(frame):
                     session.apply(*event)
                 session.advance(1 + frame % 2, shown=True)
-                how = {"explaining": session.guide_open, "progress": session.progress, "crt": frame == 20}
+                how = {"guide_open": session.guide_open, "progress": session.progress, "crt": frame == 20}
                 frame_options = FrameOptions(
                     session.preset, DISPLAY.upright, staff=True, ui_state=UiState(touching=True), **how
                 )
@@ -175,6 +175,8 @@ def test_other_threads_run_during_a_wait_for_the_gpu(card, wait):
 
 @pytest.mark.parametrize("loss", ["commands", "memory", "reported"])
 def test_a_reset_is_noticed(card, monkeypatch, loss):
+    images, make = [], card.image
+    monkeypatch.setattr(card, "image", lambda *how: images.append(make(*how)) or images[-1])
     detector = ResetDetector(card)
     for _ in range(3):
         detector.check()
