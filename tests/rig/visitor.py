@@ -56,7 +56,7 @@ class Screen:
             replace(self.show.translator(self.playlist.place), code=session.language),
             invitation="",
             most_pixels=self._most_pixels,
-            visitor=visitor_of(self.show, place=self.playlist.place, **(state | how)),
+            ui_state=visitor_of(self.show, place=self.playlist.place, **(state | how)),
             guide_open=session.guide_open,
             progress=session.progress,
         )
