@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from app.cli.options import GpuName, Language, Midi, Osc, Rotation, Serial, Settings, Show, Status, WindowRenderer
+from app.cli.options import GpuName, Language, Midi, Monitor, Osc, Rotation, Serial, Settings, Show, Status
 from app.osc.endpoint import Endpoint, announced
 
 commands = typer.Typer()
@@ -28,7 +28,7 @@ def autostart(
     osc: Osc = None,
     status: Status = None,
     settings: Settings = None,
-    monitor: WindowRenderer = None,
+    monitor: Monitor = None,
     rotation: Rotation = None,
     gpu: GpuName = None,
     language: Language = None,

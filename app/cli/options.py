@@ -25,7 +25,7 @@ Show = Annotated[
 Midi = Annotated[list[str] | None, typer.Option(metavar="NAME", help="Use only this MIDI input. Repeatable.")]
 Status = Annotated[Path | None, typer.Option(metavar="FILE", help="Keep a JSON status here.")]
 Settings = Annotated[Path | None, typer.Option(metavar="FILE", help="Use these settings, not the user's.")]
-WindowRenderer = Annotated[str | None, typer.Option(metavar="NAME", help="For fullscreen: a name, or a number from 1.")]
+Monitor = Annotated[str | None, typer.Option(metavar="NAME", help="For fullscreen: a name, or a number from 1.")]
 Osc = Annotated[
     str | None, typer.Option(metavar="[HOST:]PORT", help="Listen for OSC and TUIO, on loopback unless a host is named.")
 ]

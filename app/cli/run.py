@@ -13,6 +13,7 @@ from app.cli.options import (
     Listen,
     Midi,
     MidiOut,
+    Monitor,
     Osc,
     Rotation,
     Seed,
@@ -22,7 +23,6 @@ from app.cli.options import (
     SizeText,
     Status,
     Values,
-    WindowRenderer,
     parse_size,
 )
 from app.live.options import Options
@@ -49,7 +49,7 @@ def run(
     status: Status = None,
     settings: Settings = None,
     seconds: Annotated[float | None, typer.Option(min=0, metavar="N", help="Stop after this long.")] = None,
-    monitor: WindowRenderer = None,
+    monitor: Monitor = None,
     rotation: Rotation = None,
     size: SizeText = None,
     seed: Seed = None,

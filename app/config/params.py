@@ -72,6 +72,10 @@ class Params(Model):
         """The parameters that have no effect beside these values, each with the reason."""
         return {}
 
+    def mended_faults(self) -> list[str]:
+        """Why a recording of version 0.2.0 or before, with these values, may now play differently."""
+        return []
+
     def for_aspect(self, aspect: float) -> dict[str, Any]:
         """The values that lay the world out for a picture of this width over height, unless the user has set them."""
         return {}

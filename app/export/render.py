@@ -101,6 +101,8 @@ def start(
         preset = preset.with_values(values, "--set")
         for line in unused_values([preset]):
             log.warning("%s", line)
+    for fault in recording.mended_faults(preset) if recording else ():
+        log.warning("%s is from an older version, and may play differently: %s", events, fault)
     if seed is None:
         seed = header.seed if header else 0
 

@@ -125,6 +125,16 @@ class Recording:
             return self.end
         return max([0, *(event.step + 1 for event in self.events[-1:]), *(mark.step for mark in self.marks[-1:])])
 
+    def mended_faults(self, first: Preset) -> list[str]:
+        """Why it may not play as it was seen, if an older version made it. It starts with `first`."""
+        if not self.header or self.header.version >= RECORDING_VERSION:
+            return []
+        presets = [first]
+        for event in self.events:
+            with suppress(UserError):  # which is reported at its own line
+                presets += [event.value.resolve(self.path)] if event.control == "preset" else []
+        return list(dict.fromkeys(fault for preset in presets for fault in preset.params.mended_faults()))
+
     def input_of(self, event: RecordedEvent, params_type: type[Params]) -> Input:
         """What to apply to a scene with these parameters. A file that the event sets is sought where it is now."""
         given = assignment(parse_event(event.control, event.value), params_type)
