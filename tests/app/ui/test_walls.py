@@ -20,8 +20,7 @@ from tests.rig.pictures import pixels
 from tests.rig.presets import FILMED, MODELS
 from tests.rig.program import pegpond, render
 
-PIXEL_SCENES = {"galton-rp2040", "galton-rp2350", "pond-rp2040", "treasure-dive"}
-PIXEL_SCENES |= {"arcade", "etch", "snake", "boids", "bricks", "pong"}
+PIXEL_SCENES = {name for name in MODELS if not getattr(load_preset(name).params, "is_fullscreen", False)}
 ONE_OF_EACH = ["galton", "galton-million", "pond-fish", "ripple-lens", "boids-swarm"]
 SHAPES = [(640, 360), (360, 640), (1280, 360)]
 WALLS = [(name, display) for name in MODELS if name not in PIXEL_SCENES for display in SHAPES]
