@@ -77,7 +77,7 @@ class NumericRange:
 
 @dataclass(frozen=True)
 class ChoiceRange:
-    """The range of a knob that picks a choice. One of a few words, or on and off."""
+    """The range of a knob that picks one of a few words, or on and off."""
 
     label: str
     choices: tuple[Any, ...]

@@ -17,10 +17,10 @@ def dead_bindings(profile: Profile, where: object) -> list[str]:
 
 def why_no_knob(parameter: str) -> str:
     """Empty if some scene lets a knob turn it."""
-    turned, params_type = _parameters()
+    turned, declared = _parameters()
     if parameter in turned:
         return ""
-    if parameter in params_type:
+    if parameter in declared:
         return f"no knob can turn {parameter}. Set it in a preset. Allowed: {', '.join(turned)}."
     return unknown_name_message("parameter", parameter, turned)
 

@@ -21,7 +21,7 @@ class Series:
 
 @dataclass(frozen=True)
 class Graph:
-    """A graph, with its words translated. Its words are the visitor's already."""
+    """A graph, with its words translated."""
 
     x_name: str
     y_name: str

@@ -1,4 +1,4 @@
-"""A wall scene's picture, which a fragment shader paints in true colour."""
+"""A fullscreen scene's picture, which a fragment shader paints in true colour."""
 
 from pathlib import Path
 

@@ -42,7 +42,7 @@ class Viewport:
     size: Size
     """Of the picture's part of the display, in the display's pixels."""
     pixels: Size
-    """What a wall scene draws. It has the same shape, but is smaller on a slow machine and under a VGA look."""
+    """What a fullscreen scene draws. It has the same shape, but is smaller on a slow machine and under a VGA look."""
     text: int = _LEAST_TEXT
     """The size of ordinary words, in the display's pixels."""
     theme: Theme = THEMES["dark"]
@@ -79,7 +79,7 @@ class Label:
 class View(ABC):
     """The base class of what draws a scene.
 
-    A wall scene's view fills whatever it is given. It reads its scene, and changes nothing there.
+    A fullscreen scene's view fills whatever it is given. It reads its scene, and changes nothing there.
     """
 
     natural_size: Size

@@ -71,7 +71,7 @@ def load_for_run(options: Options, forgiving: bool = False, texts: Mapping[str, 
 
 
 def load_or_last_good(options: Options, texts: Mapping[str, str]) -> LoadedShow:
-    """What an exhibit would be playing had it never stopped. `texts` are those of the programme that played last."""
+    """What an exhibit would be playing had it never stopped. `texts` are those of the show that played last."""
     present = load_for_run(options, forgiving=True)
     if not (texts and present.problems):
         return present

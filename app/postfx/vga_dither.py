@@ -1,4 +1,4 @@
-"""A wall scene through the originals' palettes."""
+"""A fullscreen scene through the originals' palettes."""
 
 import math
 from functools import cache

@@ -47,7 +47,7 @@ class UiState:
 
 @dataclass(frozen=True)
 class ChallengeProgress:
-    """How far a challenge has come. In a challenge."""
+    """How far a challenge has come."""
 
     challenge: Challenge
     at: Place | None

@@ -1,4 +1,4 @@
-"""The boids' own presets: the game in the arcade's cabinet, or a swarm that fills the wall."""
+"""The boids' own presets: the game in the arcade's cabinet, or a swarm that fills the display."""
 
 from collections.abc import Mapping
 
@@ -38,7 +38,7 @@ class BoidsScene(Arcade[BoidsParams]):
         if not self.params.is_fullscreen:
             return super().make_view()
         self.more_sliders = ("matching", "predator_turn")
-        return _WallView(self)
+        return _FullscreenView(self)
 
     @classmethod
     def landmarks(cls, params: BoidsParams) -> Mapping[str, str]:
@@ -83,7 +83,7 @@ class BoidsScene(Arcade[BoidsParams]):
         return self.game
 
 
-class _WallView(SwarmView):
+class _FullscreenView(SwarmView):
     """With no `aspect`, a touch is in shares of a screen that is a little taller than the world."""
 
     def __init__(self, scene: BoidsScene) -> None:

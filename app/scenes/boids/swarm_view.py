@@ -1,4 +1,4 @@
-"""A murmuration on a wall: glowing streaks against a dusk sky, and the hawk that they part round."""
+"""A murmuration: glowing streaks against a dusk sky, and the hawk that they part round."""
 
 import math
 from collections.abc import Callable, Sequence

@@ -76,7 +76,7 @@ class KoiPond(InteractiveWater):
 
     def command(self, verb: str, *words: str) -> None:
         if verb == "tools":
-            raise UserError("tool_buttons: only a ripple tank has them. Try: pegpond run ripple-lab")
+            raise UserError("tools: only a ripple tank has them. Try: pegpond run ripple-lab")
         super().command(verb, *words)
 
     def finger_down(self, finger: Finger) -> None:

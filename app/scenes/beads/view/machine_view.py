@@ -1,4 +1,4 @@
-"""The machine on a wall, in four layers: the room, the machine posed in it, its fittings, and the beads.
+"""The machine, in four layers: the room, the machine posed in it, its fittings, and the beads.
 
 Each layer is a copy of the last with more drawn on it, and only the beads are drawn on every frame.
 """

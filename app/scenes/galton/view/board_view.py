@@ -1,4 +1,4 @@
-"""The board on a wall: lit pegs and balls, or a glowing flow of them, over a histogram."""
+"""The fullscreen board: lit pegs and balls, or a glowing flow of them, over a histogram."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""The pond on a wall: the water from above, and its slice beneath."""
+"""The fullscreen pond: the water from above, and its slice beneath."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
