@@ -20,7 +20,7 @@ _LONGEST_STRIDE = Fraction(1, 20)
 
 
 class AvWriter:
-    """Writes a session's video and sound. Call `write_until` before each change to the session, and once after the last."""
+    """Writes a session's video and sound. Call `hold` before each change to the session, and once after the last."""
 
     def __init__(self, session: Session, files: ExitStack, marks: Sequence[Timestamp]) -> None:
         self._session = session

@@ -130,7 +130,7 @@ class Water:
         radius: float,
         tapered: bool = False,
     ) -> None:
-        """Add to the water's velocity along a line, as a wave maker does. A `tapered` one fades to nothing at its ends."""
+        """Add to the water's velocity along a line, as a wave maker does. A `tapered` one fades out at its ends."""
         self._stamp(start, end, strength, radius, "round", pushes=True, tapered=tapered)
 
     def average(self, updates_a_radian: float) -> None:
