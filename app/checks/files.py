@@ -15,8 +15,9 @@ from app.devices.profiles import load_profile
 from app.drawing.text import check_letters
 from app.drawing.translator import Translator
 from app.errors import UserError
+from app.languages.catalogue import parse_catalogue
 from app.languages.extract import phrases
-from app.languages.language import load_language, parse_catalogue
+from app.languages.language import load_language
 from app.scenes.dive.levels import read_levels
 from app.scenes.dive.sprites import read_sprites
 from app.shows.builtin import SHOWS, built_in_shows

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 import platformdirs
 
@@ -20,6 +20,12 @@ from app.errors import UserError
 MOST_TEXT_BYTES = 4 << 20
 """The fullest tank takes under half of this."""
 _LOCK_SECONDS = 5
+_MOST_DOTS = 20
+_DEEP_KEY = re.compile(
+    rf"""(?:^|[\[{{,])(?:[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.){{{_MOST_DOTS + 1}}}""", re.MULTILINE
+)
+"""The memory that tomllib takes for a key grows with the square of its dots."""
+_DECIMAL = re.compile(r"-?[0-9]+\.[0-9]+(?:e[-+]?[0-9]+)?")
 
 
 def user_dirs() -> platformdirs.api.PlatformDirsABC:
@@ -58,6 +64,9 @@ def is_readable(path: Path) -> bool:
 
 def read_toml(path: Path) -> dict[str, Any]:
     text = read_text(path)
+    if deep := _DEEP_KEY.search(text):
+        number = text.count("\n", 0, deep.start()) + 1
+        raise UserError(f"{path}, line {number}: a key has more than the limit of {_MOST_DOTS} dots.")
     try:
         return tomllib.loads(text)
     except RecursionError:
@@ -77,6 +86,8 @@ def _advice(line: str) -> str:
         return "\nThis line has a no-break space, as text copied from a web page often does. Type its spaces again."
     if line == "[presets]":
         return "\nStart each preset's entry with two pairs of brackets: [[presets]]"
+    if re.match(r"[\w-]+(?:[, /\u2013]+\w|\.\.)[^=]*=", line):
+        return '\nPut a key that has spaces, commas or dots between quotes: "mon-wed, fri" = ...'
     if "\\" in line:
         return "\nWrite a Windows path with forward slashes, or between single quotes."
     return ""
@@ -143,6 +154,8 @@ def atomic_write(path: Path, durable: bool = True) -> Iterator[Path]:
             if target.exists():
                 shutil.copymode(target, draft)
             draft.replace(target)
+        except UserError as error:  # from a writer that knows only the draft's name
+            raise UserError(str(error).replace(str(draft), str(path))) from None
         finally:
             draft.unlink(missing_ok=True)
 
@@ -155,10 +168,24 @@ def write_text(path: Path, text: str, durable: bool = True) -> None:
         draft.write_text(text, encoding="utf-8")
 
 
-def write_csv(path: Path, rows: Iterable[Sequence[object]]) -> None:
+def write_csv(path: Path, rows: Iterable[Sequence[object]], decimal: str = ".") -> None:
     """Into a draft or a stream. What a stream's file holds already is kept."""
-    with path.open("a", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows([escape_csv_formula(cell) for cell in row] for row in rows)
+    with os_errors_as_user_errors(path), path.open("a", encoding="utf-8", newline="") as file:
+        write_csv_rows(file, rows, decimal)
+
+
+def write_csv_rows(file: TextIO, rows: Iterable[Sequence[object]], decimal: str) -> None:
+    def cell_of(value: object) -> object:
+        if decimal != "." and _DECIMAL.fullmatch(str(value)):
+            return str(value).replace(".", decimal)
+        return escape_csv_formula(value)
+
+    csv.writer(file, delimiter=csv_delimiter(decimal)).writerows(map(cell_of, row) for row in rows)
+
+
+def csv_delimiter(decimal: str) -> str:
+    """What a spreadsheet with this decimal sign expects between cells."""
+    return ";" if decimal == "," else ","
 
 
 def escape_csv_formula(cell: object) -> object:

@@ -9,7 +9,9 @@ from pydantic import BeforeValidator
 from app.config.schema import short_repr
 
 Text = str | dict[str, str]
-_CODE = re.compile(r"([A-Za-z]{2,3})(?:[-_]([A-Za-z]{4}))?(?:[-_]([A-Za-z]{2}|\d{3}))?")
+_CODE = re.compile(
+    r"([a-z]{2,3})(?:[-_]([a-z]{4}))?(?:[-_]([a-z]{2}|\d{3}))?(?:\.utf-?8)?(@[a-z]{1,20})?", re.IGNORECASE | re.ASCII
+)
 
 
 def phrase(english: str) -> str:
@@ -18,12 +20,12 @@ def phrase(english: str) -> str:
 
 
 def language_code(written: str) -> str:
-    """In gettext's spelling: "PT-br" gives "pt_BR"."""
+    """In gettext's spelling: "PT-br" gives "pt_BR", and "sr@Latin" gives "sr@latin"."""
     found = _CODE.fullmatch(written.strip())
     if not found:
         raise ValueError(f'unknown language {short_repr(written)}. Write a code such as "es" or "pt_BR".')
-    language, script, region = found.groups(default="")
-    return "_".join(filter(None, [language.lower(), script.title(), region.upper()]))
+    language, script, region, modifier = found.groups(default="")
+    return "_".join(filter(None, [language.lower(), script.title(), region.upper()])) + modifier.lower()
 
 
 def at_most(letters: int) -> BeforeValidator:

@@ -19,12 +19,20 @@ class DisplaySettings(Model):
     """For fullscreen: a name such as HDMI-1, or a number from 1, left to right. Unset, the primary one."""
 
 
+class CsvSettings(Model):
+    """The `[csv]` table of the settings."""
+
+    decimal: Literal[".", ","] = "."
+    """With a comma, semicolons stand between the cells."""
+
+
 class Settings(Model):
     """The settings file."""
 
     version: int = Field(default=VERSION, ge=1, le=VERSION)
     display: DisplaySettings = Field(default_factory=DisplaySettings)
     devices: DeviceSettings = Field(default_factory=DeviceSettings)
+    csv: CsvSettings = Field(default_factory=CsvSettings)
 
 
 def settings_path() -> Path:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from app.config.files import read_text, user_dirs, write_text
+from app.config.files import user_dirs, write_text
 from app.errors import UserError
 from compute.glsl import LIBRARY
 from compute.gpu import Gpu
@@ -16,6 +16,7 @@ from compute.timing.tuner import TuningTrial
 from shaders import SHADERS
 
 _DRIVER_VARIABLES = ("MESA_", "GALLIUM_", "ZINK_", "LP_", "AMD_", "ACO_", "RADV_", "INTEL_", "NOUVEAU_", "__GL_")
+_MOST_A_SECOND = 1e15
 log = logging.getLogger(__name__)
 
 
@@ -31,9 +32,21 @@ class SelfCheckResult(BaseModel):
 
 def load_result(gpu: Gpu) -> SelfCheckResult | None:
     try:
-        return SelfCheckResult.model_validate_json(read_text(_path(gpu)))
-    except (UserError, ValidationError):
+        result = SelfCheckResult.model_validate_json(_path(gpu).read_bytes())
+    except (OSError, ValidationError):
         return None
+    if not _is_whole_tuning(gpu, result.trials):
+        result.trials = []
+    return result
+
+
+def _is_whole_tuning(gpu: Gpu, trials: list[TuningTrial]) -> bool:
+    """Whether it chooses, for every kernel, a division that this GPU has, at a rate that can have been measured."""
+    chosen = {trial.kernels: trial for trial in trials if trial.chosen}
+    return chosen.keys() == gpu.candidates.keys() and all(
+        trial.division in map(str, gpu.candidates[kernels]) and 1 <= trial.per_second < _MOST_A_SECOND
+        for kernels, trial in chosen.items()
+    )
 
 
 def store_result(gpu: Gpu, verdict: SelfCheckResult) -> None:

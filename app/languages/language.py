@@ -1,23 +1,24 @@
 """A language: its catalogue, its own name and its way of writing numbers."""
 
-import io
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 from babel import Locale, UnknownLocaleError
-from babel.messages.catalog import Catalog
-from babel.messages.pofile import PoFileError, read_po
 from babel.numbers import format_decimal
 
 from app.config.files import is_readable, read_text
 from app.config.localized_text import language_code, phrase
 from app.errors import UserError
+from app.languages.catalogue import parse_catalogue
 
 CATALOGUES = Path(__file__).parent
 OWN_NAME = phrase("English")
 """A catalogue gives its language's own name for this."""
+_SCRIPTS = {"latin": "_Latn", "cyrillic": "_Cyrl", "arabic": "_Arab", "devanagari": "_Deva"}
+"""What gettext writes after an @, in Babel's spelling."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Language:
 
     @property
     def base(self) -> str:
-        return self.code.partition("_")[0]
+        return base_of(self.code)
 
     @property
     def stored(self) -> str:
@@ -63,10 +64,17 @@ def _number(value: float, decimals: int, code: str) -> str:
     return format_decimal(value, pattern, locale_of(code) or "en").replace("\u202f", "\u00a0")
 
 
+def base_of(code: str) -> str:
+    """The language alone: "pt" of "pt_BR", and "sr" of "sr@latin"."""
+    return re.split("[_@]", code)[0]
+
+
 @cache
 def locale_of(code: str) -> Locale | None:
+    plain, _, modifier = code.partition("@")
+    base = base_of(code)
     try:
-        return Locale.parse(code)
+        return Locale.parse(base + _SCRIPTS.get(modifier, "") + plain.removeprefix(base))
     except (UnknownLocaleError, ValueError):
         return None
 
@@ -83,7 +91,7 @@ def load_language(name: str, folder: Path, where: object) -> Language:
     except ValueError as error:
         raise UserError(f"{where}: {error}") from None
     own = folder / (name if is_path else f"{code}.po")
-    catalogue = built_in_catalogue(code.partition("_")[0])
+    catalogue = built_in_catalogue(base_of(code))
     if is_path or is_readable(own):
         return Language(code, catalogue | _entries(read_text(own), own), own.resolve())
     if not locale_of(code):
@@ -102,16 +110,4 @@ def built_in_catalogue(code: str) -> dict[str, str]:
 
 @lru_cache(16)
 def _entries(text: str, path: Path) -> dict[str, str]:
-    """As in gettext, an entry that is empty or marked fuzzy is not used."""
-    pairs = ((entry.id, entry.string) for entry in parse_catalogue(text, path) if entry.id and not entry.fuzzy)
-    return {key: words for key, words in pairs if isinstance(key, str) and isinstance(words, str) and words.strip()}
-
-
-def parse_catalogue(text: str, path: Path) -> Catalog:
-    try:
-        return read_po(io.StringIO(text), abort_invalid=True)
-    except PoFileError as error:
-        line = error.line.strip()[:200]
-        raise UserError(f"{path}, line {error.lineno + 1}: this is not a catalogue's line: {line}") from None
-    except (ValueError, LookupError) as error:
-        raise UserError(f"{path}: this is not a gettext catalogue ({error}).") from None
+    return {english: entry.translation for english, entry in parse_catalogue(text, path).items() if entry.translation}

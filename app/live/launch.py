@@ -89,6 +89,7 @@ class Launch(ExitStack):
         touchscreen = self.enter_context(closing(open_touchscreen(self._window.handle)))
         thumbnails = self.enter_context(closing(Thumbnails()))
         return Services(
+            self._settings,
             self._window,
             self._renderer,
             self._quality,

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from app.config.settings import Settings
 from app.devices.manager import Devices
 from app.live.loaded_show import LoadedShow
 from app.live.reload import Reloader
@@ -22,6 +23,7 @@ from app.sound.speaker import Speaker
 class Services:
     """The open resources of a window."""
 
+    settings: Settings
     window: Window
     renderer: WindowRenderer
     quality: AdaptiveQuality

@@ -124,7 +124,7 @@ class WindowedMode:
             case "screenshot":
                 self._write(lambda: save_screenshot(renderer))
             case "export":
-                self._write(lambda: save_tables(self._services.session))
+                self._write(lambda: save_tables(self._services.session, self._services.settings.csv.decimal))
             case "save..." if self._dialog:  # with no keyboard, a second press takes what is offered
                 self._dialog.accept_all()
             case "save..." if not self._services.playlist.current.file:

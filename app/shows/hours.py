@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
 from app.config.schema import short_repr
 from app.errors import UserError
+from app.shows.days import DateRange, parse_dates, parse_weekdays
 
 TO_THE_TOP = "Move a key of the whole show, such as volume, to the top of the file, above every [table]."
-_DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _DASH = re.compile(r"[-\u2013\u2014]")
 _TIME = re.compile(r"(\d\d?)(?:[:.]([0-5]\d))?\s*(?:([ap])\.?m\.?)?", re.IGNORECASE)
 _DAY = 24 * 60
@@ -25,7 +25,8 @@ class Hours:
     """A show's `[hours]`."""
 
     week: tuple[Spans, ...] = (((0, _DAY),),) * 7
-    dates: Mapping[date, Spans] = field(default_factory=dict)
+    dates: tuple[tuple[DateRange, Spans], ...] = ()
+    """The first that holds a day counts."""
 
     def open_at(self, moment: datetime) -> bool:
         minute = 60 * moment.hour + moment.minute
@@ -36,42 +37,34 @@ class Hours:
         )
 
     def _on(self, day: date) -> Spans:
-        return self.dates.get(day, self.week[day.weekday()])
+        return next((spans for dates, spans in self.dates if dates.holds(day)), self.week[day.weekday()])
 
 
 def parse_hours(table: Mapping[str, object], where: object) -> Hours:
-    """A date comes before a day, a day before a range of days, and that before `daily`.
+    """Dates come before days of the week, and among either a shorter range comes before a longer.
 
     Days that are not listed are closed if some day's opening is listed, and open if only closings are.
     """
-    rules, dates = [], {}
+    rules, dates = [], []
     for key, value in table.items():
         here = f"{where}: hours.{key}"
-        try:
-            day = date.fromisoformat(key)
-        except ValueError:
-            rules.append((_weekdays(key, here), _spans(value, here)))
-        else:
-            dates[day] = _spans(value, here)
+        for part in key.lower().split(","):
+            if weekdays := parse_weekdays(part.strip()):
+                rules.append((weekdays, _spans(value, here)))
+            elif days := parse_dates(part.strip(), here):
+                dates.append((days, _spans(value, here)))
+            else:
+                raise UserError(
+                    f"{here}: the key is daily, a day (mon to sun), a range (tue-fri), a day of every year (dec-25), "
+                    f'a range of dates ("dec-22 to jan-2") or a date (2027-12-25).'
+                    f"{f' {TO_THE_TOP}' if key.isidentifier() else ''}"
+                )
+    dates = sorted(reversed(dates), key=lambda rule: (rule[0].length, rule[0].is_yearly))
     week: list[Spans] = [()] * 7 if any(spans for _, spans in rules) else list(Hours.week)
     for days, spans in sorted(rules, key=lambda rule: -len(rule[0])):
         for weekday in days:
             week[weekday] = spans
-    return Hours(tuple(week), dates)
-
-
-def _weekdays(key: str, where: str) -> list[int]:
-    words = "mon-sun" if key.lower() == "daily" else key.lower()
-    ends = [
-        next((number for number, day in enumerate(_DAYS) if len(word) >= 3 and day.startswith(word)), -1)
-        for word in words.split("-")
-    ]
-    if -1 in ends or len(ends) > 2:
-        advice = f" {TO_THE_TOP}" if key.isidentifier() else ""
-        raise UserError(
-            f"{where}: the key is daily, a day (mon to sun), a range (tue-fri) or a date (2027-12-25).{advice}"
-        )
-    return [(ends[0] + later) % 7 for later in range((ends[-1] - ends[0]) % 7 + 1)]
+    return Hours(tuple(week), tuple(dates))
 
 
 def _spans(value: object, where: str) -> Spans:

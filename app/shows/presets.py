@@ -39,6 +39,7 @@ _BEFORE_SCALING: dict[str, dict[str, Any]] = {
 }
 """Parameters that files stored up to version 0.2.0 lack, with the values that play as those did."""
 _LESSONS = ("guide", "challenge")
+_LONGEST_CHAIN = 50
 log = logging.getLogger(__name__)
 
 
@@ -254,6 +255,8 @@ def load_preset(name: str, folder: Path | None = None, where: object = None, _se
     path = _locate(name, folder or Path(), where)
     if path.resolve() in _seen:
         raise UserError(f"{where}: extends or morph: {name} goes round in a circle.")
+    if len(_seen) > _LONGEST_CHAIN:
+        raise UserError(f"{_seen[0]}: extends or morph: it leads through more than the limit of {_LONGEST_CHAIN} presets.")
     seen = (*_seen, path.resolve())
     if "presets" in (table := read_toml(path)):
         raise UserError(f"{path}: this is a show, not a preset. Play it with: pegpond run --show FILE")

@@ -12,8 +12,9 @@ from app.config.files import read_text, write_text
 from app.config.localized_text import Text, language_code, versions
 from app.drawing.translator import PLACEHOLDER, Translator
 from app.errors import UserError
+from app.languages.catalogue import CHARSET, parse_catalogue
 from app.languages.extract import phrases
-from app.languages.language import OWN_NAME, Language, built_in_catalogue, locale_of, parse_catalogue
+from app.languages.language import OWN_NAME, Language, base_of, built_in_catalogue, locale_of
 from app.scenes import SCENES, scene_modules
 from app.shows.presets import Preset
 from app.shows.show import WHOLE_SHOW, Show, load_show
@@ -22,29 +23,38 @@ _MOST_NAMED = 5
 
 
 def write_catalogue(name: str, show_path: Path | None) -> tuple[Path, int]:
-    """Returns its path, and how many of its phrases are still empty. What a translator has written all stays."""
+    """Returns its path, and how many of its phrases are still empty. New entries go after what the file holds."""
     try:
         code = language_code(name)
     except ValueError as error:
         raise UserError(str(error)) from None
     path = (show_path.parent if show_path else Path()) / f"{code}.po"
-    catalogue = parse_catalogue(read_text(path), path) if path.exists() else _blank(code)
+    text = read_text(path) if path.exists() else _as_text(_blank(code), with_header=True)
+    listed = parse_catalogue(text, path)
     wanted = dict(phrases())
     if show_path:
         show = load_show(show_path, forgiving=True)
         if WHOLE_SHOW in show.faults:
             raise UserError(show.faults[WHOLE_SHOW])
-        own = {text: show_path.name for _, text in _texts(show) if text and isinstance(text, str)}
+        own = {words: show_path.name for _, words in _texts(show) if words and isinstance(words, str)}
         wanted = own | phrases_of(show)
-    known = built_in_catalogue(code.partition("_")[0])
+    known = built_in_catalogue(base_of(code))
+    added = Catalog()
     for english, part in wanted.items():
-        if english not in catalogue:
+        if english not in listed:
             note = "This language's name for itself" if english == OWN_NAME else part
-            catalogue.add(english, known.get(english, ""), auto_comments=[note])
+            added.add(english, known.get(english, ""), auto_comments=[note])
+    if added or not path.exists():
+        text = f"{CHARSET.sub('UTF-8', text, count=1).rstrip()}\n\n{_as_text(added, with_header=False)}"
+        listed = parse_catalogue(text, path)
+        write_text(path, text)
+    return path, sum(not listed[english].translation for english in wanted)
+
+
+def _as_text(catalogue: Catalog, with_header: bool) -> str:
     written = io.BytesIO()
-    write_po(written, catalogue, width=120)
-    write_text(path, written.getvalue().decode(catalogue.charset))
-    return path, sum(not catalogue[english].string or catalogue[english].fuzzy for english in wanted)
+    write_po(written, catalogue, width=120, omit_header=not with_header)
+    return written.getvalue().decode()
 
 
 def phrases_of(show: Show) -> dict[str, str]:
@@ -99,7 +109,9 @@ def catalogue_faults(language: Language, translator: Translator, needed: Collect
         yield f"{name}: there is no translation of {named}{more}. Run: pegpond words {language.code} --show FILE"
     for english, words in translated.items():
         for placeholder in set(PLACEHOLDER.findall(words or "")) - set(PLACEHOLDER.findall(english)):
-            yield f"{name}: {words!r} has {{{placeholder}}}, which {english!r} has not. Leave braces as they are."
+            entry = language.file and parse_catalogue(read_text(language.file), language.file).get(english)
+            where = f"{name}, line {entry.line}" if entry and entry.translation == words else name
+            yield f"{where}: {words!r} has {{{placeholder}}}, which {english!r} has not. Leave braces as they are."
 
 
 def preset_faults(preset: Preset) -> Iterator[str]:

@@ -41,12 +41,12 @@ def save_screenshot(renderer: WindowRenderer) -> list[Path]:
     return paths
 
 
-def save_tables(session: Session) -> list[Path]:
+def save_tables(session: Session, decimal: str = ".") -> list[Path]:
     tables = session.scene.tables()
     paths = _new_paths([f"-{name}.csv" for name in tables])
     for path, rows in zip(paths, tables.values(), strict=True):
         with atomic_write(path, durable=False) as draft:
-            write_csv(draft, rows)
+            write_csv(draft, rows, decimal)
     return paths
 
 
