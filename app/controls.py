@@ -73,6 +73,12 @@ class _Strike(BaseModel, extra="forbid"):
     strength: _Position = 0.5
 
 
+class _Output(BaseModel, extra="forbid"):
+    brightness: _Position = 1
+    volume: _Position = 1
+    crt: bool = False
+
+
 def _note(number: str, velocity: float) -> BoundInput:
     if not (re.fullmatch(r"[0-9]{1,3}", number) and int(number) <= HIGHEST_NOTE):
         raise UserError(f"note.NAME takes a note's number, from 0 to {HIGHEST_NOTE}, not {short_repr(number)}")
@@ -182,6 +188,12 @@ TABLE = {name: _PANEL_KINDS[control.kind] for name, control in PANEL_CONTROLS.it
         osc=None,
     ),
     "restore": Control(events.Restore, "the values and the work that a window kept", lambda _, kept: kept, osc=None),
+    "output": Control(
+        _Output,
+        '{"brightness": 1, "volume": 1, "crt": false}, with each number from 0 to 1',
+        lambda _, output: events.Output(**dict(output)),
+        osc=None,
+    ),
     "preset": Control(Any, "a preset's name, scene and params", lambda _, preset: events.StartPreset(preset), osc=None),
 }
 """A key that ends in `.NAME` stands for a family. Those that a panel can have are named in `hw_bridge/controls.py`."""

@@ -153,13 +153,24 @@ class Restore:
 
 
 @dataclass(frozen=True)
+class Output:
+    """How the picture and the sound reach the audience. No scene's state depends on it."""
+
+    brightness: float = 1
+    volume: float = 1
+    crt: bool = False
+
+
+@dataclass(frozen=True)
 class StartPreset:
     """A new scene, from a `StoredPreset` or its JSON."""
 
     preset: object
 
 
-SessionEvent = Event | Pointer | Assign | Command | GoToPreset | SetLanguage | BoundInput | Restore | StartPreset
+SessionEvent = (
+    Event | Pointer | Assign | Command | GoToPreset | SetLanguage | BoundInput | Restore | Output | StartPreset
+)
 
 
 def tap(button: str) -> list[Event]:

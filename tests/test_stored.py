@@ -4,7 +4,7 @@ import csv
 import hashlib
 import json
 import shutil
-from datetime import date
+from datetime import datetime
 
 import pytest
 
@@ -56,10 +56,11 @@ def test_scores(tmp_path):
 def test_usage_is_added_to(tmp_path):
     shutil.copy(STORED / "0.2.0" / "2027-01.csv", tmp_path)
     usage = Usage(tmp_path)
-    usage.note({"visits": {"beads": 1}}, date(2027, 1, 4), 0)
+    usage.note({"visits": {"beads": 1}, "plays": {"beads": 2}}, datetime(2027, 1, 4, 10), 0)
     usage.close()
     (row,) = csv.DictReader((tmp_path / "2027-01.csv").read_text().splitlines())
-    assert [row[column] for column in ("visits", "interactions", "challenges", "language_es")] == ["3", "9", "1", "1"]
+    columns = ("visits", "interactions", "challenges", "language_es", "plays")
+    assert [row[column] for column in columns] == ["3", "9", "1", "1", "2"]
 
 
 @pytest.mark.parametrize("name", READOUTS)

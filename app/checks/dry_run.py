@@ -29,7 +29,7 @@ def dry_run_events(path: Path, preset: Preset | None) -> str:
         raise UserError(f"{path}: there are no events in it.")
     gpu = SelectedGpu().gpu
     if recording.header:
-        recorded = recording.header.resolve(path)
+        recorded = recording.header.resolve(recording.origin)
         if preset and preset.scene != recorded.scene:
             raise UserError(f"{path}: it is a recording of {recorded.name}, and cannot play on {preset.name}.")
         _play(gpu, recorded, recording)
@@ -47,9 +47,9 @@ def dry_run_events(path: Path, preset: Preset | None) -> str:
 def dry_run_snapshot(path: Path, preset: Preset | None) -> str:
     """Returns the kind of file. One of bare arrays must load into `preset`, or into some built-in one."""
     gpu = SelectedGpu().gpu
-    resume = Snapshot(path, gpu.memory).resume
-    if resume and not preset:
-        preset = resume.resolve(path)
+    snapshot = Snapshot(path, gpu.memory)
+    if snapshot.resume and not preset:
+        preset = snapshot.resume.resolve(snapshot.origin)
     if preset:
         start(gpu, preset, {}, load=path)
     elif _first_fault_unless_one_works(_built_in(), lambda each: start(gpu, each, {}, load=path)):
@@ -83,7 +83,8 @@ def _play(gpu: Gpu, preset: Preset, recording: Recording) -> None:
     if not recording.header and any(event.control in SWITCHES for event in recording.events):
         recording = replace(recording, show=insert_preset(preset, load_show().presets)[0])
     at_once = [event._replace(step=session.step) for event in recording.events]
-    render(session, 1, Outputs(), replace(recording, events=at_once))
+    files = [line._replace(step=session.step) for line in recording.files]
+    render(session, 1, Outputs(), replace(recording, events=at_once, files=files))
 
 
 def _likeness(preset: Preset, events: Sequence[RecordedEvent]) -> float:

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from app.cli import bench, devices, exhibit, files, render, run
+from app.version import program_version
 
 cli = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for group in (run, render, files, devices, exhibit, bench):
@@ -17,9 +18,7 @@ def _default(
 ) -> None:
     """Physics exhibits on the GPU. With no command, runs the default show in a window."""
     if version:
-        from importlib import metadata
-
-        print(f"pegpond {metadata.version('pegpond')}")
+        print(f"pegpond {program_version()}")
         raise typer.Exit
     if context.invoked_subcommand is None:
         run.run()

@@ -1,6 +1,7 @@
 """`pegpond render`."""
 
 import json
+import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -10,7 +11,7 @@ from typing import Annotated, Any
 
 import typer
 
-from app.cli.options import GpuName, Language, Seed, SizeText, Values, parse_size
+from app.cli.options import GpuName, Language, Seed, Settings, SizeText, Values, parse_size
 
 commands = typer.Typer()
 PATIENCE_SECONDS = 1.0
@@ -18,6 +19,16 @@ PATIENCE_SECONDS = 1.0
 
 def _file(about: str, *names: str) -> Any:
     return typer.Option(*names, metavar="FILE", help=about)
+
+
+def _finite(seconds: float | None) -> float | None:
+    if seconds is not None and math.isnan(seconds):
+        raise typer.BadParameter("give a number of seconds.")
+    return seconds
+
+
+def _seconds(name: str, about: str) -> Any:
+    return typer.Option(name, min=0, max=10**8, callback=_finite, metavar="SECONDS", help=about)
 
 
 @commands.command()
@@ -30,6 +41,8 @@ def render(
     steady: Annotated[
         bool, typer.Option("--steady", help="Leave a recording's pauses and stalls out of a film.")
     ] = False,
+    start: Annotated[float | None, _seconds("--from", "Begin the film this far into the take.")] = None,
+    stop: Annotated[float | None, _seconds("--to", "Stop this far into the take.")] = None,
     listen: Annotated[Path | None, _file("Hear this sound file, and mix it in.")] = None,
     load: Annotated[Path | None, _file("Start from this .npz snapshot.")] = None,
     save: Annotated[Path | None, _file("Write an .npz snapshot of the end.")] = None,
@@ -48,11 +61,14 @@ def render(
     show: Annotated[Path | None, _file("Take the theme, words and values from a built-in show or a file.")] = None,
     gpu: GpuName = None,
     language: Language = None,
+    settings: Settings = None,
 ) -> None:
     """Run without a display, and write files."""
     from app.config.file_tracking import track_file, tracking_files
     from app.config.params import assignments
+    from app.config.settings import load_settings
     from app.export import render as offline
+    from app.export.av_writer import Part
     from app.gpu_setup.selection import SelectedGpu
     from app.shows.presets import load_preset
     from app.shows.show import load_show
@@ -60,6 +76,7 @@ def render(
     outputs = offline.Outputs(save, png, video, wav, csv, probes, landings)
     graphics = SelectedGpu(wanted=gpu)
     with tracking_files() as sources:
+        decimal = load_settings(settings).csv.decimal if settings or csv or probes or landings else "."
         chosen = None if preset is None else load_preset(preset)
         given = assignments(values or ())
         pixels = parse_size(size)
@@ -78,15 +95,20 @@ def render(
             language,
             with_tables=bool(csv or probes),
         )
+        heard = not (recording and recording.holds_its_hearing)
+        if recording and steady:
+            recording = replace(recording, marks=[])
         if listen:
             from app.devices.audio_input import attach_sound_file
 
             track_file(listen)
-            attach_sound_file(session, listen, heard=not recording)
-        if recording and steady:
-            recording = replace(recording, marks=[])
-        with progress_bar(offline.count_steps(session, steps, recording), graphics.tuning.if_worth_it) as progress:
-            offline.render(session, steps, outputs, recording, pixels, progress, sources.stamps, load, clean)
+            attach_sound_file(session, listen, heard, float(offline.seconds_into(session, recording)))
+        part = Part(start, stop)
+        total = offline.count_steps(session, steps, recording, part)
+        with progress_bar(total, graphics.tuning.if_worth_it) as progress:
+            offline.render(
+                session, steps, outputs, recording, pixels, progress, sources.stamps, load, clean, part, decimal
+            )
     report = session.report()
     if as_json:
         print(json.dumps(report))

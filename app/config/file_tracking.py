@@ -81,5 +81,8 @@ def _digest(path: Path, _stamp: Stamp) -> Digest:
 
 
 def _sha256(path: Path) -> bytes:
+    """A level is the same with either line ending."""
+    if path.suffix.lower() == ".txt":
+        return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).digest()
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").digest()

@@ -22,7 +22,8 @@ MOST_TEXT_BYTES = 4 << 20
 _LOCK_SECONDS = 5
 _MOST_DOTS = 20
 _DEEP_KEY = re.compile(
-    rf"""(?:^|[\[{{,])(?:[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.){{{_MOST_DOTS + 1}}}""", re.MULTILINE
+    rf"""(?:^|[\[{{,])(?:[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.){{{_MOST_DOTS + 1}}}""",
+    re.MULTILINE,
 )
 """The memory that tomllib takes for a key grows with the square of its dots."""
 _DECIMAL = re.compile(r"-?[0-9]+\.[0-9]+(?:e[-+]?[0-9]+)?")

@@ -16,6 +16,7 @@ from hw_bridge.managers import DeviceManager, DeviceStatus
 from hw_bridge.readings import Reading
 
 _STALE_SECONDS = 0.5
+_MOST_SECONDS_AGAIN = 600
 _PORT = "Microphone"
 log = logging.getLogger(__name__)
 
@@ -38,8 +39,11 @@ class _LevelFilter:
         return changed + [Input(name, strength) for name, strength in heard if name == "clap"]
 
 
-def attach_sound_file(session: Session, path: Path, heard: bool = True) -> None:
-    """For `render`: the file keeps time with the steps. One not `heard` is only mixed in, in the film's time."""
+def attach_sound_file(session: Session, path: Path, heard: bool = True, start: float = 0) -> None:
+    """For `render`: the file keeps time with the steps. One not `heard` is only mixed in, in the film's time.
+
+    It goes on from `start` seconds. What came before is heard again, since levels depend on it.
+    """
     soundtrack = Soundtrack(path)
     sieve = _LevelFilter()
     session.mixer.soundtrack = soundtrack.pull if heard else soundtrack.play
@@ -48,6 +52,11 @@ def attach_sound_file(session: Session, path: Path, heard: bool = True) -> None:
         return sieve.inputs(soundtrack.hear(seconds), scene)
 
     session.input_source = inputs if heard else None
+    rate = session.scene.rate
+    steps = round(min(start, _MOST_SECONDS_AGAIN) * rate) if heard else 0
+    soundtrack.seek(start - steps / rate, start)
+    for _ in range(steps):
+        inputs(1 / rate, session.scene)
 
 
 class _MicrophoneHub(DeviceManager):

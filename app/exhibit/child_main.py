@@ -108,6 +108,7 @@ def draw(link: SupervisorLink) -> None:
 
     with Launch(options, settings or Settings(), kiosk=True, waiting=lambda: _tell({"checking": True})) as launch:
         session, loaded_show = _first_that_starts(launch, loaded_show, problems)
+        _trying("")  # a device or a disk that fails now is no preset's doing
         try:
             launch.record(session)
         except UserError as error:
@@ -121,6 +122,7 @@ def draw(link: SupervisorLink) -> None:
         if settings is None:
             threading.Thread(target=_start_again_once_mended, args=[options.settings, loop], daemon=True).start()
         link.follow(loop.stop)
+        _trying(session.preset.name)
         loop.play()
 
 

@@ -3,11 +3,16 @@
 import re
 import subprocess
 import sys
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-_FROM_OUTSIDE = (0, -1, -2, -3, -9, -15, 0xC000013A)
-"""A clean exit, as on being asked to stop; SIGHUP, SIGINT, SIGQUIT, SIGKILL and SIGTERM; Ctrl+C on Windows."""
+_FROM_OUTSIDE = (0, -1, -2, -3, -7, -9, -15, 0xC000013A, 0xC0000006)
+"""A clean exit, as on being asked to stop; SIGHUP, SIGINT, SIGQUIT, SIGKILL and SIGTERM; Ctrl+C on Windows.
+
+SIGBUS, and Windows's in-page error, come of a mapped file on a disk that is full or failing.
+"""
+_WITH_A_MESSAGE = (1, 2, 120)
+"""A traceback, a refusal, and Python's failure to flush its output."""
 _MACHINE_FAULTS = re.compile(
     r"X connection to .* broken|XIO: +fatal IO error|connection to the (X server|compositor)"
     r"|GPU (reset|hang)|(context|device)[ _](is |was )?lost|failed to submit batchbuffer"
@@ -15,6 +20,11 @@ _MACHINE_FAULTS = re.compile(
     re.IGNORECASE,
 )
 """What Xlib and the graphics drivers print as they give up."""
+_DISK_FAULTS = re.compile(
+    r"\[Errno (5|23|24|28|30|122)\]|\[WinError 112\]|No usable temporary directory"
+    r"|Input/output error|Too many open files|No space left on device|Read-only file system|Disk quota exceeded"
+)
+"""These count only in its very last words. On a full disk its log has many, and a preset may still be at fault."""
 _DISPLAY_SECONDS = 3
 
 
@@ -27,7 +37,7 @@ class ExitInfo:
     hung: bool = False
     suspended: bool = False
     """It seemed to hang because another process had stopped it."""
-    words: Iterable[str] = ()
+    words: Sequence[str] = ()
     """The last lines that it logged."""
 
     def __str__(self) -> str:
@@ -38,7 +48,8 @@ class ExitInfo:
 
 def preset_may_be_at_fault(ending: ExitInfo) -> bool:
     from_outside = ending.suspended if ending.hung else ending.code in _FROM_OUTSIDE
-    return not from_outside and not any(map(_MACHINE_FAULTS.search, ending.words)) and _display_answers()
+    from_disk = not ending.hung and ending.code in _WITH_A_MESSAGE and any(map(_DISK_FAULTS.search, ending.words[-1:]))
+    return not (from_outside or from_disk or any(map(_MACHINE_FAULTS.search, ending.words))) and _display_answers()
 
 
 def _display_answers() -> bool:

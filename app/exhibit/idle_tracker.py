@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from app.controls import Input, control_named
+from app.exhibit.plays import Plays
 
 _GESTURE_SECONDS = 1.0
 
@@ -25,6 +26,7 @@ class IdleTracker:
         """For each preset, how often a visitor took over from attract mode."""
         self.interactions: Counter[str] = Counter()
         """For each preset, presses and gestures. One turn of a knob is one, however many messages it sends."""
+        self.plays = Plays()
         self._since = now
         self._moved: dict[str, float] = {}
 
@@ -37,6 +39,7 @@ class IdleTracker:
                 self.interactions[preset] += 1 if pressed or new_gesture else 0
                 self._moved[control] = now
             self.visits[preset] += 1 if self.active else 0
+            self.plays.note(used, preset, now)
             handing_over = self.active
             self.active = False
             self._since = now
@@ -56,4 +59,5 @@ class IdleTracker:
         """A button that is stuck down is let go, so that it cannot hold up the demonstration."""
         self.active = True
         self._since = now
+        self.plays.end()
         return [*(Input(button, 0) for button in ("mode", "action", "menu")), Input("attract", 1)]

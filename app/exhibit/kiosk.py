@@ -113,6 +113,8 @@ class KioskMode:
             "problems": [*usual["problems"], *self._problems],
             "visits": dict(attract.visits),
             "interactions": dict(attract.interactions),
+            "plays": dict(attract.plays.counts),
+            "play_seconds": {name: round(seconds, 3) for name, seconds in attract.plays.seconds.items()},
             "challenges": dict(self._session.challenges_met),
             "languages": {code: dict(counts) for code, counts in self._languages.items()},
         }

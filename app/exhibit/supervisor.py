@@ -7,12 +7,13 @@ import sys
 import time
 from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import replace
-from datetime import date, datetime
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from app.config.files import user_dirs
 from app.config.output_checks import check_outputs
+from app.config.settings import load_settings
 from app.errors import UserError
 from app.exhibit.child_process import ChildProcess
 from app.exhibit.crash_cause import preset_may_be_at_fault
@@ -52,12 +53,19 @@ def supervise(options: Options) -> None:
         closing(ExhibitLock(folder / "exhibit.lock")) as lock,
         logging_to(folder / "exhibit.log"),
         closing(StatusFile(options.status or folder / "status.json")) as status,
-        closing(Usage(folder / "usage")) as usage,
+        closing(Usage(folder / "usage", _decimal_sign(options))) as usage,
         _listening(options) as listener,
     ):
         log.info("The exhibit starts. Hold Ctrl+Alt+Shift+Q to end it. Its log and counts are in %s", folder)
         Supervisor(options, status, usage, LastGood(folder / "last-good", options), lock, listener).run()
         log.info("The exhibit has stopped.")
+
+
+def _decimal_sign(options: Options) -> str:
+    try:
+        return load_settings(options.settings).csv.decimal
+    except UserError:  # which the drawing process reports
+        return "."
 
 
 def _listening(options: Options) -> "AbstractContextManager[Listener | None]":
@@ -173,7 +181,7 @@ class Supervisor:
             self._status = message
             self._trying = message["preset"]
             self._skipped = message["skipped"]
-            self._usage.note(message, date.today(), now)
+            self._usage.note(message, datetime.now(), now)
             self._post()
             if now >= self._upkeep_due:
                 self._upkeep_due = now + _OWN_STATUS_SECONDS

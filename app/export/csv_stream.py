@@ -1,12 +1,10 @@
 """A scene's running records, such as its probes' heights, written as CSV while the steps make them."""
 
-import csv
 from collections.abc import Mapping
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TextIO
 
-from app.config.files import escape_csv_formula
+from app.config.files import os_errors_as_user_errors, write_csv_rows
 from app.errors import UserError
 from app.scenes.base import Rows
 from app.session.session import Session
@@ -15,10 +13,13 @@ from app.session.session import Session
 class _Record:
     """One header, however often the scene starts again."""
 
-    def __init__(self, name: str, file: TextIO) -> None:
+    def __init__(self, name: str, path: Path, files: ExitStack, decimal: str) -> None:
         self.name = name
         self.awaits_header = True
-        self._table = csv.writer(file)
+        self._path = path
+        self._decimal = decimal
+        files.enter_context(os_errors_as_user_errors(path))
+        self._file = files.enter_context(path.open("a", encoding="utf-8", newline=""))
         self._header: list[object] | None = None
 
     def write(self, rows: Rows) -> None:
@@ -30,18 +31,16 @@ class _Record:
                 rows = rows[1:]
             else:
                 raise UserError(f"--{self.name}: a later preset has other columns. Give --steps that end before it.")
-        self._table.writerows([escape_csv_formula(cell) for cell in row] for row in rows)
+        with os_errors_as_user_errors(self._path):
+            write_csv_rows(self._file, rows, self._decimal)
 
 
 class CsvStreams:
     """The CSV files that grow with each step of a render."""
 
-    def __init__(self, session: Session, paths: Mapping[str, Path], files: ExitStack) -> None:
+    def __init__(self, session: Session, paths: Mapping[str, Path], files: ExitStack, decimal: str = ".") -> None:
         self._session = session
-        self._records = [
-            _Record(name, files.enter_context(path.open("a", encoding="utf-8", newline="")))
-            for name, path in paths.items()
-        ]
+        self._records = [_Record(name, path, files, decimal) for name, path in paths.items()]
         self._switches = 0
         self.sync()
 

@@ -16,6 +16,8 @@ from compute.readback import read_bytes
 
 _BT_709 = 1
 """Players take a large film for this whatever it holds, unless it is labelled."""
+_INDEX_FIRST = {"movflags": "+faststart"}
+"""So that a web page can play it before all of it has come."""
 
 
 class Video(Protocol):
@@ -68,7 +70,7 @@ class Mp4:
         self._av = av
         self._size = (size[0] + size[0] % 2, size[1] + size[1] % 2)  # H.264 takes no odd side
         self._samples = 0
-        self._file = av.open(str(path), "w", format="mp4")
+        self._file = av.open(str(path), "w", format="mp4", container_options=_INDEX_FIRST)
         self._pictures: Any = self._file.add_stream("libx264", rate, {"crf": "17", "preset": "superfast"})
         codec = self._pictures.codec_context
         codec.width, codec.height = self._size

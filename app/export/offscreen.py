@@ -49,9 +49,14 @@ class OffscreenRenderer:
             replace(session.preset.translator, code=session.language),
             guide_open=session.guide_open,
             progress=session.progress,
+            brightness=session.output.brightness,
+            crt=session.output.crt,
             clean=self._clean,
         )
-        return self._pipeline.draw(session.scene, frame_options, seconds)
+        picture = self._pipeline.draw(session.scene, frame_options, seconds)
+        if not session.output.brightness:
+            self._pipeline.crossfade.skip()
+        return picture
 
     def film(self, seconds: float) -> GpuImage:
         """The next frame, for an encoder to read before the one after is drawn."""

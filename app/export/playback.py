@@ -26,12 +26,22 @@ class Playback:
         self._session = session
         self._recording = recording
         self._film = film
+        self.takes_whole_steps = False
+        """For a snapshot: a step that has had some of its events is finished, even once the film is over."""
         self._playlist = None
         if recording and recording.show:
             names = [preset.name for preset in recording.show]
             self._playlist = Playlist(session, recording.show, names.index(session.preset.name))
         self._following = following
-        self._events = deque(event for event in (recording.events if recording else ()) if event.step >= session.step)
+        events = recording.events if recording else []
+        self._events = deque(event for event in events if event.step >= session.step)
+        for event in events:
+            if event.control == "output" and event.step < session.step:  # which a snapshot does not hold
+                session.apply(event.control, event.value)
+
+    @property
+    def _is_over(self) -> bool:
+        return bool(self._film and self._film.is_over)
 
     def play(self, end: int, last_is_shown: bool, all_are_shown: bool, progress: Callable[[int], None]) -> None:
         session = self._session
@@ -41,13 +51,15 @@ class Playback:
         batch = 1 if self._film else _FIRST_BATCH
         switches = session.switches
         while session.step < end:
-            self._apply_events()
+            is_begun = self._apply_events()
             if switches != session.switches:
                 switches = session.switches
                 session.gpu.collect_scenes()
             self._following.sync()
             if self._film:
                 self._film.hold()
+            if self._is_over and not (self.takes_whole_steps and is_begun):
+                return
             in_tail = session.step >= tail
             stop = min(end if in_tail else tail, events[0].step if events else end, session.step + batch)
             steps = stop - session.step
@@ -62,22 +74,28 @@ class Playback:
     def finish(self, to_its_end: bool) -> None:
         """A recording that ends in a pause may have events that no step follows."""
         recording = self._recording
-        if to_its_end:
+        if to_its_end and not self._is_over:
             self._apply_events()
         if self._film:
             marks = recording.marks if recording and recording.end == self._session.step else []
             self._film.hold(marks[-1].line if marks else math.inf)
+            self._film.check_not_empty()
 
-    def _apply_events(self) -> None:
+    def _apply_events(self) -> bool:
+        """Those of the coming step. Says whether there were any."""
         session = self._session
         recording = self._recording
+        waiting = len(self._events)
         while recording and self._events and self._events[0].step == session.step:
-            event = self._events.popleft()
             if self._film:
-                self._film.hold(event.line)
+                self._film.hold(self._events[0].line)
+            if self._is_over and not (self.takes_whole_steps and len(self._events) < waiting):
+                break
+            event = self._events.popleft()
             try:
                 (self._playlist or session).apply(*recording.input_of(event, type(session.scene.params)))
                 for failure in self._playlist.switch_if_wanted() if self._playlist else ():
                     raise failure
             except USER_ERRORS as error:
                 raise UserError(f"{recording.path}, line {event.line}: {error}") from None
+        return len(self._events) < waiting

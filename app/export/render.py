@@ -1,17 +1,19 @@
 """`render`: the loop with no clock, its events from a file and its output to files."""
 
 import logging
+import math
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from app.config.files import atomic_write, write_csv
+from app.config.files import atomic_write, os_errors_as_user_errors, write_csv
 from app.config.output_checks import check_outputs, check_suffix
 from app.drawing.geometry import Size
 from app.errors import UserError
-from app.export.av_writer import AvWriter
+from app.export.av_writer import WHOLE, AvWriter, Part
 from app.export.csv_stream import CsvStreams
 from app.export.encoders import VIDEO_KINDS
 from app.export.offscreen import OffscreenRenderer
@@ -19,12 +21,14 @@ from app.export.playback import Playback
 from app.quality.autosize import AutoSizer
 from app.session.playlist import SWITCHES, insert_preset
 from app.session.recording import Recording, read_recording
+from app.session.recording_clock import Timeline
 from app.session.session import Session
 from app.session.snapshot import Snapshot, save_snapshot
 from app.shows.presets import Preset, unused_values
 from app.shows.show import Show, check_preset_words, load_show
 from app.stop_signals import unwinding_on_stop_signals
 from app.ui.frame_options import FrameOptions
+from app.version import program_version
 from compute.gpu import Gpu
 
 _FASTEST_RATE = 60
@@ -83,9 +87,19 @@ def start(
     snapshot = Snapshot(load, gpu.memory) if load else None
     resume = snapshot.resume if snapshot else None
     header = resume or (recording.header if recording else None)
-    where = load if resume else events
-    if header and where:
-        stored = header.resolve(where)
+    source = snapshot if resume else recording
+    if header and source:
+        where = source.path
+        if header.pegpond not in (None, now := program_version()):
+            log.warning(
+                "%s is from Pegpond %s, and this is %s. The changelog says what differs.", where, header.pegpond, now
+            )
+        replaced = [tables.get(name) for tables in (header.params, resume.values if resume else {}) for name in values]
+        if snapshot:
+            snapshot.check_files(replaced)
+        if recording:
+            recording = replace(recording, files=[line for line in recording.files if line.value.name not in replaced])
+        stored = header.resolve(source.origin)
         if preset and stored.scene != preset.scene:
             raise UserError(f"{where}: it is of the preset {stored.name}, a different scene from {preset.name}.")
         preset = stored
@@ -132,12 +146,23 @@ def _walked(show: Show, language: str | None) -> Sequence[Preset]:
     return (show.starting_in(language) if language else show).presets
 
 
-def count_steps(session: Session, steps: int | None, recording: Recording | None) -> int:
+def count_steps(session: Session, steps: int | None, recording: Recording | None, part: Part = WHOLE) -> int:
+    """At most, where the `part` ends first."""
     if steps is not None:
         return steps
+    if part.stop is not None and not (recording and (recording.marks or recording.end is not None)):
+        return max(math.ceil((part.stop - session.seconds) * _FASTEST_RATE), 1)
     if not recording:
-        raise UserError("Give --steps N, or with --input a recording, which knows its end.")
+        raise UserError("Give --steps N or --to SECONDS, or with --input a recording, which knows its end.")
     return max(recording.last_step - session.step, 0)
+
+
+def seconds_into(session: Session, recording: Recording | None) -> Fraction:
+    """How far through its take a session is, before it plays."""
+    events, marks = (recording.events, recording.marks) if recording else ([], [])
+    line = next((event.line for event in events if event.step == session.step), math.inf)
+    rate = session.scene.rate
+    return Timeline(marks, session.step, rate, session.seconds).of_change(session.step, rate, line)
 
 
 def render(
@@ -150,6 +175,8 @@ def render(
     inputs: Collection[Path] = (),
     snapshot: Path | None = None,
     clean: bool = False,
+    part: Part = WHOLE,
+    decimal: str = ".",
 ) -> None:
     """Every file is claimed before the first step, and replaces what was there only after the last.
 
@@ -157,7 +184,13 @@ def render(
     `inputs` are the files that have been read, besides the `snapshot`. They may grow, as events name more.
     """
     outputs.check(inputs, snapshot)
-    end = session.step + count_steps(session, steps, recording)
+    end = session.step + count_steps(session, steps, recording, part)
+    if part.start is not None and not (outputs.video or outputs.wav):
+        raise UserError("--from is where a film begins, so give --video or --wav.")
+    if part.stop is not None and part.stop <= (part.start or 0):
+        raise UserError(f"--to {part.stop:g}: give a time after {part.start or 0:g} s.")
+    if recording:
+        recording.check_files(end)
     if outputs.video and end == session.step:
         raise UserError(f"--video {outputs.video}: a video needs --steps 1 or more. For one picture, use --png.")
     preset = session.preset
@@ -167,20 +200,23 @@ def render(
     with unwinding_on_stop_signals(), ExitStack() as files:
         drafts = replace(outputs, **{name: files.enter_context(atomic_write(path)) for name, path in wanted.items()})
         film = (
-            _film(session, end, recording, drafts, OffscreenRenderer(session, size, clean), files)
-            if drafts.video or drafts.wav
+            _film(session, end, recording, drafts, OffscreenRenderer(session, size, clean), files, part)
+            if drafts.video or drafts.wav or part.stop
             else None
         )
         records = {"probes": drafts.probes, "landings": drafts.landings}
-        following = CsvStreams(session, {name: path for name, path in records.items() if path}, files)
+        following = CsvStreams(session, {name: path for name, path in records.items() if path}, files, decimal)
         playback = Playback(session, recording, film, following)
-        playback.play(end, bool(outputs.png), bool(outputs.video), progress)
+        playback.takes_whole_steps = bool(outputs.save)
+        playback.play(end, bool(outputs.png), bool(outputs.video or (outputs.png and part.stop)), progress)
         playback.finish(to_its_end=steps is None)
         outputs.check(inputs, snapshot)
         if drafts.png:
-            OffscreenRenderer(session, size, clean).to_image().save(drafts.png, "PNG")
+            picture = OffscreenRenderer(session, size, clean).to_image()
+            with os_errors_as_user_errors(drafts.png):
+                picture.save(drafts.png, "PNG")
         if drafts.csv:
-            write_csv(drafts.csv, session.scene.table())
+            write_csv(drafts.csv, session.scene.table(), decimal)
         if drafts.save:
             save_snapshot(session, drafts.save)
 
@@ -192,9 +228,10 @@ def _film(
     drafts: Outputs,
     camera: OffscreenRenderer,
     files: ExitStack,
+    part: Part,
 ) -> AvWriter:
     marks = recording.marks if recording else []
-    film = AvWriter(session, files, marks)
+    film = AvWriter(session, files, marks, part)
     if drafts.video:
         later = _later_presets(session, end, recording)
         camera.size = camera.size or camera.natural_size(later)

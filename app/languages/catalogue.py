@@ -79,7 +79,7 @@ def _entries(lines: list[str], path: Path) -> Iterator[Entry]:
             raise _slip(path, lines, number, "this is not a catalogue's line")
         keyword, string = found.groups()
         if not _STRING.fullmatch(string):
-            advice = r'put the words between two straight quotes, and write \" or \\ for a quote or a backslash'
+            advice = r"put the words between two straight quotes, and write \" or \\ for a quote or a backslash"
             raise _slip(path, lines, number, advice)
         if keyword in _OPENING and not (entry and entry.may_go_on_with(keyword)):
             yield from [entry] if entry else ()

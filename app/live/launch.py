@@ -25,7 +25,7 @@ from app.osc.ipc import Link, WorkerLink
 from app.quality.adaptive import AdaptiveQuality
 from app.session.input_source import InputSource
 from app.session.playlist import Playlist
-from app.session.recording import Recorder
+from app.session.recorder import Recorder
 from app.session.session import Session
 from app.shows.presets import Preset
 from app.sound.speaker import Speaker

@@ -4,13 +4,14 @@ import logging
 import math
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Protocol
 
 from app.controls import Input
 from app.drawing.overlay import Card
 from app.drawing.view import Viewport
 from app.errors import USER_ERRORS
+from app.events import Output
 from app.live.input.keyboard import Keyboard
 from app.live.input.osc_input import OscInput
 from app.live.loaded_show import LoadedShow
@@ -245,6 +246,7 @@ class MainLoop:
         switched = session.switches != self._switches
         if switched:
             self._entered()
+        self._note_output()
         session.mixer.volume = self.show.volume * self.osc_input.standing.volume * transition.loudness
 
         session.advance(self._mode.steps(), shown=True)
@@ -266,6 +268,13 @@ class MainLoop:
             self._may_be_late = services.quality.adapt(
                 session, pacer, late, lambda size: self.apply([Input("fit", size)])
             )
+
+    def _note_output(self) -> None:
+        """So that a film of the recording fades, and looks, as the display does."""
+        session, brightness = self.services.session, round(self.transition.brightness, 3)
+        output = Output(brightness, self.osc_input.standing.volume, self.services.renderer.crt)
+        if output != session.output:
+            session.apply("output", asdict(output))
 
     def _entered(self) -> None:
         session = self.services.session

@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
-from importlib import metadata
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +10,7 @@ from app.config.files import user_dirs
 from app.jobs import BackgroundJob
 from app.shows.presets import Preset
 from app.ui.ui_state import Exhibit
+from app.version import program_version
 
 
 class Thumbnails:
@@ -48,5 +48,5 @@ def _job(preset: Preset) -> tuple[Path, dict[str, Any]]:
     """Its picture's file, and all that another process needs to draw it."""
     stored = preset.stored().model_dump(mode="json", include={"name", "scene", "theme"})
     stored["params"] = preset.params.model_dump(mode="json", exclude_unset=True)
-    key = repr((stored, preset.digests, metadata.version("pegpond")))
+    key = repr((stored, preset.digests, program_version()))
     return user_dirs().user_cache_path / "thumbnails" / f"{hashlib.sha256(key.encode()).hexdigest()[:16]}.png", stored

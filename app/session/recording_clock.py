@@ -84,18 +84,19 @@ class FrameTimer:
 
 
 class Timeline:
-    """The mapping from a recording's steps to a film's seconds.
+    """The mapping from a recording's steps to the seconds since its start.
 
-    Seconds into a film that begins with the first change after `step`. Ask in the order of playing.
+    It begins with the first change after `step`, which with no marks has taken `seconds`. Ask in the order of playing.
     """
 
-    def __init__(self, marks: Sequence[Timestamp], step: int, rate: int) -> None:
+    def __init__(self, marks: Sequence[Timestamp], step: int, rate: int, seconds: Fraction) -> None:
         self._marks = deque(marks)
-        self._origin: Fraction | None = None
         self._timed: int | None = None
         """The last step whose successor has been given its time."""
         earlier = [mark for mark in marks if mark.step < step or (mark.step == step and mark.is_arrival)]
-        self._shown = earlier[-1].seconds + Fraction(step - earlier[-1].step, rate) if earlier else Fraction(-1, rate)
+        self._shown = seconds - Fraction(1, rate)
+        if earlier:
+            self._shown = earlier[-1].seconds + Fraction(step - earlier[-1].step, rate)
 
     def of_change(self, step: int, rate: int, line: float = math.inf) -> Fraction:
         """When the event on this line was shown, or with no line the step after `step`. `rate` is the scene's now."""
@@ -107,9 +108,7 @@ class Timeline:
         elif self._timed != step:
             self._shown = max(self._shown, self._of_next_step(step, rate))
             self._timed = step
-        if self._origin is None:
-            self._origin = self._shown
-        return self._shown - self._origin
+        return self._shown
 
     def _of_next_step(self, step: int, rate: int) -> Fraction:
         due = self._shown + Fraction(1, rate)

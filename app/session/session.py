@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 from typing import Any
 
 from app.config.params import unused_among
@@ -18,6 +19,7 @@ from app.events import (
     Button,
     Command,
     GoToPreset,
+    Output,
     Pointer,
     Restore,
     SetLanguage,
@@ -29,7 +31,7 @@ from app.scenes.snapshot_data import SnapshotData, as_json
 from app.session.challenge import ChallengeTracker
 from app.session.control_mapping import ControlMapper
 from app.session.notes import NotePlayer
-from app.session.recording import Recorder
+from app.session.recorder import Recorder
 from app.shows.presets import Preset, StoredPreset
 from app.sound.mixer import Mixer
 from app.ui.ui_state import ChallengeProgress
@@ -64,6 +66,9 @@ class Session:
         self.gpu = gpu
         self.seed = seed
         self.step = step
+        self.seconds = Fraction()
+        """How long its steps have lasted, each at its scene's rate."""
+        self.output = Output()
         self._size_for = size_for
         self.aspect_of = aspect_of
         self.mixer = Mixer()
@@ -131,6 +136,8 @@ class Session:
                     value = self.scene.params.values()[name]
             case StartPreset(stored):
                 self._enter(StoredPreset.parse(stored, "preset").resolve("preset"))
+            case Output():
+                self.output = event
             case Pointer():
                 self.scene.point(event)
             case Button("language", True) | SetLanguage():
@@ -212,6 +219,7 @@ class Session:
             if self.challenge_tracker and self.challenge_tracker.read():
                 self.challenges_met[self.preset.name] += 1
             self.step += batch
+            self.seconds += Fraction(batch, scene.rate)
             steps -= batch
 
     def report(self) -> dict[str, Any]:

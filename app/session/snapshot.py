@@ -1,8 +1,12 @@
 """A session in an `.npz` file: the scene's arrays, and one entry of JSON with all else that an exact resume needs."""
 
 import json
+import logging
 import zipfile
 import zlib
+from collections.abc import Collection
+from dataclasses import replace
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
@@ -13,15 +17,16 @@ from app.config.files import os_errors_as_user_errors
 from app.errors import UserError
 from app.scenes.fingers import MOST_FINGERS, Finger
 from app.scenes.snapshot_data import SnapshotData, as_json
-from app.session.asset_paths import AssetResolver
+from app.session.asset_paths import AssetNamer, AssetResolver, FileDigest, with_values_renamed
 from app.session.challenge import ChallengeState, ChallengeTracker
-from app.session.recording import MOST_STEPS, RecordingHeader
+from app.session.header import MOST_STEPS, Header
 from app.session.session import Session
 
 _ENTRY = "pegpond"
+log = logging.getLogger(__name__)
 
 
-class _Resume(RecordingHeader):
+class _Resume(Header):
     step: int = Field(ge=0, le=MOST_STEPS)
     entered: int = Field(ge=0, le=MOST_STEPS)
     values: dict[str, Any]
@@ -33,23 +38,28 @@ class _Resume(RecordingHeader):
     progress: ChallengeState | None = None
     guide_open: bool = False
     tempo: float | None = Field(None, ge=0, le=1000)
+    language: str | None = None
+    seconds: float | None = Field(None, ge=0, le=MOST_STEPS)
+    files: list[FileDigest] = Field(default_factory=list)
 
 
 def save_snapshot(session: Session, path: Path) -> None:
     scene = session.scene
     saved = scene.save()
-    names_files = (
-        session.preset.theme.font or session.preset.theme.logo or scene.preset_params.paths() or scene.params.paths()
-    )
-    resume = RecordingHeader.describing(session.preset, session.seed, path if names_files else None) | {
-        "params": scene.preset_params.values(),
+    namer = AssetNamer(path)
+    resume = Header.describing(replace(session.preset, params=scene.preset_params), session.seed, namer) | {
         "step": session.step,
         "entered": session.step - scene.step,
-        "values": scene.params.values(),
+        "seconds": float(session.seconds),
+        "values": with_values_renamed(scene.params.values(), type(scene.params), namer.name),
         "selected": scene.bindings.selected,
         "attract": scene.attract,
         "state": saved.state,
     }
+    if files := namer.new_digests():
+        resume["files"] = [digest.model_dump(exclude_defaults=True) for digest in files]
+    if session.language != session.preset.languages[0].code:
+        resume["language"] = session.language
     if scene.fingers:
         resume["fingers"] = {number: as_json(finger) for number, finger in scene.fingers.items()}
     if session.challenging:
@@ -60,7 +70,7 @@ def save_snapshot(session: Session, path: Path) -> None:
         resume["guide_open"] = True
     if session.control_mapper.tempo is not None:
         resume["tempo"] = session.control_mapper.tempo
-    with path.open("wb") as file:
+    with os_errors_as_user_errors(path), path.open("wb") as file:
         np.savez(file, allow_pickle=False, **saved.arrays, **{_ENTRY: np.array(json.dumps(resume))})
 
 
@@ -76,6 +86,22 @@ class Snapshot:
                 self.resume = _Resume.parse(json.loads(str(self._arrays.pop(_ENTRY))), path)
             except ValueError:
                 raise UserError(f"{path}: its {_ENTRY} entry is not JSON.") from None
+
+    @property
+    def origin(self) -> AssetResolver:
+        return self.resume.origin(self.path, self.resume.files) if self.resume else AssetResolver(self.path)
+
+    def check_files(self, replaced: Collection[str]) -> None:
+        """Refuses to go on with a file that is not as it was, unless its name is among those that `--set` replaces."""
+        for digest in self.resume.files if self.resume else ():
+            changed = None if digest.name in replaced else self.origin.changed_file(digest)
+            if changed and digest.style:
+                log.warning("%s has changed since %s was saved, and is shown as it is now.", changed, self.path)
+            elif changed:
+                raise UserError(
+                    f"{self.path}: {changed} has changed since this was saved, so it would go on differently. "
+                    "Put it back as it was, or name it with --set to go on with it as it is."
+                )
 
     def _read(self, most_bytes: int) -> dict[str, Any]:
         try:
@@ -95,11 +121,15 @@ class Snapshot:
         if resume := self.resume:
             if resume.entered > resume.step:
                 raise UserError(f"{self.path}: entered is later than step.")
-            stored = AssetResolver(self.path, resume.folder).with_files_found(resume.values, type(scene.params))
+            stored = self.origin.with_files_found(resume.values, type(scene.params))
             values = scene.params.changed(stored, self.path)
             if values != scene.params:
                 scene.set_params(values.model_dump(), self.path)
             session.step, scene.step = resume.step, resume.step - resume.entered
+            seconds = resume.step / scene.rate if resume.seconds is None else resume.seconds
+            session.seconds = Fraction(seconds).limit_denominator(1000)
+            if resume.language in [language.code for language in session.preset.languages]:
+                session.apply("language", resume.language)
             scene.attract = resume.attract
             scene.fingers.update(resume.fingers)
             session.challenging = resume.challenging

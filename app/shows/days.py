@@ -15,8 +15,7 @@ _LONGEST_KEY = 80
 _TO = r"\s*(?:\.\.|\bto\b|[-/\u2013\u2014])\s*"
 _MONTH, _NUMBER, _YEAR = "[a-z]{3,9}", "[0-9]{1,2}", "[0-9]{4}"
 _DATE = (
-    f"{_YEAR}-{_NUMBER}-{_NUMBER}|{_NUMBER}-{_NUMBER}"
-    f"|(?:{_MONTH}[- ]{_NUMBER}|{_NUMBER}[- ]{_MONTH})(?:[- ]{_YEAR})?"
+    f"{_YEAR}-{_NUMBER}-{_NUMBER}|{_NUMBER}-{_NUMBER}|(?:{_MONTH}[- ]{_NUMBER}|{_NUMBER}[- ]{_MONTH})(?:[- ]{_YEAR})?"
 )
 
 

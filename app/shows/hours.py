@@ -59,12 +59,12 @@ def parse_hours(table: Mapping[str, object], where: object) -> Hours:
                     f'a range of dates ("dec-22 to jan-2") or a date (2027-12-25).'
                     f"{f' {TO_THE_TOP}' if key.isidentifier() else ''}"
                 )
-    dates = sorted(reversed(dates), key=lambda rule: (rule[0].length, rule[0].is_yearly))
+    dates.sort(key=lambda rule: (rule[0].length, rule[0].is_yearly), reverse=True)
     week: list[Spans] = [()] * 7 if any(spans for _, spans in rules) else list(Hours.week)
     for days, spans in sorted(rules, key=lambda rule: -len(rule[0])):
         for weekday in days:
             week[weekday] = spans
-    return Hours(tuple(week), tuple(dates))
+    return Hours(tuple(week), tuple(reversed(dates)))
 
 
 def _spans(value: object, where: str) -> Spans:

@@ -256,7 +256,7 @@ def load_preset(name: str, folder: Path | None = None, where: object = None, _se
     if path.resolve() in _seen:
         raise UserError(f"{where}: extends or morph: {name} goes round in a circle.")
     if len(_seen) > _LONGEST_CHAIN:
-        raise UserError(f"{_seen[0]}: extends or morph: it leads through more than the limit of {_LONGEST_CHAIN} presets.")
+        raise UserError(f"{_seen[0]}: extends or morph: it passes the limit of {_LONGEST_CHAIN} presets.")
     seen = (*_seen, path.resolve())
     if "presets" in (table := read_toml(path)):
         raise UserError(f"{path}: this is a show, not a preset. Play it with: pegpond run --show FILE")

@@ -51,6 +51,12 @@ class Soundtrack:
         self._played = 0
         self._has_begun = False
 
+    def seek(self, heard: float, played: float) -> None:
+        """Listening and playing go on from so many seconds."""
+        self._seconds = heard
+        self._heard = round(heard * RATE)
+        self._played = round(played * RATE)
+
     def hear(self, seconds: float) -> Heard:
         """What the next so many seconds hold. After a stall, only their end is listened to."""
         self._has_begun = True

@@ -21,6 +21,8 @@ class ModPlayer:
 
     def __init__(self, library: ctypes.CDLL, data: bytes, path: Path) -> None:
         self.gain = 1.0
+        self.skipped = 0.0
+        """Seconds to pass over before the next that are played."""
         self._read = library.openmpt_module_read_interleaved_float_stereo
         quiet = ctypes.cast(library.openmpt_log_func_silent, c_void_p)
         self._module = library.openmpt_module_create_from_memory2(data, len(data), quiet, *[None] * 6)
@@ -34,6 +36,9 @@ class ModPlayer:
         library.openmpt_module_set_repeat_count(self._module, _FOR_EVER)
 
     def __call__(self, frames: int) -> Samples:
+        skipped, self.skipped = round(self.skipped % self.seconds * RATE), 0
+        for done in range(0, skipped, RATE):
+            self(min(skipped - done, RATE))
         samples = np.zeros((frames, 2), np.float32)
         # One read stops short where the tune goes back to its start.
         done = self._read(self._module, RATE, frames, samples.ctypes.data)

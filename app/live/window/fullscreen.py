@@ -8,6 +8,7 @@ from typing import Any
 import glfw
 
 from app.gpu_setup.glfw_init import on_wayland
+from app.live.window.randr import Box, DefinedMonitor, defined_monitors
 
 _RETRY_SECONDS = 3
 log = logging.getLogger(__name__)
@@ -25,8 +26,24 @@ def choose_monitor(wanted: str) -> tuple[Any, str | None]:
     for number, monitor in enumerate(monitors, 1):
         if wanted.lower() in (str(number), monitor_name(monitor).lower()):
             return monitor, None
-    names = ", ".join(map(monitor_name, monitors))
+    defined = defined_monitors()
+    for monitor in monitors:
+        if any(each.name.lower() == wanted.lower() and _overlap(each.box, monitor_box(monitor)) for each in defined):
+            return monitor, None
+    names = ", ".join([*map(monitor_name, monitors), *(each.name for each in defined)])
     return glfw.get_primary_monitor(), f"Monitor {wanted} is not connected. Connected: {names}." if wanted else None
+
+
+def _defined_over(monitor: Any, wanted: str) -> DefinedMonitor | None:
+    """A window manager fills this with a fullscreen window, in place of the monitor itself."""
+    box = monitor_box(monitor)
+    over = [each for each in defined_monitors() if _overlap(each.box, box)]
+    found = min(over, key=lambda each: each.name.lower() != wanted.lower(), default=None)
+    return found if found and found.box != box else None
+
+
+def _overlap(one: Box, other: Box) -> bool:
+    return all(-one[axis + 2] < one[axis] - other[axis] < other[axis + 2] for axis in (0, 1))
 
 
 def monitor_mode(monitor: Any) -> tuple[int, int, int]:
@@ -38,14 +55,13 @@ def monitor_mode(monitor: Any) -> tuple[int, int, int]:
     return mode.size.width, mode.size.height, mode.refresh_rate
 
 
-def monitor_box(monitor: Any) -> tuple[int, int, int, int]:
-    """Left, top, width and height."""
+def monitor_box(monitor: Any) -> Box:
     left, top = glfw.get_monitor_pos(monitor)
     width, height, _ = monitor_mode(monitor)
     return left, top, width, height
 
 
-def window_box(handle: Any) -> tuple[int, int, int, int]:
+def window_box(handle: Any) -> Box:
     left, top = glfw.get_window_pos(handle)
     width, height = glfw.get_window_size(handle)
     return left, top, width, height
@@ -89,6 +105,9 @@ class Fullscreen:
         if not all(box[2:]):
             self._entered = None
             return
+        defined = _defined_over(monitor, self._wanted)
+        box = defined.box if defined else box
+        is_native = _keeps_its_mode(monitor) and (not defined or defined.is_first)
         target = (monitor_name(monitor), box)
         if target != self._entered and glfw.get_window_attrib(handle, glfw.ICONIFIED):
             # Or GLFW would set the old mode again as the window is restored.
@@ -97,24 +116,24 @@ class Fullscreen:
             _restore(handle)
         if glfw.get_window_attrib(handle, glfw.ICONIFIED):
             return
-        let_go = not glfw.get_window_monitor(handle) and _keeps_its_mode(monitor)
+        let_go = not glfw.get_window_monitor(handle) and is_native
         # Wayland does not say where a window is, and its pipeline keeps a fullscreen one in shape.
         astray = let_go or not (on_wayland() or window_box(handle) == box)
         if target != self._entered or (astray and time.monotonic() >= self._retry_at):
             self._entered = target
             self._retry_at = time.monotonic() + _RETRY_SECONDS
-            self._enter(monitor, box)
+            self._enter(monitor, box, is_native)
         # With a second monitor, staff may be typing on it.
-        alone = len(glfw.get_monitors()) == 1
+        alone = all(_overlap(box, monitor_box(each)) for each in glfw.get_monitors())
         if in_front and alone and not on_wayland() and not glfw.get_window_attrib(handle, glfw.FOCUSED):
             glfw.focus_window(handle)
 
-    def _enter(self, monitor: Any, box: tuple[int, int, int, int]) -> None:
-        """In a mode that GLFW does not know, a window with no frame covers the monitor instead."""
+    def _enter(self, monitor: Any, box: Box, is_native: bool) -> None:
+        """Where GLFW's fullscreen would set another mode or fill another monitor, a window with no frame covers it."""
         if not on_wayland():
-            glfw.set_window_attrib(self._handle, glfw.DECORATED, _keeps_its_mode(monitor))
+            glfw.set_window_attrib(self._handle, glfw.DECORATED, is_native)
             # A window manager ignores a request for the state that it believes the window to be in.
             glfw.set_window_monitor(self._handle, None, *box, glfw.DONT_CARE)  # type: ignore[arg-type]
         width, height, rate = monitor_mode(monitor)
-        if width and _keeps_its_mode(monitor):
+        if width and is_native and _keeps_its_mode(monitor):
             glfw.set_window_monitor(self._handle, monitor, 0, 0, width, height, rate or glfw.DONT_CARE)

@@ -32,6 +32,7 @@ from app.scenes.fingers import Finger, Gesture
 from app.scenes.games.ball_game import Ball
 from app.scenes.games.ball_physics import Hit, fly
 from app.scenes.games.game import GameScene
+from app.scenes.snapshot_data import SnapshotData
 from app.sound.mod_player import open_tune
 from compute.fix15 import ONE
 
@@ -76,6 +77,11 @@ class TreasureDive(GameScene[DiveParams, DiveState]):
     def prepare(cls, context: SceneContext, params: DiveParams) -> Iterator[None]:
         effects()
         yield
+
+    def load(self, saved: SnapshotData) -> None:
+        super().load(saved)
+        if self._tune:
+            self._tune.skipped = self.step / self.rate
 
     def on_params_changed(self, old: DiveParams) -> None:
         if self._tune:

@@ -4,16 +4,14 @@ import json
 import signal
 import subprocess
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 from PIL import Image
 
-from app.cli import cli
 from app.errors import UserError
-from app.gpu_setup import selection
 from compute.driver import GpuError
 from compute.gpu import Gpu
+from tests.rig.commands import command, share_gpu
 from tests.rig.program import PEGPOND, ROOT
 from tests.rig.waiting import eventually
 
@@ -21,9 +19,7 @@ from tests.rig.waiting import eventually
 @pytest.fixture(autouse=True)
 def _files(tmp_path, monkeypatch, gpu):
     monkeypatch.chdir(tmp_path)
-    # A second OpenGL context would displace the one that the other tests share.
-    shared = SimpleNamespace(gpu=gpu, tuning=SimpleNamespace(if_worth_it=lambda seconds: None))
-    monkeypatch.setattr(selection, "SelectedGpu", lambda wanted: shared)
+    share_gpu(gpu, monkeypatch)
     monkeypatch.setenv("DISPLAY", "")
     for name in ("g.png", "later.png"):
         Image.new("L", (8, 8), 200).save(name)
@@ -38,10 +34,6 @@ def _files(tmp_path, monkeypatch, gpu):
     Path("hard.csv").hardlink_to("base.toml")
     Path("locked.csv").write_text("mine")
     Path("locked.csv").chmod(0o444)
-
-
-def command(line):
-    cli(line.split(), standalone_mode=False)
 
 
 def contents():
@@ -149,3 +141,30 @@ def test_a_running_record_has_one_header_through_a_change_of_preset():
     with pytest.raises(UserError, match="other columns"):
         switch_to([[0.2, 0.2], [0.4, 0.4]])
     assert Path("p.csv").read_text() == written
+
+
+@pytest.mark.parametrize("full", ["v.mp4", "v.gif", "s.wav", "p.png", "t.csv", "l.csv", "s.npz"])
+def test_the_output_whose_disk_is_full_is_the_one_that_is_named(full):
+    Path(full).symlink_to("/dev/full")
+    video = "v.mp4" if full == "v.mp4" else "v.gif"
+    outputs = f"--video {video} --wav s.wav --png p.png --csv t.csv --landings l.csv --save s.npz"
+    before = contents()
+    with pytest.raises(UserError, match=rf"^{full}: No space left"):
+        command(f"render galton-rp2040 --steps 8 --size 64x48 {outputs}")
+    assert contents() == before
+
+
+def test_a_setting_gives_csv_for_a_spreadsheet_with_decimal_commas():
+    Path("german.toml").write_text('[csv]\ndecimal = ","')
+    tank = "render ripple-point --set width=120 --set height=80 --set probes=[[0.6,0.5]] --steps 5"
+    command(f"{tank} --csv t.csv --probes p.csv")
+    command(f"{tank} --csv t2.csv --probes p2.csv --settings german.toml")
+    assert "." in Path("p.csv").read_text()
+    for name in "tp":
+        assert Path(f"{name}2.csv").read_text() == Path(f"{name}.csv").read_text().replace(",", ";").replace(".", ",")
+
+
+def test_an_mp4_has_its_index_before_its_pictures():
+    command("render galton-rp2040 --steps 2 --size 64x48 --video v.mp4")
+    data = Path("v.mp4").read_bytes()
+    assert data.index(b"moov") < data.index(b"mdat")

@@ -6,6 +6,7 @@ import time
 import wave
 from bisect import bisect_right
 from contextlib import ExitStack, closing
+from fractions import Fraction
 from types import SimpleNamespace
 
 import av
@@ -14,14 +15,18 @@ import pytest
 from PIL import Image
 
 from app.errors import UserError
+from app.events import Output
 from app.export import encoders
 from app.export.av_writer import AvWriter
 from app.export.csv_stream import CsvStreams
 from app.export.offscreen import OffscreenRenderer
 from app.export.playback import Playback
-from app.session.recording import Recorder, read_recording
+from app.session.recorder import Recorder
+from app.session.recording import read_recording
 from app.shows.presets import load_preset
-from tests.rig.program import refusal, render
+from tests.rig.osc import free_port
+from tests.rig.program import pegpond, refusal, render
+from tests.rig.waiting import eventually
 
 
 def frames_of(path):
@@ -42,6 +47,8 @@ class Counter:
 
     def __init__(self):
         self.step = 0
+        self.seconds = Fraction()
+        self.output = Output()
         self.events = 0
         self.scene = SimpleNamespace(rate=60, params=load_preset("galton").params)
         self.mixer = SimpleNamespace(pull=range)
@@ -131,6 +138,26 @@ def test_a_window_records_its_pause_and_its_end_and_the_film_has_them(run, deskt
     assert abs(len(frames_of(tmp_path / "take.mp4")) - 30 * last["value"]) <= 1
     render("--input", take, "--steady", "--video", tmp_path / "steady.mp4", "--size", "160x120")
     assert len(frames_of(tmp_path / "steady.mp4")) == last["step"]
+
+
+@pytest.mark.sweep
+def test_the_crt_look_and_a_sleep_are_in_the_film(run, desktop, tmp_path):
+    take = tmp_path / "take.jsonl"
+    app = run("pond-rp2040", "--size", "640x480", "--record", take, "--osc", free_port())
+    desktop.keys("c")
+    eventually(lambda: '"crt": true' in take.read_text(), "the look")
+    pegpond("send", "sleep")
+    eventually(lambda: not np.asarray(desktop.grab(desktop.box())).any(), "the dark")
+    pegpond("send", "wake")
+    app.until(lambda status: not status["fading"])
+    assert app.stop() == 0
+    render("--input", take, "--video", tmp_path / "take.mp4", "--size", "160x120")
+    levels = [frame.max() for frame in frames_of(tmp_path / "take.mp4")]
+    assert levels[0] > 100 and levels[-1] > 100 and sum(level < 5 for level in levels) > 3
+    render("--input", take, "--png", tmp_path / "crt.png", "--size", "640x480")
+    take.write_text(take.read_text().replace('"crt": true', '"crt": false'))
+    render("--input", take, "--png", tmp_path / "plain.png", "--size", "640x480")
+    assert np.mean(Image.open(tmp_path / "crt.png")) < 0.98 * np.mean(Image.open(tmp_path / "plain.png"))
 
 
 def test_a_film_cross_fades_in_its_true_colours(tmp_path):

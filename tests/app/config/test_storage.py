@@ -7,8 +7,10 @@ from contextlib import closing
 
 import pytest
 
-from app.config.files import atomic_write, write_csv
+from app.config.files import atomic_write, read_toml, write_csv
 from app.config.scores import Scores
+from app.errors import UserError
+from app.shows.presets import load_preset
 from tests.rig.program import ROOT
 
 
@@ -79,3 +81,20 @@ def test_text_in_a_csv_stays_text(tmp_path):
     write_csv(tmp_path / "table.csv", [["=1+1", 'a,"b"\nc', -3]])
     with (tmp_path / "table.csv").open(newline="") as file:
         assert list(csv.reader(file)) == [["'=1+1", 'a,"b"\nc', "-3"]]
+
+
+@pytest.mark.parametrize("line", ["{} = 1", "[{}]", "a = {{ b = 1, {} = 1 }}"])
+@pytest.mark.parametrize("part", ["a.", '"a\\"" . '])
+def test_a_key_of_endless_dots_is_refused(tmp_path, line, part):
+    (tmp_path / "deep.toml").write_text(f"corners = {[0.5] * 100}\n{line.format(part * 20_000 + 'a')}")
+    with pytest.raises(UserError, match="line 2: a key has more than the limit of 20 dots"):
+        read_toml(tmp_path / "deep.toml")
+
+
+def test_an_endless_chain_of_presets_is_refused(tmp_path):
+    (tmp_path / "0.toml").write_text('scene = "galton"')
+    for number in range(1, 1500):
+        (tmp_path / f"{number}.toml").write_text(f'extends = "{number - 1}.toml"')
+    assert load_preset("50.toml", tmp_path).scene == "galton"
+    with pytest.raises(UserError, match=r"1499\.toml: extends or morph: it passes the limit of 50"):
+        load_preset("1499.toml", tmp_path)

@@ -8,7 +8,7 @@ from app.export.render import Outputs, render, start
 from app.live.loaded_show import load_for_run
 from app.live.options import Options
 from app.scenes.galton.params import GaltonParams
-from app.session.recording import Recorder
+from app.session.recorder import Recorder
 from app.shows.presets import load_preset, unused_values
 
 SAID = "p has no effect: only the ideal rule tosses a coin."

@@ -1,5 +1,6 @@
 """A real exhibit under Xvfb: what visitors can and cannot do, and what the monitor can do to it."""
 
+import csv
 import ctypes
 import subprocess
 from datetime import date, timedelta
@@ -87,9 +88,11 @@ def test_it_hands_over_with_a_hint_and_takes_back_when_idle(exhibit, desktop, tm
     replayed = render("galton", "--steps", app.status["step"], "--input", tmp_path / "day.jsonl")
     assert replayed["params"] == app.status["params"]
     (month,) = (staff / "usage").glob("*.csv")
-    _, preset, visits, interactions, visitor, _ = month.read_text().splitlines()[1].split(",")
-    assert (preset, visits) == ("galton", "1")
-    assert int(interactions) >= 2 and float(visitor) > 2
+    for path in (month, month.parent / "hourly" / month.name):
+        rows = list(csv.DictReader(path.read_text().splitlines()))
+        total = {column: sum(float(row[column] or 0) for row in rows) for column in rows[0].keys() - {"date", "preset"}}
+        assert ({row["preset"] for row in rows}, total["visits"], total["plays"]) == ({"galton"}, 1, 1)
+        assert total["interactions"] >= 2 and total["visitor_seconds"] > 2
 
 
 def test_it_moves_through_the_show_though_keys_and_buttons_are_stuck(exhibit, desktop, tmp_path):

@@ -5,13 +5,15 @@ import logging
 import shlex
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
-from datetime import date
+from datetime import datetime, timedelta
 
 import pytest
 
+from app.controls import Input
 from app.errors import UserError
 from app.exhibit import logs
 from app.exhibit.autostart import script_text
+from app.exhibit.idle_tracker import IdleTracker
 from app.exhibit.usage import Usage
 from tests.rig.program import pegpond, refusal
 
@@ -44,10 +46,10 @@ def rows(path):
 def test_counts_add_up_across_restarts_and_split_at_midnight(tmp_path, name, cell):
     for _ in range(2):
         usage = Usage(tmp_path)
-        usage.note(status(name, "visitor", 2), date(2027, 1, 31), 0)
-        usage.note(status(name, "attract", 5), date(2027, 1, 31), 1.5)
-        usage.note(status(name, "closed", 6), date(2027, 2, 1), 2)
-        usage.note(status(name, "closed", 6), date(2027, 2, 1), 3)
+        usage.note(status(name, "visitor", 2), datetime(2027, 1, 31), 0)
+        usage.note(status(name, "attract", 5), datetime(2027, 1, 31), 1.5)
+        usage.note(status(name, "closed", 6), datetime(2027, 2, 1), 2)
+        usage.note(status(name, "closed", 6), datetime(2027, 2, 1), 3)
         usage.close()
     assert rows(tmp_path / "2027-01.csv") == [["2027-01-31", cell, "2", "10", "3.0", "0.0"]]
     assert rows(tmp_path / "2027-02.csv") == [["2027-02-01", cell, "0", "2", "0.0", "1.0"]]
@@ -57,7 +59,7 @@ def test_counts_wait_out_a_failing_disk_and_keep_an_edited_file(tmp_path):
     folder = tmp_path / "usage"
     folder.write_text("in the way")
     usage = Usage(folder)
-    usage.note(status("pond", "visitor", 7), date(2027, 1, 4), 0)
+    usage.note(status("pond", "visitor", 7), datetime(2027, 1, 4), 0)
     folder.unlink()
     folder.mkdir()
     (folder / "2027-01.csv").write_text(edited := "date;preset;visits\n03.01.2027;pond;4\n")
@@ -77,16 +79,62 @@ def test_what_staff_add_to_the_counts_is_kept(tmp_path, encoding):
     )
     (tmp_path / "2027-01.csv").write_bytes(text.encode(encoding))
     usage = Usage(tmp_path)
-    usage.note(status("pond", "visitor", 7), date(2027, 1, 4), 0)
-    usage.note(status("snake", "visitor", 2), date(2027, 1, 4), 1.5)
+    usage.note(status("pond", "visitor", 7), datetime(2027, 1, 4), 0)
+    usage.note(status("snake", "visitor", 2), datetime(2027, 1, 4), 1.5)
     usage.close()
     expected = text.replace("40,900,3000.0", "41,907,3001.5") + ",2027-01-04,snake,1,2,0.0,0.0,\r\n"
     assert (tmp_path / "2027-01.csv").read_bytes() == expected.encode(encoding)
 
 
+def test_each_exhibit_that_is_played_counts_with_its_length_by_the_hour(tmp_path):
+    tracker, usage = IdleTracker(0), Usage(tmp_path)
+    for second, preset, control in [
+        (0, "pond", "next"),
+        (1, "galton", "action"),
+        (21, "galton", "action"),
+        (31, "galton", "next"),
+        (32, "passed", "next"),
+        (50, "snake", "action"),
+        (59, "snake", "action"),
+        (65, "snake", "action"),
+        (130, "snake", None),
+        (140, "snake", "action"),
+        (142, "snake", "action"),
+    ]:
+        tracker.events([Input(control, 1)] if control else [], preset, second, idle=60, dwell=45)
+        counts = {"plays": dict(tracker.plays.counts), "play_seconds": dict(tracker.plays.seconds)}
+        usage.note(counts, datetime(2027, 1, 4, 9, 59) + timedelta(seconds=second), second)
+    usage.close()
+
+    def table(path, *columns):
+        return [[row[column] for column in columns] for row in csv.DictReader(path.read_text().splitlines())]
+
+    assert table(tmp_path / "hourly" / "2027-01.csv", "date", "hour", "preset", "plays", "play_seconds") == [
+        ["2027-01-04", "9", "galton", "1", "30.0"],
+        ["2027-01-04", "9", "snake", "1", "9.0"],
+        ["2027-01-04", "10", "snake", "1", "8.0"],
+    ]
+    daily = table(tmp_path / "2027-01.csv", "preset", "plays", "play_seconds")
+    assert daily == [["galton", "1", "30.0"], ["snake", "2", "17.0"]]
+
+
+@pytest.mark.parametrize(("delimiter", "decimal"), [(";", ","), ("\t", ".")])
+def test_counts_keep_the_form_that_a_spreadsheet_saved_them_in(tmp_path, delimiter, decimal):
+    text = "date;preset;visits;interactions;visitor_seconds;attract_seconds\n2027-01-04;pond;4;9;2,5;0,0\n"
+    expected = text.replace("4;9;2,5", "5;16;4,0")
+    text, expected = (each.replace(";", delimiter).replace(",", decimal) for each in (text, expected))
+    (tmp_path / "2027-01.csv").write_text(text)
+    usage = Usage(tmp_path, ",")
+    for second in (0, 1.5):
+        usage.note(status("pond", "visitor", 7), datetime(2027, 1, 4, 15), second)
+    usage.close()
+    assert (tmp_path / "2027-01.csv").read_text() == expected
+    assert (tmp_path / "hourly" / "2027-01.csv").read_text().endswith("2027-01-04;15;pond;0;0,0;1;7;1,5;0,0\n")
+
+
 def test_counts_that_are_saved_at_once_all_add_up(tmp_path):
     def count(_):
-        Usage(tmp_path).note(status("pond", "visitor", 2), date(2027, 1, 4), 0)
+        Usage(tmp_path).note(status("pond", "visitor", 2), datetime(2027, 1, 4), 0)
 
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(count, range(20)))
@@ -137,7 +185,7 @@ def test_challenges_and_languages_get_columns_after_those_that_staff_added(tmp_p
         usage = Usage(tmp_path)
         counts = {"challenges": {"pond": 2}, "languages": {"pt_BR": {"galton": 1}}}
         usage.note(
-            {"state": "closed", "preset": "pond", "visits": {}, "interactions": {}} | counts, date(2027, 1, 4), 0
+            {"state": "closed", "preset": "pond", "visits": {}, "interactions": {}} | counts, datetime(2027, 1, 4), 0
         )
     heading, pond, galton = path.read_text().splitlines()
     assert heading.endswith("attract_seconds,Weather,,language_pt_br,challenges")

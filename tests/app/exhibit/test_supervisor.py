@@ -96,13 +96,21 @@ def test_a_lost_display_is_not_the_presets_doing(exhibit, desktop, monkeypatch):
 
 
 def test_only_a_presets_own_crashes_count(desktop, monkeypatch):
-    for own in (ExitInfo(-signal.SIGSEGV), ExitInfo(1, words=["ZeroDivisionError"]), ExitInfo(-9, hung=True)):
+    full = "[Errno 28] No space left on device"
+    for own in (
+        ExitInfo(-signal.SIGSEGV, words=[full]),
+        ExitInfo(1, words=[full, "ZeroDivisionError"]),
+        ExitInfo(-9, hung=True),
+    ):
         assert preset_may_be_at_fault(own)
     for other in (
         ExitInfo(0),
         ExitInfo(-signal.SIGKILL),
         ExitInfo(-signal.SIGTERM),
         ExitInfo(-9, hung=True, suspended=True),
+        ExitInfo(-signal.SIGBUS),
+        ExitInfo(1, words=["Traceback", f"OSError: {full}"]),
+        ExitInfo(1, words=["FileNotFoundError: [Errno 2] No usable temporary directory found in ['/tmp']"]),
         ExitInfo(1, words=["X connection to :0 broken (explicit kill or server shutdown)."]),
         ExitInfo(-signal.SIGABRT, words=["amdgpu: The CS has been cancelled because the context is lost."]),
     ):

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from app.gpu_setup.selfcheck_cache import SelfCheckResult, load_result, store_result
 from app.gpu_setup.selfcheck_draw import first_wrong_picture
 from compute.boids.flock import Flock
 from compute.boids.rules import Rules
@@ -15,7 +16,7 @@ from compute.gpu import Gpu
 from compute.pond.medium import open_water
 from compute.pond.water import Water
 from compute.programs import Kernel
-from compute.timing.tuner import plan_from, tune
+from compute.timing.tuner import TuningTrial, plan_from, tune
 from tests.rig.program import pegpond, refusal, render
 
 BOARD = ("galton", "--steps", 600)
@@ -40,6 +41,17 @@ def test_the_verdict_is_remembered_for_one_driver_and_a_broken_one_is_made_again
     path.write_text("{")
     assert render(*BOARD) == expected
     assert json.loads(path.read_text())["fault"] is None
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [{}, {"division": "group 3"}, {"kernels": "sand"}, {"chosen": False}, {"per_second": 0}, {"per_second": 1e308}],
+)
+def test_a_tuning_that_cannot_be_used_is_discarded(gpu, first_meeting, damage):
+    trials = [TuningTrial(kernels, str(each[0]), 1, 1e6, True, True) for kernels, each in gpu.candidates.items()]
+    trials[0] = replace(trials[0], **damage)
+    store_result(gpu, SelfCheckResult(renderer=gpu.name, driver=gpu.version, trials=trials))
+    assert load_result(gpu).trials == ([] if damage else trials)
 
 
 @pytest.mark.parametrize(

@@ -74,6 +74,27 @@ def test_the_chosen_one_of_two_monitors_is_unplugged_and_comes_back(home, monkey
             assert app.status["restarts"] == 0
 
 
+@pytest.mark.sweep
+@pytest.mark.parametrize(
+    ("defined", "options", "box"),
+    [
+        ([("WALL", "2304/600x768/200+0+0", "DUMMY0,DUMMY1")], ["--monitor", "WALL"], (0, 0, 2304, 768)),
+        ([("WALL", "2304/600x768/200+0+0", "DUMMY0,DUMMY1")], [], (0, 0, 2304, 768)),
+        ([("PART", "640/170x720/200+1664+0", "DUMMY1")], ["--monitor", "part"], (1664, 0, 2304, 720)),
+    ],
+)
+def test_a_monitor_that_xrandr_has_joined_or_split_is_filled(home, monkeypatch, tmp_path, tuned, defined, options, box):
+    with TwoMonitors(tmp_path) as desktop:
+        for monitor in defined:
+            desktop.call("xrandr", "--noprimary", "--setmonitor", *monitor)
+        monkeypatch.setenv("DISPLAY", desktop.display)
+        with Running(tmp_path, "galton-rp2040", "--exhibit", *options) as app:
+            eventually(lambda: desktop.box() == box, desktop.box)
+            status = app.until(lambda status: status["display"] == [box[2] - box[0], box[3]])
+            assert status["problems"] == []
+            moving(desktop, box)
+
+
 # X's key codes are places: 24 is the US keyboard's Q, 38 its A, 47 its semicolon, 53 its X and 58 its M.
 CTRL, ALT, SHIFT, SPACE = 37, 64, 50, 65
 

@@ -13,7 +13,7 @@ from app.errors import UserError
 from app.events import Beat, Strike
 from app.export.render import Outputs, render, start
 from app.session.notes import LARGEST_CHORD
-from app.session.recording import Recorder
+from app.session.recorder import Recorder
 from app.session.session import Session
 from app.session.snapshot import save_snapshot
 from app.shows.builtin import SHOWS

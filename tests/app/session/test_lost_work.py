@@ -13,7 +13,7 @@ from app.live.documents.recovery import Recovery
 from app.live.documents.save_actions import save_preset
 from app.scenes.common.shapes import MOST_CORNERS
 from app.scenes.pond.sources import MOST_ITEMS
-from app.session.recording import Recorder
+from app.session.recorder import Recorder
 from app.shows.presets import load_preset
 from tests.rig.playing import Playing, replayed
 from tests.rig.visitor import point

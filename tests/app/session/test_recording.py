@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 
 from app.errors import UserError
 from app.export.render import Outputs, render, start
-from app.session.recording import Recorder, read_recording
+from app.session.recorder import Recorder
+from app.session.recording import read_recording
 from app.session.session import Session
 from app.shows.presets import load_preset
 from hw_bridge.controls import CONTROLS

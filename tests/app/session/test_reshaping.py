@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from app.export.render import Outputs, render, start
-from app.session.recording import Recorder
+from app.session.recorder import Recorder
 from app.shows.presets import load_preset
 from tests.rig.playing import Playing
 

@@ -13,7 +13,7 @@ from app.errors import UserError
 from app.export.render import start
 from app.languages.extract import in_source, phrases
 from app.languages.language import CATALOGUES, built_in_languages, load_language
-from app.session.recording import Recorder
+from app.session.recorder import Recorder
 from app.session.session import Session
 from app.shows.presets import load_preset
 from app.shows.show import DEFAULT_SHOW, load_show

@@ -1,11 +1,13 @@
 """A show's file, as people write and save it."""
 
 import subprocess
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from app.drawing.theme import THEMES
 from app.errors import UserError
@@ -179,6 +181,70 @@ def test_either_clock_may_be_used(span, start, end):
 def test_closing_some_days_leaves_the_others_open(table, days):
     hours = parse_hours(table, "show")
     assert [day for day in range(4, 11) if hours.open_at(datetime(2027, 1, day, 12))] == days
+
+
+@pytest.mark.parametrize(
+    ("key", "first", "days"),
+    [
+        ("2027-12-22 to 2028-01-02", "2027-12-22", 12),
+        ("2027-12-22..2028-01-02", "2027-12-22", 12),
+        ("2027-12-22/2028-01-02", "2027-12-22", 12),
+        ("22 December 2027 \u2013 2 January 2028", "2027-12-22", 12),
+        ("22 December to 2 January", "2027-12-22", 12),
+        ("dec-22-jan-2", "2031-12-22", 12),
+        ("12-22..01-02", "2027-12-22", 12),
+        ("Dec-25", "2029-12-25", 1),
+        ("12-25", "2029-12-25", 1),
+        ("dec-25, dec-26", "2029-12-25", 2),
+        ("feb-28 to mar-1", "2028-02-28", 3),
+        ("feb-28 to mar-1", "2029-02-28", 2),
+        ("20271225", "2027-12-25", 1),
+    ],
+)
+def test_one_line_closes_a_range_of_dates_or_a_day_of_every_year(key, first, days):
+    hours = parse_hours({key: "closed", "daily": "10:00-17:00"}, "show")
+    noon = datetime.fromisoformat(f"{first} 12:00")
+    assert [day for day in range(-30, 30) if not hours.open_at(noon + timedelta(day))] == list(range(days))
+
+
+def test_the_shorter_range_counts_wherever_it_stands():
+    table = {
+        "dec-25": "closed",
+        "2027-12-20 to 2027-12-31": "9am-9pm",
+        "mon-wed, fri": "9am-9pm",
+        "2027-12-30": "closed",
+    }
+    hours = parse_hours(table, "show")
+    closed = [day for day in range(13, 32) if not hours.open_at(datetime(2027, 12, day, 12))]
+    assert closed == [16, 18, 19, 25, 30]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("01-05", "either number could be the month"),
+        ("feb-30", "there is no date feb-30"),
+        ("25-12", "there is no date 25-12"),
+        ('"2028-01-02 to 2027-12-22"', "ends before it begins"),
+        ('"2027-12-22 to jan-2"', "the year at both ends"),
+        ("mon-wed, fri", "between quotes"),
+        ("2027-12-22..2028-01-02", "between quotes"),
+    ],
+)
+def test_a_slip_in_the_days_is_named(load, line, cause):
+    with pytest.raises(UserError, match=cause):
+        load(SHOW.replace("tue-sun", line))
+
+
+@settings(max_examples=300)
+@given(st.lists(st.sampled_from([*"-, /0123", "..", " to ", "2027", "12", "29", "feb", "dec", "mon", "daily"])))
+def test_any_key_of_the_hours_is_read_or_named(words):
+    try:
+        hours = parse_hours({"".join(words): "00:00-24:00"}, "show")
+    except UserError as error:
+        assert str(error).startswith("show: hours.")
+    else:
+        assert any(hours.open_at(datetime(2028, 2, 25) + timedelta(day)) for day in range(7))
 
 
 def test_days_that_are_not_listed_are_closed_unless_only_dates_are():

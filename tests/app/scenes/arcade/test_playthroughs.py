@@ -16,7 +16,7 @@ from app.scenes.arcade.colours import WHITE, palette
 from app.scenes.arcade.game import ArcadeGame
 from app.scenes.games.game import GameState
 from app.scenes.snapshot_data import SnapshotData
-from app.session.recording import Recorder
+from app.session.recorder import Recorder
 from app.session.session import Session
 from app.shows.presets import load_preset
 from tests.rig.pictures import assert_picture, pixels

@@ -7,7 +7,7 @@ from app.config.scores import Scores
 from app.scenes.base import SceneContext
 from app.scenes.pond.ripple_tank import RippleTank
 from app.scenes.pond.water import prerun
-from app.session.recording import Recorder
+from app.session.recorder import Recorder
 from app.session.session import Session
 from app.shows.presets import load_preset
 from app.sound.mixer import Mixer
