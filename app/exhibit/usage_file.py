@@ -109,8 +109,8 @@ def add_to_file(path: Path, layout: Layout, counts: Counts, decimal: str) -> Non
             log.warning("%s is not as it was written. It is kept as %s, and a new one is begun.", path, aside.name)
         heading = layout.columns
         table = _Table([heading], heading, layout, decimal, csv_delimiter(decimal))
-    for keys, figures in counts.items():
-        table.add(keys, figures)
+    for keys in sorted(counts, key=lambda keys: [key.zfill(2) for key in keys]):
+        table.add(keys, counts[keys])
     encoding = "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
     with atomic_write(path) as draft, draft.open("w", encoding=encoding, errors="surrogateescape", newline="") as file:
         csv.writer(file, delimiter=table.delimiter).writerows(table.rows)

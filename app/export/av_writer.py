@@ -3,7 +3,7 @@
 import math
 import wave
 from collections.abc import Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, suppress
 from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
@@ -60,7 +60,14 @@ class AvWriter:
         assert camera.size
         kind = VIDEO_KINDS[path.suffix.lower()]
         self._files.enter_context(os_errors_as_user_errors(path))
-        self._video = self._files.enter_context(closing(kind(path, camera.size, rate)))
+        self._video = video = kind(path, camera.size, rate)
+
+        def close(_kind: object, failure: BaseException | None, _traceback: object) -> None:
+            """An encoder that has failed fails again in another way, which would hide the cause."""
+            with suppress(*[Exception] if failure else ()):
+                video.close()
+
+        self._files.push(close)
 
     def add_wav(self, path: Path, steps: int) -> None:
         rate = self._session.scene.rate

@@ -91,7 +91,7 @@ class Snapshot:
     def origin(self) -> AssetResolver:
         return self.resume.origin(self.path, self.resume.files) if self.resume else AssetResolver(self.path)
 
-    def check_files(self, replaced: Collection[str]) -> None:
+    def check_files(self, replaced: Collection[object]) -> None:
         """Refuses to go on with a file that is not as it was, unless its name is among those that `--set` replaces."""
         for digest in self.resume.files if self.resume else ():
             changed = None if digest.name in replaced else self.origin.changed_file(digest)

@@ -51,8 +51,8 @@ def parse_hours(table: Mapping[str, object], where: object) -> Hours:
         for part in key.lower().split(","):
             if weekdays := parse_weekdays(part.strip()):
                 rules.append((weekdays, _spans(value, here)))
-            elif days := parse_dates(part.strip(), here):
-                dates.append((days, _spans(value, here)))
+            elif date_range := parse_dates(part.strip(), here):
+                dates.append((date_range, _spans(value, here)))
             else:
                 raise UserError(
                     f"{here}: the key is daily, a day (mon to sun), a range (tue-fri), a day of every year (dec-25), "

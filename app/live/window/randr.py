@@ -46,7 +46,7 @@ def defined_monitors() -> list[DefinedMonitor]:
     if not libraries:
         return []
     x11, randr = libraries
-    display = c_void_p(glfw.get_x11_display())
+    display = c_void_p(glfw.get_x11_display())  # type: ignore[no-untyped-call]
     major, minor, count = c_int(), c_int(), c_int()
     randr.XRRQueryVersion(display, ctypes.byref(major), ctypes.byref(minor))
     if (major.value, minor.value) < (1, 5):

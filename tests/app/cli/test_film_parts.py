@@ -56,7 +56,7 @@ def test_a_part_is_that_part_of_the_whole(start, stop):
     np.testing.assert_array_equal(sound("part.wav"), sound("whole.wav")[round(RATE * start) : round(RATE * stop)])
 
 
-@pytest.mark.parametrize(("how", "seconds"), [("", 1.3), ("--steady", 0.8)])
+@pytest.mark.parametrize(("how", "seconds"), [("", 1.3), ("--steady", 0.5)])
 def test_the_music_goes_on_from_a_snapshot(how, seconds):
     paused_take()
     film = f"render --input take.jsonl --listen song.wav {how}"
@@ -105,7 +105,7 @@ def test_an_empty_part_is_refused(options, message):
 
 
 def test_a_blackout_is_black_and_silent():
-    take((1, "clock", 0), (6, "output", {"brightness": 0}), (7, "output", {}), (8, "clock", 1), (20, "end", 1.4))
+    take((1, "clock", 0), (12, "output", {"brightness": 0}), (13, "output", {}), (14, "clock", 1), (38, "end", 1.4))
     command("render --input take.jsonl --listen song.wav --size 96x72 --video v.gif --wav s.wav")
     lit = pictures("v.gif").any(axis=(1, 2, 3))
     assert lit.tolist() == [True] * 6 + [False] * 24 + [True] * 12

@@ -133,7 +133,7 @@ def test_a_mask_that_is_repainted_during_a_take_is_noticed(gpu, made):
         session.apply("set.rain", 1)
     (folder / "art/g.png").write_bytes(original)
     with pytest.raises(UserError, match=r"line 3: .*g\.png has changed"):
-        replayed(gpu, folder / "again.jsonl", 1)
+        replayed(gpu, folder / "again.jsonl", 13)
 
 
 def test_they_hold_the_version_and_no_absolute_path(gpu, home, tmp_path, caplog):
