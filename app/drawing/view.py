@@ -53,6 +53,8 @@ class Viewport:
     """Whether the visitor has their fingers, and no knobs or buttons."""
     clean: bool = False
     """Whether to draw as if the parameter `clean` were set."""
+    controls: frozenset[str] = frozenset()
+    """Those that are connected."""
 
     def shown(self, params: _P) -> _P:
         """The parameters that a view draws by."""

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from app.config.params import Params
 from app.config.scores import Scores
+from app.drawing.translator import Translator
 from app.drawing.view import View
 from app.errors import UserError, unknown_name_message
 from app.events import Attract, Button, Event, Place, Pointer, Resize, Strike, Touch
@@ -140,6 +141,10 @@ class Scene(ABC, Generic[P]):
     def hints(self) -> dict[str, str]:
         """What each control does now."""
         return self.bindings.hints() | dict(self.actions)
+
+    def describe(self, translator: Translator) -> str:
+        """What is happening now, in a sentence or two, for reading aloud."""
+        return ""
 
     def gestures(self) -> Sequence[Gesture]:
         return ()

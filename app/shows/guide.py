@@ -69,7 +69,7 @@ class Challenge(Model):
     at: Places = Field((), max_length=32)
     marker: Literal["ring", "boat", "star"] = "ring"
     by: str | None = None
-    done: Annotated[Text, at_most(60)] = phrase("Well done!")
+    done: Annotated[Text, at_most(200)] = phrase("Well done!")
 
     @model_validator(mode="after")
     def _has_an_aim(self) -> Self:

@@ -35,7 +35,9 @@ _V1_MIGRATIONS = {
 """Values that a built-in preset sets and that files stored by version 0.1.0 lack, by scene and name."""
 _BEFORE_SCALING: dict[str, dict[str, Any]] = {
     "beads": {"longest_run": None, "stout_pegs": False},
-    "boids": {"tuned_for": None},
+    "boids": {"tuned_for": None, "multitouch": False},
+    **{scene: {"multitouch": False} for scene in ("arcade", "etch", "snake", "bricks", "pong")},
+    "treasure-dive": {"one_tap": False},
 }
 """Parameters that files stored up to version 0.2.0 lack, with the values that play as those did."""
 _LESSONS = ("guide", "challenge")

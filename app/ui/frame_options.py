@@ -115,6 +115,7 @@ class FrameOptions:
             self.staff,
             by_touch,
             self.clean,
+            frozenset(self.ui_state.controls),
         )
         if not scene.view.fills:
             return viewport, self._screen_area(scene.view.natural_size, room, viewport.text)

@@ -11,10 +11,10 @@ from app.config.params import param
 from app.drawing.canvas import Canvas
 from app.events import Event, Knob
 from app.scenes.arcade import colours
-from app.scenes.arcade.colours import GREY, shade
-from app.scenes.arcade.game import READY_STEPS, ArcadeGame, ArcadeParams
+from app.scenes.arcade.colours import GREY, WHITE, shade
+from app.scenes.arcade.game import READY_STEPS, ArcadeGame, ArcadeParams, Piece
 from app.scenes.arcade.layouts import HEIGHT, WIDTH
-from app.scenes.arcade.paddle_games import PADDLE_SPEED, paint_ball, paint_paddle, steer
+from app.scenes.arcade.paddle_games import PADDLE_SPEED, ball_piece, paint_ball, paint_paddle, steer
 from app.scenes.fingers import Gesture
 from app.scenes.games.ball_game import Ball, BrickGrid, Cells, Court, Paddle, Rail, within
 from app.scenes.games.ball_physics import Hit, fly
@@ -151,6 +151,18 @@ class Bricks(ArcadeGame[BricksParams, BricksState]):
         wanted = COURT.position(x + aside if state.ball.vy > 0 else state.ball.x)
         now = state.steering.position
         return [Knob("knob1", within(wanted, now - ONE // 40, now + ONE // 40) / ONE)]
+
+    def piece(self) -> Piece:
+        return ball_piece(COURT, self.state.ball)
+
+    @classmethod
+    def draw_picture(cls, canvas: Canvas) -> None:
+        for row, bricks in enumerate(("######", "####.#", "#.#..#")):
+            for column in (column for column, brick in enumerate(bricks) if brick == "#"):
+                canvas.box(4 + 11 * column, 3 + 5 * row, 10, 4, shade(_HUES[row]))
+        canvas.pen.line((32, 32, 41, 23), GREY)
+        canvas.circle(44, 20, 2, WHITE)
+        canvas.box(21, 34, 20, 3, shade(colours.CYAN))
 
     def draw(self, canvas: Canvas) -> None:
         state = self.state

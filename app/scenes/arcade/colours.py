@@ -1,4 +1,4 @@
-"""The arcade's colours, and its banner."""
+"""The arcade's colours, its banner, and wrapping its words."""
 
 import colorsys
 from functools import cache
@@ -36,6 +36,12 @@ def palette() -> Palette:
     for row, light in enumerate((1, 2, 3, 3)):
         colours[FIRST_STREAK + row * HUES :][:HUES] = colours[shade(0, light) :][:HUES]
     return colours
+
+
+def wrapped(text: str, font: Path | None, room: int, rows: int) -> list[str]:
+    """In the small font. The last row takes all that is left, and is cut short when it is drawn."""
+    lines = list(wrapped_in_cells(text, font, SMALL, room))
+    return lines if len(lines) <= rows else [*lines[: rows - 1], " ".join(lines[rows - 1 :])]
 
 
 def banner(canvas: Canvas, title: str, note: str, hue: int, font: Path | None = None) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from math import floor
 from typing import Any, Literal
 
 import numpy as np
@@ -10,11 +11,12 @@ from PIL import Image
 from app.config.localized_text import phrase
 from app.config.params import param
 from app.drawing.canvas import Canvas
+from app.drawing.translator import Translator
 from app.events import Button, Encoder, Event, Flick, Knob, Touch, tap
 from app.scenes.arcade import colours
 from app.scenes.arcade.colours import GREY, WHITE, shade
-from app.scenes.arcade.game import ArcadeGame, ArcadeParams
-from app.scenes.arcade.layouts import HEIGHT, WIDTH
+from app.scenes.arcade.game import ArcadeGame, ArcadeParams, Piece
+from app.scenes.arcade.layouts import HEIGHT, WIDTH, Box
 from app.scenes.base import SceneContext
 from app.scenes.fingers import Finger, Gesture
 from app.scenes.games.game import GameState
@@ -27,6 +29,7 @@ _CLICK = ONE // 80
 _LEAP = ONE // 4
 _WIPE_STEPS = 32
 _DEMO_STEPS = 1200
+_SHEET = Box(0, 0, WIDTH, HEIGHT)
 _FIGURES = ((3, 2), (3, 4), (5, 4), (1, 2), (5, 6), (5, 3))
 
 
@@ -98,6 +101,7 @@ class Etch(ArcadeGame[EtchParams, EtchState]):
         "mode": phrase("Encoder's axis"),
         "menu": phrase("Other games"),
     }
+    encoder_hint = tagline
     endless = True
     lasting = True
 
@@ -135,10 +139,53 @@ class Etch(ArcadeGame[EtchParams, EtchState]):
                 self._touch(*self.params.places.on_field(at))
 
     def follow(self, finger: Finger, landing: bool) -> None:
-        """There is one pen, and the first finger has it until it is lifted."""
-        if finger is next(each for each in self.fingers.values() if not each.holding):
+        """The first finger has the knobs' pen until it is lifted."""
+        is_first = finger is next(each for each in self.fingers.values() if not each.holding)
+        if self.params.multitouch:
+            self._draw_with(finger, landing, is_first)
+        elif is_first:
             self.state.touched = 0 if landing else self.step
             super().follow(finger, landing)
+
+    def _draw_with(self, finger: Finger, landing: bool, has_pen: bool) -> None:
+        """Its `grip` is the middle of its last pixel. One that came down on the menu has none, and draws nothing."""
+        if not (landing or any(finger.grip)):
+            return
+        x, y = self.params.places.on_field(finger.at)
+        last_x, last_y = (x, y) if landing else (floor(part) for part in finger.grip)
+        finger.grip = (x + 0.5, y + 0.5)
+        if not _SHEET.holds(x, y):
+            return
+        if _SHEET.holds(last_x, last_y):
+            dots = max(abs(x - last_x), abs(y - last_y), landing)
+            for dot in range(1, dots + 1):
+                self._ink(last_x + (x - last_x) * dot // dots, last_y + (y - last_y) * dot // dots)
+            self.play("scratch", x=x)
+        if has_pen:
+            for axis, pixel, side in ((self.state.x, x, WIDTH), (self.state.y, y, HEIGHT)):
+                axis.pen = axis.target = (2 * pixel + 1) * ONE // (2 * side)
+
+    def _ink(self, x: int, y: int) -> None:
+        self._sheet.circle(x, y, self.params.nib, shade(self.state.inked // 48) if self.params.rainbow else WHITE)
+        self.state.inked += 1
+
+    def offered(self) -> dict[str, str]:
+        """`mode` is of use only with an encoder."""
+        has_mode = {"encoder", "mode"} <= self.connected
+        return {control: hint for control, hint in super().offered().items() if control != "mode" or has_mode}
+
+    def piece(self) -> Piece:
+        return Piece(self._pixel(self.state.x.pen, self.state.y.pen))
+
+    def describe(self, translator: Translator) -> str:
+        x, y = self.piece().numbers
+        return translator.tr("The pen is at X {x}, Y {y}.", x=str(x), y=str(y))
+
+    @classmethod
+    def draw_picture(cls, canvas: Canvas) -> None:
+        for dot in range(256):
+            x, y = (_swing(dot * beat * ONE // 256) for beat in (2, 3))
+            canvas.circle(36 + 28 * x // ONE, 20 + 14 * y // ONE, 1, shade(dot // 16))
 
     def gestures(self) -> Sequence[Gesture]:
         place = self.params.places.place
@@ -146,7 +193,7 @@ class Etch(ArcadeGame[EtchParams, EtchState]):
 
     def _touch(self, x: int, y: int) -> None:
         state = self.state
-        if 0 <= x < WIDTH and 0 <= y < HEIGHT:
+        if _SHEET.holds(x, y):
             state.x.target, state.y.target = x * ONE // WIDTH, y * ONE // HEIGHT
             if not state.touched or self.step - state.touched > 12:
                 state.x.pen, state.y.pen = state.x.target, state.y.target
@@ -162,9 +209,7 @@ class Etch(ArcadeGame[EtchParams, EtchState]):
         across, down = (gap if abs(gap) < 64 else gap // 2 for gap in gaps)
         dots = -(-max(abs(across), abs(down)) * HEIGHT // ONE)
         for dot in range(1, dots + 1):
-            x, y = self._pixel(state.x.pen + across * dot // dots, state.y.pen + down * dot // dots)
-            self._sheet.circle(x, y, self.params.nib, shade(state.inked // 48) if self.params.rainbow else WHITE)
-            state.inked += 1
+            self._ink(*self._pixel(state.x.pen + across * dot // dots, state.y.pen + down * dot // dots))
         state.x.pen, state.y.pen = (state.x.pen + across) % ONE, (state.y.pen + down) % ONE
         if dots and not self.attract:
             self.play("scratch", x=state.x.pen * WIDTH // ONE)
@@ -197,16 +242,16 @@ class Etch(ArcadeGame[EtchParams, EtchState]):
             canvas.box(0, state.age * HEIGHT // _WIPE_STEPS, WIDTH, 2, shade(self.hue, 2))
         elif not state.inked:
             prompt = self.viewport.translator.tr(
-                phrase("Draw with a finger") if self.viewport.by_touch else phrase("Turn a knob to draw")
+                phrase("Turn a knob to draw") if self.steered_by("knob1") else phrase("Draw with a finger")
             )
             canvas.words(WIDTH // 2, 196, prompt, GREY, self.viewport.theme.font, WIDTH, "centre")
-        canvas.circle(*self._pixel(state.x.pen, state.y.pen), self.params.nib + 3, WHITE, filled=False)
+        canvas.circle(*self.piece().numbers, self.params.nib + 3, WHITE, filled=False)
 
     def figures(self) -> dict[str, int]:
         return {}
 
     def readout(self) -> dict[str, Any]:
-        return super().readout() | {"pen": list(self._pixel(self.state.x.pen, self.state.y.pen))}
+        return super().readout() | {"pen": list(self.piece().numbers)}
 
     def save(self) -> SnapshotData:
         return replace(super().save(), arrays={"sheet": np.asarray(self._sheet.image)})

@@ -1,4 +1,7 @@
-"""Where the field and the drawn controls stand on the screen. Touches are read against it, so it affects the state."""
+"""The coordinates of touch events: where the field and the buttons lie in shares of the arcade's world.
+
+Recordings hold such touches, so these never change. What is drawn, and where, is in `screens`.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -10,12 +13,16 @@ _MOST_HINTS = 6
 
 
 class Box(NamedTuple):
-    """A rectangle of the arcade's screen."""
+    """A rectangle of pixels."""
 
     left: int
     top: int
     width: int
     height: int
+
+    @property
+    def middle(self) -> tuple[int, int]:
+        return self.left + self.width // 2, self.top + self.height // 2
 
     def holds(self, x: int, y: int) -> bool:
         return 0 <= x - self.left < self.width and 0 <= y - self.top < self.height
@@ -23,7 +30,7 @@ class Box(NamedTuple):
 
 @dataclass(frozen=True)
 class CabinetLayout:
-    """The places of the field and the drawn controls."""
+    """The places of the field and the buttons, for touches."""
 
     size: tuple[int, int]
     corner: tuple[int, int]
@@ -35,11 +42,11 @@ class CabinetLayout:
         return int(touch[0] * self.size[0]) - self.corner[0], int(touch[1] * self.size[1]) - self.corner[1]
 
     def place(self, x: float, y: float) -> tuple[float, float]:
-        """From the field's pixels to shares of the screen."""
+        """From the field's pixels to shares of the world."""
         return (self.corner[0] + x) / self.size[0], (self.corner[1] + y) / self.size[1]
 
     def button_at(self, touch: tuple[float, float], controls: Iterable[str]) -> str | None:
-        """The drawn button under a touch. Its name and its hint are part of it."""
+        """The button under a touch. Each of a game's `controls` has the next box."""
         x, y = int(touch[0] * self.size[0]), int(touch[1] * self.size[1])
         for control, box in zip(controls, self.hint_boxes, strict=False):
             if control in BUTTONS and box.holds(x, y):

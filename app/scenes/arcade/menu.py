@@ -1,18 +1,22 @@
-"""The list of games, from which a knob, the encoder or a finger picks one."""
+"""The games' pictures, from which a knob, the encoder or a finger picks one."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from PIL import Image
+
 from app.config.localized_text import phrase
 from app.drawing.canvas import Canvas
 from app.drawing.pixel_fonts import LARGE
+from app.drawing.translator import Translator
 from app.events import Encoder, Event, Knob, Touch, tap
 from app.scenes import GAMES, game_class
 from app.scenes.arcade import colours
-from app.scenes.arcade.colours import FAINT, GREY, TRIM, WHITE, shade
-from app.scenes.arcade.game import ArcadeGame, ArcadeParams
-from app.scenes.arcade.layouts import WIDTH
+from app.scenes.arcade.colours import BLACK, GREY, LINE, PANEL, WHITE, shade, wrapped
+from app.scenes.arcade.game import PICTURE, ArcadeGame, ArcadeParams
+from app.scenes.arcade.layouts import WIDTH, Box, CabinetLayout
+from app.scenes.arcade.screens import split
 from app.scenes.fingers import Finger, Gesture
 from app.scenes.games.game import GameState
 from app.scenes.games.steering import Position
@@ -20,9 +24,9 @@ from compute.fix15 import ONE
 
 _TOP = 48
 _ROWS_HEIGHT = 265
-_GAP = 7
-_TWO_LINES = 34
-"""The height of a name over its tagline."""
+"""For touches, each game is a row of the field."""
+_HEADING = 28
+_GAP = 4
 
 
 @dataclass
@@ -40,8 +44,7 @@ class Menu(ArcadeGame[ArcadeParams, MenuState]):
 
     title = phrase("Arcade")
     hue = colours.PINK
-    about = phrase("Five games for two knobs and two buttons.")
-    about_by_touch = phrase("Five games to play with a finger.")
+    about = phrase("Five games to play with a finger.")
     phases = ("menu",)
     actions: Mapping[str, str] = {"knob1": phrase("Choose a game"), "action": phrase("Play it")}
     picked: str | None = None
@@ -73,7 +76,7 @@ class Menu(ArcadeGame[ArcadeParams, MenuState]):
             super().follow(finger, landing)
 
     def gestures(self) -> Sequence[Gesture]:
-        return [Gesture("", self.params.places.place(WIDTH - 40, _TOP + 1.5 * _pitch()))]
+        return [Gesture("", self.params.places.place(WIDTH // 2, _TOP + 1.5 * _pitch()))]
 
     def press(self) -> None:
         self.picked = list(GAMES)[self.state.chosen]
@@ -89,11 +92,28 @@ class Menu(ArcadeGame[ArcadeParams, MenuState]):
         moves: dict[int, list[Event]] = {45: [Encoder(-1)], 120: tap("action")}
         return moves.get(self.state.age % 121, [])
 
+    def offered(self) -> dict[str, str]:
+        """A finger taps the game itself."""
+        return {control: hint for control, hint in super().offered().items() if control in self.connected}
+
+    def describe(self, translator: Translator) -> str:
+        chosen = game_class(list(GAMES)[self.state.chosen])
+        return translator.tr("Choose a game: {game} is marked.", game=translator.tr(chosen.title))
+
     def draw(self, canvas: Canvas) -> None:
-        heading = self.viewport.translator.tr("CHOOSE A GAME!")
-        canvas.words(WIDTH // 2, 14, heading, WHITE, self.viewport.theme.font, WIDTH - 8, "centre", LARGE)
-        for row, name in enumerate(GAMES):
-            self._draw_row(canvas, name, _TOP + row * _pitch(), lit=row == self.state.chosen)
+        """On the whole screen."""
+        width = canvas.size[0]
+        font = self.viewport.theme.font
+        canvas.clear(PANEL)
+        canvas.words(width // 2, 4, self.viewport.translator.tr("CHOOSE A GAME!"), WHITE, font, width, "centre", LARGE)
+        games, spare = tiles(canvas.size)
+        for place, (name, tile) in enumerate(games.items()):
+            self._draw_tile(canvas, name, tile, lit=place == self.state.chosen)
+        if not self.offered():
+            lines = wrapped(self.introduction(), font, spare.width - 16, spare.height // LINE)
+            for row, line in enumerate(lines):
+                top = spare.middle[1] + LINE * row - LINE * len(lines) // 2
+                canvas.words(spare.middle[0], top, line, GREY, font, spare.width, "centre")
 
     def figures(self) -> dict[str, int]:
         return {}
@@ -110,28 +130,42 @@ class Menu(ArcadeGame[ArcadeParams, MenuState]):
         """With some overlap, so that a knob which rests between two games does not flicker."""
         return abs(position * len(GAMES) - self.state.chosen - 0.5) <= 0.55
 
-    def _draw_row(self, canvas: Canvas, name: str, top: int, lit: bool) -> None:
+    def _draw_tile(self, canvas: Canvas, name: str, tile: Box, lit: bool) -> None:
         game = game_class(name)
-        height = _pitch() - _GAP
-        middle = top + height // 2
-        canvas.box(10, top, WIDTH - 20, height, shade(game.hue, 0) if lit else FAINT)
-        canvas.outline(10, top, WIDTH - 20, height, shade(game.hue) if lit else TRIM)
-        canvas.box(10, top, 5, height, shade(game.hue, 3 if lit else 1))
-        has_tagline = height >= _TWO_LINES
-        name_top = middle - (_TWO_LINES if has_tagline else LARGE[1]) // 2
         translator = self.viewport.translator
         font = self.viewport.theme.font
+        middle, room = tile.middle[0], tile.width - 6
+        scale = max(min(tile.width // PICTURE[0], (tile.height - LARGE[1]) // PICTURE[1]), 1)
+        picture = game.picture().resize((PICTURE[0] * scale, PICTURE[1] * scale), Image.Resampling.NEAREST)
+        notes = [(translator.tr(game.tagline), GREY)]
+        if best := self.context.scores.best(name):
+            notes.append((f"{translator.tr('BEST')} {best}", shade(colours.YELLOW, 4)))
+        spare = tile.height - picture.height - LARGE[1] - 4
+        notes = notes[: spare // LINE]
+        top = tile.top + 2 + (spare - LINE * min(spare // LINE, 2)) // 2
+        canvas.box(*tile, BLACK)
+        canvas.image.paste(picture, (middle - picture.width // 2, top))
+        top += picture.height
         title = translator.tr(game.title).upper()
-        canvas.words(36, name_top, title, WHITE if lit else shade(game.hue), font, 110, cell=LARGE)
-        if has_tagline:
-            canvas.words(36, name_top + 23, translator.tr(game.tagline), GREY, font, WIDTH - 50)
-        best = self.context.scores.best(name)
-        if best:
-            record = f"{translator.tr('BEST')} {best}"
-            canvas.words(WIDTH - 16, name_top + 5, record, shade(colours.YELLOW, 4), font, 78, "right")
-        if lit:
-            x = 20 + abs(self.step // 8 % 6 - 3)
-            canvas.pen.polygon([(x, middle - 6), (x + 6, middle), (x, middle + 6)], shade(game.hue, 4))
+        canvas.words(middle, top, title, WHITE if lit else shade(game.hue, 4), font, room, "centre", LARGE)
+        for row, (note, colour) in enumerate(notes):
+            canvas.words(middle, top + LARGE[1] + LINE * row, note, colour, font, room, "centre")
+        corners = (tile.left, tile.top, tile.left + tile.width - 1, tile.top + tile.height - 1)
+        canvas.pen.rectangle(corners, outline=WHITE if lit else shade(game.hue, 2), width=3 if lit else 1)
+
+
+def tiles(screen: tuple[int, int]) -> tuple[dict[str, Box], Box]:
+    """Each game's tile, and one more for the controls."""
+    width, height = screen
+    across = len(GAMES) // 2 + 1
+    grid = (across, 2) if width > height else (2, across)
+    cells = split(Box(2, _HEADING, width - 4, height - _HEADING - 2), *grid, _GAP)
+    return dict(zip(GAMES, cells, strict=False)), cells[-1]
+
+
+def row_box(name: str, places: CabinetLayout) -> Box:
+    """Where a touch opens this game."""
+    return Box(places.corner[0], places.corner[1] + _TOP + list(GAMES).index(name) * _pitch(), WIDTH, _pitch())
 
 
 def _pitch() -> int:

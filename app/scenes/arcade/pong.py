@@ -8,12 +8,13 @@ from app.config.localized_text import phrase
 from app.config.params import param
 from app.drawing.canvas import Canvas
 from app.drawing.pixel_fonts import LARGE
+from app.drawing.translator import Translator
 from app.events import Event, Knob, Place, Touch
 from app.scenes.arcade import colours
-from app.scenes.arcade.colours import GREY, TRIM, shade
-from app.scenes.arcade.game import READY_STEPS, ArcadeGame, ArcadeParams
+from app.scenes.arcade.colours import GREY, TRIM, WHITE, shade
+from app.scenes.arcade.game import READY_STEPS, ArcadeGame, ArcadeParams, Piece
 from app.scenes.arcade.layouts import HEIGHT, WIDTH
-from app.scenes.arcade.paddle_games import PADDLE_SPEED, paint_ball, paint_paddle, steer
+from app.scenes.arcade.paddle_games import PADDLE_SPEED, ball_piece, paint_ball, paint_paddle, steer, stripe
 from app.scenes.fingers import Finger, Gesture
 from app.scenes.games.ball_game import Ball, Court, Paddle, Rail
 from app.scenes.games.ball_physics import Hit, fly
@@ -85,10 +86,10 @@ class Pong(ArcadeGame[PongParams, PongState]):
     about = phrase("Turn a knob to take a paddle from the computer. A return scores 1 and a point 10.")
     about_by_touch = phrase("Drag a paddle to take it from the computer. A return scores 1 and a point 10.")
     phases = ("ready", "playing", "red won", "green won")
-    endings: Mapping[str, str] = {"red won": phrase("RED WINS!"), "green won": phrase("GREEN WINS!")}
+    endings: Mapping[str, str] = {"red won": phrase("BOTTOM WINS!"), "green won": phrase("TOP WINS!")}
     actions: Mapping[str, str] = {
-        "knob1": phrase("Red paddle"),
-        "knob2": phrase("Green paddle"),
+        "knob1": phrase("Bottom paddle"),
+        "knob2": phrase("Top paddle"),
         "action": phrase("Serve, restart"),
         "menu": phrase("Other games"),
     }
@@ -182,6 +183,23 @@ class Pong(ArcadeGame[PongParams, PongState]):
         else:
             self.play("wall", x=hit.x)
 
+    def piece(self) -> Piece:
+        return ball_piece(COURT, self.state.ball)
+
+    def describe(self, translator: Translator) -> str:
+        bottom, top = (str(side.points) for side in self.state.sides)
+        return translator.tr("The bottom paddle has {bottom}, and the top paddle {top}.", bottom=bottom, top=top)
+
+    @classmethod
+    def draw_picture(cls, canvas: Canvas) -> None:
+        for x in range(4, 70, 10):
+            canvas.box(x, 20, 5, 1, TRIM)
+        canvas.box(38, 3, 20, 4, shade(_HUES[_GREEN]))
+        stripe(canvas, 38, 3, 20, 4)
+        canvas.box(12, 33, 20, 4, shade(_HUES[_RED]))
+        canvas.pen.line((23, 31, 37, 17), GREY)
+        canvas.circle(40, 14, 2, WHITE)
+
     def draw(self, canvas: Canvas) -> None:
         state = self.state
         translator = self.viewport.translator
@@ -190,13 +208,9 @@ class Pong(ArcadeGame[PongParams, PongState]):
         for index, (side, hue) in enumerate(zip(state.sides, _HUES, strict=True)):
             canvas.text(WIDTH // 2, (230, 50)[index], str(side.points), shade(hue, 2), "centre", LARGE, 2)
             number = str(index + 1)
-            knob = translator.name(f"knob{number}", (phrase("knob 2") if index else phrase("knob 1")))
-            invitation = (
-                phrase("COMPUTER: drag here to play")
-                if self.viewport.by_touch
-                else phrase("COMPUTER: turn {knob} to play")
-            )
-            who = translator.tr(phrase("PLAYER {number}") if side.held else invitation, number=number, knob=knob)
+            knob = self.knob_name(f"knob{number}", phrase("knob 2") if index else phrase("knob 1"))
+            invitation = phrase("COMPUTER: turn {knob} to play") if knob else phrase("COMPUTER: drag here to play")
+            who = translator.tr(phrase("PLAYER {number}") if side.held else invitation, number=number, knob=knob or "")
             colour = shade(hue, 4) if side.held else GREY
             canvas.words(WIDTH // 2, (HEIGHT - 12, 2)[index], who, colour, self.viewport.theme.font, WIDTH, "centre")
             paint_paddle(canvas, COURT, side.paddle, hue, index)

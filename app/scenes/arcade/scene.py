@@ -1,27 +1,32 @@
 """The arcade: it shows the menu or one game at a time, and switches between them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, ClassVar
 
-from app.drawing.view import PixelView, View
+from app.drawing.translator import Translator
+from app.drawing.view import View
 from app.errors import unknown_name_message
-from app.events import Attract, Button, Event, Resize, Slider, Touch, tap
+from app.events import Attract, Button, Event, Place, Resize, Slider, Touch, tap
 from app.scenes import GAMES, game_class
+from app.scenes.arcade.etch import Etch
 from app.scenes.arcade.game import A, ArcadeGame, ArcadeParams
 from app.scenes.arcade.layouts import BANNER
 from app.scenes.arcade.menu import Menu
 from app.scenes.arcade.taps import Taps
 from app.scenes.arcade.view import CabinetView
-from app.scenes.base import Scene, SceneContext
+from app.scenes.base import Gauge, Scene, SceneContext
 from app.scenes.fingers import Finger, Gesture
 from app.scenes.snapshot_data import Count, SnapshotData, as_json
+from compute.readback import Pending
 
 MENU = "menu"
 _DEMO_SECONDS = 25
 _SWITCHES_A_SECOND = 4
 """Any faster, and hammered buttons would strobe."""
+_LANDMARKS = {"piece": "The pen, the snake's head, the hawk or the ball", "numbers": "Its X and Y"}
+_GAUGES = {"pen": Gauge("The larger of the pen's X and Y, while Etch is showing")}
 
 
 @dataclass
@@ -47,7 +52,7 @@ class Arcade(Scene[A]):
 
     params_type: type[Any] = ArcadeParams
     first: ClassVar[str] = MENU
-    restart_params: ClassVar[Sequence[str]] = ("layout", "menu")
+    restart_params: ClassVar[Sequence[str]] = ("layout", "menu", "multitouch")
     cycle = ()
     game: ArcadeGame[Any, Any]
 
@@ -67,10 +72,25 @@ class Arcade(Scene[A]):
         return type(game.__name__, (cls,), {"first": name, "params_type": game.params_type, "rate": game.rate})
 
     def make_view(self) -> View:
-        cabinet = CabinetView(self.context.gpu, self.params.places)
-        view = PixelView(cabinet.screen, lambda viewport: cabinet.paint(self.game, viewport, self.in_other_game))
-        view.has_own_buttons = True
-        return view
+        return CabinetView(self.context.gpu, self.params.places, lambda: (self.game, self.in_other_game))
+
+    @classmethod
+    def landmarks(cls, params: A) -> Mapping[str, str]:
+        return _LANDMARKS | dict.fromkeys(GAMES, "That game on the menu") if cls.first == MENU else _LANDMARKS
+
+    @classmethod
+    def gauges(cls, params: A) -> Mapping[str, Gauge]:
+        return _GAUGES if cls.first in (MENU, "etch") else {}
+
+    def gauge(self, name: str, at: Place) -> Pending[float | None]:
+        figure = max(self.game.piece().numbers) if isinstance(self.game, Etch) else None
+        return lambda: figure
+
+    def describe(self, translator: Translator) -> str:
+        game = self.game
+        ending = game.endings.get(game.state.phase)
+        heading = translator.tr(game.title) + (f": {translator.tr(ending).lower()}" if ending else "")
+        return f"{heading}{'' if heading.endswith('!') else '.'} {game.describe(translator)}"
 
     def handle(self, event: Event) -> None:
         """A drawn button takes a tap, and nothing from a drag that passes over it."""
@@ -199,7 +219,8 @@ class Arcade(Scene[A]):
     def _open(self, visit: CurrentGame) -> None:
         kind = Menu if visit.name == MENU else game_class(visit.name)
         in_other_game = visit.name != self.first
-        params = kind.params_type.parse({"layout": self.params.layout}, visit.name) if in_other_game else self.params
+        shared = self.params.model_dump(include={"layout", "multitouch"})
+        params = kind.params_type.parse(shared, visit.name) if in_other_game else self.params
         context = replace(self.context, seed=self.context.seed + visit.opened)
         self.game = kind(context, params, "arcade" if visit.name == MENU else visit.name)
         self.game.fingers = self.fingers

@@ -14,7 +14,7 @@ from app.drawing.canvas import Canvas
 from app.events import Encoder, Event, Knob, Touch
 from app.scenes.arcade import colours
 from app.scenes.arcade.colours import BLACK, FAINT, shade
-from app.scenes.arcade.game import READY_STEPS, ArcadeGame, ArcadeParams
+from app.scenes.arcade.game import READY_STEPS, ArcadeGame, ArcadeParams, Piece
 from app.scenes.arcade.knob_gestures import Twists
 from app.scenes.arcade.layouts import HEIGHT, WIDTH
 from app.scenes.fingers import Gesture
@@ -161,35 +161,56 @@ class Snake(ArcadeGame[SnakeParams, SnakeState]):
                 queue.extend([(beside, turn) for beside in NEIGHBOURS[cell] if beside not in seen])
         return [Encoder(best)] if best else ()
 
+    def piece(self) -> Piece:
+        return Piece(self.state.body[0], CELL)
+
+    @classmethod
+    def draw_picture(cls, canvas: Canvas) -> None:
+        for place, ends in enumerate(pairwise([(44, 12), (34, 12), (34, 31), (20, 31), (20, 12), (8, 12), (8, 24)])):
+            _draw_segment(canvas, *ends, shade(cls.hue + place // 2))
+        _draw_head(canvas, 44, 12, WAYS[1], cls.hue)
+        _draw_food(canvas, 62, 12)
+
     def draw(self, canvas: Canvas) -> None:
         state = self.state
         for line in range(CELL, HEIGHT, CELL):
             canvas.box(0, line, WIDTH, 1, FAINT)
             canvas.box(line, 0, 1, HEIGHT, FAINT)
-        x, y = (CELL * part + 5 for part in state.food)
-        canvas.circle(x, y, 4, shade(colours.RED))
-        canvas.box(x - 2, y - 2, 2, 2, shade(colours.RED, 4))
-        canvas.box(x, y - 5, 3, 2, shade(colours.GREEN))
+        _draw_food(canvas, *_middle(state.food))
         light = 1 if state.phase == "over" else 3
-        for place, (one, other) in enumerate(pairwise(state.body)):
-            (left, top), (right, bottom) = sorted((one, other))
-            corners = (left * CELL + 2, top * CELL + 2, right * CELL + 8, bottom * CELL + 8)
-            canvas.pen.rectangle(corners, shade(self.hue + abs((place // 3 + 4) % 8 - 4), light))
-        x, y = (CELL * part + 5 for part in state.body[0])
-        canvas.circle(x, y, 5, shade(colours.RED if state.phase == "over" else self.hue, 4))
-        across, down = WAYS[(state.way + sum(state.turns[:1])) % 4]  # it looks where it is about to go
-        for side in (-2, 2):
-            canvas.circle(x + 2 * across + side * down, y + 2 * down + side * across, 1, BLACK)
-        canvas.pen.line((x + 6 * across, y + 6 * down, x + 8 * across, y + 8 * down), shade(colours.RED))
+        for place, ends in enumerate(pairwise(map(_middle, state.body))):
+            _draw_segment(canvas, *ends, shade(self.hue + abs((place // 3 + 4) % 8 - 4), light))
+        way = WAYS[(state.way + sum(state.turns[:1])) % 4]  # it looks where it is about to go
+        _draw_head(canvas, *_middle(state.body[0]), way, colours.RED if state.phase == "over" else self.hue)
         if state.phase == "ready":
             translator = self.viewport.translator
-            knob = translator.name("knob1", phrase("the knob"))
-            how = translator.tr(
-                phrase("Tap where it should go") if self.viewport.by_touch else phrase("Twist {knob} to turn"),
-                knob=knob,
-            )
+            knob = self.knob_name("knob1", phrase("the knob"))
+            how = translator.tr("Twist {knob} to turn", knob=knob) if knob else translator.tr("Tap where it should go")
             self.banner(canvas, translator.tr("GET READY"), how)
 
     def readout(self) -> dict[str, Any]:
         state = self.state
         return super().readout() | {"length": len(state.body), "head": list(state.body[0]), "food": list(state.food)}
+
+
+def _middle(cell: Cell) -> tuple[int, int]:
+    return CELL * cell[0] + 5, CELL * cell[1] + 5
+
+
+def _draw_food(canvas: Canvas, x: int, y: int) -> None:
+    canvas.circle(x, y, 4, shade(colours.RED))
+    canvas.box(x - 2, y - 2, 2, 2, shade(colours.RED, 4))
+    canvas.box(x, y - 5, 3, 2, shade(colours.GREEN))
+
+
+def _draw_segment(canvas: Canvas, one: tuple[int, int], other: tuple[int, int], colour: int) -> None:
+    (left, top), (right, bottom) = sorted((one, other))
+    canvas.pen.rectangle((left - 3, top - 3, right + 3, bottom + 3), colour)
+
+
+def _draw_head(canvas: Canvas, x: int, y: int, way: tuple[int, int], hue: int) -> None:
+    across, down = way
+    canvas.circle(x, y, 5, shade(hue, 4))
+    for side in (-2, 2):
+        canvas.circle(x + 2 * across + side * down, y + 2 * down + side * across, 1, BLACK)
+    canvas.pen.line((x + 6 * across, y + 6 * down, x + 8 * across, y + 8 * down), shade(colours.RED))

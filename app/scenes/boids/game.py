@@ -11,10 +11,11 @@ import moderngl
 from app.config.localized_text import phrase
 from app.drawing.canvas import Canvas
 from app.drawing.indexed_screen import ShaderLayer
+from app.drawing.translator import Translator
 from app.events import Encoder, Event, Knob, Touch
 from app.scenes.arcade import colours
 from app.scenes.arcade.colours import FIRST_STREAK, WHITE, shade
-from app.scenes.arcade.game import ArcadeGame
+from app.scenes.arcade.game import ArcadeGame, Piece
 from app.scenes.arcade.layouts import WIDTH
 from app.scenes.base import SceneContext
 from app.scenes.boids.params import BoidsParams
@@ -26,6 +27,7 @@ from app.scenes.snapshot_data import SnapshotData
 from compute.boids.flock import Flock
 from compute.boids.rules import Threat
 from compute.fix15 import ONE, fix
+from compute.hashing import pick
 from shaders import SHADERS
 
 _PUSH = 40
@@ -66,6 +68,7 @@ class Boids(ArcadeGame[BoidsParams, BoidsState]):
         "knob2": phrase("Hawk up, down"),
         "action": phrase("A new flock"),
     }
+    encoder_hint = tagline
     endless = True
 
     def __init__(self, context: SceneContext, params: BoidsParams, name: str) -> None:
@@ -188,28 +191,34 @@ class Boids(ArcadeGame[BoidsParams, BoidsState]):
     def _marks(self) -> moderngl.Texture:
         return self.context.gpu.image(self.params.places.field, 1, "u4")
 
-    def layer(self) -> ShaderLayer:
+    def layer(self, corner: tuple[int, int]) -> ShaderLayer:
         marks = self._marks
         marks.write(bytes(4 * marks.width * marks.height))
         self.flock.image.bind_to_image(0)
         marks.bind_to_image(1)
         kernel = self.context.gpu.kernel(SHADERS / "boids" / "plot.comp", FIRST_STREAK=FIRST_STREAK)
         kernel.run(*self.flock.groups, count=self.flock.count, shrink=4 * ONE // self.params.zoom)
-        return ShaderLayer(SHADERS / "boids" / "marks.glsl", [marks], {"corner": self.params.places.corner})
+        return ShaderLayer(SHADERS / "boids" / "marks.glsl", [marks], {"corner": corner})
+
+    def piece(self) -> Piece:
+        return Piece((self.state.predator.x // ONE, self.state.predator.y // ONE))
+
+    def describe(self, translator: Translator) -> str:
+        return translator.tr("The hawk is chasing {count} birds.", count=translator.number(self.flock.count))
+
+    @classmethod
+    def draw_picture(cls, canvas: Canvas) -> None:
+        for bird in range(14):
+            x, y = 30 + bird * 37 % 14 * 5 // 2 + pick(3, bird), 4 + bird * 5 // 2
+            canvas.pen.line((x - 2, y - 2, x, y, x + 2, y - 2), shade(cls.hue - bird % 4, 4))
+        _draw_hawk(canvas, Ball(14 * ONE, 21 * ONE, ONE, 0))
 
     def draw(self, canvas: Canvas) -> None:
         for hawk in self.predators():
-            x, y = hawk.x // ONE, hawk.y // ONE
-            speed = max(hawk.speed, 1)
-            outline = [
-                (x + (ahead * hawk.vx - aside * hawk.vy) // speed, y + (ahead * hawk.vy + aside * hawk.vx) // speed)
-                for ahead, aside in ((8, 0), (-6, 7), (-3, 0), (-6, -7))
-            ]
-            canvas.pen.polygon(outline, shade(colours.RED), WHITE)
+            _draw_hawk(canvas, hawk)
 
     def readout(self) -> dict[str, Any]:
-        hawk = self.state.predator
-        return super().readout() | {"boids": self.flock.count, "predator": [hawk.x // ONE, hawk.y // ONE]}
+        return super().readout() | {"boids": self.flock.count, "predator": list(self.piece().numbers)}
 
     def save(self) -> SnapshotData:
         return replace(super().save(), arrays={"boids": self.flock.read()})
@@ -218,3 +227,13 @@ class Boids(ArcadeGame[BoidsParams, BoidsState]):
         boids = saved.integers("boids", (self.flock.count, 4))
         super().load(saved)
         self.flock.write(boids)
+
+
+def _draw_hawk(canvas: Canvas, hawk: Ball) -> None:
+    x, y = hawk.x // ONE, hawk.y // ONE
+    speed = max(hawk.speed, 1)
+    outline = [
+        (x + (ahead * hawk.vx - aside * hawk.vy) // speed, y + (ahead * hawk.vy + aside * hawk.vx) // speed)
+        for ahead, aside in ((8, 0), (-6, 7), (-3, 0), (-6, -7))
+    ]
+    canvas.pen.polygon(outline, shade(colours.RED), WHITE)

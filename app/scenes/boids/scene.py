@@ -30,7 +30,7 @@ _RING, _HAWK_NEAR = 0.03, 0.135
 class BoidsScene(Arcade[BoidsParams]):
     """The scene of the boids' presets."""
 
-    restart_params = ("layout", "menu", "swarm", "aspect")
+    restart_params = (*Arcade.restart_params, "swarm", "aspect")
     sizing = Sizing("boids", 1000, MOST_BOIDS, usual=USUAL_SWARM, warm_up=8)
     readouts: Mapping[str, str] = {"boids": phrase("Birds")}
 

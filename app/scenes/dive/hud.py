@@ -16,6 +16,7 @@ from app.scenes.dive.colours import GOLD, GREY, INK, RED, ROCK, SAND, SKY, TEAL,
 from app.scenes.dive.levels import AIR, BRICKS, TREASURE, Level
 from app.scenes.dive.sprites import SIZE, Sprite, SpriteSheets
 from app.scenes.dive.state import COURT, LEVEL_POINTS, LIFE_POINTS, DiveState
+from app.scenes.games.game import connected_controls
 
 MIDDLE = SIZE[0] // 2
 _ROOM = SIZE[0] - 40
@@ -28,7 +29,9 @@ _STORY = (
 )
 _STORY_LINES = 7
 _LEGEND = ((188, TREASURE, phrase("Treasure")), (346, AIR, phrase("Extra life")), (524, "#", phrase("Solid rock")))
-_USUAL_INSTRUCTIONS = (phrase("Tilt or turn to swim"), phrase("Action launches"), phrase("Mode pauses"))
+_STEERING = {"tilt": phrase("Tilt"), "knob1": phrase("Knob 1"), "knob2": phrase("Knob 2"), "encoder": phrase("Dial")}
+_BUTTONS = {"action": phrase("Action button"), "mode": phrase("Mode button")}
+_VERBS = {"action": phrase("{control} launches"), "mode": phrase("{control} pauses")}
 
 
 @lru_cache(128)
@@ -55,12 +58,14 @@ class Hud:
         self._sprites = sprites
         self._levels = levels
         self._wording = viewport.translator
-        self._by_touch = viewport.by_touch
+        self._connected = connected_controls(viewport)
         self._font = viewport.theme.font
 
-    @property
-    def _button(self) -> str:
-        return self._wording.name("action", phrase("the button"))
+    def _ask(self, with_button: str, by_touch: str) -> str:
+        """A prompt, which speaks of the button only where there is one."""
+        words = with_button if "action" in self._connected else by_touch
+        button = self._wording.name("action", phrase("the button"))
+        return self._wording.tr(words, button=button)
 
     def draw(self, state: DiveState, step: int, best: Sequence[int]) -> None:
         translator = self._wording
@@ -109,30 +114,22 @@ class Hud:
         if best:
             self._panel(570, 396, 210, 158)
             self._table(675, 418, best, None)
-        prompt = self._wording.tr(
-            phrase("Tap to go on") if self._by_touch else phrase("Press {button}"), button=self._button
-        ).upper()
+        prompt = self._ask(phrase("Press {button}"), phrase("Tap to start")).upper()
         x, room = (290, 540) if best else (MIDDLE, _ROOM)
         self.say(x, 532, prompt, GOLD if step // 45 % 2 else SAND, 2, room=room)
         self._bar("  \u00b7  ".join(self._instructions()))
 
     def _instructions(self) -> list[str]:
-        """Where the show names the controls, only those that its panel has."""
-        names = self._wording.names
-        if self._by_touch:
-            return [self._wording.tr("Drag below the diver to swim")]
-        if not names:
-            return [self._wording.tr(words) for words in _USUAL_INSTRUCTIONS]
-        steering = next((control for control in ("tilt", "knob1", "knob2", "encoder") if names.get(control)), "touch")
-        verbs = {
-            steering: phrase("{control} swims"),
-            "action": phrase("{control} launches"),
-            "mode": phrase("{control} pauses"),
-        }
+        """Only for controls that are there."""
         translator = self._wording
-        return [
-            translator.tr(verb, control=translator.name(name, "")) for name, verb in verbs.items() if names.get(name)
+        steering = [control for control in _STEERING if control in self._connected][:1]
+        verbs = dict.fromkeys(steering, phrase("{control} swims")) | _VERBS
+        lines = [
+            translator.tr(verb, control=translator.name(control, (_STEERING | _BUTTONS)[control]))
+            for control, verb in verbs.items()
+            if control in self._connected
         ]
+        return lines if steering else [translator.tr("Drag below the diver to swim"), *lines[:1]]
 
     def _table(self, x: int, y: int, best: Sequence[int], own: int | None) -> None:
         self.say(x, y, self._wording.tr("BEST DIVES"), TEAL, room=190)
@@ -158,7 +155,7 @@ class Hud:
         for x, letter, meaning in _LEGEND:
             stamp(self._canvas.image, self._sprites.frame("bricks", list(BRICKS).index(letter)), x, 328)
             self.say(x + 30, 328, translator.tr(meaning), TEAL, align="left", room=104)
-        self._bar(translator.tr("Press {button}, or tap, to begin", button=self._button))
+        self._bar(self._ask(phrase("Press {button}, or tap, to begin"), phrase("Tap to start")))
 
     def _ending(self, state: DiveState, best: Sequence[int], heading: str, ramp: int, line: str) -> None:
         left, top = (24, 24) if state.phase == "victory" else (190, 110)
@@ -171,7 +168,7 @@ class Hud:
         )
         if best:
             self._table(middle, top + 176, best, None if state.demo else state.score)
-        self._bar(self._wording.tr("Press {button}, or tap, to dive again", button=self._button))
+        self._bar(self._ask(phrase("Press {button}, or tap, to dive again"), phrase("Tap to dive again")))
 
     def _status(self, state: DiveState, best: int) -> None:
         translator = self._wording
@@ -192,12 +189,11 @@ class Hud:
         translator = self._wording
         if state.paused:
             self.say(MIDDLE, 380, translator.tr("PAUSED"), GREY, 3)
-            self.say(MIDDLE, 424, translator.tr("Press {button}, or tap here, to go on", button=self._button))
+            self.say(MIDDLE, 424, self._ask(phrase("Press {button}, or tap here, to go on"), phrase("Tap to go on")))
         elif state.phase == "ready":
             self.say(MIDDLE, 372, translator.tr(self._levels[state.level].name).upper(), GOLD, 2)
-            self.say(
-                MIDDLE, 410, translator.tr("Press {button}, or tap here, to launch the pearl", button=self._button)
-            )
+            prompts = phrase("Press {button}, or tap here, to launch the pearl"), phrase("Tap here to launch the pearl")
+            self.say(MIDDLE, 410, self._ask(*prompts))
         elif state.phase == "lost":
             self.say(
                 MIDDLE, 380, translator.tr(phrase("LAST BREATH!") if state.lives == 1 else phrase("PEARL LOST")), RED, 2

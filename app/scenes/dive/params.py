@@ -44,6 +44,7 @@ class DiveParams(Params):
     lives: int = param(3, "Lives at the start of a game.", 1, MOST_LIVES)
     speed: int = param(5, "The ball's speed off the paddle, in pixels a step. The original's is 5.", 2, 12)
     first_level: int = param(1, "The level on which a game starts.", 1, MOST_LEVELS)
+    one_tap: bool = param(True, "One tap starts a dive. Otherwise taps turn the pages, as `action` does.")
 
     @field_validator("levels", "sprites", "music")
     @classmethod

@@ -7,8 +7,9 @@ from typing import Any
 
 from app.config.localized_text import phrase
 from app.drawing.canvas import Canvas
-from app.events import Button, Event, Touch
-from app.scenes.base import SceneContext
+from app.drawing.translator import Translator
+from app.events import Button, Event, Place, Touch
+from app.scenes.base import Gauge, SceneContext
 from app.scenes.dive import demo
 from app.scenes.dive.levels import AIR, BRICKS, TREASURE
 from app.scenes.dive.params import MOST_LIVES, TUNE, DiveParams, levels_at, sprites_at
@@ -22,6 +23,7 @@ from app.scenes.dive.state import (
     LEVEL_POINTS,
     LIFE_POINTS,
     LOST_STEPS,
+    RAIL,
     Burst,
     DiveState,
     glide,
@@ -29,12 +31,13 @@ from app.scenes.dive.state import (
 )
 from app.scenes.dive.view import DiveView
 from app.scenes.fingers import Finger, Gesture
-from app.scenes.games.ball_game import Ball
+from app.scenes.games.ball_game import Ball, sign
 from app.scenes.games.ball_physics import Hit, fly
 from app.scenes.games.game import GameScene
 from app.scenes.snapshot_data import SnapshotData
 from app.sound.mod_player import open_tune
 from compute.fix15 import ONE
+from compute.readback import Pending
 
 _IN_PLAY = ("ready", "playing", "lost", "climbing")
 _SETTLING_STEPS = 45
@@ -43,6 +46,9 @@ _MARGIN = COURT.travel()[0] / ONE / SIZE[0]
 _STEERING_BAND = 0.75
 """The share of the height below which a touch only steers. The prompts that ask for a tap stand above it."""
 _RULES = ("levels", "lives", "speed", "first_level")
+_ENDINGS = {"victory": phrase("The diver has reached the surface."), "defeat": phrase("The diver is out of air.")}
+_LANDMARKS = {"pearl": "The pearl", "paddle": "The diver's plank"}
+_GAUGES = {"sent_back": Gauge("Hits in this game by which a moving paddle sent the pearl back the way that it came")}
 
 
 class TreasureDive(GameScene[DiveParams, DiveState]):
@@ -110,6 +116,8 @@ class TreasureDive(GameScene[DiveParams, DiveState]):
         settled = state.age >= _SETTLING_STEPS
         steered = state.steering.take(event, _MARGIN)
         match event:
+            case Touch() if self.params.one_tap and state.phase not in _IN_PLAY:
+                self._dive_at_once()
             case Touch((_, y)):
                 # A touch screen has no buttons: a touch turns a page, or launches if it is above the diver.
                 if (settled or state.paused) and (state.phase not in _IN_PLAY or y < _STEERING_BAND):
@@ -138,6 +146,45 @@ class TreasureDive(GameScene[DiveParams, DiveState]):
     def demo(self) -> Iterable[Event]:
         return demo.play(self.state, self.params.speed * ONE, self.roll(1 << 16))
 
+    @classmethod
+    def landmarks(cls, params: DiveParams) -> Mapping[str, str]:
+        return _LANDMARKS
+
+    def landmark(self, name: str) -> Place | None:
+        state = self.state
+        if state.phase not in ("ready", "playing"):
+            return None
+        x, y = (state.ball.x, state.ball.y) if name == "pearl" else (state.paddle.x, RAIL.face * ONE)
+        return x / ONE / SIZE[0], max(y, 0) / ONE / SIZE[1]
+
+    @classmethod
+    def gauges(cls, params: DiveParams) -> Mapping[str, Gauge]:
+        return _GAUGES
+
+    def gauge(self, name: str, at: Place) -> Pending[float | None]:
+        count = self.state.sent_back
+        return lambda: count
+
+    def describe(self, translator: Translator) -> str:
+        state = self.state
+        if state.phase in ("title", "story"):
+            return translator.tr("The diver is ready to start.")
+        if state.paused:
+            now = phrase("The game is paused.")
+        else:
+            now = _ENDINGS.get(state.phase, phrase("Level {level}, lives left: {lives}."))
+        score = translator.tr("Your score is {score}.", score=translator.number(state.score))
+        return f"{translator.tr(now, level=str(state.level + 1), lives=str(state.lives))} {score}"
+
+    def _dive_at_once(self) -> None:
+        """From any page to a launched pearl. An ending stays long enough to be read."""
+        if self.state.phase in _ENDINGS:
+            self._act()
+        if self.state.phase not in _ENDINGS:
+            self.enter("ready")
+            self._hold_ball()
+            self._act()
+
     def _act(self) -> None:
         state = self.state
         if state.paused:
@@ -151,7 +198,7 @@ class TreasureDive(GameScene[DiveParams, DiveState]):
             state.ball.vx, state.ball.vy = (part * self.params.speed * ONE // 5 for part in (across, down))
             self.enter("playing")
             self._sound("launch", state.ball.x // ONE)
-        elif state.phase in ("victory", "defeat") and state.age >= 2 * _SETTLING_STEPS:
+        elif state.phase in _ENDINGS and state.age >= 2 * _SETTLING_STEPS:
             self.restart()
 
     def update(self) -> None:
@@ -165,14 +212,23 @@ class TreasureDive(GameScene[DiveParams, DiveState]):
         if abs(moved) > 3 * ONE:
             state.leftwards = moved < 0
         if state.phase == "playing":
-            for hit in fly(COURT, state.ball, [state.paddle], self.params.speed * ONE, state.cells):
-                self._react(hit)
+            self._fly()
         elif state.phase == "lost" and state.age >= LOST_STEPS:
             self.enter("ready")
         elif state.phase == "climbing" and state.age >= CLIMB_STEPS:
             self._arrive()
         if state.phase == "ready":
             self._hold_ball()
+
+    def _fly(self) -> None:
+        state = self.state
+        way = sign(state.ball.vx)
+        hits = fly(COURT, state.ball, [state.paddle], self.params.speed * ONE, state.cells)
+        met = [hit.what for hit in hits]
+        if "paddle" in met and sign(state.ball.vx) != way * (-1) ** met.count("wall"):
+            state.sent_back += 1
+        for hit in hits:
+            self._react(hit)
 
     def _hold_ball(self) -> None:
         self.state.ball = Ball(self.state.paddle.x, COURT.contact())

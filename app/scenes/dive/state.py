@@ -47,6 +47,8 @@ class DiveState(GameState):
     leftwards: bool = False
     """Which way the diver faces."""
     bursts: list[Burst] = field(default_factory=list)
+    sent_back: Count = 0
+    """Hits that turned the pearl from leftwards to rightwards or back, which only a moving paddle does."""
 
 
 def notch(position: int) -> int:

@@ -1,6 +1,7 @@
 """A game keeps its whole state in one dataclass, steps it in `update` and shows it in `draw`."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -8,7 +9,7 @@ from app.drawing.canvas import Canvas
 from app.drawing.indexed_screen import IndexedScreen
 from app.drawing.palettes import vga16
 from app.drawing.view import PixelView, Viewport
-from app.events import Attract, Event
+from app.events import Attract, Event, Place
 from app.scenes.base import P, Scene, SceneContext
 from app.scenes.snapshot_data import Count, SnapshotData, as_json
 from compute.hashing import pick
@@ -31,6 +32,11 @@ class GameState:
 
 
 S = TypeVar("S", bound=GameState)
+
+
+def connected_controls(viewport: Viewport) -> frozenset[str]:
+    """Those that a game may speak of. Until a device is found or the screen is touched, those that the show names."""
+    return viewport.controls or frozenset(() if viewport.by_touch else viewport.translator.names)
 
 
 class Game(ABC, Generic[P, S]):
@@ -124,7 +130,7 @@ class GameScene(Game[P, S], Scene[P]):
         Scene.__init__(self, context, params)
         Game.__init__(self, context, params, name or type(self).__name__.lower())
         self.screen = IndexedScreen(context.gpu, self.size, vga16())
-        self.view = PixelView(self.screen, self._paint, self.has_own_readout)
+        self.view = _GameView(self, self._paint)
 
     def handle(self, event: Event) -> None:
         super().handle(event)
@@ -135,7 +141,20 @@ class GameScene(Game[P, S], Scene[P]):
         super().reset()
         self.restart()
 
+    def landmark(self, name: str) -> Place | None:
+        """Where one of `landmarks` is now, in shares of the screen."""
+        return None
+
     def _paint(self, viewport: Viewport) -> None:
         self.viewport = viewport
         self.screen.canvas.clear()
         self.draw(self.screen.canvas)
+
+
+class _GameView(PixelView):
+    def __init__(self, scene: GameScene[Any, Any], paint: Callable[[Viewport], None]) -> None:
+        super().__init__(scene.screen, paint, scene.has_own_readout)
+        self._landmark = scene.landmark
+
+    def locate(self, viewport: Viewport, where: str | Place) -> Place | None:
+        return self._landmark(where) if isinstance(where, str) else super().locate(viewport, where)
