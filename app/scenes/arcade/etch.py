@@ -241,9 +241,9 @@ class Etch(ArcadeGame[EtchParams, EtchState]):
         if state.phase == "erasing":
             canvas.box(0, state.age * HEIGHT // _WIPE_STEPS, WIDTH, 2, shade(self.hue, 2))
         elif not state.inked:
-            prompt = self.viewport.translator.tr(
-                phrase("Turn a knob to draw") if self.steered_by("knob1") else phrase("Draw with a finger")
-            )
+            translator = self.viewport.translator
+            knob = self.knob_name("knob1", phrase("the knob"))
+            prompt = translator.tr("Turn {knob} to draw", knob=knob) if knob else translator.tr("Draw with a finger")
             canvas.words(WIDTH // 2, 196, prompt, GREY, self.viewport.theme.font, WIDTH, "centre")
         canvas.circle(*self.piece().numbers, self.params.nib + 3, WHITE, filled=False)
 

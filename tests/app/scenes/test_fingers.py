@@ -197,19 +197,47 @@ def test_every_game_is_started_played_and_left_by_touch(play, layout, row, game)
     assert touched.scene.visit.name == "menu"
 
 
-def test_a_second_finger_does_not_snatch_the_pen(play):
-    session = play("etch")
+@pytest.mark.parametrize("name", ["etch", "arcade"])
+@pytest.mark.parametrize("multitouch", [True, False])
+def test_each_finger_draws_its_own_line_and_the_first_has_the_pen(play, name, multitouch):
+    session = play(name, multitouch=multitouch)
+    if name == "arcade":
+        session.apply("action", 1)
+    session.advance(5, shown=False)
     place = session.scene.params.places.place
-    point(session, 1, "down", place(50, 50))
-    stroke(session, place(200, 200), place(220, 300), 10, number=2)
-    assert session.scene.readout()["pen"] == pytest.approx([50, 50], abs=1)
+    rows = (50, 150, 250)
+    for x in range(40, 201, 20):
+        for number, y in enumerate(rows):
+            point(session, number, "move" if x > 40 else "down", place(x + 0.5, y + 0.5))
+        session.advance(10, shown=False)
+    sheet = session.scene.save().arrays["sheet"]
+    assert [bool(sheet[y, 45:195].all()) for y in rows] == [True, multitouch, multitouch]
+    assert not sheet[[100, 200]].any()
+    assert session.scene.readout()["pen"] == pytest.approx([200, 50], abs=1)
 
 
-def test_treasure_dive_is_started_and_steered_by_touch(play):
+def test_the_finger_that_chose_etch_draws_nothing(play):
+    session = play("arcade")
+    place = session.scene.params.places.place
+    stroke(session, place(120, 70), place(20, 200), 10)
+    assert not session.scene.save().arrays["sheet"].any()
+
+
+def test_treasure_dive_is_started_by_one_tap_and_steered_by_touch(play):
     session = play("treasure-dive")
-    for phase in ("story", "ready", "playing"):
-        session.advance(50, shown=False)
-        stroke(session, (0.5, 0.5), (0.5, 0.51), 2)
-        assert session.scene.readout()["state"] == phase
+    session.apply("attract", 1)
+    session.advance(700, shown=False)
+    session.apply("attract", 0)
+    stroke(session, (0.5, 0.9), (0.5, 0.91), 2)
+    assert (session.scene.readout()["state"], session.scene.readout()["score"]) == ("playing", 0)
     stroke(session, (0.5, 0.9), (0.2, 0.9), 60)
     assert session.scene.readout()["paddle"] < 220
+
+
+@pytest.mark.parametrize(
+    ("name", "key"), [("arcade", "multitouch"), ("boids", "multitouch"), ("treasure-dive", "one_tap")]
+)
+def test_a_game_that_was_stored_without_a_rule_for_fingers_keeps_the_one_it_had(name, key):
+    stored = load_preset(name).stored()
+    assert stored.params.pop(key)
+    assert not getattr(stored.resolve("test").params, key)

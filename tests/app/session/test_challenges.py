@@ -35,10 +35,10 @@ def met_within(session, steps):
     return False
 
 
-def test_each_physics_exhibit_of_the_default_show_has_two_sentences_labels_and_a_challenge():
-    physics = [preset for preset in load_show().presets if preset.scene not in ("arcade", "treasure-dive")]
-    assert len(physics) >= 10
-    for preset in physics:
+def test_each_exhibit_of_the_default_show_has_two_sentences_labels_and_a_challenge():
+    presets = load_show().presets
+    assert len(presets) >= 10
+    for preset in presets:
         assert (preset.guide.text.count("."), bool(preset.guide.labels), bool(preset.challenge)) == (2, True, True)
 
 

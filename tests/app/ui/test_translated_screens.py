@@ -153,7 +153,9 @@ def test_the_pixel_scenes_in_every_phase(gpu, lettered, name):
                 viewport, _ = FrameOptions(preset, (640, 480), replace(preset.translator, code=language.code)).laid_out(
                     session.scene
                 )
-                session.scene.view.draw(replace(viewport, by_touch=by_touch))
+                session.scene.view.draw(
+                    replace(viewport, by_touch=by_touch, controls=frozenset(() if by_touch else SHOW.controls))
+                )
                 where = (language.code, values, phase)
                 assert lettered
                 assert [text for text, _, _ in lettered if "\u2026" in text] == [], where

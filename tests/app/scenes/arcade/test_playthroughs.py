@@ -248,7 +248,7 @@ def test_a_new_game_takes_one_class_and_one_line(play, monkeypatch):
     session.scene.load(session.scene.save())
     assert readout(session) == {"game": "tally", "state": "playing", "score": 30}
     assert session.scene.context.scores.best("tally") == 30
-    assert (pixels(session)[20:30, 200:230] == palette()[WHITE]).all()
+    assert (pixels(session)[2:12, 130:160] == palette()[WHITE]).all()
     press(session, "menu")
     assert readout(session) == {"game": "tally", "state": "menu", "score": 0}
 

@@ -150,8 +150,20 @@ def test_every_control_steers(ready, control, value, x):
     assert session.scene.readout()["paddle"] == session.scene.readout()["ball"][0] == pytest.approx(x, abs=5)
 
 
-def test_a_touch_screen_alone_starts_a_game(play):
-    session = play("treasure-dive")
+def test_a_tap_dives_again_once_the_ending_has_been_seen(ready):
+    session = ready(lives=1)
+    press(session)
+    session.apply("tilt", -1.0)
+    until(session, "defeat")
+    session.apply("touch", (0.5, 0.5))
+    assert phase(session) == "defeat"
+    session.advance(90, shown=False)
+    session.apply("touch", (0.5, 0.5))
+    assert (phase(session), session.scene.readout()["lives"]) == ("playing", 1)
+
+
+def test_without_one_tap_taps_turn_the_pages(play):
+    session = play("treasure-dive", one_tap=False)
     for touch, then in [((0.5, 0.9), "story"), ((0.5, 0.9), "ready"), ((0.5, 0.9), "ready"), ((0.5, 0.3), "playing")]:
         session.advance(60, shown=False)
         session.apply("touch", touch)
