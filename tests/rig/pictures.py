@@ -11,14 +11,14 @@ from app.export.offscreen import OffscreenRenderer
 PICTURES = Path(__file__).parents[1] / "pictures"
 
 
-def pixels(session, size=None):
+def pixels(session, size=None, clean=False):
     """The session's picture, as `[y, x, channel]`."""
-    return np.asarray(OffscreenRenderer(session, size).to_image())
+    return np.asarray(OffscreenRenderer(session, size, clean=clean).to_image())
 
 
-def assert_picture(session, name, slack=0, size=None):
+def assert_picture(session, name, slack=0, size=None, clean=False):
     """`slack` is how far a channel may stray, for pictures that are shaded in floats."""
-    actual, path = OffscreenRenderer(session, size).to_image(), PICTURES / f"{name}.png"
+    actual, path = OffscreenRenderer(session, size, clean=clean).to_image(), PICTURES / f"{name}.png"
     if os.environ.get("UPDATE_PICTURES"):
         (actual.quantize(256, Image.Quantize.MAXCOVERAGE) if actual.getcolors(256) else actual).save(
             path, optimize=True

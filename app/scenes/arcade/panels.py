@@ -8,7 +8,6 @@ from PIL import Image
 
 from app.drawing.canvas import Canvas
 from app.drawing.pixel_fonts import LARGE
-from app.drawing.text import words_mask
 from app.scenes.arcade.colours import BLACK, GREY, PANEL, TRIM, WHITE, YELLOW, shade, wrapped
 from app.scenes.arcade.drawn_controls import DrawnControl, paint_controls
 from app.scenes.arcade.layouts import BUTTONS, HEIGHT, Box
@@ -78,9 +77,7 @@ def paint_numbers(canvas: Canvas, screen: ScreenLayout, numbers: tuple[int, int]
 
 def _side(canvas: Canvas, panels: Panels) -> None:
     middle = _SIDE.middle[0]
-    title = words_mask(panels.title, panels.font, LARGE, 2, _SIDE.width + 4)
-    for drop, light in ((1, 1), (0, 3)):
-        canvas.stamp_text(middle + drop, 20 - title.height // 2 + drop, title, shade(panels.hue, light), "centre")
+    _title(canvas, middle, 22, panels, _SIDE.width + 4)
     canvas.image.paste(panels.picture, (middle - panels.picture.width // 2, 44))
     for row, line in enumerate(wrapped(panels.about, panels.font, _SIDE.width, 9)):
         canvas.words(middle, 94 + 12 * row, line, GREY, panels.font, _SIDE.width, "centre")
@@ -92,8 +89,17 @@ def _column(canvas: Canvas, column: Box, panels: Panels) -> None:
     """The title runs down it, unless there are knobs to show."""
     _figures(canvas, column._replace(top=_UNDER_NUMBERS, height=32), panels, scale=1)
     if all(drawn.control in BUTTONS for drawn in panels.controls):
-        title = words_mask(panels.title, panels.font, LARGE, 2, column.height).transpose(Image.Transpose.ROTATE_270)
-        canvas.stamp_text(column.middle[0], column.middle[1] - title.height // 2, title, shade(panels.hue), "centre")
+        strip = Canvas((column.height, column.width))
+        strip.clear(PANEL)
+        _title(strip, column.height // 2, column.width // 2, panels, column.height)
+        canvas.image.paste(strip.image.transpose(Image.Transpose.ROTATE_270), column[:2])
+
+
+def _title(canvas: Canvas, x: int, y: int, panels: Panels, room: int) -> None:
+    """About this middle."""
+    for drop, light in ((1, 1), (0, 3)):
+        colour = shade(panels.hue, light)
+        canvas.words(x + drop, y + drop - LARGE[1], panels.title, colour, panels.font, room, "centre", LARGE, 2)
 
 
 def _figures(canvas: Canvas, first: Box, panels: Panels, scale: int) -> None:

@@ -61,7 +61,7 @@ def test_the_menu_opens_each_game_and_gets_it_back(play):
         press(session, "menu")
         session.advance(20, shown=True)
         assert readout(session) == {"game": name, "state": "menu", "score": 0}
-    assert_picture(session, "arcade-menu")
+    assert_picture(session, "arcade-menu", clean=True)
 
 
 @pytest.mark.parametrize("name", GAMES)
@@ -242,13 +242,13 @@ def test_a_new_game_takes_one_class_and_one_line(play, monkeypatch):
     monkeypatch.setitem(sys.modules, "app.scenes.tally", sys.modules[__name__])
     monkeypatch.setitem(GAMES, "tally", "tally:Tally")
     session = play("arcade")
-    assert_picture(session, "arcade-six")
+    assert_picture(session, "arcade-six", clean=True)
     session.apply("touch", (0.5, 310 / 360))
     session.advance(30, shown=True)
     session.scene.load(session.scene.save())
     assert readout(session) == {"game": "tally", "state": "playing", "score": 30}
     assert session.scene.context.scores.best("tally") == 30
-    assert (pixels(session)[2:12, 130:160] == palette()[WHITE]).all()
+    assert (pixels(session, clean=True)[2:12, 130:160] == palette()[WHITE]).all()
     press(session, "menu")
     assert readout(session) == {"game": "tally", "state": "menu", "score": 0}
 

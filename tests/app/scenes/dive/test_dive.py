@@ -62,7 +62,7 @@ def test_a_scripted_game_loses_all_its_lives(gpu):
     session = Session(gpu, load_preset("treasure-dive"), scores=scores)
     for name in ("title", "story"):
         session.advance(200, shown=True)
-        assert_picture(session, f"dive-{name}")
+        assert_picture(session, f"dive-{name}", clean=True)
         press(session)
     for lives in (2, 1, 0):
         until(session, "ready")
@@ -72,7 +72,7 @@ def test_a_scripted_game_loses_all_its_lives(gpu):
         assert session.scene.readout()["lives"] == lives
     press(session)
     session.advance(100, shown=True)
-    assert_picture(session, "dive-defeat")
+    assert_picture(session, "dive-defeat", clean=True)
     assert scores.top("treasure-dive") == [session.scene.readout()["score"]]
     press(session)
     assert session.scene.readout() | {"state": "title", "score": 0, "lives": 3} == session.scene.readout()
@@ -82,16 +82,16 @@ def test_the_last_level_scrolls_up_to_victory(play):
     session = play("treasure-dive", 1, first_level=6)
     session.apply("attract", 1)
     until(session, "climbing")
-    before = pixels(session)
+    before = pixels(session, clean=True)
     session.advance(CLIMB_STEPS // 2, shown=True)
-    np.testing.assert_array_equal(pixels(session)[500:560, :16], before[200:260, :16])
-    assert_picture(session, "dive-climbing")
+    np.testing.assert_array_equal(pixels(session, clean=True)[500:560, :16], before[200:260, :16])
+    assert_picture(session, "dive-climbing", clean=True)
     until(session, "victory")
-    assert_picture(session, "dive-victory")
+    assert_picture(session, "dive-victory", clean=True)
 
 
 def test_levels_brighten_towards_the_surface_in_256_colours_of_555(ready):
-    pictures = [pixels(ready(first_level=level)) for level in range(1, 7)]
+    pictures = [pixels(ready(first_level=level), clean=True) for level in range(1, 7)]
     water = [picture[230:350].mean() for picture in pictures]
     assert water == sorted(water)
     assert pictures[0].shape == (600, 800, 3)
@@ -100,9 +100,9 @@ def test_levels_brighten_towards_the_surface_in_256_colours_of_555(ready):
 
 def test_the_water_moves_by_the_palette_alone(ready):
     session = ready(first_level=5)
-    before, indices = pixels(session), np.array(session.scene.screen.canvas.image)
+    before, indices = pixels(session, clean=True), np.array(session.scene.screen.canvas.image)
     session.advance(80, shown=True)
-    changed = (pixels(session) != before).any(axis=2)
+    changed = (pixels(session, clean=True) != before).any(axis=2)
     assert (changed & (np.asarray(session.scene.screen.canvas.image) == indices)).mean() > 0.3
 
 
@@ -179,7 +179,7 @@ def test_pause_holds_everything(ready, resume):
     held = session.scene.save()
     session.advance(100, shown=True)
     assert (phase(session), session.scene.save()) == ("paused", held)
-    assert_picture(session, "dive-paused")
+    assert_picture(session, "dive-paused", clean=True)
     press(session, resume)
     assert phase(session) == "playing"
 
@@ -204,7 +204,7 @@ def test_a_game_saved_in_play_goes_on_the_same(gpu, play, tmp_path):
     for each in (session, resumed):
         render(each, 6000, Outputs())
     assert session.scene.save() == resumed.scene.save()
-    np.testing.assert_array_equal(pixels(session), pixels(resumed))
+    np.testing.assert_array_equal(pixels(session, clean=True), pixels(resumed, clean=True))
 
 
 def test_one_byte_frames_move_the_paddle_and_launch_the_ball(run, tmp_path):
