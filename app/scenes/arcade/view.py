@@ -63,16 +63,11 @@ class CabinetView(PixelView):
         return self._from_field(x - self._places.corner[0], y - self._places.corner[1])
 
     def locate(self, viewport: Viewport, where: str | Place) -> Place | None:
-        piece = self._showing()[0].piece()
-        match where:
-            case "piece":
-                return self._from_field(*piece.at) if piece else None
-            case "numbers":
-                box = self._layout.numbers
-                return self._shares(box.middle[0], box.top + box.height) if piece else None
-            case str():
-                return self._shares(*self._targets[where][0].middle) if where in self._targets else None
-        return self.shown_at(viewport, where)
+        if where == "piece" and (piece := self._showing()[0].piece()):
+            return self._from_field(*piece.at)
+        if where in self._targets:
+            return self._shares(*self._targets[str(where)][0].middle)
+        return super().locate(viewport, where)
 
     def _from_field(self, x: float, y: float) -> Place:
         return self._shares(self._layout.field.left + x, self._layout.field.top + y)
