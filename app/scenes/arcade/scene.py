@@ -25,7 +25,7 @@ MENU = "menu"
 _DEMO_SECONDS = 25
 _SWITCHES_A_SECOND = 4
 """Any faster, and hammered buttons would strobe."""
-_LANDMARKS = {"piece": "The pen, the snake's head, the hawk or the ball, whose X and Y are shown"}
+_LANDMARKS = {"piece": "The pen, the snake's head, the hawk or the ball, or on the menu the marked game"}
 _GAUGES = {"pen": Gauge("The larger of the pen's X and Y, while Etch is showing")}
 
 

@@ -9,6 +9,7 @@ from app.drawing.canvas import Canvas
 from app.drawing.indexed_screen import IndexedScreen
 from app.drawing.view import PixelView, Viewport
 from app.events import Place
+from app.scenes import GAMES
 from app.scenes.arcade.colours import palette
 from app.scenes.arcade.drawn_controls import DrawnControl, drawn_controls, paint_controls
 from app.scenes.arcade.game import ArcadeGame
@@ -63,7 +64,10 @@ class CabinetView(PixelView):
         return self._from_field(x - self._places.corner[0], y - self._places.corner[1])
 
     def locate(self, viewport: Viewport, where: str | Place) -> Place | None:
-        if where == "piece" and (piece := self._showing()[0].piece()):
+        game = self._showing()[0]
+        if where == "piece" and isinstance(game, Menu):
+            where = list(GAMES)[game.state.chosen]
+        elif where == "piece" and (piece := game.piece()):
             return self._from_field(*piece.at)
         if where in self._targets:
             return self._shares(*self._targets[str(where)][0].middle)

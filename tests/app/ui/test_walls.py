@@ -66,7 +66,7 @@ def test_a_wall_scene_fills_the_display_in_true_colour(wall, name, display):
 @pytest.mark.parametrize("name", sorted(PIXEL_SCENES))
 def test_a_pixel_scene_is_as_large_as_fits_on_the_themes_surround(play, name, display):
     session = play(name, display=display)
-    session.preset = replace(session.preset, theme=THEMES["light"])
+    session.preset = replace(session.preset, theme=THEMES["light"], caption="")
     pipeline, picture = composed(session, display)
     left, top, width, height = pipeline.placed.area
     assert width == display[0] or height == display[1]
