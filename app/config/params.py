@@ -55,6 +55,8 @@ class Params(Model):
     """A preset that changes one of these is another experiment, and inherits no guide or challenge."""
     shaping: ClassVar[tuple[str, ...]] = ()
     """A running scene takes changes to these, but `for_aspect` may then lay its world out anew."""
+    mended_commands: ClassVar[Mapping[str, str]] = {}
+    """As `mended_faults`, for a recording that holds one of these typed commands."""
 
     def values(self, names: Collection[str] | None = None) -> dict[str, Any]:
         """All of them, or these, as JSON."""

@@ -108,7 +108,10 @@ class Recording:
         for event in self.events:
             with suppress(UserError):  # which is reported at its own line
                 presets += [event.value.resolve(self.path)] if event.control == "preset" else []
-        return list(dict.fromkeys(fault for preset in presets for fault in preset.params.mended_faults()))
+        faults = [fault for preset in presets for fault in preset.params.mended_faults()]
+        verbs = {str(event.value).strip().partition(" ")[0] for event in self.events if event.control == "command"}
+        faults += [why for preset in presets for verb, why in preset.params.mended_commands.items() if verb in verbs]
+        return list(dict.fromkeys(faults))
 
     def input_of(self, event: RecordedEvent, params_type: type[Params]) -> Input:
         """What to apply to a scene with these parameters. A file that the event sets is sought where it is now."""

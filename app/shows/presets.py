@@ -38,6 +38,7 @@ _BEFORE_SCALING: dict[str, dict[str, Any]] = {
     "boids": {"tuned_for": None, "multitouch": False},
     **{scene: {"multitouch": False} for scene in ("arcade", "etch", "snake", "bricks", "pong")},
     "treasure-dive": {"one_tap": False},
+    "galton": {"glass": False},
 }
 """Parameters that files stored up to version 0.2.0 lack, with the values that play as those did."""
 _LESSONS = ("guide", "challenge")
@@ -199,9 +200,12 @@ class Preset:
 
     @property
     def open_challenge(self) -> Challenge | None:
-        """Unless `visitors` locks what it is solved by."""
-        by = self.challenge and self.challenge.by
-        return None if by and self.visitors is not None and by not in self.visitors else self.challenge
+        """Unless `visitors` locks what it is solved by, or a typed value has taken that or its gauge away."""
+        challenge = self.challenge
+        if not challenge or challenge.gauge not in scene_class(self.scene).gauges(self.params):
+            return None
+        is_locked = challenge.by and self.visitors is not None and challenge.by not in self.visitors
+        return None if is_locked or challenge.by in self.params.unused() else challenge
 
     def texts(self) -> Iterator[tuple[str, Text]]:
         """Each with its key."""

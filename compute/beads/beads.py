@@ -55,6 +55,7 @@ class Beads:
         self._bind_lists()
         self.walls.bind()
         self._scratch.bind_to_image(6)
+        self._tags[0].bind_to_image(7, write=False)
         self._mover(stirred=True).run(count=0, first_row=0, finger_count=0)
 
     def write(self, motions: NDArray[np.int32], colours: NDArray[np.int32] | None = None) -> None:
@@ -75,10 +76,12 @@ class Beads:
         texels = read_image(self._beads[0]).reshape(-1, 4)[order]
         return texels >> np.array([0, 0, 14, 14], np.int32), tags[order] >> 24
 
-    def bind(self) -> None:
-        """For a kernel that reads the beads at image 0, as `bead.glsl` says, and their tags at image 5."""
+    def bind(self) -> dict[str, object]:
+        """For a kernel that reads the beads as `cells.glsl` says, and their tags at image 5. Returns its uniforms."""
         self._beads[0].bind_to_image(0)
+        self._heads[0].bind_to_image(2)
         self._tags[0].bind_to_image(5)
+        return {"stamp": self._stamp}
 
     def sort(self) -> None:
         """Brings neighbours together in memory, by the flock's sort. That is too slow to find them at every substep."""
@@ -107,6 +110,7 @@ class Beads:
                 self.sort()
             self._bind_lists()
             self.walls.bind()
+            self._tags[0].bind_to_image(7, write=False)
             if self.elastic:
                 self._scratch.bind_to_image(6)
                 pair = gpu.kernel(HERE / "pair.comp", GROUP=group)

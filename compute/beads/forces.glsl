@@ -1,8 +1,10 @@
 // What acts on a bead from outside: gravity, the shaker at the gate, and fingers. All are changes of velocity in a substep.
 #include "bead.glsl"
+#include "boids/rows.glsl"
 #include "hash.glsl"
 #include "heading.glsl"
 
+layout(r32i, binding = 7) uniform restrict readonly iimage2D tags;
 uniform ivec2 gravity;
 uniform ivec4 shaker;  // x, y, reach, strength
 uniform uint key;
@@ -29,6 +31,12 @@ ivec2 stirred(Bead bead) {
 }
 
 ivec2 outside_forces(Bead bead) { return STIRRED != 0 ? gravity + shaken(bead.at) + stirred(bead) : gravity; }
+
+// For a bead that is exactly on another. Only their numbers tell them apart, so each gets a kick of its own.
+ivec2 parting_kick(int slot) {
+    int dice = int(hash(uint(imageLoad(tags, texel_of(slot)).x & 0xffffff) ^ key));
+    return ivec2(dice, dice << 16) >> 20;
+}
 
 // Products with directions must fit 32 bits.
 ivec2 bounded(ivec2 velocity) { return clamp(velocity, -4 * ONE, 4 * ONE); }

@@ -12,6 +12,7 @@ ivec2 part_along(ivec2 vector, ivec2 way) {
 
 ivec2 collided(int slot, Bead bead) {
     int partner = imageLoad(partners, texel_of(slot)).x - 1;
+    if (partner == -2) return bead.velocity + parting_kick(slot);
     Bead other = bead_in(partner);
     bool mutual = partner >= 0 && imageLoad(partners, texel_of(partner)).x == slot + 1;
     ivec2 exchange = part_along(bead.velocity - other.velocity, heading_of(other.at - bead.at).way);

@@ -1,6 +1,6 @@
 """What a host needs to know of the beads, counted on the GPU."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from compute.beads.beads import HERE, Beads
 from compute.beads.forces import NOWHERE
@@ -12,7 +12,9 @@ from compute.gpu import Gpu
 MOST_BARS = 64
 ENERGY_UNIT = 2.0**-12
 """Of `BeadStats.energy`, in the squares of diameters a step."""
-_FIRST_BAR = 7
+VIRIAL_UNIT = 2.0**-10
+"""Of `BeadStats.virial`, in square diameters a step."""
+_FIRST_BAR = 8
 _STRIPES = 64
 _RUN = 8
 
@@ -46,6 +48,8 @@ class BeadStats:
     """The sum of each level times its sixteenth of the width, from 0."""
     energy: int
     """The sum of the squares of the speeds."""
+    virial: int = field(default=0, kw_only=True)
+    """With `by_speed`: closing speed times distance, summed over both beads of each collision of the next substep."""
     bars: tuple[int, ...]
 
 
@@ -62,11 +66,17 @@ class StatsCounter:
 
     def ask(self, beads: Beads, questions: StatsQuery) -> None:
         kernel = self._gpu.kernel(
-            HERE / "census.comp", RUN=_RUN, STRIPES=_STRIPES, FIRST_BAR=_FIRST_BAR, MOST_BARS=MOST_BARS
+            HERE / "census.comp",
+            RUN=_RUN,
+            STRIPES=_STRIPES,
+            FIRST_BAR=_FIRST_BAR,
+            MOST_BARS=MOST_BARS,
+            GAS=questions.by_speed,
         )
-        beads.bind()
+        uniforms = beads.bind() | vars(questions)
+        del uniforms["by_speed"]
         self._tally.begin(0)
-        kernel.run(*over(groups(beads.count, _RUN)), total=beads.count, width=beads.world[0], **vars(questions))
+        kernel.run(*over(groups(beads.count, _RUN)), total=beads.count, width=beads.world[0], **uniforms)
         self._tally.end()
         self._bars = questions.bars
 
@@ -74,5 +84,7 @@ class StatsCounter:
         """To the last question, once."""
         self._tally.settle()
         totals = [self._tally.take(counter) for counter in range(_FIRST_BAR + self._bars)]
-        above_gate, moving, wall_knocks, bead_knocks, loudness, sides, energy, *bars = totals
-        return BeadStats(above_gate, moving, wall_knocks, bead_knocks, loudness, sides, energy, tuple(bars))
+        above_gate, moving, wall_knocks, bead_knocks, loudness, sides, energy, virial, *bars = totals
+        return BeadStats(
+            above_gate, moving, wall_knocks, bead_knocks, loudness, sides, energy, tuple(bars), virial=virial
+        )

@@ -25,6 +25,7 @@ PATH_LENGTH = 1024
 _COUNTERS = 64
 _THUNKS = 63
 _STRIPES = 32
+_COUNTED = 1 << 15
 # llvmpipe cuts loops off at 65,535 turns.
 _MOST_STEPS = 64
 _MOST_DRAWN = 4
@@ -122,9 +123,9 @@ class Balls:
             self.spares = spares
             self.release(min(kept, count), step)
 
-    def release(self, first: int, step: int) -> None:
-        """Start every ball from number `first` afresh."""
-        self._release(first, self.banks.count, step)
+    def release(self, first: int, step: int, count: int | None = None) -> None:
+        """Start so many balls afresh, or all, from number `first`."""
+        self._release(first, self.banks.count if count is None else first + count, step)
 
     def drop(self, first: int, count: int, step: int, hand: tuple[int, int] | None = None) -> None:
         """Let go those of these balls that are waiting, from the spawn point or from a fix15 place."""
@@ -135,7 +136,7 @@ class Balls:
         self._release(0, self.banks.count, step, dropping=True, unsticking=True)
 
     def _release(self, first: int, past: int, step: int, **how: object) -> None:
-        kernel = self._gpu.kernel(HERE / "release.comp", RULE=self._rule)
+        kernel = self._gpu.kernel(HERE / "release.comp", **self._rule)
         usual = {"dropping": False, "by_hand": False, "unsticking": False, "spread": self.board.fall_steps}
         uniforms = self._uniforms(step) | usual | how
         for bank in self.banks:
@@ -144,6 +145,11 @@ class Balls:
             if first_new < past_new:
                 height = groups(past_new, WIDTH) - first_new // WIDTH
                 kernel.run(1, height, first_new=first_new, past_new=past_new, **bank.bind(), **uniforms)
+
+    def due_to_land(self) -> NDArray[np.intp]:
+        """The numbers of the balls in flight that will be counted. This waits for the GPU."""
+        notes = self.banks.read_notes()
+        return np.flatnonzero((notes >= 0) & (notes & _COUNTED == 0))
 
     def discount(self) -> None:
         """The balls in flight fall on, but will not be counted."""
@@ -171,7 +177,7 @@ class Balls:
 
     def render_frame(self, step: int, steps: int, plot: Plot) -> None:
         """Add to a density where the balls will be at each of the coming `steps`, and leave them where they are."""
-        kernel = self._gpu.kernel(HERE / "expose.comp", RULE=self._rule)
+        kernel = self._gpu.kernel(HERE / "expose.comp", **self._rule)
         uniforms = self._uniforms(step) | plot.bind()
         for bank in self.banks:
             for first, count in self._gpu.slices(bank.motions.height, WIDTH * steps, self._gpu.plan.most_ball_steps):
@@ -195,7 +201,7 @@ class Balls:
             self._gpu.ctx.memory_barrier()
 
     def _defines(self, plot: Plot | None) -> dict[str, Define]:
-        return {"RULE": self._rule, "PLOT": (None, "centres", "density").index(plot and plot.kind), "STRIPES": _STRIPES}
+        return self._rule | {"PLOT": (None, "centres", "density").index(plot and plot.kind), "STRIPES": _STRIPES}
 
     def _dispatch(self, step: int, steps: int, plot: Plot | None) -> None:
         uniforms = self._uniforms(step) | {"steps": steps} | (plot.bind() if plot else {})
@@ -219,12 +225,12 @@ class Balls:
 
     def _trace(self, uniforms: dict[str, object]) -> None:
         self.path.bind_to_storage_buffer(1)
-        kernel = self._gpu.kernel(HERE / "trace.comp", RULE=self._rule, PATH_LENGTH=PATH_LENGTH)
+        kernel = self._gpu.kernel(HERE / "trace.comp", PATH_LENGTH=PATH_LENGTH, **self._rule)
         kernel.run(**next(iter(self.banks)).bind(), **uniforms)
 
     def _foresee(self, steps: int, uniforms: dict[str, object]) -> Pending[NDArray[np.uint8]]:
         """Where the balls will land in the coming steps."""
-        kernel = self._gpu.kernel(HERE / "landings.comp", RULE=self._rule)
+        kernel = self._gpu.kernel(HERE / "landings.comp", **self._rule)
         sizes = {bank.notes.size for bank in self.banks}
         if sizes != self._foreseen.keys():
             self._foreseen = {size: self._gpu.image(size, 1, "u4", zeroed=False) for size in sizes}
@@ -243,8 +249,9 @@ class Balls:
         return places
 
     @property
-    def _rule(self) -> Path:
-        return HERE / f"{self.board.rule}.glsl"
+    def _rule(self) -> dict[str, Define]:
+        """The ideal rule's hops never reach the glass."""
+        return {"RULE": HERE / f"{self.board.rule}.glsl", "GLASS": self.board.glass and self.board.rule != "ideal"}
 
     def _uniforms(self, step: int) -> dict[str, object]:
         first_spare = self.count if self.streaming else 0

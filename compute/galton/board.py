@@ -14,6 +14,9 @@ PEG_RADIUS = 6
 PEG_PITCH = 38
 ROW_PITCH = 19
 CENTRE_X = 320
+_NECK = 18
+"""How far a ball's middle can get from the board's, in the neck of the glass."""
+_SIDE_GAP = 5
 
 
 @dataclass(frozen=True)
@@ -25,10 +28,21 @@ class Board:
     gravity: float
     bounciness: float
     p: float = 0.5
+    glass: bool = False
+    """Whether a case holds the balls in. The originals had none."""
+
+    @property
+    def spawn_y(self) -> int:
+        return 66 if self.rule == "rp2040" else 50
 
     @property
     def top_peg_y(self) -> int:
         return 89 if self.rule == "rp2040" else 100
+
+    @property
+    def roof(self) -> int:
+        """How far the glass lets a ball's middle get across from an outer peg. The ideal rule's hops need more room."""
+        return 34 if self.rule == "ideal" else 25
 
     @property
     def floor_y(self) -> int:
@@ -73,7 +87,8 @@ class Board:
             "exit_y": fix(self.exit_y),
         }
         if self.rule != "ideal":
-            return common
+            sides = PEG_PITCH * (self.rows + 1) // 2 - _SIDE_GAP
+            return common | {"glass": tuple(map(fix, (self.spawn_y, _NECK, self.roof - self.top_peg_y, sides)))}
         up, steps = self._hop
         return common | {"bias": int(self.p * 2**31), "hop": (ROW_PITCH * ONE // steps, -up)}
 

@@ -89,8 +89,10 @@ class Banks:
     def read(self) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
         """Rows of x, y, vx, vy, and each ball's packed age and note."""
         motions = [read_image(bank.motions).reshape(-1, 4)[: bank.count] for bank in self]
-        notes = [read_image(bank.notes).ravel()[: bank.count] for bank in self]
-        return np.concatenate(motions), np.concatenate(notes)
+        return np.concatenate(motions), self.read_notes()
+
+    def read_notes(self) -> NDArray[np.int32]:
+        return np.concatenate([read_image(bank.notes).ravel()[: bank.count] for bank in self])
 
     def write(self, motions: NDArray[np.int32], notes: NDArray[np.int32]) -> None:
         self.resize(len(motions))

@@ -20,6 +20,7 @@ class BeadCase:
     """The self-check's case for the beads.
 
     A crowd flung about a box with a peg and a wedge: left alone, stirred, left alone again, and counted.
+    Its last bead starts exactly on its first.
     """
 
     count: int
@@ -41,7 +42,9 @@ class BeadCase:
         down, across = np.divmod(np.arange(self.count), self._across)
         noise = pattern((4, self.count), 5) % (4 * ONE) - 2 * ONE
         lattice = np.stack([across + 1, down + 1], axis=1) * ONE
-        return np.hstack([lattice + noise[:, :2] // 16, noise[:, 2:]]).astype(np.int32)
+        motions = np.hstack([lattice + noise[:, :2] // 16, noise[:, 2:]]).astype(np.int32)
+        motions[-1] = motions[0]
+        return motions
 
     @property
     def walls(self) -> Pieces:

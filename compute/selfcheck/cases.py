@@ -50,7 +50,7 @@ class BallCase:
     zoom = ONE // 2
 
     def __str__(self) -> str:
-        return f"{self.count} {self.board.rule} balls"
+        return f"{self.count} {self.board.rule} balls{' behind glass' * self.board.glass}"
 
     def run(self, gpu: Gpu) -> list[ArrayLike]:
         balls = Balls(gpu, self.board, SEED)
@@ -169,9 +169,12 @@ class BoidCase:
 
 CASES: Mapping[str, Sequence[Case]] = {
     "balls": [
-        BallCase(board, count)
-        for board in (Board("rp2040", 4, 0.75, 0.7), Board("rp2350", 3, 0.9, 0.6), Board("ideal", 2, 1.5, 0.3, 0.3))
-        for count in (1, 200, 4200)
+        *(
+            BallCase(board, count)
+            for board in (Board("rp2040", 4, 0.75, 0.7), Board("rp2350", 3, 0.9, 0.6), Board("ideal", 2, 1.5, 0.3, 0.3))
+            for count in (1, 200, 4200)
+        ),
+        BallCase(Board("rp2350", 3, 1.5, 0.9, glass=True), 200),
     ],
     "waves": [
         *(WaveCase("stable", (width, height)) for height in range(9, 17) for width in (70, 71)),

@@ -7,6 +7,7 @@
 #include "../theme.glsl"
 
 uniform float top_peg, peg_radius;
+uniform float headroom;  // from the outer pegs to the gable
 uniform bool glowing;
 uniform float ceiling;  // the hopper's top
 uniform vec4 figures;   // a panel for words: left, top, width and height
@@ -42,7 +43,7 @@ vec3 scenery(vec2 place) {
 float outside_case(vec2 place) {
     float margin = 8.0 * board_zoom.x, rounding = 14.0 * board_zoom.x;
     vec2 roof = normalize(vec2(board_zoom.y, -board_zoom.x));
-    float gable = dot(vec2(abs(place.x), place.y - top_peg), roof) - 46.0 * min(board_zoom.x, board_zoom.y);
+    float gable = dot(vec2(abs(place.x), place.y - top_peg), roof) - headroom;
     float wall = abs(place.x) - half_bins() - margin;
     float neck = length(vec2(place.x, min(place.y - spout - 8.0 * board_zoom.x, 0.0))) - 24.0 * board_zoom.x;
     gable = max(gable, spout - place.y);

@@ -24,13 +24,19 @@ GAUGES = {
         "spread": Gauge("This run's standard deviation, in bins"),
     },
     "hourglass": {"turns": Gauge("How often it has been turned over")},
-    "gas": {"temperature": Gauge("The mean square of the speed, over that at the start")},
+    "gas": {
+        "pressure": Gauge("The pressure, over that at the start"),
+        "volume": Gauge("The area that the gas fills, over that at the start"),
+        "temperature": Gauge("The mean square of the speed, over that at the start"),
+    },
 }
 
 
 def read_gauge(simulation: BeadSimulation, name: str, at: Place) -> float | None:
     state = simulation.state
-    figures: dict[str, float] = {"turns": state.cycle.turns, "temperature": state.speeds.temperature}
+    if simulation.kind == "gas":
+        return simulation.gas_figures(state.speeds.square).get(name)
+    figures: dict[str, float] = {"turns": state.cycle.turns}
     piles = state.ledger.piles
     if piles and state.cycle.collecting:
         figures |= bin_gauges(piles, min(int(at[0] * len(piles)), len(piles) - 1))

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, get_args
 
 import numpy as np
 from pydantic import field_validator, model_validator
@@ -33,6 +33,8 @@ _ONLY_ON: Mapping[str, tuple[Kind, ...]] = {
     "curve": ("board", "gas"),
     "piston": ("gas",),
 }
+_GATES_AT = {"board": 0.25, "hourglass": 0.5, "gas": 0.5}
+_BY_KIND: Mapping[str, Mapping[str, Any]] = {"aspect": _ASPECTS, "colours": _COLOURS, "gate_at": _GATES_AT}
 
 
 def _by_kind(table: Mapping[str, Any]) -> Any:
@@ -86,9 +88,7 @@ class BeadParams(FullscreenParams):
     stout_pegs: bool = param(
         True, "On a board of 12 rows and 17 bins, give over 20,000 beads larger pegs, and 170,000 two more rows."
     )
-    gate_at: float = param(
-        lambda known: 0.25 if known["machine"] == "board" else 0.5, "As a share of the height, from the top.", 0.1, 0.8
-    )
+    gate_at: float = param(_by_kind(_GATES_AT), "As a share of the height, from the top.", 0.1, 0.8)
     bins_at: float = param(0.58, "Where the bins begin, as a share of the height.", 0.3, 0.95)
     mask: UserPath | None = param(None, "A picture of the machine's inside: black is wall.")
     shapes: tuple[Outline, ...] = param((), "Walls, as for a pond. `rock` and `land` are solid, and `water` digs.")
@@ -117,6 +117,26 @@ class BeadParams(FullscreenParams):
             except UserError as error:
                 raise ValueError(str(error)) from None
         return self
+
+    def changed(self, values: Mapping[str, Any], where: object) -> Self:
+        """Another machine takes its own proportions and colours."""
+        machine = values.get("machine")
+        is_other = machine != self.machine and machine in get_args(Kind)
+        usual = {name: table[str(machine)] for name, table in _BY_KIND.items()} if is_other else {}
+        return super().changed(usual | self._without_glass(values), where)
+
+    def extended(self, values: Mapping[str, Any], where: object, folder: Path | None, within: str = "") -> Self:
+        return super().extended(self._without_glass(values), where, folder, within)
+
+    def _without_glass(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        """An hourglass's shapes are its glass, which no other machine fits in."""
+        leaves = self.machine == "hourglass" != values.get("machine", "hourglass")
+        return {"shapes": (), **values} if leaves else dict(values)
+
+    def mended_faults(self) -> list[str]:
+        if self.machine == "gas":
+            return ["the piston now slows as it nears the knob's place, and so heats the gas less."]
+        return ["beads that are pressed deep into each other now part."]
 
     def built(self) -> ScaledGeometry:
         width, height = size_for(self.aspect)

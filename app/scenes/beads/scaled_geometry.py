@@ -102,6 +102,14 @@ class ScaledGeometry:
     def piston_face(self, pushed: float) -> float:
         return self.width * (_PISTON_OUT + (_PISTON_IN - _PISTON_OUT) * pushed)
 
+    def gas_area(self, face: float) -> float:
+        """With the piston's face here."""
+        return self._hollow_area - (self.width - face) * self.size[1]
+
+    @cached_property
+    def _hollow_area(self) -> float:
+        return int(self.blueprint.hollow.sum()) * self.cell * self.cell
+
     @cached_property
     def pegs(self) -> NDArray[np.int64]:
         """In fix15."""

@@ -15,7 +15,7 @@ from app.scenes.beads.simulation import RATE, BeadSimulation
 from app.scenes.beads.snapshot import restore, saved_from
 from app.scenes.beads.view.machine_view import MachineView
 from app.scenes.fingers import Finger, Gesture
-from app.scenes.galton.statistics import mean_and_sd
+from app.scenes.galton.statistics import mean_and_sd, shares
 from app.scenes.snapshot_data import SnapshotData
 from compute.fix15 import ONE
 from compute.readback import Pending
@@ -65,7 +65,11 @@ class BeanMachine(Scene[BeadParams]):
         self.readouts = {
             "board": {"landed": phrase("Beads landed")},
             "hourglass": {"waiting": phrase("Beads still to fall")},
-            "gas": {"temperature": phrase("Temperature")},
+            "gas": {
+                "pressure": phrase("Pressure"),
+                "volume": phrase("Gas volume"),
+                "temperature": phrase("Temperature"),
+            },
         }[params.machine]
         super().__init__(context, params)
         self.simulation = BeadSimulation(context, params)
@@ -202,7 +206,7 @@ class BeanMachine(Scene[BeadParams]):
                 "landed": 0,
                 "expected": gas.maxwell(square, state.speeds.bar),
                 "bin_speed": state.speeds.bar,
-                "temperature": square / gas.STARTING_SPEED**2,
+                **simulation.gas_figures(square),
             }
         waiting = simulation.beads.count - counts.above_gate if state.cycle.upside_down else counts.above_gate
         figures |= {"waiting": waiting, "phase": state.cycle.phase, "turns": state.cycle.turns}
@@ -226,11 +230,15 @@ class BeanMachine(Scene[BeadParams]):
         bins = figures["bins"]
         if not bins:
             return [("beads", "waiting", "moving"), (figures["beads"], figures["waiting"], figures["moving"])]
-        shares = [count / max(sum(bins), 1) for count in bins]
-        return [
-            ("bin", "count", "share", "expected"),
-            *zip(range(len(bins)), bins, shares, figures["expected"], strict=True),
-        ]
+        columns = {"bin": range(len(bins)), "count": bins, "share": shares(bins, 0)}
+        if self.params.curve:
+            columns["expected"] = figures["expected"]
+        if self.params.machine == "gas":
+            columns["from_diameters_a_step"] = [place * figures["bin_speed"] for place in range(len(bins))]
+            columns |= {name: [figures[name]] * len(bins) for name in self.readouts}
+        else:
+            columns["this_run"] = figures["piles"]
+        return [tuple(columns), *zip(*columns.values(), strict=True)]
 
     def save(self) -> SnapshotData:
         return saved_from(self.simulation)

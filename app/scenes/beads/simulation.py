@@ -33,7 +33,6 @@ _CENSUS_STEPS = 2
 _NARROWEST = 1.25
 _SHUT = 0.5
 _JAWS_A_STEP = 0.3
-_PISTON_A_STEP = 0.22
 _PUSH_IN_WEIGHTS = 14
 _PUSH_IN_A_GAS = 500
 _TAP_SECONDS = 2
@@ -77,7 +76,9 @@ class BeadSimulation:
         """Whether the gate is shut between two beats."""
         self._census = StatsCounter(context.gpu)
         self._glance = StatsCounter(context.gpu)
-        if self.kind != "gas":
+        if self.kind == "gas":
+            self.state.speeds.compressibility = self._starting_compressibility
+        else:
             self.state.opening = self._wanted_opening(params)
         speed = gas.STARTING_SPEED if self.kind == "gas" else 0.01
         self.beads.write(np.hstack([places, gas.velocities(len(places), speed, mix(context.seed))]))
@@ -96,6 +97,18 @@ class BeadSimulation:
     def leaning(self) -> float:
         """About how fast, in turns a step."""
         return 0 if self.kind == "gas" else self.state.handling.leaning
+
+    @property
+    def _starting_compressibility(self) -> float:
+        return gas.expected_compressibility(self.beads.count, self.machine.gas_area(self.machine.piston_face(0)))
+
+    def gas_figures(self, square: float) -> dict[str, float]:
+        """At this mean square of the speed. Each is over its value at the start."""
+        machine = self.machine
+        temperature = square / gas.STARTING_SPEED**2
+        volume = machine.gas_area(self.state.opening) / machine.gas_area(machine.piston_face(0))
+        pressure = self.state.speeds.compressibility / self._starting_compressibility * temperature / volume
+        return {"pressure": pressure, "volume": volume, "temperature": temperature}
 
     def step(self, params: BeadParams, fingers: Collection[Finger], step: int) -> None:
         handling = self.state.handling
@@ -117,7 +130,9 @@ class BeadSimulation:
             state.cycle.age += 1 / RATE
             pace = min(state.cycle.age / gas.SLOW_SECONDS, 1)
             substeps = math.ceil(substeps * pace * pace)
-            state.opening = towards(face, self.machine.piston_face(params.piston), _PISTON_A_STEP * substeps / SUBSTEPS)
+            target = self.machine.piston_face(params.piston)
+            speed = gas.piston_speed((target - face) / self.machine.width)
+            state.opening = towards(face, target, speed * substeps / SUBSTEPS)
         else:
             self._go_round(params, may_turn)
         weight = self.machine.weight

@@ -3,8 +3,11 @@
 from dataclasses import dataclass
 from typing import Annotated
 
+import numpy as np
 from pydantic import Field
 
+from app.config.knob_ranges import clamp
+from app.errors import UserError
 from app.events import Place
 from compute.dispatch_config import groups
 from compute.fix15 import fix
@@ -14,6 +17,7 @@ from compute.galton.board import CENTRE_X, ROW_PITCH, Board
 HANDFUL = 8
 """A tap drops as many balls as this many steps of holding."""
 LARGEST_BATCH = 1_000_000
+_MOST_IN_FLIGHT = 4 * LARGEST_BATCH
 _STEPS_APART = 10
 _LONGEST_RELEASE = 120
 _STEPS_TO_UNSTICK = 64
@@ -22,18 +26,24 @@ _SPARES_WHEN_STOPPED = 4096
 """Enough for a ball at every step of the slowest fall."""
 _BALLS_A_SPARE = 16
 _FINGERS_AT_FULL_FLOW = 3
+_SCATTER = 10
+"""Balls start up to this much further out than the finger that drops them, as the roof is measured."""
 
 
 @dataclass(frozen=True)
 class Batch:
-    """The board's first `size` balls, which leave the hopper evenly from step `began`."""
+    """`size` balls from number `first`, which leave the hopper evenly from step `began`."""
 
     size: Annotated[int, Field(ge=1, le=LARGEST_BATCH)]
     began: Annotated[int, Field(ge=0)]
+    first: Annotated[int, Field(ge=0, le=_MOST_IN_FLIGHT)] = 0
 
     @property
     def steps(self) -> int:
         return min(self.size * _STEPS_APART, _LONGEST_RELEASE)
+
+    def is_releasing(self, step: int) -> bool:
+        return self.released_before(step) < self.size
 
     def released_before(self, step: int) -> int:
         return min(groups(self.size * max(step - self.began, 0), self.steps), self.size)
@@ -43,22 +53,34 @@ class Hopper:
     """Releases batches and handfuls of balls."""
 
     def __init__(self, balls: Balls) -> None:
-        self.batch: Batch | None = None
+        self.batches: list[Batch] = []
+        """The latest comes last."""
         self.next_spare = 0
         self._balls = balls
 
     def start_batch(self, size: int, step: int) -> None:
-        """It takes the place of every ball on the board."""
-        self._balls.resize(size, step)
-        self._balls.streaming = False
-        self._balls.release(0, step)
-        self._balls.path.clear()
-        self.batch = Batch(size, step)
+        """It takes the place of a stream. Otherwise it takes the lowest numbers that no falling ball has."""
+        balls = self._balls
+        afresh = balls.streaming or balls.count > _MOST_IN_FLIGHT
+        releasing = [] if afresh else [batch for batch in self.batches if batch.is_releasing(step)]
+        waiting = [np.arange(each.first + each.released_before(step), each.first + each.size) for each in releasing]
+        taken = np.sort(np.concatenate([[-1], *([] if afresh else [balls.due_to_land()]), *waiting]))
+        gaps = np.flatnonzero(np.diff(taken, append=_MOST_IN_FLIGHT) > size)
+        if not len(gaps):
+            raise UserError(f"drop {size}: the board is full. Wait for its balls to land.")
+        first = int(taken[gaps[0]]) + 1
+        balls.spares = 0
+        balls.streaming = False
+        balls.resize(max(first + size, int(taken[-1]) + 1), step)
+        balls.release(first, step, size)
+        if not first:
+            balls.path.clear()
+        self.batches = [*releasing, Batch(size, step, first)]
 
     def call_off(self, step: int) -> None:
         """No ball of a batch that is under way will be counted."""
-        if self.batch and self.batch.began < step:
-            self.batch = None
+        if any(batch.began < step for batch in self.batches):
+            self.batches = [batch for batch in self.batches if batch.began >= step]
             self._balls.discount()
 
     def let_go(self, step: int, most_steps: int) -> int:
@@ -67,11 +89,11 @@ class Hopper:
             return most_steps
         if step % _STEPS_TO_UNSTICK == 0:
             self._balls.unstick(step)
-        if self.batch and step < self.batch.began + self.batch.steps:
-            first = self.batch.released_before(step)
-            self._balls.drop(first, self.batch.released_before(step + 1) - first, step)
-            return 1
-        return min(most_steps, _STEPS_TO_UNSTICK - step % _STEPS_TO_UNSTICK)
+        releasing = [batch for batch in self.batches if batch.is_releasing(step)]
+        for batch in releasing:
+            gone = batch.released_before(step)
+            self._balls.drop(batch.first + gone, batch.released_before(step + 1) - gone, step)
+        return 1 if releasing else min(most_steps, _STEPS_TO_UNSTICK - step % _STEPS_TO_UNSTICK)
 
     def pour(self, at: Place, step: int, steps: int) -> None:
         """Drop `steps` steps' worth: from a finger that is among the pegs, and otherwise from the hopper."""
@@ -105,4 +127,7 @@ def _among_the_pegs(board: Board, at: Place) -> tuple[int, int] | None:
     across = (at[0] - 0.5) * board.width
     below_top = at[1] * board.height - board.top_peg_y
     is_among = 0 <= below_top <= ROW_PITCH * (board.rows - 1) and abs(across) <= below_top + 2 * ROW_PITCH
+    if board.glass:
+        room = below_top + board.roof - _SCATTER
+        across = clamp(across, -room, room)
     return (fix(CENTRE_X + across), fix(board.top_peg_y + below_top)) if is_among else None

@@ -1,6 +1,7 @@
 """What can be set on a Galton board."""
 
-from typing import Literal
+from collections.abc import Mapping
+from typing import ClassVar, Literal
 
 from app.config.localized_text import phrase
 from app.config.params import FullscreenParams, param
@@ -13,6 +14,9 @@ class GaltonParams(FullscreenParams):
     """The parameters of a Galton board."""
 
     apparatus = ("rule",)
+    mended_commands: ClassVar[Mapping[str, str]] = {
+        "drop": "while the stream is off, `drop` no longer takes off the balls that are still falling."
+    }
 
     rule: Rule = param("rp2350", "Whose physics: either original's, or a fair coin at every peg.")
     screen: Literal["wall", "original"] = param("wall", "Fill the display, or show the originals' 640x480 screen.")
@@ -52,6 +56,7 @@ class GaltonParams(FullscreenParams):
         label=phrase("Chance of going right"),
         step=0.05,
     )
+    glass: bool = param(True, "On a wall, balls bounce off the board's glass, so that none misses the bins.")
     firmware_bins: bool = param(False, "As the originals do, put balls that miss the outer bins into them.")
     curves: bool = param(True, "Draw the binomial and normal curves over the histogram.", label=phrase("Curves"))
     trace: bool = param(False, "Trace one ball's path.", label=phrase("Trace"))
@@ -70,11 +75,12 @@ class GaltonParams(FullscreenParams):
     def unused(self) -> dict[str, str]:
         reasons = super().unused()
         if not self.is_fullscreen:
-            reasons |= dict.fromkeys(("fractions", "lab"), reasons["look"])
+            reasons |= dict.fromkeys(("fractions", "lab", "glass"), reasons["look"])
         if self.rule != "ideal":
             reasons["p"] = f'rule {self.rule} bounces, and only rule = "ideal" tosses a coin'
         return reasons
 
     @property
     def board(self) -> Board:
-        return Board(self.rule, self.rows, self.gravity, self.bounciness, self.p if self.rule == "ideal" else 0.5)
+        p = self.p if self.rule == "ideal" else 0.5
+        return Board(self.rule, self.rows, self.gravity, self.bounciness, p, self.glass and self.is_fullscreen)

@@ -10,7 +10,7 @@ from app.scenes.base import Gauge, Rows, Scene, SceneContext, Sizing
 from app.scenes.fingers import Finger, Gesture
 from app.scenes.galton import snapshot
 from app.scenes.galton.commands import COMMANDS, batch_size, lab_tools
-from app.scenes.galton.export import histogram_of, readout_of
+from app.scenes.galton.export import figures_of, histogram_of, readout_of
 from app.scenes.galton.hopper import HANDFUL, Hopper, place_of
 from app.scenes.galton.metrics import GAUGES, LANDMARKS, read_gauge
 from app.scenes.galton.original.view import OriginalView
@@ -90,7 +90,7 @@ class Galton(Scene[GaltonParams]):
             self.step,
             self.rate,
             self.balls.count,
-            bool(self._hopper.batch),
+            bool(self._hopper.batches),
             self._counts,
             self._runs,
             self.bindings.selected,
@@ -216,7 +216,7 @@ class Galton(Scene[GaltonParams]):
         self.balls.board = new.board
         self.balls.streaming = new.stream
         if restarted:
-            self._hopper.batch = None
+            self._hopper.batches = []
         if restarted or new.rows != old.rows:
             self.balls.release(0, self.step)
         if (recounted or new.board != old.board) and not self._refitting:
@@ -240,8 +240,8 @@ class Galton(Scene[GaltonParams]):
 
     def _demonstrate(self) -> None:
         """A board that waits for `drop` plays itself one batch after another."""
-        batch = self._hopper.batch
-        if not batch or self.step > batch.began + batch.steps + 1.5 * self.params.board.fall_steps:
+        pause = 1.5 * self.params.board.fall_steps
+        if all(self.step > batch.began + batch.steps + pause for batch in self._hopper.batches):
             self._drop(_DEMO_BATCH)
 
     def _fall(self, steps: int, shown: bool) -> None:
@@ -263,7 +263,10 @@ class Galton(Scene[GaltonParams]):
 
     def tables(self) -> dict[str, Rows]:
         self.balls.settle()
-        return {"bins": self.table()} | ({"landings": self._runs.table(self.params)} if self.params.in_lab else {})
+        tables = {"bins": self.table()}
+        if self.params.in_lab:
+            tables |= {"landings": self._runs.table(self.params), "figures": figures_of(self._view_state())}
+        return tables
 
     def follow(self, name: str, write: Callable[[Rows], None]) -> None:
         if name != "landings":

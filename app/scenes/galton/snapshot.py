@@ -30,6 +30,8 @@ class _State:
     next_spare: BallCount = 0
     batch: Batch | None = None
     kept: KeptRun | None = None
+    earlier_batches: tuple[Batch, ...] = ()
+    """Those that were still leaving the hopper when `batch` began."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,8 @@ def save(balls: Balls, hopper: Hopper, runs: Runs) -> SnapshotData:
     if runs.order:
         arrays["order"] = np.array(runs.order, np.uint8)
     left, *bins, right = balls.landings
-    state = _State(bins, (left, right), balls.spares, hopper.next_spare, hopper.batch, runs.kept)
+    latest = hopper.batches[-1] if hopper.batches else None
+    state = _State(bins, (left, right), balls.spares, hopper.next_spare, latest, runs.kept, tuple(hopper.batches[:-1]))
     return SnapshotData(arrays, as_json(state))
 
 
@@ -93,7 +96,7 @@ def load(saved: SnapshotData, balls: Balls, hopper: Hopper, runs: Runs) -> None:
         balls.path.write(saved.integers("path", (PATH_LENGTH, 2)))
     runs.order = _order(saved, rows)
     runs.kept = state.kept
-    hopper.batch = state.batch
+    hopper.batches = [*state.earlier_batches, state.batch] if state.batch else []
     hopper.next_spare = state.next_spare
     balls.spares = state.spares
     balls.banks.write(motions, notes)

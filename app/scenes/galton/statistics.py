@@ -53,6 +53,18 @@ def sd_and_error(bins: Sequence[int]) -> tuple[float, float] | None:
     return error * math.sqrt(landed), error
 
 
+def sample_figures(bins: Sequence[int]) -> list[float | None]:
+    """The mean, the sample's sd and the standard error, as far as they can be told."""
+    mean, _ = mean_and_sd(bins) or (None, None)
+    return [mean, *(sd_and_error(bins) or (None, None))]
+
+
+def theory_figures(board: Board, landed: int) -> list[float | None]:
+    """What theory expects of `sample_figures`."""
+    mean, sd = theory(board)
+    return [mean, sd, sd / math.sqrt(landed) if landed else None]
+
+
 def shares(bins: Sequence[int], missed: int) -> list[float]:
     """Of all the balls that have fallen."""
     fallen = max(sum(bins) + missed, 1)

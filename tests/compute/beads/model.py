@@ -84,6 +84,15 @@ def outside_forces(places, velocities, forces):
     return change
 
 
+def parting_kicks(count, own, gaps, forces):
+    kicks = np.zeros((count, 2), np.int64)
+    for bead in own[~gaps.any(axis=1)].tolist():
+        dice = hash32(bead ^ forces.key)
+        twelves = np.array([dice >> 20, dice >> 4 & 4095])
+        kicks[bead] = twelves - 4096 * (twelves > 2047)
+    return kicks
+
+
 def bounded(velocities):
     return velocities.clip(-4 * ONE, 4 * ONE)
 
@@ -109,12 +118,14 @@ def grain_substep(places, before, met, forces):
     """The new velocities, the moves, and which beads hit a wall."""
     own, other, gaps, squeeze = contacts(places)
     squared = squeeze * squeeze // ONE
+    for _ in range(13):
+        gaps[np.abs(gaps).max(axis=1) < ONE // 4] *= 2
     ways = nearest(gaps * ((ONE + (squeeze + squared) // 2) // 4)[:, None], 2**16)
     closing = before[own] - before[other]
     push = np.maximum(squeeze + squared // 2 + dot(closing, ways) // UNIT * forces.damping // 256, 0)
     grip = push * forces.friction // 256
     rub = nearest(dot(closing, turned(ways)), 16 * UNIT).clip(-grip, grip)
-    velocities = before + outside_forces(places, before, forces)
+    velocities = before + outside_forces(places, before, forces) + parting_kicks(len(places), own, gaps, forces)
     np.subtract.at(velocities, own, nearest(ways * push[:, None] + turned(ways) * rub[:, None], UNIT))
     velocities = bounded(velocities)
     load = np.zeros(len(places), np.int64)
@@ -151,8 +162,9 @@ def gas_substep(places, before, met, forces, face):
     np.maximum.at(hardest, own, closing)
     best = (closing > 0) & (closing == hardest[own])
     alone = np.bincount(own[best], minlength=len(places)) == 1
+    alone[own[~gaps.any(axis=1)]] = False
     mutual = best & (closing == hardest[other]) & alone[own] & alone[other]
-    arrived = before.copy()
+    arrived = before + parting_kicks(len(places), own, gaps, forces)
     arrived[own[mutual]] -= parts_along((before[own] - before[other])[mutual], headings(gaps[mutual])[0])
     arrived = bounded(arrived)
     velocities = bounded(arrived + outside_forces(places, before, forces))
@@ -209,6 +221,8 @@ class Model:
         counted = (y >= questions.bins_line) | questions.by_speed
         bars = np.minimum((speeds if questions.by_speed else x) // questions.bar_width, questions.bars - 1)
         self.colours = np.where(counted & (y >= questions.paint_line), bars + 1, self.colours)
+        own, other, gaps, _ = contacts(self.places)
+        closing = dot(self.velocities[own] - self.velocities[other], nearest_evenly(gaps, 8))
         sums = (
             y < questions.gate_line,
             speeds > ONE // 512,
@@ -217,5 +231,6 @@ class Model:
             level,
             level * (16 * x // (self.world[0] * ONE)),
             nearest(squares, 2**14),
+            nearest(closing.clip(0), 2**17) * questions.by_speed,
         )
         return [*(int(each.sum()) for each in sums), *np.bincount(bars[counted], minlength=questions.bars).tolist()]

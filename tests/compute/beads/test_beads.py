@@ -5,6 +5,7 @@ from dataclasses import astuple, replace
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import pdist
 
 from compute.beads.beads import Beads
 from compute.beads.forces import FASTEST, Forces, Shaker, Stirrer
@@ -95,7 +96,22 @@ def test_every_division_of_work_equals_the_model_whatever_the_beads_order(gpu, r
     np.testing.assert_array_equal(motions, model.motions[order])
     np.testing.assert_array_equal(colours, model.colours[order])
     assert [*sums, *bars] == counts
-    assert min(sums) > 0
+    assert min(sums if model.elastic else sums[:-1]) > 0
+
+
+@each_kind
+def test_beads_that_lie_on_each_other_part_as_in_the_model(gpu, elastic):
+    start = np.array([(10, 25.5, 0, 0)] * 2 + [(20, 10, 0, 0)] * 5 + [(50, 10, 0.25, 0)] * 3) * ONE
+    start[-1, 0] += 3
+    start = start.astype(np.int32)
+    beads, model = Beads(gpu, len(start), WORLD, box(*WORLD), elastic), Model(start, WORLD, elastic)
+    beads.write(start)
+    for step in range(60):
+        forces = Forces((0, 110 * (not elastic)), 110, friction=64, key=step)
+        beads.step(forces)
+        model.step(box(*WORLD), forces)
+    np.testing.assert_array_equal(beads.read()[0], model.motions)
+    assert pdist(model.places / ONE).min() > (0.3 if elastic else 0.9)
 
 
 def clearances(places, lines):

@@ -47,7 +47,28 @@ class Rule:
     def peg(self, row, column):
         return [place * ONE for place in self.board.peg(row, column)]
 
+    def step(self, ball, random):
+        gone = self.move(ball, random)
+        if self.board.glass:
+            self.confine(ball)
+        return gone
+
+    @property
+    def sides(self):
+        return (19 * (self.board.rows + 1) - 5) * ONE
+
+    def confine(self, ball):
+        across = ball.x - 320 * ONE
+        room = min(max(ball.y + (self.board.roof - self.board.top_peg_y) * ONE, 18 * ONE), self.sides)
+        if abs(across) > room:
+            side = 1 if across > 0 else -1
+            ball.x, ball.vx, ball.vy = 320 * ONE + side * room, -side * (abs(ball.vx) // 4), max(ball.vy, 0)
+        if ball.y < self.board.spawn_y * ONE:
+            ball.y, ball.vy = self.board.spawn_y * ONE, max(ball.vy, 0)
+
     def land(self, ball, x):
+        if self.board.glass:
+            x = min(max(x, 320 * ONE - self.sides), 320 * ONE + self.sides)
         if not ball.counted:
             nearest = (x - self.peg(self.board.rows, 0)[0] + 19 * ONE) // (38 * ONE)
             self.order.append(min(max(nearest + 1, 0), self.board.rows + 2))
@@ -170,7 +191,7 @@ class Stream:
             self._trace(traced)
             for number, ball in enumerate(self.balls):
                 random = hash32(self._keys[number] ^ now)
-                if ball.age < 0 or self.rule.move(ball, random):
+                if ball.age < 0 or self.rule.step(ball, random):
                     self.balls[number] = self.rule.spawn(random)
                     self.balls[number].age = min(ball.age + 1, 0)
                 else:

@@ -163,6 +163,7 @@ class BoardView(View):
             None,
             None,
             top_peg=layout.top_peg,
+            headroom=layout.headroom,
             peg_radius=PEG_RADIUS,
             glowing=glowing,
             figures=layout.lab.figures if layout.lab else (0, 0, 0, 0),

@@ -1,5 +1,6 @@
 """Where the board stands in a picture of any shape: a hopper, the pegs, the bins, and a strip for their counts."""
 
+import math
 from dataclasses import dataclass
 
 from app.drawing.geometry import Rect
@@ -12,6 +13,8 @@ from compute.galton.board import PEG_PITCH, ROW_PITCH
 
 CONTACT = 10
 """Board pixels from a peg's centre to that of a ball that touches it."""
+_GLASS_GAP = 6
+"""Likewise from the drawn glass."""
 _BINS_SHARE = 0.36
 _HOPPER_SHARE = 0.085
 _MOST_WIDENING = 1.5
@@ -37,6 +40,8 @@ class BoardLayout:
     zoom: tuple[float, float]
     spout: float
     top_peg: float
+    headroom: float
+    """From the outer pegs to the glass."""
     bins_top: float
     gone: float
     """Where falling balls have faded away."""
@@ -93,7 +98,7 @@ def lay_out(params: GaltonParams, viewport: Viewport) -> BoardLayout:
     left, above, width, height = lab.board if lab else (0, 0, *viewport.pixels)
     base = round(above + height - min((2.8 if lab else 1.6) * text, height / (6 if lab else 8)))
     bins_top = base - _BINS_SHARE * height
-    spout_y = (66 if board.rule == "rp2040" else 50) + 3
+    spout_y = board.spawn_y + 3
     last_row_y = board.top_peg_y + ROW_PITCH * (board.rows - 1)
     bins_y = last_row_y + 14
     most = min(width, height) / _LEAST_SPAN
@@ -110,6 +115,7 @@ def lay_out(params: GaltonParams, viewport: Viewport) -> BoardLayout:
         zoom=(across, down),
         spout=top + spout_y * down,
         top_peg=top + board.top_peg_y * down - lift,
+        headroom=across * ((board.roof * down - lift) / math.hypot(across, down) + _GLASS_GAP),
         bins_top=bins_top,
         gone=max(top + min(last_row_y + _FADE, board.exit_y) * down, bins_top + 1),
         base=base,

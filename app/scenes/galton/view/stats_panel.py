@@ -11,7 +11,7 @@ from app.drawing.ticks import round_up
 from app.drawing.translator import Translator
 from app.drawing.view import Label, Viewport
 from app.scenes.galton.runs import Means
-from app.scenes.galton.statistics import mean_and_sd, sd_and_error, short, theory
+from app.scenes.galton.statistics import sample_figures, short, theory, theory_figures
 from app.scenes.galton.view.layout import BoardLayout
 from app.scenes.galton.view.view_state import BoardViewState
 
@@ -57,14 +57,11 @@ def figure_labels(view_state: BoardViewState, layout: BoardLayout, viewport: Vie
 def _seen(bins: list[int], translator: Translator) -> list[str]:
     landed = sum(bins)
     count = translator.number(landed) if landed < 10**7 else translator.with_decimal_sign(short(landed, 5))
-    mean, _ = mean_and_sd(bins) or (None, None)
-    return [count, *_written([mean, *(sd_and_error(bins) or (None, None))], translator)]
+    return [count, *_written(sample_figures(bins), translator)]
 
 
 def _expected(view_state: BoardViewState, translator: Translator) -> list[str]:
-    mean, sd = theory(view_state.params.board)
-    landed = sum(view_state.counts.bins)
-    return ["", *_written([mean, sd, sd / math.sqrt(landed) if landed else None], translator)]
+    return ["", *_written(theory_figures(view_state.params.board, sum(view_state.counts.bins)), translator)]
 
 
 def _written(figures: list[float | None], translator: Translator) -> list[str]:
