@@ -3,7 +3,7 @@
 from app.events import Place
 from app.scenes.base import Gauge
 from app.scenes.beads.simulation import BeadSimulation
-from app.scenes.galton.metrics import bin_gauges
+from app.scenes.galton.metrics import bin_gauges, is_tail
 from app.scenes.galton.statistics import mean_and_sd
 
 _GATED = {"hopper": "Above the gate", "gate": "The gate"}
@@ -12,7 +12,7 @@ LANDMARKS = {
     | {
         "peg": "Among the pegs",
         "mean": "The bin at the mean",
-        "tail": "Where few beads land, or in a gas the fastest on the chart",
+        "tail": "Where few beads land",
     },
     "hourglass": _GATED | {"heap": "Beneath the gate"},
     "gas": {"piston": "The piston", "peak": "The commonest speed on the chart", "tail": "The chart's fastest beads"},
@@ -50,13 +50,15 @@ def landmark(simulation: BeadSimulation, name: str) -> Place | None:
     gate = machine.gate[1] / machine.size[1]
     bins = machine.bins_y / machine.size[1]
     upper = 1 if state.cycle.upside_down and simulation.kind == "hourglass" else 0
-    measured = mean_and_sd(state.ledger.piles)
+    piles = state.ledger.piles
+    measured = mean_and_sd(piles)
+    tail = next((x for x in (0.87, 0.13) if piles and is_tail(piles, int(x * len(piles)))), None)
     return {
         "hopper": (0.62, gate + (upper - gate) * 0.45),
         "gate": (0.5, gate),
         "heap": (0.5, gate + (1 - upper - gate) * 0.8),
         "peg": (0.6, (gate + bins) / 2),
-        "mean": ((round(measured[0]) + 0.5) / len(state.ledger.piles) if measured else 0.5, 0.9),
-        "tail": (0.87, 0.97),
+        "mean": ((round(measured[0]) + 0.5) / len(piles) if measured else 0.5, 0.9),
+        "tail": (tail, 0.97) if tail else None,
         "piston": (state.opening / machine.width, 0.7),
     }.get(name)

@@ -22,6 +22,7 @@ from compute.beads.stats import MOST_BARS
 Colours = Literal["last bin", "start", "speed", "plain"]
 _MOST_SHAPES = 256
 _FEW = 8000
+_ROWS_FOR_FEW, _ROWS_FOR_MANY = 10, 12
 _PEG_SHARES_AT, _PEG_SHARES = (20_000, 50_000, 100_000), (0.145, 0.2, 0.235)
 _TWO_MORE_ROWS_FROM, _PEG_SHARE_WITH_MORE_ROWS = 170_000, 0.22
 """Each was found by trial, as the pegs that give a bell which fits the bins."""
@@ -79,7 +80,7 @@ class BeadParams(FullscreenParams):
         3600,
     )
     rows: int = param(
-        lambda known: 10 if (known["beads"] or MOST_BEADS) <= _FEW else 12,
+        lambda known: _ROWS_FOR_FEW if (known["beads"] or MOST_BEADS) <= _FEW else _ROWS_FOR_MANY,
         f"Rows of pegs: 10, or 12 for over {_FEW:,} beads, which flow in streams that take more breaking up.",
         0,
         24,
@@ -119,10 +120,13 @@ class BeadParams(FullscreenParams):
         return self
 
     def changed(self, values: Mapping[str, Any], where: object) -> Self:
-        """Another machine takes its own proportions and colours."""
+        """Another machine takes its own proportions and colours, and a crowd of beads the rows that it needs."""
         machine = values.get("machine")
         is_other = machine != self.machine and machine in get_args(Kind)
         usual = {name: table[str(machine)] for name, table in _BY_KIND.items()} if is_other else {}
+        beads = values.get("beads")
+        if isinstance(beads, int | float) and self.rows == _ROWS_FOR_FEW and (self.beads or 0) <= _FEW < beads:
+            usual["rows"] = _ROWS_FOR_MANY
         return super().changed(usual | self._without_glass(values), where)
 
     def extended(self, values: Mapping[str, Any], where: object, folder: Path | None, within: str = "") -> Self:

@@ -59,10 +59,13 @@ class Hopper:
         self._balls = balls
 
     def start_batch(self, size: int, step: int) -> None:
-        """It takes the place of a stream. Otherwise it takes the lowest numbers that no falling ball has."""
+        """It takes off what is left of a stream, and has the lowest numbers that no other falling ball has."""
         balls = self._balls
         afresh = balls.streaming or balls.count > _MOST_IN_FLIGHT
-        releasing = [] if afresh else [batch for batch in self.batches if batch.is_releasing(step)]
+        balls.streaming = False
+        if not self.batches:
+            balls.release(0, step, None if afresh else balls.count)
+        releasing = [batch for batch in self.batches if batch.is_releasing(step)]
         waiting = [np.arange(each.first + each.released_before(step), each.first + each.size) for each in releasing]
         taken = np.sort(np.concatenate([[-1], *([] if afresh else [balls.due_to_land()]), *waiting]))
         gaps = np.flatnonzero(np.diff(taken, append=_MOST_IN_FLIGHT) > size)
@@ -70,7 +73,6 @@ class Hopper:
             raise UserError(f"drop {size}: the board is full. Wait for its balls to land.")
         first = int(taken[gaps[0]]) + 1
         balls.spares = 0
-        balls.streaming = False
         balls.resize(max(first + size, int(taken[-1]) + 1), step)
         balls.release(first, step, size)
         if not first:

@@ -21,10 +21,17 @@ GAUGES = {
 }
 LEAST_BALLS = 40
 """Fewer say little about a mean or a share."""
+_MOST_IN_A_TAIL = 0.25
+"""Of the tallest bin."""
 
 
 def bin_of(at: Place, rows: int) -> int:
     return round(at[0] * rows)
+
+
+def is_tail(bins: Sequence[int], place: int) -> bool:
+    """Whether few land in this bin, as far as can be told."""
+    return sum(bins) < LEAST_BALLS or bins[place] <= _MOST_IN_A_TAIL * max(bins)
 
 
 def bin_gauges(bins: Sequence[int], place: int) -> dict[str, float]:

@@ -15,7 +15,7 @@ class GaltonParams(FullscreenParams):
 
     apparatus = ("rule",)
     mended_commands: ClassVar[Mapping[str, str]] = {
-        "drop": "while the stream is off, `drop` no longer takes off the balls that are still falling."
+        "drop": "`drop` no longer takes off the balls of an earlier `drop` or tap."
     }
 
     rule: Rule = param("rp2350", "Whose physics: either original's, or a fair coin at every peg.")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from app.events import Place
 from app.scenes.galton.hopper import place_of
-from app.scenes.galton.metrics import LEAST_BALLS, bin_of
+from app.scenes.galton.metrics import LEAST_BALLS, bin_of, is_tail
 from app.scenes.galton.statistics import mean_and_sd, theory
 from app.scenes.galton.view.view_state import BoardViewState
 
@@ -28,7 +28,8 @@ def locate(
             return in_bins(round(mean, 1), 0.45)
         case "tail":
             side = -1 if mean >= board.rows / 2 - 0.5 else 1
-            return in_bins(min(max(round(mean + side * 2.6 * sd), 0), board.rows), 0.9)
+            place = min(max(round(mean + side * max(2.6 * sd, 1)), 0), board.rows)
+            return in_bins(place, 0.9) if is_tail(view_state.counts.bins, place) else None
         case str():
             return None
     return in_bins(bin_of(where, board.rows), where[1])

@@ -155,6 +155,33 @@ def test_bricks_is_won_by_clearing_the_wall(play):
     assert_picture(session, "bricks-won")
 
 
+def test_each_brick_in_a_run_scores_more(play):
+    session = play("bricks")
+    scores = {}
+
+    def player():
+        scores[readout(session)["bricks"]] = readout(session)["score"]
+        return session.scene.demo()
+
+    until(session, lambda figures: figures["bricks"] < 20, player)
+    points = [scores[left - 1] - scores[left] for left in scores if left - 1 in scores]
+    assert {5, 10, 15} <= set(points) <= set(range(5, 45, 5))
+
+
+def test_in_pong_a_return_scores_1_and_a_point_10(play):
+    session = play("pong", skill=1, points=2)
+    scores = [0]
+
+    def player():
+        scores.append(readout(session)["score"])
+        x, _ = pong.COURT.arrival(session.scene.game.state.ball)
+        now = session.scene.position("knob1")
+        return [Knob("knob1", now + float(np.clip(pong.COURT.position(x) / 32768 - now, -0.03, 0.03)))]
+
+    until(session, lambda figures: figures["points"][0] == 2, player)
+    assert set(np.diff(scores)) == {0, 1, 10}
+
+
 def test_bricks_is_lost_with_the_last_ball(play):
     session = play("bricks", layout="upright")
     until(session, ended, lambda: [Knob("knob1", 0.0)])

@@ -2,14 +2,19 @@
 
 import math
 import random
+from itertools import product
+from typing import get_args
 
 import numpy as np
 import pytest
-from scipy import stats
+from scipy import integrate, stats
 from scipy.spatial import cKDTree
 
 from app.errors import UserError
 from app.export.render import start
+from app.scenes.beads.gas import expected_compressibility
+from app.scenes.beads.geometry import Kind
+from app.scenes.beads.metrics import landmark
 from app.scenes.beads.histogram import LandingHistogram, total_variation
 from app.scenes.beads.view.labels import remark
 from app.session.session import Session
@@ -257,11 +262,99 @@ def test_the_piston_heats_the_gas_and_drawing_it_back_cools_it(play):
     temperatures = []
     for position in (1, 0):
         session.apply("knob1", position)
-        session.advance(200, shown=False)
+        session.advance(300, shown=False)
         temperatures.append(session.scene.readout()["temperature"])
     assert temperatures[0] > 0.95 / 0.4  # what an ideal flat gas reaches, however slowly it is pushed
     assert 1 < temperatures[1] < temperatures[0] / 1.5
     assert session.challenges_met.total() == 1
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize(("notches", "apart"), [(127, 14), (20, 90)], ids=["a MIDI knob", "an encoder"])
+def test_a_slow_piston_is_reversible_and_its_work_is_the_pressure_times_the_volume(play, notches, apart):
+    session = play("beads-gas", beads=400)
+    session.advance(400, shown=False)
+    seen = [session.scene.readout()]
+    for stroke in (range(notches + 1), range(notches, -1, -1)):
+        for notch in [*stroke, *[stroke[-1]] * (200 // apart)]:
+            session.apply("knob1", notch / notches)
+            session.advance(apart, shown=False)
+            seen.append(session.scene.readout())
+    pressure, volume, temperature = (np.array([each[name] for each in seen]) for name in session.scene.readouts)
+    deepest = volume.argmin()
+    assert (volume[deepest], temperature[deepest]) == pytest.approx((0.42, 3.3), rel=0.05)
+    for end in (0, -1):
+        assert (pressure[end], volume[end], temperature[end]) == pytest.approx((1, 1, 1), rel=0.07)
+    simulation = session.scene.simulation
+    at_first = expected_compressibility(400, simulation.machine.gas_area(simulation.state.opening))
+    work = -at_first * integrate.trapezoid(pressure[:deepest], volume[:deepest])
+    assert work == pytest.approx(temperature[deepest] - 1, rel=0.05)
+
+
+@pytest.mark.parametrize("curve", [True, False])
+def test_a_table_has_the_screens_figures_and_no_more(play, curve):
+    gas, board = (play(name, beads=100, curve=curve) for name in ("beads-gas", "beads"))
+    gas.apply("knob1", 1)
+    gas.advance(200, shown=False)
+    figures = until(board, lambda figures: figures["landed"] > 5)
+    speeds, bins = ({name: cells for name, *cells in zip(*each.scene.table(), strict=True)} for each in (gas, board))
+    assert list(gas.scene.readouts) == ["pressure", "volume", "temperature"]
+    assert all(speeds[name][0] == gas.scene.readout()[name] != 1 for name in gas.scene.readouts)
+    assert bins["this_run"] == figures["piles"]
+    assert ("expected" in speeds) == ("expected" in bins) == curve
+
+
+@pytest.mark.sweep
+def test_beads_that_fingers_press_together_part_afterwards(play):
+    session = play("beads", turns=False)
+    for step in range(400):
+        for finger in range(4):
+            turn = step / 9 + finger * math.tau / 4
+            at = (0.5 + 0.11 * math.sin(turn * (1 + finger / 7)), 0.17 + 0.05 * math.cos(turn))
+            point(session, "up" if step == 399 else "move" if step else "down", at, finger)
+        session.advance(1, shown=False)
+    session.advance(100, shown=False)
+    assert not cKDTree(motions(session)[:, :2]).query_pairs(0.6 * ONE)
+
+
+@pytest.mark.parametrize(("name", "machine"), product(["beads", "beads-hourglass", "beads-gas"], get_args(Kind)))
+def test_any_machine_can_be_typed_in_any_other(play, name, machine):
+    session = play(name, beads=100)
+    session.apply("challenge", 1)
+    session.apply("command", f"machine={machine}")
+    session.advance(24, shown=False)
+    assert session.scene.params.values() == play(name, beads=100, machine=machine).scene.params.values()
+    assert session.scene.simulation.kind == machine
+    assert bool(session.progress) == (machine == load_preset(name).params.machine != "hourglass")
+
+
+def test_a_typed_count_builds_the_board_that_a_preset_would(play):
+    session = play("beads")
+    session.apply("command", "beads=9000")
+    assert session.scene.simulation.machine == load_preset("beads").with_values({"beads": 9000}, "test").params.built()
+
+
+def test_the_label_for_few_beads_keeps_off_a_leaning_heap(play):
+    session = play("beads", beads=300, gate=0.8)
+    session.apply("tilt", 1)
+    piles = until(session, lambda figures: figures["landed"] > 200)["piles"]
+    assert piles[int(17 * landmark(session.scene.simulation, "tail")[0])] < max(piles) / 10
+
+
+@pytest.mark.sweep
+def test_the_hourglass_keeps_the_pace_and_the_slope_that_its_guide_says(play):
+    session = play("beads-hourglass", turns=False)
+    waiting = [2400]
+    while waiting[-1]:
+        session.advance(240, shown=False)
+        waiting.append(session.scene.readout()["waiting"])
+    flows = -np.diff([count for count in waiting if count > 240])
+    assert flows.min() > 0.75 * flows.max()  # water's would fall to a third
+    until(session, lambda figures: not figures["moving"])
+    x, y = motions(session)[:, :2].T / ONE
+    width = session.scene.simulation.machine.width
+    left, middle, right = (y[np.abs(x - share * width) < 1].min() for share in (0.25, 0.5, 0.75))
+    assert min(left, right) - middle > 0.3 * width / 4
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.spatial import cKDTree
 
 from app.export.render import start
 from app.scenes.boids.params import MOST_BOIDS
@@ -20,6 +21,19 @@ def test_the_swarms_picture(play):
     session.apply("touch", (0.45, 0.7))
     session.advance(150, shown=True)
     assert_picture(session, "boids-swarm", slack=6, size=(320, 180))
+
+
+def test_neighbours_come_to_fly_one_way_and_the_bird_to_follow_never_jumps(play):
+    session = play("boids-swarm", boids=2000, tuned_for=2000)
+    orders, followed = [], []
+    for steps in (0, 100, 1):
+        session.advance(steps, shown=False)
+        birds = session.scene.save().arrays["boids"].astype(float)
+        ways = birds[:, 2:] / np.hypot(*birds[:, 2:].T)[:, None]
+        orders.append(np.hypot(*ways[cKDTree(birds[:, :2]).query(birds[:, :2], 8)[1]].mean(axis=1).T).mean())
+        followed.append(session.scene.birds(1)())
+    assert orders[0] < 0.4 < 0.7 < orders[1]
+    assert 0 < np.abs(followed[2] - followed[1]).max() < 0.02
 
 
 def test_boids_keep_clear_of_the_predator(play):

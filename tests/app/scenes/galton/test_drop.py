@@ -50,13 +50,34 @@ def test_it_takes_off_the_stream_and_adds_exactly_so_many(play, rule):
         assert (fallen(session), in_flight(session)) == (expected, 0)
 
 
-def test_a_second_drop_takes_off_the_first(play):
+@each_rule
+@pytest.mark.parametrize("apart", [0, 1, 12, 45])
+def test_quick_drops_and_taps_all_land(play, rule, apart):
+    session = play("galton-lab", rule=rule, rows=5, stream=False)
+    for size in (1, 1, 1, 1000, 7, 300, 1):
+        session.apply("pointer", {"id": 1, "phase": "down", "at": [0.5, 0.02]})
+        session.apply("pointer", {"id": 1, "phase": "up", "at": [0.5, 0.02]})
+        session.apply("command", f"drop {size}")
+        session.advance(apart, shown=False)
+    session.advance(600, shown=False)
+    assert fallen(session) == len(session.scene.tables()["landings"]) - 1 == 1311 + 7
+
+
+def test_a_drop_takes_off_a_stream_that_has_just_stopped(play):
     session = play("galton-ideal")
-    session.apply("command", "drop 1,000")
-    session.advance(50, shown=False)
-    session.apply("command", "drop 7")
+    session.advance(100, shown=False)
+    for line in ("stream=false", "drop 7"):
+        session.apply("command", line)
     session.advance(600, shown=False)
     assert fallen(session) == 7
+
+
+def test_drops_reuse_the_balls_that_have_landed(play):
+    session = play("galton-ideal", rows=3, gravity=2)
+    for _ in range(40):
+        session.apply("command", "drop 100")
+        session.advance(30, shown=False)
+    assert readout(session)["active"] <= 700
 
 
 @pytest.mark.parametrize("rule", ["rp2040", "rp2350"])
@@ -132,7 +153,7 @@ def test_the_samples_are_binomial_and_independent(play):
 
 @pytest.mark.parametrize(("name", "values"), [("galton-lab", {}), ("galton-lab", {"rule": "rp2040"}), ("galton", {})])
 def test_neither_batching_drawing_nor_a_snapshot_changes_a_drop(gpu, play, tmp_path, name, values):
-    commands = {5: "rows=3", 70: "drop 300", 200: "keep" if "lab" in name else "forget", 201: "drop 999", 330: "stream"}
+    commands = {5: "rows=3", 70: "drop 300", 200: "keep" if "lab" in name else "forget", 201: "drop 999", 280: "drop 50", 330: "stream"}
     script = {step: [("command", line)] for step, line in commands.items()}
     batched, stepped = (play(name, gravity=1.5, **values) for _ in range(2))
     play_until(batched, script, 290)
@@ -159,7 +180,7 @@ def test_a_batch_shows_on_every_screen(play, name):
 def test_render_writes_each_balls_bin_and_refuses_too_many(tmp_path):
     def dropping(size):
         (tmp_path / "in.jsonl").write_text(json.dumps({"step": 0, "control": "command", "value": f"drop {size}"}))
-        return "galton", "--steps=900", "--set=bounciness=0.6", "--input", tmp_path / "in.jsonl"
+        return "galton", "--steps=900", "--set=bounciness=0.6", "--set=glass=false", "--input", tmp_path / "in.jsonl"
 
     figures = render(*dropping(500), "--landings", tmp_path / "balls.csv")["readout"]
     rows = list(csv.DictReader((tmp_path / "balls.csv").read_text("utf-8-sig").splitlines()))

@@ -105,9 +105,9 @@ def test_after_any_change_nothing_lands_until_a_ball_has_fallen_all_the_way(play
     assert landed(session) > 500
 
 
-def test_balls_that_miss_the_bins_are_missed_except_on_the_originals(play):
+def test_with_no_glass_balls_miss_the_bins_except_on_the_originals(play):
     wild = {"balls": 10_000, "bounciness": 0.7}
-    sessions = play("galton", **wild), play("galton-rp2350", **wild), play("galton", balls=10_000)
+    sessions = play("galton", glass=False, **wild), play("galton-rp2350", **wild), play("galton", balls=10_000)
     for session in sessions:
         session.advance(900, shown=False)
     board, original, calm = (session.report()["readout"] for session in sessions)

@@ -69,6 +69,19 @@ def test_the_figures_and_the_graph_are_those_of_the_exported_balls(play):
     assert graph.y_span[0] < line.ys[-1] < graph.y_span[1]
 
 
+@pytest.mark.parametrize("theory", [True, False])
+def test_an_export_has_the_screens_figures_and_no_more(play, theory):
+    session = play("galton-lab", p=0.51, curves=theory)
+    drop(session, 100)
+    press(session, "Keep run")
+    drop(session, 1000)
+    tables = session.scene.tables()
+    _, *rows = tables["figures"]
+    assert [row[:2] for row in rows] == [("this run", 1000), ("kept", 100), *[("theory", None)] * theory]
+    assert {f"{figure:.3f}" for row in rows for figure in row[2:]} <= {*words(session, WIDE)}
+    assert ("binomial" in tables["bins"][0]) == ("normal" in tables["bins"][0]) == theory
+
+
 def test_the_buttons_drop_and_the_bins_are_numbered_over_counts_or_fractions(play):
     session = play("galton-lab", rows=2)
     for face in (1, 10, 100, 10_000):

@@ -16,8 +16,7 @@ def drop(session, size):
     """The figures when they have all landed, with the bins' shares and theory's."""
     press(session, size)
     session.advance(600, shown=False)
-    _, *rows = session.scene.table()
-    return session.report()["readout"] | {"shares": [row[2] for row in rows], "binomial": [row[3] for row in rows]}
+    return session.report()["readout"] | {name: cells for name, *cells in zip(*session.scene.table(), strict=True)}
 
 
 def two_runs(session, first, between=None):
@@ -29,6 +28,7 @@ def two_runs(session, first, between=None):
 
 
 def one_ball(session):
+    press(session, "Theory")
     for _ in range(3):
         chances = drop(session, 1)["binomial"]
     bins = [place for _, place in session.scene.tables()["landings"][1:]]
@@ -37,7 +37,7 @@ def one_ball(session):
 
 def a_shape(session):
     few, many = two_runs(session, 100)
-    runs = few["shares"], many["shares"], many["binomial"]
+    runs = few["share"], many["share"], many["binomial"]
     return [
         "Bin 5: {:.3f} and {:.3f} (theory {:.3f})".format(*(shares[5] for shares in runs)),
         "Bins 4 to 6: {:.3f} and {:.3f} (theory {:.3f})".format(*(sum(shares[4:7]) for shares in runs)),
