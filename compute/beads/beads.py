@@ -76,11 +76,15 @@ class Beads:
         texels = read_image(self._beads[0]).reshape(-1, 4)[order]
         return texels >> np.array([0, 0, 14, 14], np.int32), tags[order] >> 24
 
-    def bind(self) -> dict[str, object]:
-        """For a kernel that reads the beads as `cells.glsl` says, and their tags at image 5. Returns its uniforms."""
+    def bind(self) -> None:
+        """For a kernel that reads the beads at image 0, as `bead.glsl` says, and their tags at image 5."""
         self._beads[0].bind_to_image(0)
-        self._heads[0].bind_to_image(2)
         self._tags[0].bind_to_image(5)
+
+    def bind_with_cells(self) -> dict[str, object]:
+        """For one that also finds their neighbours. Returns the uniforms for that."""
+        self.bind()
+        self._heads[0].bind_to_image(2)
         return {"stamp": self._stamp}
 
     def sort(self) -> None:

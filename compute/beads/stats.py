@@ -73,7 +73,7 @@ class StatsCounter:
             MOST_BARS=MOST_BARS,
             GAS=questions.by_speed,
         )
-        uniforms = beads.bind() | vars(questions)
+        uniforms = beads.bind_with_cells() | vars(questions)
         del uniforms["by_speed"]
         self._tally.begin(0)
         kernel.run(*over(groups(beads.count, _RUN)), total=beads.count, width=beads.world[0], **uniforms)

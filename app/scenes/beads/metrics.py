@@ -52,13 +52,13 @@ def landmark(simulation: BeadSimulation, name: str) -> Place | None:
     upper = 1 if state.cycle.upside_down and simulation.kind == "hourglass" else 0
     piles = state.ledger.piles
     measured = mean_and_sd(piles)
-    tail = next((x for x in (0.87, 0.13) if piles and is_tail(piles, int(x * len(piles)))), None)
+    tail = 0.13 if measured and measured[0] > len(piles) / 2 + 1 else 0.87
     return {
         "hopper": (0.62, gate + (upper - gate) * 0.45),
         "gate": (0.5, gate),
         "heap": (0.5, gate + (1 - upper - gate) * 0.8),
         "peg": (0.6, (gate + bins) / 2),
         "mean": ((round(measured[0]) + 0.5) / len(piles) if measured else 0.5, 0.9),
-        "tail": (tail, 0.97) if tail else None,
+        "tail": (tail, 0.97) if piles and is_tail(piles, int(tail * len(piles))) else None,
         "piston": (state.opening / machine.width, 0.7),
     }.get(name)

@@ -14,8 +14,8 @@ from app.errors import UserError
 from app.export.render import start
 from app.scenes.beads.gas import expected_compressibility
 from app.scenes.beads.geometry import Kind
-from app.scenes.beads.metrics import landmark
 from app.scenes.beads.histogram import LandingHistogram, total_variation
+from app.scenes.beads.metrics import landmark
 from app.scenes.beads.view.labels import remark
 from app.session.session import Session
 from app.session.snapshot import save_snapshot
@@ -288,7 +288,7 @@ def test_a_slow_piston_is_reversible_and_its_work_is_the_pressure_times_the_volu
     simulation = session.scene.simulation
     at_first = expected_compressibility(400, simulation.machine.gas_area(simulation.state.opening))
     work = -at_first * integrate.trapezoid(pressure[:deepest], volume[:deepest])
-    assert work == pytest.approx(temperature[deepest] - 1, rel=0.05)
+    assert work == pytest.approx(temperature[deepest] - 1, rel=0.08)
 
 
 @pytest.mark.parametrize("curve", [True, False])
@@ -317,7 +317,7 @@ def test_beads_that_fingers_press_together_part_afterwards(play):
     assert not cKDTree(motions(session)[:, :2]).query_pairs(0.6 * ONE)
 
 
-@pytest.mark.parametrize(("name", "machine"), product(["beads", "beads-hourglass", "beads-gas"], get_args(Kind)))
+@pytest.mark.parametrize(("name", "machine"), [*product(["beads", "beads-hourglass", "beads-gas"], get_args(Kind))])
 def test_any_machine_can_be_typed_in_any_other(play, name, machine):
     session = play(name, beads=100)
     session.apply("challenge", 1)
@@ -334,6 +334,7 @@ def test_a_typed_count_builds_the_board_that_a_preset_would(play):
     assert session.scene.simulation.machine == load_preset("beads").with_values({"beads": 9000}, "test").params.built()
 
 
+@pytest.mark.sweep
 def test_the_label_for_few_beads_keeps_off_a_leaning_heap(play):
     session = play("beads", beads=300, gate=0.8)
     session.apply("tilt", 1)

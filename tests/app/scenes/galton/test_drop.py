@@ -153,7 +153,14 @@ def test_the_samples_are_binomial_and_independent(play):
 
 @pytest.mark.parametrize(("name", "values"), [("galton-lab", {}), ("galton-lab", {"rule": "rp2040"}), ("galton", {})])
 def test_neither_batching_drawing_nor_a_snapshot_changes_a_drop(gpu, play, tmp_path, name, values):
-    commands = {5: "rows=3", 70: "drop 300", 200: "keep" if "lab" in name else "forget", 201: "drop 999", 280: "drop 50", 330: "stream"}
+    commands = {
+        5: "rows=3",
+        70: "drop 300",
+        200: "keep" if "lab" in name else "forget",
+        201: "drop 999",
+        280: "drop 50",
+        330: "stream",
+    }
     script = {step: [("command", line)] for step, line in commands.items()}
     batched, stepped = (play(name, gravity=1.5, **values) for _ in range(2))
     play_until(batched, script, 290)

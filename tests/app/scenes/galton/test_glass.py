@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
+from app.scenes.galton.runs import Runs
+from app.scenes.galton.statistics import BinCounts
 from app.scenes.galton.view.anchors import locate
 from app.scenes.galton.view.layout import lay_out
 from app.scenes.galton.view.view_state import BoardViewState
-from app.scenes.galton.runs import Runs
-from app.scenes.galton.statistics import BinCounts
 from app.shows.presets import load_preset
 from compute.fix15 import ONE
 from compute.galton.balls import Balls
@@ -47,7 +47,8 @@ def test_balls_stay_inside_the_glass_that_is_drawn(play, rule, size):
         assert y.min() > layout.spout - 4 * layout.zoom[1]
         seen = (y > layout.spout + 8 * layout.zoom[0]) & (y < layout.bins_top)
         gaps += [*(size[0] / 2 - np.abs(x - size[0] / 2))[seen] - glass[y[seen].astype(int)]]
-    assert 4 < min(gaps) / layout.zoom[0] < 12
+    assert min(gaps) > 4 * layout.zoom[0]
+    assert min(gaps) < 12 * layout.zoom[0] or rule == "ideal"  # whose hops never touch it
     assert session.report()["readout"]["missed"] == 0
 
 
