@@ -3,6 +3,7 @@
 import csv
 import json
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,8 +13,10 @@ from app.errors import UserError
 from app.events import Beat, Strike
 from app.export.render import start
 from app.scenes.galton.hopper import LARGEST_BATCH
+from app.session.session import Session
 from app.session.snapshot import save_snapshot
 from app.shows.presets import load_preset
+from app.shows.show import load_show
 from compute.fix15 import ONE
 from tests.app.scenes.test_every_preset import assert_same_state, play_until
 from tests.rig.pictures import pixels
@@ -208,6 +211,26 @@ def test_each_beat_drops_one_ball_and_a_strike_up_to_a_handful(play):
         session.scene.handle(Strike((0.5, 0.02), strength))
     session.advance(500, shown=False)
     assert fallen(session) == 200 + 1 + 8
+
+
+def test_the_tune_by_chance_drops_as_many_balls_as_its_caption_says(gpu):
+    (preset,) = (each for each in load_show(Path("performing")).presets if each.scene == "galton")
+    session = Session(gpu, preset)
+    session.advance(400, shown=False)
+    before = fallen(session)
+    session.advance(round(10 * 3600 / preset.instrument.tempo), shown=False)
+    assert preset.caption.startswith("Two balls drop on every beat")
+    assert fallen(session) - before == 20
+
+
+@pytest.mark.parametrize(
+    ("name", "line", "said"), [("galton", "drop 1", "`drop`"), ("galton", "stream", ""), ("beads-gas", "", "piston")]
+)
+def test_an_older_recording_says_when_it_may_play_differently(gpu, tmp_path, caplog, name, line, said):
+    lines = [{"version": 2, "preset": name, "seed": 0, "params": {}}, {"step": 0, "control": "command", "value": line}]
+    (tmp_path / "old.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    start(gpu, load_preset(name), {}, events=tmp_path / "old.jsonl")
+    assert said in caplog.text if said else not caplog.text
 
 
 def test_each_landing_is_a_cue(play):
