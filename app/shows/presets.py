@@ -29,16 +29,20 @@ from presets import PRESETS
 Visitors = dict[str, tuple[float, float] | Literal[True]]
 """The parameters that controls may change, each over a range or over all of its own."""
 
+_End = float | str
+"""Of a range as it is written. Text is a number with its unit."""
+
 _V1_MIGRATIONS = {
     ("galton", name): {"firmware_bins": True, "screen": "original"} for name in ("galton-rp2040", "galton-rp2350")
 }
 """Values that a built-in preset sets and that files stored by version 0.1.0 lack, by scene and name."""
 _BEFORE_SCALING: dict[str, dict[str, Any]] = {
-    "beads": {"longest_run": None, "stout_pegs": False},
+    "beads": {"longest_run": None, "stout_pegs": False, "black_below": 32},
     "boids": {"tuned_for": None, "multitouch": False},
     **{scene: {"multitouch": False} for scene in ("arcade", "etch", "snake", "bricks", "pong")},
     "treasure-dive": {"one_tap": False},
     "galton": {"glass": False},
+    "pond": {"shoaling": False, "black_below": 32},
 }
 """Parameters that files stored up to version 0.2.0 lack, with the values that play as those did."""
 _LESSONS = ("guide", "challenge")
@@ -56,7 +60,7 @@ class Overrides(Model):
     title: Annotated[Text, at_most(100)] | None = None
     caption: Annotated[Text, at_most(500)] | None = None
     params: dict[str, Any] = Field(default_factory=dict)
-    visitors: Visitors | None = None
+    visitors: dict[str, tuple[_End, _End] | Literal[True]] | None = None
     guide: Guide | None = Field(None, exclude_if=_absent)
     challenge: Challenge | None = Field(None, exclude_if=_absent)
     instrument: Instrument | None = Field(None, exclude_if=_absent)
@@ -142,8 +146,9 @@ class Preset:
         self, changes: Overrides, where: object, folder: Path | None, within: str = "", _seen: tuple[Path, ...] = ()
     ) -> "Preset":
         params = self.params.extended(changes.params, where, folder, f"{within}params")
-        _check_visitors(changes.visitors or {}, params, f"{where}: {within}visitors")
-        words = {key: value for key in ("title", "caption", "visitors") if (value := getattr(changes, key)) is not None}
+        words = {key: value for key in ("title", "caption") if (value := getattr(changes, key)) is not None}
+        if changes.visitors is not None:
+            words["visitors"] = _read_visitors(changes.visitors, params, f"{where}: {within}visitors")
         set_at = dict.fromkeys(changes.params, f"{where}: {within}params")
         rebuilt = any(getattr(params, name) != getattr(self.params, name) for name in params.apparatus)
         for key in _LESSONS:
@@ -298,14 +303,18 @@ def _blank(name: str, scene: str, where: object) -> Preset:
     return Preset(name, scene, scene_class(scene).params_type())
 
 
-def _check_visitors(visitors: Visitors, params: Params, where: str) -> None:
+def _read_visitors(written: Mapping[str, tuple[_End, _End] | Literal[True]], params: Params, where: str) -> Visitors:
     dials = params.dials()
-    for name, span in visitors.items():
+    visitors: Visitors = dict.fromkeys(written, True)
+    for name, span in written.items():
         if name not in (*dials, *params.draggable):
             raise UserError(f"{where}: {unknown_name_message('parameter', name, [*dials, *params.draggable])}")
         if span is True:
             continue
         if not isinstance(dial := dials.get(name), NumericRange):
             raise UserError(f"{where}.{name}: this is not a number, so it takes no range. Write {name} = true.")
-        if not dial.ends[0] <= span[0] <= span[1] <= dial.ends[1]:
+        low, high = (getattr(params.changed({name: end}, where), name) if isinstance(end, str) else end for end in span)
+        if not dial.ends[0] <= low <= high <= dial.ends[1]:
             raise UserError(f"{where}.{name}: give [lowest, highest] within {dial.ends[0]:,} to {dial.ends[1]:,}.")
+        visitors[name] = low, high
+    return visitors

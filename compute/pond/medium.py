@@ -93,6 +93,29 @@ def medium(
     return words
 
 
+def slopes(ground: NDArray[np.uint8], speeds: NDArray[np.float64], beaches: bool, part: Part | None = None) -> Medium:
+    """For the rule div(c^2 grad u), each cell's slope to the right (fix15) << 16 | its slope downwards (fix15).
+
+    Two cells whose c^2 are a and b are coupled by the harmonic mean, which is a (1 + slope) for the slope
+    (b - a) / (b + a). There is none towards land, nor across a beach, whose lift would then raise the water.
+    """
+    height, width = ground.shape
+    rows, columns = (np.arange(cells.start, cells.stop + 1) for cells in part or whole(ground))
+    greys = ground.take(rows, 0, mode="clip").take(columns, 1, mode="clip")
+    own, squares = greys[:-1, :-1], speeds * speeds
+    margin = BEACH + 1 if beaches else 1
+    words = np.zeros(own.shape, np.int32)
+    for beyond, places, side, shift in (
+        (greys[:-1, 1:], columns[:-1], width, 16),
+        (greys[1:, :-1], rows[:-1, None], height, 0),
+    ):
+        found = np.nonzero((own != beyond) & (margin <= places) & (places < side - margin - 1))
+        a, b = squares.take(own[found]), squares.take(beyond[found])
+        slope = np.divide(b - a, b + a, out=np.zeros_like(a), where=a * b > 0)
+        words[found] |= (np.rint(slope * ONE).astype(np.int32) & 0xFFFF) << shift
+    return words
+
+
 def _walls_beside(
     ground: NDArray[np.uint8], walls: NDArray[np.uint8] | None, rim: Wall, part: Part
 ) -> list[NDArray[np.uint8]]:

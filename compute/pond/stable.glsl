@@ -16,5 +16,10 @@ ivec4 next_height(ivec4 now, ivec4 before, ivec4 around, ivec4 medium) {
     ivec4 part = (now + 4096) >> 13, beside_a_wall = medium >> 31;
     ivec4 curve = around - 4 * now + count * (part * (LIFT | beside_a_wall) + (now & beside_a_wall));
     ivec4 velocity = now - before;
-    return limited(now + velocity - scaled(velocity, drag) + scaled(curve, rho));
+    ivec4 next = now + velocity - scaled(velocity, drag) + scaled(curve, rho);
+#if REVERSIBLE
+    return (next << 4) >> 4;  // A height that wraps round can be undone, and one that is held at the limit cannot.
+#else
+    return limited(next);
+#endif
 }

@@ -3,7 +3,7 @@
 #include "fix15.glsl"
 
 uniform ivec2 centre, direction;  // the line's, as a unit vector in 4,096ths
-uniform int half_length, radius, strength;
+uniform int half_length, radius, strength, highest;
 uniform bool pushes;  // Changes the water's speed. Otherwise the water is lifted and let go.
 
 int weight_at(ivec2 cell) {
@@ -33,6 +33,6 @@ void main() {
     ivec4 added;
     for (int i = 0; i < 4; i++) added[i] = fix_scale(strength, weight_at(ivec2(4 * texel.x + i, texel.y)));
     added *= wetness(texel);
-    imageStore(now, texel, limited(imageLoad(now, texel) + added));
-    if (!pushes) imageStore(before, texel, limited(imageLoad(before, texel) + added));
+    imageStore(now, texel, clamp(imageLoad(now, texel) + added, -highest, highest));
+    if (!pushes) imageStore(before, texel, clamp(imageLoad(before, texel) + added, -highest, highest));
 }

@@ -8,6 +8,9 @@
 layout(local_size_x = GROUP) in;
 
 #include RULE
+#if SHOALING
+#include "shoaling.glsl"
+#endif
 
 layout(rgba32i, binding = 0) uniform restrict readonly iimage2D now;
 layout(rgba32i, binding = 1) uniform restrict readonly iimage2D before;
@@ -59,7 +62,12 @@ void main() {
             for (int i = 0; i < SPAN; i++) {
                 ivec4 centre = middle[level][i];
                 int east = i + 1 < SPAN ? middle[level][min(i + 1, SPAN - 1)].x : far_east;
-                ivec4 around = above[level][i] + below[i] + ivec4(west, centre.xyz) + ivec4(centre.yzw, east);
+                ivec4 wests = ivec4(west, centre.xyz), easts = ivec4(centre.yzw, east);
+                ivec4 around = above[level][i] + below[i] + wests + easts;
+#if SHOALING
+                ivec2 texel = ivec2(left + i, top + row - 1 - level);
+                around += shoaling(texel, centre, wests, easts, above[level][i], below[i]);
+#endif
                 ivec4 next = next_height(centre, older[i], around, here[i]), waiting = media[level][i];
                 west = centre.w;
                 older[i] = above[level][i];

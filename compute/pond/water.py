@@ -31,19 +31,25 @@ _HERE = Path(__file__).parent
 
 
 class Water:
-    """A grid of wave heights on the GPU. It is all dry until `pour` or `set_medium`."""
+    """A grid of wave heights on the GPU. It is all dry until `pour` or `set_medium`.
 
-    def __init__(self, gpu: Gpu, size: tuple[int, int], rule: Rule = "stable") -> None:
+    In `reversible` water no update loses anything. Heights wrap round at their limit, and so that they seldom reach
+    it, strikes pile up to a height of 1 at most.
+    """
+
+    def __init__(self, gpu: Gpu, size: tuple[int, int], rule: Rule = "stable", reversible: bool = False) -> None:
         longest = min(gpu.max_side, LONGEST_SIDE)
         if max(size) > longest:
             raise GpuError(f"width x height = {size[0]}x{size[1]} is past this GPU's limit of {longest:,} a side.")
         gpu.check_fits(size[0] * size[1] * BYTES_PER_CELL, f"width x height = {size[0]}x{size[1]}")
         self.size = size
         self.rule = rule
+        self.reversible = reversible
         self._gpu = gpu
         self._texels = (groups(size[0], 4), size[1])
         self.now, self.before, self.medium_image, self.intensity = (gpu.image(self._texels, 4, "i4") for _ in range(4))
         self._spare = tuple(gpu.image(self._texels, 4, "i4", zeroed=False) for _ in range(2))
+        self._slopes: moderngl.Texture | None = None
         self._targets: dict[int, moderngl.Framebuffer] = {}
 
     @property
@@ -60,19 +66,30 @@ class Water:
         """The same for the whole of a new grid, which is flat and so has nothing to drain."""
         self.write(self.medium_image, medium)
 
+    def set_slopes(self, slopes: Medium | None, corner: tuple[int, int] = (0, 0)) -> None:
+        """With these, as for `write`, waves grow in the shallows. With None, updates take no time over that."""
+        if slopes is None:
+            self._slopes = None
+        else:
+            self._slopes = self._slopes or self._gpu.image(self._texels, 4, "i4")
+            self.write(self._slopes, slopes, corner)
+
     def reverse(self) -> None:
         """With no drag, the updates that follow undo those that went before, bit for bit."""
         self.now, self.before = self.before, self.now
 
     def update(self, updates: int) -> None:
+        rule: dict[str, Define] = {"RULE": _HERE / f"{self.rule}.glsl", "SHOALING": self._slopes is not None}
+        if self.rule == "stable":
+            rule["REVERSIBLE"] = self.reversible
         if self._gpu.plan.waves.drawn:
-            self._draw_updates(updates)
+            self._draw_updates(updates, rule)
         else:
-            self._dispatch_updates(updates)
+            self._dispatch_updates(updates, rule)
 
-    def _draw_updates(self, updates: int) -> None:
+    def _draw_updates(self, updates: int, rule: dict[str, Define]) -> None:
         """No watchdog times llvmpipe, so each is one pass."""
-        update = self._gpu.fragment_pass(_HERE / "update.frag", RULE=_HERE / f"{self.rule}.glsl")
+        update = self._gpu.fragment_pass(_HERE / "update.frag", **rule)
         for _ in range(updates):
             new, unused = self._spare
             if new.glo not in self._targets:
@@ -83,7 +100,7 @@ class Water:
             self.before = self.now
             self.now = new
 
-    def _dispatch_updates(self, updates: int) -> None:
+    def _dispatch_updates(self, updates: int, rule: dict[str, Define]) -> None:
         plan = self._gpu.plan
         division = plan.waves
         depth = division.depth
@@ -92,7 +109,7 @@ class Water:
                 depth //= 2
             kernel = self._gpu.kernel(
                 _HERE / "update.comp",
-                RULE=_HERE / f"{self.rule}.glsl",
+                **rule,
                 DEPTH=depth,
                 SPAN=division.span,
                 GROUP=division.group,
@@ -185,6 +202,7 @@ class Water:
             half_length=round(length * 8),
             radius=round(radius * 16),
             strength=round(min(max(strength * UNIT["stable"], -HIGHEST), HIGHEST)),
+            highest=UNIT["stable"] if self.reversible else HIGHEST,
             pushes=pushes,
         )
 
@@ -205,3 +223,5 @@ class Water:
     def _bind(self, *more: moderngl.Texture) -> None:
         for binding, image in enumerate((self.now, self.before, self.medium_image, *more)):
             image.bind_to_image(binding)
+        if self._slopes:
+            self._slopes.bind_to_image(5)

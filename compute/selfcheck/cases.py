@@ -17,9 +17,9 @@ from compute.fix15 import ONE
 from compute.galton.balls import Balls, Plot, Projection
 from compute.galton.board import Board
 from compute.gpu import Gpu
-from compute.pond.medium import Medium, medium
+from compute.pond.medium import Medium, medium, slopes
 from compute.pond.probe_buffer import ProbeBuffer
-from compute.pond.water import HIGHEST, Shape, Water
+from compute.pond.water import HIGHEST, UNIT, Shape, Water
 from compute.readback import read_image
 from compute.selfcheck.beads import BeadCase
 from compute.selfcheck.noise import pattern
@@ -88,24 +88,35 @@ class WaveCase:
 
     rule: Literal["stable", "rp2040"]
     size: tuple[int, int]
+    shoaling: bool = False
+    reversible: bool = False
+    speeds = np.array([0, 0, 0, 0.2, 0.5, 0.7])
     updates = 15
     updates_a_radian = 8
 
     def __str__(self) -> str:
-        return f"{self.size[0]}x{self.size[1]} {self.rule} waves"
+        variant = " shoaling" * self.shoaling + " reversible" * self.reversible
+        return f"{self.size[0]}x{self.size[1]} {self.rule}{variant} waves"
+
+    @property
+    def ground(self) -> NDArray[np.uint8]:
+        return (pattern(self.size, 1) % 19).clip(0, 5).astype(np.uint8)
 
     @property
     def medium(self) -> Medium:
-        ground = (pattern(self.size, 1) % 19).clip(0, 5).astype(np.uint8)
         walls = np.array([0, 1, 2, 0, 0, 0], np.uint8) if self.rule == "stable" else None
-        return medium(ground, np.array([0, 0, 0, 0.2, 0.5, 0.7]), 0.003, min(self.size) > 52, walls)
+        return medium(self.ground, self.speeds, 0.003, min(self.size) > 52, walls)
+
+    @property
+    def slopes(self) -> Medium | None:
+        return slopes(self.ground, self.speeds, beaches=False) if self.shoaling else None
 
     @property
     def probes(self) -> list[tuple[int, int]]:
         return [(1 + place, self.size[1] - 2 - place) for place in range(5)]
 
     def heights(self, salt: int) -> NDArray[np.int32]:
-        highest = HIGHEST if self.rule == "stable" else ONE
+        highest = ONE if self.rule == "rp2040" else UNIT["stable"] if self.reversible else HIGHEST
         return (pattern(self.size, salt) % (2 * highest) - highest).astype(np.int32)
 
     @property
@@ -117,12 +128,13 @@ class WaveCase:
         ]
 
     def run(self, gpu: Gpu) -> list[ArrayLike]:
-        water = Water(gpu, self.size, self.rule)
+        water = Water(gpu, self.size, self.rule, self.reversible)
         water.write(water.now, self.heights(2))
         water.write(water.before, self.heights(3))
         # With few strips their height follows the grid's, as it does on a large one.
         with gpu.planned(waves=replace(gpu.plan.waves, busy=2), **_LITTLE_WORK):
             water.set_medium(self.medium)
+            water.set_slopes(self.slopes)
             for strike in self.strikes:
                 water.strike(*strike)
             if self.rule == "stable":
@@ -179,6 +191,8 @@ CASES: Mapping[str, Sequence[Case]] = {
     "waves": [
         *(WaveCase("stable", (width, height)) for height in range(9, 17) for width in (70, 71)),
         *(WaveCase("stable", size) for size in ((9, 8), (53, 61), (130, 40), (64, 200), (300, 70), (1043, 150))),
+        *(WaveCase("stable", size, shoaling=True) for size in ((53, 61), (70, 13), (600, 40))),
+        WaveCase("stable", (130, 40), reversible=True),
         *(WaveCase("rp2040", size) for size in ((85, 85), (30, 17))),
     ],
     "boids": [

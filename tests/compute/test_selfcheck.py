@@ -61,20 +61,23 @@ def _(case: BallCase):
 @modelled.register
 def _(case: WaveCase):
     wet = case.medium != 0
+    highest = 2**25 if case.reversible else waves.HIGHEST
     heights = np.array([case.heights(2), case.heights(3)], np.int64) * wet
     for x, y, strength, radius, shape in case.strikes:
         if case.rule == "stable":
             heights += waves.dent(case.size, (x, y), (x, y), strength, radius, shape) * wet
         else:
             heights = np.array([waves.original_strike(grid, (x, y), strength) for grid in heights])
-        heights = heights.clip(-waves.HIGHEST, waves.HIGHEST)
+        heights = heights.clip(-highest, highest)
     now, before = heights
     if case.rule == "stable":
         now += waves.dent(case.size, (2, 3), (case.size[0] - 2, 3), 0.25, 4, "round") * wet
-        now = now.clip(-waves.HIGHEST, waves.HIGHEST)
+        now = now.clip(-highest, highest)
         now += waves.dent(case.size, (2, 5), (case.size[0] - 2, 5), 0.25, 4, "round", tapered=True) * wet
-    update = waves.in_integers if case.rule == "stable" else waves.original
-    now, before = update(now.clip(-waves.HIGHEST, waves.HIGHEST), before, case.medium, case.updates)
+        now = now.clip(-highest, highest)
+        now, before = waves.in_integers(now, before, case.medium, case.updates, case.slopes, case.reversible)
+    else:
+        now, before = waves.original(now, before, case.medium, case.updates)
     return [now, before, waves.first_average(now, before, case.updates_a_radian), [now[y, x] for x, y in case.probes]]
 
 

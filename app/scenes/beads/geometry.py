@@ -43,6 +43,7 @@ class Geometry:
     gate_y: int
     bins_y: int
     mask: Path | None
+    black_below: int
     digests: tuple[Digest, ...]
     shapes: tuple[Outline, ...]
     spacing: float

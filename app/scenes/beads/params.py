@@ -14,7 +14,7 @@ from app.config.schema import UserPath
 from app.errors import UserError
 from app.scenes.beads.geometry import Geometry, Kind, size_for
 from app.scenes.beads.scaled_geometry import WIDEST, ScaledGeometry, sized
-from app.scenes.common.mask import readable_mask
+from app.scenes.common.mask import BLACK_BELOW, WET, readable_mask
 from app.scenes.common.shapes import Outline
 from compute.beads.beads import MOST_BEADS
 from compute.beads.stats import MOST_BARS
@@ -91,16 +91,14 @@ class BeadParams(FullscreenParams):
     )
     gate_at: float = param(_by_kind(_GATES_AT), "As a share of the height, from the top.", 0.1, 0.8)
     bins_at: float = param(0.58, "Where the bins begin, as a share of the height.", 0.3, 0.95)
+    black_below: int = param(BLACK_BELOW, "A mask's greys below this count as black.", WET, 255)
     mask: UserPath | None = param(None, "A picture of the machine's inside: black is wall.")
     shapes: tuple[Outline, ...] = param((), "Walls, as for a pond. `rock` and `land` are solid, and `water` digs.")
     spacing: float = param(0.1, "Between slits, as a share of the width.", 0.005, 1)
     gap: float = param(0.04, "Each slit's width, as a share of the machine's.", 0.005, 1)
     focus: float = param(0.25, "A mirror's focal length, as a share of the width.", 0.02, 10)
 
-    @field_validator("mask")
-    @classmethod
-    def _readable(cls, mask: Path | None) -> Path | None:
-        return readable_mask(mask)
+    _readable = field_validator("mask")(readable_mask)
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -155,6 +153,7 @@ class BeadParams(FullscreenParams):
             gate_y=height if self.machine == "gas" else round(self.gate_at * height),
             bins_y=round(self.bins_at * height) if board else height,
             mask=self.mask,
+            black_below=self.black_below,
             digests=self.digests(),
             shapes=self.shapes,
             spacing=self.spacing * width,

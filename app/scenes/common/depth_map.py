@@ -70,7 +70,7 @@ def bed_of(drawing: Drawing) -> Ground:
     """Before any shape is laid."""
     ground = np.full(drawing.layout.size[::-1], GREYS["water"], np.uint8)
     if drawing.mask:
-        greys = _fitted(read_mask(drawing.mask), drawing.layout)
+        greys = _fitted(read_mask(drawing.mask, drawing.black_below), drawing.layout)
         ground[:] = np.where(greys < WET, _dry_grey("land", None, drawing), greys)
     return ground
 

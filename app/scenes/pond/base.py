@@ -121,6 +121,10 @@ class WaterScene(Scene[PondParams]):
     def end_step(self) -> None:
         """After the step's strikes."""
 
+    def run_water(self, updates: int) -> None:
+        """Those of the steps up to this one."""
+        self.simulation.run(updates)
+
     def cursor_stride(self, rows: int) -> int:
         return 1
 
@@ -220,14 +224,14 @@ class WaterScene(Scene[PondParams]):
         for _ in range(steps):
             due = self._falling()
             if due:
-                self.simulation.run(owed)
+                self.run_water(owed)
                 owed = 0
             for strike in due:
                 self.hit(strike)
             self.end_step()
             owed += updates
             self.step += 1
-        self.simulation.run(owed)
+        self.run_water(owed)
 
     def readout(self) -> dict[str, Any]:
         return {

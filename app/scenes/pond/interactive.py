@@ -17,6 +17,7 @@ from app.scenes.common.shapes import Shape
 from app.scenes.fingers import Finger, Gesture
 from app.scenes.pond import stones
 from app.scenes.pond.base import WaterScene
+from app.scenes.pond.editor.toolbox import word_for
 from app.scenes.pond.fish import FRIGHT_STEPS, School
 from app.scenes.pond.gestures import Gestures
 from app.scenes.pond.instruments.measures import Stopwatch, first_places
@@ -147,11 +148,15 @@ class InteractiveWater(WaterScene):
         while steps and (self.params.probes or self.fingers):
             self.follow_fingers()
             super().advance(1, shown)
-            if self.params.probes:
-                self.instruments.probes.note(self.water, self.step)
             steps -= 1
         super().advance(steps, shown)
         self.instruments.probes.flush(self.step)
+
+    def run_water(self, updates: int) -> None:
+        if updates and self.params.probes:
+            self.instruments.probes.run(self.simulation, updates, self.step)
+        else:
+            super().run_water(updates)
 
     def reset(self) -> None:
         super().reset()
@@ -178,6 +183,7 @@ class InteractiveWater(WaterScene):
             case "stopwatch", ():
                 self.instruments.stopwatch.press(self.step)
             case "show", (name,):
+                name = word_for(verb, name)
                 if name not in INSTRUMENTS[1:]:
                     raise UserError(unknown_name_message("instrument", name, INSTRUMENTS[1:]))
                 self.edit({name: None if getattr(self.params, name) else first_places(name, self.params)})

@@ -3,21 +3,21 @@
 import math
 from collections.abc import Collection, Mapping
 from functools import lru_cache
-from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, ModelWrapValidatorHandler, field_validator, model_validator
 
 from app.config.knob_ranges import KnobRange, clamp
 from app.config.localized_text import phrase
 from app.config.params import FullscreenParams, param
 from app.config.schema import UserPath
 from app.scenes.common.grid_layout import GridLayout, water_aspect
-from app.scenes.common.mask import readable_mask
+from app.scenes.common.mask import BLACK_BELOW, WET, readable_mask
 from app.scenes.common.outlines import Pose
 from app.scenes.common.shapes import Outline, Place, Shape
 from app.scenes.pond.sources import LONGEST_WAVE, MOST_ITEMS, SHORTEST_WAVE, Source, carried
 from app.scenes.pond.tank_size import water_for
+from app.scenes.pond.units import with_units_read
 from compute.pond.medium import BEACH, FASTEST, MOST_DAMPING, Wall
 from compute.pond.probe_buffer import MOST_PROBES
 from compute.pond.water import LONGEST_SIDE, Rule
@@ -141,6 +141,7 @@ class PondParams(FullscreenParams):
         "reflect",
         f"`reflect` holds the surface and `free` leaves it free. `absorb` makes beaches of the outer {BEACH} cells.",
     )
+    black_below: int = param(BLACK_BELOW, "A mask's greys below this count as black.", WET, 255)
     mask: UserPath | None = param(None, "A picture of the ground: black is land, mid-grey shallows, white deep water.")
     shapes: tuple[Shape, ...] = param((), "Rocks, shores, shallows and barriers, laid over the mask in order.")
     sources: tuple[Source, ...] = param((), "Points and lines that oscillate.")
@@ -151,6 +152,11 @@ class PondParams(FullscreenParams):
         2.5,
         label=phrase("Slowing in the shallows"),
         step=0.05,
+    )
+    shoaling: bool | None = param(
+        None,
+        "Waves grow in the shallows, as water's do, or else shrink, as light's do in glass. "
+        "Unset, it turns on when the tools draw a tank's first shallows.",
     )
     wavelength: float = param(
         18, "Of the sources' waves, in cells.", SHORTEST_WAVE, LONGEST_WAVE, label=phrase("Wavelength"), sweep=(16, 40)
@@ -217,11 +223,19 @@ class PondParams(FullscreenParams):
     first_knob: Knob = param("cursor", "What `knob1` and `encoder` adjust.")
     second_knob: Knob = param("rain", "What `knob2` adjusts.")
 
+    @model_validator(mode="wrap")
+    @classmethod
+    def _in_cells(cls, data: Any, handler: ModelWrapValidatorHandler[Self]) -> Self:
+        return with_units_read(data, handler) if isinstance(data, dict) else handler(data)
+
     @field_validator("speed", mode="before")
     @classmethod
     def _stable(cls, speed: object) -> object:
         if isinstance(speed, int | float) and speed > FASTEST:
-            raise ValueError(f"{speed} is unstable: the most is {FASTEST} cells an update. Raise substeps instead.")
+            raise ValueError(
+                f"{speed} is unstable: the most is {FASTEST} cells an update. Raise substeps instead. "
+                f'If you meant the slider\'s figure, write "{speed}cm/s".'
+            )
         return speed
 
     @field_validator("wavelength", mode="before")
@@ -243,10 +257,7 @@ class PondParams(FullscreenParams):
             raise ValueError(f"there are more than the limit of {MOST_ITEMS}.")
         return items
 
-    @field_validator("mask")
-    @classmethod
-    def _readable(cls, mask: Path | None) -> Path | None:
-        return readable_mask(mask)
+    _readable = field_validator("mask")(readable_mask)
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -291,9 +302,10 @@ class PondParams(FullscreenParams):
             )
         slits = [shape.count for shape in self.shapes if shape.form == "slits"]
         in_a_row = any(source.count > 1 for source in self.sources)
-        shallows = self.mask or any(shape.fill == "shallows" for shape in self.shapes)
         needs = {
-            "index": (shallows, "there is no mask, and no shape is filled with shallows"),
+            **dict.fromkeys(
+                ("index", "shoaling"), (self.has_shallows, "there is no mask, and no shape is filled with shallows")
+            ),
             "spacing": (in_a_row or max(slits, default=1) > 1, "no source or slits have a count above 1"),
             "gap": (slits, "no shape has the form slits"),
             "focus": (any(shape.form == "mirror" for shape in self.shapes), "no shape has the form mirror"),
@@ -306,6 +318,9 @@ class PondParams(FullscreenParams):
             "detune": (any(source.detunes for source in self.sources), "no source has detunes"),
         }
         return {} if self.tools else {name: why for name, (met, why) in needs.items() if not met}
+
+    def mended_faults(self) -> list[str]:
+        return ["a scribble now stops rising at a height of 1, so that it always comes back"] * self.rewind
 
     def drawn_names(self) -> tuple[str, ...]:
         return (*self.draggable, "mask") if self.tools else ()
@@ -347,6 +362,15 @@ class PondParams(FullscreenParams):
 
     def is_measured(self, by_table: bool) -> bool:
         return self.is_tank and (by_table or bool(self.probes))
+
+    @property
+    def has_shallows(self) -> bool:
+        return bool(self.mask) or any(shape.fill == "shallows" for shape in self.shapes)
+
+    @property
+    def shoals(self) -> bool:
+        """Without shallows the two rules agree, and the other is quicker."""
+        return bool(self.shoaling) and self.has_shallows
 
     @property
     def has_instruments(self) -> bool:

@@ -17,8 +17,8 @@ from app.scenes.fingers import Finger, Gesture
 from app.scenes.pond.base import WaterScene
 from app.scenes.pond.params import PondParams
 from app.scenes.pond.rewind_patterns import DOODLES, doodle
+from app.scenes.pond.units import STEPS_A_SECOND
 from app.scenes.pond.view.pond_view import PondView
-from app.scenes.pond.water.oscillators import STEPS_A_SECOND
 from app.scenes.pond.water.terrain import water_key
 from app.scenes.snapshot_data import Count, SnapshotData
 from compute.pond.medium import whole

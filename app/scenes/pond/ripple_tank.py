@@ -77,6 +77,9 @@ class RippleTank(InteractiveWater):
 
     def edit(self, values: Mapping[str, Any]) -> None:
         old = self.params
+        draws_shallows = any(shape.fill == "shallows" for shape in values.get("shapes", ()))
+        if draws_shallows and old.shoaling is None and not old.has_shallows:
+            values = {**values, "shoaling": True}
         super().edit(values)
         self.editor.state.history.note(old, self.params)
 

@@ -17,7 +17,7 @@ def carried(wavelength: object) -> object:
     if isinstance(wavelength, int | float) and wavelength < SHORTEST_WAVE:
         raise ValueError(
             f"the grid cannot carry a wave of {wavelength} cells. "
-            f"Give a number from {SHORTEST_WAVE} to {LONGEST_WAVE}. A cell is 0.1 cm, unless scale is set."
+            f'Give a number from {SHORTEST_WAVE} to {LONGEST_WAVE}, or for centimetres write "{wavelength}cm".'
         )
     return wavelength
 

@@ -15,16 +15,41 @@ def nearest(product):
     return np.sign(product) * ((np.abs(product) + 2**14) // 2**15)
 
 
-def in_integers(now, before, medium, updates):
+def shoaling(now, slopes):
+    """Each side's slope times the rise across it goes to the cells on both sides."""
+    total = np.zeros_like(now)
+    for sums, heights, slope in ((total, now, slopes.astype(np.int16)), (total.T, now.T, slopes.T // 2**16)):
+        rise = np.diff(heights, axis=0)
+        term = np.sign(rise) * ((np.abs(rise) * slope[:-1] + 2**14) // 2**15)
+        sums[:-1] += term
+        sums[1:] += term
+    return total
+
+
+def in_integers(now, before, medium, updates, slopes=None, reversible=False):
     now, before = now.astype(np.int64), before.astype(np.int64)
     rho, drag = medium // 2**17 % 2**14, medium // 4 % 2**15
     beaches, free_sides = medium % 4 * (medium > 0), medium % 4 * (medium < 0)
     for _ in range(updates):
         part = (now + 4096) // 8192
         curve = laplacian(now) + part * 33 * beaches + (now - part) * free_sides
+        curve += 0 if slopes is None else shoaling(now, slopes)
         following = 2 * now - before - nearest((now - before) * drag) + nearest(curve * rho)
-        now, before = following.clip(-HIGHEST, HIGHEST), now
+        now, before = (following + 2**27) % 2**28 - 2**27 if reversible else following.clip(-HIGHEST, HIGHEST), now
     return now, before
+
+
+def shoaling_in_floats(now, squares, updates):
+    """div(c^2 grad u) in a basin with free sides, where neighbours are coupled by the harmonic mean of their c^2."""
+    now = before = now.astype(float)
+    for _ in range(updates):
+        force = np.zeros_like(now)
+        for sums, heights, own in ((force, now, squares), (force.T, now.T, squares.T)):
+            flow = 2 / (1 / own[:-1] + 1 / own[1:]) * np.diff(heights, axis=0)
+            sums[:-1] += flow
+            sums[1:] -= flow
+        now, before = 2 * now - before + force, now
+    return now
 
 
 def in_floats(now, rho, drag, updates):

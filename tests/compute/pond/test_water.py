@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from compute.dispatch_config import CARD_CANDIDATES, SOFTWARE_CANDIDATES
 from compute.driver import GpuError
-from compute.pond.medium import BEACH, FASTEST, MOST_DAMPING, medium, open_water
+from compute.pond.medium import BEACH, FASTEST, MOST_DAMPING, medium, open_water, slopes
 from compute.pond.water import HIGHEST, UNIT, Shape, Water
 from tests.compute.pond import model
 
@@ -31,19 +31,27 @@ def pool(gpu, size, heights=None, **how):
     ids=["drawn", "software", "card", "odd"],
 )
 @pytest.mark.parametrize("size", [(1043, 150), (53, 61)])
-def test_every_division_equals_the_model_with_walls_shallows_beaches_strikes_and_sources(gpu, replan, division, size):
+@pytest.mark.parametrize("rule", ["plain", "shoaling", "shoaling and reversible"])
+def test_every_division_equals_the_model_with_walls_shallows_beaches_strikes_and_sources(
+    gpu, replan, division, size, rule
+):
     replan(waves=division)
     dice = np.random.default_rng(1)
     ground = dice.integers(0, 4, (size[1] // 5 + 1, size[0] // 5 + 1), np.uint8).repeat(5, 0).repeat(5, 1)
-    words = medium(ground[: size[1], : size[0]], np.array([0, 0.2, 0.5, 0.7]), 0.003, beaches=True)
-    water = Water(gpu, size)
+    ground, speeds = ground[: size[1], : size[0]], np.array([0, 0.19, 0.5, 0.7])
+    words = medium(ground, speeds, 0.003, beaches=True)
+    sloping = slopes(ground, speeds, beaches=False) if "shoaling" in rule else None
+    water = Water(gpu, size, reversible="reversible" in rule)
+    water.set_slopes(sloping)
     for image in (water.now, water.before):
         water.write(image, dice.integers(-HIGHEST, HIGHEST, size[::-1]) >> dice.integers(0, 27, size[::-1]))
     water.set_medium(words)
     for updates, shape in zip((1, 8, 15, 22), get_args(Shape), strict=True):
         water.strike(*dice.uniform(0, size), 0.9, 12, shape)
         water.push(dice.uniform(0, size), dice.uniform(0, size), -0.1, 4)
-        expected = model.in_integers(water.read(water.now), water.read(water.before), words, updates)
+        expected = model.in_integers(
+            water.read(water.now), water.read(water.before), words, updates, sloping, water.reversible
+        )
         water.update(updates)
         np.testing.assert_array_equal([water.read(water.now), water.read(water.before)], expected)
         assert not expected[0][words == 0].any()
@@ -71,6 +79,35 @@ def test_it_is_within_one_percent_of_float64_after_1000_updates(gpu, shape):
     expected = model.in_floats(water.read(water.now), 1 / 8, 2**-9, 1000)
     water.update(1000)
     assert np.abs(water.read(water.now) - expected).max() < 0.01 * np.abs(expected).max()
+
+
+def test_shoaling_water_is_within_one_percent_of_the_rule_in_float64(gpu):
+    ground = np.random.default_rng(3).integers(0, 3, (8, 10), np.uint8).repeat(10, 0).repeat(10, 1)
+    speeds, water = np.array([0.3, 0.45, 0.6]), Water(gpu, (100, 80))
+    water.set_medium(medium(ground, speeds, 0, beaches=False, rim="free"))
+    water.set_slopes(slopes(ground, speeds, beaches=False))
+    water.strike(40, 45, 0.3, 14, "round")
+    expected = model.shoaling_in_floats(water.read(water.now)[1:-1, 1:-1], speeds[ground[1:-1, 1:-1]] ** 2, 200)
+    water.update(200)
+    assert np.abs(water.read(water.now)[1:-1, 1:-1] - expected).max() < 0.01 * np.abs(expected).max()
+
+
+@pytest.mark.parametrize("bed", ["ragged", "a shallow rim", "a shoal across a beach"])
+def test_shoaling_water_settles_whatever_lies_in_its_beaches(gpu, bed):
+    ground = np.random.default_rng(4).integers(0, 3, (20, 20), np.uint8).repeat(6, 0).repeat(6, 1)
+    if bed != "ragged":
+        ground[:] = 0 if bed == "a shallow rim" else 2
+        ground[np.s_[8:-8, 8:-8] if bed == "a shallow rim" else np.s_[20:60, 20:100]] ^= 2
+    speeds, water = np.array([0.19, 0.45, 0.7]), Water(gpu, (120, 120))
+    water.set_medium(medium(ground, speeds, 0.0002, beaches=True))
+    water.set_slopes(slopes(ground, speeds, beaches=True))
+    water.strike(50, 45, 1, 9, "crater")
+    heights = []
+    for _ in range(3):
+        water.update(2000)
+        heights.append(water.read(water.now).std())
+    assert heights == sorted(heights, reverse=True)
+    assert heights[-1] < ONE / 50
 
 
 @pytest.mark.parametrize("beaches", [False, True])

@@ -14,7 +14,7 @@ from app.scenes.common.grid_layout import Cell, apart
 from app.scenes.common.shapes import MOST_CORNERS, Shape
 from app.scenes.fingers import Finger
 from app.scenes.pond.editor.draggables import handles_of, in_sight, named
-from app.scenes.pond.editor.toolbox import MATERIALS, PENS, ToolName, family_of, new_item
+from app.scenes.pond.editor.toolbox import MATERIALS, PENS, ToolName, family_of, new_item, usual_cell, word_for
 from app.scenes.pond.editor.transform_handles import gripped, grips_of
 from app.scenes.pond.editor.undo import History
 from app.scenes.pond.instruments.probes import MOST_SHOWN
@@ -24,7 +24,7 @@ from app.scenes.pond.water import oscillators
 
 EDITS = {
     "tool NAME": "Take up a tool",
-    "add NAME X Y": "Use that tool at this cell",
+    "add NAME [X Y]": "Use that tool, at this cell",
     "delete": "Delete what is chosen",
     "undo": "Take back an edit",
     "redo": "Make it again",
@@ -98,7 +98,7 @@ class Editor:
 
     def command(self, verb: str, *words: str) -> None:
         usage = by_verb(EDITS)[verb]
-        if len(words) != usage.count(" "):
+        if len(words) not in (usage.count(" "), usage.partition(" [")[0].count(" ")):
             raise UserError(f"write: {usage}")
         if not self._pond.params.tools:
             raise UserError(f"{verb}: the tools are put away. Press K in a ripple tank, or type: tools")
@@ -109,7 +109,8 @@ class Editor:
                 tool = _one_of("tool", words[0], get_args(ToolName))
                 state.tool = "move" if tool == state.tool else tool
             case "add":
-                self._add(_one_of("tool", words[0], get_args(ToolName)[1:]), self._typed_cell(*words[1:]))
+                tool = _one_of("tool", words[0], get_args(ToolName)[1:])
+                self._add(tool, self._typed_cell(*words[1:]) if words[1:] else usual_cell(tool, self._pond.params))
             case "undo" | "redo":
                 self._pond.set_params(state.history.step(verb == "undo", self._pond.params), verb)
                 self.let_go()
@@ -249,6 +250,7 @@ class Editor:
 
 
 def _one_of(what: str, word: str, allowed: tuple[str, ...]) -> Any:
+    word = word_for(what, word)
     if word not in allowed:
         raise UserError(unknown_name_message(what, word, allowed))
     return word

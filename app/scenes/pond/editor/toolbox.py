@@ -82,6 +82,20 @@ _SOURCE_BUTTONS = (
 OPEN_THE_TOOLS = ToolGroup((Tool("tools", phrase("Draw and measure")),), for_staff=True)
 
 
+def word_for(verb: str, typed: str) -> str:
+    """A command takes what its button says too, as `add block` for `add box`."""
+    buttons = (*(tool for _, tool in _BUTTONS), *_MEASURING, *_MATERIAL_BUTTONS)
+    commands = {(tool.command.split()[0], str(tool.face).lower()): tool.command.split()[-1] for tool in buttons}
+    return commands.get((verb, typed.lower()), typed.lower())
+
+
+def usual_cell(tool: str, params: PondParams) -> Cell:
+    """Sources stand above the middle and probes below it, so that what is added there lies between them."""
+    left, top, width, height = params.layout.visible
+    share = {"sources": 0.15, "shapes": 0.4, "probes": 0.7}[family_of(tool)]
+    return left + width // 2 + 0.5, top + int(share * height) + 0.5
+
+
 def family_of(tool: str) -> str:
     return {"source": "sources", "bar": "sources", "probe": "probes"}.get(tool, "shapes")
 

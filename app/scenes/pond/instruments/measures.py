@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from app.scenes.common.grid_layout import Cell
 from app.scenes.pond.params import PondParams
 from app.scenes.pond.stones import Step
-from app.scenes.pond.water.oscillators import STEPS_A_SECOND
+from app.scenes.pond.units import STEPS_A_SECOND
 
 _FIRST_PLACES = {
     "ruler": [(-0.15, 0.25), (0.25, 0.25)],

@@ -14,13 +14,14 @@ from app.scenes.pond.sources import Source
 from app.scenes.pond.stones import Step
 from app.scenes.pond.water import oscillators
 from app.scenes.snapshot_data import SnapshotData
-from compute.pond.probe_buffer import KEPT_STEPS, MOST_PROBES
+from compute.pond.probe_buffer import KEPT_SAMPLES, MOST_PROBES
 
 
 @dataclass
 class _Stored:
     stopwatch: Stopwatch = field(default_factory=Stopwatch)
     probes_placed: list[Step] = field(default_factory=list)
+    samples_a_step: int = 1
 
 
 class Instruments:
@@ -61,15 +62,16 @@ class Instruments:
         return tables | ({"readings": readings} if readings[1:] else {})
 
     def save(self, saved: SnapshotData) -> SnapshotData:
-        traces = {"traces": self.probes.kept.read(range(KEPT_STEPS))} if self.probes.placed else {}
+        traces = {"traces": self.probes.kept.read(range(KEPT_SAMPLES))} if self.probes.placed else {}
         return replace(saved, arrays=saved.arrays | traces).with_part(
-            "lab", _Stored(self.stopwatch, self.probes.placed)
+            "lab", _Stored(self.stopwatch, self.probes.placed, self.probes.samples_a_step)
         )
 
     def load(self, saved: SnapshotData, params: PondParams, step: int) -> None:
         stored = saved.part_as("lab", _Stored)
         self.stopwatch = stored.stopwatch
         self.probes.placed = [step] * len(params.probes)
-        if stored.probes_placed and len(stored.probes_placed) == len(params.probes):
-            self.probes.kept.image.write(np.ascontiguousarray(saved.integers("traces", (KEPT_STEPS, MOST_PROBES))))
+        is_sampled_alike = stored.samples_a_step == self.probes.samples_a_step
+        if stored.probes_placed and len(stored.probes_placed) == len(params.probes) and is_sampled_alike:
+            self.probes.kept.image.write(np.ascontiguousarray(saved.integers("traces", (KEPT_SAMPLES, MOST_PROBES))))
             self.probes.placed = stored.probes_placed

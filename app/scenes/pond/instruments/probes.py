@@ -8,13 +8,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from app.config.knob_ranges import clamp
 from app.errors import UserError
 from app.scenes.base import Rows
 from app.scenes.pond.params import PondParams
-from app.scenes.pond.water.oscillators import STEPS_A_SECOND
+from app.scenes.pond.sources import SHORTEST_WAVE
+from app.scenes.pond.units import STEPS_A_SECOND
+from app.scenes.pond.water.oscillators import wavelength_of
+from app.scenes.pond.water.simulation import WaterSimulation
+from compute.dispatch_config import groups
 from compute.gpu import Gpu
-from compute.pond.probe_buffer import KEPT_STEPS, MOST_PROBES, ProbeBuffer, rows_of
-from compute.pond.water import UNIT, Heights, Water
+from compute.pond.probe_buffer import KEPT_SAMPLES, MOST_PROBES, ProbeBuffer, rows_of
+from compute.pond.water import UNIT, Heights
 from compute.readback import LateReading, Pending
 
 MOST_SHOWN = 8
@@ -22,6 +27,9 @@ _STILL = 0.002
 _FEWEST_SAMPLES = 16
 _FEWEST_SWINGS = 3
 """A lone pulse has two, and no frequency."""
+_SAMPLES_A_WAVE = 8
+_SPLASH_WAVE = 24
+"""In cells. A finger can add such ripples to any waves."""
 log = logging.getLogger(__name__)
 
 
@@ -29,6 +37,8 @@ class Trace(NamedTuple):
     """The recent heights at a probe."""
 
     heights: NDArray[np.float64]
+    rate: int = STEPS_A_SECOND
+    """Samples a second."""
 
     @property
     def amplitude(self) -> float | None:
@@ -55,7 +65,7 @@ class Trace(NamedTuple):
         if not between.any():
             return None
         multiple = between @ (heights[: -2 * lag] + heights[2 * lag :]) / (between @ between)
-        return round(math.acos(np.clip(multiple / 2, -1, 1)) / lag / math.tau * STEPS_A_SECOND, 3)
+        return round(math.acos(np.clip(multiple / 2, -1, 1)) / lag / math.tau * self.rate, 3)
 
 
 def probed_cells(params: PondParams) -> list[tuple[int, int]]:
@@ -63,34 +73,49 @@ def probed_cells(params: PondParams) -> list[tuple[int, int]]:
     return [(min(int(x), width - 1), min(int(y), height - 1)) for x, y in map(params.layout.place, params.probes)]
 
 
+def samples_a_step(params: PondParams) -> int:
+    """Enough that the shortest waves do not alias, and evenly spaced among the step's updates."""
+    waves = [wavelength_of(source, params) * abs(1 - params.mach * source.moving) for source in params.sources]
+    shortest = clamp(min(waves, default=_SPLASH_WAVE), SHORTEST_WAVE, _SPLASH_WAVE)
+    updates = params.updates
+    least = math.ceil(_SAMPLES_A_WAVE * updates * params.speed / shortest)
+    return next(samples for samples in range(least, updates + 1) if updates % samples == 0)
+
+
 class Probes:
-    """The probes of a tank."""
+    """The probes of a tank. Step n ends with the sample numbered n times `samples_a_step`."""
 
     def __init__(self, gpu: Gpu, live: bool) -> None:
         self.kept = ProbeBuffer(gpu)
-        self._shown = LateReading[tuple[int, Heights]](gpu.driver, live)
+        self._shown = LateReading[tuple[int, int, Heights]](gpu.driver, live)
         self.placed: list[int] = []
         """For each, the step after which its trace begins."""
+        self.samples_a_step = 1
         self._cells: list[tuple[int, int]] = []
         self._write: Callable[[Rows], None] | None = None
         self._columns = 0
         self._written = 0
 
     def move(self, params: PondParams, step: int) -> None:
-        """One that is no longer where it was starts a new trace."""
+        """One that is no longer where it was starts a new trace, and so do all when the rate changes."""
         cells = probed_cells(params)
-        if cells == self._cells:
+        samples = samples_a_step(params) if cells else 1
+        if (cells, samples) == (self._cells, self.samples_a_step):
             return
         self.flush(step)
         if self._write and len(self._cells) <= self._columns < len(cells):
             log.warning("--probes: the file has %d probes. Those added from step %d are left out.", self._columns, step)
-        before = dict(zip(enumerate(self._cells), self.placed, strict=True))
+        before = dict(zip(enumerate(self._cells), self.placed, strict=True)) if samples == self.samples_a_step else {}
         self.placed = [before.get(probe, step) for probe in enumerate(cells)]
-        self._cells = cells
+        self._cells, self.samples_a_step = cells, samples
 
-    def note(self, water: Water, step: int) -> None:
-        self.kept.note(water, self._cells, step)
-        if step - self._written >= KEPT_STEPS:
+    def run(self, simulation: WaterSimulation, updates: int, step: int) -> None:
+        """Take the updates that end in this step, and sample the water on the way."""
+        samples = self.samples_a_step
+        for sample in range((step - 1) * samples, step * samples):
+            simulation.run(updates // samples)
+            self.kept.note(simulation.water, self._cells, sample + 1)
+        if step - self._written >= KEPT_SAMPLES // samples:
             self.flush(step)
 
     def traces(self, seconds: float, step: int, exact: bool = False) -> list[Trace]:
@@ -98,17 +123,21 @@ class Probes:
         if not self._cells:
             return []
 
-        def ask() -> Pending[tuple[int, Heights]]:
-            kept = self.kept.request()
-            return lambda: (step, kept())
+        def ask() -> Pending[tuple[int, int, Heights]]:
+            kept, samples = self.kept.request(), self.samples_a_step
+            return lambda: (step, samples, kept())
 
-        until, kept = ask()() if exact else self._shown.latest(step, ask) or (0, np.zeros((0, MOST_PROBES), np.int32))
-        steps = _latest(seconds, until)
-        heights = rows_of(kept, steps) / UNIT["stable"]
-        return [Trace(heights[max(since + 1 - steps.start, 0) :, probe]) for probe, since in enumerate(self.placed)]
+        nothing = 0, 1, np.zeros((0, MOST_PROBES), np.int32)
+        until, samples, kept = ask()() if exact else self._shown.latest(step, ask) or nothing
+        latest = _latest(seconds, until, samples)
+        heights = rows_of(kept, latest) / UNIT["stable"]
+        return [
+            Trace(heights[max(since * samples + 1 - latest.start, 0) :, probe], samples * STEPS_A_SECOND)
+            for probe, since in enumerate(self.placed)
+        ]
 
     def table(self, seconds: float, step: int) -> Rows:
-        return [_header(len(self._cells)), *self._rows(_latest(seconds, step), len(self._cells))]
+        return [_header(len(self._cells)), *self._rows(_latest(seconds, step, self.samples_a_step), len(self._cells))]
 
     def follow(self, write: Callable[[Rows], None], params: PondParams, step: int) -> None:
         """Where probes are yet to be placed with the tools, there is a column for each that the tools can place."""
@@ -121,25 +150,32 @@ class Probes:
 
     def flush(self, step: int) -> None:
         if self._write and step > self._written:
-            self._write(self._rows(range(self._written + 1, step + 1), self._columns))
+            samples = range(self._written * self.samples_a_step + 1, step * self.samples_a_step + 1)
+            self._write(self._rows(samples, self._columns))
         self._written = step
 
-    def _rows(self, steps: range, columns: int) -> Rows:
+    def _rows(self, samples: range, columns: int) -> Rows:
         """A probe that was not there has an empty cell."""
-        heights = (self.kept.read(steps) / UNIT["stable"]).tolist()
+        heights = (self.kept.read(samples) / UNIT["stable"]).tolist()
         placed = [*self.placed, *[math.inf] * columns][:columns]
+        each = self.samples_a_step
         return [
             (
-                step,
-                round(step / STEPS_A_SECOND, 6),
-                *(row[probe] if step > since else "" for probe, since in enumerate(placed)),
+                groups(sample, each),
+                round(sample / each / STEPS_A_SECOND, 6),
+                *(row[probe] if sample > since * each else "" for probe, since in enumerate(placed)),
             )
-            for step, row in zip(steps, heights, strict=True)
+            for sample, row in zip(samples, heights, strict=True)
         ]
 
 
-def _latest(seconds: float, step: int) -> range:
-    return range(max(step - round(seconds * STEPS_A_SECOND), 0) + 1, step + 1)
+def traced_steps(seconds: float, samples: int) -> int:
+    """As many as are kept, at so many samples a step."""
+    return min(round(seconds * STEPS_A_SECOND), KEPT_SAMPLES // samples)
+
+
+def _latest(seconds: float, step: int, samples: int) -> range:
+    return range(max(step - traced_steps(seconds, samples), 0) * samples + 1, step * samples + 1)
 
 
 def _header(probes: int) -> tuple[str, ...]:

@@ -54,16 +54,17 @@ def request_along(water: Water, image: moderngl.Texture, along: Slice) -> Pendin
 
 
 def slice_table(water: Water, params: PondParams) -> Rows:
-    """A row is given whole, with any beaches."""
+    """What its graph shows. `cm` is the graph's level axis, which the original's lacks."""
     along = slice_of(params)
-    columns: dict[str, NDArray[np.generic]]
-    if params.line and params.is_fullscreen:
-        xs, ys = along.cells()
-        columns = {"x": xs.round(3), "y": ys.round(3), "cm": (np.arange(along.samples) * params.cell_cm).round(9)}
-    else:
-        along = Slice((0, params.row), (1, 0), params.size[0])
-        columns = {"x": np.arange(along.samples), "y": np.full(along.samples, params.row)}
+    xs, ys = along.cells()
+    is_line = params.line and params.is_fullscreen
+    cm = ((np.arange(along.samples) + (0 if is_line else 0.5)) * params.cell_cm).round(9)
+    columns: dict[str, NDArray[np.generic]] = (
+        {"x": xs.round(3), "y": ys.round(3), "cm": cm} if is_line else {"x": xs.astype(int), "y": ys.astype(int)}
+    )
     columns["height"] = request_along(water, water.now, along)() / UNIT[water.rule]
     if params.averaged:
         columns["intensity"] = request_along(water, water.intensity, along)() / INTENSITY_UNIT
+    if params.is_fullscreen:
+        columns["cm"] = cm
     return [tuple(columns), *zip(*(column.tolist() for column in columns.values()), strict=True)]

@@ -14,13 +14,12 @@ from app.scenes.pond.editor.draggables import instrument_handles
 from app.scenes.pond.editor.transform_handles import grips_of, outline_of
 from app.scenes.pond.instruments.measures import protractor_arc, protractor_degrees, ruler_cm
 from app.scenes.pond.params import PondParams
+from app.scenes.pond.units import UNITS, in_units
 from app.scenes.pond.view.probe_graph import colour_of_probe
 from app.scenes.pond.view.screen_layout import ScreenLayout
 from app.scenes.pond.view.sprite_layer import LineSprite
 from app.scenes.pond.view.view_state import PondViewState
-from app.scenes.pond.water.oscillators import STEPS_A_SECOND
 
-_LENGTHS = ("wavelength", "spacing", "gap", "focus", "distance", "stretch")
 _FIGURES = {
     "wavelength_cm": (phrase("Wavelength (cm)"), 2),
     "hertz": (phrase("Frequency (Hz)"), 2),
@@ -128,12 +127,12 @@ def figure_labels(view_state: PondViewState, viewport: Viewport) -> Iterator[Lab
 
 def figure_in_units(name: str, params: PondParams, translator: Translator) -> str | None:
     """A tank's lengths and its speed, as its ruler and its timer would give them."""
-    if not params.is_tank:
+    if not params.is_tank or name not in UNITS:
         return None
+    figure = in_units(name, getattr(params, name), params)
     if name == "speed":
-        speed = params.speed * params.updates * STEPS_A_SECOND * params.cell_cm
-        return translator.tr("{speed} cm/s", speed=translator.number(speed, _decimals(params) + 1))
-    return _centimetres(getattr(params, name) * params.cell_cm, params, translator) if name in _LENGTHS else None
+        return translator.tr("{speed} cm/s", speed=translator.number(figure, _decimals(params) + 1))
+    return _centimetres(figure, params, translator)
 
 
 def _centimetres(length: float, params: PondParams, translator: Translator) -> str:

@@ -9,10 +9,10 @@ from app.drawing.translator import Translator
 from app.drawing.view import Box, Viewport
 from app.scenes.pond.editor.draggables import instrument_handles
 from app.scenes.pond.editor.transform_handles import grips_of
-from app.scenes.pond.instruments.probes import MOST_SHOWN, Trace
+from app.scenes.pond.instruments.probes import MOST_SHOWN, Trace, traced_steps
+from app.scenes.pond.units import STEPS_A_SECOND
 from app.scenes.pond.view.screen_layout import screen_layout_of
 from app.scenes.pond.view.view_state import PondViewState
-from app.scenes.pond.water.oscillators import STEPS_A_SECOND
 
 _COLOURS: tuple[Role, ...] = ("accent", "second", "text", "quiet")
 _LEAST_AMPLITUDE = 0.02
@@ -31,7 +31,7 @@ def probe_graph(view_state: PondViewState, viewport: Viewport) -> list[Graph]:
     translator = viewport.translator
     series = tuple(
         Series(
-            tuple((np.arange(1 - len(trace.heights), 1) / STEPS_A_SECOND).tolist()),
+            tuple((np.arange(1 - len(trace.heights), 1) / trace.rate).tolist()),
             tuple(trace.heights.tolist()),
             colour_of_probe(number),
             "line" if number < len(_COLOURS) else "dashed",
@@ -39,13 +39,14 @@ def probe_graph(view_state: PondViewState, viewport: Viewport) -> list[Graph]:
         )
         for number, trace in enumerate(traces)
     )
+    steps = traced_steps(view_state.params.trace, traces[0].rate // STEPS_A_SECOND)
     peak = max(np.abs(trace.heights).max(initial=_LEAST_AMPLITUDE) for trace in traces)
     limit = 1.25 * round_up(peak / 1.25)
     return [
         Graph(
             translator.tr("Time (s)"),
             translator.tr("Height (cm)"),
-            (-view_state.params.trace, 0),
+            (-steps / STEPS_A_SECOND, 0),
             (-limit, limit),
             series,
         )

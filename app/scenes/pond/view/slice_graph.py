@@ -24,6 +24,8 @@ from shaders import SHADERS
 _SHADERS = SHADERS / "pond"
 _POND_GAIN = 2.5
 """Rain makes lower waves than a tank's oscillators do."""
+_FAINTEST = 7
+"""How much lower than a source's the waves behind two slits can be."""
 _STEPS_A_MEASUREMENT = 15
 _MEASUREMENTS_KEPT = 10
 _GROWTH = 2**0.25
@@ -168,6 +170,7 @@ class SliceGraph:
         if measured and measured not in self._peaks:
             self._peaks.append(measured)
         least = AMPLITUDE / params.gain / (_POND_GAIN if params.view == "water" else 1)
+        least /= _FAINTEST if params.tools or not waves else 1
         least = least if waves else least * least / 2
         most = max([least, *(peak for _, peak in self._peaks)])
         self._limit = least * _GROWTH ** math.ceil(math.log(most / least, _GROWTH))

@@ -2,7 +2,8 @@
 
 The level at which the water settles follows the sum of velocity / speed^2, which sources keep at zero. New shallows
 weigh the same velocities differently, and a wall that opens no longer answers the waves that pressed on it. This gives
-the water what is then missing from the sum, spread too broadly to make waves of its own.
+the water what is then missing from the sum, spread too broadly to make waves of its own. In shoaling water the sum is
+of the velocities alone.
 """
 
 import math
@@ -34,7 +35,7 @@ def rebalance(water: Water, old: Terrain, new: Terrain, moved: Part | None) -> N
     asked = water.request(water.before, (rows, columns)), water.request(water.now, patch)
     before = asked[0]().copy()
     velocity = asked[1]() - before[inner]
-    will_be = np.square(slowness_of(new.params.index)).take(new.ground[patch])
+    will_be = _weights(new).take(new.ground[patch])
     missing = _missing(velocity, old, new, patch)
     for axis in (0, 1, 0, 1):
         missing = _averaged(missing, reach, axis)
@@ -43,6 +44,11 @@ def rebalance(water: Water, old: Terrain, new: Terrain, moved: Part | None) -> N
     before[np.arange(rows.start, rows.stop) % (water.size[1] - 1) == 0] = 0
     before[:, np.arange(columns.start, columns.stop) % (water.size[0] - 1) == 0] = 0
     water.write(water.before, before, (columns.start, rows.start))
+
+
+def _weights(terrain: Terrain) -> NDArray[np.float64]:
+    """Of a velocity in the sum, for each grey. On land it is infinite."""
+    return np.square(slowness_of(1 if terrain.params.shoals else terrain.params.index))
 
 
 def _changed(old: Terrain, new: Terrain, part: Part | None) -> Part | None:
@@ -62,9 +68,7 @@ def _changed(old: Terrain, new: Terrain, part: Part | None) -> Part | None:
 
 def _missing(velocity: NDArray[np.int32], old: Terrain, new: Terrain, patch: Part) -> NDArray[np.int64]:
     was, will_be = old.ground[patch], new.ground[patch]
-    old_weights, new_weights = (
-        np.nan_to_num(np.square(slowness_of(each.params.index)), posinf=0) for each in (old, new)
-    )
+    old_weights, new_weights = (np.nan_to_num(_weights(each), posinf=0) for each in (old, new))
     # Water that a free wall takes the place of leaves the sum. One that holds the surface makes up for it.
     counted = (will_be >= WET) | (WALL_OF_GREY.take(will_be) > 0)
     missing: NDArray[np.int64] = (velocity * ((old_weights.take(was) - new_weights.take(will_be)) * counted)).astype(
@@ -75,7 +79,8 @@ def _missing(velocity: NDArray[np.int32], old: Terrain, new: Terrain, patch: Par
         # A wall has taken up the time-integral of the heights beside it, which in a steady wave follows from velocity.
         beside = np.sum([np.roll(velocity, way, axis)[opened] for way in (-1, 1) for axis in (0, 1)], axis=0)
         cells_a_radian = old.params.wavelength / math.tau
-        missing[opened] = -cells_a_radian * cells_a_radian * beside
+        stiffness = (new_weights / np.square(slowness_of(new.params.index))).take(will_be[opened])
+        missing[opened] = -cells_a_radian * cells_a_radian * beside * stiffness
     return missing
 
 

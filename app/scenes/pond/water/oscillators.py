@@ -16,6 +16,7 @@ from app.scenes.common.grid_layout import Cell
 from app.scenes.common.trig import cosine, sine, turned
 from app.scenes.pond.params import PondParams
 from app.scenes.pond.sources import Source
+from app.scenes.pond.units import STEPS_A_SECOND
 from compute.pond.water import Water
 
 AMPLITUDE = 0.1
@@ -25,7 +26,6 @@ AMPLITUDE = 0.1
 _PUSH_EVERY, _AVERAGE_EVERY = 4, 8
 _WHOLE = 1 << 32
 _CELL = 1 << 24
-STEPS_A_SECOND = 60
 _Share = Annotated[int, Field(ge=0, lt=_WHOLE)]
 _Updates = Annotated[int, Field(ge=0, lt=2**63)]
 

@@ -82,16 +82,18 @@ class WaterSimulation:
             if self.clock.started > self.clock.next_push:
                 raise saved.fault("state.clock.started is later than state.clock.updates.")
             water.write(water.intensity, saved.integers("intensity", height.shape))
-        water.write(water.now, height.clip(-HIGHEST))
-        water.write(water.before, before.clip(-HIGHEST))
+        lowest = -HIGHEST - water.reversible
+        water.write(water.now, height.clip(lowest))
+        water.write(water.before, before.clip(lowest))
         if self._params.rule == "stable":
             water.drain()
 
     def _pour(self, params: PondParams) -> None:
         """All that can fail comes first."""
-        water = Water(self._gpu, params.size)
+        water = Water(self._gpu, params.size, reversible=params.rewind)
         terrain, medium = first_terrain(params)
         water.pour(medium)
+        water.set_slopes(terrain.slopes())
         self.water, self.terrain = water, terrain
         self.clock.restart()
 
@@ -108,7 +110,9 @@ class WaterSimulation:
             rebalance(water, before, after, moved)
         if moved or new_water:
             after.fill(water, None if new_water else moved)
-        is_fresh = bool(old.sources) and old.edges != new.edges  # a new beach would keep whatever level it found
+        # A new beach, or a new rule, would keep whatever level it found.
+        is_new_rule = old.shoals != new.shoals and old.has_shallows and new.has_shallows
+        is_fresh = bool(old.sources) and (old.edges != new.edges or is_new_rule)
         if is_fresh:
             self.flatten()
         elif not old.sources:

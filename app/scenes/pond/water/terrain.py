@@ -11,7 +11,7 @@ from app.scenes.common.depth_map import WALL_OF_GREY, Cover, Ground, bed_of, cov
 from app.scenes.common.shapes import Shape
 from app.scenes.pond.params import PondParams
 from compute.dispatch_config import groups
-from compute.pond.medium import Medium, Part, Wall, medium, whole
+from compute.pond.medium import Medium, Part, Wall, medium, slopes, whole
 from compute.pond.water import Water
 
 _MOST_KEPT_CELLS = 500_000
@@ -44,12 +44,19 @@ class Terrain:
         """Give the water its medium: all of it, or what follows from this part of the ground."""
         rows, columns = widened(part or whole(self.ground), 1, self.ground)
         water.set_medium(self.medium((rows, columns)), (columns.start, rows.start))
+        water.set_slopes(self.slopes((rows, columns)), (columns.start, rows.start))
 
     def medium(self, part: Part | None = None) -> Medium:
         params = self.params
-        speeds = params.speed / slowness_of(params.index)
         rim: Wall = "free" if params.edges == "free" else "hold"
-        return medium(self.ground, speeds, params.drag, params.edges == "absorb", WALL_OF_GREY, rim, part)
+        return medium(self.ground, self._speeds, params.drag, params.edges == "absorb", WALL_OF_GREY, rim, part)
+
+    def slopes(self, part: Part | None = None) -> Medium | None:
+        return slopes(self.ground, self._speeds, self.params.edges == "absorb", part) if self.params.shoals else None
+
+    @property
+    def _speeds(self) -> NDArray[np.float64]:
+        return self.params.speed / slowness_of(self.params.index)
 
     def _kept(self, key: tuple[Any, ...]) -> Cover | None:
         return next(
@@ -78,7 +85,7 @@ _laid_before = lru_cache(16)(_laid)
 
 def water_key(params: PondParams) -> tuple[Any, ...]:
     """All that the medium follows from, besides the ground."""
-    return params.speed, params.drag, params.edges, params.index
+    return params.speed, params.drag, params.edges, params.index, params.shoals
 
 
 def difference(one: Ground, other: Ground) -> Part | None:
@@ -103,7 +110,7 @@ def widened(part: Part, cells: int, ground: Ground, to_texels: bool = True) -> P
 
 
 def _bed_key(params: PondParams) -> tuple[Any, ...]:
-    return params.layout, params.mask, params.walls
+    return params.layout, params.mask, params.black_below, params.walls
 
 
 def _cover_key(shape: Shape, params: PondParams) -> tuple[Any, ...]:

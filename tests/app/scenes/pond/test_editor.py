@@ -2,6 +2,8 @@
 
 import json
 import random
+import re
+from typing import get_args
 
 import numpy as np
 import pytest
@@ -14,6 +16,7 @@ from app.scenes.common.mask import WET
 from app.scenes.common.outlines import frame_of
 from app.scenes.pond.coordinates import touch_of
 from app.scenes.pond.editor.editor import EDITS
+from app.scenes.pond.editor.toolbox import ToolName
 from app.scenes.pond.editor.transform_handles import grips_of
 from app.scenes.pond.editor.undo import arrangement_of
 from app.scenes.pond.water import terrain
@@ -126,6 +129,22 @@ def test_sources_and_probes_are_added_changed_and_deleted(lab):
     ]
 
 
+@pytest.mark.parametrize("tool", [*get_args(ToolName)[1:], "block", "Block"])
+def test_a_tool_with_no_place_adds_its_thing_in_sight(lab, tool):
+    typed(lab, f"add {tool}")
+    params = lab.scene.params
+    (item,) = *params.items, *params.probes
+    at = item if tool == "probe" else (getattr(item, "corners", None) or [item.at])[0]
+    assert all(0.15 < share < 0.85 for share in at)
+
+
+def test_a_command_takes_the_word_on_its_button(lab):
+    typed(lab, "add block 100 100", "material absorbs", "show angle", "show Slice", "tool block")
+    params = lab.scene.params
+    assert (params.shapes[0].form, params.shapes[0].wall, lab.scene.editor.state.tool) == ("box", "absorb", "box")
+    assert params.protractor and params.line
+
+
 @pytest.mark.parametrize("name", ["ripple-lab", "ripple-mirror"])
 def test_undo_restores_every_edit_exactly_and_redo_makes_it_again(play, name):
     session = play(name, **SMALL, tools=True)
@@ -153,6 +172,12 @@ def test_ground_medium_and_picture_that_are_patched_equal_those_made_whole(play,
     whole = Water(gpu, scene.params.size)
     terrain.Terrain(scene.params).fill(whole)
     np.testing.assert_array_equal(scene.water.read(scene.water.medium_image), whole.read(whole.medium_image))
+    for water in (scene.water, whole):
+        water.flatten()
+        water.write(water.now, np.random.default_rng(1).integers(0, 2**20, scene.ground.shape))
+        water.drain()
+        water.update(2)
+    np.testing.assert_array_equal(scene.water.read(scene.water.now), whole.read(whole.now))
     patched, fresh = (
         view.draw(viewport).read()
         for view in (scene.view, type(scene.view)(scene.context, lambda: scene.params, scene.view_state))
@@ -232,7 +257,7 @@ def test_a_long_stroke_goes_on_and_a_full_tank_takes_no_more(lab):
         ("material free", "Choose a shape first"),
         ("longer", "Choose a source first"),
         ("show clock", "ruler"),
-        *((usage.split()[0] + " 1 2 3 4", f"write: {usage}") for usage in EDITS),
+        *((usage.split()[0] + " 1 2 3 4", re.escape(f"write: {usage}")) for usage in EDITS),
     ],
 )
 def test_a_mistyped_edit_names_its_cause(lab, line, cause):

@@ -90,6 +90,8 @@ def _transparent_water(greys):
         lambda greys: Image.fromarray(greys.astype(np.uint16) * 257),
         lambda greys: Image.fromarray(greys.repeat(7, 0).repeat(3, 1)),
         _transparent_water,
+        lambda greys: Image.fromarray(np.where(greys[..., None], greys[..., None], (35, 31, 32)).astype(np.uint8)),
+        lambda greys: Image.fromarray(greys.clip(0x33)),
     ],
 )
 def test_a_mask_beside_its_preset_gives_the_same_ground_however_it_is_saved(tmp_path, saved):
@@ -135,6 +137,20 @@ def test_a_mask_with_no_land_opens_and_is_pointed_out_once(tmp_path, caplog, ink
     assert len(caplog.messages) == bool(yields)
     assert all(f"logo.png: the mask makes no land, only {yields}" in line for line in caplog.messages)
     assert all("paint it black" in line for line in caplog.messages)
+
+
+@pytest.mark.parametrize("name", ["pond", "beads"])
+def test_printers_black_is_black_except_in_what_an_older_version_stored(tmp_path, name):
+    logo = Image.new("RGB", (216, 200), "white")
+    logo.paste((35, 31, 32), (90, 80, 110, 90))
+    logo.save(tmp_path / "logo.png")
+    preset = load_preset(name).with_values({"mask": tmp_path / "logo.png", "shapes": []}, "test")
+    stored = preset.stored()
+    del stored.params["black_below"]
+    drawings = [
+        each.params if name == "pond" else each.params.built().blueprint for each in (preset, stored.resolve(""))
+    ]
+    assert [(ground_of(drawing) < WET).any() for drawing in drawings] == [True, False]
 
 
 def test_a_repainted_mask_is_read_again_even_with_its_old_size_and_date(play, tmp_path):

@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 
 from app.errors import UserError
 from app.scenes.pond.instruments.probes import Trace
-from compute.pond.probe_buffer import KEPT_STEPS
+from compute.pond.probe_buffer import KEPT_SAMPLES
 from compute.pond.water import UNIT
 from tests.app.scenes.pond.test_editor import drag, typed
 from tests.rig.program import pegpond
+from tests.rig.tanks import period
 
 TANK = {"width": 200, "height": 120, "spacing": 30}
 
@@ -58,13 +59,61 @@ def test_a_probe_gives_the_height_under_it_at_every_step_of_a_long_run(play):
     )
     rows = []
     followed.scene.follow("probes", rows.extend)
-    followed.advance(KEPT_STEPS + 50, shown=False)
+    followed.advance(KEPT_SAMPLES + 50, shown=False)
     assert rows[0] == ("step", "seconds", "probe1", "probe2")
-    assert [row[0] for row in rows[1:]] == [*range(1, KEPT_STEPS + 51)]
-    for step in (1, 120, KEPT_STEPS, KEPT_STEPS + 50):
+    assert [row[0] for row in rows[1:]] == [*range(1, KEPT_SAMPLES + 51)]
+    for step in (1, 120, KEPT_SAMPLES, KEPT_SAMPLES + 50):
         stepped.advance(step - stepped.step, shown=False)
         height = stepped.scene.save().arrays["height"][36, 49] / UNIT["stable"]
         assert rows[step] == (step, pytest.approx(step / 60, abs=1e-6), height, 0)
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        {"substeps": 32},
+        {"substeps": 50, "speed": 0.48},  # a whole wave in each step
+        {"substeps": 23, "speed": 0.5, "trace": 30},
+        {"substeps": 8, "wavelength": 8, "speed": 0.5},
+    ],
+)
+def test_a_probe_reads_waves_that_are_faster_than_the_steps(play, values):
+    tank = {"width": 120, "height": 110, "probes": [[0.6, 0.55]], "ruler": None, "keep": None, "head_start": 600}
+    fast, slow = (play("ripple-point", **tank | values | more) for more in ({}, {"substeps": 1, "trace": 4}))
+    rows = []
+    fast.scene.follow("probes", rows.extend)
+    for session in (fast, slow):
+        session.advance(100, shown=False)
+    readout = fast.scene.readout()
+    assert readout["hertz"] >= 28
+    assert readout["probes"][0]["hertz"] == pytest.approx(readout["hertz"], rel=0.002)
+    assert readout["probes"][0]["amplitude"] == pytest.approx(slow.scene.readout()["probes"][0]["amplitude"], rel=0.08)
+    steps, seconds, heights = np.array(rows[1:]).T
+    assert (steps[0], steps[-1], seconds[-1]) == (1, 100, pytest.approx(100 / 60))
+    assert 1 / period(heights) / np.diff(seconds).mean() == pytest.approx(readout["hertz"], rel=0.002)
+    assert fast.scene.tables()["probes"][-50:] == rows[-50:]
+
+
+def test_sampling_within_a_step_changes_no_wave_and_outlasts_a_snapshot(play):
+    probed, resumed, bare = (
+        play("ripple-two-sources", **TANK, substeps=12, probes=probes) for probes in ([[0.5, 0.6]], [[0.5, 0.6]], [])
+    )
+    for session in (probed, bare):
+        session.advance(40, shown=False)
+    saved = probed.scene.save()
+    np.testing.assert_array_equal(saved.arrays["height"], bare.scene.save().arrays["height"])
+    resumed.scene.step = 40
+    resumed.scene.load(saved)
+    assert resumed.scene.tables()["probes"] == probed.scene.tables()["probes"]
+    typed(probed, "substeps = 2")
+    probed.advance(120, shown=False)
+    assert probed.scene.readout()["probes"][0]["hertz"] == pytest.approx(probed.scene.readout()["hertz"], rel=0.01)
+
+
+def test_a_rows_slice_has_the_graphs_centimetres_and_no_hidden_beach(play):
+    header, *rows = play("ripple-two-sources", **TANK).scene.table()
+    assert header == ("x", "y", "height", "intensity", "cm")
+    assert [(row[0], row[-1]) for row in (rows[0], rows[-1])] == [(25, 0.05), (174, 14.95)]
 
 
 def test_the_export_key_and_render_give_the_same(play, tmp_path):
@@ -84,7 +133,7 @@ def test_the_export_key_and_render_give_the_same(play, tmp_path):
     session = play("ripple-two-sources", **TANK, probes=probes)
     session.advance(300, shown=False)
     tables = session.scene.tables()
-    for name, length in (("probes", 240), ("slice", 200)):
+    for name, length in (("probes", 240), ("slice", 150)):
         header, *rows = csv.reader((tmp_path / f"{name}.csv").read_text().splitlines())
         assert [header, *rows[-length:]] == [[*map(str, row)] for row in tables[name]]
     assert dict(tables["readings"])["probe2_hertz"] == session.scene.readout()["probes"][1]["hertz"]

@@ -134,7 +134,7 @@ def test_a_file_of_heights_alone_sets_the_size_and_starts_at_rest(tmp_path):
     assert (report["params"]["width"], report["params"]["height"]) == (90, 70)
     assert np.load(tmp_path / "out.npz")["height"][35, 39:42].tolist() == [1 << 17, 1 << 19, 1 << 17]
     rows = list(csv.DictReader((tmp_path / "slice.csv").read_text().splitlines()))
-    assert (len(rows), rows[40]) == (90, {"x": "40", "y": "35", "height": str(1 / 64)})
+    assert (len(rows), rows[40]) == (90, {"x": "40", "y": "35", "height": str(1 / 64), "cm": "4.05"})
 
     np.savez(tmp_path / "in.npz", height=height + HIGHEST)
     assert "height must hold values" in refusal("render", "pond", "--steps", 1, *files)

@@ -3,8 +3,10 @@
 import numpy as np
 import pytest
 
+from app.scenes.pond import coordinates
 from app.scenes.pond.rewind_patterns import DOODLES
 from app.shows.show import load_show
+from compute.pond.water import HIGHEST, UNIT
 from tests.rig.caches import clear_caches
 from tests.rig.visitor import stroke
 
@@ -55,6 +57,40 @@ def test_a_scribble_dissolves_and_at_a_press_gathers_itself_and_stays(play, pres
     session.apply(*press)
     session.advance(700, shown=False)
     np.testing.assert_array_equal(heights(session), scribble)
+
+
+@pytest.mark.parametrize("radius", [0, 4, 45])
+def test_a_patch_that_is_coloured_in_comes_back_exactly(play, radius):
+    """The largest falls in on its middle."""
+    session = play("ripple-rewind", **SMALL, shapes=[])
+    for turn in range(600):
+        reach = radius * (turn % 150) / 150
+        at = coordinates.touch_of((100 + reach * np.cos(turn), 60 + reach * np.sin(turn)), (200, 120))
+        session.apply("strike" if not radius else "pointer", pointing(radius, turn, at))
+    scribble = heights(session)
+    assert scribble.max() == UNIT["stable"]
+    for position in (0.3, 0):
+        session.apply("knob1", position)
+        session.advance(200, shown=False)
+    np.testing.assert_array_equal(heights(session), scribble)
+
+
+def pointing(radius, turn, at):
+    phase = {0: "down", 599: "up"}.get(turn, "move")
+    return {"id": 1, "phase": phase, "at": at} if radius else {"at": at, "strength": 1}
+
+
+def test_even_heights_that_pass_the_limit_come_back(play):
+    session = play("ripple-rewind", **SMALL)
+    water = session.scene.water
+    for image in (water.now, water.before):
+        water.write(image, np.where(np.hypot(*(np.indices((120, 200)) - 60)) < 40, HIGHEST, 0))
+    water.drain()
+    first = heights(session)
+    for position in (0.3, 0):
+        session.apply("knob1", position)
+        session.advance(200, shown=False)
+    np.testing.assert_array_equal(heights(session), first)
 
 
 def test_the_knob_finds_the_same_moment_from_either_side(play):

@@ -17,10 +17,10 @@ TANKS = [name for name in built_in_names() if name.startswith("ripple-")]
 
 
 def steady(session, steps=560):
-    """The slice's intensity, as `--csv` gives it."""
+    """The slice's intensity, as `--csv` gives it, by the grid's column."""
     session.advance(steps, shown=False)
     header, *rows = session.scene.table()
-    return np.array(rows)[:, header.index("intensity")]
+    return np.pad(np.array(rows)[:, header.index("intensity")], rows[0][0], "edge")
 
 
 def extremes(intensity):

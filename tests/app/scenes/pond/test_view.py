@@ -152,8 +152,7 @@ def test_the_curve_reads_true_against_its_axes(play, view, column, line):
     seen = np.polyval(to_height, (np.arange(len(curve)) + 0.5) @ curve[:, columns] / curve.sum(axis=0)[columns])
     header, *rows = session.scene.table()
     table = dict(zip(header, np.array(rows).T, strict=True))
-    distances = table["cm"] if line else (table["x"] - session.scene.params.layout.hidden) * 0.25
-    expected = np.interp(np.polyval(to_cm, columns + 0.5) - 0.125, distances, table[column])
+    expected = np.interp(np.polyval(to_cm, columns + 0.5) - (0.125 if line else 0), table["cm"], table[column])
     assert np.abs(seen - expected).max() < 0.05 * np.abs(expected).max()
 
 
@@ -165,9 +164,9 @@ def test_the_slice_is_linear_and_stays_in_its_band(play, view, column, ink, gain
     session = play("ripple-two-sources", view=view, gain=gain, wavelength=30, slice=0.4)
     session.advance(300, shown=False)
     header, *rows = session.scene.table()
-    left, _, width, _ = session.scene.params.layout.visible
+    width = session.scene.params.layout.visible[2]
     cells = np.array(rows)[:, header.index(column)]
-    values = np.interp(left + (np.arange(2 * width) + 0.5) / 2 - 0.5, range(len(cells)), cells)
+    values = np.interp((np.arange(2 * width) + 0.5) / 2 - 0.5, range(len(cells)), cells)
     theme = replace(DARK, background=(0, 0, 0), quiet=(0, 0, 0), accent=(0, 0, 0), second=(0, 0, 0))
     curve = drawn(session, (2 * width, 616), replace(theme, **{ink: (255, 0, 0)}))[524:, 46:, 0] > 190
     values = values[46:]  # the upright axis's figures stand at the left
@@ -176,6 +175,20 @@ def test_the_slice_is_linear_and_stays_in_its_band(play, view, column, ink, gain
     heights = np.arange(len(curve)) @ curve / curve.sum(axis=0)
     assert np.abs(np.polyval(np.polyfit(values, heights, 1), values) - heights).max() < 1.5
     assert np.ptp(heights) > 20
+
+
+@pytest.mark.parametrize(("view", "column"), [("intensity", "intensity"), ("waves", "height")])
+@pytest.mark.parametrize("source", ["bar", "source"])
+def test_the_fringes_of_a_drawn_double_slit_fill_the_graph(play, view, column, source):
+    session = play("ripple-lab", width=360, height=240, view=view, wavelength=18)
+    for line in (f"add {source}", "add slits"):
+        session.apply("command", line)
+    session.advance(330, shown=False)
+    drawn(session, (1280, 720))
+    labels = session.scene.view.labels(Viewport((1280, 720), (1280, 720)))
+    top = max(float(label.text) for label in labels if label.align == "right" and label.text[0].isdigit())
+    header, *rows = session.scene.table()
+    assert np.array(rows)[:, header.index(column)].max() > 0.7 * top
 
 
 def test_fish_are_seen_where_they_are_and_through_the_surface(play):
