@@ -32,7 +32,7 @@ def water_for(params: "PondParams", aspect: float) -> dict[str, Any]:
             for axis in (0, 1)
         )
         return {"aspect": aspect} if is_kept else {}
-    more = (height * aspect - width) / 2, columns_in_sight(params) / max(aspect, _TALLEST) - height
+    more = (height * aspect - layout.visible[2]) / 2, columns_in_sight(params) / max(aspect, _TALLEST) - height
     return {"extra": tuple(max(round(cells), 0) for cells in more)}
 
 

@@ -169,7 +169,8 @@ def test_the_values_that_are_called_unused_change_nothing(play, name, values, un
     others = {"index": 2, "spacing": 33, "gap": 9, "focus": 40, "mach": 1.1, "phase": 70}
     following = {"turn": 30, "distance": 20, "stretch": 20, "detune": 10, "trace": 2}
     others |= following
-    unused = unused | following.keys()
+    others["shoaling"] = True
+    unused = unused | following.keys() | ({"shoaling"} if "index" in unused else set())
     usual = play(name, **SMALL, **values)
     assert usual.scene.params.unused().keys() == unused
     changed = play(name, **SMALL, **values, **{key: others[key] for key in unused})

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy.linalg import eigvalsh_tridiagonal
 
 from tests.rig.tanks import arrival, envelope, highest, near, peaks
 
@@ -113,12 +114,16 @@ def test_a_mirage_turns_a_beam_back_before_the_ground(tank):
 
 
 def test_a_beam_snakes_along_a_graded_fibre(tank):
+    """The modes are the eigenvectors of div(c^2 grad h) across the ridge."""
     fibre = tank("fibre", distance=8, head_start=1500)
     strengths = fibre.cut(fibre.strengths(), (-140, 140), (-38, 38))
     middles = np.arange(-37.5, 38) @ strengths / strengths.sum(axis=0)
     down, up = np.flatnonzero(np.diff(middles > 0))[[0, -1]]
-    core, grading = 2 * np.pi / 20 * 1.6, np.sqrt(2 * 0.6 / 1.6) / 38
-    first, second = (np.sqrt(core**2 - odd * core * grading) for odd in (1, 3))
+    slowing = 1 + 0.6 * (1 - (np.arange(-69.5, 70) / 38) ** 2).clip(0)
+    coupling = 2 / (slowing[:-1] ** 2 + slowing[1:] ** 2)
+    own = (2 * np.pi / 20) ** 2 - np.pad(coupling, (0, 1)) - np.pad(coupling, (1, 0))
+    modes = eigvalsh_tridiagonal(own * slowing**2, coupling * slowing[:-1] * slowing[1:])
+    second, first = 2 * np.arcsin(np.sqrt(modes[-2:]) / 2)
     assert 2 * (up - down) == near(2 * np.pi / (first - second))
 
 

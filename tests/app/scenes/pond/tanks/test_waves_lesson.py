@@ -42,7 +42,9 @@ def shallows(tank):
     first, second = tank.run(2).probes("hertz")
     assert [deep / shallow, first] == near([1.5, second])
     sides = f"Deep: {deep:.1f} cm at {first:.2f} Hz. Shallow: {shallow:.1f} cm at {second:.2f} Hz"
-    return f"{sides}. {deep / shallow:.2f} times"
+    low, high = tank.probes("amplitude")
+    assert high / low == pytest.approx(2 * 1.5 / (1.5 + 1), rel=0.05)
+    return f"{sides}. {deep / shallow:.2f} times slower, and {high / low:.1f} times as high"
 
 
 def bending(tank):
@@ -68,7 +70,28 @@ def beats(tank):
     return ". Then ".join(answers)
 
 
-@pytest.mark.parametrize(("part", "work"), [*enumerate([a_pulse, length_and_frequency, shallows, bending, beats], 1)])
+def interference(tank):
+    params = tank.params
+    middle = np.array(params.size) / 2
+    left, right = (params.layout.place(params.sources[0].at) - middle + (x, 0) for x in (-60, 60))
+    probes = [params.layout.place(at) - middle for at in params.probes]
+    longer = [tank.lay("ruler", left, probe) - tank.lay("ruler", right, probe) for probe in probes]
+    assert longer == pytest.approx([0, 1.2, 2.4], abs=0.03)
+    short = tank.run(4).probes("amplitude")
+    tank.session.apply("knob1", 1)
+    long = tank.run(10).probes("amplitude")
+    assert max(short[1], long[2]) < min(short[0], short[2], long[0]) / 8
+
+    def listed(figures, decimals):
+        return "{:.{n}f}, {:.{n}f} and {:.{n}f} cm".format(*np.abs(figures), n=decimals)
+
+    return f"Longer by {listed(longer, 1)}. Amplitudes of {listed(short, 2)}. Then {listed(long, 2)}"
+
+
+PARTS = [a_pulse, length_and_frequency, shallows, bending, beats, interference]
+
+
+@pytest.mark.parametrize(("part", "work"), [*enumerate(PARTS, 1)])
 def test_the_answers(gpu, part, work):
     preset = load_show(Path("waves-lesson")).presets[part - 1]
     answer = work(Tank(Session(gpu, preset, aspect_of=lambda _: 1.2)))
