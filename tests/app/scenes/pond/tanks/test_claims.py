@@ -93,7 +93,7 @@ def test_a_prism_that_slows_less_bends_less(tank):
 
 
 def test_a_periscope_that_is_not_slow_enough_lets_the_beam_through(tank):
-    prisms = [tank("periscope", index=index) for index in (1.15, 1.8)]
+    prisms = [tank("periscope", index=index, head_start=1600) for index in (1.15, 1.8)]
     quick, slow = (prism.cut(prism.strengths(), (-30, 80), 80).sum() for prism in prisms)
     assert quick < slow / 10
 
