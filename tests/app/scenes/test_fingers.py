@@ -80,7 +80,7 @@ def test_a_line_of_sources_still_spans_the_tank_and_a_held_source_stays_under_it
     stroke(moving, over(moving, (0.25, 0.5)), over(moving, (0.6, 0.4)), 3, lift=False)
     moving.advance(200, shown=False)
     (source,) = moving.scene.params.sources
-    assert source.at[0] + moving.scene.state.clock.moved(source) == pytest.approx(0.6, abs=0.005)
+    assert source.at[0] + moving.scene.simulation.clock.moved(source) == pytest.approx(0.6, abs=0.005)
 
 
 def test_a_tank_stays_bounded_and_level_after_wild_dragging(play):
