@@ -63,7 +63,7 @@ class Control:
 
 
 class _Pointer(BaseModel, extra="forbid"):
-    id: Annotated[int, Field(ge=0, lt=2**63, strict=True)]
+    id: Annotated[int, Field(ge=0, lt=2**63)]
     phase: events.Phase
     at: tuple[_Position, _Position]
 

@@ -201,7 +201,8 @@ class MidiManager(DeviceManager):
             controller = self._controllers[port]
             state = self.states[port]
             if topic == "message" and facts[1] in CLOCK_KINDS:
-                yield from ((port, reading) for reading in self.clock.feed(port, Message(*facts[1:]), time))
+                readings = controller.note_clock(time) + self.clock.feed(port, Message(*facts[1:]), time)
+                yield from ((port, reading) for reading in readings)
             elif topic == "message":
                 message = Message(*facts[1:])
                 if self.synth.is_echo(message, time):
@@ -240,4 +241,5 @@ class MidiManager(DeviceManager):
     def _remove(self, port: str) -> list[Reading]:
         del self.states[port]
         self._outputs.pop(port, None)
-        return self._controllers.pop(port).release() + self.clock.remove(port)
+        self.clock.remove(port)
+        return self._controllers.pop(port).release()

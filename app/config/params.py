@@ -1,5 +1,6 @@
 """A parameter is declared once. Validation, `--set`, knobs, MIDI, the readout and the reference derive from it."""
 
+import math
 import tomllib
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
@@ -13,6 +14,8 @@ from app.config.knob_ranges import ChoiceRange, KnobRange, NumericRange
 from app.config.localized_text import phrase
 from app.config.schema import Model, UserPath, bounds, is_whole
 from app.errors import UserError
+
+_STEPS_IN_A_RANGE = 200
 
 
 def param(
@@ -124,6 +127,19 @@ class Params(Model):
                 )
             else:
                 found[name] = ChoiceRange(dial["label"], choices(field), dial["names"])
+        return found
+
+    def knob_ranges(self) -> dict[str, KnobRange]:
+        """The `dials`, and every other number or choice, over the whole of its range."""
+        found = self.dials()
+        for name, field in type(self).model_fields.items():
+            if name in found or field.json_schema_extra:
+                continue
+            if ends := bounds(field):
+                step = 1 if is_whole(field) else 10.0 ** math.floor(math.log10((ends[1] - ends[0]) / _STEPS_IN_A_RANGE))
+                found[name] = NumericRange("", ends, ends, step, False, is_whole(field))
+            elif choices(field):
+                found[name] = ChoiceRange("", choices(field))
         return found
 
 

@@ -77,7 +77,7 @@ class Model(BaseModel):
     def _known_keys(cls, data: Any) -> Any:
         if isinstance(data, dict):
             version = data.get("version")
-            if "version" in cls.model_fields and isinstance(version, int) and version > cls.newest_version:
+            if "version" in cls.model_fields and isinstance(version, int | float) and version > cls.newest_version:
                 raise ValueError(
                     f"version {version} is from a newer Pegpond. This one reads version {cls.newest_version}."
                 )

@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 
 class _LevelFilter:
-    """Passes claps, and each level that the scene has bound whenever it changes. A recording needs no more."""
+    """Passes what the scene has bound: claps, and each level whenever it changes."""
 
     def __init__(self) -> None:
         self._taken: object = None
@@ -36,7 +36,7 @@ class _LevelFilter:
         latest = {name: level for name, level in heard if name in LEVELS and name in taken}
         changed = [Input(name, level) for name, level in latest.items() if level != self._levels.get(name)]
         self._levels |= latest
-        return changed + [Input(name, strength) for name, strength in heard if name == "clap"]
+        return changed + [Input(name, strength) for name, strength in heard if name == "clap" and name in taken]
 
 
 def attach_sound_file(session: Session, path: Path, heard: bool = True, start: float = 0) -> None:

@@ -57,12 +57,14 @@ def learn(only: Sequence[str], output: Path | None, parameters: Sequence[str]) -
     with closing(MidiManager(only, lambda port: ())) as hub:
         lesson = _Lesson(hub)
         lesson.wait_for_ports(only)
+        print("It asks for two knobs, an encoder, tilt and the buttons, and then for the faders and other knobs.")
         print("Enter skips a control. Type done to save what there is. Ctrl-C saves nothing.", flush=True)
         try:
             for control, about in questions.items():
                 lesson.ask(control, f"{control} ({about})")
             for place in count(1):
-                if not lesson.ask("bank", f"bank knob {place} (a scene's parameter {place}; Enter ends the bank)"):
+                about = f"bank knob {place}: a scene's parameter {place}, unless a preset binds it; Enter ends the bank"
+                if not lesson.ask("bank", f"fader{place} ({about})"):
                     break
         except _Finished:
             pass

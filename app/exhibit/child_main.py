@@ -62,7 +62,7 @@ def _load(config: ChildConfig) -> LoadedShow:
     return loaded
 
 
-def _first_that_starts(launch: Launch, loaded_show: LoadedShow, problems: list[str]) -> tuple[Session, LoadedShow]:
+def _first_that_starts(launch: Launch, loaded_show: LoadedShow, faults: dict[str, str]) -> tuple[Session, LoadedShow]:
     presets = loaded_show.show.presets
     for further in range(len(presets)):
         place = (loaded_show.first + further) % len(presets)
@@ -70,7 +70,7 @@ def _first_that_starts(launch: Launch, loaded_show: LoadedShow, problems: list[s
         try:
             return launch.session(presets[place]), replace(loaded_show, first=place)
         except USER_ERRORS as error:
-            problems.append(str(error))
+            faults[presets[place].name] = str(error)
     spare = loaded_show.without([preset.name for preset in presets])
     return launch.session(spare.show.presets[0]), spare
 
@@ -89,7 +89,7 @@ def _start_again_once_mended(settings: Path | None, loop: MainLoop) -> None:
 def draw(link: SupervisorLink) -> None:
     config = link.config
     options = config.options
-    problems: list[str] = []
+    faults: dict[str, str] = {}
     lasting: list[str] = []  # problems that no edit of the show mends
     loaded = _load(config)
     loaded_show = loaded.without(config.skipped)
@@ -107,18 +107,19 @@ def draw(link: SupervisorLink) -> None:
         _tell(status | {"problems": [*status["problems"], *lasting]})
 
     with Launch(options, settings or Settings(), kiosk=True, waiting=lambda: _tell({"checking": True})) as launch:
-        session, loaded_show = _first_that_starts(launch, loaded_show, problems)
+        session, loaded_show = _first_that_starts(launch, loaded_show, faults)
         _trying("")  # a device or a disk that fails now is no preset's doing
         try:
             launch.record(session)
         except UserError as error:
             lasting.append(f"Nothing is recorded. {error}")
-        for problem in [*lasting, *problems]:
+        for problem in [*lasting, *faults.values()]:
             log.warning("%s", problem)
         services = launch.services(session, loaded_show, loaded, link)
+        services.playlist.faults |= faults
         services.reloader.adopted = _keep
         dismiss = partial(_tell, {"dismissed": True})
-        loop = MainLoop(services, publish, lambda loop: KioskMode(loop, _trying, dismiss, config.skipped, problems))
+        loop = MainLoop(services, publish, lambda loop: KioskMode(loop, _trying, dismiss, config.skipped))
         if settings is None:
             threading.Thread(target=_start_again_once_mended, args=[options.settings, loop], daemon=True).start()
         link.follow(loop.stop)

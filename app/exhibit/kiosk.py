@@ -18,7 +18,6 @@ from app.live.status_file import Status
 from app.ui.frame_options import FrameOptions
 from app.ui.panel_content import hints_for
 
-_MOST_PROBLEMS = 20
 log = logging.getLogger(__name__)
 
 
@@ -37,7 +36,6 @@ class KioskMode:
         trying: Callable[[str], None],
         dismiss: Callable[[], None],
         skipped: Sequence[str],
-        problems: Sequence[str],
     ) -> None:
         self._loop = loop
         self._session = loop.services.session
@@ -45,7 +43,6 @@ class KioskMode:
         self._show = loop.show
         self._was_dark: bool | None = None
         self._skipped = list(skipped)
-        self._problems = list(problems)
         self._attract = IdleTracker(time.monotonic())
         self._languages: defaultdict[str, Counter[str]] = defaultdict(Counter)
         """How often each was chosen, at each preset."""
@@ -89,7 +86,7 @@ class KioskMode:
         if loop.show is not self._show:  # an edit gives every preset another chance
             loop.preload([preset for preset in loop.show.presets if preset not in self._show.presets])
             self._show = loop.show
-            self._skipped, self._problems = [], []
+            self._skipped = []
         if loop.transition.dark != self._was_dark:
             why = "Asleep, by OSC." if loop.osc_input.standing.asleep else "Closed, by the show's hours."
             log.info(why if loop.transition.dark else "Open.")
@@ -100,9 +97,8 @@ class KioskMode:
     def on_preset(self, name: str) -> None:
         self._trying(name)
 
-    def tell(self, text: str, is_failure: bool) -> None:
-        if is_failure and text not in self._problems:
-            self._problems = [*self._problems, text][-_MOST_PROBLEMS:]
+    def tell(self, text: str) -> None:
+        pass
 
     def status(self, usual: Status) -> Status:
         attract = self._attract
@@ -110,7 +106,7 @@ class KioskMode:
             "state": "closed" if self._loop.transition.dark else "attract" if attract.active else "visitor",
             "ready": self._loop.preloader.is_done,
             "skipped": self._skipped,
-            "problems": [*usual["problems"], *self._problems],
+            "problems": [*usual["problems"], *dict.fromkeys(self._loop.services.playlist.faults.values())],
             "visits": dict(attract.visits),
             "interactions": dict(attract.interactions),
             "plays": dict(attract.plays.counts),

@@ -63,7 +63,7 @@ class Mode(Protocol):
     def on_preset(self, name: str) -> None:
         """This preset is about to be started, preloaded or drawn."""
 
-    def tell(self, text: str, is_failure: bool) -> None:
+    def tell(self, text: str) -> None:
         """Of something that has been logged."""
 
     def status(self, usual: Status) -> Status: ...
@@ -84,7 +84,7 @@ class MainLoop:
         self.sources: list[InputSource] = [self.keyboard, self.osc_input, self.touches, *services.sources]
         self.hints = UiStateSource(services, self.touches)
         self.preloader = Preloader(
-            services.quality, services.renderer.pipeline, services.session.preset, self._on_preset, self.report_failure
+            services.quality, services.renderer.pipeline, services.session.preset, self._on_preset, self._cannot_start
         )
         self.pacer = Pacer()
         self.shows_staff_figures = False
@@ -142,13 +142,13 @@ class MainLoop:
         if not self.services.session.challenging:
             self.apply([Input("challenge", 1), Input("challenge", 0)])
 
-    def notify(self, text: str, is_failure: bool = False) -> None:
+    def notify(self, text: str) -> None:
         """For whoever looks after it. Visitors are not shown these."""
         log.warning("%s", text)
-        self._mode.tell(text, is_failure)
+        self._mode.tell(text)
 
     def report_failure(self, error: Exception) -> None:
-        self.notify(str(error), is_failure=True)
+        self.notify(str(error))
 
     def status(self) -> Status:
         own = {
@@ -160,6 +160,10 @@ class MainLoop:
 
     def _on_preset(self, name: str) -> None:
         self._mode.on_preset(name)
+
+    def _cannot_start(self, preset: str, error: Exception) -> None:
+        self.services.playlist.faults[preset] = str(error)
+        self.report_failure(error)
 
     def _notices(self, viewport: Viewport) -> Sequence[Card]:
         progress = self.preloader.progress
@@ -318,7 +322,7 @@ class MainLoop:
             try:
                 self.services.playlist.follow_the_display()
             except USER_ERRORS as error:
-                self.report_failure(error)
+                self._cannot_start(self.services.session.preset.name, error)
 
     def _reload(self, loaded_show: LoadedShow) -> None:
         self.excuse_frame()

@@ -93,7 +93,7 @@ class WindowedMode:
     def on_preset(self, name: str) -> None:
         pass
 
-    def tell(self, text: str, is_failure: bool) -> None:
+    def tell(self, text: str) -> None:
         self._words.notify(text)
 
     def status(self, usual: Status) -> Status:

@@ -1,27 +1,55 @@
-"""What each address under /pegpond asks for. None leads to a command, a file or a parameter without a knob."""
+"""What each address under /pegpond asks for. None leads to a command or a file."""
 
+import math
 import re
 
 from app.config.schema import short_repr
-from app.controls import TABLE, Input, control_named, parse_event
+from app.controls import HIGHEST_NOTE, TABLE, Input, control_named, parse_event
 from app.errors import UserError
 from app.osc.packets import OscMessage
+from app.osc.patterns import is_pattern, matching
 from hw_bridge.controls import BUTTONS
 
 ROOT = "/pegpond/"
 STATUS = f"{ROOT}status"
-_FAMILY = re.compile(r"(param|note)/(\w{1,64})", re.ASCII)
+_FAMILY = re.compile(r"(param|note)/([\w?*[\]{},!-]+)", re.ASCII)
 _LONGEST_TEXT = 200
 _CONTROLS = [name for name, control in TABLE.items() if control.osc and "." not in name]
-_NAMES = ", ".join([*_CONTROLS, "note/NUMBER", "param/NAME", "preset", "volume", "sleep", "wake", "status"])
+_CUES = ["preset", "volume", "sleep", "wake", "status"]
+_NAMES = ", ".join([*_CONTROLS, "note/NUMBER", "param/NAME", *_CUES])
+_ADDRESSES = [ROOT + name for name in (*_CONTROLS, *(f"note/{note}" for note in range(HIGHEST_NOTE + 1)), *_CUES)]
 
 
 def inputs_of(message: OscMessage) -> list[Input]:
     """Checked controls, or else one of `show`, `volume`, `asleep` and `status`, which are no events."""
     address, values = message
-    name = address.removeprefix(ROOT)
     if len(address) > _LONGEST_TEXT or any(len(str(value)) > _LONGEST_TEXT for value in values):
         raise UserError(f"{short_repr(address)}: an address or a value is past the limit of {_LONGEST_TEXT} characters")
+    for value in values:
+        if isinstance(value, float) and not math.isfinite(value):
+            raise UserError(f"{short_repr(address)}: a value is {value}, which is not a finite number")
+    inputs = []
+    errors = []
+    addresses = _expanded(address) if is_pattern(address) else [address]
+    for each in addresses:
+        try:
+            inputs += _inputs_at(OscMessage(each, values))
+        except UserError as error:
+            errors.append(error)
+    if len(errors) == len(addresses):
+        raise errors[0] if errors else _unknown(address)
+    return inputs
+
+
+def _expanded(pattern: str) -> list[str]:
+    """Only the window knows its scene's parameters, so that part stays a pattern."""
+    folder, _, name = pattern.rpartition("/")
+    return matching(pattern, _ADDRESSES) + [each + name for each in matching(f"{folder}/", [f"{ROOT}param/"])]
+
+
+def _inputs_at(message: OscMessage) -> list[Input]:
+    address, values = message
+    name = address.removeprefix(ROOT)
     match name, values:
         case "status", _:
             return [Input("status", None)]
@@ -58,7 +86,11 @@ def _control_at(address: str) -> str:
         return f"{member[1]}.{member[2]}"
     if name in _CONTROLS:
         return name
-    raise UserError(f"unknown address {address!r}. Allowed after {ROOT}: {_NAMES}.")
+    raise _unknown(address)
+
+
+def _unknown(address: str) -> UserError:
+    return UserError(f"unknown address {address!r}. Allowed after {ROOT}: {_NAMES}.")
 
 
 def _misused(message: OscMessage, takes: str) -> UserError:

@@ -11,7 +11,7 @@ from app.errors import UserError
 from app.osc.addresses import ROOT, STATUS, inputs_of
 from app.osc.endpoint import Endpoint
 from app.osc.listener import LONGEST_DATAGRAM
-from app.osc.packets import OscMessage, Value, unpack
+from app.osc.packets import OscMessage, Value, tidied, unpack
 
 _REPLY_SECONDS = 2
 _ACTION_SECONDS = 20
@@ -30,7 +30,7 @@ def _value(word: str) -> Value:
     with suppress(ValueError):
         number = float(word)
         if abs(number) < _MOST_WHOLE:
-            return int(word) if word.lstrip("-").isdigit() else number
+            return tidied(number)
     return word.encode(errors="replace").decode()
 
 

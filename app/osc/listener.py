@@ -118,23 +118,17 @@ class Listener:
                 with suppress(OSError):  # besides the timeout, Windows raises here when a reply has bounced
                     datagram, sender = opened.recvfrom(LONGEST_DATAGRAM)
                     with self._lock:
-                        reply = self._reply() if self._take(datagram, sender[0]) else None
+                        reply = self._reply() if self._take(datagram, sender[:2]) else None
                         self._news.set()
                     if reply:
                         opened.sendto(reply, sender)
 
-    def _take(self, datagram: bytes, host: str) -> bool:
+    def _take(self, datagram: bytes, sender: tuple[str, int]) -> bool:
         """Says whether the status was asked for."""
-        try:
-            messages = unpack(datagram)
-            tracked = [message for message in messages if message.address.startswith(tuio.ROOT)]
-            if tracked:
-                self._track(tracked, host)
-        except UserError as error:
-            self._received += 1
-            self._drop(error)
-            return False
-        self._received += len(messages)
+        dropped = self._dropped
+        messages = unpack(datagram, drop=self._drop)
+        self._received += len(messages) + self._dropped - dropped
+        self._track(messages, sender)
         inputs = []
         for message in messages:
             try:
@@ -145,9 +139,9 @@ class Listener:
             self._put(arrived)
         return Input("status", None) in inputs
 
-    def _track(self, messages: list[OscMessage], host: str) -> None:
+    def _track(self, messages: list[OscMessage], sender: tuple[str, int]) -> None:
         before = self._tuio.fingers
-        self._tuio.take(messages, host, time.monotonic())
+        self._tuio.take(messages, sender, time.monotonic(), self._drop)
         if self._tuio.fingers != before:
             self._inbox.put(Input("fingers", self._tuio.fingers))
 

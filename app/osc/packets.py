@@ -4,13 +4,13 @@ python-osc reads each value. Its own walk of a packet is not used: that pads wha
 know, and never ends on a bundle whose element has a negative size.
 """
 
-import math
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 from pythonosc.osc_message_builder import OscMessageBuilder
 from pythonosc.parsing import osc_types
 
+from app.config.schema import short_repr
 from app.errors import UserError
 
 MOST_BYTES = 8192
@@ -18,6 +18,7 @@ _MOST_DEPTH = 8
 _BUNDLE = b"#bundle\0"
 _TIME_TAG_BYTES = 8
 _FLOAT_DIGITS = 6
+_LARGEST_WHOLE = 2**31
 _READERS: dict[str, Callable[[bytes, int], tuple[Any, int]]] = {
     "i": osc_types.get_int,
     "h": osc_types.get_int64,
@@ -26,9 +27,11 @@ _READERS: dict[str, Callable[[bytes, int], tuple[Any, int]]] = {
     "s": osc_types.get_string,
     "S": osc_types.get_string,
 }
-_CONSTANTS = {"T": [1], "F": [0], "I": [], "N": []}
+_CONSTANTS = {"T": [1], "F": [0], "I": [], "N": [], "[": [], "]": []}
 
 Value = int | float | str
+Drop = Callable[[UserError], None]
+"""Is told of each part that is left out."""
 
 
 class OscMessage(NamedTuple):
@@ -44,27 +47,34 @@ class OscMessage(NamedTuple):
         return builder.build().dgram
 
 
-def unpack(datagram: bytes, most_bytes: int = MOST_BYTES) -> list[OscMessage]:
-    """All of its messages, or else an error. A bundle's time is not waited for."""
+def refuse(error: UserError) -> NoReturn:
+    raise error
+
+
+def unpack(datagram: bytes, most_bytes: int = MOST_BYTES, drop: Drop = refuse) -> list[OscMessage]:
+    """Those of its messages that can be read. A bundle's time is not waited for."""
     if len(datagram) > most_bytes:
-        raise UserError(f"a packet is past the limit of {most_bytes:,} bytes")
-    try:
-        return _element(datagram, 0)
-    except (osc_types.ParseError, ValueError):
-        raise UserError("a packet is not OSC, or is cut short") from None
+        drop(UserError(f"a packet is past the limit of {most_bytes:,} bytes"))
+        return []
+    return _element(datagram, 0, drop)
 
 
-def _element(data: bytes, depth: int) -> list[OscMessage]:
-    if not data.startswith(_BUNDLE):
-        return [_message(data)]
+def _element(data: bytes, depth: int, drop: Drop) -> list[OscMessage]:
     messages = []
-    at = len(_BUNDLE) + _TIME_TAG_BYTES
-    while at != len(data):
-        size, at = osc_types.get_int(data, at)
-        if not 0 < size <= len(data) - at or depth == _MOST_DEPTH:
-            raise osc_types.ParseError
-        messages += _element(data[at : at + size], depth + 1)
-        at += size
+    try:
+        if not data.startswith(_BUNDLE):
+            return [_message(data)]
+        at = len(_BUNDLE) + _TIME_TAG_BYTES
+        while at != len(data):
+            size, at = osc_types.get_int(data, at)
+            if not 0 <= size <= len(data) - at or depth == _MOST_DEPTH:
+                raise osc_types.ParseError
+            messages += _element(data[at : at + size], depth + 1, drop)
+            at += size
+    except (osc_types.ParseError, ValueError):
+        drop(UserError("a packet is not OSC, or is cut short"))
+    except UserError as error:
+        drop(error)
     return messages
 
 
@@ -79,16 +89,17 @@ def _message(data: bytes) -> OscMessage:
             values += _CONSTANTS[tag]
         elif tag in _READERS:
             value, at = _READERS[tag](data, at)
-            values.append(_tidied(value) if isinstance(value, float) else value)
+            values.append(tidied(value) if isinstance(value, float) else value)
         else:
-            raise UserError(f"a value has the type {tag!r}. Allowed: {', '.join([*_READERS, *_CONSTANTS])}")
+            raise UserError(
+                f"{short_repr(address)}: a value has the type {tag!r}. Allowed: {', '.join([*_READERS, *'TFIN'])}"
+            )
     if at != len(data):
         raise osc_types.ParseError
     return OscMessage(address, values)
 
 
-def _tidied(number: float) -> float:
-    """A 32-bit 0.3 would be recorded as 0.30000001192092896."""
-    if not math.isfinite(number):
-        raise UserError(f"a value is {number}, which is not a finite number")
-    return round(number, _FLOAT_DIGITS)
+def tidied(number: float) -> float:
+    """Many desks send only floats, so a whole one is an integer. A 32-bit 0.3 would be kept as 0.30000001192092896."""
+    number = round(number, _FLOAT_DIGITS)
+    return int(number) if number.is_integer() and abs(number) < _LARGEST_WHOLE else number

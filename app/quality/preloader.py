@@ -36,7 +36,7 @@ class Preloader:
         pipeline: FramePipeline,
         first: Preset,
         on_preset: Callable[[str], None],
-        on_error: Callable[[Exception], None],
+        on_error: Callable[[str, Exception], None],
     ) -> None:
         self._quality = quality
         self._on_preset = on_preset
@@ -88,7 +88,7 @@ class Preloader:
                     return
                 began = now
         except USER_ERRORS as error:
-            self._on_error(error)
+            self._on_error(job.preset, error)
         self._waiting.remove(job)
         gpu.collect_scenes()
 

@@ -110,7 +110,7 @@ class Scene(ABC, Generic[P]):
         self.goal = ""
         """The gauge of the challenge that is being played, for a scene that sets something out for it."""
         cycle = list(params.dials()) if self.cycle is None else self.cycle
-        self.bindings = KnobMap(params, context.visitors, cycle, self.knob2_param)
+        self.bindings = KnobMap(params, context.visitors, cycle, self.knob2_param, self.restart_params)
 
     @classmethod
     def start(cls, context: SceneContext, params: P) -> "Scene[Any]":
@@ -282,7 +282,7 @@ class Scene(ABC, Generic[P]):
         bindings = self.bindings
         bindings.assign(bindings.cycle, bindings.second)
         everything = self.attract or self.context.visitors is None
-        unlocked = {*bindings.dials, *filter(self.may_drag, self.params.draggable)}
+        unlocked = {*(self.context.visitors or ()), *filter(self.may_drag, self.params.draggable)}
         self.set_params(self.preset_params.model_dump(include=None if everything else unlocked))
 
     def refit(self, size: int) -> None:

@@ -21,16 +21,21 @@ class KnobMap:
     `mode` walks through `cycle`, for `knob1` and `encoder` to adjust. `second` is on `knob2`.
     """
 
-    def __init__(self, params: Params, visitors: VisitorLimits | None, cycle: Sequence[str], second: str) -> None:
-        self._declared = params.dials()
-        self.dials: dict[str, KnobRange] = {}
-        """The parameters within reach of the controls."""
+    def __init__(
+        self, params: Params, visitors: VisitorLimits | None, cycle: Sequence[str], second: str, fixed: Sequence[str]
+    ) -> None:
+        """The `fixed` parameters start the scene afresh."""
+        self._declared = {name: dial for name, dial in params.knob_ranges().items() if dial.label or name not in fixed}
+        self.ranges: dict[str, KnobRange] = {}
+        """The parameters that `param.NAME` may change."""
         for name, dial in self._declared.items():
             span = True if visitors is None else visitors.get(name)
             if isinstance(dial, NumericRange) and isinstance(span, tuple):
-                self.dials[name] = dial.limited(*span)
+                self.ranges[name] = dial.limited(*span)
             elif span:
-                self.dials[name] = dial
+                self.ranges[name] = dial
+        self.dials = {name: dial for name, dial in self.ranges.items() if dial.label}
+        """Those of them that knobs and sliders reach."""
         self.taken: Mapping[str, Callable[[Params], float | None]] = {}
         """The controls that the preset binds for itself, each with where it would stand at these values."""
         self.taken_hints: Mapping[str, str] = {}
@@ -66,7 +71,7 @@ class KnobMap:
             case Slider(name, position):
                 if name not in self._declared:
                     raise UserError(unknown_name_message("parameter", name, self._declared))
-                return self._turned(name, position)
+                return {name: self.ranges[name].value_at(position)} if name in self.ranges else {}
             case Encoder(clicks):
                 self.selected = self.first or self.selected
                 return self._clicked(self.selected, clicks, params)

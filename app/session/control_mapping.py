@@ -1,4 +1,4 @@
-"""Plays a scene as its preset's `[instrument]` says: bindings, and a metronome until another clock is heard."""
+"""Plays a scene as its preset's `[instrument]` says: bindings, and a metronome while no clock gives the beat."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -10,8 +10,9 @@ from app.config.localized_text import phrase
 from app.config.params import Params, choices
 from app.events import Beat, BoundInput, Button, Flick, Knob, Place, SessionEvent, Strike, Tilt
 from app.scenes.base import Scene
+from app.session.metronome import Metronome
 from app.session.notes import NotePlayer
-from app.shows.control_bindings import SIXTEENTH, ControlBinding, Instrument
+from app.shows.control_bindings import ControlBinding, Instrument
 from compute.hashing import mix
 from hw_bridge.controls import CONTROLS
 
@@ -23,7 +24,7 @@ _UNBOUND = {
     "note": ControlBinding(control="note", strike=((0.08, 0.5), (0.92, 0.5))),
     "clap": ControlBinding(control="clap", strike=((0.2, 0.2), (0.8, 0.7))),
 }
-"""What these do where a preset does not say."""
+"""What these events do where a preset does not say. No device sends them then."""
 
 
 class ControlMapper:
@@ -32,6 +33,7 @@ class ControlMapper:
     def __init__(self, notes: NotePlayer) -> None:
         self.tempo: float | None = None
         """Of the clock that has been heard, which outlasts a preset. 0 while it is stopped."""
+        self.metronome = Metronome()
         self._notes = notes
         self._scene: Scene[Any]
         self._instrument = Instrument()
@@ -39,6 +41,7 @@ class ControlMapper:
 
     def enter(self, scene: Scene[Any], instrument: Instrument | None) -> None:
         self._scene = scene
+        self.metronome = Metronome(waits=self.metronome.waits)
         self._instrument = instrument or Instrument()
         self._notes.enter(self._instrument.notes)
         self._bound = {}
@@ -55,25 +58,29 @@ class ControlMapper:
     @property
     def counts_steps(self) -> bool:
         """Whether the metronome is running, and so `tick` must come before every step."""
-        return bool(self._instrument.tempo) and self.tempo is None and "beat" in self._bound
+        has_heard_clock = self.tempo is not None or self.metronome.waits
+        is_silenced = has_heard_clock and not self._instrument.runs_on
+        return bool(self._running_tempo) and "beat" in self._bound and not is_silenced
 
     def tick(self) -> None:
-        scene = self._scene
-        a_step = (self._instrument.tempo or 0) / (60 * scene.rate * SIXTEENTH)
-        sixteenths = scene.step * a_step // 1
-        if sixteenths > (scene.step - 1) * a_step // 1:
-            self._play(BoundInput("beat", sixteenths * SIXTEENTH))
+        beats = self.metronome.tick(self._scene.step, self._scene.rate, self._running_tempo)
+        if beats is not None:
+            self._play(BoundInput("beat", beats))
+
+    def forget_clock(self) -> None:
+        self.tempo = None
+        self.metronome = Metronome()
 
     def hear(self, signal: BoundInput) -> None:
-        if signal.control != "tempo":
+        if signal.control == "tempo":
+            self._set_tempo(signal.amount)
+            return
+        is_beat = signal.control == "beat"
+        if not (is_beat and signal.amount == self.metronome.played and self._instrument.runs_on):
             self._play(signal)
-        if signal.control == "beat":
-            self.tempo = self._pace
-        elif signal.control == "tempo":
-            self.tempo = signal.amount
-            for binding in () if self.tempo else self._bound.get("beat", ()):
-                if binding.drive:
-                    self._scene.handle(Beat(binding.drive, 0))
+        if is_beat:
+            self.tempo = self.tempo or None
+            self.metronome.follow(signal.amount, self._scene.step, self._scene.rate)
 
     def takes(self, event: SessionEvent) -> bool:
         """Act on the event, if its control is bound, and so has lost its usual meaning."""
@@ -88,11 +95,24 @@ class ControlMapper:
                 if down:
                     self._play(BoundInput(name, _BUTTON_STRENGTH))
             case Button("reset", True):
-                self.tempo = None
+                self.forget_clock()
                 return False
             case _:
                 return False
         return True
+
+    def _set_tempo(self, tempo: float) -> None:
+        self.metronome.change_tempo(self._running_tempo, self._scene.step, self._scene.rate)
+        self.tempo = tempo
+        if not tempo:
+            self.metronome = Metronome()
+            for binding in self._bound.get("beat", ()):
+                if binding.drive:
+                    self._scene.handle(Beat(binding.drive, 0))
+
+    @property
+    def _running_tempo(self) -> float:
+        return (self._instrument.tempo or 0) if self.tempo is None else self.tempo
 
     @property
     def _pace(self) -> float:
@@ -137,7 +157,7 @@ def _answers(binding: ControlBinding, signal: BoundInput) -> bool:
 def _values(scene: Scene[Any], binding: ControlBinding, position: float) -> Iterator[tuple[str, Any]]:
     """Within the limits that the preset sets for visitors."""
     for name, value in _asked(scene, binding, CURVES[binding.curve](position)).items():
-        dial = scene.bindings.dials.get(name)
+        dial = scene.bindings.ranges.get(name)
         if scene.may_drag(name):
             yield name, clamp(value, *dial.ends) if isinstance(dial, NumericRange) and is_number(value) else value
 

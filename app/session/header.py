@@ -8,7 +8,7 @@ from pydantic import Field
 from app.config.localized_text import Text
 from app.config.schema import VERSION, Model
 from app.session.asset_paths import AssetNamer, AssetResolver, FileDigest, with_preset_renamed
-from app.shows.control_bindings import Instrument
+from app.shows.control_bindings import StoredInstrument
 from app.shows.guide import Challenge, Guide
 from app.shows.presets import Preset, StoredPreset, Visitors, built_in_names, load_preset
 from app.version import program_version
@@ -30,7 +30,7 @@ class Header(Model):
     caption: Text = ""
     guide: Guide | None = None
     challenge: Challenge | None = None
-    instrument: Instrument | None = None
+    instrument: StoredInstrument | None = None
     visitors: Visitors | None = None
     theme: dict[str, Any] | None = None
     words: dict[str, Text] = Field(default_factory=dict)

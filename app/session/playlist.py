@@ -37,6 +37,8 @@ class Playlist:
         self.presets = list(presets)
         """As they are written. It is another list whenever they change."""
         self.place = place
+        self.faults: dict[str, str] = {}
+        """Why each preset could not start when it was last tried."""
         self._session = session
         self._keeps_edits = keeps_edits
         self._wanted: int | None = None
@@ -46,6 +48,11 @@ class Playlist:
     @property
     def current(self) -> OpenPreset:
         return self.entries[self.place]
+
+    @property
+    def is_switching(self) -> bool:
+        """Whether another preset is wanted, and has yet to start."""
+        return self._wanted is not None
 
     def unsaved(self) -> list[OpenPreset]:
         self.current.capture(self._session)
@@ -81,7 +88,9 @@ class Playlist:
                 entry.restart(self._session)
             except USER_ERRORS as error:
                 failures.append(error)
+                self.faults[entry.written.name] = str(error)
             else:
+                self.faults.pop(entry.written.name, None)
                 self.place = place
                 break
         return failures
@@ -115,6 +124,7 @@ class Playlist:
             entries[place].restart(self._session)
         self.entries, self.place = entries, place
         self.presets = [entry.written for entry in entries]
+        self.faults.clear()
 
     def _take_wanted(self) -> Iterator[int]:
         """The place that is wanted, and then those to try if it cannot start, as far round as the present one."""

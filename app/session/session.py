@@ -251,7 +251,7 @@ class Session:
         if on:
             self._language = ""
             self.guide_open = False
-            self.control_mapper.tempo = None
+            self.control_mapper.forget_clock()
 
     def _play_unattended(self) -> None:
         """A mask that is deleted under a window's scene fails every change of parameter. The reloader reports that."""

@@ -20,6 +20,7 @@ from app.scenes.snapshot_data import SnapshotData, as_json
 from app.session.asset_paths import AssetNamer, AssetResolver, FileDigest, with_values_renamed
 from app.session.challenge import ChallengeState, ChallengeTracker
 from app.session.header import MOST_STEPS, Header
+from app.session.metronome import Metronome
 from app.session.session import Session
 
 _ENTRY = "pegpond"
@@ -38,6 +39,7 @@ class _Resume(Header):
     progress: ChallengeState | None = None
     guide_open: bool = False
     tempo: float | None = Field(None, ge=0, le=1000)
+    metronome: Metronome = Field(default_factory=Metronome)
     language: str | None = None
     seconds: float | None = Field(None, ge=0, le=MOST_STEPS)
     files: list[FileDigest] = Field(default_factory=list)
@@ -70,6 +72,8 @@ def save_snapshot(session: Session, path: Path) -> None:
         resume["guide_open"] = True
     if session.control_mapper.tempo is not None:
         resume["tempo"] = session.control_mapper.tempo
+    if session.control_mapper.metronome != Metronome():
+        resume["metronome"] = as_json(session.control_mapper.metronome)
     with os_errors_as_user_errors(path), path.open("wb") as file:
         np.savez(file, allow_pickle=False, **saved.arrays, **{_ENTRY: np.array(json.dumps(resume))})
 
@@ -135,6 +139,7 @@ class Snapshot:
             session.challenging = resume.challenging
             session.guide_open = resume.guide_open
             session.control_mapper.tempo = resume.tempo
+            session.control_mapper.metronome = resume.metronome
             session.update_challenge()
             if resume.selected in scene.bindings.cycle:
                 scene.bindings.selected = resume.selected

@@ -1,6 +1,7 @@
 """A preset's `[instrument]`: what a performer's controls do, and the notes that come out. See docs/performing.md."""
 
-from collections.abc import Callable, Container, Iterator
+import json
+from collections.abc import Callable, Iterator
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
@@ -11,6 +12,7 @@ from app.config.schema import Model, short_repr
 from app.controls import FADERS, HIGHEST_NOTE, LEVELS
 from app.errors import UserError, unknown_name_message
 from app.scenes.base import Scene
+from app.scenes.knob_map import VisitorLimits
 from app.scenes.sound_events import SoundEventKind
 from app.shows.guide import Places
 from app.sound.scales import SCALES, note_number
@@ -28,7 +30,7 @@ Open = Callable[[str], tuple[str, Params]]
 
 def _note(given: object) -> object:
     number = note_number(given) if isinstance(given, str) else given
-    if type(number) is not int or not 0 <= number <= HIGHEST_NOTE:
+    if not is_number(number) or number not in range(HIGHEST_NOTE + 1):
         raise ValueError(f'{short_repr(given)} is not a note. Give a number from 0 to 127, or a name such as "F#3".')
     return number
 
@@ -153,6 +155,8 @@ class Instrument(Model):
 
     bindings: tuple[ControlBinding, ...] = Field(default=(), max_length=128)
     tempo: float | None = Field(default=None, ge=20, le=300)
+    runs_on: bool = True
+    """Whether the beat goes on while a clock that has not said Stop is silent."""
     notes: Notes | None = None
 
     def fitted(self, name: str, scene: type[Scene[Any]], params: Params, open_preset: Open, where: str) -> Self:
@@ -172,15 +176,18 @@ class Instrument(Model):
             bindings.append(binding.fitted(scene, params, read, place))
         return self.model_copy(update={"bindings": tuple(bindings)})
 
-    def idle_bindings(self, params: Params, unlocked: Container[str] | None, where: object) -> Iterator[str]:
-        """A line for each that turns or toggles a parameter to no effect. `unlocked` is the preset's `visitors`."""
+    def idle_bindings(self, params: Params, visitors: VisitorLimits | None, where: object) -> Iterator[str]:
+        """A line for each parameter that a binding changes to no effect."""
         for number, binding in enumerate(self.bindings, 1):
-            name = binding.turn or binding.toggle
             place = f"{where}.bindings[{number}]"
-            if name and unlocked is not None and name not in unlocked:
-                yield f"{place}: {name} cannot change: [visitors] locks it. Add {name} = true there."
-            elif name:
-                yield from unused_among(params, {name: place})
+            for name in filter(None, (binding.turn, binding.toggle, *(binding.morph or [{}])[0])):
+                if visitors is not None and name not in visitors:
+                    # A preset's own table replaces one that it inherits.
+                    others = ", ".join(f"{key} = {json.dumps(span)}" for key, span in visitors.items())
+                    advice = f"Add {name} = true there" + (f", beside {others}" if others else "")
+                    yield f"{place}: {name} cannot change: [visitors] locks it. {advice}."
+                elif not binding.morph:
+                    yield from unused_among(params, {name: place})
 
     def check_stored(self, scene: type[Scene[Any]], where: str) -> None:
         """A recording's was `fitted` once, to values that may have been typed over since."""
@@ -190,3 +197,9 @@ class Instrument(Model):
             start, end = binding.morph or ({}, {})
             if not (isinstance(start, dict) and isinstance(end, dict) and start.keys() == end.keys()):
                 raise UserError(f"{place}.morph: give two tables of the same parameters.")
+
+
+StoredInstrument = Annotated[
+    Instrument, BeforeValidator(lambda table: {"runs_on": False} | table if isinstance(table, dict) else table)
+]
+"""One in a recording or a snapshot. Up to version 0.2.0 those lack `runs_on`, and their beat stopped with its clock."""

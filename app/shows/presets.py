@@ -21,7 +21,7 @@ from app.errors import UserError, unknown_name_message
 from app.languages.language import ENGLISH, Language, load_language
 from app.scenes import SCENES, scene_class
 from app.scenes.base import Sizing
-from app.shows.control_bindings import Instrument
+from app.shows.control_bindings import Instrument, StoredInstrument
 from app.shows.guide import Challenge, Guide
 from app.shows.themes import ThemeTable
 from presets import PRESETS
@@ -83,6 +83,7 @@ class StoredPreset(Overrides):
 
     name: str
     scene: str
+    instrument: StoredInstrument | None = Field(None, exclude_if=_absent)
     theme: dict[str, Any] | None = Field(None, exclude_if=_absent)
     words: dict[str, Text] = Field(default_factory=dict, exclude_if=_absent)
     languages: list[str] = Field(default_factory=list, exclude_if=_absent)
@@ -304,11 +305,11 @@ def _blank(name: str, scene: str, where: object) -> Preset:
 
 
 def _read_visitors(written: Mapping[str, tuple[_End, _End] | Literal[True]], params: Params, where: str) -> Visitors:
-    dials = params.dials()
+    dials = params.knob_ranges()
     visitors: Visitors = dict.fromkeys(written, True)
     for name, span in written.items():
-        if name not in (*dials, *params.draggable):
-            raise UserError(f"{where}: {unknown_name_message('parameter', name, [*dials, *params.draggable])}")
+        if name not in type(params).model_fields:
+            raise UserError(f"{where}: {unknown_name_message('parameter', name, type(params).model_fields)}")
         if span is True:
             continue
         if not isinstance(dial := dials.get(name), NumericRange):

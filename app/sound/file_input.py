@@ -1,9 +1,13 @@
 """A sound file that is listened to in place of a microphone, and played. It goes round and round."""
 
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain, groupby
 from pathlib import Path
 
 import av
 import numpy as np
+from av.container import InputContainer
 from numpy.typing import NDArray
 
 from app.config.files import os_errors_as_user_errors
@@ -16,25 +20,38 @@ _MOST_SECONDS_AT_ONCE = 0.25
 _MOST_LAG = RATE // 5
 
 
+def _frames(media: InputContainer) -> Iterator[av.AudioFrame]:
+    """A packet that is damaged, or is a tag between two joined files, loses only itself."""
+    with suppress(av.FFmpegError):
+        for packet in media.demux(audio=0) if media.streams.audio else ():
+            with suppress(av.FFmpegError):
+                yield from packet.decode()
+
+
+def _resampled(frames: Iterator[av.AudioFrame]) -> Iterator[av.AudioFrame]:
+    """Joined files may differ in rate and channels."""
+    for _, run in groupby(frames, lambda frame: (frame.format.name, frame.layout.name, frame.sample_rate)):
+        resampler = av.AudioResampler("s16", "stereo", RATE)
+        with suppress(av.FFmpegError):
+            for frame in chain(run, [None]):
+                yield from resampler.resample(frame)
+
+
 def _decode(path: Path) -> NDArray[np.int16]:
     """As `[frame, channel]`. A playlist can name addresses, so no protocol is allowed."""
-    resampler = av.AudioResampler("s16", "stereo", RATE)
     parts = []
     frames = 0
-    try:
-        with (
-            os_errors_as_user_errors(path),
-            path.open("rb") as file,
-            av.open(file, "r", options={"protocol_whitelist": "none"}) as media,
-        ):
-            for frame in media.decode(audio=0) if media.streams.audio else ():
-                for part in resampler.resample(frame):
-                    parts.append(part.to_ndarray().reshape(-1, 2))
-                    frames += part.samples
-                if frames > _MOST_MINUTES * 60 * RATE:
-                    raise UserError(f"{path}: it is longer than the limit of {_MOST_MINUTES} minutes.")
-    except (av.FFmpegError, ValueError):
-        parts = []
+    with (
+        os_errors_as_user_errors(path),
+        path.open("rb") as file,
+        suppress(av.FFmpegError, ValueError),
+        av.open(file, "r", options={"protocol_whitelist": "none"}) as media,
+    ):
+        for part in _resampled(_frames(media)):
+            parts.append(part.to_ndarray().reshape(-1, 2))
+            frames += part.samples
+            if frames > _MOST_MINUTES * 60 * RATE:
+                raise UserError(f"{path}: it is longer than the limit of {_MOST_MINUTES} minutes.")
     if not parts:
         raise UserError(f"{path}: there is no sound in it that can be read. Give a WAV, FLAC, Ogg or MP3 file.")
     return np.concatenate(parts).astype(np.int16, copy=False)

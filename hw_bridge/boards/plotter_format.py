@@ -15,11 +15,14 @@ _SIGHTINGS = 3
 _MOST_NAMES = 32
 _PAUSE_SECONDS = 2.0
 _LONGEST_TURN_SECONDS = 300.0
+_MIXED_SIGHTINGS = 8
+"""Lines in a row, where some values are words. A boot loader prints a few such."""
 
-_NUMBER = r"-?\d+(?:\.\d+)?"
-_NAMED = rf"([a-z_][\w. ]*?) ?: ?({_NUMBER})"
-_BARE_LINE = re.compile(rf"(?:{_NUMBER}(?:[,; ]+|$))+")
-_NAMED_LINE = re.compile(rf"(?:{_NAMED}(?:[,; ]+|$))+")
+_NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?")
+_NOT_A_NUMBER = re.compile(r"-?(?:nan|inf)|ovf")
+"""As Arduino prints a failed reading."""
+_SEPARATORS = ",; "
+_NAMED = re.compile(r"([^\W\d][\w. ]*?) ?: ?([^,; ]*)[,; ]*")
 _CONTROL = re.compile("|".join((*controls_of("knob", "tilt", "encoder", "button"), r"param\.\w+")))
 
 
@@ -53,6 +56,26 @@ class _Knob:
         return knob
 
 
+def _is_value(word: str) -> bool:
+    return bool(_NUMBER.fullmatch(word) or _NOT_A_NUMBER.fullmatch(word))
+
+
+def _fields(text: str) -> dict[str, str]:
+    """Each value's text, by its name or else its place. Prose has none."""
+    text = text.strip(_SEPARATORS)
+    named = {}
+    at = 0
+    while found := _NAMED.match(text, at):
+        named[found[1]] = found[2]
+        at = found.end()
+    if named:
+        return named if at == len(text) else {name: word for name, word in named.items() if _CONTROL.fullmatch(name)}
+    words = re.split(f"[{_SEPARATORS}]+", text)
+    if not all(map(_is_value, words)):
+        words = re.split(" ?[,;] ?", text)
+    return {str(place): word for place, word in enumerate(words)}
+
+
 class PlotterFormat:
     """The protocol of plain values. With no `top`, a board has 10 bits until it shows that it has 12."""
 
@@ -65,8 +88,10 @@ class PlotterFormat:
         self._given_top = top
         self._buttons = buttons
         self._sightings: Counter[str] = Counter()
-        self._width = 0
-        self._lines_of_this_width = 0
+        self._shape: tuple[str, ...] = ()
+        """The last line's names or places."""
+        self._lines_of_this_shape = 0
+        self._trusted_shape: tuple[str, ...] = ()
         self.forget()
 
     def forget(self) -> None:
@@ -88,23 +113,28 @@ class PlotterFormat:
         return readings if understood else None
 
     def _parse(self, line: bytes) -> dict[str, float]:
-        if not line.isascii():  # at a wrong baud rate, some of the noise spells numbers
+        """A value that is no number loses only itself."""
+        fields = _fields(" ".join(line.decode(errors="replace").lower().split()))
+        values = {name: float(word) for name, word in fields.items() if _NUMBER.fullmatch(word)}
+        is_named = "0" not in fields
+        if not line.isascii() and not (is_named and values):  # at a wrong baud rate, some of the noise spells numbers
             self._sightings.clear()
-            self._lines_of_this_width = 0
+            self._lines_of_this_shape = 0
             return {}
-        text = " ".join(line.decode().lower().split())
-        if _NAMED_LINE.fullmatch(text):
-            return {name: float(value) for name, value in re.findall(_NAMED, text)}
-        if not _BARE_LINE.fullmatch(text):
+        if not values:
             return {}
-        numbers = re.findall(_NUMBER, text)
-        self._lines_of_this_width = self._lines_of_this_width + 1 if len(numbers) == self._width else 1
-        self._width = len(numbers)
-        values = {str(place): float(number) for place, number in enumerate(numbers)}
-        if self._lines_of_this_width < _SIGHTINGS:  # a value that is missing would shift the others
-            self.undecided = any(self._fits(*each) for each in values.items())
-            return {}
-        return values
+        shape = tuple(fields) if is_named or _is_value(fields["0"]) else ("prose", *fields)
+        self._lines_of_this_shape = self._lines_of_this_shape + 1 if shape == self._shape else 1
+        self._shape = shape
+        is_mixed = not all(map(_is_value, fields.values()))
+        if self._lines_of_this_shape >= (_MIXED_SIGHTINGS if is_mixed else _SIGHTINGS):
+            self._trusted_shape = shape
+        if shape == self._trusted_shape or (is_named and not is_mixed and line.isascii()):
+            return values
+        self.undecided = any(self._fits(*each) for each in values.items())
+        # Without names, a value that is missing would shift the others.
+        known = {name: value for name, value in values.items() if name in self.controls or _CONTROL.fullmatch(name)}
+        return known if is_named else {}
 
     def _fits(self, name: str, value: float) -> bool:
         if name in BUTTONS:
@@ -128,7 +158,10 @@ class PlotterFormat:
             self.undecided = True
             return None
         knobs = (*controls_of("knob"), *(f"bank.{place}" for place in range(_MOST_NAMES)))
-        self.controls[name] = next(knob for knob in knobs if knob not in self.controls.values())
+        free = [knob for knob in knobs[int(name) if name.isdecimal() else 0 :] if knob not in self.controls.values()]
+        if not free:
+            return None
+        self.controls[name] = free[0]
         return self.controls[name]
 
     def _act(self, control: str, value: float, now: float, alone: bool) -> list[Reading]:

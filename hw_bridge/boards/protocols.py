@@ -13,7 +13,7 @@ from hw_bridge.controls import BUTTONS
 from hw_bridge.readings import ButtonStates, Reading
 
 PROTOCOL = 1
-_LONGEST_LINE = 96
+_LONGEST_LINE = 256
 _MOST_MILLI_G = 32_767
 _BANNER_SECONDS = 1.5
 """A board may open with a banner, or be joined in mid-line. Its next hello comes within a second."""
@@ -215,10 +215,10 @@ def explain_gibberish(sample: bytes, baud: int, tried: Sequence[int]) -> str:
 
 
 _GRAMMAR: list[tuple[re.Pattern[bytes], Callable[..., list[Reading] | None]]] = [
-    (re.compile(rb"imu (-?\d+) (-?\d+) (-?\d+)(?: -?\d+(?:\.\d+)?){3}"), Lines._motion),
-    (re.compile(rb"pot ([12]) (\d+)"), Lines._pot),
-    (re.compile(rb"enc (-?\d+)"), Lines._encoder),
-    (re.compile(rb"btn (%b) ([01])" % "|".join(BUTTONS).encode()), Lines._button),
+    (re.compile(rb"imu" + rb" (-?\d+)(?:\.\d+)?" * 3 + rb"(?: \S+){3}"), Lines._motion),
+    (re.compile(rb"pot ([12]) (\d+)(?:\.0+)?"), Lines._pot),
+    (re.compile(rb"enc (-?\d+)(?:\.0+)?"), Lines._encoder),
+    (re.compile(rb"btn (%b) ([01])(?:\.0+)?" % "|".join(BUTTONS).encode()), Lines._button),
     (re.compile(rb"hello pegpond (\d{1,4})"), Lines._hello),
     (re.compile(rb"boot"), Lines._boot),
 ]

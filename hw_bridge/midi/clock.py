@@ -12,6 +12,8 @@ CLOCK_KINDS = ("clock", "start", "continue", "stop", "songpos", "quarter_frame")
 """As mido names them. Time code comes with the clock, and is passed over."""
 _TICKS_A_BEAT = 24
 _TICKS_A_SIXTEENTH = 6
+_TICKS_A_BAR = 96
+"""The tempo is told at each, for a session that has been reset."""
 _FASTEST = 1000
 _NEW_TEMPO = 0.01
 """The share by which the tempo must change to be told again."""
@@ -46,7 +48,9 @@ class MidiClock:
                     self._positions[port] = 0
             case "stop":
                 self._stopped.add(port)
-                return self._let_go(port)
+                if port == self._port:
+                    self._port = None
+                    return [Reading("tempo", 0)]
             case "songpos":
                 self._positions[port] = _TICKS_A_SIXTEENTH * message.value
                 if port == self._port:
@@ -62,10 +66,12 @@ class MidiClock:
         due = self._times[-1] + self._tick_seconds
         return self._give(self._positions[self._port]) if abs(due - now) < _EARLY_SECONDS else []
 
-    def remove(self, port: str) -> list[Reading]:
+    def remove(self, port: str) -> None:
+        """A port that has gone has not said Stop, so its tempo stands."""
         self._stopped.discard(port)
         self._positions.pop(port, None)
-        return self._let_go(port)
+        if port == self._port:
+            self._port = None
 
     def retell(self) -> None:
         """The tempo is to go with the next beat, changed or not."""
@@ -93,7 +99,7 @@ class MidiClock:
         if len(self._times) < _TICKS_A_SIXTEENTH:
             return [beat]
         tempo = round(60 / max(_TICKS_A_BEAT * self._tick_seconds, 60 / _FASTEST), 1)
-        if abs(tempo - self._told) <= _NEW_TEMPO * tempo:
+        if abs(tempo - self._told) <= _NEW_TEMPO * tempo and tick % _TICKS_A_BAR:
             return [beat]
         self._told = tempo
         return [Reading("tempo", tempo), beat]
@@ -103,9 +109,3 @@ class MidiClock:
         self._times.clear()
         self._given = -1
         self.retell()
-
-    def _let_go(self, port: str) -> list[Reading]:
-        if port != self._port:
-            return []
-        self._port = None
-        return [Reading("tempo", 0)]

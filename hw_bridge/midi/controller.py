@@ -1,5 +1,6 @@
 """One MIDI input: which profile it answers to, and what its lamps show."""
 
+import math
 from collections.abc import Callable, Sequence
 
 from hw_bridge.midi.auto_map import AutoMap
@@ -10,6 +11,7 @@ from hw_bridge.readings import Reading
 
 Level = Callable[[str], float | None]
 """For a control: where it stands from 0 to 1, or None if it does nothing now."""
+_CLOCK_SECONDS = 1.0
 
 
 class Controller:
@@ -30,10 +32,21 @@ class Controller:
         self._layout = self._layouts[0] if len(self._layouts) == 1 else None
         self.title = " or ".join(profile.title for profile in profiles) or None
         self._channel = 1
+        self._channels = {channel for profile in profiles for channel in profile.channels_in_use or range(1, 17)}
+        self._has_sequencer = any(profile.sequencer for profile in profiles)
+        self._ticked_at = -math.inf
         self._shown: dict[int, int] = {}
         if self._guesses:
             for binding in guesses.bindings.values():
                 self._layouts[0].add(binding)
+
+    def note_clock(self, now: float) -> list[Reading]:
+        """The port has sent one of a clock's messages. Returns the releases of what are no longer buttons."""
+        self._ticked_at = now
+        if not self._guesses or self._guesses.sends_clock:
+            return []
+        self._guesses.sends_clock = True
+        return self.release()
 
     def feed(self, sent: Message, now: float, keys: bool = False) -> list[Reading]:
         """With `keys`, a note that no profile binds is played as a note, and not guessed to be a button."""
@@ -43,10 +56,17 @@ class Controller:
             self.messages += 1
             return []
         binding = self._guesses.consider(message, now, keys) if self._guesses else None
+        if self._channels and message.channel not in self._channels:
+            self.skipped += 1
+            return []
+        is_music = self._is_music(message, now)
         is_played = keys and message.kind == "note" and message.value
-        if is_played and (self._guesses or not any(layout.find(message) for layout in self._layouts)):
+        if is_played and (is_music or self._guesses or not any(layout.find(message) for layout in self._layouts)):
             self.messages += 1
             return [Reading(f"note.{message.number}", round(message.value / 127, 3))]
+        if is_music:
+            self.skipped += 1
+            return []
         if message.kind == "program":
             self.messages += 1
             return [Reading("program", message.value)]
@@ -63,7 +83,7 @@ class Controller:
                     self._layout = layout
                     self.title = layout.profile.title
                     self.darken()
-                if message.channel != self._channel and not (element.binding.channel or layout.profile.channel):
+                if message.channel != self._channel and len(layout.profile.channels_of(element.binding)) != 1:
                     self._channel = message.channel  # another template, with lamps of its own
                     self.darken()
                 self._shown.pop(id(element), None)  # a device lights its own lamp as it is touched
@@ -71,6 +91,12 @@ class Controller:
                 return released + element.read(message, now)
         self.skipped += 1
         return []
+
+    def _is_music(self, message: Message, now: float) -> bool:
+        if self._guesses:
+            return self._guesses.is_music(message)
+        is_running = self._has_sequencer and now - self._ticked_at < _CLOCK_SECONDS
+        return is_running and message.kind == "note" and message.value > 0
 
     @property
     def controls(self) -> set[str]:
@@ -99,7 +125,8 @@ class Controller:
     def _message(self, element: Element, lamp: Lamp, value: int) -> list[int]:
         assert self._layout
         profile = self._layout.profile
-        channel = (lamp.channel or element.binding.channel or profile.channel or self._channel) - 1
+        channels = profile.channels_of(element.binding)
+        channel = (lamp.channel or (channels[0] if len(channels) == 1 else self._channel)) - 1
         if not lamp.index:
             return [(0xB0 if lamp.cc else 0x90) | channel, (lamp.cc or lamp.note)[element.place], value]
         words = {"channel": channel, "index": lamp.index[element.place], "level": value}

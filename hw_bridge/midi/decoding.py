@@ -139,13 +139,13 @@ class ControlMap:
             self.add(binding)
 
     def add(self, binding: Binding) -> None:
-        channel = binding.channel or self.profile.channel
+        channels = self.profile.channels_of(binding) or (None,)
         for place, number in enumerate(binding.numbers):
             element = Element(binding, place, self._slots[binding.control])
             self._slots[binding.control] += 1
             self.elements.append(element)
             for each in (number, number + 32) if binding.encoding == "14-bit" else (number,):
-                self._by_message[binding.kind, channel, each] = element
+                self._by_message |= {(binding.kind, channel, each): element for channel in channels}
 
     def find(self, message: Message) -> Element | None:
         kind, channel, number = message.source

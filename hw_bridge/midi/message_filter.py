@@ -4,6 +4,7 @@ Bank Select goes with a Program Change. Under MPE each note has a channel to its
 Plain knobs use these numbers too, so one counts once it has moved by itself.
 """
 
+import math
 from collections import defaultdict, deque
 
 from hw_bridge.midi.decoding import Message
@@ -30,6 +31,7 @@ class MessageFilter:
         """The channels on which a note has come with expression."""
         self._held: defaultdict[int, set[int]] = defaultdict(set)
         self._runs: dict[tuple[str, int, int], deque[tuple[float, int]]] = {}
+        self._expressed_at: dict[int, float] = {}
         self._proven: set[tuple[str, int, int]] = set()
 
     def is_filtered(self, message: Message, now: float) -> bool:
@@ -46,6 +48,8 @@ class MessageFilter:
         if not may_be_mpe(channel):
             return False
         is_expression = (kind, number) in _EXPRESSION
+        if is_expression:
+            self._expressed_at[channel] = now
         if is_expression and self._held[channel]:
             self.expressive.add(channel)
             return True
@@ -55,8 +59,7 @@ class MessageFilter:
 
     def _note(self, message: Message, now: float) -> None:
         _, channel, number, velocity = message
-        runs = [self._runs.get((kind, channel, each)) for kind, each in _EXPRESSION]
-        if velocity and any(run and now - run[-1][0] < _ONSET_SECONDS for run in runs):
+        if velocity and now - self._expressed_at.get(channel, -math.inf) < _ONSET_SECONDS:
             self.expressive.add(channel)
         self._end_runs(channel)
         if velocity:

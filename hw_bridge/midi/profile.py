@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictInt, field_validator, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 from hw_bridge.controls import BUTTONS, controls_of
 
@@ -17,7 +17,7 @@ Encoding = Literal["absolute", "14-bit", "twos-complement", "offset", "sign-bit"
 
 def _within(low: int, high: int) -> BeforeValidator:
     def check(value: object) -> object:
-        if type(value) is not int or not low <= value <= high:
+        if isinstance(value, bool) or not isinstance(value, int | float) or value % 1 or not low <= value <= high:
             raise ValueError(f"{value!r:.60} is not a whole number from {low} to {high}")
         return value
 
@@ -38,7 +38,7 @@ class _Table(BaseModel):
     def _known_keys(cls, data: Any) -> Any:
         if isinstance(data, dict):
             version = data.get("version")
-            if isinstance(version, int) and version > VERSION:
+            if isinstance(version, int | float) and version > VERSION:
                 raise ValueError(f"version {version} is from a newer Pegpond. This one reads version {VERSION}.")
             for key in data:
                 if key not in cls.model_fields:
@@ -120,14 +120,25 @@ class Binding(_Table):
 class Profile(_Table):
     """A MIDI controller's profile."""
 
-    version: Annotated[StrictInt, Field(ge=1)] = VERSION
+    version: Annotated[int, _within(1, VERSION)] = VERSION
     title: str = ""
     ports: Annotated[tuple[Annotated[str, Field(pattern=r"\S", max_length=200)], ...], _Listed, Field(min_length=1)]
     automatic: bool = True
     """Whether a port's name is enough to choose it. If not, the settings must name it."""
-    channel: _Channel = None
+    channel: Annotated[tuple[Annotated[int, _within(1, 16)], ...], _Listed, Field(max_length=16)] = ()
+    sequencer: bool = False
+    """Whether the notes that it sends while its clock runs are a sequence's, and not its pads'."""
     sysex: str = ""
-    bindings: Annotated[tuple[Binding, ...], Field(max_length=512)]
+    bindings: Annotated[tuple[Binding, ...], Field(max_length=512)] = ()
+
+    @property
+    def channels_in_use(self) -> set[int]:
+        """Those on which anything is heard, keys and Program Change included. Empty for all."""
+        return {*self.channel, *filter(None, (each.channel for each in self.bindings))} if self.channel else set()
+
+    def channels_of(self, binding: Binding) -> tuple[int, ...]:
+        """Empty for any."""
+        return (binding.channel,) if binding.channel else self.channel
 
     @field_validator("sysex")
     @classmethod
@@ -142,10 +153,10 @@ class Profile(_Table):
         for place, binding in enumerate(self.bindings, 1):
             if binding.lamp and binding.lamp.index and not self.sysex:
                 raise ValueError(f"bindings[{place}].lamp.index: the profile needs a sysex for this.")
-            channel = binding.channel or self.channel
+            own = self.channels_of(binding) or (None,)
             for number in (*binding.numbers, *(cc + 32 for cc in binding.cc if binding.encoding == "14-bit")):
                 channels = taken.setdefault((binding.kind, number), set())
-                if channel in channels:
+                if not channels.isdisjoint(own):
                     raise ValueError(f"bindings[{place}].{binding.kind}: {number} is bound already. Use each once.")
-                channels.add(channel)
+                channels.update(own)
         return self

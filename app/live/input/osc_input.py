@@ -13,9 +13,10 @@ from app.live.touch.source import TouchInput
 from app.live.transition import Transition
 from app.osc.inbox import Inbox, RemoteState
 from app.osc.ipc import Link
+from app.osc.patterns import matching
 from app.scenes.base import Scene
 from app.session.input_source import InputSource
-from app.session.playlist import Playlist
+from app.session.playlist import SWITCHES, Playlist
 from app.session.session import Session
 
 _MOST_A_FRAME = 16
@@ -52,8 +53,14 @@ class OscInput(InputSource):
         """What follows a change of preset waits for that preset."""
         self._receive()
         inputs = []
+        is_switching = self._playlist.is_switching
         for _ in range(min(len(self._inbox), _MOST_A_FRAME)):
-            if self._inbox.first.control == "show":
+            control, value = self._inbox.first
+            if control in SWITCHES:
+                is_switching |= bool(value)
+            elif is_switching:
+                break
+            elif control == "show":
                 if not self._transition.is_crossing:
                     self._cue_preset(self._inbox.take().value)
                 break
@@ -111,10 +118,13 @@ class OscInput(InputSource):
                 self._cues.append(arrived)
             else:
                 self._refuse(unknown_name_message("language", value, self._languages))
-        elif name != control and name not in scene.bindings.dials:
-            allowed = ", ".join(scene.bindings.dials) or "none"
+        elif name != control:
+            names = matching(name, scene.bindings.ranges)
+            if names:
+                return [Input(f"param.{each}", value) for each in names]
+            allowed = ", ".join(scene.bindings.ranges) or "none"
             self._refuse(f"no knob reaches {short_repr(name)} in {self._session.preset.name}. Allowed: {allowed}.")
-        else:
+        elif control != "clap" or control in scene.bindings.taken:
             return [arrived]
         return []
 

@@ -22,7 +22,8 @@ _WHOLE_NUMBER = re.compile(r"[0-9]{1,12}|[0-9]{1,3}([,_][0-9]{3}){1,3}")
 
 def batch_size(words: Sequence[str]) -> int:
     typed = " ".join(words)
-    size = int(re.sub("[,_]", "", typed)) if _WHOLE_NUMBER.fullmatch(typed) else 0
+    whole = re.sub(r"\.00?$", "", typed)  # but 1.000 is a thousand in much of the world
+    size = int(re.sub("[,_]", "", whole)) if _WHOLE_NUMBER.fullmatch(whole) else 0
     if not 1 <= size <= LARGEST_BATCH:
         raise UserError(f"drop N takes a whole number of balls from 1 to {LARGEST_BATCH:,}, not {short_repr(typed)}")
     return size

@@ -34,3 +34,16 @@ def test_a_binding_that_cannot_act_is_pointed_out(tmp_path, base, name, more, sa
     path.write_text(f'extends = "{base}"\n[instrument]\nbindings = [{{ control = "knob1", turn = "{name}" }}]\n{more}')
     (line,) = unused_values([load_preset(str(path))])
     assert f"mine.toml: instrument.bindings[1]: {said}" in line
+
+
+@pytest.mark.parametrize("act", ['turn = "gain", range = [1, 2]', "morph = [{ gain = 1.25 }, { gain = 2 }]"])
+def test_the_advice_on_a_locked_binding_works_and_locks_nothing_else(tmp_path, act):
+    path = tmp_path / "mine.toml"
+    text = f'extends = "ripple-band-stop"\ninstrument.bindings = [{{ control = "fader1", {act} }}]\n'
+    path.write_text(text)
+    before = load_preset(str(path))
+    (line,) = unused_values([before])
+    new, old = re.search(r"Add (.*) there, beside (.*)\.$", line).groups()
+    path.write_text(f"{text}visitors = {{ {new}, {old} }}")
+    after = load_preset(str(path))
+    assert (unused_values([after]), after.visitors) == ([], before.visitors | {"gain": True})

@@ -72,6 +72,26 @@ def test_learn_asks_for_each_control_and_keeps_the_old_profile(plug):
     assert "Nothing was learned" in refusal("learn", stdin=subprocess.DEVNULL)
 
 
+def test_learn_asks_for_the_faders_and_they_reach_a_presets_bindings(plug, loop, tmp_path):
+    desk = plug("Desk")
+    with Dialogue("learn") as learn:
+        learn.expect("faders")
+        for control in ("knob1", "knob2", "encoder", "tilt", "next", "previous", "mode", "action", "menu", "flick"):
+            learn.expect(f"{control} (")
+            learn.type()
+        for number in (1, 2):
+            learn.expect(f"fader{number} (")
+            desk.cc(20 + number, *range(0, 128, 9))
+        learn.expect("fader3 (")
+        learn.type()
+        learn.expect("Saved")
+    (tmp_path / "a.toml").write_text('scene = "galton"\ninstrument.bindings = [{ control = "fader2", turn = "rows" }]')
+    app = loop(tmp_path / "a.toml")
+    app.connect()
+    desk.cc(22, 0)
+    app.until(lambda: app.params.rows == 1)
+
+
 def test_learn_takes_nrpn_knobs_and_an_mpe_pad_and_passes_over_bank_select(plug):
     synth = plug("Synth")
     with Dialogue("learn") as learn:
@@ -141,7 +161,7 @@ def test_a_broken_profile_names_the_file_and_key(bindings, message):
         check_file(path)
     assert f"{path}: {message}" in str(fault.value)
     profiles = Profiles(())
-    assert (profiles.faults, profiles.for_port("LPD8")[0].channel) == ([str(fault.value)], 1)
+    assert (profiles.faults, profiles.for_port("LPD8")[0].channel) == ([str(fault.value)], (1,))
 
 
 def test_a_profile_as_windows_saves_it_and_settings_that_name_profiles(tmp_path):

@@ -21,6 +21,7 @@ params = { beads = 20 }
 notes = { of = "strike", scale = "major", channel = 2, seconds = SECONDS }
 bindings = [
     { control = "note", strike = [[0.1, 0.5], [0.9, 0.5]] },
+    { control = "clap", strike = [0.5, 0.5] },
     { control = "beat", toggle = "curve" },
     { control = "fader1", turn = "friction", range = [0.1, 0.2] },
 ]
@@ -52,6 +53,19 @@ def test_keys_a_clock_and_a_fader_reach_a_preset_that_binds_them(plug, loop, tmp
     app.until(lambda: any(control == "note.61" for control, _ in app.inputs))
     assert [count for control, count in app.inputs if control == "beat"] == [n / 4 for n in range(9)]
     assert (app.params.curve, app.session.control_mapper.tempo) == (False, 0)
+
+
+def test_a_sequencers_drums_and_pedal_switch_nothing_and_its_beat_outlasts_its_cable(plug, loop, tmp_path):
+    path = tmp_path / "beat.toml"
+    path.write_text('extends = "galton-ideal"\ninstrument.bindings = [{ control = "beat", drive = "drops" }]')
+    band, app = plug("Band"), loop(path)
+    app.connect()
+    band.play([START, [0x90, 60, 99], [0x99, 36, 99], [0xB0, 64, 127], [0xB0, 20, 127], [0xC1, 0], *[TICK] * 30])
+    app.until(lambda: ("beat", 1) in app.inputs)
+    band.unplug()
+    app.connect(0)
+    assert {control for control, _ in app.inputs} == {"beat", "tempo"}
+    assert app.session.control_mapper.tempo > 0
 
 
 def test_a_flood_of_notes_is_cut_down_to_what_a_frame_can_take(plug, loop, tmp_path):
@@ -119,8 +133,8 @@ def test_a_window_listens_only_while_its_preset_asks_and_keeps_changes(sound_ser
     eventually(lambda: not sound_server.listeners)
     app.stop()
     events = [json.loads(line) for line in (tmp_path / "take.jsonl").read_text().splitlines()[1:]]
-    assert [event["control"] for event in events].count("clap") == 2
-    assert np.isclose(max(event["value"] for event in events if event["control"] == "bass"), 0.74, atol=0.05)
+    assert [event["control"] for event in events].count("clap") == 0, "they are not bound"
+    assert max(event["value"] for event in events if event["control"] == "bass") > 0.9
 
 
 @pytest.mark.parametrize(("allowed", "resting"), [(True, False), (False, False), (True, True)])

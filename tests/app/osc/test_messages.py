@@ -1,5 +1,6 @@
 """From bytes to inputs, with no socket."""
 
+import math
 import random
 import struct
 from contextlib import suppress
@@ -31,6 +32,14 @@ GOOD = {
     "/pegpond/fader3 f 1": [("fader3", 1)],
     "/pegpond/preset s pond": [("show", "pond")],
     "/pegpond/preset h 2": [("show", 2)],
+    "/pegpond/preset f 1": [("show", 1)],
+    "/pegpond/pointer dsii 2 up 0 1": [("pointer", {"id": 2, "phase": "up", "at": [0, 1]})],
+    "/pegpond/knob? f 0.5": [("knob1", 0.5), ("knob2", 0.5)],
+    "/pegpond/fader[!2-7] f 0.5": [("fader1", 0.5), ("fader8", 0.5)],
+    "/pegpond/{tilt,touch,nothing} f -0.5": [("tilt", -0.5)],
+    "/*/vol* f 0.5": [("volume", 0.5)],
+    "//note/12[67] f 0.5": [("note.126", 0.5), ("note.127", 0.5)],
+    "/peg*/p?ram/{rain,fish} f 0.5": [("param.{rain,fish}", 0.5)],
     "/pegpond/language S es": [("language", "es")],
     "/pegpond/volume f 0.5": [("volume", 0.5)],
     "/pegpond/sleep": [("asleep", True)],
@@ -55,6 +64,11 @@ def test_what_liblo_sends_becomes_inputs(line):
         ("/pegpond/command s flatten", "unknown address"),
         ("/pegpond/set/mask s picture.png", "unknown address"),
         ("/pegpond/set.mask s picture.png", "unknown address"),
+        ("/* i 1", "unknown address"),
+        ("/pegpond/knob[1 i 1", "unknown address"),
+        ("/pegpond/{command,fit} s flatten", "unknown address"),
+        (f"/pegpond/{'*?{,}' * 35}x i 1", "unknown address"),
+        ("/pegpond/preset f 1.5", "its place from 0"),
         ("/pegpond/fit i 5", "unknown address"),
         ("/pegpond/param/mask s picture.png", "a number from 0 to 1"),
         ("/pegpond/language s mine.po", "a code"),
@@ -94,6 +108,14 @@ def test_bundles_nest_but_not_without_end():
             unpack(bad)
 
 
+def test_a_bad_message_in_a_bundle_loses_only_itself():
+    colour = b"/lamp\0\0\0,r\0\0\xff\0\0\xff"
+    dropped = []
+    packet = bundle(colour, NEXT, b"", b"junk", bundle(b"/\xff\0\0", NEXT), NEXT)[:-4]
+    assert unpack(packet, drop=dropped.append) == [("/pegpond/next", [])] * 2
+    assert len(dropped) == 5
+
+
 def test_mangled_packets_give_checked_inputs_or_an_explanation():
     dice = random.Random(17)
     seeds = [liblo_packet(*line.split()) for line in GOOD] + [tuio_frame(3, {1: (0.5, 0.5), 2: (0.1, 0.9)})]
@@ -109,7 +131,7 @@ def test_mangled_packets_give_checked_inputs_or_an_explanation():
             )
         inputs = []
         with suppress(UserError):
-            tuio.take(unpack(bytes(data)), "tracker", number)
+            tuio.take(unpack(bytes(data)), ("tracker", 1), number)
             inputs = heard(bytes(data))
         for control, value in inputs:
             assert control in ("show", "volume", "asleep", "status") or parse_event(control, value)
@@ -122,7 +144,7 @@ def test_tuio_follows_cursors_and_passes_over_late_frames():
     tuio = Tuio()
 
     def after(*frame, now=0):
-        tuio.take(unpack(tuio_frame(*frame)), "tracker", now)
+        tuio.take(unpack(tuio_frame(*frame)), ("tracker", 1), now)
         return tuio.fingers
 
     assert after(500, {7: (0.5, 1.25)}) == [(1, 0.5, 1)]
@@ -130,8 +152,33 @@ def test_tuio_follows_cursors_and_passes_over_late_frames():
     assert after(501, {}) == [(1, 0.75, 1), (2, 0, 0)]
     assert after(1, {7: (0.25, 0)}, "another") == [(1, 0.75, 1), (2, 0, 0), (3, 0.25, 0)]
     assert after(1, {}) == [(3, 0.25, 0)]
-    assert len(after(2, dict.fromkeys(range(30), (0, 0)))) == 10
+    assert len(after(2, dict.fromkeys(range(130), (0, 0)))) == 128
     assert after(3, {}, now=100) == []
+
+
+def test_a_bad_part_of_a_tuio_frame_loses_only_itself():
+    lines = [
+        ["alive", 1.0, 2, 3],
+        ["set", 1.0, 0.5, 0.5, 0.0, 0.0, math.nan],
+        ["set", 2, math.nan, 0.5, 0.0, 0.0, 0.0],
+        ["new word"],
+        ["set", 3, 0.25, 0.25],
+        ["fseq", 1.0],
+    ]
+    tuio, dropped = Tuio(), []
+    tuio.take(
+        unpack(bundle(*(OscMessage("/tuio/2Dcur", line).packed() for line in lines))), ("a", 1), 0, dropped.append
+    )
+    assert (tuio.fingers, len(dropped)) == ([(1, 0.5, 0.5), (2, 0.25, 0.25)], 2)
+
+
+@pytest.mark.parametrize("new_ports", [False, True])
+def test_a_drag_is_one_finger_beside_another_tracker_with_no_source_and_ten_still_cursors(new_ports):
+    tuio = Tuio()
+    for frame in range(1, 41):
+        tuio.take(unpack(tuio_frame(frame + 50, dict.fromkeys(range(10), (0, 0)), "")), ("a", 1), 0)
+        tuio.take(unpack(tuio_frame(frame, {1: (frame / 40, 1)}, "")), ("a", 2 + frame * new_ports), 0)
+        assert tuio.fingers[10:] == [(11, frame / 40, 1)]
 
 
 def test_the_inbox_keeps_the_last_position_and_every_press_in_order():

@@ -9,7 +9,8 @@ import time
 import psutil
 import pytest
 
-from tests.rig.osc import ControlSystem, tuio_frame
+from app.osc.packets import OscMessage
+from tests.rig.osc import ControlSystem, bundle, tuio_frame
 from tests.rig.program import pegpond, refusal
 from tests.rig.waiting import eventually
 
@@ -136,3 +137,17 @@ def test_nothing_listens_unless_asked(run, show):
     app = run("--exhibit", "--show", show)
     assert listening(app) == []
     assert "osc" not in app.status
+
+
+def test_what_follows_next_in_a_bundle_reaches_the_next_preset_and_a_refusal_is_no_problem(run, room, tmp_path):
+    (tmp_path / "two.toml").write_text(
+        'presets = ["galton", { preset = "pond", params = { width = 96, height = 64 } }]'
+    )
+    app = run("--exhibit", "--show", tmp_path / "two.toml", "--osc", room.port)
+    app.until(lambda status: status["ready"])
+    lines = [("next", []), ("param/rows", [0.5]), ("param/{gain,rain}", [1.0]), ("language", ["xx"])]
+    room.send(bundle(*(OscMessage(f"/pegpond/{name}", values).packed() for name, values in lines)))
+    status = app.until(lambda status: status["params"].get("gain") == 20 and status["osc"]["refused"] == 2)
+    assert status["problems"] == []
+    room.oscsend("/pegpond/preset", "f", 0)
+    app.until(lambda status: status["preset"] == "galton")

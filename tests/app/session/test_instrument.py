@@ -167,10 +167,75 @@ def test_the_metronome_keeps_time_until_a_clock_is_heard_and_again_after_reset(p
     ]
 
 
+def beat_steps(session, events, steps):
+    beats = overheard(session, Beat)
+    for step in range(steps):
+        for event in events.get(step, ()):
+            session.apply(*event)
+        session.advance(1, shown=False)
+    return [step for step, beat in beats if beat.seconds]
+
+
+def clock(steps_a_beat, beats, every=0.25):
+    events = {round(count * steps_a_beat): [("beat", count)] for count in np.arange(0, beats, every).tolist()}
+    events[0].append(("tempo", 3600 / steps_a_beat))
+    return events
+
+
+@pytest.mark.parametrize(
+    ("events", "more", "expected"),
+    [
+        (clock(20, 2.5), "", [*range(0, 200, 20)]),
+        (clock(20, 2.5), "tempo = 120", [*range(0, 200, 20)]),
+        (clock(20, 2.5), "runs_on = false", [0, 20, 40]),
+        (clock(20, 2.5) | {90: [("tempo", 0)]}, "tempo = 120", [0, 20, 40, 60, 80]),
+        (clock(20, 2.5) | {82: [("beat", 4)], 84: [("tempo", 0)]}, "", [0, 20, 40, 60, 80]),
+        (clock(40, 5, every=1), "", [0, 40, 80, 120, 160]),
+        ({step: [("beat", step / 90)] for step in (0, 90, 180)}, "tempo = 120", [0, 90, 180]),
+        ({61: [("tempo", 180)]}, "tempo = 120", [0, 30, *range(60, 200, 20)]),
+        ({10: [("tempo", 60)]}, "", [10, 70, 130, 190]),
+    ],
+)
+def test_a_lost_clock_runs_on_in_time_and_no_beat_comes_twice(play, write, events, more, expected):
+    session = play(write('{ control = "beat", drive = "drops" }', more=more), balls=1)
+    assert beat_steps(session, events, 200) == expected
+
+
+def test_a_clock_that_is_running_on_resumes_from_a_snapshot(gpu, play, write, tmp_path):
+    session = play(write('{ control = "beat", drive = "drops" }'), balls=20)
+    beat_steps(session, clock(20, 1.5), 33)
+    save_snapshot(session, tmp_path / "half.npz")
+    resumed, _ = start(gpu, None, {}, load=tmp_path / "half.npz")
+    assert beat_steps(resumed, {}, 60) == beat_steps(session, {}, 60) == [40, 60, 80]
+
+
+def test_whole_floats_serve_in_a_file_an_event_and_a_command(play, write):
+    def preset(number):
+        more = f"notes = {{ root = {number(60)}, octaves = {number(1)}, channel = {number(2)} }}"
+        return load_preset(str(write(f'{{ control = "note", keys = {number(36)}, strike = [0, 0] }}', more=more)))
+
+    assert preset(float).instrument.model_dump_json() == preset(int).instrument.model_dump_json()
+    session = play("galton-lab")
+    for event in [("command", "rows=5.0"), ("command", "drop 3.0"), ("action", 0.0), ("encoder", 0.0), ("fit", 9.0)]:
+        session.apply(*event)
+    session.apply("pointer", {"id": 2.0, "phase": "down", "at": [0.5, 0.5]})
+    assert (session.scene.params.rows, list(session.scene.fingers)) == (5, [2])
+
+
+def test_visitors_unlock_and_limit_a_parameter_with_no_knob(play, write):
+    more = "[visitors]\ngain = [1, 3]"
+    session = play(write('{ control = "fader1", turn = "gain", range = [0.5, 8] }', "pond", more), width=96, height=64)
+    gains = []
+    for event in [("fader1", 1), ("param.gain", 0.5), ("reset", 1)]:
+        session.apply(*event)
+        gains.append(session.scene.params.gain)
+    assert gains == [3, 2, load_preset("pond").params.gain]
+
+
 def test_the_bean_machines_gate_opens_only_on_a_beat(play, write):
     session = play(write('{ control = "beat", drive = "drops" }', "beads"), beads=300)
     waiting = []
-    for event in [("tempo", 0), ("tempo", 60), ("beat", 0), ("tempo", 0)]:
+    for event in [("tempo", 0), ("tempo", 0), ("beat", 0), ("tempo", 0)]:
         session.apply(*event)
         session.advance(60, shown=False)
         waiting.append(session.scene.readout()["waiting"])

@@ -54,6 +54,27 @@ def test_a_tone_raises_its_own_band_and_silence_lets_it_fall(hertz, band):
     assert set(dict(hearing.feed(np.zeros(RATE, np.float32))[-4:]).values()) == {0}
 
 
+def music(decibels):
+    """A held bass note, with a kick on each beat and a hi-hat between, at 120 beats a minute."""
+    time = np.arange(6 * RATE) / RATE
+    bass = np.sin(2 * np.pi * 70 * time) * (1 + 1.5 * np.exp(-(time % 0.5) / 0.08))
+    mixed = bass + hum(600, 6, 0.5) + claps(np.arange(0.25, 6, 0.5), 6, 2)
+    return (mixed / mixed.std() * 10 ** (decibels / 20)).astype(np.float32)
+
+
+@pytest.mark.parametrize("decibels", [-6, -11, -25, -40])
+def test_levels_follow_music_at_any_loudness(decibels):
+    heard = SoundAnalyser(RATE).feed(music(decibels))
+    for band in ("loudness", "bass", "treble"):
+        beats = np.array([level for name, level in heard if name == band][-250:]).reshape(10, -1)
+        assert beats.max(axis=1).min() > 0.8 and beats.min(axis=1).max() < 0.2, band
+
+
+def test_a_quiet_rooms_noise_is_not_scaled_up():
+    noise = np.random.default_rng(1).normal(0, 10 ** (-54 / 20), 4 * RATE).astype(np.float32)
+    assert max(level for _, level in SoundAnalyser(RATE).feed(noise)) < 0.1
+
+
 @given(st.lists(st.integers(0, RATE // 2), max_size=6))
 def test_it_hears_the_same_however_the_sound_is_divided(cuts):
     samples = claps([0.2], 0.5).astype(np.float32)
@@ -71,15 +92,39 @@ def test_a_file_is_heard_and_played_round_and_round(tmp_path):
     assert steps == [13, 43, 73]
 
 
-@pytest.mark.parametrize(("suffix", "codec"), [("flac", "flac"), ("ogg", "libopus"), ("mp3", "libmp3lame")])
-def test_compressed_files_are_heard(tmp_path, suffix, codec):
-    frame = av.AudioFrame.from_ndarray(claps([0.2, 0.6], 1).astype(np.float32)[None], "flt", "mono")
-    frame.sample_rate = RATE
-    with av.open(tmp_path / f"a.{suffix}", "w") as file:
-        stream = file.add_stream(codec, RATE)
+def two_claps(path, codec, rate=RATE, layout="mono"):
+    frame = av.AudioFrame.from_ndarray(claps([0.2, 0.6], 1, rate=rate).astype(np.float32)[None], "flt", "mono")
+    frame.sample_rate = rate
+    with av.open(path, "w") as file:
+        file.metadata["title"] = "Cafe"
+        stream = file.add_stream(codec, rate, layout=layout)
         file.mux(stream.encode(frame) + stream.encode(None))
-    track = Soundtrack(tmp_path / f"a.{suffix}")
-    assert [name for _ in range(9) for name, _ in track.hear(0.1)].count("clap") == 2
+    return path.read_bytes()
+
+
+def claps_in(path, tenths):
+    track = Soundtrack(path)
+    return [tenth for tenth in range(tenths) for name, _ in track.hear(0.1) if name == "clap"]
+
+
+@pytest.mark.parametrize(("suffix", "codec"), [("flac", "flac"), ("ogg", "libopus"), ("mp3", "libmp3lame")])
+def test_compressed_files_are_heard_even_if_they_are_cut_short_or_badly_tagged(tmp_path, suffix, codec):
+    path = tmp_path / f"a.{suffix}"
+    whole = two_claps(path, codec)
+    assert claps_in(path, 9) == [2, 6]
+    if suffix != "ogg":  # whose one page has a checksum
+        path.write_bytes(whole.replace(b"Cafe", b"Caf\xe9")[:-301])
+        assert claps_in(path, 9) == [2, 6]
+
+
+@pytest.mark.parametrize("between", [b"", bytes(range(256)) * 4])
+def test_joined_files_are_heard_whole_though_their_rates_and_channels_differ(tmp_path, between):
+    path = tmp_path / "a.mp3"
+    first, second = two_claps(path, "libmp3lame"), two_claps(path, "libmp3lame", 44_100, "stereo")
+    path.write_bytes(first + between + second)
+    joined = Soundtrack(path).play(3 * MIXER_RATE)
+    assert len(claps_in(path, 19)) == 4
+    assert not np.array_equal(*np.abs(joined[:, 0]).reshape(3, -1).max(axis=1)[:2]), "the first is not played twice"
 
 
 @pytest.mark.parametrize("content", [None, b"", b"RIFF....WAVE", b"#EXTM3U\n#EXTINF:1,\nother.wav\n"])

@@ -40,6 +40,10 @@ def sweep(top):
         ("Knob2: {0}", ["knob2"]),
         ("Pot A: {0} Pot B: {0}", ["knob1", "knob2"]),
         ("A0:{0};knob1:5", ["knob2"]),
+        ("{0},nan,{0},ovf", ["knob1", "bank.0"]),
+        ("knob1:{0},temp:nan,state:on", ["knob1"]),
+        ("temp:21°C knob2:{0} and so on", ["knob2"]),
+        ("knob1:{0}," + ",".join(f"sensor_number_{place}:-1.5e-3" for place in range(8)), ["knob1"]),
         ("temp:21.5,param.gravity:{0}", ["param.gravity"]),
     ],
 )
@@ -67,6 +71,21 @@ def test_the_settings_can_give_the_range(top):
     path = positions(heard([f"{top * step / 100:.3f}" for step in [0] * 3 + [*range(101)]], top=top), "knob1")
     assert (path, path[-1]) == (sorted(path), 1)
     assert len(path) > 80
+
+
+@pytest.mark.parametrize("form", ["{0},OK", "pot:{0},state:on"])
+def test_a_word_on_every_line_loses_only_itself(form):
+    assert heard(form.format(value) for value in sweep(1023))[-1] == ("knob1", 0)
+
+
+def test_a_bad_value_or_a_short_line_loses_nothing_after_it_and_a_boot_loader_moves_nothing():
+    boot = ["mode:DIO, clock div:1", *(f"load:0x3fff0030,len:{size}" for size in (4, 900, 20, 1000)), "error, 1023"]
+    lines = [*boot * 3, *["0,0"] * 3, *boot, "12", "1023,x?", "7", "nan,1023"]
+    assert heard(lines) == [("knob1", 1), ("knob2", 1)]
+
+
+def test_the_protocol_takes_whole_floats():
+    assert heard(["pot 1 0.00", "pot 1 4095.00", "enc 5.0", "enc 7.0"]) == [("knob1", 1), ("encoder", 2)]
 
 
 def test_half_a_line_a_banner_and_glitches_move_nothing():

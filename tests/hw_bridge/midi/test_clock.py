@@ -36,13 +36,18 @@ def test_start_stop_continue_and_song_position():
     assert send(START, TICK) == [("beat", 0)]
 
 
-def test_a_free_clock_leads_until_a_sequencer_starts_and_unplugging_stops_it():
+def test_a_free_clock_leads_until_a_sequencer_starts_and_unplugging_hands_it_back():
     rig = Sequencers()
     assert rig.send(TICK, port="keys") == [("beat", 0)]
     assert rig.send(*[TICK] * 12, port="daw") == []
     assert rig.send(START, TICK, port="daw") == [("beat", 0)]
     assert rig.send(*[TICK] * 12, STOP, port="keys") == []
-    assert [reading[:2] for reading in rig.clock.remove("daw")] == [("tempo", 0)]
+    rig.clock.remove("daw")
+    assert rig.send(TICK, port="drums") == [("beat", 0)]
+
+
+def test_the_tempo_is_told_again_at_each_bar():
+    assert Sequencers().send(START, *[TICK] * 200).count(("tempo", 120)) == 3
 
 
 def test_over_ten_minutes_every_sixteenth_comes_once_in_the_frame_nearest_to_it():

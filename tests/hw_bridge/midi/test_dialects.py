@@ -88,7 +88,7 @@ def test_an_mpe_pad_is_one_button_on_every_channel_and_uses_up_no_knob(every):
 
 def test_knobs_bends_and_keys_of_a_plain_keyboard_are_not_taken_for_mpe():
     bends = [[0xE2, 0, value] for value in (70, 80, 90)]
-    keys_and_pads = [[0x90, 36, 99], [0x99, 36, 99]]
+    keys_and_pads = [[0x90, 36, 99], [0x98, 36, 99]]
     packets = cc(74, 10, 11, 12, channel=3) + bends + keys_and_pads + cc(20, 50, channel=10)
     assert used(packets) == ["knob1", "tilt", "next", "action", "knob2"]
 

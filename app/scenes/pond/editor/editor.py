@@ -1,6 +1,7 @@
 """Draws, adds, chooses and changes the things in a tank. Every edit is a change of its parameters."""
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, get_args
@@ -242,6 +243,7 @@ class Editor:
 
     def _typed_cell(self, *words: str) -> Cell:
         width, height = self._pond.params.size
+        words = tuple(re.sub(r"\.0+$", "", word) for word in words)
         if not all(word.isdecimal() and int(word) < side for word, side in zip(words, (width, height), strict=True)):
             raise UserError(
                 f"add: {' '.join(words)} is off the grid. X is from 0 to {width - 1}, and Y to {height - 1}."
