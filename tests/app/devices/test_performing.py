@@ -21,7 +21,6 @@ params = { beads = 20 }
 notes = { of = "strike", scale = "major", channel = 2, seconds = SECONDS }
 bindings = [
     { control = "note", strike = [[0.1, 0.5], [0.9, 0.5]] },
-    { control = "clap", strike = [0.5, 0.5] },
     { control = "beat", toggle = "curve" },
     { control = "fader1", turn = "friction", range = [0.1, 0.2] },
 ]
@@ -157,15 +156,18 @@ def test_a_file_that_cannot_be_heard_is_refused_before_anything_starts(tmp_path)
     assert "missing.wav" in refusal("run", "--listen", tmp_path / "missing.wav")
 
 
-def test_a_files_claps_strike_in_a_window_and_in_a_render(run, tmp_path):
+def test_a_files_claps_strike_where_they_are_bound_in_a_window_and_in_a_render(run, tmp_path):
     """Each strike rings the chime, which is far louder than the hiss between the claps."""
     sound = write_wav(tmp_path / "room.wav", claps([0.5], 1))
-    app = run(instrument(tmp_path), "--listen", sound, "--size", "320x240", "--record", tmp_path / "take.jsonl")
+    clapped = tmp_path / "clapped.toml"
+    clapped.write_text(instrument(tmp_path).read_text().replace('"note"', '"clap"'))
+    app = run(clapped, "--listen", sound, "--size", "320x240", "--record", tmp_path / "take.jsonl")
     eventually(lambda: '"clap"' in (tmp_path / "take.jsonl").read_text())
     assert not app.status["microphone"]
     app.stop()
-    render(instrument(tmp_path), "--steps", 60, "--listen", sound, "--wav", tmp_path / "out.wav")
-    with wave.open(str(tmp_path / "out.wav")) as file:
-        left = np.frombuffer(file.readframes(RATE), np.int16)[::2] / 32768
-    before, after = (left[round(start * RATE) :][: RATE // 10].std() for start in (0.05, 0.8))
-    assert 0 < 5 * before < after
+    for preset, rings in ((clapped, True), (instrument(tmp_path), False)):
+        render(preset, "--steps", 60, "--listen", sound, "--wav", tmp_path / "out.wav")
+        with wave.open(str(tmp_path / "out.wav")) as file:
+            left = np.frombuffer(file.readframes(RATE), np.int16)[::2] / 32768
+        before, after = (left[round(start * RATE) :][: RATE // 10].std() for start in (0.05, 0.8))
+        assert (0 < 5 * before < after) == rings
