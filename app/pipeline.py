@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
+from app.drawing.geometry import Rect
 from app.drawing.gpu_image import GpuImage
 from app.drawing.overlay import Card
 from app.drawing.scaler import Scaler
@@ -19,6 +20,7 @@ from app.postfx.flash_limiter import FlashLimiter
 from app.scenes.base import Scene
 from app.ui.frame_options import FrameOptions, vga_look
 from app.ui.interface import Interface
+from app.ui.layout import ScreenLayout
 from app.ui.placement import contains
 from app.ui.ui_state import HitArea
 from compute.gpu import Gpu
@@ -50,6 +52,10 @@ class FramePipeline:
         return self.interface.scene if self.interface else None
 
     @property
+    def layout(self) -> ScreenLayout:
+        return self.interface.layout if self.interface else ScreenLayout((0, 0, 1, 1), 1)
+
+    @property
     def targets(self) -> list[HitArea]:
         return self.interface.targets if self.interface else []
 
@@ -66,14 +72,15 @@ class FramePipeline:
         is_arriving = scene is not self.scene and self.crossfade.begin()
         if not self.interface or scene is not self.scene:
             self.interface = Interface(scene)
-        self._draw_scene(scene, frame_options)
+        self._draw_scene(scene, *self.interface.arrange(frame_options))
         if not (is_arriving and scene.context.live):  # a scene's first frame is its slowest, so its cards can wait
-            cards = self.interface.cards(frame_options, self.viewport, self.placed.area)
+            cards = self.interface.cards(self.viewport, self.placed.area)
             vga = vga_look(scene)
             self._cards = [vga_dither.card_in(vga, card) for card in cards] if vga else cards
         placed = self.crossfade.mix(self.placed, frame_options.display, seconds or 0, frame_options.most_pixels)
         self._frame_options = frame_options
-        self._scaling = placed, [*self._cards, *notices(self.viewport)]
+        whole = replace(self.viewport, size=(frame_options.display[0], self.layout.scene[1] + self.layout.scene[3]))
+        self._scaling = placed, [*self._cards, *notices(whole)]
         picture = self.scale_again()
         return picture if seconds is None else self._limiter.limit(picture, seconds)
 
@@ -92,7 +99,7 @@ class FramePipeline:
 
     def is_on_picture(self, x: float, y: float) -> bool:
         """In the upright display's pixels."""
-        return contains(self.placed.area, x, y) and y < self.viewport.size[1]
+        return contains(self.placed.area, x, y) and contains(self.layout.scene, x, y)
 
     def touch_at(self, x: float, y: float) -> Place:
         """From the upright display's pixels to the nearest place in the world."""
@@ -101,8 +108,8 @@ class FramePipeline:
         across, down = self.scene.view.touch_at(self.viewport, *shares) if self.scene else (0.5, 0.5)
         return round(across, 4), round(down, 4)
 
-    def _draw_scene(self, scene: Scene[Any], frame_options: FrameOptions) -> None:
-        self.viewport, area = frame_options.laid_out(scene)
+    def _draw_scene(self, scene: Scene[Any], viewport: Viewport, area: Rect) -> None:
+        self.viewport = viewport
         picture = scene.view.draw(self.viewport)
         if vga := vga_look(scene):
             if not self._look or self._look.key != (vga, picture.size):

@@ -30,6 +30,7 @@ CONTROLS = {
     "explain": PanelControl("button", optional=True),
     "challenge": PanelControl("button", optional=True),
     "language": PanelControl("button", optional=True),
+    "access": PanelControl("button", optional=True),
 }
 
 

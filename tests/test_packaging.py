@@ -17,10 +17,10 @@ DRAW_EVERY_PRESET = """
 from pathlib import Path
 from app.bench.sample_presets import sampled_names
 from app.export.render import Outputs, render, start
-from app.gpu_setup.selection import Graphics
+from app.gpu_setup.selection import SelectedGpu
 from app.shows.presets import built_in_names, load_preset
 
-gpu = Graphics().gpu
+gpu = SelectedGpu().gpu
 for name in built_in_names():
     preset = load_preset(name)
     if name in sampled_names():

@@ -79,7 +79,7 @@ def _lettering(clock: GpuTimer, display: Size) -> Timed:
     def letter() -> GpuImage:
         number = next(numbers)
         band = caption_bar_for(Caption(f"Exhibit {number}", f"{number}. {_CAPTION}"), display, THEMES["dark"])
-        return scaler.draw(picture, display, (0, 0, 1, 1), [band])
+        return scaler.draw(picture, display, (0, 0, 1, 1), [Card(band, (0, display[1] - band.height))])
 
     return clock.typical(letter), letter().read() != letter().read()
 

@@ -1,5 +1,6 @@
 """What `pegpond doctor` checks. Each finding says how to mend what is wrong."""
 
+import shutil
 import warnings
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
@@ -36,6 +37,8 @@ def machine() -> Iterator[Finding]:
     yield from _graphics()
     yield _display()
     yield sound()
+    if not shutil.which("espeak-ng"):
+        yield Finding("Speech", "note", "Reading aloud needs the program espeak-ng, or a show's own recordings.")
 
 
 def _graphics() -> Iterator[Finding]:

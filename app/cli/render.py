@@ -15,6 +15,7 @@ from app.cli.options import GpuName, Language, Seed, Settings, SizeText, Values,
 
 commands = typer.Typer()
 PATIENCE_SECONDS = 1.0
+_VISITORS_SCREEN = (1920, 1080)
 
 
 def _file(about: str, *names: str) -> Any:
@@ -56,7 +57,10 @@ def render(
     size: SizeText = None,
     seed: Seed = None,
     values: Values = None,
-    clean: Annotated[bool, typer.Option("--clean", help="Draw every preset without captions and cards.")] = False,
+    clean: Annotated[bool, typer.Option("--clean", help="Draw every preset without captions and panels.")] = False,
+    controls: Annotated[
+        bool, typer.Option("--controls", help="Draw the screen as an exhibit's visitor sees it.")
+    ] = False,
     fit: Annotated[bool, typer.Option("--fit", help="Let a preset that sizes itself measure this machine.")] = False,
     show: Annotated[Path | None, _file("Take the theme, words and values from a built-in show or a file.")] = None,
     gpu: GpuName = None,
@@ -79,7 +83,8 @@ def render(
         decimal = load_settings(settings).csv.decimal if settings or csv or probes or landings else "."
         chosen = None if preset is None else load_preset(preset)
         given = assignments(values or ())
-        pixels = parse_size(size)
+        pixels = parse_size(size) or (_VISITORS_SCREEN if controls else None)
+        loaded_show = load_show(show) if show else load_show() if controls else None
         if events:
             track_file(events)
         session, recording = offline.start(
@@ -91,9 +96,10 @@ def render(
             load,
             fit,
             pixels,
-            load_show(show) if show else None,
+            loaded_show,
             language,
             with_tables=bool(csv or probes),
+            as_exhibit=controls,
         )
         heard = not (recording and recording.holds_its_hearing)
         if recording and steady:
@@ -107,7 +113,18 @@ def render(
         total = offline.count_steps(session, steps, recording, part)
         with progress_bar(total, graphics.tuning.if_worth_it) as progress:
             offline.render(
-                session, steps, outputs, recording, pixels, progress, sources.stamps, load, clean, part, decimal
+                session,
+                steps,
+                outputs,
+                recording,
+                pixels,
+                progress,
+                sources.stamps,
+                load,
+                clean,
+                part,
+                decimal,
+                loaded_show if controls else None,
             )
     report = session.report()
     if as_json:

@@ -77,6 +77,7 @@ def run(
         midi_out,
         listen,
         osc=None if osc is None else Endpoint.parse(osc),
+        exhibit=exhibit,
         offers_saved_tanks=not exhibit,
     )
     if exhibit:

@@ -1,7 +1,7 @@
 """Between a knob's position, from 0 to 1, and a parameter's value."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -24,6 +24,7 @@ class NumericRange:
     log: bool
     whole: bool
     figure: bool = True
+    end_names: Sequence[str] = ()
 
     def limited(self, low: float, high: float) -> "NumericRange":
         if self.whole and math.ceil(low) <= high:

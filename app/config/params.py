@@ -16,6 +16,8 @@ from app.config.schema import Model, UserPath, bounds, is_whole
 from app.errors import UserError
 
 _STEPS_IN_A_RANGE = 200
+Visitors = dict[str, tuple[float, float] | Literal[True]]
+"""The parameters that controls may change, each over a range or over all of its own."""
 
 
 def param(
@@ -30,16 +32,17 @@ def param(
     log: bool = False,
     figure: bool = True,
     names: Mapping[str, str] | None = None,
+    ends: tuple[str, str] | None = None,
 ) -> Any:
     """Declare a parameter. `default` may be a function of the parameters declared before it.
 
     A `label` puts it within reach of the knobs: `step` is one encoder click, and a pot spans `sweep`, or else the whole
     range, evenly or on a `log` scale. Without `figure`, visitors see its slider but not its number.
-    `names` are what visitors see in place of its choices.
+    `names` are what visitors see in place of its choices, and `ends` what they see at the two ends of its slider.
     """
     how: dict[str, Any] = {"default_factory" if callable(default) else "default": default}
     dial: dict[str, Any] = {"label": label, "step": step, "sweep": sweep, "log": log, "figure": figure}
-    dial["names"] = dict(names or {})
+    dial |= {"names": dict(names or {}), "ends": ends or ()}
     return Field(**how, description=about, ge=low, le=high, json_schema_extra=dial if label else None)
 
 
@@ -85,6 +88,14 @@ class Params(Model):
         """The values that lay the world out for a picture of this width over height, unless the user has set them."""
         return {}
 
+    def visitor_limits(self) -> Visitors | None:
+        """An exhibit's, for a preset that has no `visitors`. With none, every control is free."""
+        return None
+
+    def for_exhibit(self) -> dict[str, Any]:
+        """The values that an exhibit takes, unless the user has set them."""
+        return {}
+
     def without_aspect(self, names: Collection[str]) -> Self:
         """As they were before `for_aspect` chose the values of these."""
         return self.model_validate({name: value for name, value in self if name not in names})
@@ -123,7 +134,7 @@ class Params(Model):
                 now = low if (value := getattr(self, name)) is None else value
                 sweep = (min(low, now), max(high, now))
                 found[name] = NumericRange(
-                    dial["label"], ends, sweep, dial["step"], dial["log"], is_whole(field), dial["figure"]
+                    dial["label"], ends, sweep, dial["step"], dial["log"], is_whole(field), dial["figure"], dial["ends"]
                 )
             else:
                 found[name] = ChoiceRange(dial["label"], choices(field), dial["names"])

@@ -26,6 +26,9 @@ RELEASED = {
     "e8b175a8f07cf238",  # panel.py, 0.1.0
     "a59a0d2ca12e3fba",  # parts.py, 0.1.0
     "59d025866720b525",  # pins.py, 0.1.0
+    "4c77c1c04b4a05d0",  # link.py, panel.py and parts.py, 0.3.0
+    "d0ee07e08a18f16e",
+    "bcce0868a468aef6",
 }
 """The `fingerprint` of every version of each firmware file. Any other file on a board is someone's own work."""
 

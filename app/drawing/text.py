@@ -5,7 +5,7 @@ import math
 import unicodedata
 from bisect import bisect
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -20,6 +20,7 @@ from app.errors import UserError
 _LINE_HEIGHT = 1.3
 _BASELINE = 0.76
 _LEAST_LEGIBLE = 11
+_LEAST_FITTED = 5
 _NO_CHARACTER = "\uffff"
 _FROM_LEFT, _FROM_RIGHT = "\u200e", "\u200f"
 """Invisible marks that give a line its direction."""
@@ -219,6 +220,10 @@ class TextStyle:
         """`even` lines are about equally long, if that takes no more. Each keeps its paragraph's direction."""
         return list(_wrapped(self, text, width, even))
 
+    def fitted(self, text: str, width: int, height: int) -> "tuple[TextStyle, tuple[str, ...]]":
+        """The largest style, up to this one, in which it fits a box with no word broken, and its lines."""
+        return _fitted(self, text, width, height)
+
     def directed(self, text: str, from_right: bool) -> str:
         """So that it runs this way, whatever letter it starts with."""
         if runs_from_right(text) == from_right:
@@ -242,6 +247,16 @@ def _wrapped(lettering: TextStyle, text: str, width: int, evenly: bool) -> tuple
         from_right = runs_from_right(paragraph)
         lines += [lettering.directed(line, from_right) for line in (even if len(even) == len(full) else full)]
     return tuple(lines)
+
+
+@lru_cache(512)
+def _fitted(lettering: TextStyle, text: str, width: int, height: int) -> tuple[TextStyle, tuple[str, ...]]:
+    while True:
+        if lettering.size <= _LEAST_FITTED or all(lettering.width(word) <= width for word in text.split()):
+            lines = _wrapped(lettering, text, max(width, 1), True)
+            if lettering.size <= _LEAST_FITTED or len(lines) * lettering.height <= height:
+                return lettering, lines
+        lettering = replace(lettering, size=min(lettering.size - 1, round(0.94 * lettering.size)))
 
 
 @lru_cache(512)

@@ -32,6 +32,8 @@ class Theme:
     text_size: float = 1
     font: Path | None = None
     logo: Path | None = None
+    name: str = ""
+    """The museum's."""
 
     def colour(self, role: Role) -> Colour:
         colour: Colour = getattr(self, role)
@@ -72,6 +74,16 @@ THEMES = {
         waves=((24, 84, 150), (78, 146, 200), (146, 198, 228), (206, 232, 244), (255, 255, 255)),
     ),
 }
+HIGH_CONTRAST = Theme(
+    background=(0, 0, 0),
+    panel=(0, 0, 0),
+    text=(255, 255, 255),
+    quiet=(255, 255, 255),
+    accent=(255, 230, 0),
+    second=(0, 235, 255),
+    ramp=((0, 0, 0), (90, 40, 200), (255, 60, 120), (255, 230, 0), (255, 255, 255)),
+    waves=((0, 0, 0), (0, 10, 50), (0, 80, 170), (190, 240, 255), (255, 255, 255)),
+)
 
 
 def luminance(colour: Colour) -> float:

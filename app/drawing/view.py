@@ -55,6 +55,8 @@ class Viewport:
     """Whether to draw as if the parameter `clean` were set."""
     controls: frozenset[str] = frozenset()
     """Those that are connected."""
+    has_story: bool = False
+    """Whether a panel is telling the visitor what to do, so that the scene should say little."""
 
     def shown(self, params: _P) -> _P:
         """The parameters that a view draws by."""
@@ -91,6 +93,8 @@ class View(ABC):
     """Otherwise the interface shows the parameters and readouts that the scene declares."""
     has_own_buttons = False
     """Otherwise the interface shows the scene's actions."""
+    has_graphs = False
+    """Whether the layout should keep room for `graphs`."""
     has_own_controls: Sequence[str] = ()
     """Parameters that get no slider merely for being named in `visitors`."""
 
@@ -105,21 +109,9 @@ class View(ABC):
         """After `draw`, and only a few times a second."""
         return ()
 
-    def graph_room(self, viewport: Viewport) -> Box:
-        """Where the graphs stand, in shares of the picture. They share it along its longer side."""
-        return 0.66, 0.62, 0.33, 0.36
-
     def figure_of(self, name: str, translator: Translator) -> str | None:
         """A parameter's value, where visitors should see it in other units."""
         return None
-
-    def cards_from(self, viewport: Viewport) -> float:
-        """The share of the picture's height from which the side cards stand, where they hide least."""
-        return 0
-
-    def cards_to(self, viewport: Viewport) -> float:
-        """And the share that they end by."""
-        return 1
 
     def world_box(self, viewport: Viewport) -> Box:
         """Where the world lies, in shares of the picture. It may reach beyond."""

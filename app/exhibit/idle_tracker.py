@@ -51,6 +51,9 @@ class IdleTracker:
             return [Input("next", 1)]
         return [each for each in inputs if not (self.active and _is_release(each))]
 
+    def seconds_idle(self, now: float) -> float:
+        return now - self._since
+
     def start_dwell(self, now: float) -> None:
         """A preset that was cued has its whole time."""
         self._since = now

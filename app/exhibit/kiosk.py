@@ -11,13 +11,15 @@ from datetime import datetime
 from app.controls import Input
 from app.drawing.overlay import Card
 from app.drawing.view import Viewport
+from app.exhibit.homing import Homing
 from app.exhibit.idle_tracker import IdleTracker
 from app.live.input.keyboard import window_command
 from app.live.main_loop import MainLoop
 from app.live.status_file import Status
 from app.ui.frame_options import FrameOptions
-from app.ui.panel_content import hints_for
 
+_ASKING_SECONDS = 20
+"""For which "Still there?" shows, or for a third of the idle time if that is less."""
 log = logging.getLogger(__name__)
 
 
@@ -46,6 +48,7 @@ class KioskMode:
         self._attract = IdleTracker(time.monotonic())
         self._languages: defaultdict[str, Counter[str]] = defaultdict(Counter)
         """How often each was chosen, at each preset."""
+        self._homing = Homing()
         self._trying = trying
         loop.preload(loop.show.presets)
         for control, value in self._attract.begin(time.monotonic()):
@@ -70,10 +73,8 @@ class KioskMode:
     def frame_options(self, usual: FrameOptions) -> FrameOptions:
         if self._attract.active:
             return replace(usual, invitation=self._show.invitation)
-        scene = self._session.scene
-        way_on = usual.ui_state.hinting and scene.view.has_own_buttons  # whose screen leaves no room for a card
-        hint = hints_for(scene, usual.preset, usual.translator, usual.ui_state).get("next") if way_on else None
-        return replace(usual, invitation=": ".join(hint or ()))
+        state = replace(usual.ui_state, visiting=True, time_left=self._time_left)
+        return replace(usual, ui_state=state)
 
     def notices(self, viewport: Viewport) -> Sequence[Card]:
         return ()
@@ -104,6 +105,7 @@ class KioskMode:
         attract = self._attract
         return usual | {
             "state": "closed" if self._loop.transition.dark else "attract" if attract.active else "visitor",
+            "still_there": self._time_left is not None,
             "ready": self._loop.preloader.is_done,
             "skipped": self._skipped,
             "problems": [*usual["problems"], *dict.fromkeys(self._loop.services.playlist.faults.values())],
@@ -115,13 +117,26 @@ class KioskMode:
             "languages": {code: dict(counts) for code, counts in self._languages.items()},
         }
 
+    @property
+    def _idle(self) -> float:
+        """Twice the show's, for someone who is reading the guide or has asked for access."""
+        is_slow = self._session.guide_open or self._loop.touches.router.access
+        return self._show.idle * (2 if is_slow else 1)
+
+    @property
+    def _time_left(self) -> float | None:
+        share = (self._idle - self._attract.seconds_idle(time.monotonic())) / min(_ASKING_SECONDS, self._idle / 3)
+        return max(share, 0) if share < 1 and not self._attract.active else None
+
     def _play(self, inputs: list[Input], asks_for_help: bool) -> None:
         loop, show, session, attract = self._loop, self._show, self._session, self._attract
         loop.keyboard.stuck_after = show.idle
+        loop.touches.is_held_open = not attract.active
         was_playing_itself = attract.active
         language = session.language
         dwell = show.entries[loop.services.playlist.place].dwell if len(show.entries) > 1 else math.inf
-        loop.apply(attract.events(inputs, session.preset.name, time.monotonic(), show.idle, dwell))
+        loop.apply(attract.events(inputs, session.preset.name, time.monotonic(), self._idle, dwell))
+        loop.apply(self._homing.commands(session.scene))
         if attract.active and not was_playing_itself:
             self._reset_interface()
         elif session.language != language:
@@ -136,3 +151,4 @@ class KioskMode:
         self._loop.hints.hide()
         self._loop.shows_staff_figures = False
         self._loop.touches.put_away()
+        self._loop.touches.router.access = frozenset()

@@ -10,7 +10,9 @@ from app.drawing.gpu_image import GpuImage
 from app.pipeline import FramePipeline
 from app.session.session import Session
 from app.shows.presets import Preset
+from app.shows.show import Show
 from app.ui.frame_options import FrameOptions
+from app.ui.ui_state import Exhibit, UiState
 
 
 class OffscreenRenderer:
@@ -18,12 +20,16 @@ class OffscreenRenderer:
 
     With no `size`, a picture has the scene's natural size, and its caption beneath.
 
-    With `clean`, every scene is drawn as if that parameter were set, though it is not.
+    With `clean`, every scene is drawn as if that parameter were set, though it is not. With a show's `controls`, the
+    screen is that of a visitor to its exhibit.
     """
 
-    def __init__(self, session: Session, size: Size | None = None, clean: bool = False) -> None:
+    def __init__(
+        self, session: Session, size: Size | None = None, clean: bool = False, controls: Show | None = None
+    ) -> None:
         self.size = size
         self._clean = clean
+        self._controls = controls
         self._session = session
         self._pipeline = FramePipeline(session.gpu)
 
@@ -53,6 +59,8 @@ class OffscreenRenderer:
             crt=session.output.crt,
             clean=self._clean,
         )
+        if show := self._controls:
+            frame_options = _for_a_visitor(frame_options, show, session.scene.attract)
         picture = self._pipeline.draw(session.scene, frame_options, seconds)
         if not session.output.brightness:
             self._pipeline.crossfade.skip()
@@ -67,3 +75,11 @@ class OffscreenRenderer:
         picture = self.render_frame(self.size or self.natural_size(), seconds).read()
         self._session.gpu.collect()
         return picture
+
+
+def _for_a_visitor(usual: FrameOptions, show: Show, is_attracting: bool) -> FrameOptions:
+    is_there = not is_attracting
+    exhibits = tuple(Exhibit(preset.title) for preset in show.presets)
+    state = UiState(is_there, is_there, can_be_touched=True, reach=show.reach, exhibits=exhibits)
+    translator = replace(usual.translator, show_hints=show.hints)
+    return replace(usual, ui_state=state, translator=translator, invitation="" if is_there else show.invitation)

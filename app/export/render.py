@@ -78,6 +78,7 @@ def start(
     show: Show | None = None,
     language: str | None = None,
     with_tables: bool = False,
+    as_exhibit: bool = False,
 ) -> tuple[Session, Recording | None]:
     """A snapshot's or a recording's own preset and seed come before `preset`, and `values` and `seed` before those.
 
@@ -113,6 +114,7 @@ def start(
         preset = preset.starting_in(language)
     if not resume:
         preset = preset.with_values(values, "--set")
+        preset = preset.for_exhibit() if as_exhibit and not header else preset
         for line in unused_values([preset]):
             log.warning("%s", line)
     for fault in recording.mended_faults(preset) if recording else ():
@@ -123,13 +125,14 @@ def start(
     if recording and not recording.header and any(event.control in SWITCHES for event in recording.events):
         recording = replace(recording, show=insert_preset(preset, _walked(show or load_show(), language))[0])
     is_shaped = not (header or snapshot or preset.params.is_measured(with_tables))
+    invitation = "" if as_exhibit else None
     session = Session(
         gpu,
         preset,
         seed,
         step=resume.entered if resume else 0,
         size_for=AutoSizer(gpu).size_for if fit else None,
-        aspect_of=(lambda each: FrameOptions(each, size).aspect) if size and is_shaped else None,
+        aspect_of=(lambda each: FrameOptions(each, size, invitation=invitation).aspect) if size and is_shaped else None,
     )
     if snapshot:
         snapshot.restore(session)
@@ -177,6 +180,7 @@ def render(
     clean: bool = False,
     part: Part = WHOLE,
     decimal: str = ".",
+    controls: Show | None = None,
 ) -> None:
     """Every file is claimed before the first step, and replaces what was there only after the last.
 
@@ -200,7 +204,7 @@ def render(
     with unwinding_on_stop_signals(), ExitStack() as files:
         drafts = replace(outputs, **{name: files.enter_context(atomic_write(path)) for name, path in wanted.items()})
         film = (
-            _film(session, end, recording, drafts, OffscreenRenderer(session, size, clean), files, part)
+            _film(session, end, recording, drafts, OffscreenRenderer(session, size, clean, controls), files, part)
             if drafts.video or drafts.wav or part.stop
             else None
         )
@@ -212,7 +216,7 @@ def render(
         playback.finish(to_its_end=steps is None)
         outputs.check(inputs, snapshot)
         if drafts.png:
-            picture = OffscreenRenderer(session, size, clean).to_image()
+            picture = OffscreenRenderer(session, size, clean, controls).to_image()
             with os_errors_as_user_errors(drafts.png):
                 picture.save(drafts.png, "PNG")
         if drafts.csv:

@@ -44,7 +44,7 @@ class LoadedShow:
         """Leave these presets out. If none would remain, the default show's presets stand in."""
         places = [place for place, preset in enumerate(self.show.presets) if preset.name not in names]
         if not places:
-            spare = load_show().entries
+            spare = load_show().for_exhibit().entries
             entries = tuple(entry for entry in spare if entry.preset.name not in names) or spare
             return LoadedShow(replace(self.show, entries=entries), 0)
         show = replace(self.show, entries=tuple(self.show.entries[place] for place in places))
@@ -63,6 +63,8 @@ def load_for_run(options: Options, forgiving: bool = False, texts: Mapping[str, 
     """
     with tracking_files(texts) as sources:
         loaded_show = replace(_load(options, forgiving), sources=sources)
+        if options.exhibit:
+            loaded_show = replace(loaded_show, show=loaded_show.show.for_exhibit())
     if not forgiving:
         outputs = {"--record": options.record, "--status": options.status}
         check_outputs(outputs, [*sources.stamps, options.settings or settings_path()])

@@ -12,6 +12,7 @@ from app.drawing.overlay import Card
 from app.drawing.view import Viewport
 from app.errors import USER_ERRORS
 from app.events import Output
+from app.live.access.reader import Reader
 from app.live.input.keyboard import Keyboard
 from app.live.input.osc_input import OscInput
 from app.live.loaded_show import LoadedShow
@@ -36,6 +37,8 @@ _PERIODIC_SECONDS = 0.25
 _DARK_FRAME_SECONDS = 0.25
 _SETTLING_FRAMES = 60
 _TRIFLE_SECONDS = 0.001
+_FIRST_TRY_SECONDS = 6
+_PRESS_CHALLENGE = (Input("challenge", 1), Input("challenge", 0))
 log = logging.getLogger(__name__)
 
 
@@ -81,8 +84,9 @@ class MainLoop:
         self.touches = TouchInput(services.window, services.renderer, services.touchscreen)
         self.transition = Transition(services.session, services.renderer.pipeline.crossfade)
         self.osc_input = OscInput(services.osc, services.session, services.playlist, self.transition, self.touches)
-        self.sources: list[InputSource] = [self.keyboard, self.osc_input, self.touches, *services.sources]
-        self.hints = UiStateSource(services, self.touches)
+        self.reader = Reader(services.renderer.pipeline, self.touches, services.session.mixer)
+        self.sources: list[InputSource] = [self.keyboard, self.osc_input, self.touches, self.reader, *services.sources]
+        self.hints = UiStateSource(services, self.touches, self.reader)
         self.preloader = Preloader(
             services.quality, services.renderer.pipeline, services.session.preset, self._on_preset, self._cannot_start
         )
@@ -96,9 +100,11 @@ class MainLoop:
         self._switch_seconds = 0.0
         self._used = False
         self._periodic_due = 0.0
+        self._challenge_due = math.inf
         self._display = services.renderer.transform.upright
         self._mode = make_mode(self)
         self.keyboard.allows_commands = not self._mode.unattended
+        self.reader.by_holding = self._mode.unattended
 
     def play(self, seconds: float | None = None) -> None:
         on_stop_signals(self.stop)
@@ -117,6 +123,7 @@ class MainLoop:
         if session.recorder:
             session.recorder.end(session.step, time.perf_counter())
         self._publish(self.status())
+        self.reader.close()
 
     def stop(self) -> None:
         self.is_stopping = True
@@ -137,10 +144,12 @@ class MainLoop:
         self.preloader.add(presets, self.services.playlist.current.written)
 
     def welcome_visitor(self) -> None:
+        """They get one thing to try, and the challenge follows."""
         self._find_controls()
         self.hints.show()
-        if not self.services.session.challenging:
-            self.apply([Input("challenge", 1), Input("challenge", 0)])
+        if self.services.session.challenging and self._mode.unattended:
+            self.apply(_PRESS_CHALLENGE)
+        self._challenge_due = time.monotonic() + _FIRST_TRY_SECONDS
 
     def notify(self, text: str) -> None:
         """For whoever looks after it. Visitors are not shown these."""
@@ -180,12 +189,16 @@ class MainLoop:
         while self.services.warnings:
             self.notify(self.services.warnings.pop(0))
 
+    @property
+    def _place(self) -> int:
+        """In the show. An unsaved tank may outlast its entry."""
+        return min(self.services.playlist.place, len(self.show.entries) - 1)
+
     def _frame_options(self) -> FrameOptions:
         session = self.services.session
-        place = min(self.services.playlist.place, len(self.show.entries) - 1)  # an unsaved tank may outlast its entry
         usual = replace(
             self.services.quality.pixels.frame_options(session.preset, session.scene.rate),
-            translator=replace(self.show.translator(place), code=session.language),
+            translator=replace(self.show.translator(self._place), code=session.language),
             frame=self.pacer.frame,
             staff=self.shows_staff_figures,
             brightness=self.transition.brightness,
@@ -203,6 +216,8 @@ class MainLoop:
         # A sound file starts when it is first polled, and a recording's clock once the first frame is shown.
         sources = self.sources if self.pacer.frames else []
         inputs = [arrived for source in sources for arrived in source.poll(self.services.session.scene)]
+        inputs = self.reader.sift(inputs)
+        self.keyboard.focus_mode = self.reader.keys
         shortcuts = self.keyboard.take_shortcuts()
         self._used |= bool(inputs)
         self.shows_staff_figures ^= shortcuts.count("staff figures") % 2 == 1
@@ -286,8 +301,11 @@ class MainLoop:
         self._periodic_due = 0.0
         self.services.quality.start_scene(session)
         self.services.window.set_title(session.preset.translator.tr(session.preset.title))
+        self.touches.router.pages = {}
         if not session.scene.attract:
             self.hints.show()
+            if self._mode.unattended and (session.challenging or self._challenge_due < math.inf):
+                self.welcome_visitor()
 
     def _periodic(self) -> None:
         services, window = self.services, self.services.window
@@ -302,6 +320,8 @@ class MainLoop:
         wanted = self.touches.router.picker == "exhibits" or (is_free and self.touches.can_be_touched)
         services.thumbnails.follow(services.playlist.presets, wanted)
         self._find_controls()
+        self._offer_challenge()
+        self.reader.recordings = self.show.recordings(self._place, services.session.language)
         if self._used or self._mode.unattended:
             reset_idle_timer()
             self._used = False
@@ -309,6 +329,14 @@ class MainLoop:
             services.reloader.offer(self._reload, self.notify)
             self._follow_the_display()
         self._mode.periodic()
+
+    def _offer_challenge(self) -> None:
+        session = self.services.session
+        is_due = time.monotonic() >= self._challenge_due
+        if is_due and not (session.challenging or session.scene.attract):
+            self.apply(_PRESS_CHALLENGE)
+        if is_due or session.challenging:
+            self._challenge_due = math.inf
 
     def _find_controls(self) -> None:
         has_panel_keys = self._mode.unattended and self.keyboard.used

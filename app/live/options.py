@@ -29,4 +29,5 @@ class Options:
     midi_out: str = ""
     listen: str = ""
     osc: Endpoint | None = None
+    exhibit: bool = False
     offers_saved_tanks: bool = False

@@ -25,6 +25,7 @@ def build_status(services: Services, pacer: Pacer, sources: Sequence[InputSource
         "switches": session.switches - 1,
         "sound": {"playing": bool(services.speaker.playing), "underruns": services.speaker.underruns},
         "display": services.renderer.transform.upright,
+        "layout": {"scene": pipeline.layout.scene, "panels": pipeline.layout.panels},
         "picture": pipeline.placed.picture.size,
         "gpu": {"renderer": graphics.gpu.name, "tuned": bool(graphics.tuning.trials)},
         "pid": os.getpid(),

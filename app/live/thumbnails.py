@@ -8,8 +8,14 @@ from typing import Any
 
 from app.config.files import user_dirs
 from app.jobs import BackgroundJob
+from app.scenes import GAMES
 from app.shows.presets import Preset
 from app.ui.ui_state import Exhibit
+from presets import PRESETS
+
+PICTURES = PRESETS / "pictures"
+"""Of the default show's exhibits. `scripts/docs pictures` draws them."""
+_USUAL = {"pond": "pond-fish", "boids": "boids-swarm"} | {game: "arcade" for game in GAMES if game != "boids"}
 from app.version import program_version
 
 
@@ -20,6 +26,7 @@ class Thumbnails:
         self.exhibits: tuple[Exhibit, ...] = ()
         self._presets: Sequence[Preset] = ()
         self._jobs: list[tuple[Path, dict[str, Any]]] = []
+        self._is_whole = False
         self._process: BackgroundJob | None = None
 
     def follow(self, presets: Sequence[Preset], wanted: bool) -> None:
@@ -27,14 +34,18 @@ class Thumbnails:
         if presets is not self._presets:
             self.close()
             self._presets = presets
-            self._jobs = []
-            self.exhibits = tuple(Exhibit(preset.title or preset.name, topic=preset.topic) for preset in presets)
-        if not wanted or len(presets) < 2 or all(exhibit.picture for exhibit in self.exhibits):
+            self._jobs, self._is_whole = [], False
+            self.exhibits = tuple(
+                Exhibit(preset.title or preset.name, _stand_in(preset), preset.topic) for preset in presets
+            )
+        if not wanted or len(presets) < 2 or self._is_whole:
             return
         self._jobs = self._jobs or [_job(preset) for preset in presets]
         paths = [path if path.exists() else None for path, _ in self._jobs]
-        self.exhibits = tuple(replace(each, picture=path) for each, path in zip(self.exhibits, paths, strict=True))
-        if not (self._process or all(paths)):
+        pairs = zip(self.exhibits, paths, strict=True)
+        self.exhibits = tuple(replace(each, picture=path or each.picture) for each, path in pairs)
+        self._is_whole = all(paths)
+        if not (self._process or self._is_whole):
             missing = [(str(path), stored) for path, stored in self._jobs if not path.exists()]
             self._process = BackgroundJob("app.export.thumbnail_worker", missing)
 
@@ -42,6 +53,13 @@ class Thumbnails:
         if self._process:
             self._process.close()
         self._process = None
+
+
+def _stand_in(preset: Preset) -> Path | None:
+    """The picture that ships for it or for a preset that it extends, or else one of its scene."""
+    usual = "ripple-double-slit" if getattr(preset.params, "is_tank", False) else _USUAL.get(preset.scene, preset.scene)
+    paths = (PICTURES / f"{name}.webp" for name in (*(file.stem for file in preset.files), usual))
+    return next((path for path in paths if path.exists()), None)
 
 
 def _job(preset: Preset) -> tuple[Path, dict[str, Any]]:

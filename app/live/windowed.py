@@ -50,6 +50,7 @@ class WindowedMode:
             self._words.notify(text)
 
     def handle(self, inputs: list[Input], cues: list[Input], shortcuts: list[str]) -> None:
+        self._follow_dialog()
         for arrived in inputs:
             if command := window_command(arrived):
                 self._run(*command)
@@ -58,7 +59,6 @@ class WindowedMode:
         self._loop.apply(cues)
         for shortcut in shortcuts:
             self._run(shortcut)
-        self._follow_dialog()
         if self._services.window.take_close_request():
             self._quit("close it again")
 
@@ -105,7 +105,7 @@ class WindowedMode:
             case "quit" if self._words.help:
                 self._words.help = False
             case "quit" if router.picker:
-                router.picker = ""
+                router.open("")
             case "quit":
                 self._quit("press Esc again")
             case "staff quit":

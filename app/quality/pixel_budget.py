@@ -10,6 +10,7 @@ from app.quality.autosize import TARGET, AutoSize, FrameCost
 from app.scenes.base import Scene, Sizing
 from app.shows.presets import Preset
 from app.ui.frame_options import FrameOptions
+from app.ui.interface import Interface
 from compute.gpu import Gpu
 
 _LEAST_PIXELS = 70_000
@@ -54,4 +55,4 @@ class PixelBudget:
 
     def draw_offscreen(self, scene: Scene[Any], preset: Preset, pixels: int | None = None) -> None:
         """Only the scene's own picture, to time it."""
-        scene.view.draw(self.frame_options(preset, scene.rate, pixels).laid_out(scene)[0])
+        scene.view.draw(Interface(scene).arrange(self.frame_options(preset, scene.rate, pixels))[0])

@@ -90,9 +90,12 @@ class Scene(ABC, Generic[P]):
     """The parameter on `knob2`."""
     more_sliders: Sequence[str] = ()
     """Parameters that have a slider on the screen, besides those on the knobs."""
+    knob1_ends: Sequence[str] = ()
+    """The names of its slider's ends, where `knob1` stands for no parameter."""
     restart_params: ClassVar[Sequence[str]] = ()
     """Parameters whose change starts the scene afresh."""
     sizing: ClassVar[Sizing | None] = None
+    can_be_heard = False
     endless = False
     """Whether knobs that are moved by keys should wrap round."""
     in_other_game = False
@@ -142,11 +145,23 @@ class Scene(ABC, Generic[P]):
         """What each control does now."""
         return self.bindings.hints() | dict(self.actions)
 
+    def gestures(self) -> Sequence[Gesture]:
+        return ()
+
     def describe(self, translator: Translator) -> str:
         """What is happening now, in a sentence or two, for reading aloud."""
         return ""
 
-    def gestures(self) -> Sequence[Gesture]:
+    def draggables(self) -> Sequence[tuple[str, Place]]:
+        """The name and the place of each thing that a finger can drag, for a visitor who cannot see them."""
+        return ()
+
+    def loudness(self, at: Place | None) -> Pending[float]:
+        """Where it `can_be_heard`: how strong it is at this place, or at its own probe, from 0 to 1."""
+        return lambda: 0
+
+    def displaced(self) -> Sequence[str]:
+        """What has been dragged and let go. The command `home NAME` moves one some of the way back."""
         return ()
 
     @classmethod

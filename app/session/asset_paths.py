@@ -24,7 +24,7 @@ def with_values_renamed(values: Mapping[str, Any], params_type: type[Params], re
 
 
 def with_preset_renamed(stored: Mapping[str, Any], rename: Rename, rename_style: Rename) -> dict[str, Any]:
-    """Of a `StoredPreset`'s JSON. Its font, logo and catalogues go through `rename_style`."""
+    """Of a `StoredPreset`'s JSON. Its font, logo, photo and catalogues go through `rename_style`."""
     renamed = dict(stored)
     if stored["scene"] in SCENES:
         params_type = scene_class(stored["scene"]).params_type
@@ -35,6 +35,8 @@ def with_preset_renamed(stored: Mapping[str, Any], rename: Rename, rename_style:
     if theme := stored.get("theme"):
         files = [key for key in ("font", "logo") if isinstance(theme.get(key), str)]
         renamed["theme"] = theme | {key: rename_style(theme[key]) for key in files}
+    if (guide := stored.get("guide")) and guide.get("photo"):
+        renamed["guide"] = guide | {"photo": rename_style(guide["photo"])}
     if languages := stored.get("languages"):
         renamed["languages"] = [rename_style(name) if name.lower().endswith(".po") else name for name in languages]
     return renamed

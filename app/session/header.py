@@ -6,11 +6,12 @@ from typing import Any
 from pydantic import Field
 
 from app.config.localized_text import Text
+from app.config.params import Visitors
 from app.config.schema import VERSION, Model
 from app.session.asset_paths import AssetNamer, AssetResolver, FileDigest, with_preset_renamed
 from app.shows.control_bindings import StoredInstrument
 from app.shows.guide import Challenge, Guide
-from app.shows.presets import Preset, StoredPreset, Visitors, built_in_names, load_preset
+from app.shows.presets import Preset, StoredPreset, built_in_names, load_preset
 from app.version import program_version
 
 MOST_STEPS = 2**53

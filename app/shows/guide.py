@@ -11,6 +11,9 @@ from app.config.schema import Model, short_repr
 from app.errors import UserError, unknown_name_message
 from app.scenes.base import Scene
 
+BY_CONTROLS = ("tilt", "action")
+"""What can solve a challenge, besides a parameter."""
+
 
 def _place(at: object) -> object:
     is_pair = isinstance(at, list | tuple) and len(at) == 2
@@ -44,6 +47,8 @@ class Guide(Model):
 
     text: Annotated[Text, at_most(400)]
     labels: tuple[Pin, ...] = Field((), max_length=8)
+    photo: str = Field("", exclude_if=lambda photo: not photo)
+    """A picture's path. `Preset.photo` holds the picture."""
 
     def texts(self) -> Iterator[tuple[str, Text]]:
         yield "guide.text", self.text
@@ -90,5 +95,6 @@ class Challenge(Model):
         if gauges[self.gauge].placed and not self.at:
             raise UserError(f"{where}.at: the gauge {self.gauge} is read at a place. Give at = [x, y].")
         turned = [name for name in (*params.dials(), *params.draggable) if name not in params.unused()]
+        turned += BY_CONTROLS
         if self.by is not None and self.by not in turned:
             raise UserError(f"{where}.by: {unknown_name_message('parameter', self.by, turned)}")

@@ -4,15 +4,15 @@ import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import Field, field_validator
 
-from app.config.file_tracking import Digest
+from app.config.file_tracking import Digest, track_file
 from app.config.files import is_readable, read_toml
 from app.config.knob_ranges import NumericRange
 from app.config.localized_text import Text, at_most
-from app.config.params import Params, unused_among
+from app.config.params import Params, Visitors, unused_among
 from app.config.schema import VERSION, Model
 from app.drawing.text import check_letters
 from app.drawing.theme import THEMES, Theme
@@ -22,12 +22,9 @@ from app.languages.language import ENGLISH, Language, load_language
 from app.scenes import SCENES, scene_class
 from app.scenes.base import Sizing
 from app.shows.control_bindings import Instrument, StoredInstrument
-from app.shows.guide import Challenge, Guide
-from app.shows.themes import ThemeTable
+from app.shows.guide import BY_CONTROLS, Challenge, Guide
+from app.shows.themes import ThemeTable, load_picture
 from presets import PRESETS
-
-Visitors = dict[str, tuple[float, float] | Literal[True]]
-"""The parameters that controls may change, each over a range or over all of its own."""
 
 _End = float | str
 """Of a range as it is written. Text is a number with its unit."""
@@ -138,6 +135,8 @@ class Preset:
     guide: Guide | None = None
     challenge: Challenge | None = None
     instrument: Instrument | None = None
+    photo: Path | None = None
+    """The guide's."""
     digests: tuple[Digest, ...] = ()
     """Of the files that its parameters name, so that it is another preset once its mask is repainted."""
     set_at: Mapping[str, object] = field(default_factory=dict, compare=False)
@@ -158,6 +157,8 @@ class Preset:
                 lesson.check(scene_class(self.scene), params, f"{where}: {within}{key}")
             if rebuilt or key in changes.model_fields_set:
                 words[key] = lesson
+        if "guide" in words:
+            words |= _with_photo(changes, folder, f"{where}: {within}guide.photo")
 
         def open_preset(name: str) -> tuple[str, Params]:
             other = load_preset(name, folder, where, _seen)
@@ -190,6 +191,16 @@ class Preset:
         known.pop(asked.code, None)
         return replace(self, languages=(asked, *known.values()), words=words)
 
+    def for_exhibit(self) -> "Preset":
+        """Unless it has `visitors` of its own, they may move only what the experiment is about."""
+        preset = self.with_values(values, self.name) if (values := self.params.for_exhibit()) else self
+        limits = self.params.visitor_limits()
+        if self.visitors is not None or limits is None or self.instrument:
+            return preset
+        by = self.challenge and self.challenge.by
+        solving: Visitors = {by: True} if by and by not in BY_CONTROLS else {}
+        return replace(preset, visitors=solving | limits)
+
     @property
     def open_sizing(self) -> Sizing | None:
         """If it leaves its size to the machine."""
@@ -210,7 +221,7 @@ class Preset:
         challenge = self.challenge
         if not challenge or challenge.gauge not in scene_class(self.scene).gauges(self.params):
             return None
-        is_locked = challenge.by and self.visitors is not None and challenge.by not in self.visitors
+        is_locked = challenge.by and self.visitors is not None and challenge.by not in (*self.visitors, *BY_CONTROLS)
         return None if is_locked or challenge.by in self.params.unused() else challenge
 
     def texts(self) -> Iterator[tuple[str, Text]]:
@@ -236,6 +247,23 @@ class Preset:
             languages=[] if self.languages == (ENGLISH,) else [language.stored for language in self.languages],
             **kept,
         )
+
+
+def _with_photo(changes: Overrides, folder: Path | None, where: str) -> dict[str, Any]:
+    """The guide, with its photo's whole path, and that photo. A recording plays without one that has gone."""
+    guide = changes.guide
+    if not (guide and guide.photo):
+        return {"photo": None}
+    path = (folder or Path.cwd()) / Path(guide.photo).expanduser()
+    track_file(path)
+    try:
+        photo = load_picture(path.resolve(), where, "photo")
+    except UserError as error:
+        if not isinstance(changes, StoredPreset):
+            raise
+        log.warning("%s It is left out.", error)
+        photo = None
+    return {"photo": photo, "guide": guide.model_copy(update={"photo": str(path.resolve())})}
 
 
 def check_catalogue(language: Language, font: Path | None) -> None:

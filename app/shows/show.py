@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field, field_validator
 
@@ -19,10 +19,12 @@ from app.languages.language import ENGLISH, Language, load_language
 from app.shows.builtin import SHOWS, show_path
 from app.shows.hours import TO_THE_TOP, Hours, parse_hours
 from app.shows.presets import Overrides, Preset, check_catalogue, load_preset
-from app.shows.themes import ThemeTable, load_font, load_logo
+from app.shows.themes import ThemeTable, load_font, load_picture
+from app.sound.speech import recorded
 from hw_bridge.controls import CONTROLS
 
 DEFAULT_SHOW = SHOWS / "default.toml"
+USUAL_INVITATION = phrase("Touch any control to play")
 WHOLE_SHOW = ""
 """Among a show's faults: the show itself is broken, and the default one stands in."""
 _WEEK = 7 * 24 * 3600
@@ -37,6 +39,8 @@ def _known_controls(words: dict[str, Text]) -> dict[str, Text]:
 
 _Short = Annotated[Text, at_most(60)]
 Words = Annotated[dict[str, _Short], AfterValidator(_known_controls)]
+Recordings = dict[Literal["title", "caption", "guide", "challenge", "done"], UserPath | dict[str, UserPath]]
+"""For reading aloud. One that is not a table is in the first language."""
 _USUAL_CONTROLS: Words = {name: control.usual_name for name, control in CONTROLS.items() if control.usual_name}
 _HINTS: Words = {"next": phrase("Another exhibit"), "previous": phrase("The one before")}
 
@@ -45,6 +49,7 @@ class _Entry(Overrides):
     preset: str
     dwell: float | None = Field(None, ge=1, le=_WEEK)
     hints: Words = Field(default_factory=dict)
+    recordings: Recordings = Field(default_factory=dict)
 
     @classmethod
     def where_it_goes(cls, key: str) -> str:
@@ -60,7 +65,7 @@ class _ShowFile(Model):
     reach: float = Field(1, ge=0.3, le=1)
     languages: list[str] = Field(["en"], min_length=1, max_length=12)
     bilingual: bool = False
-    invitation: Annotated[Text, at_most(100)] = phrase("Touch any control to play")
+    invitation: Annotated[Text, at_most(100)] = USUAL_INVITATION
     controls: Words = _USUAL_CONTROLS
     theme: ThemeTable = Field(default_factory=ThemeTable)
     words: dict[str, Annotated[Text, at_most(500)]] = Field(default_factory=dict)
@@ -88,6 +93,7 @@ class ShowEntry:
     dwell: float
     hints: Words
     """In place of the scene's own."""
+    recordings: Recordings = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -130,6 +136,20 @@ class Show:
     @property
     def names_its_controls(self) -> bool:
         return self.controls != _USUAL_CONTROLS
+
+    def for_exhibit(self) -> "Show":
+        return replace(self, entries=tuple(replace(each, preset=each.preset.for_exhibit()) for each in self.entries))
+
+    def recordings(self, place: int, code: str) -> dict[str, Path]:
+        """Those of an entry in this language, by the words that they read."""
+        entry, translator = self.entries[place], replace(self.translator(place), code=code)
+        texts = {key.removesuffix(".text").rpartition(".")[2]: text for key, text in entry.preset.texts()}
+        found = {}
+        for key, files in entry.recordings.items():
+            by_language = files if isinstance(files, dict) else {self.languages[0].code: files}
+            if key in texts and (file := by_language.get(code, by_language.get(translator.language.base))):
+                found[translator.tr(texts[key])] = file
+        return found
 
     def translator(self, place: int) -> Translator:
         names = self.controls if self.names_its_controls else {}
@@ -174,7 +194,7 @@ def _load(path: Path, faults: _Faults) -> Show:
         key = "theme.font" if file.theme.font else "font"
         theme = replace(theme, font=load_font(file.theme.font or file.font, f"{path}: {key}"))
     with faults.under("[logo]"):
-        theme = replace(theme, logo=load_logo(file.theme.logo, f"{path}: theme.logo"))
+        theme = replace(theme, logo=load_picture(file.theme.logo, f"{path}: theme.logo"))
     font = theme.font
     languages: dict[str, Language] = {}
     for number, name in enumerate(file.languages, 1):
@@ -185,7 +205,7 @@ def _load(path: Path, faults: _Faults) -> Show:
     shared = _ShowFile.parse({"presets": file.presets}, path)  # the usual words, until its own prove good
     with faults.under("[words]"):
         words = [("invitation", file.invitation), *_keyed("controls", file.controls), *_keyed("hints", file.hints)]
-        _check_words([*words, *_keyed("words", file.words)], font, f"{path}: ")
+        _check_words([*words, ("theme.name", theme.name), *_keyed("words", file.words)], font, f"{path}: ")
         shared = file
     hints = _HINTS | shared.hints
     entries = []
@@ -199,6 +219,11 @@ def _load(path: Path, faults: _Faults) -> Show:
             check_preset_words(preset, f"{path}: {within}")
             _check_words(_keyed("hints", given.hints), font, f"{path}: {within}")
             entries[-1] = ShowEntry(preset, dwell, hints | given.hints)
+            for key, files in given.recordings.items():
+                _check_recordings(
+                    files.values() if isinstance(files, dict) else [files], f"{path}: {within}recordings.{key}"
+                )
+            entries[-1] = replace(entries[-1], recordings=given.recordings)
     return Show(
         tuple(entries) or load_show().entries,
         file.idle,
@@ -233,6 +258,14 @@ def without_text(preset: Preset) -> Preset:
 
 def check_preset_words(preset: Preset, where: str) -> None:
     _check_words(preset.texts(), preset.theme.font, where)
+
+
+def _check_recordings(files: Iterable[Path], where: str) -> None:
+    try:
+        for file in files:
+            recorded(file)
+    except UserError as error:
+        raise UserError(f"{where}: {error}") from None
 
 
 def _keyed(table: str, words: Words) -> list[tuple[str, Text]]:

@@ -53,6 +53,7 @@ class ThemeTable(Model):
     text_size: float = Field(default=1, ge=0.5, le=3)
     font: UserPath | None = None
     logo: UserPath | None = None
+    name: str = Field(default="", max_length=60)
 
     @classmethod
     def describing(cls, theme: Theme) -> dict[str, Any] | None:
@@ -64,6 +65,7 @@ class ThemeTable(Model):
             **{role: written(*theme.colour(role)) for role in get_args(Role)},
             **{name: [written(*colour) for colour in getattr(theme, name)] for name in _RAMPS},
             **{name: str(path) for name, path in (("font", theme.font), ("logo", theme.logo)) if path},
+            **({"name": theme.name} if theme.name else {}),
             "text_size": theme.text_size,
         }
 
@@ -71,7 +73,7 @@ class ThemeTable(Model):
         """The theme without its files."""
         changes: dict[str, Any] = {role: _rgb(getattr(self, role)) for role in get_args(Role) if getattr(self, role)}
         changes |= {name: tuple(map(_rgb, getattr(self, name))) for name in _RAMPS if getattr(self, name)}
-        theme = replace(THEMES[self.base], text_size=self.text_size, **changes)
+        theme = replace(THEMES[self.base], text_size=self.text_size, name=self.name, **changes)
         if self.background and not self.ramp:  # so that no density at all is the background
             theme = replace(theme, ramp=(theme.background, *theme.ramp[1:]))
         return theme
@@ -79,7 +81,7 @@ class ThemeTable(Model):
     def as_far_as_it_loads(self) -> Theme:
         """No state depends on a font or a logo, so a recording plays without them."""
         files: dict[str, Any] = {}
-        for name, load in (("font", load_font), ("logo", load_logo)):
+        for name, load in (("font", load_font), ("logo", load_picture)):
             try:
                 files[name] = load(getattr(self, name), f"The {name}")
             except UserError as error:
@@ -96,15 +98,15 @@ def load_font(path: Path | None, where: str) -> Path | None:
     return font
 
 
-def load_logo(path: Path | None, where: str) -> Path | None:
+def load_picture(path: Path | None, where: str, kind: str = "logo") -> Path | None:
     if not path:
         return None
     try:
-        logo = Asset.load(path)
-        read_image(logo, "logo")
+        picture = Asset.load(path)
+        read_image(picture, kind)
     except UserError as error:
         raise UserError(f"{where}: {error}") from None
-    return logo
+    return picture
 
 
 def faint_words(theme: Theme) -> list[str]:

@@ -37,7 +37,7 @@ def _resampled(frames: Iterator[av.AudioFrame]) -> Iterator[av.AudioFrame]:
                 yield from resampler.resample(frame)
 
 
-def _decode(path: Path) -> NDArray[np.int16]:
+def decode(path: Path) -> NDArray[np.int16]:
     """As `[frame, channel]`. A playlist can name addresses, so no protocol is allowed."""
     parts = []
     frames = 0
@@ -61,7 +61,7 @@ class Soundtrack:
     """A sound file that is analysed and played."""
 
     def __init__(self, path: Path) -> None:
-        self._frames = _decode(path)
+        self._frames = decode(path)
         self._hearing = SoundAnalyser(RATE)
         self._seconds = 0.0
         self._heard = 0

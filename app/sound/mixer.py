@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 RATE = 44_100
 _MOST_VOICES = 16
+_UNDER_NARRATION = 0.25
 
 Samples = NDArray[np.float32]
 Music = Callable[[int], Samples]
@@ -40,6 +41,8 @@ class Mixer:
         self.music: Music | None = None
         self.soundtrack: Music | None = None
         """Unlike a scene's music, it goes on when the preset changes."""
+        self.narration: Music | None = None
+        """While there is one, all else is quieter."""
         self._voices: list[_Voice] = []
         self._lock = threading.Lock()
 
@@ -65,5 +68,7 @@ class Mixer:
                 mix[: len(part)] += part[:, None] * voice.gains
                 voice.played += frames
             self._voices = [voice for voice in self._voices if voice.played < len(voice.sound.samples)]
+        if narration := self.narration:
+            mix = mix * np.float32(_UNDER_NARRATION) + narration(frames)
         # Clipping comes first, so that the volume is a true cap.
         return np.asarray(mix.clip(-1, 1) * (32767 * self.volume), np.int16)

@@ -1,8 +1,9 @@
-"""What stands on the live picture: the guide's labels, a challenge's marker and its celebration, and the hand."""
+"""What stands on the scene: its labels, the guide's, a challenge's marker and its celebration, and the hand."""
 
 import math
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import Any
 
 from PIL import Image, ImageDraw
 
@@ -11,26 +12,122 @@ from app.drawing.geometry import Rect
 from app.drawing.overlay import Card
 from app.drawing.text import TextStyle
 from app.drawing.theme import Theme
+from app.drawing.view import Label, Viewport
+from app.events import Place
+from app.scenes.base import Scene
 from app.scenes.fingers import Gesture
+from app.ui.frame_options import FrameOptions
 from app.ui.icons import FINGERTIP, GOLD, INK, WHITE, ring, sticker
-from app.ui.placement import FreeSpace, around
-from app.ui.ui_state import ChallengeProgress
-from app.ui.widgets import on_panel
+from app.ui.placement import FreeSpace, around, contains, rect_of
+from app.ui.ui_state import HitArea
+from app.ui.widgets import on_panel, rounded
 
 Point = tuple[int, int]
-GESTURE_SECONDS = 4
+_GESTURE_SECONDS = 4
 _STROKE_SECONDS = 2
 _BURST_SECONDS = 1.4
 _SPARKS = 12
 _RING_PARTS = 24
 
 
-def marker(progress: ChallengeProgress, at: Point, size: int) -> Card:
-    """Its ring fills while the aim is met."""
-    return _marker(progress.challenge.marker, round(progress.share * _RING_PARTS), at, size)
+class Annotations:
+    """One frame's cards over the scene. Each label avoids the others, and whatever any of them points at."""
+
+    def __init__(self, scene: Scene[Any], options: FrameOptions, viewport: Viewport, area: Rect, room: Rect) -> None:
+        """The picture is in `area`, and the layout has given the scene `room`."""
+        self.space = FreeSpace(room)
+        self.marker: Point | None = None
+        self.things: list[HitArea] = []
+        """While reading aloud: what can be dragged."""
+        self.pins: dict[str, Point] = {}
+        """Where the guide's labels point, by their words, while it is open or being read aloud."""
+        self.pin_labels: list[Rect] = []
+        self._scene = scene
+        self._options = options
+        self._viewport = viewport
+        self._area = area
+        marked = list(self._challenge())
+        self._locate()
+        self.cards = [*self._labels(), *self._pins(), *marked, *self._hand()]
+
+    def _pixel(self, shares: Place) -> Point:
+        left, top, width, height = self._area
+        return round(left + shares[0] * width), round(top + shares[1] * height)
+
+    def _challenge(self) -> Iterator[Card]:
+        """The marker's ring fills while the aim is met."""
+        progress, size = self._options.progress, self._viewport.text
+        marked = self._scene.view.locate(self._viewport, progress.at) if progress and progress.at else None
+        if progress and marked:
+            self.marker = self._pixel(marked)
+            card = _marker(progress.challenge.marker, round(progress.share * _RING_PARTS), self.marker, size)
+            self.space.taken.append(rect_of(card))
+            yield card
+        if progress and progress.celebrated is not None:
+            yield from _celebration(progress.celebrated, self._pixel(marked or (0.5, 0.45)), size)
+
+    def _locate(self) -> None:
+        options, viewport, view = self._options, self._viewport, self._scene.view
+        is_aloud = "aloud" in options.ui_state.access
+        guide = options.preset.guide if options.guide_open or is_aloud else None
+        for pin in guide.labels if guide else ():
+            found = view.locate(viewport, pin.at)
+            if found and contains(self.space.room, *self._pixel(found)):
+                self.pins[viewport.translator.tr(pin.text)] = self._pixel(found)
+        size = viewport.text
+        for number, (name, at) in enumerate(self._scene.draggables() if is_aloud else ()):
+            x, y = self._pixel(view.shown_at(viewport, at))
+            rect = (x - size, y - size, 2 * size, 2 * size)
+            self.things.append(HitArea(f"thing.{number}", rect, words=viewport.translator.tr(name)))
+
+    def _labels(self) -> Iterator[Card]:
+        viewport = self._viewport
+        for label in self._scene.view.labels(viewport):
+            card = _scene_label(label, self._area, viewport.text, viewport.theme)
+            if self.space.is_free(rect_of(card)) or not label.yields:
+                self.space.taken.append(rect_of(card))
+                yield card
+
+    def _pins(self) -> Iterator[Card]:
+        """Each is a label with a line to its place, unless there is no room near that."""
+        size, theme = self._viewport.text, self._viewport.theme
+        pins = self.pins if self._options.guide_open else {}
+        self.space.kept_clear += [(x - size // 2, y - size // 2, size, size) for x, y in pins.values()]
+        for words, at in pins.items():
+            if rect := self.space.first_free(around(_label(words, size, theme).size, at, size)):
+                self.space.taken.append(rect)
+                self.pin_labels.append(rect)
+                yield from _pinned(words, at, rect, size, theme)
+
+    def _hand(self) -> Iterator[Card]:
+        """It shows the one thing that the words ask for. In attract mode it shows each gesture in turn."""
+        scene, options, size = self._scene, self._options, self._viewport.text
+        state, progress = options.ui_state, options.progress
+        if state.cursor:
+            yield from _hand_at((round(state.cursor[0]), round(state.cursor[1])), 0, size)
+            return
+        is_wanted = state.shown_gestures and not (scene.fingers or options.guide_open or state.focus)
+        gestures = scene.gestures() if is_wanted and not (progress and progress.challenge.by) else ()
+        if gestures:
+            turn, seconds = divmod(scene.step / scene.rate, _GESTURE_SECONDS)
+            gesture = gestures[int(turn) % len(gestures) if scene.attract else 0]
+            places = (scene.view.shown_at(self._viewport, at) for at in (gesture.at, gesture.to or gesture.at))
+            start, end = map(self._pixel, places)
+            yield from _moving_hand(gesture, start, end, seconds, size)
 
 
-def celebration(seconds: float, at: Point, size: int) -> Iterator[Card]:
+@lru_cache(2)
+def focus_ring(rect: Rect, size: int, theme: Theme) -> Card:
+    """In two colours, so that it shows on anything."""
+    edge = max(size // 8, 2)
+    image = Image.new("RGBA", (rect[2] + 4 * edge, rect[3] + 4 * edge))
+    for inset, colour in enumerate(((*theme.text, 255), (*theme.panel, 255), (0, 0, 0, 0))):
+        shape = rounded((image.width - 2 * inset * edge, image.height - 2 * inset * edge), size // 2 + edge)
+        image.paste(colour, (inset * edge,) * 2, shape)
+    return Card(image, (rect[0] - 2 * edge, rect[1] - 2 * edge))
+
+
+def _celebration(seconds: float, at: Point, size: int) -> Iterator[Card]:
     """Stars that fly out and shrink. They are too small a part of the display to count as a flash."""
     share = seconds / _BURST_SECONDS
     if share >= 1:
@@ -44,44 +141,31 @@ def celebration(seconds: float, at: Point, size: int) -> Iterator[Card]:
         yield Card(sticker("star", side), (round(x - side / 2), round(y - side / 2)))
 
 
-def pin(words: str, at: Point, size: int, theme: Theme, space: FreeSpace) -> Iterator[Card]:
-    """A label with a line to its place, unless the place is covered or there is no room near it."""
-    label = _label(words, size, theme)
-    dot = size // 2
-    if not space.is_free((at[0], at[1], 1, 1)):
-        return
-    space.taken.append((at[0] - dot, at[1] - dot, 2 * dot, 2 * dot))
-    rect = space.first_free(around(label.size, at, size))
-    if rect:
-        space.taken.append(rect)
-        yield from _pinned(words, at, rect, size, theme)
-
-
-def hand(
-    gesture: Gesture, words: str, ends: tuple[Point, Point], seconds: float, size: int, theme: Theme, space: FreeSpace
-) -> Iterator[Card]:
+def _moving_hand(gesture: Gesture, start: Point, end: Point, seconds: float, size: int) -> Iterator[Card]:
     """It comes down, does the gesture and lifts."""
-    (x0, y0), (x1, y1) = ends
-    side = 4 * size
     share = seconds % _STROKE_SECONDS / _STROKE_SECONDS
     down, up = (0.25, 0.5) if gesture.kind in ("tap", "swipe") else (0.2, 0.85)
     along = clamp((share - down) / (up - down), 0, 1)
     eased = along * along if gesture.kind == "swipe" else along * along * (3 - 2 * along)
-    x, y = round(x0 + (x1 - x0) * eased), round(y0 + (y1 - y0) * eased)
-    lift = round(size * clamp(max(down - share, share - up) / 0.15, 0, 1))
-    tip = round(FINGERTIP[0] * side), round(FINGERTIP[1] * side)
-    swept = (min(x0, x1) - tip[0], min(y0, y1) - size, abs(x1 - x0) + side + size, abs(y1 - y0) + side + 2 * size)
+    x, y = (round(start[axis] + (end[axis] - start[axis]) * eased) for axis in (0, 1))
+    return _hand_at((x, y), round(size * clamp(max(down - share, share - up) / 0.15, 0, 1)), size)
+
+
+def _hand_at(at: Point, lift: int, size: int) -> Iterator[Card]:
+    (x, y), side = at, 4 * size
     if not lift:
         yield _placed("ring", 2 * size, (x - size, y - size))
-    yield _placed("hand", side, (x - tip[0] + lift // 2, y - tip[1] + lift))
-    label = _label(words, size, theme)
-    left, top, width, height = swept
-    middle = left + (width - label.width) // 2
-    places = [(middle, top + height), (left + width, y0), (left - label.width, y0), (middle, top - label.height)]
-    rect = space.first_free((*place, *label.size) for place in places) if words else None
-    if rect:
-        space.taken.append(rect)
-        yield _label_card(words, rect[:2], size, theme)
+    yield _placed("hand", side, (x - round(FINGERTIP[0] * side) + lift // 2, y - round(FINGERTIP[1] * side) + lift))
+
+
+@lru_cache(256)
+def _scene_label(label: Label, area: Rect, size: int, theme: Theme) -> Card:
+    lettering = TextStyle(max(round(size * label.scale), 6), theme.font)
+    lines = [[lettering.piece(label.text, theme.colour(label.colour))]]
+    image = on_panel(lines, lettering, theme) if label.backed else lettering.block(lines, None)
+    x = label.at[0] - image.width * ("left", "centre", "right").index(label.align) // 2
+    y = min(label.at[1] - image.height // 2, area[3] - image.height)
+    return Card(image, (area[0] + max(min(x, area[2] - image.width), 0), area[1] + y))
 
 
 @lru_cache(8)
@@ -109,17 +193,12 @@ def _label(words: str, size: int, theme: Theme) -> Image.Image:
 
 
 @lru_cache(32)
-def _label_card(words: str, at: Point, size: int, theme: Theme) -> Card:
-    return Card(_label(words, size, theme), at)
-
-
-@lru_cache(32)
 def _pinned(words: str, at: Point, rect: Rect, size: int, theme: Theme) -> tuple[Card, Card]:
     inset = size // 3
     across = round(clamp(at[0], rect[0] + inset, rect[0] + rect[2] - inset)) - at[0]
     down = round(clamp(at[1], rect[1] + inset, rect[1] + rect[3] - inset)) - at[1]
     corner = (at[0] + min(across, 0) - size // 2, at[1] + min(down, 0) - size // 2)
-    return Card(_leader(across, down, size), corner), _label_card(words, rect[:2], size, theme)
+    return Card(_leader(across, down, size), corner), Card(_label(words, size, theme), rect[:2])
 
 
 @lru_cache(32)

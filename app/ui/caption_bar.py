@@ -1,7 +1,6 @@
 """The band beneath the picture: a title, a caption and the logo."""
 
 import logging
-import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -9,13 +8,12 @@ from functools import lru_cache
 from PIL import Image
 
 from app.drawing.geometry import Size
-from app.drawing.overlay import Card
 from app.drawing.palettes import Colour
 from app.drawing.text import Line, TextStyle, check_letters
 from app.drawing.theme import Theme
 from app.drawing.view import text_size
 from app.errors import UserError
-from app.ui.widgets import logo_image
+from app.ui.widgets import brand_image
 
 _TITLE_SCALE = 1.35
 _MOST_SHARE = 0.3
@@ -29,18 +27,13 @@ class Caption:
 
     title: str
     text: str
-    aside: str = ""
-    """Follows the title, where there is room."""
     again: str = ""
     """The text in a second language."""
 
 
 @lru_cache(64)
-def caption_bar_for(caption: Caption, display: Size, theme: Theme, others: tuple[Caption, ...] = ()) -> Card:
-    """It has room for the `others` too, and its height does not depend on the aside.
-
-    Where it would crowd the picture out, its words are smaller.
-    """
+def caption_bar_for(caption: Caption, display: Size, theme: Theme, others: tuple[Caption, ...] = ()) -> Image.Image:
+    """It has room for the `others` too. Where it would crowd the picture out, its words are smaller."""
     try:
         for text in (caption.title, caption.text, caption.again):
             check_letters(text, theme.font, f"The caption of {caption.title!r}")
@@ -55,28 +48,12 @@ def caption_bar_for(caption: Caption, display: Size, theme: Theme, others: tuple
         [lettering.piece(line, colour)] for lettering, line, colour in _lines(caption, room, size, theme)
     ]
     body = TextStyle(size, theme.font)
-    if has_room_for_aside(caption, display, theme, others):
-        title = len(_heading(size, theme).wrap(caption.title, room)) - 1
-        lines[title] = [*lines[title], body.piece(_spaced(caption.aside, body), theme.second)]
     words = body.block(lines, theme.panel, width=room, centred=True)
     image = Image.new("RGBA", (width, height), theme.panel)
     image.paste(words, (min((width - room) // 2, width - room - size - beside), max((height - words.height) // 2, 0)))
     if logo:
         image.alpha_composite(logo, (width - beside, max((height - logo.height) // 2, 0)))
-    return Card(image, (0, display[1] - height))
-
-
-def has_room_for_aside(caption: Caption, display: Size, theme: Theme, others: tuple[Caption, ...] = ()) -> bool:
-    size, _ = _size_and_height(others or (caption,), display, theme)
-    room = _room(display[0], size, theme)
-    heading = _heading(size, theme)
-    body = TextStyle(size, theme.font)
-    title = heading.wrap(caption.title, room)
-    return bool(title and caption.aside) and heading.width(title[-1]) + body.width(_spaced(caption.aside, body)) <= room
-
-
-def _spaced(aside: str, lettering: TextStyle) -> str:
-    return "     " + " ".join(lettering.wrap(aside, sys.maxsize))
+    return image
 
 
 @lru_cache(64)
@@ -108,7 +85,7 @@ def _heading(size: int, theme: Theme) -> TextStyle:
 
 
 def _logo(width: int, size: int, theme: Theme) -> Image.Image | None:
-    return logo_image(theme.logo, (min(7 * size, width // 5), 3 * size)) if theme.logo else None
+    return brand_image(theme, (min(7 * size, width // 5), 3 * size))
 
 
 def _room(width: int, size: int, theme: Theme) -> int:

@@ -23,9 +23,11 @@ _LEAST_HEIGHT = 6
 """In sizes of its words."""
 
 
-def graph_cards(graphs: Sequence[Graph], room: Rect, viewport: Viewport) -> Iterator[Card]:
+def graph_cards(graphs: Sequence[Graph], room: Rect, text: int, viewport: Viewport) -> Iterator[Card]:
+    """`text` is the size of ordinary words."""
     left, top, width, height = room
-    size = max(round(viewport.text * 0.68), 9)
+    size = max(min(round(text * 0.8), height // 9, width // 16), 8)
+    top, height = top + max(height - 3 * width // 2, 0) // 2, min(height, 3 * width // 2)
     gap = size // 2
     side_by_side = width > 2 * height
     for number, graph in enumerate(graphs):

@@ -74,6 +74,13 @@ def _language(pen: IconPen, swing: float) -> None:
     pen.line([(12, 50), (88, 50)], 6)
 
 
+def _access(pen: IconPen, swing: float) -> None:
+    pen.arc((50, 50), (42, 42), 0, 360, 6)
+    pen.disc(50, 27, 7)
+    pen.line([(29, 40), (50, 43), (71, 40)], 7)
+    pen.line([(40, 76), (50, 55), (50, 43), (50, 55), (60, 76)], 8)
+
+
 def _knob(pen: IconPen, swing: float) -> None:
     for tick in range(-135, 136, 45):
         pen.disc(*_turned([(0, -44)], tick)[0], 4)
@@ -129,6 +136,7 @@ _ICONS: dict[str, _Drawing] = {
     "explain": _explain,
     "challenge": _star,
     "pause": _pause,
+    "access": _access,
     "language": _language,
     "knob": _knob,
     "encoder": _knob,

@@ -1,32 +1,33 @@
-"""Everything over a scene's picture, in the order in which it claims its room."""
+"""The interface round a scene: it asks the layout for room, and then fills each panel."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from typing import Any
 
+from app.config.localized_text import phrase
 from app.drawing.geometry import Rect, Size
 from app.drawing.overlay import Card
-from app.drawing.text import TextStyle
-from app.drawing.theme import Theme
-from app.drawing.view import Label, Viewport
-from app.events import Place
+from app.drawing.view import Viewport, text_size
 from app.scenes.base import Scene
 from app.scenes.tool_buttons import ToolGroup, for_visitors
-from app.ui import annotations
+from app.shows.show import USUAL_INVITATION
+from app.ui.annotations import Annotations, focus_ring
 from app.ui.frame_options import FrameOptions
 from app.ui.graphs import graph_cards
-from app.ui.panel_content import control_items, story_items
-from app.ui.panel_rows import RowStyle, TextRow
+from app.ui.layout import Needs, ScreenLayout, playing, watching
+from app.ui.panel_content import ControlRows, choices
+from app.ui.panels import PanelItem, Panels
 from app.ui.pickers import picker
-from app.ui.placement import FreeSpace, rect_of
-from app.ui.side_panels import PanelItem, side_cards
 from app.ui.stats_overlay import staff_card, staff_rows
-from app.ui.toolbar import toolbar
+from app.ui.story_content import Story, story_of
+from app.ui.toolbar import add_invitation, add_toolbar, buttons_for
 from app.ui.ui_state import HitArea
-from app.ui.widgets import logo_image, on_panel
 
+_BY_TOUCH = phrase("Touch the screen to play")
+_PANEL_TEXT = 0.9
 _CHANGED_SECONDS = 4
+_INVITATION_SECONDS = 3
+_PAGE_SECONDS = 12
 _READINGS_A_SECOND = 5
 """Digits that change on every frame cannot be read."""
 _GRAPHS_A_SECOND = 10
@@ -34,84 +35,148 @@ _MOST_CHANGED = 2
 
 
 class Interface:
-    """The interface over one scene. It remembers which parameters have changed lately."""
+    """The interface of one scene. For each frame, call `arrange`, let the view draw, and then call `cards`."""
 
     def __init__(self, scene: Scene[Any]) -> None:
         self.scene = scene
+        self.layout = ScreenLayout((0, 0, 1, 1), 1)
         self.targets: list[HitArea] = []
         """The later lie over the earlier."""
-        self.space = FreeSpace((1, 1), None)
+        self.story: Story | None = None
+        self.items: list[PanelItem] = []
+        """The rows of the controls, on every page."""
+        self.annotations: Annotations | None = None
+        self.options: FrameOptions
+        self._buttons: dict[str, PanelItem] = {}
+        self._most_rows: dict[bool, tuple[float, ...]] = {}
         self._params = scene.params
         self._changed_at: dict[str, int] = {}
         self._moment: object = None
         self._readout: dict[str, Any] = {}
         self._staff_rows: tuple[tuple[str, str], ...] = ()
-        self._tools: list[ToolGroup] = []
         self._graphs: list[Card] = []
         self._graphed: object = None
         self._last_seen = scene.step, scene.params
 
-    def cards(self, frame_options: FrameOptions, viewport: Viewport, area: Rect) -> list[Card]:
-        if frame_options.is_clean(self.scene.params):
-            self.targets = []
+    def arrange(self, options: FrameOptions) -> tuple[Viewport, Rect]:
+        """Returns what the scene's view is given, and where its picture goes."""
+        scene = self.scene
+        tools = list(scene.tools() if options.invitation is None else for_visitors(scene.tools()))
+        if scene.context.live and not scene.attract and not all(group.for_staff for group in tools):
+            options = replace(options, ui_state=replace(options.ui_state, touching=True))
+        self.options = options
+        state = options.ui_state
+        self.story, self.items, self._buttons = None, [], {}
+        size = max(round(_PANEL_TEXT * text_size(options.display, options.theme)), 11)
+        graphs = scene.view.natural_size if scene.view.has_graphs else None
+        is_played = state.touching or state.visiting or options.guide_open or bool(options.progress)
+        if options.is_clean(scene.params):
+            self.layout = ScreenLayout((0, 0, *options.display), size)
+            return options.viewport(scene, self.layout.scene)
+        self._read(options)
+        rows = ControlRows(scene, options, is_played)
+        if is_played:
+            self.layout = playing(self._needs(rows, tools, size, graphs))
+        else:
+            is_inviting = scene.attract and options.invitation is not None
+            band = options.band(scene.params)
+            has_figures = not is_inviting and self._gather_figures(rows)
+            is_inviting &= bool(options.invitation or state.can_be_touched)
+            self.layout = watching(options.display, size, band.height if band else 0, has_figures, is_inviting, graphs)
+        return options.viewport(scene, self.layout.scene, has_story=is_played)
+
+    def cards(self, viewport: Viewport, area: Rect) -> list[Card]:
+        options, layout = self.options, self.layout
+        state = options.ui_state
+        self.targets, self.annotations = [], None
+        if options.is_clean(self.scene.params):
             return []
-        band = frame_options.band(self.scene.params)
-        return [*filter(None, [band]), *self._over_the_picture(frame_options, viewport, area, bool(band))]
+        panels = Panels(options.theme, options.translator)
+        for name, rect in layout.rects.items():
+            if name not in ("scene", "caption"):
+                panels.fill(rect)
+        self._fill(panels, viewport)
+        self.targets = panels.targets
+        self.annotations = Annotations(self.scene, options, viewport, area, layout.scene)
+        focused = [
+            each.rect
+            for each in (*self.targets, *self.annotations.things)
+            if each.name == state.focus and not state.cursor
+        ]
+        rings = [focus_ring(rect, layout.size, options.theme) for rect in focused]
+        return [*self.annotations.cards, *panels.cards, *rings, *self._staff_figures(viewport)]
 
-    def _over_the_picture(
-        self, frame_options: FrameOptions, viewport: Viewport, area: Rect, banded: bool
-    ) -> list[Card]:
-        """Unless it is `banded`, the title and the logo are among them."""
-        self._tools = list(self.scene.tools() if frame_options.invitation is None else for_visitors(self.scene.tools()))
-        if self.scene.context.live and not self.scene.attract and not all(group.for_staff for group in self._tools):
-            frame_options = replace(frame_options, ui_state=replace(frame_options.ui_state, touching=True))
-        ui_state = frame_options.ui_state
-        margin = round(viewport.text * 0.7)
-        highest = (
-            round((1 - ui_state.reach) * frame_options.display[1]) + margin
-            if ui_state.touching and ui_state.reach < 1
-            else 0
+    def _needs(self, rows: ControlRows, tools: Sequence[ToolGroup], size: int, graphs: Size | None) -> Needs:
+        """Rows that have once been needed keep their room, so that the others stay where they are."""
+        options = self.options
+        state = options.ui_state
+        self.story = story_of(self.scene, options)
+        self._buttons = buttons_for(self.scene, options) if state.touching else {}
+        hints = rows.hints() if state.visiting and not state.touching else ()
+        self.items = [*rows.settings(tools), *hints, *rows.readouts(self._readout)]
+        heights = tuple(item.row.height for item in self.items)
+        heights = self._most_rows[state.touching] = max(heights, self._most_rows.get(state.touching, ()), key=sum)
+        if state.picker in ("access", "languages"):
+            self.items = choices(options)
+            heights = tuple(item.row.height for item in self.items)
+        return Needs(
+            options.display,
+            size,
+            options.theme,
+            options.translator.language.from_right,
+            options.reach,
+            len(self._buttons),
+            heights,
+            self.story.others,
+            graphs,
+            state.touching and state.picker == "exhibits",
         )
-        self.space = FreeSpace(viewport.size, None if self.scene.view.fills else area)
-        self._read(viewport)
-        cards: list[Card] = []
-        self.targets = []
-        if ui_state.touching:
-            lit = {
-                name
-                for name, on in (("explain", frame_options.guide_open), ("challenge", frame_options.progress))
-                if on
-            }
-            lit |= {"menu"} & self.scene.actions.keys() if self.scene.view.has_own_buttons else set()
-            cards, self.targets = toolbar(frame_options.preset, viewport, ui_state, lit, self.space, highest)
-        tools = self.space.taken[0] if self.space.taken else (viewport.size[0], 0, 0, 0)
-        is_column = tools[3] >= tools[2]
-        if ui_state.picker:
-            top = max(highest, margin) if is_column else tools[1] + tools[3]
-            right = tools[0] if is_column else viewport.size[0] - margin
-            opened, targets = picker(viewport, ui_state, (margin, top, right - margin, viewport.size[1] - margin - top))
-            self.space.taken.append(rect_of(opened[0]))
-            self.targets = [HitArea("beside", (0, 0, *frame_options.display), picker=""), *self.targets, *targets]
-            return [*cards, *opened]
-        corner = (tools[0] - margin, margin) if is_column else (viewport.size[0] - margin, tools[1] + tools[3])
-        over = [*cards, *self._corner(viewport, *corner, logo=not banded)]
-        over += self._graph_cards(viewport, area)
-        progress = frame_options.progress
-        marked = self.scene.view.locate(viewport, progress.at) if progress and progress.at else None
-        marker = annotations.marker(progress, _pixel(area, marked), viewport.text) if progress and marked else None
-        over += self._side_cards(frame_options, viewport, highest, banded, rect_of(marker) if marker else None)
-        if marker:
-            self.space.taken.append(rect_of(marker))
-            over.append(marker)
-        if progress and progress.celebrated is not None:
-            over += annotations.celebration(progress.celebrated, _pixel(area, marked or (0.5, 0.45)), viewport.text)
-        invitation = frame_options.invitation_apart(self.scene.params) if self.scene.attract else ""
-        if invitation:
-            over.append(_invitation_card(invitation, viewport.size, viewport.text, viewport.theme))
-            self.space.taken.append(rect_of(over[-1]))
-        return [*self._on_the_picture(frame_options, viewport, area), *over]
 
-    def _read(self, viewport: Viewport) -> None:
+    def _gather_figures(self, rows: ControlRows) -> bool:
+        """Says whether there is a strip for them. What comes and goes never decides that."""
+        scene = self.scene
+        settings = list(rows.settings(()))
+        readouts = list(rows.readouts(self._readout))
+        since = scene.step - _CHANGED_SECONDS * scene.rate
+        lately = [name for name, step in self._changed_at.items() if step >= since][-_MOST_CHANGED:]
+        hints = rows.hints() if self.options.ui_state.hinting else ()
+        self.items = [*settings, *rows.others(iter(lately)), *hints, *readouts]
+        return bool(settings or readouts)
+
+    def _fill(self, panels: Panels, viewport: Viewport) -> None:
+        scene, options, layout = self.scene, self.options, self.layout
+        state = options.ui_state
+        if layout.caption:
+            panels.cards.append(options.band_card(layout.caption))
+        if layout.figures:
+            panels.add_figures(self.items, layout)
+        if layout.invitation:
+            access = [buttons_for(scene, options)["access"]] * state.can_be_touched
+            add_invitation(panels, self._invitation(), access, layout)
+        if layout.graphs:
+            panels.cards += self._graph_cards(viewport, layout.graphs)
+            panels.targets.append(HitArea("graph", layout.graphs))
+        if layout.story and self.story:
+            by_time = 0 if layout.toolbar else scene.step // (_PAGE_SECONDS * scene.rate)
+            turned = {name: state.pages.get(name, by_time) for name in ("story", "controls")}
+            turned["story"] *= state.time_left is None
+            panels.add_story_and_controls(self.story.shown, self.story.meter, self.items, layout, turned)
+        if layout.picker:
+            panels.targets.append(HitArea("beside", layout.scene, picker=""))
+            picker(panels, state, layout.picker, layout.size)
+        if layout.toolbar:
+            add_toolbar(panels, self._buttons, layout)
+
+    def _invitation(self) -> str:
+        """In each language in turn."""
+        scene, options = self.scene, self.options
+        languages = options.translator.languages
+        language = languages[scene.step // (_INVITATION_SECONDS * scene.rate) % len(languages)]
+        is_by_touch = options.ui_state.can_be_touched and options.invitation == USUAL_INVITATION
+        is_by_touch &= USUAL_INVITATION not in options.translator.words
+        return options.translator.in_language(language).tr(_BY_TOUCH if is_by_touch else options.invitation or "")
+
+    def _read(self, options: FrameOptions) -> None:
         scene = self.scene
         if scene.params is not self._params:
             for name in scene.bindings.dials:
@@ -119,109 +184,27 @@ class Interface:
                     self._changed_at.pop(name, None)
                     self._changed_at[name] = scene.step
             self._params = scene.params
-        moment = (scene.step * _READINGS_A_SECOND // scene.rate, viewport.staff, scene.params, scene.goal)
+        moment = (scene.step * _READINGS_A_SECOND // scene.rate, options.staff, scene.params, scene.goal)
         if moment != self._moment:
             self._moment = moment
-            self._readout = scene.readout() if scene.readouts or viewport.staff else {}
-            self._staff_rows = tuple(staff_rows(scene, self._readout, viewport)) if viewport.staff else ()
+            self._readout = scene.readout() if scene.readouts or options.staff else {}
+            self._staff_rows = ()
 
-    def _graph_cards(self, viewport: Viewport, area: Rect) -> list[Card]:
+    def _graph_cards(self, viewport: Viewport, room: Rect) -> Sequence[Card]:
         scene = self.scene
-        moment = (scene.step * _GRAPHS_A_SECOND // scene.rate, area, viewport.translator, viewport.theme)
+        moment = (scene.step * _GRAPHS_A_SECOND // scene.rate, room, viewport.translator, viewport.theme)
         changed_in_a_pause = self._last_seen[0] == scene.step and self._last_seen[1] is not scene.params
         self._last_seen = scene.step, scene.params
         if moment != self._graphed or changed_in_a_pause:
             self._graphed = moment
-            left, top, width, height = scene.view.graph_room(viewport)
-            room = (*_pixel(area, (left, top)), round(width * area[2]), round(height * area[3]))
-            self._graphs = list(graph_cards(scene.view.graphs(viewport), room, viewport))
-        self.space.taken += map(rect_of, self._graphs)
-        self.targets += (HitArea("graph", rect_of(card)) for card in self._graphs)
+            size = text_size(self.options.display, viewport.theme)
+            self._graphs = list(graph_cards(scene.view.graphs(viewport), room, size, viewport))
         return self._graphs
 
-    def _corner(self, viewport: Viewport, right: int, top: int, logo: bool) -> Iterator[Card]:
-        theme = viewport.theme
-        if logo and theme.logo:
-            card = _logo_card(right, top, viewport.text, theme)
-            top += card.image.height + viewport.text // 2
-            self.space.taken.append(rect_of(card))
-            yield card
+    def _staff_figures(self, viewport: Viewport) -> Iterator[Card]:
         if viewport.staff:
-            yield staff_card(self._staff_rows, viewport.frame.missed, right, top, round(viewport.text * 0.7), theme)
-
-    def _side_cards(
-        self, frame_options: FrameOptions, viewport: Viewport, highest: int, banded: bool, marker: Rect | None
-    ) -> list[Card]:
-        scene = self.scene
-        preset = frame_options.preset
-        translator = viewport.translator
-        since = scene.step - _CHANGED_SECONDS * scene.rate
-        lately = [name for name, step in self._changed_at.items() if step >= since][-_MOST_CHANGED:]
-        controls = list(
-            control_items(scene, preset, translator, frame_options.ui_state, self._readout, lately, self._tools)
-        )
-        if controls and preset.title and not banded:
-            controls.insert(0, PanelItem(TextRow(translator.tr(preset.title), heading=True)))
-        story = list(story_items(preset, translator, frame_options.guide_open, frame_options.progress))
-        size = round(viewport.text * 0.85)
-        style = RowStyle(size, 0, viewport.theme, translator.language.from_right, frame_options.ui_state.touching)
-        highest = max(highest, round(scene.view.cards_from(viewport) * viewport.size[1]))
-        heights = highest, round(scene.view.cards_to(viewport) * viewport.size[1])
-        cards, targets = side_cards(controls, story, style, self.space, heights, marker)
-        self.targets += targets if frame_options.ui_state.touching else ()
-        return cards
-
-    def _on_the_picture(self, frame_options: FrameOptions, viewport: Viewport, area: Rect) -> Iterator[Card]:
-        scene = self.scene
-        view = scene.view
-        space = self.space
-        size, theme = viewport.text, viewport.theme
-        guide = frame_options.preset.guide if frame_options.guide_open else None
-        for label in view.labels(viewport):
-            card = _label_card(label, area, size, theme)
-            if space.is_free(rect_of(card)) or not label.yields:
-                space.taken.append(rect_of(card))
-                yield card
-        for pin in guide.labels if guide else ():
-            found = view.locate(viewport, pin.at)
-            if found:
-                yield from annotations.pin(viewport.translator.tr(pin.text), _pixel(area, found), size, theme, space)
-        gestures = scene.gestures() if frame_options.ui_state.shown_gestures and not scene.fingers else ()
-        if gestures:
-            turn, seconds = divmod(scene.step / scene.rate, annotations.GESTURE_SECONDS)
-            gesture = gestures[int(turn) % len(gestures)]
-            start, end = (_pixel(area, view.shown_at(viewport, at)) for at in (gesture.at, gesture.to or gesture.at))
-            words = (
-                viewport.translator.hints({"touch": gesture.words}, scene.in_other_game)["touch"] if view.fills else ""
-            )
-            yield from annotations.hand(gesture, words, (start, end), seconds, size, theme, space)
-
-
-def _pixel(area: Rect, shares: Place) -> annotations.Point:
-    return round(area[0] + shares[0] * area[2]), round(area[1] + shares[1] * area[3])
-
-
-@lru_cache(256)
-def _label_card(label: Label, area: Rect, size: int, theme: Theme) -> Card:
-    lettering = TextStyle(max(round(size * label.scale), 6), theme.font)
-    lines = [[lettering.piece(label.text, theme.colour(label.colour))]]
-    image = on_panel(lines, lettering, theme) if label.backed else lettering.block(lines, None)
-    x = label.at[0] - image.width * ("left", "centre", "right").index(label.align) // 2
-    y = min(label.at[1] - image.height // 2, area[3] - image.height)
-    return Card(image, (area[0] + max(min(x, area[2] - image.width), 0), area[1] + y))
-
-
-@lru_cache(2)
-def _invitation_card(words: str, room: Size, size: int, theme: Theme) -> Card:
-    """High enough to clear the figures along a picture's foot."""
-    lettering = TextStyle(size, theme.font)
-    lines = [[lettering.piece(line, theme.second)] for line in lettering.wrap(words, room[0] - 3 * size)]
-    image = on_panel(lines, lettering, theme, centred=True)
-    return Card(image, ((room[0] - image.width) // 2, max(room[1] - image.height - 2 * size, 0)))
-
-
-@lru_cache(2)
-def _logo_card(right: int, top: int, size: int, theme: Theme) -> Card:
-    assert theme.logo
-    image = logo_image(theme.logo, (7 * size, 3 * size))
-    return Card(image, (right - image.width, top))
+            left, top, width, _ = self.layout.scene
+            margin = viewport.text // 2
+            rows = self._staff_rows = self._staff_rows or tuple(staff_rows(self.scene, self._readout, viewport))
+            size = round(viewport.text * 0.7)
+            yield staff_card(rows, viewport.frame.missed, left + width - margin, top + margin, size, viewport.theme)

@@ -1,17 +1,23 @@
-"""The kinds of row that the side cards are made of. Each is measured first, and drawn only when it changes."""
+"""The rows of the controls panel. Each has a fixed height, so that nothing moves under a finger as words change."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import Literal
 
 from PIL import Image
 
+from app.drawing.geometry import Rect
 from app.drawing.palettes import Colour
 from app.drawing.text import TextStyle
-from app.drawing.theme import Role, Theme
+from app.drawing.theme import Theme
 from app.ui.icons import icon
-from app.ui.widgets import between, draw_slider, rounded
+from app.ui.widgets import between, draw_slider, outlined
 
-_MOST_STARS = 3
+LINE = 1.35
+"""Like every height here, it is in sizes of the words."""
+TALLEST = 4.1
+_SMALL = 0.8
+_THUMB, _THIN_THUMB = 1.6, 0.62
 
 
 @dataclass(frozen=True)
@@ -23,200 +29,158 @@ class RowStyle:
     width: int
     theme: Theme
     from_right: bool
-    touching: bool
 
-    @property
-    def plain(self) -> TextStyle:
-        return TextStyle(self.size, self.theme.font)
-
-    @property
-    def bold(self) -> TextStyle:
-        return TextStyle(self.size, self.theme.font, bold=True)
-
-    @property
-    def small(self) -> TextStyle:
-        return TextStyle(max(round(self.size * 0.8), min(self.size, 11)), self.theme.font)
-
-    @property
-    def icon(self) -> int:
-        return round(self.size * 2.2)
-
-    @property
-    def indent(self) -> int:
-        """Of words beside an icon."""
-        return self.icon + self.size // 2
+    def lettering(self, scale: float = 1, bold: bool = False) -> TextStyle:
+        return TextStyle(max(round(self.size * scale), min(self.size, 11)), self.theme.font, bold)
 
     def stamp(self, image: Image.Image, mask: Image.Image, colour: Colour, x: int, y: int) -> None:
         """`x` is from the side at which reading starts."""
         image.paste((*colour, 255), (self.width - x - mask.width if self.from_right else x, y), mask)
 
-    def write(self, image: Image.Image, lettering: TextStyle, lines: list[str], role: Role, x: int, y: int) -> int:
-        """Returns the y beneath them."""
-        colour = self.theme.colour(role)
+    def write(
+        self,
+        image: Image.Image,
+        text: str,
+        box: Rect,
+        colour: Colour,
+        lettering: TextStyle,
+        align: Literal["start", "centre", "end"] = "start",
+    ) -> int:
+        """As large as fits the box, and in the middle of its height. Returns the width that it took."""
+        left, top, width, height = box
+        lettering, lines = lettering.fitted(text, width, height)
+        top += (height - len(lines) * lettering.height) // 2
         for number, line in enumerate(lines):
-            self.stamp(image, lettering.piece(line, colour).mask, colour, x, y + number * lettering.height)
-        return y + len(lines) * lettering.height
+            mask = lettering.piece(line, colour).mask
+            spare = (width - mask.width) * ("start", "centre", "end").index(align) // 2
+            self.stamp(image, mask, colour, left + spare, top + number * lettering.height)
+        return max(map(lettering.width, lines), default=0)
 
 
 class Row(ABC):
-    """The protocol of a row in a side panel."""
+    """The base class of a row in a panel."""
 
+    @property
     @abstractmethod
-    def height(self, style: RowStyle) -> int: ...
+    def height(self) -> float: ...
 
     @abstractmethod
     def draw(self, image: Image.Image, style: RowStyle) -> None: ...
 
 
 @dataclass(frozen=True)
-class TextRow(Row):
-    """A row of wrapped words."""
+class FigureRow(Row):
+    """A row with a label and perhaps a figure."""
 
-    text: str
-    heading: bool = False
+    label: str
+    figure: str = ""
 
-    def height(self, style: RowStyle) -> int:
-        return len(self._lettering(style).wrap(self.text, style.width, even=False)) * style.plain.height
+    @property
+    def height(self) -> float:
+        return LINE
 
     def draw(self, image: Image.Image, style: RowStyle) -> None:
-        lettering = self._lettering(style)
-        lines = lettering.wrap(self.text, style.width, even=False)
-        style.write(image, lettering, lines, "accent" if self.heading else "text", 0, 0)
+        self._write(image, style, style.theme.quiet)
 
-    def _lettering(self, style: RowStyle) -> TextStyle:
-        return style.bold if self.heading else style.plain
+    def _write(self, image: Image.Image, style: RowStyle, colour: Colour) -> None:
+        """The figure's room grows in whole steps, so that the label does not twitch with the digits."""
+        line, half = round(LINE * style.size), style.width // 2
+        box = (style.width - half, 0, half, line)
+        taken = style.write(image, self.figure, box, style.theme.text, style.lettering(bold=True), "end")
+        kept = -(-taken // style.size) * style.size + style.size // 3
+        style.write(image, self.label, (0, 0, style.width - kept, line), colour, style.lettering())
 
 
 @dataclass(frozen=True)
-class FigureRow(Row):
-    """A row with a label and a figure."""
+class GaugeRow(FigureRow):
+    """A row that shows where a knob stands."""
+
+    position: float = 0
+    chosen: bool = False
+
+    @property
+    def height(self) -> float:
+        return LINE + _THIN_THUMB + 0.15
+
+    def draw(self, image: Image.Image, style: RowStyle) -> None:
+        theme = style.theme
+        self._write(image, style, theme.text)
+        thumb = round(_THIN_THUMB * style.size)
+        box = (0, image.height - thumb, style.width, thumb)
+        draw_slider(image, box, self.position, theme.accent if self.chosen else theme.second, theme)
+
+
+@dataclass(frozen=True)
+class SliderRow(Row):
+    """A slider, under its label and over its figure and the names of its ends."""
 
     label: str
     figure: str
-
-    def height(self, style: RowStyle) -> int:
-        return max(len(self._lines(style, 0)), 1) * style.plain.height
-
-    def draw(self, image: Image.Image, style: RowStyle) -> None:
-        self._write(image, style, 0, 0, "quiet")
-
-    def _lines(self, style: RowStyle, indent: int) -> list[str]:
-        """The figure's room grows in whole steps, so that the label does not twitch with the digits."""
-        kept = -(-style.bold.width(self.figure) // style.size) * style.size + style.size // 3
-        return style.plain.wrap(self.label, max(style.width - indent - kept, style.size))
-
-    def _write(self, image: Image.Image, style: RowStyle, x: int, y: int, role: Role) -> int:
-        figure = style.bold.piece(self.figure, style.theme.text)
-        style.stamp(image, figure.mask, figure.colour, style.width - figure.width, y)
-        return style.write(image, style.plain, self._lines(style, x) or [""], role, x, y)
-
-
-@dataclass(frozen=True)
-class SliderRow(FigureRow):
-    """A row with a slider."""
-
-    position: float = 0
+    position: float
+    ends: tuple[str, str]
     chosen: bool = False
     knob: str = ""
     """The name of the knob that turns it, if one is connected."""
     frame: int = 0
 
-    def height(self, style: RowStyle) -> int:
-        indent = self._indent(style)
-        name = len(style.small.wrap(self.knob, style.width - indent)) * style.small.height
-        words = max(len(self._lines(style, indent)), 1) * style.plain.height
-        return max(name + words, style.icon * bool(self.knob)) + self.thumb(style) + style.size // 6
-
-    def draw(self, image: Image.Image, style: RowStyle) -> None:
-        theme = style.theme
-        colour = theme.accent if self.chosen else theme.second
-        indent = self._indent(style)
-        y = style.write(image, style.small, style.small.wrap(self.knob, style.width - indent), "quiet", indent, 0)
-        self._write(image, style, indent, y, "text")
-        if self.knob:
-            style.stamp(image, icon("knob", style.icon, self.frame), colour, 0, 0)
-        thumb = self.thumb(style)
-        draw_slider(image, (0, image.height - thumb, style.width, thumb), self.position, colour, theme)
+    @property
+    def height(self) -> float:
+        return TALLEST
 
     @staticmethod
-    def thumb(style: RowStyle) -> int:
-        return round(style.size * (1.7 if style.touching else 0.62))
-
-    def _indent(self, style: RowStyle) -> int:
-        return style.indent if self.knob else 0
-
-
-@dataclass(frozen=True)
-class ButtonRow(Row):
-    """A row with one button."""
-
-    text: str
-    pressed: bool = False
-
-    def height(self, style: RowStyle) -> int:
-        return max(len(self._lines(style)) * style.bold.height + style.size, round(2.9 * style.size))
+    def thumb(size: int) -> int:
+        return round(_THUMB * size)
 
     def draw(self, image: Image.Image, style: RowStyle) -> None:
-        theme = style.theme
-        image.paste((*theme.second, 255), mask=rounded(image.size, style.size))
-        edge = max(style.size // 10, 1)
-        inside = rounded((image.width - 2 * edge, image.height - 2 * edge), style.size - edge)
-        image.paste(
-            (*(theme.second if self.pressed else between(theme.panel, theme.second, 0.12)), 255), (edge, edge), inside
-        )
-        lines = self._lines(style)
-        top = (image.height - len(lines) * style.bold.height) // 2
-        for number, line in enumerate(lines):
-            piece = style.bold.piece(line, theme.panel if self.pressed else theme.text)
-            piece.draw(image, (image.width - piece.width) // 2, top + number * style.bold.height)
-
-    def _lines(self, style: RowStyle) -> list[str]:
-        return style.bold.wrap(self.text, style.width - style.size)
+        theme, width = style.theme, style.width
+        colour = theme.accent if self.chosen else theme.second
+        line, thumb, small = round(LINE * style.size), self.thumb(style.size), style.lettering(_SMALL)
+        kept = 0
+        if self.knob:
+            kept = style.write(image, self.knob, (width - width // 3, 0, width // 3, line), theme.quiet, small, "end")
+            kept += line + style.size // 4
+            style.stamp(image, icon("knob", line, self.frame), colour, width - kept, 0)
+        style.write(image, self.label, (0, 0, width - kept, line), theme.text, style.lettering(bold=True))
+        draw_slider(image, (0, line, width, thumb), self.position, colour, theme)
+        top, height = line + thumb, image.height - line - thumb
+        middle = (width // 4, top, width // 2, height)
+        taken = style.write(image, self.figure, middle, theme.text, style.lettering(0.86, bold=True), "centre")
+        side = (width - max(taken, 3 * style.size * bool(taken)) - style.size) // 2
+        first, last = self.ends[::-1] if style.from_right else self.ends  # a track runs from the left in any language
+        style.write(image, first, (0, top, side, height), theme.quiet, small)
+        style.write(image, last, (width - side, top, side, height), theme.quiet, small, "end")
 
 
 @dataclass(frozen=True)
 class ButtonBar(Row):
-    """A row of buttons. Side by side. Each has its words, an icon or none, and whether it is lit."""
+    """A row of buttons. Each has its words, an icon or none, and whether it is lit."""
 
     faces: tuple[tuple[str, str, bool], ...]
 
-    def height(self, style: RowStyle) -> int:
-        return round((3.1 if any(picture for _, picture, _ in self.faces) else 2.3) * style.size)
+    @property
+    def height(self) -> float:
+        return 3.3 if any(picture for _, picture, _ in self.faces) else 2.9
 
     def cells(self, style: RowStyle) -> list[tuple[int, int]]:
-        """The left and the width of each."""
-        gap = max(style.size // 5, 1)
+        """The start and the width of each, in the order of reading."""
+        gap = max(style.size // 4, 1)
         pitch = (style.width + gap) / len(self.faces)
-        cells = [(round(number * pitch), round(pitch) - gap) for number in range(len(self.faces))]
-        return cells[::-1] if style.from_right else cells
+        return [(round(number * pitch), round(pitch) - gap) for number in range(len(self.faces))]
 
     def draw(self, image: Image.Image, style: RowStyle) -> None:
         theme = style.theme
-        for (words, picture, lit), (left, width) in zip(self.faces, self.cells(style), strict=True):
-            face = theme.accent if lit else between(theme.panel, theme.second, 0.18)
+        for (words, picture, lit), (start, width) in zip(self.faces, self.cells(style), strict=True):
+            face = theme.accent if lit else between(theme.panel, theme.second, 0.08)
             ink = theme.panel if lit else theme.text
-            image.paste((*face, 255), (left, 0), rounded((width, image.height), style.size // 2))
-            top = 0
+            button = outlined((width, image.height), style.size // 2, face, theme.accent if lit else theme.second)
+            image.alpha_composite(button, (style.width - start - width if style.from_right else start, 0))
+            pad = max(style.size // 6, 2)
+            top = round(1.9 * style.size) if picture else pad
             if picture:
-                top = round(1.9 * style.size)
-                image.paste((*ink, 255), (left + (width - top) // 2, style.size // 8), icon(picture, top))
-            lettering = TextStyle(round(style.size * 0.68) if picture else style.size, theme.font, bold=not picture)
-            room = width - max(style.size // 5, 2)
-            lines = [words]
-            while max(map(lettering.width, lines), default=0) > room and lettering.size > 6:
-                lettering = replace(lettering, size=lettering.size - 1)
-                if not picture and lettering.size < 0.85 * style.size and " " in words:
-                    lines = _halved(words)
-            y = (top + image.height - len(lines) * lettering.height) // 2
-            for number, line in enumerate(lines):
-                piece = lettering.piece(line, ink)
-                piece.draw(image, left + (width - piece.width) // 2, y + number * lettering.height)
-
-
-def _halved(words: str) -> list[str]:
-    spaces = [place for place, letter in enumerate(words) if letter == " "]
-    middle = min(spaces, key=lambda place: abs(2 * place - len(words)))
-    return [words[:middle], words[middle + 1 :]]
+                side = round(1.75 * style.size)
+                style.stamp(image, icon(picture, side), ink, start + (width - side) // 2, pad + 1)
+            box = (start + pad, top, width - 2 * pad, image.height - top - pad)
+            style.write(image, words, box, ink, style.lettering(0.85 if picture else 1, bold=not picture), "centre")
 
 
 @dataclass(frozen=True)
@@ -228,46 +192,16 @@ class HintRow(Row):
     does: str
     frame: int = 0
 
-    def height(self, style: RowStyle) -> int:
-        name, does = self._lines(style)
-        return max(len(name) * style.small.height + len(does) * style.plain.height, style.icon)
-
-    def draw(self, image: Image.Image, style: RowStyle) -> None:
-        name, does = self._lines(style)
-        style.stamp(image, icon(self.kind, style.icon, self.frame), style.theme.accent, 0, 0)
-        y = style.write(image, style.small, name, "quiet", style.indent, 0)
-        style.write(image, style.plain, does, "text", style.indent, y)
-
-    def _lines(self, style: RowStyle) -> tuple[list[str], list[str]]:
-        room = style.width - style.indent
-        return style.small.wrap(self.name, room), style.plain.wrap(self.does, room, even=False)
-
-
-@dataclass(frozen=True)
-class MeterRow(Row):
-    """How far a challenge has come, and a star for each time that it was met."""
-
-    share: float
-    stars: int
-    count: str = ""
-
-    def height(self, style: RowStyle) -> int:
-        return round(1.4 * style.size)
+    @property
+    def height(self) -> float:
+        return 2.5
 
     def draw(self, image: Image.Image, style: RowStyle) -> None:
         theme = style.theme
-        side = image.height
-        stars = min(self.stars, _MOST_STARS)
-        count = style.bold.piece(self.count and f" {self.count}", theme.text)
-        length = max(style.width - side * (stars + 1) - count.width - side // 4, side)
-        thickness = max(side // 2, 2)
-        faint = between(theme.panel, theme.quiet, 0.3)
-        top = (side - thickness) // 2
-        style.stamp(image, rounded((length, thickness), thickness), faint, 0, top)
-        if self.share:
-            filled = max(round(self.share * length), thickness)
-            style.stamp(image, rounded((filled, thickness), thickness), theme.accent, 0, top)
-        style.stamp(image, count.mask, theme.text, length, 0)
-        for star in range(stars + 1):
-            colour = theme.accent if star else faint
-            style.stamp(image, icon("challenge", side), colour, style.width - side * (star + 1), 0)
+        side = round(2.2 * style.size)
+        style.stamp(image, icon(self.kind, side, self.frame), theme.accent, 0, (image.height - side) // 2)
+        left, top = side + style.size // 2, round(1.1 * style.size)
+        style.write(image, self.name, (left, 0, style.width - left, top), theme.quiet, style.lettering(_SMALL))
+        style.write(
+            image, self.does, (left, top, style.width - left, image.height - top), theme.text, style.lettering()
+        )

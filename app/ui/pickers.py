@@ -1,4 +1,4 @@
-"""The picker of exhibits, with a picture of each and in a long show a tab for each topic, and the list of languages."""
+"""The picker of exhibits, with a picture of each and in a long show a tab for each topic."""
 
 import math
 from collections.abc import Iterator
@@ -9,25 +9,27 @@ from pathlib import Path
 
 from PIL import Image, ImageOps
 
+from app.config.localized_text import phrase
 from app.drawing.geometry import Rect, Size
 from app.drawing.overlay import Card
 from app.drawing.text import TextStyle
 from app.drawing.theme import Theme
-from app.drawing.view import Viewport
+from app.drawing.translator import Translator
 from app.shows.topics import OTHERS, by_topic
-from app.ui.toolbar import round_button
+from app.ui.panel_rows import ButtonBar
+from app.ui.panels import PanelItem, Panels, target
 from app.ui.ui_state import HitArea, UiState
-from app.ui.widgets import between, panel, rounded
+from app.ui.widgets import between, outlined, rounded, track_colour
 
 _LEAST_TILE = 7
 _MOST_TILE = 17
 _TAB = 10
+_PAGER = 3.2
 _WIDEST_TAB = 12
 _LEAST_BELOW_TABS = 12
 """In sizes of ordinary words."""
 _MOST_UNGROUPED = 24
 _PICTURE_SHAPE = 16 / 9
-_TITLE_LINES = 2
 
 
 @dataclass(frozen=True)
@@ -55,71 +57,58 @@ class _Block:
             yield left + column * self.tile[0], top + row * self.tile[1], *self.tile
 
 
-def picker(viewport: Viewport, ui_state: UiState, room: Rect) -> tuple[list[Card], list[HitArea]]:
-    """The one that is open, within `room`. A touch beside it closes it."""
-    size = viewport.text
-    pictured = ui_state.picker == "exhibits"
-    tiles, choices = _choices(viewport, ui_state)
-    topics, tabs = _topics(viewport, ui_state, room[2:])
+def picker(panels: Panels, state: UiState, room: Rect, size: int) -> None:
+    translator = panels.translator
+    tiles = [
+        _Tile(translator.tr(exhibit.title), place == state.place, exhibit.picture)
+        for place, exhibit in enumerate(state.exhibits)
+    ]
+    topics, tabs = _topics(translator, state, room[2:], size)
     groups = [places for _, places in topics] or [list(range(len(tiles)))]
     most = max(map(len, groups))
     above = _extent(tabs)[1] + size // 2 * bool(topics)
-    side = round(3.4 * size)
-    columns, rows, tile = _grid(most, (room[2], room[3] - above), size, pictured)
+    pager = round(_PAGER * size)
+    columns, rows, tile = _grid(most, (room[2], room[3] - above), size)
     paged = columns * rows < most
     if paged:
-        columns, rows, tile = _grid(most, (room[2], room[3] - above - side), size, pictured)
+        columns, rows, tile = _grid(most, (room[2], room[3] - above - pager), size)
     each = columns * rows
     pages = [
         (group, places[at : at + each]) for group, places in enumerate(groups) for at in range(0, len(places), each)
     ]
-    opening = next((number for number, (_, places) in enumerate(pages) if topics and ui_state.place in places), 0)
-    group, places = pages[(opening + ui_state.page) % len(pages)]
+    opening = next((number for number, (_, places) in enumerate(pages) if topics and state.place in places), 0)
+    turned = state.pages.get("picker", 0)
+    group, places = pages[(opening + turned) % len(pages)]
 
-    inner = max(columns * tile[0], _extent(tabs)[0])
-    pad = size // 2
-    width, height = inner + 2 * pad, above + rows * tile[1] + 2 * pad + side * paged
-    spare = room[2] - width
-    rect = (room[0] + (spare // 2 if pictured else spare), room[1] + (room[3] - height) // 2 * pictured, width, height)
-    corner = ((inner - columns * tile[0]) // 2, above)
-    shown = _Block(tuple(tiles[place] for place in places), columns, tile, pictured, corner)
+    inner = room[2] - size
+    spare = 0 if topics else (room[3] - size - pager * paged - rows * tile[1]) // 2
+    corner = ((inner - columns * tile[0]) // 2, above + max(spare, 0))
+    shown = _Block(tuple(tiles[place] for place in places), columns, tile, True, corner)
     headings = tuple(replace(tab, current=number == group) for number, tab in enumerate(tabs.tiles))
     tabs = replace(tabs, tiles=headings, tile=(inner // tabs.columns, tabs.tile[1]))
-    cards = [_card((tabs, shown), rect, size, viewport.theme)]
-    targets = [HitArea("chooser", rect)]
-    for number, cell in enumerate(tabs.cells(rect[:2], size)):
+    panels.cards.append(_card((tabs, shown), room, size, panels.theme))
+    for number, (tab, cell) in enumerate(zip(tabs.tiles, tabs.cells(room[:2], size), strict=True)):
         first = [group for group, _ in pages].index(number)
-        targets.append(HitArea(f"topic.{number}", cell, picker=ui_state.picker, page=first - opening))
-    for place, cell in zip(places, shown.cells(rect[:2], size), strict=True):
-        name, control, value = choices[place]
-        targets.append(HitArea(name, cell, control, value, picker=""))
-    for way, name in ((-1, "previous"), (1, "next")) if paged else ():
-        cell = (rect[0] + width // 2 + (way - 1) * side // 2, rect[1] + height - side - pad // 2, side, side)
-        cards.append(round_button(name, cell, round(0.88 * side), False, viewport.theme))
-        targets.append(HitArea(f"page.{name}", cell, picker=ui_state.picker, page=ui_state.page + way))
-    return cards, targets
+        panels.targets.append(HitArea(f"topic.{number}", cell, turns=("picker", first - opening), words=tab.words))
+    for place, cell in zip(places, shown.cells(room[:2], size), strict=True):
+        panels.targets.append(HitArea(f"exhibit.{place}", cell, "program", place, picker="", words=tiles[place].words))
+    if paged:
+        faces = tuple((translator.tr(words), "", False) for words in (phrase("Back"), phrase("More")))
+        ways = {"previous": -1, "next": 1}.items()
+        turners = tuple(target(f"page.{name}", turns=("picker", turned + way)) for name, way in ways)
+        width = min(inner, 16 * size)
+        rect = (room[0] + (room[2] - width) // 2, room[1] + room[3] - pager, width, pager - size // 2)
+        panels.place(PanelItem(ButtonBar(faces), turners), rect, size)
 
 
-def _choices(viewport: Viewport, ui_state: UiState) -> tuple[list[_Tile], list[tuple[str, str, int | str]]]:
-    """With each tile, its target's name, control and value."""
-    translator = viewport.translator
-    if ui_state.picker == "exhibits":
-        tiles = [
-            _Tile(translator.tr(exhibit.title), place == ui_state.place, exhibit.picture)
-            for place, exhibit in enumerate(ui_state.exhibits)
-        ]
-        return tiles, [(f"exhibit.{place}", "program", place) for place in range(len(tiles))]
-    tiles = [_Tile(language.name, language == translator.language) for language in translator.languages]
-    return tiles, [(f"language.{language.code}", "language", language.code) for language in translator.languages]
-
-
-def _topics(viewport: Viewport, ui_state: UiState, room: Size) -> tuple[list[tuple[str, list[int]]], _Block]:
+def _topics(
+    translator: Translator, ui_state: UiState, room: Size, size: int
+) -> tuple[list[tuple[str, list[int]]], _Block]:
     """Each topic's places in a long show, and a tab for each. There are none where they would crowd out pictures."""
-    size = viewport.text
     none = _Block((), 1, (0, 0), False)
-    if ui_state.picker != "exhibits" or len(ui_state.exhibits) <= _MOST_UNGROUPED:
+    if len(ui_state.exhibits) <= _MOST_UNGROUPED:
         return [], none
-    topics = by_topic(viewport.translator.tr(exhibit.topic or OTHERS) for exhibit in ui_state.exhibits)
+    topics = by_topic(translator.tr(exhibit.topic or OTHERS) for exhibit in ui_state.exhibits)
     rows = math.ceil(len(topics) / max((room[0] - size) // (_TAB * size), 1))
     columns = math.ceil(len(topics) / rows)
     tile = (min(_WIDEST_TAB * size, (room[0] - size) // columns), round(3.2 * size))
@@ -133,13 +122,9 @@ def _extent(block: _Block) -> Size:
 
 
 @lru_cache(8)
-def _grid(count: int, room: Size, size: int, pictured: bool) -> tuple[int, int, Size]:
+def _grid(count: int, room: Size, size: int) -> tuple[int, int, Size]:
     """The columns, the rows and a tile's size: the largest with which all fit, or else the least."""
     across, down = room[0] - size, room[1] - size
-    if not pictured:
-        tile = (min(9 * size, across), round(3.2 * size))
-        rows = min(max(down // tile[1], 1), count)
-        return min(math.ceil(count / rows), max(across // tile[0], 1)), rows, tile
     for width in range(_MOST_TILE * size, _LEAST_TILE * size - 1, -1):
         tile = (width, round((width - size) / _PICTURE_SHAPE) + round(3.1 * size))
         columns, rows = max(across // tile[0], 1), max(down // tile[1], 1)
@@ -151,7 +136,7 @@ def _grid(count: int, room: Size, size: int, pictured: bool) -> tuple[int, int, 
 
 @lru_cache(2)
 def _card(blocks: tuple[_Block, ...], rect: Rect, size: int, theme: Theme) -> Card:
-    image = panel(rect[2:], size, theme.panel)
+    image = Image.new("RGBA", rect[2:], theme.panel)
     for block in blocks:
         for tile, cell in zip(block.tiles, block.cells((0, 0), size), strict=True):
             image.paste(_tile_image(tile, block.tile, size, theme, block.pictured), cell[:2])
@@ -162,17 +147,17 @@ def _card(blocks: tuple[_Block, ...], rect: Rect, size: int, theme: Theme) -> Ca
 def _tile_image(tile: _Tile, extent: Size, size: int, theme: Theme, pictured: bool) -> Image.Image:
     image = Image.new("RGBA", extent, theme.panel)
     gap = size // 5
-    face = theme.accent if tile.current else between(theme.panel, theme.quiet, 0.14)
-    image.paste((*face, 255), (gap, gap), rounded((extent[0] - 2 * gap, extent[1] - 2 * gap), size // 2))
+    face = theme.accent if tile.current else between(theme.panel, theme.quiet, 0.08)
+    rim = theme.accent if tile.current else track_colour(theme)
+    image.alpha_composite(outlined((extent[0] - 2 * gap, extent[1] - 2 * gap), size // 2, face, rim), (gap, gap))
     top = 0
     if pictured:
         shape = (extent[0] - size, round((extent[0] - size) / _PICTURE_SHAPE))
         image.paste(_picture(tile.picture, shape, theme), (size // 2, size // 2), rounded(shape, size // 3))
         top = shape[1] + size // 2 - gap
-    lettering = TextStyle(round(size * (0.85 if pictured else 1.1)), theme.font)
-    while len(lines := lettering.wrap(tile.words, extent[0] - size)) > _TITLE_LINES and lettering.size > 6:
-        lettering = TextStyle(lettering.size - 1, theme.font)
-    pieces = [[lettering.piece(line, theme.panel if tile.current else theme.text)] for line in lines[:_TITLE_LINES]]
+    lettering = TextStyle(round(size * (0.9 if pictured else 1.1)), theme.font)
+    lettering, lines = lettering.fitted(tile.words, extent[0] - size, extent[1] - top - 2 * gap)
+    pieces = [[lettering.piece(line, theme.panel if tile.current else theme.text)] for line in lines]
     if pieces:
         words = lettering.block(pieces, face, centred=True)
         image.paste(words, ((extent[0] - words.width) // 2, (top + extent[1] - words.height) // 2))

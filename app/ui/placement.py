@@ -1,4 +1,4 @@
-"""Finds room on the display for each card, so that no words cover others."""
+"""Finds room on the scene for each label, so that no words cover others."""
 
 from collections.abc import Iterable, Iterator
 
@@ -32,26 +32,20 @@ def around(size: Size, point: tuple[int, int], gap: int) -> Iterator[Rect]:
 
 
 class FreeSpace:
-    """The parts of the display that no card has taken."""
+    """The parts of the scene's rectangle that no label has taken."""
 
-    def __init__(self, room: Size, art: Rect | None) -> None:
-        """`art` is a pixel scene's screen, which cards keep off where they can."""
+    def __init__(self, room: Rect) -> None:
         self.room = room
-        self.art = art
         self.taken: list[Rect] = []
+        self.kept_clear: list[Rect] = []
+        """What labels point at."""
 
     def is_free(self, rect: Rect) -> bool:
-        inside = overlap(rect, (0, 0, *self.room)) == rect[2] * rect[3]
         left, top, right, bottom = rect[0], rect[1], rect[0] + rect[2], rect[1] + rect[3]
-        return inside and not any(
+        return overlap(rect, self.room) == rect[2] * rect[3] and not any(
             x < right and left < x + width and y < bottom and top < y + height and width and height
-            for x, y, width, height in self.taken
+            for x, y, width, height in (*self.taken, *self.kept_clear)
         )
 
     def first_free(self, places: Iterable[Rect]) -> Rect | None:
         return next(filter(self.is_free, places), None)
-
-    def best(self, places: Iterable[Rect]) -> Rect | None:
-        """Of those that are free, the first that covers least of the art."""
-        art = self.art or (0, 0, 0, 0)
-        return min(filter(self.is_free, places), key=lambda rect: overlap(rect, art), default=None)

@@ -10,7 +10,7 @@ from app.drawing.geometry import Rect
 from app.events import Place
 from app.shows.guide import Challenge
 
-Picker = Literal["", "exhibits", "languages"]
+Picker = Literal["", "exhibits", "languages", "access"]
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,9 @@ class UiState:
 
     touching: bool = False
     """Whether the on-screen controls are showing."""
+    visiting: bool = False
+    """Whether someone is at an exhibit, by any control."""
+    can_be_touched: bool = False
     hinting: bool = False
     shown_gestures: bool = False
     controls: Mapping[str, Text] = field(default_factory=dict)
@@ -35,14 +38,23 @@ class UiState:
     reach: float = 1
     """The share of the display's height, from its foot, within which everything to touch stands."""
     picker: Picker = ""
-    page: int = 0
-    """Counted from the one at which the chooser opens."""
+    pages: Mapping[str, int] = field(default_factory=dict)
+    """How far the `story`, the `controls` and the `picker` have been turned."""
     pressed: frozenset[str] = frozenset()
     """The names of the targets that are held down."""
     exhibits: tuple[Exhibit, ...] = ()
     place: int = 0
     paused: bool | None = None
     """None where there is no pausing, as in an exhibit."""
+    access: frozenset[str] = frozenset()
+    """Those of `app.ui.access.OPTIONS` that are on."""
+    focus: str = ""
+    """The target that reading aloud has come to."""
+    cursor: Place | None = None
+    """In the display's pixels: a finger that a knob or the keys are moving."""
+    time_left: float | None = None
+    """While "Still there?" shows: the share of its time that remains."""
+    is_switch_refused: bool = False
 
 
 @dataclass(frozen=True)
@@ -73,6 +85,13 @@ class HitArea:
     """With none, it is a button that goes down and up."""
     track: tuple[int, int] | None = None
     """A slider's ends."""
+    position: float = 0
+    """Of a slider's thumb."""
     picker: Picker | None = None
     """Which is open after it."""
-    page: int = 0
+    turns: tuple[str, int] | None = None
+    """One of `UiState.pages`, and the page that it turns to."""
+    toggles: str = ""
+    """An option of access."""
+    words: str = ""
+    """What reading aloud says of it. With none, it is passed over."""

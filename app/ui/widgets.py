@@ -37,6 +37,17 @@ def panel(size: Size, radius: int, colour: Colour) -> Image.Image:
     return image
 
 
+def outlined(size: Size, radius: int, face: Colour, rim: Colour) -> Image.Image:
+    image = panel(size, radius, rim)
+    edge = max(radius // 6, 1)
+    image.paste((*face, 255), (edge, edge), rounded((size[0] - 2 * edge, size[1] - 2 * edge), radius - edge))
+    return image
+
+
+def track_colour(theme: Theme) -> Colour:
+    return between(theme.panel, theme.quiet, 0.8)
+
+
 def on_panel(lines: Sequence[Line], lettering: TextStyle, theme: Theme, centred: bool = False) -> Image.Image:
     words = lettering.block(lines, theme.panel, centred=centred)
     across, down = round(lettering.size * 0.7), round(lettering.size * 0.3)
@@ -58,8 +69,8 @@ def draw_slider(
     thickness = max(height // 3, 2)
     track_top = top + (height - thickness) // 2
     reach = round(position * (width - height))
-    track = between(theme.panel, theme.quiet, 0.3)
-    image.paste(track, (left, track_top), rounded((width, thickness), thickness))
+    thin = max(thickness // 2, 2)
+    image.paste(track_colour(theme), (left, top + (height - thin) // 2), rounded((width, thin), thin))
     image.paste(
         colour, (left, track_top), rounded((width, thickness), thickness).crop((0, 0, reach + height // 2, thickness))
     )
@@ -67,12 +78,30 @@ def draw_slider(
 
 
 @lru_cache(8)
-def logo_image(path: Path, room: Size) -> Image.Image:
+def brand_image(theme: Theme, room: Size) -> Image.Image | None:
+    """The theme's logo over its name, or whichever it has, as large as fits."""
+    parts = []
+    for_name = (room[1] // 3 if theme.logo else room[1]) * bool(theme.name)
+    if theme.logo:
+        parts.append(fitted_picture(theme.logo, (room[0], room[1] - for_name), "logo"))
+    lettering, lines = TextStyle(room[1] // 3, theme.font, bold=True).fitted(theme.name, room[0], for_name)
+    if lines:
+        parts.append(lettering.block([[lettering.piece(line, theme.quiet)] for line in lines], None, centred=True))
+    if not parts:
+        return None
+    image = Image.new("RGBA", (max(part.width for part in parts), sum(part.height for part in parts)))
+    for part, top in zip(parts, (0, parts[0].height), strict=False):
+        image.paste(part, ((image.width - part.width) // 2, top))
+    return image
+
+
+@lru_cache(8)
+def fitted_picture(path: Path, room: Size, kind: str) -> Image.Image:
     """As large as fits, and never stretched."""
-    logo = _logo(path)
-    return logo.resize(letterbox(logo.size, room)[2:], Image.Resampling.LANCZOS)
+    picture = _picture(path, kind)
+    return picture.resize(letterbox(picture.size, room)[2:], Image.Resampling.LANCZOS)
 
 
-@lru_cache(2)
-def _logo(path: Path) -> Image.Image:
-    return read_image(path, "logo")
+@lru_cache(4)
+def _picture(path: Path, kind: str) -> Image.Image:
+    return read_image(path, kind)

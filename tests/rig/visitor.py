@@ -49,7 +49,8 @@ class Screen:
 
     def draw(self, **how):
         session, router = self.session, self.router
-        state = {"touching": True, "picker": router.picker, "page": router.page, "pressed": router.pressed}
+        state = {"touching": True, "picker": router.picker, "pages": router.pages, "pressed": router.pressed}
+        state |= {"access": router.access, "is_switch_refused": router.has_just_refused}
         frame_options = FrameOptions(
             session.preset,
             self.display,

@@ -22,12 +22,15 @@ _BUTTONS = {
     glfw.KEY_G: "explain",
     glfw.KEY_T: "challenge",
     glfw.KEY_L: "language",
+    glfw.KEY_X: "access",
     glfw.KEY_N: "next",
     glfw.KEY_PAGE_DOWN: "next",
     glfw.KEY_B: "previous",
     glfw.KEY_PAGE_UP: "previous",
 }
 _CLICKS = {glfw.KEY_UP: 1, glfw.KEY_DOWN: -1}
+_WHILE_CHOOSING = {glfw.KEY_UP: -1, glfw.KEY_DOWN: 1, glfw.KEY_LEFT: -1, glfw.KEY_RIGHT: 1}
+_ARROWS = {"": _CLICKS, "choosing": _WHILE_CHOOSING, "adjusting": _WHILE_CHOOSING | _CLICKS}
 _SLIDES = {
     glfw.KEY_LEFT: ("knob1", -1),
     glfw.KEY_RIGHT: ("knob1", 1),
@@ -78,6 +81,7 @@ WINDOW_KEYS = {
     "N  B": "Next and previous preset",
     "P  .  Tab": "Pause, single step, fast-forward",
     "G  T  L  R": "Guide, challenge, language, reset",
+    "X": "Read aloud",
     "V  C": "VGA look, CRT look",
     "F2  F11  F12": "Staff's figures, fullscreen, screenshot",
     "Ctrl+S  Ctrl+E": "Save, export as CSV",
@@ -105,6 +109,8 @@ class Keyboard(InputSource):
         """Whether a key has worked a control. Until then, nothing shows that there is a keyboard."""
         self.allows_commands = True
         """Whether Enter opens the command line, and other keys stand for commands."""
+        self.focus_mode = ""
+        """While reading aloud, the arrows and Enter are an encoder and its button: `choosing` or `adjusting`."""
         self.stuck_after = math.inf
         """Seconds after which a key that is still down stops turning its knob."""
         self._handle = handle
@@ -165,7 +171,8 @@ class Keyboard(InputSource):
             if current is not None and control in tapped and control not in self._tapped_at:
                 self._positions[control] = current
                 self._tapped_at[control] = current
-        turning = [key for key in self._held if key in _SLIDES and key not in self._tapped and not self._stuck(key)]
+        down = self._held.keys() & _SLIDES.keys() - _ARROWS[self.focus_mode].keys()
+        turning = [key for key in sorted(down) if key not in self._tapped and not self._stuck(key)]
         held = [(key, _SWEEPS_A_SECOND / scene.rate) for key in turning]
         for key, distance in [(key, _TAP) for key in self._tapped] + held:
             control, direction = _SLIDES[key]
@@ -192,8 +199,8 @@ class Keyboard(InputSource):
             self._edit(self.typed, key)
         elif action == glfw.PRESS:
             self._press(key, modifiers)
-        elif key in _CLICKS and not self._stuck(key):
-            self._inputs.append(Input("encoder", _CLICKS[key]))
+        elif key in _ARROWS[self.focus_mode] and not self._stuck(key):
+            self._inputs.append(Input("encoder", _ARROWS[self.focus_mode][key]))
 
     def _press(self, key: int, modifiers: int) -> None:
         command = _COMMANDS.get((modifiers & glfw.MOD_CONTROL, key))
@@ -201,8 +208,10 @@ class Keyboard(InputSource):
             self._commands.append(command)
             return
         self._held[key] = time.monotonic()
-        if key in _CLICKS:
-            self._inputs.append(Input("encoder", _CLICKS[key]))
+        if key in _ARROWS[self.focus_mode]:
+            self._inputs.append(Input("encoder", _ARROWS[self.focus_mode][key]))
+        elif key in _ENTER and (self.focus_mode or not self.allows_commands):
+            self._inputs += [Input("action" if self.focus_mode else "access", down) for down in (1, 0)]
         elif key in _BUTTONS:
             self._inputs.append(Input(_BUTTONS[key], 1))
         elif key in _SLIDES:
@@ -211,7 +220,7 @@ class Keyboard(InputSource):
             self._shortcuts.append(_SHORTCUTS[key])
         elif key == glfw.KEY_F:
             self._inputs.append(Input("flick", _HARD_FLICK_G if modifiers & glfw.MOD_SHIFT else _FLICK_G))
-        elif key in _ENTER and self.allows_commands:
+        elif key in _ENTER:
             self.typed = ""
 
     def _edit(self, line: str, key: int) -> None:

@@ -1,5 +1,7 @@
 """Gives each contact to the on-screen control under it, or else to the scene as a pointer."""
 
+import math
+import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import count
@@ -14,6 +16,9 @@ from app.ui.ui_state import HitArea, Picker
 
 _SOMEONE_IS_HERE = Input("attract", 0)
 _MOST_PUT_OFF = 3
+_SPOILERS = ("next", "previous", "program", "reset")
+"""The controls that would take the exhibit away from someone who is playing."""
+_REFUSAL_SECONDS = 3
 
 
 @dataclass
@@ -30,7 +35,10 @@ class TouchRouter:
 
     def __init__(self, pipeline: FramePipeline) -> None:
         self.picker: Picker = ""
-        self.page = 0
+        self.pages: dict[str, int] = {}
+        self.access: frozenset[str] = frozenset()
+        self.last_pressed: HitArea | None = None
+        self._refused_at = -math.inf
         self._pipeline = pipeline
         self._held: dict[int, HitArea] = {}
         self._pointers: dict[int, _Pointer] = {}
@@ -40,6 +48,13 @@ class TouchRouter:
     @property
     def pressed(self) -> frozenset[str]:
         return frozenset(target.name for target in self._held.values())
+
+    @property
+    def has_just_refused(self) -> bool:
+        return time.monotonic() - self._refused_at < _REFUSAL_SECONDS
+
+    def open(self, picker: Picker) -> None:
+        self.picker, self.pages = picker, {}
 
     def route(self, contacts: Iterable[Contact], hurried: bool = False) -> list[Input]:
         """They are in the upright display's pixels. Of one contact's moves in a row, only the last is kept.
@@ -83,10 +98,18 @@ class TouchRouter:
         return [_event(self._pointers[contact.id], "down")]
 
     def _press(self, target: HitArea, contact: Contact) -> list[Input]:
-        self._held[contact.id] = target
+        is_in_use = self._pointers or any(held.track for held in self._held.values())
+        if target.control in _SPOILERS and is_in_use:
+            self._refused_at = time.monotonic()
+            self.open("")
+            return [_SOMEONE_IS_HERE]
+        self._held[contact.id] = self.last_pressed = target
         if target.picker is not None:
-            self.picker = target.picker
-            self.page = target.page
+            self.open(target.picker)
+        if target.turns:
+            self.pages = self.pages | dict([target.turns])
+        if target.toggles:
+            self.access ^= {target.toggles}
         if not target.control:
             return [_SOMEONE_IS_HERE]
         return self._slide(target, contact) or [Input(target.control, 1 if target.value is None else target.value)]

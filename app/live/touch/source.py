@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Sequence
 from typing import Any
 
 from app.controls import Input
@@ -26,6 +27,8 @@ class TouchInput(InputSource):
         self.router = TouchRouter(renderer.pipeline)
         self.idle = math.inf
         """Seconds after which the on-screen controls go, and a resting contact is lifted at the latest."""
+        self.is_held_open = False
+        """While an exhibit's visitor is there, the controls stay."""
         self.hurried = False
         self._window = window
         self._renderer = renderer
@@ -34,11 +37,12 @@ class TouchInput(InputSource):
         self._tracked: dict[int, tuple[float, float]] = {}
         self._tracked_contacts: list[Contact] = []
         self._tracked_resting = StuckContactFilter()
+        self._steered: list[Contact] = []
         self._last_used = -math.inf
 
     @property
     def in_use(self) -> bool:
-        return time.monotonic() - self._last_used < self.idle
+        return time.monotonic() - self._last_used < (math.inf if self.is_held_open else self.idle)
 
     @property
     def is_hesitating(self) -> bool:
@@ -58,7 +62,8 @@ class TouchInput(InputSource):
         touches = self._resting.sift(self.screen.poll(), *limits)
         contacts = [Contact(each.id, each.phase, *transform.to_upright(each.x, each.y)) for each in (*clicks, *touches)]
         contacts += self._tracked_resting.sift(self._tracked_contacts, *limits)
-        self._tracked_contacts = []
+        contacts += self._steered
+        self._tracked_contacts, self._steered = [], []
         if mouse_used or any(contact.phase != "up" for contact in contacts):
             self._last_used = now
             self._window.show_cursor(mouse_used)
@@ -81,7 +86,12 @@ class TouchInput(InputSource):
             if at != before.get(number):
                 contacts.append(Contact(number, "move" if number in before else "down", *at))
 
+    def steer(self, contacts: Sequence[Contact]) -> None:
+        """A knob or a key is working the on-screen controls. These are the touches that it has made, if any."""
+        self._steered += contacts
+        self._last_used = time.monotonic()
+
     def put_away(self) -> None:
         self._last_used = -math.inf
-        self.router.picker = ""
+        self.router.open("")
         self._window.show_cursor(False)

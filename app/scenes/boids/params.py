@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from app.config.knob_ranges import clamp
 from app.config.localized_text import phrase
-from app.config.params import FullscreenParams, param
+from app.config.params import FullscreenParams, Visitors, param
 from app.scenes.arcade.game import ArcadeParams
 from app.scenes.arcade.layouts import Box, CabinetLayout
 from compute.boids.rules import MOST_RANGE, MOST_SIDE, MOST_SPEED, Rules
@@ -76,13 +76,32 @@ class BoidsParams(ArcadeParams, FullscreenParams):
         sweep=(0, 0.005),
     )
     avoidance: float = param(0.05, "The push from those too close.", 0, 0.5, label=phrase("Avoidance"), step=0.01)
-    matching: float = param(0.05, "How quickly it takes their velocity.", 0, 0.5, label=phrase("Copying"), step=0.01)
+    matching: float = param(
+        0.05,
+        "How quickly it takes their velocity.",
+        0,
+        0.5,
+        label=phrase("Copying"),
+        step=0.01,
+        figure=False,
+        ends=(phrase("Each alone"), phrase("All together")),
+    )
     min_speed: float = param(2.0, "In pixels a step, and no more than `max_speed`.", 0, 16)
     max_speed: float = param(3.0, "In pixels a step.", 0.5, 16)
     margin: int = param(50, "Boids turn back this far from an edge.", 0, 200)
     turn: float = param(0.2, "How sharply they turn back.", 0, 4)
     predator_range: int = param(50, "Boids flee from the predator within this distance.", 0, 255)
-    predator_turn: float = param(0.4, "How sharply they flee.", 0, 4, label=phrase("Fear"), step=0.1, sweep=(0, 1.5))
+    predator_turn: float = param(
+        0.4,
+        "How sharply they flee.",
+        0,
+        4,
+        label=phrase("Fear"),
+        step=0.1,
+        sweep=(0, 1.5),
+        figure=False,
+        ends=(phrase("Brave"), phrase("Timid")),
+    )
 
     @property
     def is_fullscreen(self) -> bool:
@@ -90,6 +109,9 @@ class BoidsParams(ArcadeParams, FullscreenParams):
 
     def unused(self) -> dict[str, str]:
         return {} if self.is_fullscreen else super().unused() | {"aspect": "the cabinet's field has one shape"}
+
+    def visitor_limits(self) -> Visitors | None:
+        return {"matching": (0, 0.2), "predator_turn": (0.3, 1.5)} if self.is_fullscreen else None
 
     def for_aspect(self, aspect: float) -> dict[str, Any]:
         if not self.is_fullscreen:

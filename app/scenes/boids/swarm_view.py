@@ -25,6 +25,7 @@ _HAWK_SIZE = 1 / 22
 _HAWK_REACH = 1.4
 """Of its size, with its ring."""
 _STEPS_A_WINGBEAT = 26
+_LEAST_SHOWN = 0.9
 
 
 @dataclass(frozen=True)
@@ -140,9 +141,11 @@ class SwarmView(View):
 
 
 def _world_shown(flock: Flock, size: Size) -> tuple[float, float]:
-    """The shares of the world's width and height that are in the picture, which it covers without stretching."""
+    """The shares of the world's width and height that are in the picture, without stretching. Only its margins,
+    in which birds turn back, are cropped; beyond that the picture shows more sky."""
     wider = (size[0] / size[1]) / (flock.rules.width / flock.rules.height)
-    return min(wider, 1), min(1 / wider, 1)
+    further = max(_LEAST_SHOWN / min(wider, 1 / wider), 1)
+    return further * min(wider, 1), further * min(1 / wider, 1)
 
 
 def _along_ramp(theme: Theme, share: float) -> Colour:

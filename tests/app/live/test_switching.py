@@ -20,9 +20,9 @@ NAMES = ["galton", "galton-ideal", "galton-rp2040", "galton-rp2350"]
 class Screen:
     """The parts that a window's frame goes through."""
 
-    def __init__(self, gpu, presets, size=(320, 240)):
+    def __init__(self, gpu, presets, size=(320, 240), live=False):
         self.size = size
-        self.session = Session(gpu, presets[0])
+        self.session = Session(gpu, presets[0], live=live)
         self.playlist = Playlist(self.session, presets)
         self.pipeline = FramePipeline(gpu)
         self.fade = Transition(self.session, self.pipeline.crossfade)
@@ -109,7 +109,7 @@ def test_a_preset_that_cannot_start_is_passed_over(gpu):
 
 
 def test_cards_wait_for_a_scenes_second_frame(gpu):
-    screen = Screen(gpu, [load_preset(name) for name in NAMES[:2]])
+    screen = Screen(gpu, [load_preset(name) for name in NAMES[:2]], live=True)
     bands = [screen.frame()[-20:]]
     screen.apply("next", 1)
     bands += [screen.frame()[-20:], screen.frame()[-20:]]

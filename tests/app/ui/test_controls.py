@@ -94,7 +94,7 @@ def test_a_touch_beside_the_picker_closes_it_and_reaches_no_scene(screen):
     shown = screen('presets = ["pond", "galton"]')
     shown.tap("exhibits")
     shown.draw()
-    shown.contact(1, "down", 30, 30)
+    shown.contact(1, "down", 1000, 30)
     assert (shown.router.picker, shown.session.scene.fingers) == ("", {})
 
 
@@ -120,7 +120,7 @@ def test_targets_are_large_and_within_reach(screen, display, reach):
         targets = shown.draw(picker=picker)
         assert {"exhibits", "challenge", last} <= targets.keys()
         for name, (left, top, width, height) in targets.items():
-            if name not in ("card", "beside"):
+            if name != "beside":
                 assert min(width, height) >= min(display) / 15, name
                 assert (1 - reach) * display[1] <= top <= display[1] - height, name
                 assert 0 <= left <= display[0] - width, name
@@ -133,26 +133,30 @@ def test_the_hand_moves_beside_what_it_drags_and_the_title_stays(screen):
     for steps in (30, 60):
         shown.session.advance(steps, shown=False)
         hinted = np.asarray(shown.picture(shown_gestures=True, hinting=True))
-        places.append(np.argwhere((hinted[:, 400:1100] == WHITE).all(axis=2)).mean(axis=0))
-        np.testing.assert_array_equal(hinted[640:], plain[640:])
-    assert places[1][1] - places[0][1] > 40
-    assert places[0] == pytest.approx((170, 260), abs=50)
+        left, _, width, height = shown.pipeline.layout.scene
+        places.append(np.argwhere((hinted[:height, left:] == WHITE).all(axis=2)).mean(axis=0) / (height, width))
+        np.testing.assert_array_equal(hinted[height:], plain[height:])
+    assert places[1][1] - places[0][1] > 0.04
+    assert places[0] == pytest.approx((0.28, 0.52), abs=0.06)
 
 
 def test_a_knob_is_pictured_only_while_one_is_connected(screen):
     shown = screen('presets = ["galton"]')
-    heights = [shown.draw(connected=connected)["param.gravity"][3] for connected in ([], ["action"], ["knob2"])]
-    assert heights[0] == heights[1] < heights[2]
+    left, top, width, height = shown.draw()["param.gravity"]
+    box = (left, top, left + width, top + height)
+    rows = [shown.picture(connected=connected).crop(box) for connected in ([], ["action"], ["knob2"])]
+    assert rows[0] == rows[1] != rows[2]
 
 
 def test_menu_opens_the_guide_on_a_panel_and_attract_mode_closes_it(screen):
     shown = screen('presets = ["galton"]')
     session = shown.session
     shown.draw(touching=False)
-    before = len(shown.pipeline.interface.space.taken)
+    assert not shown.pipeline.layout.story
     session.apply("menu", 1)
     shown.draw(touching=False)
-    assert len(shown.pipeline.interface.space.taken) >= before + 1 + len(session.preset.guide.labels)
+    assert shown.pipeline.layout.story
+    assert len(shown.pipeline.interface.annotations.pin_labels) == len(session.preset.guide.labels)
     session.apply("attract", 1)
     assert not session.guide_open
 

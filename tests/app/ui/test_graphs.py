@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from app.drawing.ticks import ticks
 from app.scenes.pond.coordinates import touch_of
 from app.shows.show import load_show
-from app.ui.placement import contains
+from app.ui.placement import overlap
 from tests.rig.visitor import Screen
 
 
@@ -15,15 +15,12 @@ def test_an_axis_has_two_or_more_round_figures_that_differ(low, length, most):
     assert low - 1e-6 <= values[0] < values[-1] <= low + length + 1e-6
 
 
-def test_the_probes_graph_moves_aside_for_a_probe_and_takes_a_touch(play):
-    session = play("ripple-lab", display=(1280, 720))
-    screen = Screen(session, load_show(), (1280, 720))
-    for line in ("add probe 330 60", "add probe 500 230"):
-        session.apply("command", line)
-        session.advance(6, shown=False)
-        graph = screen.draw()["graph"]
-        viewport = screen.pipeline.viewport
-        x, y = session.scene.view.shown_at(viewport, touch_of((500, 230), session.scene.params.size))
-        assert contains(graph, x * viewport.size[0], y * viewport.size[1]) == (line == "add probe 330 60")
+def test_the_probes_graph_is_clear_of_the_tank_and_takes_a_touch(play):
+    session = play("ripple-lab", display=(1024, 720))
+    screen = Screen(session, load_show(), (1024, 720))
+    assert "graph" not in screen.draw()
+    session.apply("command", "add probe 500 230")
+    session.advance(6, shown=False)
+    assert not overlap(screen.draw()["graph"], screen.pipeline.layout.scene)
     screen.tap("graph")
     assert not session.scene.state.strikes

@@ -1,23 +1,33 @@
-"""However little room the band has, a passer-by is invited."""
+"""Attract mode has the scene, its caption and a large invitation, and no sliders."""
+
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from app.pipeline import FramePipeline
+from app.session.session import Session
+from app.shows.show import load_show
 from app.ui.frame_options import FrameOptions
+from app.ui.ui_state import UiState
 
 
-@pytest.mark.parametrize(("display", "in_band"), [((1280, 720), True), ((360, 640), False)])
-def test_it_follows_the_title_or_else_stands_over_the_picture(gpu, play, display, in_band):
-    session = play("galton-ideal", display=display)
+@pytest.mark.parametrize("display", [(1280, 720), (540, 960)])
+def test_it_is_large_and_in_each_language_in_turn(gpu, display):
+    show = load_show()
+    session = Session(gpu, next(preset for preset in show.presets if preset.name == "galton"))
     session.apply("attract", 1)
-
-    def shown(invitation):
-        pipeline = FramePipeline(gpu)
-        pipeline.draw(session.scene, FrameOptions(session.preset, display, invitation=invitation))
-        return np.asarray(pipeline.still().read()), pipeline.viewport.size[1]
-
-    (plain, foot), (inviting, _) = shown(""), shown("Touch any of the controls, or the screen, to play")
-    rows = np.flatnonzero((plain != inviting).any(axis=(1, 2)))
-    assert len(rows) > 10
-    assert (rows.min() >= foot, rows.max() >= foot) == (in_band, in_band)
+    pipeline = FramePipeline(gpu)
+    options = FrameOptions(session.preset, display, show.translator(1), show.invitation, most_pixels=10_000)
+    strips = []
+    for _ in range(len(show.languages) + 1):
+        pipeline.draw(session.scene, replace(options, ui_state=UiState(can_be_touched=True)))
+        _, top, width, _ = pipeline.layout.invitation
+        strips.append(np.asarray(pipeline.still().read())[top:, width // 4 :])
+        session.advance(3 * session.scene.rate, shown=False)
+    assert len({strip.tobytes() for strip in strips}) == len(show.languages)
+    assert np.array_equal(strips[0], strips[-1])
+    inked = np.flatnonzero((strips[0] == show.theme.second).all(axis=2).any(axis=1))
+    assert len(inked) > 1.5 * min(display) / 38
+    assert set(pipeline.layout.rects) == {"scene", "caption", "invitation"}
+    assert [target.name for target in pipeline.targets] == ["access"]

@@ -15,9 +15,6 @@ from compute.beads.walls import Point
 FRAME = 0.026
 """Round the machine, as a share of its longer side."""
 _MARGIN = 0.018
-_TOOLBAR = 4
-_CARD = (14, 12)
-"""The interface's buttons at the right and its card at the top left, in text sizes."""
 _LEAST_LENS = 0.24
 _LENS_FIELD = 24
 _MOST_LENS_FIELD = 70
@@ -80,7 +77,6 @@ class MachineLayout:
 
 def lay_out(machine: ScaledGeometry, params: BeadParams, viewport: Viewport) -> MachineLayout:
     width, height = viewport.pixels
-    text = viewport.text * width / viewport.size[0]
     margin = _MARGIN * min(width, height)
     frame = 2 * FRAME * max(machine.size)
     outer = (machine.size[0] + frame, machine.size[1] + frame)
@@ -96,23 +92,24 @@ def lay_out(machine: ScaledGeometry, params: BeadParams, viewport: Viewport) -> 
     if params.clean or (params.machine != "gas" and not params.lenses):
         return alone
     if params.machine == "gas":
-        return standing(*_beside_chart(outer[0] / outer[1], (width, height), text, margin))
+        return standing(*_beside_chart(outer[0] / outer[1], (width, height), margin))
 
     swept = max(across, 0.8 * height)
     side = (width - swept) / 2
-    radius = min((side - _TOOLBAR * text - 3 * margin) / 2, 0.36 * height)
+    radius = min((side - 6 * margin) / 2, 0.36 * height)
     if 2 * radius > _LEAST_LENS * height:
-        gap = min((side - _TOOLBAR * text) / 2 - radius, radius / 2) + radius
-        low = height - radius - 3 * margin if side - gap - radius < _CARD[0] * text else 0.56 * height
-        places = ((width - side + gap, max(radius + 3 * margin, 0.3 * height)), (side - gap, low))
+        gap = min(side / 2 - radius, radius / 2) + radius
+        places = ((width - side + gap, max(radius + 3 * margin, 0.3 * height)), (side - gap, 0.6 * height))
         lenses = _lenses(machine, places, radius, alone.whole.zoom)
         return standing((width / 2, height / 2), (max(swept + 2 * (gap - radius - margin), across), room[1]), lenses)
     spare = height - down - 2 * margin
-    radius = min((width - _TOOLBAR * text) / 4.7, (spare - _CARD[1] * text) / 2.3, 0.22 * width)
+    radius = min(width / 4.7, spare / 2.3, 0.22 * width)
     if 2 * radius > _LEAST_LENS * width:
-        top = spare - max(spare - 2.3 * radius - _CARD[1] * text, 0) / 2 + margin
+        top = spare - max(spare - 2.3 * radius, 0) / 2 + margin
         y = top - 1.2 * radius
-        lenses = _lenses(machine, ((3.5 * radius, y), (1.2 * radius, y)), radius, alone.whole.zoom)
+        lenses = _lenses(
+            machine, ((width / 2 + 1.15 * radius, y), (width / 2 - 1.15 * radius, y)), radius, alone.whole.zoom
+        )
         return standing((width / 2, top + down / 2), (room[0], down), lenses)
     return alone
 
@@ -132,7 +129,7 @@ def _lenses(
     return lenses if zoom > 1.4 * least_zoom else ()
 
 
-def _beside_chart(aspect: float, size: Size, text: float, margin: float) -> tuple[Point, Point, tuple[()], Rect]:
+def _beside_chart(aspect: float, size: Size, margin: float) -> tuple[Point, Point, tuple[()], Rect]:
     """The box's centre and room, and the chart: to its right, or on a tall picture beneath it."""
     width, height = size
     if width < 1.15 * height:
@@ -143,12 +140,11 @@ def _beside_chart(aspect: float, size: Size, text: float, margin: float) -> tupl
         chart = ((width - across) / 2, top + down + 2 * margin, across, tall)
         centre = (width / 2, top + down / 2)
     else:
-        card = min(_CARD[0] * text, 0.25 * width)  # the piston packs the gas into the left, so that must be seen
-        free = max(width - _TOOLBAR * text, 0.8 * width) - card - 4 * margin
+        free = width - 4 * margin
         across = min((height - 2 * margin) * aspect, 0.6 * free)
         down = across / aspect
         wide = min(free - across, 1.3 * height)
-        left = card + margin + (free - across - wide) / 2
+        left = margin + (free - across - wide) / 2
         chart = (left + across + 2 * margin, (height - down) / 2, wide, down)
         centre = (left + across / 2, height / 2)
     x, y, wide, tall = (max(round(length), 1) for length in chart)

@@ -36,6 +36,7 @@ class MachineViewState(Protocol):
     simulation: BeadSimulation
     params: BeadParams
     step: int
+    goal: str
 
 
 class MachineView(View):
@@ -60,7 +61,7 @@ class MachineView(View):
             self._prepared_for = (layout, viewport.theme, simulation.machine)
             self._layers.fitted_for = None
             self._gpu.collect()
-        said = self._said(params)
+        said = self._said(params, viewport.has_story)
         shows_curve = simulation.kind == "board" and params.curve and not params.clean
         sd = round(simulation.state.ledger.sd, 2) if shows_curve else 0
         fitted = (
@@ -132,10 +133,16 @@ class MachineView(View):
             view_state.simulation.angle, view_state.simulation.state.handling.jolt(view_state.step)
         )
 
-    def _said(self, params: BeadParams) -> tuple[str, ...]:
+    def _said(self, params: BeadParams, has_story: bool) -> tuple[str, ...]:
         simulation = self._view_state.simulation
         if simulation.kind != "board" or params.clean or not simulation.state.cycle.collecting:
             return ()
+        if has_story:
+            return (
+                (words.remark(simulation, params),)
+                if simulation.state.ledger.upset and not self._view_state.goal
+                else ()
+            )
         return words.remark(simulation, params), words.curve_note() if params.curve else ""
 
     def _notes(self, viewport: Viewport, said: tuple[str, ...]) -> list[words.Note]:

@@ -59,6 +59,10 @@ class BoardView(View):
         self._labelled_for: object = None
         self._labels: list[Label] = []
 
+    @property
+    def has_graphs(self) -> bool:  # type: ignore[override]
+        return self._view_state().params.in_lab
+
     def draw(self, viewport: Viewport) -> GpuImage:
         view_state = self._view_state()
         params = viewport.shown(view_state.params)
@@ -104,14 +108,6 @@ class BoardView(View):
     def graphs(self, viewport: Viewport) -> Sequence[Graph]:
         view_state = self._view_state()
         return [mean_graph(view_state, viewport.translator)] if lay_out(view_state.params, viewport).lab else []
-
-    def graph_room(self, viewport: Viewport) -> Box:
-        lab = lay_out(self._view_state().params, viewport).lab
-        if not lab:
-            return super().graph_room(viewport)
-        left, top, across, down = lab.graph
-        width, height = viewport.pixels
-        return left / width, top / height, across / width, down / height
 
     def world_box(self, viewport: Viewport) -> Box:
         params = self._view_state().params

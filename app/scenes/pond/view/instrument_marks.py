@@ -113,7 +113,7 @@ def instrument_labels(params: PondParams, framing: ScreenLayout, viewport: Viewp
 
 
 def figure_labels(view_state: PondViewState, viewport: Viewport) -> Iterator[Label]:
-    """At the top right, clear of the round buttons."""
+    """At the top right."""
     translator = viewport.translator
     figures = view_state.figures()
     text = viewport.text
@@ -121,7 +121,7 @@ def figure_labels(view_state: PondViewState, viewport: Viewport) -> Iterator[Lab
     for name, (label, decimals) in _FIGURES.items():
         if name in figures and (view_state.params.tools or name == "stopwatch"):
             words = f"{translator.tr(label)}  {translator.number(figures[name], decimals)}"
-            yield Label(words, (round(viewport.size[0] - 4.4 * text), round(y)), "right", 0.8, backed=True)
+            yield Label(words, (round(viewport.size[0] - 0.5 * text), round(y)), "right", 0.8, backed=True)
             y += 1.75 * text
 
 

@@ -17,7 +17,7 @@ from app.scenes.pond import coordinates
 from app.scenes.pond.metrics import cell_of_place, find_moving, request_landmark
 from app.scenes.pond.params import PondParams
 from app.scenes.pond.view.instrument_marks import figure_in_units, figure_labels, instrument_labels
-from app.scenes.pond.view.probe_graph import probe_graph, probe_graph_room
+from app.scenes.pond.view.probe_graph import probe_graph
 from app.scenes.pond.view.screen_layout import screen_layout_of
 from app.scenes.pond.view.slice_graph import SliceGraph
 from app.scenes.pond.view.sunlit import SunlitRenderer
@@ -57,6 +57,10 @@ class PondView(View):
         return self._params().tools
 
     @property
+    def has_graphs(self) -> bool:  # type: ignore[override]
+        return bool(self._params().probes)
+
+    @property
     def has_own_controls(self) -> Sequence[str]:  # type: ignore[override]
         return ("view", "cursor", "look") if self._params().is_tank else ()
 
@@ -94,25 +98,8 @@ class PondView(View):
     def graphs(self, viewport: Viewport) -> Sequence[Graph]:
         return probe_graph(self._view_state(), viewport)
 
-    def graph_room(self, viewport: Viewport) -> Box:
-        left, top, across, down = probe_graph_room(self._view_state(), viewport)
-        width, height = viewport.size
-        return left / width, top / height, across / width, down / height
-
     def figure_of(self, name: str, translator: Translator) -> str | None:
         return figure_in_units(name, self._params(), translator)
-
-    def cards_from(self, viewport: Viewport) -> float:
-        """A tall tank's apparatus is at its top, unless that is a mirror."""
-        home = self._view_state().preset_params
-        is_tall = viewport.size[1] > 1.3 * viewport.size[0]
-        places = [source.at[1] for source in home.sources] + [shape.at[1] for shape in home.shapes]
-        if self._params().tools:
-            return 0.5 * is_tall
-        return 0.62 if is_tall and home.sources and (home.keep or max(places) < 0.6) else 0
-
-    def cards_to(self, viewport: Viewport) -> float:
-        return screen_layout_of(self._params(), viewport.size).room[1] / viewport.size[1]
 
     def world_box(self, viewport: Viewport) -> Box:
         params = viewport.shown(self._params())

@@ -1,4 +1,4 @@
-"""The probes' graph, and where it stands."""
+"""The probes' graph."""
 
 import numpy as np
 
@@ -16,8 +16,6 @@ from app.scenes.pond.view.view_state import PondViewState
 
 _COLOURS: tuple[Role, ...] = ("accent", "second", "text", "quiet")
 _LEAST_AMPLITUDE = 0.02
-_SIDE_CARD, _ROUND_BUTTONS, _FIGURES = 14.2, 4.2, 7.5
-"""The room that they take, in sizes of ordinary words."""
 
 
 def colour_of_probe(number: int) -> Role:
@@ -61,33 +59,3 @@ def _legend(number: int, trace: Trace, translator: Translator) -> str:
         return f"{translator.tr('Probe')} {probe}"
     figures = {"amplitude": translator.number(trace.amplitude or 0, 2), "hertz": translator.number(hertz, 2)}
     return translator.tr("{probe}: ±{amplitude} cm, {hertz} Hz", probe=probe, **figures)
-
-
-def probe_graph_room(view_state: PondViewState, viewport: Viewport) -> Box:
-    """In pixels: of a few places clear of the controls, the first that hides the fewest things."""
-    params = view_state.params
-    framing = screen_layout_of(params, viewport.size)
-    width, height = framing.room
-    text = viewport.text
-    across, down = min(20 * text, width / 2 - text), min(11 * text, height / 2)
-    bottom = height - down - text / 2
-    right = width - _ROUND_BUTTONS * text - across
-    rooms = [(right, bottom, across, down), (right, min(_FIGURES * text, bottom), across, down)]
-    if height > 1.2 * width:
-        rooms[0] = (width - text / 2 - across, bottom, across, down)
-    elif width > (_SIDE_CARD + _ROUND_BUTTONS) * text + across:
-        rooms.insert(1, (_SIDE_CARD * text, bottom, across, down))
-    narrow = min(13 * text, across)
-    rooms += [(left + across - narrow, top, narrow, down) for left, top, _, _ in rooms]
-    if params.keep and not params.tools and width > 1.5 * height:
-        rooms[:0] = [(0.6 * text, bottom, each, down) for each in (across, narrow)]
-    cells = [handle.cell for handle in instrument_handles(params)] * 2 + [
-        oscillator.start for oscillator in view_state.oscillators if not oscillator.source.moving
-    ]
-    cells += grips_of(view_state.chosen, params).values() if view_state.chosen else ()
-    things = [framing.pixel_of(*cell) for cell in cells]
-
-    def hidden(room: Box) -> int:
-        return sum(-text < x - room[0] < room[2] + text and -text < y - room[1] < room[3] + text for x, y in things)
-
-    return min(rooms, key=hidden)

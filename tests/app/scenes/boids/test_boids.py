@@ -103,7 +103,8 @@ def test_the_swarms_world_takes_the_displays_shape_and_keeps_its_area(play, disp
 def test_the_predator_flies_to_where_the_wall_is_touched(play, display):
     session = play("boids-swarm", display=display, boids=1000)
     scene = session.scene
-    viewport, _ = FrameOptions(session.preset, display or (960, 514)).laid_out(scene)
+    size = display or (960, 514)
+    viewport, _ = FrameOptions(session.preset, size).viewport(scene, (0, 0, *size))
     session.apply("touch", scene.view.touch_at(viewport, 0.9, 0.97))
     assert scene.game.state.goal
     while scene.game.state.goal:
