@@ -11,12 +11,12 @@ from app.jobs import BackgroundJob
 from app.scenes import GAMES
 from app.shows.presets import Preset
 from app.ui.ui_state import Exhibit
+from app.version import program_version
 from presets import PRESETS
 
 PICTURES = PRESETS / "pictures"
 """Of the default show's exhibits. `scripts/docs pictures` draws them."""
 _USUAL = {"pond": "pond-fish", "boids": "boids-swarm"} | {game: "arcade" for game in GAMES if game != "boids"}
-from app.version import program_version
 
 
 class Thumbnails:

@@ -18,7 +18,7 @@ from app.sound.synth import tone
 from app.ui.ui_state import ChallengeProgress
 
 _READINGS_A_SECOND = 5
-_CELEBRATION_SECONDS = 3
+_CELEBRATION_SECONDS = 7
 _NOTES = (523.3, 659.3, 784.0, 1046.5)
 
 
@@ -49,6 +49,8 @@ class ChallengeState:
     nearness: Annotated[float, Field(ge=0, le=1)] = 0
     count: tuple[int, int] | None = None
     has_asked: bool = False
+    solution: float | str | None = None
+    """The value of the parameter that solves it, as the celebration ended."""
 
 
 class ChallengeTracker:
@@ -80,8 +82,7 @@ class ChallengeTracker:
         if scene.step % self._every:
             return False
         if self.state.won is not None:
-            if scene.step - self.state.won >= _CELEBRATION_SECONDS * scene.rate:
-                self._move_on()
+            self._celebrate(scene.step - self.state.won)
             return False
         # Each figure is asked for a reading ahead, in `render` too: a window cannot wait, and both must agree.
         asked, self._asked = self._asked, scene.gauge(self.challenge.gauge, self._at)
@@ -109,6 +110,17 @@ class ChallengeTracker:
     def _at(self) -> Place:
         places = self.challenge.at or [(0.5, 0.5)]
         return places[self.state.round % len(places)]
+
+    def _celebrate(self, steps: int) -> None:
+        """Where the same setting would win again, the next round waits until the visitor changes it."""
+        challenge = self.challenge
+        would_repeat = len(challenge.at) < 2 or challenge.more is not None
+        setting = getattr(self._scene.params, challenge.by or "", None) if would_repeat else None
+        setting = setting if isinstance(setting, int | float | str) else None
+        if steps < _CELEBRATION_SECONDS * self._scene.rate:
+            self.state.solution = setting
+        elif setting is None or setting != self.state.solution:
+            self._move_on()
 
     def _move_on(self) -> None:
         self.state = ChallengeState(self.state.met, self.state.round + 1, self.state.passed_over)

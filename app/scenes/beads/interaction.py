@@ -114,8 +114,12 @@ class Pegs:
     def moved(self) -> bool:
         return not np.array_equal(self.places, self._machine.pegs)
 
-    def go_home(self) -> None:
-        self.targets = self._machine.pegs.copy()
+    @property
+    def sent_away(self) -> list[int]:
+        return [int(number) for number in np.flatnonzero((self.targets != self._machine.pegs).any(axis=1))]
+
+    def go_home(self, which: int | slice = slice(None)) -> None:
+        self.targets[which] = self._machine.pegs[which]
 
     def take(self, finger: Finger) -> None:
         """The peg under a finger that has just come down, if there is one."""

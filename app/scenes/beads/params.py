@@ -9,7 +9,7 @@ from pydantic import field_validator, model_validator
 
 from app.config.knob_ranges import KnobRange
 from app.config.localized_text import phrase
-from app.config.params import FullscreenParams, param
+from app.config.params import FullscreenParams, Visitors, param
 from app.config.schema import UserPath
 from app.errors import UserError
 from app.scenes.beads.geometry import Geometry, Kind, size_for
@@ -53,7 +53,14 @@ class BeadParams(FullscreenParams):
     width: int | None = param(None, "Of the machine, in beads. Unset, it grows to suit their number.", 20, WIDEST)
     aspect: float = param(_by_kind(_ASPECTS), "The machine's width over its height.", 0.3, 3)
     gate: float = param(
-        0.52, "From one bead at a time to a flood.", 0, 1, label=phrase("Gate"), step=0.05, figure=False
+        0.52,
+        "From one bead at a time to a flood.",
+        0,
+        1,
+        label=phrase("Gate"),
+        step=0.05,
+        figure=False,
+        ends=(phrase("A trickle"), phrase("A flood")),
     )
     bounciness: float = param(
         0.85,
@@ -61,9 +68,19 @@ class BeadParams(FullscreenParams):
         0,
         0.9,
         label=phrase("Bounciness"),
+        ends=(phrase("Like clay"), phrase("Like rubber")),
         step=0.05,
     )
-    piston: float = param(0, "How far the piston is pushed in.", 0, 1, label=phrase("Piston"), step=0.05, figure=False)
+    piston: float = param(
+        0,
+        "How far the piston is pushed in.",
+        0,
+        1,
+        label=phrase("Piston"),
+        step=0.05,
+        figure=False,
+        ends=(phrase("Pulled out"), phrase("Pushed in")),
+    )
     friction: float = param(0.06, "Between beads, on walls and on the glass. More makes steeper heaps.", 0.02, 0.25)
     colours: Colours = param(
         _by_kind(_COLOURS), "By the bin that a bead landed in last time, by where it started, by speed, or all alike."
@@ -170,6 +187,10 @@ class BeadParams(FullscreenParams):
         if beads >= _TWO_MORE_ROWS_FROM:
             return self.rows + 2, _PEG_SHARE_WITH_MORE_ROWS
         return self.rows, round(float(np.interp(beads, _PEG_SHARES_AT, _PEG_SHARES)), 3)
+
+    def visitor_limits(self) -> Visitors | None:
+        """A narrower gate would outlast a visit."""
+        return {"piston": True} if self.machine == "gas" else {"gate": (0.3, 0.85)}
 
     def unused(self) -> dict[str, str]:
         forms = {shape.form for shape in self.shapes}

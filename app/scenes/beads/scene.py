@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from app.config.localized_text import phrase
-from app.events import Beat, Button, Event, Flick, Place, Slider, Strike, Tilt, Touch, tap
+from app.drawing.translator import Translator
+from app.events import Beat, Button, Event, Flick, Place, Pointer, Slider, Strike, Tilt, Touch, tap
 from app.scenes.base import Gauge, Rows, Scene, SceneContext, Sizing
 from app.scenes.beads import gas
 from app.scenes.beads.histogram import Disturbance
@@ -15,6 +16,7 @@ from app.scenes.beads.simulation import RATE, BeadSimulation
 from app.scenes.beads.snapshot import restore, saved_from
 from app.scenes.beads.view.machine_view import MachineView
 from app.scenes.fingers import Finger, Gesture
+from app.scenes.galton.metrics import heap_in_words
 from app.scenes.galton.statistics import mean_and_sd, shares
 from app.scenes.snapshot_data import SnapshotData
 from compute.fix15 import ONE
@@ -105,6 +107,24 @@ class BeanMachine(Scene[BeadParams]):
                 handling.gate_shuts = self.step + round(min(_OPEN_SHARE * seconds, _LONGEST_OPEN) * RATE)
             case _:
                 super().handle(event)
+
+    def point(self, pointer: Pointer) -> None:
+        """A finger that comes down beside the machine is given at its very edge, and touches nothing."""
+        if pointer.phase != "down" or all(0 < share < 1 for share in pointer.at):
+            super().point(pointer)
+
+    def command(self, verb: str, *words: str) -> None:
+        if verb == "home" and " ".join(words) in self.displaced():
+            self.simulation.pegs.go_home(int(words[0]))
+        else:
+            super().command(verb, *words)
+
+    def displaced(self) -> Sequence[str]:
+        held = {finger.holding for finger in self.fingers.values()}
+        return [str(number) for number in self.simulation.pegs.sent_away if str(number) not in held]
+
+    def describe(self, translator: Translator) -> str:
+        return heap_in_words(self.readout()["piles"], translator) if self.params.machine == "board" else ""
 
     def finger_down(self, finger: Finger) -> None:
         if self.params.loose_pegs:

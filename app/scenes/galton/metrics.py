@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from app.drawing.translator import Translator
 from app.events import Place
 from app.scenes.base import Gauge
 from app.scenes.galton.statistics import BinCounts, mean_and_sd
@@ -46,3 +47,10 @@ def bin_gauges(bins: Sequence[int], place: int) -> dict[str, float]:
 
 def read_gauge(counts: BinCounts, name: str, at: Place) -> float | None:
     return bin_gauges(counts.bins, bin_of(at, len(counts.bins) - 1)).get(name)
+
+
+def heap_in_words(bins: Sequence[int], translator: Translator) -> str:
+    if not any(bins):
+        return translator.tr("The bins are empty.")
+    peak, count = translator.number(bins.index(max(bins)) + 1), translator.number(len(bins))
+    return translator.tr("The heap is highest in bin {peak} of {count}, from the left.", peak=peak, count=count)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import ClassVar, Literal
 
 from app.config.localized_text import phrase
-from app.config.params import FullscreenParams, param
+from app.config.params import FullscreenParams, Visitors, param
 from compute.galton.board import MAX_ROWS, Board, Rule
 
 MOST_BALLS = 2_000_000_000
@@ -37,6 +37,7 @@ class GaltonParams(FullscreenParams):
         0,
         1,
         label=phrase("Bounciness"),
+        ends=(phrase("Like clay"), phrase("Like rubber")),
         step=0.05,
     )
     gravity: float = param(
@@ -45,6 +46,7 @@ class GaltonParams(FullscreenParams):
         0.05,
         2,
         label=phrase("Gravity"),
+        ends=(phrase("Weak"), phrase("Strong")),
         step=0.05,
     )
     rows: int = param(16, "Rows of pegs.", 1, MAX_ROWS, label=phrase("Rows"))
@@ -54,6 +56,7 @@ class GaltonParams(FullscreenParams):
         0,
         1,
         label=phrase("Chance of going right"),
+        ends=(phrase("Never"), phrase("Always")),
         step=0.05,
     )
     glass: bool = param(True, "On a wall, balls bounce off the board's glass, so that none misses the bins.")
@@ -71,6 +74,14 @@ class GaltonParams(FullscreenParams):
     @property
     def in_lab(self) -> bool:
         return self.lab and self.is_fullscreen
+
+    def visitor_limits(self) -> Visitors | None:
+        """Weaker gravity, or a deader ball, hops down the outer pegs and makes no bell."""
+        if self.in_lab:
+            return None
+        bounciest = 0.95 if self.rule == "rp2040" else 0.7
+        cause: Visitors = {"p": (0.05, 0.95)} if self.rule == "ideal" else {"bounciness": (0.25, bounciest)}
+        return cause | {"gravity": (0.3, 1)}
 
     def unused(self) -> dict[str, str]:
         reasons = super().unused()

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar
 
 from app.config.localized_text import phrase
+from app.drawing.translator import Translator
 from app.errors import UserError
 from app.events import Beat, Button, Event, Place, Strike
 from app.scenes.base import Gauge, Rows, Scene, SceneContext, Sizing
@@ -12,7 +13,7 @@ from app.scenes.galton import snapshot
 from app.scenes.galton.commands import COMMANDS, batch_size, lab_tools
 from app.scenes.galton.export import figures_of, histogram_of, readout_of
 from app.scenes.galton.hopper import HANDFUL, Hopper, place_of
-from app.scenes.galton.metrics import GAUGES, LANDMARKS, read_gauge
+from app.scenes.galton.metrics import GAUGES, LANDMARKS, heap_in_words, read_gauge
 from app.scenes.galton.original.view import OriginalView
 from app.scenes.galton.params import GaltonParams
 from app.scenes.galton.runs import Runs
@@ -254,6 +255,9 @@ class Galton(Scene[GaltonParams]):
             self.context.mixer.play(THUNK)
         if self.context.cues.listener:
             self.context.cues.follow_bins(self._counts.bins)
+
+    def describe(self, translator: Translator) -> str:
+        return heap_in_words(self._counts.bins, translator)
 
     def readout(self) -> dict[str, Any]:
         return readout_of(self._view_state())

@@ -37,7 +37,7 @@ def met_within(session, steps):
 
 def test_each_exhibit_of_the_default_show_has_two_sentences_labels_and_a_challenge():
     presets = load_show().presets
-    assert len(presets) >= 10
+    assert 10 <= len(presets) <= 12
     for preset in presets:
         assert (preset.guide.text.count("."), bool(preset.guide.labels), bool(preset.challenge)) == (2, True, True)
 
@@ -50,14 +50,15 @@ def test_it_is_met_with_a_knob_and_not_by_waiting(play, number, name):
     assert not met_within(session, 300)
     assert session.progress.at == first
     by = session.preset.challenge.by
+    before = getattr(session.scene.params, by)
     assert by in (*session.scene.bindings.cycle, session.scene.bindings.second)
     session.apply(f"param.{by}", session.scene.bindings.dials[by].position_of(SOLUTIONS[name]))
     assert met_within(session, 1500)
     assert session.report()["challenge"] == {"met": 1, "share": 1}
-    session.advance(4 * session.scene.rate, shown=False)
-    resting = session.progress.at
+    assert not met_within(session, 9 * session.scene.rate), "nobody wins twice by waiting"
+    session.apply(f"param.{by}", session.scene.bindings.dials[by].position_of(before))
     session.advance(session.scene.rate // 5, shown=False)
-    assert (session.progress.celebrated, session.progress.at) == (None, resting)
+    assert session.progress.celebrated is None
 
 
 def test_the_marker_moves_on_after_a_success_and_passes_over_a_place_that_is_met_already(play):
@@ -67,7 +68,7 @@ def test_the_marker_moves_on_after_a_success_and_passes_over_a_place_that_is_met
     assert session.progress.at == (0.17, 0.3)
     session.apply("set.p", 0.17)
     assert met_within(session, 600)
-    session.advance(200, shown=False)
+    session.advance(440, shown=False)
     assert session.progress.at == (0.58, 0.3)
 
 

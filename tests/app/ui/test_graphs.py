@@ -2,7 +2,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.drawing.ticks import ticks
-from app.scenes.pond.coordinates import touch_of
 from app.shows.show import load_show
 from app.ui.placement import overlap
 from tests.rig.visitor import Screen

@@ -6,12 +6,9 @@ from app.drawing.graph import Graph, Series
 from app.drawing.theme import Role
 from app.drawing.ticks import round_up
 from app.drawing.translator import Translator
-from app.drawing.view import Box, Viewport
-from app.scenes.pond.editor.draggables import instrument_handles
-from app.scenes.pond.editor.transform_handles import grips_of
+from app.drawing.view import Viewport
 from app.scenes.pond.instruments.probes import MOST_SHOWN, Trace, traced_steps
 from app.scenes.pond.units import STEPS_A_SECOND
-from app.scenes.pond.view.screen_layout import screen_layout_of
 from app.scenes.pond.view.view_state import PondViewState
 
 _COLOURS: tuple[Role, ...] = ("accent", "second", "text", "quiet")
