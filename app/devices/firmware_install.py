@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,9 +15,10 @@ import serial
 from serial.tools.list_ports import comports
 
 from app.config.files import read_text
-from app.errors import UserError
+from app.errors import UserError, unknown_name_message
 from hw_bridge import FIRMWARE
 from hw_bridge.boards.serial_worker import PORT_ERRORS, explain, is_pico
+from hw_bridge.controls import BUTTONS
 
 _RESET_SECONDS = 1.0
 _PATIENCE_SECONDS = 15.0
@@ -75,7 +77,7 @@ def _is_ours(name: str, code: bytes) -> bool:
 
 def checked_pins(path: Path) -> str:
     def names(text: str) -> set[str]:
-        return {node.id for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Name)}
+        return {node.id for node in ast.walk(ast.parse(text, path.name)) if isinstance(node, ast.Name)}
 
     try:
         needed = names(read_text(FIRMWARE / "pins.py"))
@@ -85,7 +87,38 @@ def checked_pins(path: Path) -> str:
         raise UserError(f"{path}: {error}") from None
     if missing:
         raise UserError(f"{path}: {', '.join(sorted(missing))} must be set. Start from {FIRMWARE / 'pins.py'}.")
+    for name, value in _literals(text):
+        fault = _pin_fault(name, value)
+        if fault:
+            raise UserError(f"{path}: {name}: {fault}")
     return text
+
+
+def _literals(code: str) -> Iterator[tuple[str, object]]:
+    """The names that it sets to plain values. The file is never run here."""
+    for statement in ast.parse(code).body:
+        match statement:
+            case ast.Assign([ast.Name(name)], value):
+                with suppress(ValueError, TypeError):
+                    yield name, ast.literal_eval(value)
+
+
+def _pin_fault(name: str, value: object) -> str:
+    """Why this would stop the firmware, or leave a part dead."""
+    match name, value:
+        case ("POTS", [] | [_] | [_, _]) | ("ENCODER", [_, _]):
+            return ""
+        case "POTS", _:
+            return "give up to two GP numbers, as in (26, 27) or [26]."
+        case "ENCODER", _:
+            return "give two GP numbers, as in (10, 11)."
+        case "BUTTONS", dict(buttons):
+            return next(
+                (unknown_name_message("button", str(key), BUTTONS) for key in buttons if key not in BUTTONS), ""
+            )
+        case "BUTTONS", _:
+            return 'give each button and its GP number, as in {"next": 14}.'
+    return ""
 
 
 def _only_pico() -> str:

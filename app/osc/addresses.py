@@ -7,13 +7,14 @@ from app.config.schema import short_repr
 from app.controls import HIGHEST_NOTE, TABLE, Input, control_named, parse_event
 from app.errors import UserError
 from app.osc.packets import OscMessage
-from app.osc.patterns import is_pattern, matching
+from app.osc.patterns import count_wildcards, matching
 from hw_bridge.controls import BUTTONS
 
 ROOT = "/pegpond/"
 STATUS = f"{ROOT}status"
 _FAMILY = re.compile(r"(param|note)/([\w?*[\]{},!-]+)", re.ASCII)
 _LONGEST_TEXT = 200
+_MOST_WILDCARDS = 12
 _CONTROLS = [name for name, control in TABLE.items() if control.osc and "." not in name]
 _CUES = ["preset", "volume", "sleep", "wake", "status"]
 _NAMES = ", ".join([*_CONTROLS, "note/NUMBER", "param/NAME", *_CUES])
@@ -25,12 +26,14 @@ def inputs_of(message: OscMessage) -> list[Input]:
     address, values = message
     if len(address) > _LONGEST_TEXT or any(len(str(value)) > _LONGEST_TEXT for value in values):
         raise UserError(f"{short_repr(address)}: an address or a value is past the limit of {_LONGEST_TEXT} characters")
+    if count_wildcards(address) > _MOST_WILDCARDS:
+        raise UserError(f"{short_repr(address)}: it is past the limit of {_MOST_WILDCARDS} wildcards")
     for value in values:
         if isinstance(value, float) and not math.isfinite(value):
             raise UserError(f"{short_repr(address)}: a value is {value}, which is not a finite number")
     inputs = []
     errors = []
-    addresses = _expanded(address) if is_pattern(address) else [address]
+    addresses = _expanded(address) if count_wildcards(address) else [address]
     for each in addresses:
         try:
             inputs += _inputs_at(OscMessage(each, values))

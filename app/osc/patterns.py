@@ -12,8 +12,8 @@ _TOKEN = re.compile(r"//+|\*+|\[[^]/]*]|{[^}/]*}|\?|[^?*[{/]+|.", re.DOTALL)
 _SPAN = re.compile(r"(.)(?:-(.))?", re.DOTALL)
 
 
-def is_pattern(address: str) -> bool:
-    return bool(_WILDCARD.search(address))
+def count_wildcards(address: str) -> int:
+    return len(_WILDCARD.findall(address))
 
 
 def matching(pattern: str, names: Iterable[str]) -> list[str]:

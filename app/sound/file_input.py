@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from io import BytesIO
 from itertools import chain, groupby
 from pathlib import Path
+from typing import BinaryIO
 
 import av
 import numpy as np
-from av.container import InputContainer
 from numpy.typing import NDArray
 
 from app.config.files import os_errors_as_user_errors
@@ -16,38 +17,53 @@ from app.sound.analysis import Heard, SoundAnalyser, as_samples
 from app.sound.mixer import RATE, Samples
 
 _MOST_MINUTES = 20
+_MOST_TRACKS = 100
+_OGG_TRACK = b"OggS\0\2"
 _MOST_SECONDS_AT_ONCE = 0.25
 _MOST_LAG = RATE // 5
 
 
-def _frames(media: InputContainer) -> Iterator[av.AudioFrame]:
-    """A packet that is damaged, or is a tag between two joined files, loses only itself."""
-    with suppress(av.FFmpegError):
-        for packet in media.demux(audio=0) if media.streams.audio else ():
+def _frames(file: BinaryIO) -> Iterator[av.AudioFrame]:
+    """A packet that is damaged, or is a tag between two joined files, loses only itself.
+
+    A playlist can name addresses, so no protocol is allowed.
+    """
+    for _ in range(_MOST_TRACKS):
+        with av.open(file, "r", options={"protocol_whitelist": "none"}) as media:
+            reached = 0
             with suppress(av.FFmpegError):
-                yield from packet.decode()
+                for packet in media.demux(audio=0) if media.streams.audio else ():
+                    reached = packet.pos or reached
+                    with suppress(av.FFmpegError):
+                        yield from packet.decode()
+                return
+            if media.format.name != "ogg":
+                return
+        # FFmpeg stops at a track of a chained Ogg file whose channels or codec differ.
+        file.seek(reached + 1)
+        _, start, rest = file.read().partition(_OGG_TRACK)
+        file = BytesIO(start + rest)
 
 
 def _resampled(frames: Iterator[av.AudioFrame]) -> Iterator[av.AudioFrame]:
     """Joined files may differ in rate and channels."""
     for _, run in groupby(frames, lambda frame: (frame.format.name, frame.layout.name, frame.sample_rate)):
         resampler = av.AudioResampler("s16", "stereo", RATE)
-        with suppress(av.FFmpegError):
-            for frame in chain(run, [None]):
+        for frame in chain(run, [None]):
+            with suppress(av.FFmpegError):
                 yield from resampler.resample(frame)
 
 
 def decode(path: Path) -> NDArray[np.int16]:
-    """As `[frame, channel]`. A playlist can name addresses, so no protocol is allowed."""
+    """As `[frame, channel]`."""
     parts = []
     frames = 0
     with (
         os_errors_as_user_errors(path),
         path.open("rb") as file,
         suppress(av.FFmpegError, ValueError),
-        av.open(file, "r", options={"protocol_whitelist": "none"}) as media,
     ):
-        for part in _resampled(_frames(media)):
+        for part in _resampled(_frames(file)):
             parts.append(part.to_ndarray().reshape(-1, 2))
             frames += part.samples
             if frames > _MOST_MINUTES * 60 * RATE:

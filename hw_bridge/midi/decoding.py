@@ -72,7 +72,10 @@ class Element:
 
     @property
     def control(self) -> str:
-        return f"bank.{self.slot}" if self.binding.control == "bank" else self.binding.control
+        control = self.binding.control
+        if control.startswith("fader"):
+            return f"bank.{int(control.removeprefix('fader')) - 1}"
+        return f"bank.{self.slot}" if control == "bank" else control
 
     def read(self, message: Message, now: float) -> list[Reading]:
         binding = self.binding

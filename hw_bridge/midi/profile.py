@@ -11,12 +11,13 @@ VERSION = 1
 TOP_OF_14_BITS = 16_383
 PADS = (*BUTTONS, "flick", "program")
 """Controls that are pressed. The rest are turned."""
-KNOBS = (*controls_of("knob", "encoder", "tilt"), "bank")
+KNOBS = (*controls_of("knob", "encoder", "tilt"), "bank", *(f"fader{number}" for number in range(1, 9)))
 Encoding = Literal["absolute", "14-bit", "twos-complement", "offset", "sign-bit"]
 
 
 def _within(low: int, high: int) -> BeforeValidator:
     def check(value: object) -> object:
+        value = int(value) if isinstance(value, str) and value.isdecimal() else value
         if isinstance(value, bool) or not isinstance(value, int | float) or value % 1 or not low <= value <= high:
             raise ValueError(f"{value!r:.60} is not a whole number from {low} to {high}")
         return value

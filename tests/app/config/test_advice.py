@@ -7,6 +7,7 @@ import pytest
 from app.checks.files import check_file
 from app.errors import UserError
 from app.shows.presets import load_preset, unused_values
+from hw_bridge import FIRMWARE
 
 
 @pytest.mark.parametrize(
@@ -47,3 +48,21 @@ def test_the_advice_on_a_locked_binding_works_and_locks_nothing_else(tmp_path, a
     path.write_text(f"{text}visitors = {{ {new}, {old} }}")
     after = load_preset(str(path))
     assert (unused_values([after]), after.visitors) == ([], before.visitors | {"gain": True})
+
+
+@pytest.mark.parametrize(
+    ("slip", "advice", "mended"),
+    [
+        ("POTS = (26)", "POTS: give up to two", "POTS = [26]"),
+        ("ENCODER = None", "ENCODER: give two", "ENCODER = (3, 2)"),
+        ('BUTTONS = {"nxt": 14}', "Did you mean next?", 'BUTTONS = {"next": 14}'),
+        ("LED = \u201cLED\u201d", "(pins.py, line", "LED = 25"),
+    ],
+)
+def test_a_slip_in_a_pins_file_is_found_before_it_reaches_the_board(tmp_path, slip, advice, mended):
+    path = tmp_path / "pins.py"
+    path.write_text((FIRMWARE / "pins.py").read_text() + slip, encoding="utf-8")
+    with pytest.raises(UserError, match=re.escape(advice)):
+        check_file(path)
+    path.write_text((FIRMWARE / "pins.py").read_text() + mended)
+    assert check_file(path) == "pins file"

@@ -5,6 +5,7 @@ from unittest.mock import patch
 import numpy as np
 import pytest
 
+from app.errors import UserError
 from app.live.transition import Transition
 from app.pipeline import FramePipeline
 from app.session.playlist import Playlist
@@ -115,3 +116,18 @@ def test_cards_wait_for_a_scenes_second_frame(gpu):
     bands += [screen.frame()[-20:], screen.frame()[-20:]]
     assert (bands[0] == bands[1]).all()
     assert (bands[1] != bands[2]).any()
+
+
+def test_a_preset_is_at_fault_only_until_it_starts(gpu):
+    def refuse_the_second(preset):
+        if preset.name == NAMES[1]:
+            raise UserError("Its mask has gone.")
+
+    presets = [load_preset(name) for name in NAMES[:2]]
+    playlist = Playlist(Session(gpu, presets[0]), presets)
+    playlist.apply("next", 1)
+    playlist.switch_if_wanted(refuse_the_second)
+    assert playlist.faults == {NAMES[1]: "Its mask has gone."}
+    playlist.apply("next", 1)
+    playlist.switch_if_wanted()
+    assert (playlist.place, playlist.faults) == (1, {})

@@ -92,8 +92,8 @@ def test_a_file_is_heard_and_played_round_and_round(tmp_path):
     assert steps == [13, 43, 73]
 
 
-def two_claps(path, codec, rate=RATE, layout="mono"):
-    frame = av.AudioFrame.from_ndarray(claps([0.2, 0.6], 1, rate=rate).astype(np.float32)[None], "flt", "mono")
+def encoded_claps(path, codec, rate=RATE, layout="mono", times=(0.2, 0.6)):
+    frame = av.AudioFrame.from_ndarray(claps(times, 1, rate=rate).astype(np.float32)[None], "flt", "mono")
     frame.sample_rate = rate
     with av.open(path, "w") as file:
         file.metadata["title"] = "Cafe"
@@ -110,21 +110,22 @@ def claps_in(path, tenths):
 @pytest.mark.parametrize(("suffix", "codec"), [("flac", "flac"), ("ogg", "libopus"), ("mp3", "libmp3lame")])
 def test_compressed_files_are_heard_even_if_they_are_cut_short_or_badly_tagged(tmp_path, suffix, codec):
     path = tmp_path / f"a.{suffix}"
-    whole = two_claps(path, codec)
+    whole = encoded_claps(path, codec)
     assert claps_in(path, 9) == [2, 6]
     if suffix != "ogg":  # whose one page has a checksum
         path.write_bytes(whole.replace(b"Cafe", b"Caf\xe9")[:-301])
         assert claps_in(path, 9) == [2, 6]
 
 
-@pytest.mark.parametrize("between", [b"", bytes(range(256)) * 4])
-def test_joined_files_are_heard_whole_though_their_rates_and_channels_differ(tmp_path, between):
-    path = tmp_path / "a.mp3"
-    first, second = two_claps(path, "libmp3lame"), two_claps(path, "libmp3lame", 44_100, "stereo")
-    path.write_bytes(first + between + second)
-    joined = Soundtrack(path).play(3 * MIXER_RATE)
-    assert len(claps_in(path, 19)) == 4
-    assert not np.array_equal(*np.abs(joined[:, 0]).reshape(3, -1).max(axis=1)[:2]), "the first is not played twice"
+@pytest.mark.parametrize(
+    ("suffix", "codec", "between"),
+    [("mp3", "libmp3lame", b""), ("mp3", "libmp3lame", bytes(range(256)) * 4), ("ogg", "libopus", b"")],
+    ids=["mp3", "mp3 with junk", "ogg"],
+)
+def test_joined_files_are_heard_whole_though_their_rates_and_channels_differ(tmp_path, suffix, codec, between):
+    path = tmp_path / f"a.{suffix}"
+    path.write_bytes(encoded_claps(path, codec) + between + encoded_claps(path, codec, 24_000, "stereo", times=[0.4]))
+    assert claps_in(path, 19) == pytest.approx([2, 6, 14], abs=1)
 
 
 @pytest.mark.parametrize("content", [None, b"", b"RIFF....WAVE", b"#EXTM3U\n#EXTINF:1,\nother.wav\n"])

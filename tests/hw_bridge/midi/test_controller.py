@@ -138,3 +138,7 @@ def test_a_switch_that_sends_only_0_and_1_goes_on_acting():
     controller = Controller([profile], AutoMap())
     sent = [0, 1, 0, 1, 0]
     assert [each.value for value in sent for each in controller.feed(Message("cc", 1, 1, value), 0)] == sent
+
+
+def test_a_profile_may_name_a_fader():
+    assert play(controller({"control": "fader3", "cc": 9}), cc(9, 127)) == [("bank.2", 1)]

@@ -82,11 +82,11 @@ def test_a_profile_chooses_channels_for_bindings_keys_and_program_change():
         assert heard == {2: TAP + played, 3: TAP + played, 16: played}.get(channel, [])
 
 
-def test_a_profile_takes_whole_floats():
+def test_a_profile_takes_whole_floats_and_numbers_in_quotes():
     def profile(number):
         binding = {"control": "knob1", "cc": number(7), "top": number(100), "channel": number(2)}
         return Profile(version=number(1), ports="any", channel=number(1), bindings=[binding])
 
-    assert profile(float).model_dump_json() == profile(int).model_dump_json()
+    assert profile(float).model_dump_json() == profile(int).model_dump_json() == profile(str).model_dump_json()
     with pytest.raises(ValueError, match=r"7\.5 is not a whole number"):
         profile(lambda number: number + 0.5 * (number == 7))
