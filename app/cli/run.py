@@ -79,7 +79,7 @@ def run(
         osc=None if osc is None else Endpoint.parse(osc),
         exhibit=exhibit,
         offers_saved_tanks=not exhibit,
-    )
+    ).with_absolute_paths()
     if exhibit:
         from app.exhibit.supervisor import supervise
 

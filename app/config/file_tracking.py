@@ -41,10 +41,18 @@ def tracking_files(texts: Mapping[str, str] | None = None) -> Iterator[TrackedFi
         _noting.reset(token)
 
 
+def absolute(path: Path) -> Path:
+    """Once the current folder has been deleted, a relative path stays as it is, and is not found."""
+    try:
+        return path.absolute()
+    except OSError:
+        return path
+
+
 def track_file(path: Path) -> None:
     sources = _noting.get()
-    if sources and path.absolute() not in sources.stamps:
-        sources.stamps[path.absolute()] = stamp_of(path)
+    if sources and absolute(path) not in sources.stamps:
+        sources.stamps[absolute(path)] = stamp_of(path)
 
 
 def noted_texts() -> dict[str, str]:

@@ -14,7 +14,7 @@ from typing import Any, TextIO
 
 import platformdirs
 
-from app.config.file_tracking import noted_texts, track_file
+from app.config.file_tracking import absolute, noted_texts, track_file
 from app.errors import UserError
 
 MOST_TEXT_BYTES = 4 << 20
@@ -47,7 +47,7 @@ def os_errors_as_user_errors(path: Path) -> Iterator[None]:
 def read_text(path: Path) -> str:
     track_file(path)
     texts = noted_texts()
-    key = str(path.absolute())
+    key = str(absolute(path))
     if key not in texts:
         with os_errors_as_user_errors(path), path.open(encoding="utf-8-sig") as file:
             text = file.read(MOST_TEXT_BYTES + 1)
@@ -60,7 +60,7 @@ def read_text(path: Path) -> str:
 def is_readable(path: Path) -> bool:
     """Whether `read_text` would find a file."""
     track_file(path)
-    return path.is_file() or str(path.absolute()) in noted_texts()
+    return path.is_file() or str(absolute(path)) in noted_texts()
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -96,7 +96,7 @@ def _advice(line: str) -> str:
 
 def is_stream(path: Path) -> bool:
     """A pipe or a device. /dev/stdout is one even when the shell has led it to a file."""
-    if path.absolute().parent in (Path("/dev"), Path("/dev/fd")):
+    if absolute(path).parent in (Path("/dev"), Path("/dev/fd")):
         return path.exists()
     return path.exists() and not path.is_file()
 

@@ -26,10 +26,13 @@ _MOST_FAULTS = 8
 
 
 def _beside_its_file(path: Path, info: ValidationInfo) -> Path:
-    folder: Path = info.context or Path.cwd()
-    given = folder / path.expanduser()
-    track_file(given)
-    return given.resolve()
+    folder: Path = info.context or Path()
+    try:
+        given = folder / path.expanduser()
+        track_file(given)
+        return given.resolve()
+    except (OSError, RuntimeError) as error:  # a deleted current folder, an unknown ~user, or links in a circle
+        raise ValueError(f"{path} cannot be found: {error}") from None
 
 
 UserPath = Annotated[Path, AfterValidator(_beside_its_file)]

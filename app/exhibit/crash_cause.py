@@ -1,5 +1,6 @@
 """Whether the end of a drawing process may be its preset's doing."""
 
+import os
 import re
 import subprocess
 import sys
@@ -56,6 +57,6 @@ def _display_answers() -> bool:
     """Asked by another process, because a display that has frozen takes its caller with it."""
     command = [sys.executable, "-P", "-c", "import glfw, sys; sys.exit(not glfw.init())"]
     try:
-        return subprocess.run(command, capture_output=True, timeout=_DISPLAY_SECONDS).returncode == 0
+        return subprocess.run(command, cwd=os.sep, capture_output=True, timeout=_DISPLAY_SECONDS).returncode == 0
     except (OSError, subprocess.TimeoutExpired):
         return False

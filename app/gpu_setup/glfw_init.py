@@ -3,6 +3,7 @@
 import logging
 import os
 import warnings
+from pathlib import Path
 from typing import Any
 
 import glfw
@@ -13,6 +14,10 @@ log = logging.getLogger(__name__)
 
 
 def has_display() -> bool:
+    try:
+        Path.cwd()
+    except OSError:  # it has been deleted, and pyGLFW asks for it
+        os.chdir(next(folder for folder in (Path.home(), Path(os.sep)) if folder.is_dir()))
     with warnings.catch_warnings(action="ignore", category=glfw.GLFWError):
         return bool(glfw.init())
 

@@ -1,9 +1,10 @@
 """What `pegpond run` was asked for. This stays light to import, for the supervisor's sake."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from app.config.file_tracking import absolute
 from app.osc.endpoint import Endpoint
 
 
@@ -31,3 +32,20 @@ class Options:
     osc: Endpoint | None = None
     exhibit: bool = False
     offers_saved_tanks: bool = False
+
+    def with_absolute_paths(self) -> "Options":
+        """These still hold once the current folder has been deleted, or replaced by a new copy."""
+        return replace(
+            self,
+            preset=self.preset and _absolute_unless_a_name(self.preset),
+            show=self.show and Path(_absolute_unless_a_name(str(self.show))),
+            listen=_absolute_unless_a_name(self.listen),
+            record=self.record and absolute(self.record),
+            status=self.status and absolute(self.status),
+            settings=self.settings and absolute(self.settings),
+        )
+
+
+def _absolute_unless_a_name(given: str) -> str:
+    path = Path(given)
+    return str(absolute(path)) if path.suffix or len(path.parts) > 1 else given

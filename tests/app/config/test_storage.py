@@ -6,6 +6,7 @@ import sys
 from contextlib import closing
 
 import pytest
+from PIL import Image
 
 from app.config.files import atomic_write, read_toml, write_csv
 from app.config.scores import Scores
@@ -98,3 +99,16 @@ def test_an_endless_chain_of_presets_is_refused(tmp_path):
     assert load_preset("50.toml", tmp_path).scene == "galton"
     with pytest.raises(UserError, match=r"1499\.toml: extends or morph: it passes the limit of 50"):
         load_preset("1499.toml", tmp_path)
+
+
+def test_a_knob_still_turns_beside_a_mask_once_the_current_folder_has_gone(play, tmp_path, monkeypatch):
+    Image.new("L", (8, 8), 255).save(tmp_path / "g.png")
+    session = play("pond", mask=tmp_path / "g.png", width=120, height=60)
+    (tmp_path / "gone").mkdir()
+    monkeypatch.chdir(tmp_path / "gone")
+    (tmp_path / "gone").rmdir()
+    session.apply("set.rain", 1)
+    assert session.scene.params.rain == 1
+    for name in ("g.png", "~nobody-at-all/g.png"):
+        with pytest.raises(UserError, match="cannot be found"):
+            session.apply("set.mask", name)

@@ -10,6 +10,7 @@ from datetime import date, timedelta
 import numpy as np
 import psutil
 import pytest
+from PIL import Image
 
 from app.errors import UserError
 from app.exhibit.crash_cause import ExitInfo, preset_may_be_at_fault
@@ -17,9 +18,11 @@ from app.exhibit.lock import ExhibitLock
 from app.exhibit.restart_policy import RestartPolicy
 from app.session.recording import read_recording
 from tests.rig.desktop import Desktop
+from tests.rig.osc import free_port
 from tests.rig.program import PEGPOND, pegpond, refusal, run_first
 from tests.rig.waiting import eventually, stop
 
+QUIET = {"capture_output": True, "text": True}
 UNUSED_DISPLAY = f":{1000 + os.getpid() % 1000}"
 """A low number that is free could be taken by another test's server."""
 
@@ -218,6 +221,42 @@ def test_folders_that_vanish_come_back(exhibit, staff):
     app.until(lambda status: status["restarts"] == 1 and status["pid"] != drawing.pid)
     assert "signal 9" in (staff / "exhibit.log").read_text()
     shutil.copy(f"{app.folder}-gone/stderr.txt", app.folder)
+
+
+@pytest.mark.sweep
+def test_it_restarts_with_no_room_on_any_disk_and_its_folder_replaced(desktop, tmp_path, monkeypatch):
+    """Past a limit of no bytes, every write to a file fails, as on a full disk. The status is asked for by OSC."""
+    folder, port = tmp_path / "gallery", free_port()
+
+    def install(preset):
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir()
+        Image.new("L", (8, 8), 0).save(folder / "logo.png")
+        (folder / "show.toml").write_text(f'theme.logo = "logo.png"\npresets = ["{preset}"]')
+
+    def until(check):
+        def passing():
+            status = json.loads(subprocess.run([*PEGPOND, "send", "status", f"--osc={port}"], **QUIET).stdout or "{}")
+            return status.get("state") == "attract" and check(status) and status
+
+        return eventually(passing, "the status", 120)
+
+    install("snake")
+    monkeypatch.setenv("TMPDIR", str(tmp_path / "missing"))
+    command = [*PEGPOND, "run", "--exhibit", "--show=show.toml", "--record=day.jsonl", "--language=es", f"--osc={port}"]
+    with subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            first = until(lambda status: status["ready"])["pid"]
+            for each in (process.pid, first):
+                psutil.Process(each).rlimit(psutil.RLIMIT_FSIZE, (0, 0))
+            install("pong")
+            until(lambda status: status["preset"] == "pong")
+            psutil.Process(first).kill()
+            back = until(lambda status: status["pid"] != first and status["ready"])
+            assert (back["preset"], back["restarts"], back["skipped"]) == ("pong", 1, [])
+        finally:
+            stop(process)
+        assert "Traceback" not in process.stderr.read()
 
 
 def test_a_full_disk_does_not_stop_it(desktop, show, staff):
