@@ -1,5 +1,7 @@
 """The command line. Each command imports what it needs when it runs, to keep start-up short."""
 
+import io
+import sys
 from typing import Annotated
 
 import typer
@@ -27,5 +29,7 @@ def _default(
 def main() -> None:
     from app.errors import exit_on_user_error
 
+    if isinstance(sys.stdout, io.TextIOWrapper):  # what is printed into a file must open as one
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     with exit_on_user_error():
         cli(prog_name="pegpond")

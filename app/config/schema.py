@@ -30,6 +30,7 @@ def _beside_its_file(path: Path, info: ValidationInfo) -> Path:
     try:
         given = folder / path.expanduser()
         track_file(given)
+        given.exists()  # which raises for a name that is too long, or a folder that may not be entered
         return given.resolve()
     except (OSError, RuntimeError) as error:  # a deleted current folder, an unknown ~user, or links in a circle
         raise ValueError(f"{path} cannot be found: {error}") from None

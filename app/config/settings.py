@@ -1,20 +1,25 @@
 """What belongs to this machine rather than to a show."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from app.config.device_settings import DeviceSettings
 from app.config.files import read_toml, user_dirs
 from app.config.schema import VERSION, Model
 
 
+def _as_number(given: object) -> object:
+    """Any other number may stand between quotes too."""
+    return int(given) if given in ("0", "90", "180", "270") else given
+
+
 class DisplaySettings(Model):
     """The `[display]` table of the settings."""
 
     crt: bool = False
-    rotation: Literal[0, 90, 180, 270] = 0
+    rotation: Annotated[Literal[0, 90, 180, 270], BeforeValidator(_as_number)] = 0
     monitor: str = Field(default="", coerce_numbers_to_str=True)
     """For fullscreen: a name such as HDMI-1, or a number from 1, left to right. Unset, the primary one."""
 

@@ -5,6 +5,7 @@ import csv
 import io
 import logging
 import math
+import re
 from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
@@ -27,6 +28,7 @@ class Layout(NamedTuple):
     """The columns that a file always has."""
 
     keys: tuple[str, ...]
+    """The date comes first."""
     figures: tuple[str, ...]
 
     @property
@@ -69,17 +71,20 @@ class _Table:
         """One whose figures staff have replaced with words or formulas is left alone."""
         places = [_names(self._heading).index(column) for column in self._layout.columns]
         cells = {place: str(escape_csv_formula(key)) for place, key in zip(places, keys, strict=False)}
+        day = cells.pop(places[0])
 
         def is_its_row(row: list[str]) -> bool:
             return (
                 len(row) > max(places)
                 and all(row[place].strip().lstrip("'") == cell.strip().lstrip("'") for place, cell in cells.items())
+                and _is_day(row[places[0]], day)
                 and all(self._number(row[place]) is not None for place in places[len(keys) :])
             )
 
         row = next(filter(is_its_row, self.rows), None)
         if row is None:
             row = [""] * max(map(len, self.rows))
+            row[places[0]] = day
             self.rows.append(row)
         for place, cell in cells.items():
             row[place] = cell
@@ -126,6 +131,13 @@ def _table_in(text: str, layout: Layout) -> _Table | None:
         if heading := next((row for row in rows if set(layout.columns) <= set(_names(row))), None):
             return _Table(rows, heading, layout, decimal, delimiter)
     return None
+
+
+def _is_day(cell: str, day: str) -> bool:
+    """A spreadsheet saves dates in its own order. A file holds one month, so the order does not matter."""
+    year, month, number = map(int, day.split("-"))
+    written = sorted(map(int, re.findall("[0-9]{1,4}", cell)))
+    return written in (sorted([year, month, number]), sorted([year % 100, month, number]))
 
 
 def _names(row: list[str]) -> list[str]:

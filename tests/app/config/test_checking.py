@@ -140,3 +140,14 @@ def test_events_are_tried_on_the_preset_that_the_command_names(tmp_path):
         check_file(STORED / "show.toml", "galton")
     with pytest.raises(UserError, match="a recording of galton, and cannot play on snake"):
         check_file(STORED / "recording.jsonl", "snake")
+
+
+def test_a_rotation_may_stand_between_quotes(tmp_path):
+    (tmp_path / "settings.toml").write_text('[display]\nrotation = "90"')
+    assert load_settings(tmp_path / "settings.toml").display.rotation == 90
+
+
+def test_a_preset_that_is_printed_into_a_file_opens_in_any_locale(tmp_path, monkeypatch):
+    (tmp_path / "mine.toml").write_text('extends = "galton"\ntitle = "Łódź"', "utf-8")
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    assert 'title = "Łódź"' in pegpond("presets", tmp_path / "mine.toml", encoding="utf-8").stdout

@@ -118,9 +118,9 @@ def test_each_exhibit_that_is_played_counts_with_its_length_by_the_hour(tmp_path
     assert daily == [["galton", "1", "30.0"], ["snake", "2", "17.0"]]
 
 
-@pytest.mark.parametrize(("delimiter", "decimal"), [(";", ","), ("\t", ".")])
-def test_counts_keep_the_form_that_a_spreadsheet_saved_them_in(tmp_path, delimiter, decimal):
-    text = "date;preset;visits;interactions;visitor_seconds;attract_seconds\n2027-01-04;pond;4;9;2,5;0,0\n"
+@pytest.mark.parametrize(("delimiter", "decimal", "day"), [(";", ",", "04.01.2027"), ("\t", ".", "1/4/27")])
+def test_counts_keep_the_form_that_a_spreadsheet_saved_them_in(tmp_path, delimiter, decimal, day):
+    text = f"date;preset;visits;interactions;visitor_seconds;attract_seconds\n{day};pond;4;9;2,5;0,0\n"
     expected = text.replace("4;9;2,5", "5;16;4,0")
     text, expected = (each.replace(";", delimiter).replace(",", decimal) for each in (text, expected))
     (tmp_path / "2027-01.csv").write_text(text)
