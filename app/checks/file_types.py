@@ -43,8 +43,9 @@ _OPENING_BYTES = 1 << 16
 
 def kind_of(path: Path) -> str:
     """A damaged file is still known by its suffix. One with a suffix of its own is known by what it holds."""
-    if path.is_dir():
-        return _kind_of_folder(path)
+    with os_errors_as_user_errors(path):
+        if path.is_dir():
+            return _kind_of_folder(path)
     suffix = path.suffix.lower()
     if suffix == ".toml":
         return _kind_of_toml(path)
@@ -64,8 +65,7 @@ def kind_of(path: Path) -> str:
 
 
 def _kind_of_folder(folder: Path) -> str:
-    with os_errors_as_user_errors(folder):
-        suffixes = [path.suffix.lower() for path in folder.iterdir()]
+    suffixes = [path.suffix.lower() for path in folder.iterdir()]
     return "folder of sprites" if suffixes.count(".png") > suffixes.count(".txt") else "folder of levels"
 
 

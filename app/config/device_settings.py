@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import Field, ValidationInfo, field_validator
 
-from app.config.schema import Model
+from app.config.schema import Model, beside_its_file
 from app.errors import unknown_name_message
 from hw_bridge import PROFILES
 from hw_bridge.boards.baud import port_and_baud
@@ -62,4 +62,4 @@ class DeviceSettings(Model):
         for path in paths:
             if not path.suffix and str(path) not in built_in:
                 raise ValueError(f"{unknown_name_message('profile', str(path), built_in)} Or give a .toml file's path.")
-        return tuple(built_in.get(str(path)) or (info.context or Path.cwd()) / path.expanduser() for path in paths)
+        return tuple(built_in.get(str(path)) or beside_its_file(path, info) for path in paths)

@@ -7,7 +7,7 @@ import shutil
 import time
 import tomllib
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import Any, TextIO
@@ -45,6 +45,8 @@ def os_errors_as_user_errors(path: Path) -> Iterator[None]:
 
 
 def read_text(path: Path) -> str:
+    if "\0" in str(path):
+        raise UserError(f"{str(path)!r} cannot be a file's name.")
     track_file(path)
     texts = noted_texts()
     key = str(absolute(path))
@@ -60,7 +62,8 @@ def read_text(path: Path) -> str:
 def is_readable(path: Path) -> bool:
     """Whether `read_text` would find a file."""
     track_file(path)
-    return path.is_file() or str(absolute(path)) in noted_texts()
+    with os_errors_as_user_errors(path):
+        return str(absolute(path)) in noted_texts() or path.is_file()
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -104,6 +107,8 @@ def is_stream(path: Path) -> bool:
 def check_replaceable(path: Path) -> None:
     """Renaming over a file asks only its folder's permission, so the file's own is asked here."""
     with os_errors_as_user_errors(path):
+        with suppress(FileNotFoundError):
+            path.stat()  # which tells of links that go round in a circle
         if path.is_dir():
             raise UserError(f"{path}: this is a folder, and a file name is needed.")
         if path.is_file() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):

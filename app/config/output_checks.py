@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from itertools import combinations
+from os.path import realpath
 from pathlib import Path
 
 from app.config.file_tracking import files_at
@@ -26,7 +27,7 @@ def check_outputs(outputs: Mapping[str, Path | None], inputs: Iterable[Path | No
 def check_suffix(option: str, path: Path, suffixes: tuple[str, ...]) -> None:
     """A name may have no ending at all, if `suffixes` has "". A link must lead to the same kind of file."""
     with os_errors_as_user_errors(path):
-        names = [path] if is_stream(path) else [path, path.resolve()]
+        names = [path] if is_stream(path) else [path, Path(realpath(path))]
     for name in names:
         if name.suffix.lower() not in suffixes:
             link = "" if name is path else f"it is a link to {name}, and "
@@ -35,4 +36,4 @@ def check_suffix(option: str, path: Path, suffixes: tuple[str, ...]) -> None:
 
 def _same_file(one: Path, other: Path) -> bool:
     with os_errors_as_user_errors(one):
-        return one.samefile(other) if one.exists() and other.exists() else one.resolve() == other.resolve()
+        return one.samefile(other) if one.exists() and other.exists() else realpath(one) == realpath(other)

@@ -25,7 +25,7 @@ VERSION = 1
 _MOST_FAULTS = 8
 
 
-def _beside_its_file(path: Path, info: ValidationInfo) -> Path:
+def beside_its_file(path: Path, info: ValidationInfo) -> Path:
     folder: Path = info.context or Path()
     try:
         given = folder / path.expanduser()
@@ -36,7 +36,7 @@ def _beside_its_file(path: Path, info: ValidationInfo) -> Path:
         raise ValueError(f"{path} cannot be found: {error}") from None
 
 
-UserPath = Annotated[Path, AfterValidator(_beside_its_file)]
+UserPath = Annotated[Path, AfterValidator(beside_its_file)]
 """A path that is relative to the file that gives it."""
 
 

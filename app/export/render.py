@@ -154,10 +154,12 @@ def count_steps(session: Session, steps: int | None, recording: Recording | None
     if steps is not None:
         return steps
     if part.stop is not None and not (recording and (recording.marks or recording.end is not None)):
-        return max(math.ceil((part.stop - session.seconds) * _FASTEST_RATE), 1)
+        rate = _FASTEST_RATE if recording else session.scene.rate
+        return max(math.ceil((part.stop - session.seconds) * rate), 1)
     if not recording:
         raise UserError("Give --steps N or --to SECONDS, or with --input a recording, which knows its end.")
-    return max(recording.last_step - session.step, 0)
+    beyond = (mark.step + 1 for mark in recording.marks if part.stop is not None and mark.seconds > part.stop)
+    return max(min(recording.last_step, next(beyond, recording.last_step)) - session.step, 0)
 
 
 def seconds_into(session: Session, recording: Recording | None) -> Fraction:

@@ -1,5 +1,6 @@
 """The built-in shows, by name. This stays light to import, for the supervisor's sake."""
 
+from os.path import isfile
 from pathlib import Path
 
 from app.errors import UserError, unknown_name_message
@@ -14,7 +15,7 @@ def built_in_shows() -> list[str]:
 
 def show_path(given: Path) -> Path:
     """A bare word is a built-in show's name, unless there is a file of that name."""
-    if given.suffix or str(given) != given.name or given.is_file():
+    if given.suffix or str(given) != given.name or isfile(given):  # noqa: PTH113
         return given
     if given.name not in built_in_shows():
         raise UserError(

@@ -293,12 +293,13 @@ def is_built_in(file: Path) -> bool:
 def load_preset(name: str, folder: Path | None = None, where: object = None, _seen: tuple[Path, ...] = ()) -> Preset:
     """`name` is a built-in preset, or a path from `folder`. `where` is the file that asks for it."""
     path = _locate(name, folder or Path(), where)
+    table = read_toml(path)
     if path.resolve() in _seen:
         raise UserError(f"{where}: extends or morph: {name} goes round in a circle.")
     if len(_seen) > _LONGEST_CHAIN:
         raise UserError(f"{_seen[0]}: extends or morph: it passes the limit of {_LONGEST_CHAIN} presets.")
     seen = (*_seen, path.resolve())
-    if "presets" in (table := read_toml(path)):
+    if "presets" in table:
         raise UserError(f"{path}: this is a show, not a preset. Play it with: pegpond run --show FILE")
     file = _PresetFile.parse(table, path)
     if file.extends is not None and file.scene is None:

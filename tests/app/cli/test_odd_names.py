@@ -20,7 +20,9 @@ FILES = {
 }
 
 
-@pytest.mark.parametrize("name", ["a" * 300, "a" * 300 + "/cy.po", "a\0/cy.po", "~nobody-at-all/cy.po", "loop/cy.po"], ids=range(5))
+@pytest.mark.parametrize(
+    "name", ["a" * 300, "a" * 300 + "/cy.po", "a\0/cy.po", "~nobody-at-all/cy.po", "loop/cy.po"], ids=range(5)
+)
 @pytest.mark.parametrize(("file", "text"), [(file, text) for file, texts in FILES.items() for text in texts])
 def test_in_a_file(gpu, tmp_path, monkeypatch, file, text, name):
     monkeypatch.chdir(tmp_path)

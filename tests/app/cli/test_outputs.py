@@ -59,7 +59,7 @@ def contents():
         ("render galton --steps 0 --video z.mp4", "--steps 1 or more"),
         ("run a.toml --record hard.csv", "reads .*base.toml"),
         ("run --show show.toml --status g.png", "reads .*g.png"),
-        ("run --settings notes.json --record notes.json", "reads notes.json"),
+        ("run --settings notes.json --record notes.json", "reads .*notes.json"),
         ("run --status new --record new", "a file of its own"),
         ("autostart --status notes.json", "other than a status"),
     ],

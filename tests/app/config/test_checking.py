@@ -10,6 +10,7 @@ from PIL import Image
 
 from app.checks import dry_run
 from app.checks.files import check_file
+from app.config.settings import load_settings
 from app.errors import UserError
 from app.scenes.dive.params import LEVELS, TUNE
 from app.shows.show import load_show
