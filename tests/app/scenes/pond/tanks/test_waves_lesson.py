@@ -91,6 +91,7 @@ def interference(tank):
 PARTS = [a_pulse, length_and_frequency, shallows, bending, beats, interference]
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(("part", "work"), [*enumerate(PARTS, 1)])
 def test_the_answers(gpu, part, work):
     preset = load_show(Path("waves-lesson")).presets[part - 1]
