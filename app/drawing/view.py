@@ -96,7 +96,7 @@ class View(ABC):
     has_graphs = False
     """Whether the layout should keep room for `graphs`."""
     has_own_controls: Sequence[str] = ()
-    """Parameters that get no slider merely for being named in `visitors`."""
+    """Controls that get no button, and parameters that get no slider merely for being named in `visitors`."""
 
     @abstractmethod
     def draw(self, viewport: Viewport) -> GpuImage: ...

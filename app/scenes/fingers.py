@@ -60,7 +60,6 @@ class Gesture:
     """Something that a finger can do now. An animated hand shows it."""
 
     words: str
-    """A pixel scene, which has words of its own all over it, shows none."""
     at: Place
     to: Place | None = None
     kind: Literal["tap", "hold", "drag", "swipe"] = "tap"

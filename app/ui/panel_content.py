@@ -146,6 +146,8 @@ class ControlRows:
             twins = [*scene.actions.values()].count(scene.actions.get(control, ""))
             if control not in hints or not twins or (twins > 1 and control not in BUTTONS):
                 continue
+            if control in scene.view.has_own_controls:
+                continue
             words = does[control] or self._translator.tr(hints[control])
             if control == "knob1" and (control not in scene.more_sliders or control in scene.bindings.taken):
                 continue

@@ -75,6 +75,7 @@ class TreasureDive(GameScene[DiveParams, DiveState]):
             rules = ([level.rows for level in self.levels], params.lives, params.speed, params.first_level)
             self.name += f"-{zlib.crc32(repr(rules).encode()):08x}"
         self._picture = DiveView(self.screen, sprites_at(params.sprites), self.levels)
+        self.view.has_own_controls = ("action",)
         self._effects = effects()
         context.mixer.music = self._tune = open_tune(params.music or TUNE)
         self.on_params_changed(params)
@@ -137,8 +138,8 @@ class TreasureDive(GameScene[DiveParams, DiveState]):
 
     def gestures(self) -> Sequence[Gesture]:
         if self.state.phase in _IN_PLAY:
-            return [Gesture("", (0.35, 0.84), (0.65, 0.84), "drag")]
-        return [Gesture("", (0.62, 0.72))]
+            return [Gesture(phrase("Slide your finger to swim"), (0.35, 0.84), (0.65, 0.84), "drag")]
+        return [Gesture(phrase("Tap the picture to dive"), (0.62, 0.72))]
 
     def position(self, control: str) -> float | None:
         return self.state.steering.standing if control in ("knob1", "knob2", "tilt") else super().position(control)
