@@ -12,13 +12,14 @@ from app.session.session import Session
 from app.shows.presets import Preset
 from app.shows.show import Show
 from app.ui.frame_options import FrameOptions
+from app.ui.interface import Interface
 from app.ui.ui_state import Exhibit, UiState
 
 
 class OffscreenRenderer:
     """Draws a session's frames with no window.
 
-    With no `size`, a picture has the scene's natural size, and its caption beneath.
+    With no `size`, a picture has the scene's natural size, and its figures and caption beneath.
 
     With `clean`, every scene is drawn as if that parameter were set, though it is not. With a show's `controls`, the
     screen is that of a visitor to its exhibit.
@@ -39,10 +40,13 @@ class OffscreenRenderer:
         width, height = scene.view.natural_size
         if self._clean:
             return width, height
-        showings = [FrameOptions(preset, (width, height)) for preset in (self._session.preset, *later)]
+        presets = (self._session.preset, *later)
         size = (width, height)
         for _ in range(3):  # a taller picture has larger words
-            room = min(replace(frame_options, display=size).room(scene.params)[1] for frame_options in showings)
+            interface = Interface(scene)
+            interface.arrange(FrameOptions(presets[0], size))
+            strip = interface.layout.figures[3] if interface.layout.figures else 0
+            room = min(FrameOptions(preset, size).room(scene.params)[1] for preset in presets) - strip
             size = (width, size[1] + height - room)
         return size
 
