@@ -121,7 +121,7 @@ def test_a_repainted_mask_starts_its_scene_afresh(run, tmp_path):
 
 
 def test_attract_mode_outlasts_a_deleted_mask(gpu):
-    paint("g.png", 0)
+    paint("g.png", 2)  # with its land away from the source
     preset = load_preset("ripple-lens").with_values({"mask": "g.png", "width": 200, "height": 120}, "test")
     session = Session(gpu, preset, live=True)
     session.apply("attract", 1)
