@@ -79,6 +79,12 @@ class _Output(BaseModel, extra="forbid"):
     crt: bool = False
 
 
+def _distinct(bodies: tuple[events.Body, ...]) -> tuple[events.Body, ...]:
+    if len({body.id for body in bodies}) < len(bodies):
+        raise ValueError("two bodies have one id")
+    return bodies
+
+
 def _note(number: str, velocity: float) -> BoundInput:
     if not (re.fullmatch(r"[0-9]{1,3}", number) and int(number) <= HIGHEST_NOTE):
         raise UserError(f"note.NAME takes a note's number, from 0 to {HIGHEST_NOTE}, not {short_repr(number)}")
@@ -152,6 +158,21 @@ TABLE = {name: _PANEL_KINDS[control.kind] for name, control in PANEL_CONTROLS.it
             [4],
             lambda number, phase, x, y: {"id": number, "phase": phase, "at": [x, y]},
         ),
+    ),
+    "bodies": Control(
+        Annotated[tuple[events.Body, ...], Field(max_length=events.MOST_BODIES), AfterValidator(_distinct)],
+        f'[{{"id": 1, "outline": [[x, y], ...]}}, ...]: up to {events.MOST_BODIES} bodies, each with an id of its own '
+        f"and 3 to {events.MOST_CORNERS} corners, in shares of the world from -1 to 2",
+        lambda _, bodies: events.Bodies(bodies),
+        is_use=bool,
+        osc=None,
+    ),
+    "silhouettes": Control(
+        Literal[0, 1],
+        "1 to draw bodies or 0 not to",
+        lambda _, shown: events.Silhouettes(bool(shown)),
+        is_use=_never,
+        osc=None,
     ),
     **dict.fromkeys(FADERS, _fraction(BoundInput)),
     **dict.fromkeys(LEVELS, replace(_fraction(BoundInput), is_use=_never)),

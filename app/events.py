@@ -1,11 +1,16 @@
 """What can happen to a scene or a session. `app/controls.py` makes these from controls and their values."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
 
 Place = tuple[float, float]
 """In shares of the scene's world."""
 Phase = Literal["down", "move", "up"]
+MOST_BODIES = 32
+MOST_CORNERS = 128
+_Reach = Annotated[float, Field(ge=-1, le=2)]
 
 
 @dataclass(frozen=True)
@@ -71,6 +76,31 @@ class Pointer:
     id: int
     phase: Phase
     at: Place
+
+
+@dataclass(frozen=True)
+class Body:
+    """One person's outline, or that of several who touch."""
+
+    __pydantic_config__ = {"extra": "forbid"}  # noqa: RUF012
+
+    id: Annotated[int, Field(ge=0, lt=2**63)]
+    outline: Annotated[tuple[tuple[_Reach, _Reach], ...], Field(min_length=3, max_length=MOST_CORNERS)]
+    """Its corners in order, either way round, in shares of the world. It may reach beyond the world's edges."""
+
+
+@dataclass(frozen=True)
+class Bodies:
+    """Everyone who is in the picture now. `Scene.meet` takes these."""
+
+    bodies: tuple[Body, ...]
+
+
+@dataclass(frozen=True)
+class Silhouettes:
+    """Whether bodies are drawn, as before a mirror, or not, as on a floor. No scene's state depends on it."""
+
+    shown: bool
 
 
 @dataclass(frozen=True)
@@ -169,7 +199,18 @@ class StartPreset:
 
 
 SessionEvent = (
-    Event | Pointer | Assign | Command | GoToPreset | SetLanguage | BoundInput | Restore | Output | StartPreset
+    Event
+    | Pointer
+    | Bodies
+    | Silhouettes
+    | Assign
+    | Command
+    | GoToPreset
+    | SetLanguage
+    | BoundInput
+    | Restore
+    | Output
+    | StartPreset
 )
 
 

@@ -28,6 +28,8 @@ class IdleTracker:
         """For each preset, presses and gestures. One turn of a knob is one, however many messages it sends."""
         self.plays = Plays()
         self._since = now
+        self._place = 0
+        self._taken_up = now
         self._moved: dict[str, float] = {}
 
     def events(self, inputs: Sequence[Input], preset: str, now: float, idle: float, dwell: float) -> list[Input]:
@@ -50,6 +52,15 @@ class IdleTracker:
             self._since = now
             return [Input("next", 1)]
         return [each for each in inputs if not (self.active and _is_release(each))]
+
+    def moving_on(self, place: int, now: float, longest: float) -> list[Input]:
+        """The press that ends an entry of the show once it has been in use for its `longest`."""
+        if self.active or place != self._place:
+            self._place, self._taken_up = place, now
+        if now - self._taken_up < longest:
+            return []
+        self._taken_up = now
+        return [Input("next", 1)]
 
     def seconds_idle(self, now: float) -> float:
         return now - self._since

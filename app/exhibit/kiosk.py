@@ -134,8 +134,11 @@ class KioskMode:
         loop.touches.is_held_open = not attract.active
         was_playing_itself = attract.active
         language = session.language
-        dwell = show.entries[loop.services.playlist.place].dwell if len(show.entries) > 1 else math.inf
+        place = loop.services.playlist.place
+        entry = show.entries[place]
+        dwell, longest = (entry.dwell, entry.longest) if len(show.entries) > 1 else (math.inf, math.inf)
         loop.apply(attract.events(inputs, session.preset.name, time.monotonic(), self._idle, dwell))
+        loop.apply(attract.moving_on(place, time.monotonic(), longest))
         loop.apply(self._homing.commands(session.scene))
         if attract.active and not was_playing_itself:
             self._reset_interface()

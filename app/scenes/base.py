@@ -10,7 +10,8 @@ from app.config.scores import Scores
 from app.drawing.translator import Translator
 from app.drawing.view import View
 from app.errors import UserError, unknown_name_message
-from app.events import Attract, Button, Event, Place, Pointer, Resize, Strike, Touch
+from app.events import Attract, Body, Button, Event, Place, Pointer, Resize, Strike, Touch
+from app.scenes.crowd import Crowd
 from app.scenes.fingers import MOST_FINGERS, Finger, Gesture
 from app.scenes.knob_map import RESET, KnobMap, VisitorLimits
 from app.scenes.snapshot_data import SnapshotData
@@ -110,6 +111,7 @@ class Scene(ABC, Generic[P]):
         self.step = 0
         self.attract = False
         self.fingers: dict[int, Finger] = {}
+        self.crowd = Crowd()
         self.goal = ""
         """The gauge of the challenge that is being played, for a scene that sets something out for it."""
         cycle = list(params.dials()) if self.cycle is None else self.cycle
@@ -240,6 +242,7 @@ class Scene(ABC, Generic[P]):
             case Attract(on):
                 self.attract = on
                 if on:
+                    self.meet(())
                     self.fingers.clear()
                     self.reset()
             case Button("reset", True):
@@ -267,6 +270,10 @@ class Scene(ABC, Generic[P]):
             if pointer.phase == "up":
                 self.finger_up(finger)
                 del self.fingers[pointer.id]
+
+    def meet(self, bodies: Sequence[Body]) -> None:
+        """These take the place of everyone who was in the picture."""
+        self.crowd.bodies = tuple(bodies)
 
     def finger_down(self, finger: Finger) -> None:
         self.handle(Touch(finger.at))

@@ -15,6 +15,7 @@ from app.errors import UserError, unknown_name_message
 from app.events import (
     Assign,
     Attract,
+    Bodies,
     BoundInput,
     Button,
     Command,
@@ -23,6 +24,7 @@ from app.events import (
     Pointer,
     Restore,
     SetLanguage,
+    Silhouettes,
     StartPreset,
 )
 from app.scenes import scene_class
@@ -140,6 +142,10 @@ class Session:
                 self.output = event
             case Pointer():
                 self.scene.point(event)
+            case Bodies(bodies):
+                self.scene.meet(bodies)
+            case Silhouettes(shown):
+                self.scene.crowd.shown = shown
             case Button("language", True) | SetLanguage():
                 self._speak(event)
                 value = self._language
@@ -279,6 +285,8 @@ class Session:
             raise
         if self.switches:
             scene.attract = self.scene.attract
+            scene.crowd.shown = self.scene.crowd.shown
+            scene.meet(self.scene.crowd.bodies)
             self.scene.close()
         self.shape = shape
         self.preset = preset

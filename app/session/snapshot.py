@@ -15,6 +15,7 @@ from pydantic import Field
 
 from app.config.files import os_errors_as_user_errors
 from app.errors import UserError
+from app.scenes.crowd import Crowd
 from app.scenes.fingers import MOST_FINGERS, Finger
 from app.scenes.snapshot_data import SnapshotData, as_json
 from app.session.asset_paths import AssetNamer, AssetResolver, FileDigest, with_values_renamed
@@ -35,6 +36,7 @@ class _Resume(Header):
     attract: bool
     state: dict[str, Any]
     fingers: dict[int, Finger] = Field(default_factory=dict, max_length=MOST_FINGERS)
+    crowd: Crowd = Field(default_factory=Crowd)
     challenging: bool = False
     progress: ChallengeState | None = None
     guide_open: bool = False
@@ -64,6 +66,8 @@ def save_snapshot(session: Session, path: Path) -> None:
         resume["language"] = session.language
     if scene.fingers:
         resume["fingers"] = {number: as_json(finger) for number, finger in scene.fingers.items()}
+    if scene.crowd != Crowd():
+        resume["crowd"] = as_json(scene.crowd)
     if session.challenging:
         resume["challenging"] = True
     if session.challenge_tracker:
@@ -136,6 +140,7 @@ class Snapshot:
                 session.apply("language", resume.language)
             scene.attract = resume.attract
             scene.fingers.update(resume.fingers)
+            scene.crowd = resume.crowd
             session.challenging = resume.challenging
             session.guide_open = resume.guide_open
             session.control_mapper.tempo = resume.tempo

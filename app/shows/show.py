@@ -1,5 +1,6 @@
 """A show: presets in order, the museum's words for them, and how the exhibit behaves between visitors."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
@@ -47,7 +48,9 @@ _HINTS: Words = {"next": phrase("Another exhibit"), "previous": phrase("The one 
 
 class _Entry(Overrides):
     preset: str
+    enabled: bool = True
     dwell: float | None = Field(None, ge=1, le=_WEEK)
+    longest: float | None = Field(None, ge=1, le=_WEEK)
     hints: Words = Field(default_factory=dict)
     recordings: Recordings = Field(default_factory=dict)
 
@@ -84,6 +87,13 @@ class _ShowFile(Model):
             return entries
         return [{"preset": entry} if isinstance(entry, str) else entry for entry in entries]
 
+    @field_validator("presets")
+    @classmethod
+    def _one_is_enabled(cls, entries: list[_Entry]) -> list[_Entry]:
+        if not any(entry.enabled for entry in entries):
+            raise ValueError("every one has enabled = false. A show needs at least one to play")
+        return entries
+
 
 @dataclass(frozen=True)
 class ShowEntry:
@@ -93,6 +103,7 @@ class ShowEntry:
     dwell: float
     hints: Words
     """In place of the scene's own."""
+    longest: float = math.inf
     recordings: Recordings = field(default_factory=dict)
 
 
@@ -210,15 +221,18 @@ def _load(path: Path, faults: _Faults) -> Show:
     hints = _HINTS | shared.hints
     entries = []
     for number, given in enumerate(file.presets, 1):
+        if not given.enabled:
+            continue
         within = f"presets[{number}]."
-        dwell = given.dwell or file.dwell
+        longest = given.longest or math.inf
+        dwell = min(given.dwell or file.dwell, longest)
         with faults.under(given.preset):
             preset = load_preset(given.preset, path.parent, path).with_overrides(given, path, path.parent, within)
             preset = replace(preset, theme=theme)
-            entries.append(ShowEntry(without_text(preset), dwell, hints))
+            entries.append(ShowEntry(without_text(preset), dwell, hints, longest))
             check_preset_words(preset, f"{path}: {within}")
             _check_words(_keyed("hints", given.hints), font, f"{path}: {within}")
-            entries[-1] = ShowEntry(preset, dwell, hints | given.hints)
+            entries[-1] = ShowEntry(preset, dwell, hints | given.hints, longest)
             for key, files in given.recordings.items():
                 _check_recordings(
                     files.values() if isinstance(files, dict) else [files], f"{path}: {within}recordings.{key}"

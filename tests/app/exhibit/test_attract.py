@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from app.controls import Input
+from app.errors import UserError
 from app.exhibit.idle_tracker import IdleTracker
 from app.session.session import Session
 from app.shows.show import load_show
@@ -56,3 +57,33 @@ def test_the_menus_hints_stay_out_of_its_games(gpu, show):
         "allez",
         "retour",
     )
+
+
+def test_bodies_are_a_visitors_use_and_an_empty_room_is_not():
+    attract = IdleTracker(0)
+    nobody, someone = Input("bodies", []), Input("bodies", [{"id": 1, "outline": [[0, 0], [1, 0], [0, 1]]}])
+    attract.events([nobody, Input("silhouettes", 0)], "pond", 1, idle=60, dwell=20)
+    assert attract.active
+    for tenths in range(20, 40):
+        attract.events([someone], "pond", tenths / 10, idle=60, dwell=20)
+    assert (attract.active, attract.visits, attract.interactions) == (False, {"pond": 1}, {"pond": 1})
+    assert attract.events([nobody], "pond", 64, idle=60, dwell=20)[-1] == ("attract", 1)
+
+
+def test_longest_counts_from_the_first_use_of_an_entry():
+    attract = IdleTracker(0)
+    assert attract.moving_on(0, 50, longest=30) == []
+    attract.events([Input("knob1", 0.5)], "pond", 50, idle=60, dwell=100)
+    assert attract.moving_on(0, 79, longest=30) == []
+    assert attract.moving_on(0, 80, longest=30) == [("next", 1)]
+    assert attract.moving_on(1, 81, longest=10) == []
+    assert attract.moving_on(1, 90, longest=10) == []
+    assert attract.moving_on(1, 91, longest=10) == [("next", 1)]
+
+
+def test_an_entry_that_is_not_enabled_is_left_out_unread(show):
+    off = '[[presets]]\npreset = "gone.toml"\nenabled = false\n'
+    loaded = load_show(show("dwell = 40", f'{off}[[presets]]\npreset = "pong"\nenabled = true\nlongest = 25\n'))
+    assert [(entry.preset.name, entry.dwell, entry.longest) for entry in loaded.entries] == [("pong", 25, 25)]
+    with pytest.raises(UserError, match=r"presets.*every one has enabled = false"):
+        load_show(show("", off))
