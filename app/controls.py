@@ -63,7 +63,7 @@ class Control:
 
 
 class _Pointer(BaseModel, extra="forbid"):
-    id: Annotated[int, Field(ge=0, lt=2**63)]
+    id: Annotated[float, Field(ge=0, lt=2**63, multiple_of=1, strict=True), AfterValidator(int)]
     phase: events.Phase
     at: tuple[_Position, _Position]
 

@@ -39,7 +39,7 @@ _BEFORE_SCALING: dict[str, dict[str, Any]] = {
     **{scene: {"multitouch": False} for scene in ("arcade", "etch", "snake", "bricks", "pong")},
     "treasure-dive": {"one_tap": False},
     "galton": {"glass": False},
-    "pond": {"shoaling": False, "black_below": 32},
+    "pond": {"shoaling": False, "collect_first": False, "black_below": 32},
 }
 """Parameters that files stored up to version 0.2.0 lack, with the values that play as those did."""
 _LESSONS = ("guide", "challenge")

@@ -48,6 +48,8 @@ class Interface:
         self.annotations: Annotations | None = None
         self.options: FrameOptions
         self._buttons: dict[str, PanelItem] = {}
+        self._has_told = False
+        """Whether a guide or a challenge has been open. Their panel stays, or the scene would jump to and fro."""
         self._most_rows: dict[bool, tuple[float, ...]] = {}
         self._params = scene.params
         self._changed_at: dict[str, int] = {}
@@ -69,7 +71,8 @@ class Interface:
         self.story, self.items, self._buttons = None, [], {}
         size = max(round(_PANEL_TEXT * text_size(options.display, options.theme)), 11)
         graphs = scene.view.natural_size if scene.view.has_graphs else None
-        is_played = state.touching or state.visiting or options.guide_open or bool(options.progress)
+        self._has_told = options.guide_open or bool(options.progress) or (self._has_told and not scene.attract)
+        is_played = state.touching or state.visiting or self._has_told
         if options.is_clean(scene.params):
             self.layout = ScreenLayout((0, 0, *options.display), size)
             return options.viewport(scene, self.layout.scene)

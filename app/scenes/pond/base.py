@@ -22,7 +22,7 @@ from app.scenes.pond.params import PondParams
 from app.scenes.pond.sounds import sound_of
 from app.scenes.pond.stones import FLICK_G, Hop, Splash, Step
 from app.scenes.pond.view.view_state import PondViewState
-from app.scenes.pond.water.oscillators import oscillators_of
+from app.scenes.pond.water.oscillators import oscillators_of, stroke_of
 from app.scenes.pond.water.simulation import WaterSimulation
 from app.scenes.snapshot_data import SnapshotData, as_json
 from compute.hashing import pick
@@ -60,7 +60,7 @@ class WaterScene(Scene[PondParams]):
     """A scene that holds a `WaterSimulation`."""
 
     params_type = PondParams
-    restart_params: ClassVar[Sequence[str]] = ("rule", "aspect", "extra", "rewind")
+    restart_params: ClassVar[Sequence[str]] = ("rule", "aspect", "extra", "rewind", "graph")
     actions: Mapping[str, str] = {
         "action": phrase("Skip a stone"),
         "flick": phrase("Skip a stone"),
@@ -135,7 +135,11 @@ class WaterScene(Scene[PondParams]):
 
     def view_state(self) -> PondViewState:
         simulation = self.simulation
-        shown = [each for each in oscillators_of(self.params, simulation.clock) if each.shown]
+        shown = [
+            each._replace(stroke=stroke_of(self.params, simulation.clock, each))
+            for each in oscillators_of(self.params, simulation.clock)
+            if each.shown
+        ]
         is_free = "cursor" in self.bindings.dials
         return PondViewState(
             self.params, self.step, self.water, self.ground, self.state.hops, shown, self.preset_params, is_free
@@ -143,12 +147,14 @@ class WaterScene(Scene[PondParams]):
 
     def _fit_cursor(self) -> None:
         """The cursor's dial spans the grid's rows, or those of them that are open to visitors."""
-        dials = self.bindings.dials
-        dial = dials.get("cursor")
-        if isinstance(dial, NumericRange):
-            span = (self.context.visitors or {}).get("cursor")
-            ends = span if isinstance(span, tuple) else (0, math.inf)
-            dials["cursor"] = dial.limited(*(min(end, self.params.size[1] - 1) for end in ends))
+        span = (self.context.visitors or {}).get("cursor")
+        ends = span if isinstance(span, tuple) else (0, math.inf)
+        for dials in (self.bindings.dials, self.bindings.ranges):
+            dial = dials.get("cursor")
+            if self.params.is_fullscreen and not self.params.graph:
+                dials.pop("cursor", None)
+            elif isinstance(dial, NumericRange):
+                dials["cursor"] = dial.limited(*(min(end, self.params.size[1] - 1) for end in ends))
 
     @property
     def hints(self) -> dict[str, str]:

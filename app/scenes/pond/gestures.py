@@ -11,7 +11,7 @@ from app.scenes.common.grid_layout import Cell
 from app.scenes.fingers import Finger, Gesture
 from app.scenes.pond import coordinates, stones
 from app.scenes.pond.base import STEPS_BETWEEN_TOUCHES
-from app.scenes.pond.editor.draggables import SLICE_GRIP, Handle, dragged, handles, instrument_handles
+from app.scenes.pond.editor.draggables import SLICE_GRIP, Handle, dragged, handles, in_sight, instrument_handles
 from compute.hashing import mix
 
 if TYPE_CHECKING:
@@ -28,6 +28,18 @@ _DRAG_WORDS = {
     "lens": phrase("Drag the lens"),
     "mirror": phrase("Drag the mirror"),
     "slits": phrase("Drag a slit"),
+}
+_NAMES = {
+    "lens": phrase("Lens"),
+    "mirror": phrase("Mirror"),
+    "prism": phrase("Prism"),
+    "slits": phrase("A slit"),
+    "shallows": phrase("Shallows"),
+    "sources": phrase("Source"),
+    "probes": phrase("Probe"),
+    "ruler": phrase("Ruler"),
+    "protractor": phrase("Angle"),
+    "line": phrase("Graph line"),
 }
 
 
@@ -60,9 +72,17 @@ class Gestures:
         return _REACH * self._side
 
     def instrument_at(self, cell: Cell) -> Handle | None:
+        nearest = min(self._instrument_handles(), key=lambda handle: handle.distance(cell), default=None)
+        return nearest if nearest and nearest.distance(cell) < 0.6 * self.reach else None
+
+    def draggables(self) -> list[tuple[str, Place]]:
+        """From the left."""
         params = self._pond.params
-        nearest = min(instrument_handles(params), key=lambda handle: handle.distance(cell), default=None)
-        return nearest if nearest and nearest.distance(cell) < 0.6 * self.reach and not params.clean else None
+        left, _, width, _ = params.layout.visible
+        found = [(handle.cell, self._name_of(handle)) for handle in (*self._handles(), *self._instrument_handles())]
+        if self._slice_is_free:
+            found.append(((left + SLICE_GRIP * width, params.row), _NAMES["line"]))
+        return [(name, self._place(in_sight(cell, params))) for cell, name in sorted(found)]
 
     def take(self, finger: Finger, handle: Handle) -> None:
         cell = self._pond.cell_at(finger.at)
@@ -114,6 +134,7 @@ class Gestures:
             x, y = handle.cell
             form = pond.params.shapes[handle.number].form if handle.family == "shapes" else None
             words = _DRAG_WORDS.get(form, phrase("Drag it")) if form else phrase("Drag the source")
+            words = phrase("Drag the jet") if pond.params.scenery == "jet" and not form else words
             yield Gesture(words, self._place((x, y)), self._place((x + stride, y)), "drag")
         middle = (left + 0.55 * width, top + 0.62 * height)
         if pond.params.is_tank:
@@ -143,13 +164,29 @@ class Gestures:
         found = () if pond.params.tools else handles(pond.params, pond.simulation.clock, self._dial("spacing"))
         return [handle for handle in found if pond.may_drag(handle.family)]
 
+    def _instrument_handles(self) -> list[Handle]:
+        params = self._pond.params
+        found = () if params.clean else instrument_handles(params)
+        return [handle for handle in found if handle.family != "line" or params.tools or not params.anchored]
+
+    def _name_of(self, handle: Handle) -> str:
+        if handle.family != "shapes":
+            return _NAMES[handle.family]
+        shape = self._pond.params.shapes[handle.number]
+        return _NAMES.get(shape.form) or _NAMES.get(shape.fill, phrase("Wall"))
+
+    @property
+    def _slice_is_free(self) -> bool:
+        params = self._pond.params
+        return params.has_graph and not params.line and self._dial("cursor") is not None
+
     def _is_on_the_slice(self, cell: Cell, reach: float) -> bool:
         """In a pond only its grip takes hold, so that the water along it can be touched."""
         params = self._pond.params
         left, _, width, _ = params.layout.visible
         is_at_the_grip = abs(cell[0] - left - SLICE_GRIP * width) < reach
         is_near = abs(cell[1] - params.row) < (reach if is_at_the_grip else reach / 2 * bool(params.sources))
-        return is_near and not (params.clean or params.line) and self._dial("cursor") is not None
+        return is_near and self._slice_is_free
 
     def _dip(self, finger: Finger, steps_since: int) -> None:
         finger.acted = self._pond.step

@@ -9,6 +9,7 @@ import numpy as np
 
 from app.config.knob_ranges import NumericRange
 from app.config.localized_text import phrase
+from app.drawing.translator import Translator
 from app.errors import UserError, unknown_name_message
 from app.events import Beat, Button, Event, Knob, Place
 from app.scenes.base import Rows, SceneContext, Sizing
@@ -17,12 +18,14 @@ from app.scenes.common.shapes import Shape
 from app.scenes.fingers import Finger, Gesture
 from app.scenes.pond import stones
 from app.scenes.pond.base import WaterScene
+from app.scenes.pond.editor import homing
 from app.scenes.pond.editor.toolbox import word_for
 from app.scenes.pond.fish import FRIGHT_STEPS, School
 from app.scenes.pond.gestures import Gestures
 from app.scenes.pond.instruments.measures import Stopwatch, first_places
 from app.scenes.pond.instruments.panel import Instruments
 from app.scenes.pond.metrics import request_gauge
+from app.scenes.pond.narration import request_loudness, water_in_words
 from app.scenes.pond.params import INSTRUMENTS, LEAST_FITTED_WIDTH, PondParams
 from app.scenes.pond.sources import Source
 from app.scenes.pond.stones import Hop, Splash
@@ -39,7 +42,19 @@ _DRY_SECONDS = 4
 _CALMING = 0.995
 _STEADYING = 0.95
 _WILD_SWING = 1.05
-_LEAVE_THE_WAVES_ALONE = {"look", "clean", "view", "cursor", "gain", "scale", "tools", "tank", "trace", *INSTRUMENTS}
+_LEAVE_THE_WAVES_ALONE = {
+    "look",
+    "clean",
+    "view",
+    "cursor",
+    "gain",
+    "scale",
+    "anchored",
+    "tools",
+    "tank",
+    "trace",
+    *INSTRUMENTS,
+}
 
 
 class InteractiveWater(WaterScene):
@@ -54,7 +69,9 @@ class InteractiveWater(WaterScene):
         "fire": "Send each pulse and packet now",
         "show NAME": "A ruler, a protractor or a line",
         "stopwatch": "Start or stop it",
+        "home NAME": "Move a dragged thing some way back",
     }
+    can_be_heard = True
 
     def __init__(self, context: SceneContext, params: PondParams) -> None:
         super().__init__(context, params)
@@ -121,7 +138,26 @@ class InteractiveWater(WaterScene):
 
     def gestures(self) -> Sequence[Gesture]:
         """A splash would spoil a measurement."""
-        return () if self.params.tools or self.params.has_instruments else list(self.finger_gestures.hints())
+        return (
+            ()
+            if self.params.tools or (self.params.has_instruments and not self.params.anchored)
+            else list(self.finger_gestures.hints())
+        )
+
+    def draggables(self) -> Sequence[tuple[str, Place]]:
+        return self.finger_gestures.draggables()
+
+    def displaced(self) -> Sequence[str]:
+        held = [finger.holding for finger in self.fingers.values()]
+        return () if self.params.tools else homing.displaced(self.params, self.preset_params, held)
+
+    def loudness(self, at: Place | None) -> Pending[float]:
+        cells = [self.cell_at(at)] if at else map(self.params.layout.place, self.params.probes)
+        cell = next(iter(cells), None)
+        return request_loudness(self.water, self.params, cell) if cell else super().loudness(at)
+
+    def describe(self, translator: Translator) -> str:
+        return water_in_words(self.water, self.params, self.state.stir, translator)
 
     def may_drag(self, name: str) -> bool:
         return name in INSTRUMENTS or super().may_drag(name)
@@ -182,6 +218,10 @@ class InteractiveWater(WaterScene):
                 self._on_the_beat("sources")
             case "stopwatch", ():
                 self.instruments.stopwatch.press(self.step)
+            case "home", (name,):
+                if name not in self.displaced():
+                    raise UserError(unknown_name_message("dragged thing", name, self.displaced()))
+                self.set_params(homing.nearer_home(self.params, self.preset_params, name), verb)
             case "show", (name,):
                 name = word_for(verb, name)
                 if name not in INSTRUMENTS[1:]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from app.config.localized_text import phrase
 from app.errors import UserError
-from app.events import Button, Event, Place
+from app.events import Button, Event, Flick, Place
 from app.scenes.base import SceneContext
 from app.scenes.common.grid_layout import Cell
 from app.scenes.fingers import Finger, Gesture
@@ -16,7 +16,7 @@ from app.scenes.pond.gestures import STONE
 from app.scenes.pond.interactive import InteractiveWater
 from app.scenes.pond.params import PondParams
 from app.scenes.pond.stone_game import StoneCollection, shore_spots
-from app.scenes.pond.stones import Hop
+from app.scenes.pond.stones import FLICK_G, Hop
 from app.scenes.pond.view.view_state import PondViewState
 from app.scenes.snapshot_data import SnapshotData
 from compute.readback import Pending
@@ -34,7 +34,8 @@ class KoiPond(InteractiveWater):
 
     @property
     def hints(self) -> dict[str, str]:
-        own = {"mode": phrase("Pick up a stone")} if self._collecting else {}
+        own: dict[str, str] = {"mode": phrase("Pick up a stone")} if self._collecting else {}
+        own |= {"action": phrase("Pick up a stone")} if self._is_empty_handed else {}
         return super().hints | own | dict(self.bindings.taken_hints)
 
     @property
@@ -52,6 +53,10 @@ class KoiPond(InteractiveWater):
     @property
     def _collecting(self) -> bool:
         return self.goal == "skips"
+
+    @property
+    def _is_empty_handed(self) -> bool:
+        return self._collecting and self.params.collect_first and not self.collection.in_hand
 
     def readout(self) -> dict[str, Any]:
         game = {"in_hand": self.collection.in_hand, "skips": self.collection.skips} if self._collecting else {}
@@ -89,13 +94,17 @@ class KoiPond(InteractiveWater):
             super().finger_down(finger)
 
     def handle(self, event: Event) -> None:
-        if event == Button("mode") and self._collecting:
+        """With no stone in hand, what would throw one picks one up, so that any panel can play."""
+        would_throw = event == Button("action") or (isinstance(event, Flick) and event.peak_g >= FLICK_G)
+        if (event == Button("mode") and self._collecting) or (would_throw and self._is_empty_handed):
             for number in list(self.lying)[:1]:
                 self._pick_up(number)
         else:
             super().handle(event)
 
     def launch(self, hops: list[Hop]) -> None:
+        if self._is_empty_handed:
+            return
         if self.collection.in_hand:
             self.collection.in_hand -= 1
             hops = [replace(hop, collected=True) for hop in hops]

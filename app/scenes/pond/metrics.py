@@ -11,11 +11,12 @@ from app.scenes.pond.params import PondParams
 from app.scenes.pond.view.view_state import PondViewState
 from app.scenes.pond.water.oscillators import AMPLITUDE
 from compute.fix15 import ONE
-from compute.pond.water import INTENSITY_UNIT
+from compute.pond.water import INTENSITY_UNIT, UNIT
 from compute.readback import Pending, request
 
 _FAINTEST = 0.12
 """Where no wave in a row is stronger than this, its calm says nothing."""
+_CREST_ROWS = 128
 
 
 def landmarks_of(params: PondParams) -> dict[str, str]:
@@ -44,6 +45,7 @@ def gauges_of(params: PondParams) -> dict[str, Gauge]:
     return {
         "strength": Gauge("The waves' strength at the marker, where a source of strength 1 gives 1", placed=True),
         "share": Gauge("That, as a share of the strongest in the marker's row", placed=True),
+        "crest": Gauge(f"The highest crest in the {_CREST_ROWS} cells above the marker, for pulses", placed=True),
         "ahead": Gauge("The strength two wavelengths to the right of the first source, over that to its left"),
     }
 
@@ -51,7 +53,7 @@ def gauges_of(params: PondParams) -> dict[str, Gauge]:
 def cell_of_place(home: PondParams, at: Place) -> Cell:
     """A preset's place, kept in sight."""
     left, top, width, height = home.layout.visible
-    x, y = home.anchored(at)
+    x, y = home.cell_by_apparatus(at)
     return clamp(x, left, left + width - 1), clamp(y, top, top + height - 1)
 
 
@@ -61,6 +63,10 @@ def request_gauge(view_state: PondViewState, name: str, at: Place) -> Pending[fl
     x, y = (
         map(round, view_state.oscillators[0].start) if name == "ahead" else cell_of_place(view_state.preset_params, at)
     )
+    if name == "crest":
+        water = view_state.water
+        column = water.request(water.now, np.s_[max(int(y) - _CREST_ROWS, 0) : int(y) + 1, int(x) : int(x) + 1])
+        return lambda: crest if (crest := float(column().max() / UNIT["stable"] / AMPLITUDE)) > _FAINTEST else None
     row = _request_strengths(view_state, y)
     return lambda: _figure(view_state.params, name, row(), int(x))
 

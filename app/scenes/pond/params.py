@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from functools import lru_cache
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, ModelWrapValidatorHandler, field_validator, model_validator
 
-from app.config.knob_ranges import KnobRange, clamp
+from app.config.knob_ranges import KnobRange, NumericRange, clamp
 from app.config.localized_text import phrase
-from app.config.params import FullscreenParams, param
+from app.config.params import FullscreenParams, Visitors, param
 from app.config.schema import UserPath
 from app.scenes.common.grid_layout import GridLayout, water_aspect
 from app.scenes.common.mask import BLACK_BELOW, WET, readable_mask
@@ -34,7 +35,17 @@ _THERE_AND_BACK = 1.4
 """Heights of a tank that waves cross on their way to a mirror's focus."""
 _MOST_HEAD_START = 750_000_000
 """Cell updates: about three seconds without a graphics card."""
-
+_WORKING = {"index": (1.1, 2.5), "fish": (4, 80), "damping": (0, 0.004)}
+"""The part of a knob's sweep that leaves something to see."""
+_LEAST_BETWEEN_SLITS = 8
+_STRETCH_LABELS = {
+    "size": phrase("Size"),
+    "width": phrase("Width"),
+    "length": phrase("Length"),
+    "thickness": phrase("Thickness"),
+    "opening": phrase("Opening"),
+    "diameter": phrase("Diameter"),
+}
 
 Knob = Literal[
     "cursor",
@@ -73,7 +84,7 @@ class PondParams(FullscreenParams):
 
     draggable = ("shapes", "sources", *INSTRUMENTS)
     apparatus = ("rule", "mask", "shapes", "sources")
-    shaping = ("tank", "tools", *INSTRUMENTS[1:])
+    shaping = ("tank", "tools", "graph", *INSTRUMENTS[1:])
 
     rule: Rule = param("stable", "`rp2040` is the original, on which only `cursor`, `slice` and `substeps` act.")
     view: Literal["water", "waves", "intensity"] = param(
@@ -105,9 +116,20 @@ class PondParams(FullscreenParams):
         999_999,
         label=phrase("Graph line"),
         figure=False,
+        ends=(phrase("Top"), phrase("Bottom")),
     )
     slice: float = param(0.5, "Where the cursor starts, as a share of the height.", 0, 1)
-    rain: float = param(0, "Drops a second, while nobody plays.", 0, 600, label=phrase("Rain"), step=0.5, sweep=(0, 20))
+    graph: bool = param(True, "Show the slice's line, and its graph beneath the water.")
+    rain: float = param(
+        0,
+        "Drops a second, while nobody plays.",
+        0,
+        600,
+        label=phrase("Rain"),
+        step=0.5,
+        sweep=(0, 20),
+        ends=(phrase("Dry"), phrase("A downpour")),
+    )
     dent: Dent = param(
         "crater",
         "The shape of a stone's or a finger's strike.",
@@ -119,7 +141,19 @@ class PondParams(FullscreenParams):
             "crater": phrase("Crater"),
         },
     )
-    fish: int = param(0, "Fish, which show in the water view.", 0, 2000, label=phrase("Fish"), step=2, sweep=(0, 80))
+    fish: int = param(
+        0,
+        "Fish, which show in the water view.",
+        0,
+        2000,
+        label=phrase("Fish"),
+        step=2,
+        sweep=(0, 80),
+        ends=(phrase("Few"), phrase("Many")),
+    )
+    collect_first: bool = param(
+        True, "In the challenge of `skips`, only a stone that has been picked up can be thrown."
+    )
     speed: float = param(
         0.35356,
         "Cells an update, in deep water. Its square is rho.",
@@ -128,6 +162,7 @@ class PondParams(FullscreenParams):
         label=phrase("Wave speed"),
         step=0.02,
         sweep=(0.1, 0.5),
+        ends=(phrase("Slow"), phrase("Fast")),
     )
     damping: float = param(
         2**-9,
@@ -136,6 +171,7 @@ class PondParams(FullscreenParams):
         MOST_DAMPING,
         label=phrase("Damping"),
         step=0.0005,
+        ends=(phrase("Like water"), phrase("Like honey")),
     )
     edges: Literal["reflect", "free", "absorb"] = param(
         "reflect",
@@ -152,6 +188,7 @@ class PondParams(FullscreenParams):
         2.5,
         label=phrase("Slowing in the shallows"),
         step=0.05,
+        ends=(phrase("Deep"), phrase("Very shallow")),
     )
     shoaling: bool | None = param(
         None,
@@ -159,7 +196,13 @@ class PondParams(FullscreenParams):
         "Unset, it turns on when the tools draw a tank's first shallows.",
     )
     wavelength: float = param(
-        18, "Of the sources' waves, in cells.", SHORTEST_WAVE, LONGEST_WAVE, label=phrase("Wavelength"), sweep=(16, 40)
+        18,
+        "Of the sources' waves, in cells.",
+        SHORTEST_WAVE,
+        LONGEST_WAVE,
+        label=phrase("Wavelength"),
+        sweep=(16, 40),
+        ends=(phrase("Short"), phrase("Long")),
     )
     spacing: float = param(
         72,
@@ -169,13 +212,30 @@ class PondParams(FullscreenParams):
         label=phrase("Spacing"),
         step=2,
         sweep=(20, 160),
+        ends=(phrase("Close together"), phrase("Far apart")),
     )
-    gap: float = param(14, "Each slit's width, in cells.", 1, 4000, label=phrase("Gap"), step=2, sweep=(6, 140))
+    gap: float = param(
+        14,
+        "Each slit's width, in cells.",
+        1,
+        4000,
+        label=phrase("Gap"),
+        step=2,
+        sweep=(6, 140),
+        ends=(phrase("Narrow"), phrase("Wide")),
+    )
     focus: float = param(
         110, "A mirror's focal length, in cells.", 10, 8000, label=phrase("Focal length"), step=5, sweep=(60, 200)
     )
     mach: float = param(
-        0.4, "A moving source's speed, over the waves'.", 0, 2, label=phrase("Speed (Mach)"), step=0.05, sweep=(0, 1.5)
+        0.4,
+        "A moving source's speed, over the waves'.",
+        0,
+        2,
+        label=phrase("Speed (Mach)"),
+        step=0.05,
+        sweep=(0, 1.5),
+        ends=(phrase("Slow"), phrase("Fast")),
     )
     phase: float = param(
         0,
@@ -192,6 +252,9 @@ class PondParams(FullscreenParams):
         0, "Cells, for whatever `moves`.", -4000, 4000, label=phrase("Position"), step=2, sweep=(0, 100)
     )
     stretch: float = param(0, "Cells, for whatever `grows`.", -4000, 4000, label=phrase("Size"), step=2, sweep=(0, 100))
+    stretch_label: Literal["size", "width", "length", "thickness", "opening", "diameter"] = param(
+        "size", "What the slider of `stretch` is called."
+    )
     detune: float = param(
         0,
         "By how much a source that `detunes` is faster, in hundredths of the scene's frequency.",
@@ -212,6 +275,14 @@ class PondParams(FullscreenParams):
         None, "Cells across and down, about the middle, that stay rigid and in sight on a display of any shape."
     )
     tools: bool = param(False, "Show a tank's tools for drawing and measuring.")
+    anchored: bool = param(
+        False,
+        "Fingers cannot drag `line`, or a wall or a wave maker that spans the tank, and a slit changes only `spacing`. "
+        "An exhibit turns it on.",
+    )
+    scenery: Literal["none", "jet", "coast"] = param(
+        "none", "In a tank's picture, a moving source is a jet, or dry ground is a coast with a town."
+    )
     rewind: bool = param(False, "Fingers scribble on still water, and `action` runs time backwards.")
     scale: float = param(0.1, "Centimetres in a cell: in a pond with `fit`, of the usual grid.", 0.0001, 10_000)
     probes: tuple[Place, ...] = param((), f"Up to {MOST_PROBES} places whose height is traced, each as `[x, y]`.")
@@ -328,9 +399,35 @@ class PondParams(FullscreenParams):
     def dials(self) -> dict[str, KnobRange]:
         """In a tank that rewinds, the other knobs would do nothing, or be refused."""
         dials = super().dials()
+        dials["stretch"] = replace(dials["stretch"], label=_STRETCH_LABELS[self.stretch_label])
         return (
             {name: dials[name] for name in ("speed", "index", "look")} if self.rewind and self.is_fullscreen else dials
         )
+
+    def visitor_limits(self) -> Visitors | None:
+        """The two knobs, and in a tank the view and dragging."""
+        if self.tools or not self.is_fullscreen:
+            return None
+        if self.rewind:
+            return {}
+        limits: Visitors = {name: self._working_range(name) or True for name in (self.first_knob, self.second_knob)}
+        if self.view != "water":
+            limits["view"] = True
+        return limits | {"shapes": True, "sources": True} if self.is_tank else limits
+
+    def _working_range(self, name: str) -> tuple[float, float] | None:
+        """It takes in the present value."""
+        dial = self.dials()[name]
+        if name == "cursor" or not isinstance(dial, NumericRange):
+            return None
+        low, high = _WORKING.get(name, dial.sweep)
+        if name == "spacing" and any(shape.form == "slits" for shape in self.shapes):
+            low = max(low, self.gap + _LEAST_BETWEEN_SLITS)
+        return min(low, getattr(self, name)), max(high, getattr(self, name))
+
+    def for_exhibit(self) -> dict[str, Any]:
+        is_open = self.is_tank and not (self.tools or self.rewind or "anchored" in self.model_fields_set)
+        return {"anchored": True} if is_open else {}
 
     def for_aspect(self, aspect: float) -> dict[str, Any]:
         given = self.model_fields_set
@@ -387,7 +484,7 @@ class PondParams(FullscreenParams):
 
     @property
     def has_graph(self) -> bool:
-        return not (self.clean or self.rewind)
+        return self.graph and not (self.clean or self.rewind)
 
     @property
     def is_reversible(self) -> bool:
@@ -447,14 +544,14 @@ class PondParams(FullscreenParams):
         last = layout.size[1] - 1
         if layout.aspect is None:
             return round(self.slice * (layout.written[1] - 1))
-        return round(clamp(self.anchored((0, self.slice))[1], 0, last))
+        return round(clamp(self.cell_by_apparatus((0, self.slice))[1], 0, last))
 
     @property
     def first_shape(self) -> Shape | None:
         """That is not a shore."""
         return next((shape for shape in self.shapes if not shape.outside), None)
 
-    def anchored(self, at: tuple[float, float]) -> tuple[float, float]:
+    def cell_by_apparatus(self, at: tuple[float, float]) -> tuple[float, float]:
         """In cells. A tank's focus or fringe is a set distance from what makes it, whatever the display's shape."""
         layout = self.layout
         anchor = (self.first_shape or self.sources[0]).at if self.sources and not self.keep else at

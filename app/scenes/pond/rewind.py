@@ -10,6 +10,7 @@ from functools import lru_cache
 from typing import Any, ClassVar
 
 from app.config.localized_text import phrase
+from app.drawing.translator import Translator
 from app.events import Button, Encoder, Event, Flick, Knob, Place, Touch
 from app.scenes.base import SceneContext
 from app.scenes.common.grid_layout import Cell, GridLayout, apart
@@ -70,6 +71,7 @@ class RewindTank(WaterScene):
         "touch": phrase("Scribble on the water"),
     }
     more_sliders = ("knob1",)
+    knob1_ends = (phrase("Earlier"), phrase("Later"))
     readouts: Mapping[str, str] = {"seconds": phrase("Time (s)")}
 
     def __init__(self, context: SceneContext, params: PondParams) -> None:
@@ -100,6 +102,16 @@ class RewindTank(WaterScene):
 
     def gauge(self, name: str, at: Place) -> Pending[float | None]:
         return lambda: (self.tape.turned_at - self.tape.updates) / self._a_second if name == "undone" else None
+
+    def describe(self, translator: Translator) -> str:
+        tape = self.tape
+        if not tape.updates:
+            return translator.tr("The scribble is whole.")
+        if tape.target == tape.updates:
+            return translator.tr("Time stands still, and the scribble is scattered into ripples.")
+        if tape.backwards:
+            return translator.tr("Time runs backwards, and the ripples are gathering.")
+        return translator.tr("Time runs forwards, and the scribble is melting into ripples.")
 
     def gestures(self) -> Sequence[Gesture]:
         return (

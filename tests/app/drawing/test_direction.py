@@ -35,7 +35,7 @@ def test_a_wrapped_line_that_starts_in_the_other_script(own, foreign, direction)
 
 @pytest.mark.parametrize(("text", "from_right"), [(ARABIC, True), (LATIN, False)])
 def test_an_invitation_follows_its_title_and_a_hint_its_name(text, from_right):
-    band = caption_bar_for(Caption(text, "", "Touch"), (1280, 720), THEME).image
+    band = caption_bar_for(Caption(text, "", "Touch"), (1280, 720), THEME)
     assert (middle(band, THEME.accent) > middle(band, THEME.second)) == from_right
     hint, style = HintRow("knob", "MIDI 1", text), RowStyle(19, 400, THEME, from_right, touching=False)
     hints = Image.new("RGBA", (style.width, hint.height(style)), THEME.panel)

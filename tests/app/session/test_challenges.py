@@ -22,7 +22,9 @@ SOLUTIONS = {
     "ripple-mirror": 170,
     "ripple-phased-array": -36,
     "ripple-single-slit": 10,
+    "ripple-sonic-boom": 0.5,
     "ripple-two-sources": 28,
+    "ripple-tsunami": 1,
 }
 
 
@@ -86,10 +88,11 @@ def test_stones_are_collected_on_the_shore_and_only_their_skips_count(play, by_t
     pond = session.scene
     assert not pond.lying
     session.apply("challenge", 1)
-    session.apply("action", 1)
+    stroke(session, (0.9, 0.3), (0.75, 0.32), 3)
+    assert not pond.state.hops, "nothing is thrown with no stone in hand"
     session.advance(240, shown=False)
     assert (pond.readout()["skips"], len(pond.lying)) == (0, 4)
-    for x, y in pond.lying.values():
+    for x, y in list(pond.lying.values()):
         assert pond.ground[int(y), int(x)] < 2
         if by_touch:
             at = touch_of((x, y), pond.params.size)

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,6 +16,8 @@ from app.scenes.pond.water.oscillators import UpdateCounter, ends_of
 
 SLICE_GRIP = 0.84
 """Where the slice's grip stands, as a share of the width: clear of the on-screen controls."""
+_SPANNING = 0.8
+"""Of the grid, whose edges are out of sight."""
 _LEAST_MOVE = 0.05
 _EDGE = 4
 """Cells inside the picture's edge at which a dragged thing stops."""
@@ -46,11 +48,20 @@ class Handle:
 def handles(params: PondParams, clock: UpdateCounter, spacing: NumericRange | None) -> Iterator[Handle]:
     """`spacing` is its dial, if visitors may change it. Boulders, shores and a rigid apparatus are scenery."""
     for number, source in enumerate(params.sources):
-        if not source.turns:
+        if not source.turns and not (params.anchored and _spans((source.at, source.to or source.at))):
             yield from handles_of("sources", number, params, clock, spacing)
     for number, shape in enumerate(params.shapes if params.sources and not params.keep else ()):
-        if shape.form != "boulder" and not shape.outside:
-            yield from handles_of("shapes", number, params, clock, spacing)
+        if shape.form == "boulder" or shape.outside:
+            continue
+        row = handles_of("shapes", number, params, clock, spacing)
+        is_wall = shape.form == "slits" or (_spans(shape.corners) if shape.corners else max(shape.size) >= 1)
+        if len(row) == 2 or not (params.anchored and is_wall):
+            yield from row
+
+
+def _spans(places: Sequence[Cell]) -> bool:
+    """Whether these reach from one edge of the tank to the other."""
+    return any(max(shares) - min(shares) >= _SPANNING for shares in zip(*places, strict=True))
 
 
 def instrument_handles(params: PondParams) -> Iterator[Handle]:
@@ -108,7 +119,11 @@ def dragged(
             continue
         xs = [in_sight(targets.get(handle.name, handle.cell), params)[0] for handle in row]
         if len(row) == 2 and spacing:
-            values["spacing"] = clamp(round(xs[1] - xs[0]), *spacing.sweep)
+            stays = params.anchored and family == "shapes" and not params.tools
+            mirrored = xs[1] - xs[0] - params.spacing if stays and len(held) == 1 else 0
+            values["spacing"] = clamp(round(xs[1] - xs[0] + mirrored), *spacing.sweep)
+            if stays:
+                continue
         across = round((sum(xs) - sum(handle.cell[0] for handle in row)) / len(row))
         down = round(sum(y for _, y in held) / len(held) - row[0].cell[1])
         if across or down:

@@ -69,8 +69,8 @@ class PondView(View):
         params = viewport.shown(view_state.params)
         view_state = view_state if params is view_state.params else replace(view_state, params=params)
         view_state.traces()  # keeps them fresh for `graphs`
-        framing = screen_layout_of(params, viewport.pixels)
-        wanted = (viewport.pixels, viewport.theme, framing, params.size, params.view)
+        framing = screen_layout_of(params, viewport.pixels, viewport.theme.text_size)
+        wanted = (viewport.pixels, viewport.theme, framing, params.size, params.view, params.scenery)
         if wanted != self._built_for:
             kind = SunlitRenderer if params.view == "water" else TankRenderer
             self._painting = RenderTarget(self._gpu, viewport.pixels)
@@ -88,7 +88,7 @@ class PondView(View):
     def labels(self, viewport: Viewport) -> Sequence[Label]:
         view_state = self._view_state()
         params = view_state.params
-        framing = screen_layout_of(params, viewport.size)
+        framing = screen_layout_of(params, viewport.size, viewport.theme.text_size)
         return [
             *figure_labels(view_state, viewport),
             *self._graph.labels(params, viewport),
@@ -103,7 +103,7 @@ class PondView(View):
 
     def world_box(self, viewport: Viewport) -> Box:
         params = viewport.shown(self._params())
-        framing = screen_layout_of(params, viewport.pixels)
+        framing = screen_layout_of(params, viewport.pixels, viewport.theme.text_size)
         left, top = framing.pixel_of(0, 0)
         right, bottom = framing.pixel_of(*coordinates.cell_of((1, 1), params.size))
         width, height = viewport.pixels

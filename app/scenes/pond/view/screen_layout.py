@@ -1,12 +1,16 @@
 """Where the grid and the slice's graph stand in a picture."""
 
+import math
 from dataclasses import dataclass
 
+from app.config.knob_ranges import clamp
 from app.drawing.geometry import Rect, Size
 from app.scenes.common.grid_layout import GRAPH_SHARE
 from app.scenes.pond.params import PondParams
 from app.scenes.pond.tank_size import LEAST_SHOWN, columns_in_sight
 
+_TALLEST_GRAPH = 1.8
+"""Times its usual height, for larger text."""
 _BORDER = 0.04
 """Of the room's shorter side: the least surround, where the grid is shown whole."""
 
@@ -52,12 +56,15 @@ class ScreenLayout:
         return left + x / self.zoom, top + y / self.zoom
 
 
-def screen_layout_of(params: PondParams, picture: Size) -> ScreenLayout:
-    graph = round(GRAPH_SHARE * min(picture)) * params.has_graph
+def screen_layout_of(params: PondParams, picture: Size, text_size: float) -> ScreenLayout:
+    graph = round(GRAPH_SHARE * min(picture) * min(text_size, _TALLEST_GRAPH)) * params.has_graph
     room = picture[0], picture[1] - graph
-    visible = params.layout.visible
+    *corner, width, height = params.layout.visible
+    spare = clamp(math.floor(height - columns_in_sight(params) * room[1] / room[0]), 0, params.extra[1])
+    visible = corner[0], corner[1], width, height - int(spare)
     zooms = room[0] / visible[2], room[1] / visible[3]
-    closest = min(room[0] / columns_in_sight(params), zooms[1] / LEAST_SHOWN)
+    rows = params.keep[1] if params.keep and params.aspect else LEAST_SHOWN * visible[3]
+    closest = min(room[0] / columns_in_sight(params), room[1] / rows)
     covering = max(zooms)
     if params.is_tank and not params.aspect:  # sooner its beaches in sight than its wave maker out of it
         covering = max(zooms[1], room[0] / params.size[0])

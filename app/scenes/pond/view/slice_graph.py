@@ -31,7 +31,7 @@ _MEASUREMENTS_KEPT = 10
 _GROWTH = 2**0.25
 _HIGHEST, _LOWEST, _TITLE, _FIGURES = 0.25, 0.78, 0.12, 0.89
 """Of the graph's height."""
-_WORDS = 0.125
+_WORDS = 0.145
 _MARGIN = 0.5
 
 
@@ -54,8 +54,8 @@ class _Axes:
     """These two are of the distances, in centimetres."""
 
 
-def _axes(params: PondParams, picture: Size) -> _Axes:
-    framing = screen_layout_of(params, picture)
+def _axes(params: PondParams, picture: Size, text_size: float) -> _Axes:
+    framing = screen_layout_of(params, picture, text_size)
     top = framing.room[1]
     height = picture[1] - top
     origin, _, right, _ = framing.bounds
@@ -100,7 +100,7 @@ class SliceGraph:
     def draw(self, painting: RenderTarget, view_state: PondViewState, viewport: Viewport) -> None:
         params = view_state.params
         theme = viewport.theme
-        axes = _axes(params, viewport.pixels)
+        axes = _axes(params, viewport.pixels, theme.text_size)
         if not axes.height:
             return
         self._fit(view_state)
@@ -141,7 +141,7 @@ class SliceGraph:
         )
 
     def labels(self, params: PondParams, viewport: Viewport) -> Iterator[Label]:
-        axes = _axes(params, viewport.size)
+        axes = _axes(params, viewport.size, viewport.theme.text_size)
         scale = round(_WORDS * axes.height / viewport.text, 2)
         if scale * viewport.text < 7:
             return

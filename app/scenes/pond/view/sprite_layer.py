@@ -22,6 +22,8 @@ class LineSprite(NamedTuple):
     blur: float = 0
     roundness: float = 0
     """At 1 it is lit as a solid thing."""
+    is_jet: bool = False
+    """A jet that flies to the right, within `radius` of `start`."""
 
 
 class SpriteLayer:
@@ -42,7 +44,7 @@ class SpriteLayer:
         if not marks:
             return
         rows = [
-            (*mark.start, *mark.end, *mark.colour, mark.opacity, mark.radius, mark.blur, mark.roundness, 0)
+            (*mark.start, *mark.end, *mark.colour, mark.opacity, mark.radius, mark.blur, mark.roundness, mark.is_jet)
             for mark in marks
         ]
         table = self._gpu.image((3, len(rows)), 4, "f4", zeroed=False)

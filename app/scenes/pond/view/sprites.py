@@ -1,7 +1,8 @@
-"""The small things in the picture: stones with their shadows and spray, the oscillators, and the slice's cursor."""
+"""The small things in the picture: stones with their shadows and spray, and the slice's cursor."""
 
 import math
 from collections.abc import Iterator
+from itertools import product
 
 from app.drawing.theme import Theme
 from app.scenes.pond.editor.draggables import SLICE_GRIP
@@ -10,6 +11,7 @@ from app.scenes.pond.view.instrument_marks import instrument_marks, pen_of
 from app.scenes.pond.view.screen_layout import ScreenLayout
 from app.scenes.pond.view.sprite_layer import LineSprite
 from app.scenes.pond.view.view_state import PondViewState
+from app.scenes.pond.view.wave_makers import wave_makers
 from compute.hashing import mix
 
 _Point = tuple[float, float]
@@ -59,10 +61,10 @@ class PondSprites:
         params = self._view_state.params
         if params.has_graph and not params.line:
             yield from self._cursor(theme)
-        yield from self._dippers(theme)
+        yield from wave_makers(self._view_state, self._framing, theme)
         if not params.clean:
             yield from instrument_marks(self._view_state, self._framing, theme)
-        yield from self._stones_on_the_shore()
+            yield from self._stones_on_the_shore()
         for hop in self._landed:
             age = self._view_state.step - hop.end
             if hop.ending == "grounds":
@@ -95,8 +97,8 @@ class PondSprites:
         grip = (x, y - 4 * pen), (x, y + 4 * pen)
         yield LineSprite(*grip, 5.5 * pen, edge, 0.8)
         yield LineSprite(*grip, 4.5 * pen, ink)
-        for down in (-2.5, 0, 2.5):
-            yield LineSprite((x - 2 * pen, y + down * pen), (x + 2 * pen, y + down * pen), 0.45 * pen, edge)
+        for down, across in product((-pen, pen), repeat=2):
+            yield LineSprite((x, y + 5.5 * down), (x + 2.2 * across, y + 2.8 * down), 0.55 * pen, edge)
 
     def _stones_on_the_shore(self) -> Iterator[LineSprite]:
         """Each in a slowly breathing glow, so that it stands out from the pebbles."""
@@ -106,17 +108,6 @@ class PondSprites:
             yield LineSprite(at, at, glow * self._unit, _GLOW, 0.75, 5 * self._unit)
             yield LineSprite(at, at, 12 * self._unit, _SHADOW, 0.85, self._unit)
             yield self._stone(*at, number + 0.4, 1.9)._replace(colour=_FLAT_STONE)
-
-    def _dippers(self, theme: Theme) -> Iterator[LineSprite]:
-        marks = []
-        for oscillator in self._view_state.oscillators:
-            ends = _clipped(self._middle_of(*oscillator.start), self._middle_of(*oscillator.end), self._framing.bounds)
-            radius = 2.8 if oscillator.start == oscillator.end else 1.4
-            if ends:
-                marks.append(LineSprite(*ends, radius * self._pen, theme.shade("accent"), roundness=0.3))
-        for mark in marks:
-            yield LineSprite(mark.start, mark.end, mark.radius + self._pen, theme.shade("background"))
-        yield from marks
 
     def _flight(self, hop: Hop) -> tuple[float, float, float]:
         """The point beneath the stone, and its height."""
@@ -144,17 +135,6 @@ class PondSprites:
             )
             radius = (0.35 + (chance >> 10) % 8 / 16) * unit
             yield LineSprite(tail, head, radius, _SPRAY, min(2.5 * (1 - share), 0.9))
-
-
-def _clipped(start: _Point, end: _Point, bounds: tuple[float, ...]) -> tuple[_Point, _Point] | None:
-    """The part of a line that is within the left, top, right and bottom."""
-    first, last = 0.0, 1.0
-    for origin, target, low, high in zip(start, end, bounds[:2], bounds[2:], strict=True):
-        run = target - origin or 1e-9
-        enters, leaves = sorted([(low - origin) / run, (high - origin) / run])
-        first = max(first, enters)
-        last = min(last, leaves)
-    return (_between(start, end, first), _between(start, end, last)) if first <= last else None
 
 
 def _between(start: _Point, end: _Point, share: float) -> _Point:

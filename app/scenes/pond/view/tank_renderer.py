@@ -1,12 +1,13 @@
 """The ripple tank: height or intensity in the theme's colours, with its walls and shallows."""
 
 import math
+from collections.abc import Iterator
 
 from app.drawing.geometry import Rect
 from app.drawing.render_target import RenderTarget
 from app.drawing.theme import Theme, packed, spread
 from app.scenes.common.depth_map import WALL_OF_GREY, Ground
-from app.scenes.pond.view.depth_shading import DepthFields, blurred, field_of, outline, texture_of
+from app.scenes.pond.view.depth_shading import DepthFields, Field, blurred, field_of, outline, texture_of
 from app.scenes.pond.view.screen_layout import ScreenLayout
 from app.scenes.pond.view.sprite_layer import SpriteLayer
 from app.scenes.pond.view.sprites import PondSprites
@@ -20,6 +21,8 @@ from shaders import SHADERS
 _SHADERS = SHADERS / "pond"
 _SHADES = 512
 _MARGIN = 8
+_INLAND = 6
+"""Cells over which a coast's beach gives way to grass."""
 
 
 class TankRenderer:
@@ -40,15 +43,18 @@ class TankRenderer:
         """A finger or a knob may move the walls on every frame, so only what has changed is painted."""
         framing = self._framing
         theme = self._theme
-        part = self._changed(view_state.ground)
+        is_coast = view_state.params.scenery == "coast"
+        part = (0, 0, *framing.room) if is_coast else self._changed(view_state.ground)
         self._laid = view_state.ground
         if not part:
             return
         relief = DepthFields(view_state.ground, framing, framing.stride, _MARGIN, "water", part)
         kinds = WALL_OF_GREY.take(relief.greys)
-        walls = (blurred(field_of(kinds == WALLS.index(wall))) for wall in WALLS[1:])
+        walls: Iterator[Field] = (blurred(field_of(kinds == WALLS.index(wall))) for wall in WALLS[1:])
+        if is_coast:
+            walls = iter([blurred(relief.dry, _INLAND / framing.stride)])
         texture_of(self._gpu, outline(relief.dry), blurred(relief.shallows), *walls).use(0)
-        self._gpu.fragment_pass(_SHADERS / "walls.frag", WHOLE=framing.whole).draw(
+        self._gpu.fragment_pass(_SHADERS / "walls.frag", WHOLE=framing.whole, COAST=is_coast).draw(
             self._cover.target,
             part,
             border=max(0.002 * sum(framing.room), 1),

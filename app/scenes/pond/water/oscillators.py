@@ -79,6 +79,8 @@ class Oscillator(NamedTuple):
     source: Source
     wavelength: float
     shown: bool = True
+    stroke: float = 0
+    """For the picture: `stroke_of` it."""
 
 
 def wavelength_of(source: Source, params: PondParams) -> float:
@@ -190,6 +192,12 @@ def _phase(clock: UpdateCounter, oscillator: Oscillator) -> float:
     source = oscillator.source
     turns = clock.distance / _CELL / source.wavelength if source.wavelength else clock.phase / _WHOLE
     return turns + clock.slip / _WHOLE * source.detunes - oscillator.lag
+
+
+def stroke_of(params: PondParams, clock: UpdateCounter, oscillator: Oscillator) -> float:
+    """How far it has swung, from -1 to 1."""
+    is_steady = oscillator.source.signal == "steady"
+    return sine(_phase(clock, oscillator)) if is_steady else _burst(params, clock, oscillator)
 
 
 def _risen(params: PondParams, clock: UpdateCounter, oscillator: Oscillator) -> float:
