@@ -74,13 +74,13 @@ def test_only_the_staff_chord_ends_it(exhibit, desktop):
 def test_it_hands_over_with_a_hint_and_takes_back_when_idle(exhibit, desktop, tmp_path, staff):
     limited = '[[presets]]\npreset = "galton"\ndwell = 600\nvisitors = { gravity = [0.3, 0.5] }'
     app = exhibit("idle = 4", "--record", tmp_path / "day.jsonl", presets=limited)
-    foot, above = (0, 680, *desktop.size), (0, 170, 300, 600)
+    foot, beside = (0, 640, *desktop.size), (0, 0, 250, 600)
     assert app.status["state"] == "attract"
     eventually(lambda: count(desktop, DARK.second, foot) > 50, "the invitation")
-    before = count(desktop, DARK.panel, above)
+    before = count(desktop, DARK.panel, beside)
     desktop.keys(*"d" * 40, "Up")
-    eventually(lambda: count(desktop, DARK.panel, above) > before + 5000, "the hint")
-    assert count(desktop, DARK.accent, foot) > 100 and not count(desktop, DARK.second, foot)
+    eventually(lambda: count(desktop, DARK.panel, beside) > before + 5000, "the hint")
+    assert count(desktop, DARK.accent, beside) > 100 and not count(desktop, DARK.second, (400, 640, *desktop.size))
     used = app.until(lambda status: status["state"] == "visitor" and status["params"]["gravity"] == 0.5)
     assert (used["params"]["balls"], used["visits"]) == (60, {"galton": 1})
     assert app.until(lambda status: status["state"] == "attract")["params"]["gravity"] == 0.37
@@ -175,7 +175,7 @@ glfw.get_video_mode = get_video_mode
 def test_a_missing_monitor_gives_way_to_the_primary_and_portrait_turns_the_picture(exhibit, desktop):
     app = exhibit("", "--monitor", "HDMI-7", "--rotation", 90)
     app.until(lambda status: status["problems"] == ["Monitor HDMI-7 is not connected. Connected: screen."])
-    eventually(lambda: count(desktop, DARK.accent, (0, 0, 70, 720)) > 100, "the title along the left edge")
+    eventually(lambda: count(desktop, DARK.second, (0, 0, 70, 720)) > 100, "the invitation along the left edge")
     assert desktop.box() == (0, 0, *desktop.size)
 
 

@@ -47,6 +47,7 @@ def test_a_slider_and_a_button_are_reached_heard_and_worked_by_the_arrows_and_en
     assert app.until(lambda status: status["state"] == "attract")["access"] == []
 
 
+@pytest.mark.software
 def test_holding_the_button_reads_aloud_and_interference_is_heard(sound_server, exhibit, desktop):
     app = exhibit(presets='[[presets]]\npreset = "ripple-double-slit"\nchallenge = false')
     desktop.xdotool("keydown", "m")

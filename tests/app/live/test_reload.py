@@ -88,7 +88,7 @@ def test_a_file_is_taken_up_when_it_appears_changes_or_is_mended(watch, preset, 
 
 def test_a_new_font_is_drawn_and_a_broken_one_is_not(watch):
     def band(loaded_show, width=640):
-        return caption_bar_for(Caption("", "Words"), (width, 2 * width), loaded_show.show.theme).image
+        return caption_bar_for(Caption("", "Words"), (width, 2 * width), loaded_show.show.theme)
 
     copy_font("DejaVu Sans")
     reloader, until = watch('font = "f.ttf"\npresets = ["snake"]')

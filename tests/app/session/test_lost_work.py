@@ -140,14 +140,14 @@ def test_an_exhibit_keeps_a_visitors_edits_through_a_reload_but_not_for_the_next
 
 def test_the_timer_runs_on_across_a_resize(gpu):
     aspects = [1.7]
-    playing = Playing(gpu, [load_preset("pond")], aspect_of=lambda _: aspects[-1])
+    playing = Playing(gpu, [load_preset("ripple-lab")], aspect_of=lambda _: aspects[-1])
     playing.session.advance(7, shown=False)
     playing.type("stopwatch")
     playing.session.advance(30, shown=False)
-    aspects.append(1.2)
+    aspects.append(3.2)
     playing.follow_the_display()
     playing.session.advance(30, shown=False)
-    assert (playing.session.switches, playing.session.scene.readout()["stopwatch"]) == (2, 1)
+    assert (playing.session.switches, playing.session.scene.readout()["stopwatch"]) == (1, 1)
 
 
 def test_reset_goes_back_to_the_preset_after_a_value_that_started_the_scene_afresh(gpu):

@@ -199,7 +199,7 @@ def test_a_replay_shows_a_later_caption_in_the_shows_font(gpu, tmp_path, second,
             shown = np.asarray(file.convert("RGB"))
             band = caption_bar_for(
                 Caption("Two", "Words\nbeneath."), file.size, replace(presets[0].theme, font=Path(font))
-            ).image
+            )
         letters = np.asarray(band)[..., 0] > 200
         assert letters.sum() > 100
         assert (shown[-band.height :, :, 0][letters] > 150).all()

@@ -107,14 +107,14 @@ def test_letters_that_the_font_lacks_ask_for_a_font(load, tmp_path):
     show = load(captioned("כדורים", f'font = "{font}"'))
     assert "valid show" in pegpond("check", tmp_path / "show.toml").stdout
     band = caption_bar_for(Caption("", show.presets[0].caption), (1280, 720), show.theme)
-    assert (np.asarray(band.image)[..., 0] > 128).sum() > 50
+    assert (np.asarray(band)[..., 0] > 128).sum() > 50
     with pytest.raises(UserError, match=r"DejaVuSans\.ttf cannot draw 球"):
         load(captioned("球", f'font = "{font}"'))
 
 
 def test_an_accent_saved_apart_from_its_letter_looks_the_same():
     one, other = (
-        caption_bar_for(Caption("", text), (640, 520), THEMES["dark"]).image for text in ("caf\u00e9", "cafe\u0301")
+        caption_bar_for(Caption("", text), (640, 520), THEMES["dark"]) for text in ("caf\u00e9", "cafe\u0301")
     )
     assert one == other
 

@@ -16,7 +16,7 @@ from app.session.session import Session
 from app.shows.show import load_show
 from app.ui.frame_options import FrameOptions
 from app.ui.interface import Interface
-from app.ui.layout import inside
+from app.ui.layout import flow, inside
 from app.ui.panel_rows import RowStyle
 from app.ui.placement import overlap, rect_of
 from app.ui.story import pages_of
@@ -107,7 +107,9 @@ def check(session, options):
     assert bool(layout.toolbar) == options.ui_state.touching
 
     offered = set()
-    for page in range(len(interface.items) + 1):
+    heights = tuple(item.row.height for item in interface.items)
+    pages = layout.controls and flow(heights, inside(layout.controls, layout.size), layout.size, layout.has_pager)
+    for page in range(len(pages) if pages else 1):
         interface.arrange(replace(options, ui_state=replace(options.ui_state, pages={"controls": page})))
         cards = interface.cards(viewport, area)
         assert interface.layout == layout
@@ -120,10 +122,7 @@ def check(session, options):
             assert min(target.rect[2:]) >= LEAST_TARGET, target
             assert target.rect[1] >= (1 - options.reach) * options.display[1], target
             assert any(is_within(target.rect, panel) for panel in layout.panels), target
-        names = {target.name for target in targets}
-        if names <= offered:
-            break
-        offered |= names
+        offered |= {target.name for target in targets}
     if not layout.picker:
         assert {target.name for item in interface.items for target in item.targets} <= offered
 

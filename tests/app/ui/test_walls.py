@@ -114,7 +114,7 @@ def test_a_button_walks_the_looks_unless_visitors_may_not(play):
     original = play("galton-rp2040")
     original.apply("look", 1)
     assert original.scene.params.look == "smooth"
-    assert any(getattr(preset.params, "look", "smooth") != "smooth" for preset in load_show().presets)
+    assert any(getattr(preset.params, "screen", "") == "original" for preset in load_show().presets)
 
 
 @pytest.mark.parametrize("name", ONE_OF_EACH)
@@ -130,19 +130,17 @@ def test_clean_leaves_no_words_and_only_staff_see_their_figures(wall, name):
 
 
 def test_visitors_see_the_value_that_they_are_changing_in_the_shows_words(wall):
-    session = wall("galton", (640, 360))
+    session = wall("galton", (1280, 720))
     pipeline = FramePipeline(session.gpu)
 
-    def corner(**words):
-        pipeline.draw(session.scene, FrameOptions(session.preset, (640, 360), Translator(words)))
-        return (np.asarray(pipeline.still().read())[:, 12] == THEMES["dark"].panel).all(axis=1)
+    def strip(**words):
+        pipeline.draw(session.scene, FrameOptions(session.preset, (1280, 720), Translator(words)))
+        _, top, _, height = pipeline.layout.figures
+        return np.asarray(pipeline.still().read())[top : top + height]
 
-    before = corner()
+    np.testing.assert_array_equal(strip(Rows="Rangées"), strip())
     session.apply("param.rows", 0.3)
-    assert corner().sum() > before.sum()
-    english = np.asarray(pipeline.still().read())
-    corner(Rows="Rangées")
-    assert (np.asarray(pipeline.still().read()) != english).any()
+    assert (strip(Rows="Rangées") != strip()).any()
 
 
 def test_a_shows_theme_reaches_the_picture_the_band_and_the_logo(tmp_path):
@@ -157,6 +155,23 @@ def test_a_shows_theme_reaches_the_picture_the_band_and_the_logo(tmp_path):
     assert np.median(picture[:400]) > 180
     rows, columns = np.nonzero((picture == (0, 200, 0)).all(axis=2))
     assert (np.ptp(columns) + 1) / (np.ptp(rows) + 1) == pytest.approx(3, rel=0.05)
+
+
+def test_a_guide_shows_the_museums_photograph_and_a_theme_its_name(tmp_path):
+    Image.new("RGB", (300, 200), (0, 200, 0)).save(tmp_path / "ours.png")
+    (tmp_path / "open.jsonl").write_text('{"step": 0, "control": "explain", "value": 1}')
+
+    def shown(theme):
+        entry = '{ preset = "galton", guide = { text = "Ours is of oak.", photo = "ours.png" } }'
+        (tmp_path / "show.toml").write_text(f"presets = [{entry}]\n[theme]\n{theme}")
+        options = "--steps=1", "--controls", "--show=show.toml", "--input=open.jsonl", "--size=1280x720", "--png=a.png"
+        pegpond("render", "galton", *options, cwd=tmp_path)
+        return np.asarray(Image.open(tmp_path / "a.png"))
+
+    plain, named = shown(""), shown('name = "The Science Shed"')
+    rows, columns = np.nonzero((plain == (0, 200, 0)).all(axis=2))
+    assert (np.ptp(columns) + 1) / (np.ptp(rows) + 1) == pytest.approx(1.5, rel=0.05)
+    assert np.flatnonzero((plain != named).any(axis=(1, 2))).min() > 640
 
 
 @pytest.mark.parametrize("name", ["pond-fish", "boids-swarm", "snake"])

@@ -28,9 +28,16 @@ class Kiosk:
     def on_glass(self, x, y):
         return self._back.to_upright(x, y)
 
+    def in_scene(self, across, down):
+        left, top, width, height = self.app.status["layout"]["scene"]
+        return self.on_glass(left + across * width, top + down * height)
+
     def tap_at(self, across, down):
-        width, height = self._back.size
-        self.glass.tap(*self.on_glass(across * width, down * height))
+        self.glass.tap(*self.in_scene(across, down))
+
+    def wake(self):
+        self.tap_at(0.9, 0.9)
+        self.app.until(lambda status: "reset" in status["touch"]["targets"])
 
     def tap(self, name):
         status = self.app.until(lambda status: name in status["touch"]["targets"] and not status["fading"])
@@ -61,8 +68,12 @@ def kiosk(tmp_path, home, monkeypatch, tuned):
 def test_three_fingers_leave_three_wakes_and_replay(kiosk, tmp_path):
     still = '[[presets]]\npreset = "pond"\nparams = { rain = 0, shapes = [] }\n'
     exhibit = kiosk(still, "--record", tmp_path / "day.jsonl")
-    assert exhibit.app.status["touch"] == {"screen": True, "fingers": 0, "targets": {}}
-    exhibit.glass.drag(*(((x, 120), (x, 420)) for x in (400, 720, 1040)), lift=False)
+    touch = exhibit.app.status["touch"]
+    assert (touch["screen"], touch["fingers"], list(touch["targets"])) == (True, 0, ["access"])
+    exhibit.tap("access")
+    exhibit.app.until(lambda status: "reset" in status["touch"]["targets"])
+    shares = (0.3, 0.5, 0.8)
+    exhibit.glass.drag(*((exhibit.in_scene(x, 0.25), exhibit.in_scene(x, 0.6)) for x in shares), lift=False)
     exhibit.app.until(lambda status: status["touch"]["fingers"] == 3)
     exhibit.app.stop()
     header, *lines = map(json.loads, (tmp_path / "day.jsonl").read_text().splitlines())
@@ -77,7 +88,7 @@ def test_three_fingers_leave_three_wakes_and_replay(kiosk, tmp_path):
     stirred = np.abs(np.load(tmp_path / "end.npz")["height"]).max(axis=0) > 20_000
     starts = np.flatnonzero(np.diff(stirred.astype(int)) == 1)
     ends = np.flatnonzero(np.diff(stirred.astype(int)) == -1)
-    assert (starts + ends) / 2 / len(stirred) == pytest.approx([400 / 1280, 720 / 1280, 1040 / 1280], abs=0.02)
+    assert (starts + ends) / 2 / len(stirred) == pytest.approx(shares, abs=0.02)
 
 
 def test_two_fingers_drag_two_things_at_once(kiosk):
@@ -88,17 +99,20 @@ def test_two_fingers_drag_two_things_at_once(kiosk):
     params.shapes = [{ form = "lens", fill = "shallows", at = [0.4, 0.5], size = [0.2, 0.2] }]
     """
     exhibit = kiosk(tank)
-    exhibit.glass.drag(((500, 265), (500, 150)), ((985, 265), (900, 380)))
+    exhibit.wake()
+    at = exhibit.in_scene
+    exhibit.glass.drag((at(0.37, 0.425), at(0.37, 0.245)), (at(0.82, 0.425), at(0.745, 0.605)))
     params = exhibit.app.until(lambda status: status["params"]["sources"][0]["at"][1] > 0.62)["params"]
     assert params["shapes"][0]["at"] == pytest.approx([0.4, 0.33], abs=0.04)
     assert params["sources"][0]["at"] == pytest.approx([0.69, 0.67], abs=0.04)
 
 
+@pytest.mark.software  # as a card, llvmpipe takes so long to fill a tank that the exhibit counts as hung
 @pytest.mark.parametrize("rotation", [0, 90])
 def test_every_exhibit_of_the_default_show_is_visited_and_a_game_finished_by_touch_alone(kiosk, rotation):
     exhibit = kiosk(rotation=rotation, prepared=False)
     app = exhibit.app
-    exhibit.tap_at(0.6, 0.5)
+    exhibit.wake()
     names = [preset.name for preset in load_show().presets]
     for place, name in list(enumerate(names))[1:]:
         if rotation:
@@ -108,12 +122,12 @@ def test_every_exhibit_of_the_default_show_is_visited_and_a_game_finished_by_tou
     exhibit.tap("exhibits")
     exhibit.tap(f"exhibit.{names.index('arcade')}")
     app.until(lambda status: status["preset"] == "arcade" and not status["fading"])
-    exhibit.tap_at(*((0.67, 0.31) if rotation else (0.5, 0.3)))
+    exhibit.tap_at(*((0.75, 0.25) if rotation else (0.5, 0.3)))
     app.until(lambda status: status["readout"]["game"] == "snake" and status["readout"]["state"] == "playing")
-    exhibit.tap_at(0.2 if rotation else 0.35, 0.5)
+    exhibit.tap_at(0.15, 0.5)
     over = app.until(lambda status: status["readout"]["state"] == "over")
     assert over["readout"]["head"][0] == 0, "it was steered into the left wall"
-    exhibit.tap_at(*((0.67, 0.74) if rotation else (0.78, 0.8)))
+    exhibit.tap("menu")
     app.until(lambda status: status["readout"]["state"] == "menu")
     exhibit.tap("language")
     exhibit.tap("language.de")
@@ -136,7 +150,7 @@ def test_a_resting_palm_does_not_keep_attract_mode_away(kiosk, home):
 
     eventually(trembling_until_attract, "attract mode")
     assert all(trembling_until_attract() for _ in range(10))
-    assert (app.status["language"], app.status["touch"]["targets"]) == ("en", {})
+    assert (app.status["language"], list(app.status["touch"]["targets"])) == ("en", ["access"])
     glass.touch(1, "move", 900, 300)
     app.until(lambda status: status["state"] == "visitor" and status["touch"]["fingers"] == 1)
     app.stop()
@@ -148,7 +162,7 @@ def test_a_resting_palm_does_not_keep_attract_mode_away(kiosk, home):
 def test_the_pickers_pictures_are_drawn_meanwhile(kiosk):
     shutil.rmtree(Path(os.environ["XDG_CACHE_HOME"], "pegpond", "thumbnails"), ignore_errors=True)
     exhibit = kiosk('presets = ["pong", "galton"]')
-    exhibit.tap_at(0.5, 0.5)
+    exhibit.wake()
     exhibit.tap("exhibits")
     status = exhibit.app.until(lambda status: "exhibit.1" in status["touch"]["targets"])
     left, top, width, height = status["touch"]["targets"]["exhibit.1"]
