@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field
 
 from app.config.device_settings import DeviceSettings
 from app.config.files import read_toml, user_dirs
+from app.config.projector_settings import WHOLE, Corners, MaskSetting, Projectors
 from app.config.schema import VERSION, Model
 
 
@@ -22,6 +23,11 @@ class DisplaySettings(Model):
     rotation: Annotated[Literal[0, 90, 180, 270], BeforeValidator(_as_number)] = 0
     monitor: str = Field(default="", coerce_numbers_to_str=True)
     """For fullscreen: a name such as HDMI-1, or a number from 1, left to right. Unset, the primary one."""
+    corners: Corners = WHOLE
+    """Where the picture's corners go, in shares of the upright display, or of all that the projectors show."""
+    aspect: float | None = Field(default=None, ge=0.1, le=10)
+    """The picture's width over its height, as it lies on the wall. Unset, it follows from the monitors."""
+    mask: MaskSetting = ""
 
 
 class CsvSettings(Model):
@@ -36,6 +42,7 @@ class Settings(Model):
 
     version: int = Field(default=VERSION, ge=1, le=VERSION)
     display: DisplaySettings = Field(default_factory=DisplaySettings)
+    projectors: Projectors = ()
     devices: DeviceSettings = Field(default_factory=DeviceSettings)
     csv: CsvSettings = Field(default_factory=CsvSettings)
 

@@ -15,6 +15,7 @@ from app.live.main_loop import MainLoop
 from app.live.options import Options
 from app.live.reload import Reloader
 from app.live.services import Services
+from app.live.settings_watcher import SettingsWatcher
 from app.live.status_file import Status, StatusFile, check_writable
 from app.live.thumbnails import Thumbnails
 from app.live.touch.backend import open_touchscreen
@@ -55,7 +56,7 @@ class Launch(ExitStack):
         self._settings = settings = _with_options(settings, options)
         graphics = self.enter_context(closing(SelectedGpu(windowed=True, wanted=options.gpu, waiting=waiting)))
         self._window = Window(graphics, options.size, settings.display.monitor, kiosk)
-        self._renderer = WindowRenderer(self._window, settings.display, "" if kiosk else None)
+        self._renderer = WindowRenderer(self._window, settings.display, "" if kiosk else None, settings.projectors)
         self._quality = AdaptiveQuality(self._window.gpu, self._renderer)
         self._scores = self.enter_context(closing(Scores(scores_path())))
         # A full collection of everything imported would cost a frame. A scene that was frozen would never be freed.
@@ -98,6 +99,7 @@ class Launch(ExitStack):
             self._warnings,
             loaded_show,
             reloader,
+            self.enter_context(closing(SettingsWatcher(options.settings))),
             devices,
             speaker,
             touchscreen,

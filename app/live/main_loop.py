@@ -13,6 +13,7 @@ from app.drawing.view import Viewport
 from app.errors import USER_ERRORS
 from app.events import Output
 from app.live.access.reader import Reader
+from app.live.alignment import Alignment
 from app.live.input.keyboard import Keyboard
 from app.live.input.osc_input import OscInput
 from app.live.loaded_show import LoadedShow
@@ -35,6 +36,7 @@ from hw_bridge.controls import CONTROLS
 
 _PERIODIC_SECONDS = 0.25
 _DARK_FRAME_SECONDS = 0.25
+_GRID_FRAME_SECONDS = 1 / 30
 _SETTLING_FRAMES = 60
 _TRIFLE_SECONDS = 0.001
 _FIRST_TRY_SECONDS = 6
@@ -83,9 +85,11 @@ class MainLoop:
         self.keyboard = Keyboard(services.window.handle)
         self.touches = TouchInput(services.window, services.renderer, services.touchscreen)
         self.transition = Transition(services.session, services.renderer.pipeline.crossfade)
+        self.alignment = Alignment(services, self.keyboard, self.touches)
         self.osc_input = OscInput(services.osc, services.session, services.playlist, self.transition, self.touches)
         self.reader = Reader(services.renderer.pipeline, self.touches, services.session.mixer)
         self.sources: list[InputSource] = [self.keyboard, self.osc_input, self.touches, self.reader, *services.sources]
+        self.sources.append(self.alignment)
         self.hints = UiStateSource(services, self.touches, self.reader)
         self.preloader = Preloader(
             services.quality, services.renderer.pipeline, services.session.preset, self._on_preset, self._cannot_start
@@ -124,6 +128,7 @@ class MainLoop:
             session.recorder.end(session.step, time.perf_counter())
         self._publish(self.status())
         self.reader.close()
+        self.alignment.close()
 
     def stop(self) -> None:
         self.is_stopping = True
@@ -221,6 +226,10 @@ class MainLoop:
         shortcuts = self.keyboard.take_shortcuts()
         self._used |= bool(inputs)
         self.shows_staff_figures ^= shortcuts.count("staff figures") % 2 == 1
+        if "staff grid" in shortcuts:
+            self.alignment.edit()
+        if (grid := self.osc_input.take_grid()) is not None:
+            self.alignment.show(grid)
         self._mode.handle(inputs, self.osc_input.take_cues(), shortcuts)
         self._switch_if_wanted()
         if self.touches.in_use and not was_touched:
@@ -242,21 +251,25 @@ class MainLoop:
     def _frame(self) -> None:
         if self._is_preloading and self.transition.is_still:
             self._preload_some()
-        if self.transition.is_out:
+        if self.transition.is_out or self.alignment.is_showing:
             self._dark_frame()
         else:
             self._lit_frame()
 
     def _dark_frame(self) -> None:
-        services = self.services
+        """The scene waits, in silence. The test grid shows even outside opening hours."""
+        services, shows_grid = self.services, self.alignment.is_showing
         services.session.mixer.volume = 0
         self._poll()
         self.transition.elapse(self.pacer.elapsed)
         services.devices.update_leds(services.session.scene, False)
-        services.window.clear()
+        if shows_grid:
+            self.alignment.draw()
+        else:
+            services.window.clear()
         services.window.chain.swap()
         services.session.gpu.collect()
-        self.pacer.rest(_DARK_FRAME_SECONDS)
+        self.pacer.rest(_GRID_FRAME_SECONDS if shows_grid else _DARK_FRAME_SECONDS)
 
     def _lit_frame(self) -> None:
         services, session, pacer, transition = self.services, self.services.session, self.pacer, self.transition

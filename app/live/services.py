@@ -7,6 +7,7 @@ from app.config.settings import Settings
 from app.devices.manager import Devices
 from app.live.loaded_show import LoadedShow
 from app.live.reload import Reloader
+from app.live.settings_watcher import SettingsWatcher
 from app.live.thumbnails import Thumbnails
 from app.live.touch.contacts import Touchscreen
 from app.live.window.renderer import WindowRenderer
@@ -33,6 +34,7 @@ class Services:
     """The session's, which the main loop takes and shows."""
     loaded_show: LoadedShow
     reloader: Reloader
+    settings_watcher: SettingsWatcher
     devices: Devices
     speaker: Speaker
     touchscreen: Touchscreen

@@ -119,6 +119,8 @@ class WindowedMode:
                 self._single_steps += 1
             case "crt":
                 renderer.crt = not renderer.crt
+            case "grid":
+                self._loop.alignment.edit()
             case "fullscreen":
                 self._services.window.toggle_fullscreen()
             case "screenshot":

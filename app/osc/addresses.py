@@ -16,13 +16,13 @@ _FAMILY = re.compile(r"(param|note)/([\w?*[\]{},!-]+)", re.ASCII)
 _LONGEST_TEXT = 200
 _MOST_WILDCARDS = 12
 _CONTROLS = [name for name, control in TABLE.items() if control.osc and "." not in name]
-_CUES = ["preset", "volume", "sleep", "wake", "status"]
+_CUES = ["preset", "volume", "sleep", "wake", "grid", "status"]
 _NAMES = ", ".join([*_CONTROLS, "note/NUMBER", "param/NAME", *_CUES])
 _ADDRESSES = [ROOT + name for name in (*_CONTROLS, *(f"note/{note}" for note in range(HIGHEST_NOTE + 1)), *_CUES)]
 
 
 def inputs_of(message: OscMessage) -> list[Input]:
-    """Checked controls, or else one of `show`, `volume`, `asleep` and `status`, which are no events."""
+    """Checked controls, or else one of `show`, `volume`, `asleep`, `grid` and `status`, which are no events."""
     address, values = message
     if len(address) > _LONGEST_TEXT or any(len(str(value)) > _LONGEST_TEXT for value in values):
         raise UserError(f"{short_repr(address)}: an address or a value is past the limit of {_LONGEST_TEXT} characters")
@@ -62,6 +62,10 @@ def _inputs_at(message: OscMessage) -> list[Input]:
             return []
         case "sleep" | "wake", _:
             raise _misused(message, "no value")
+        case "grid", [0 | 1 as shown]:
+            return [Input("grid", bool(shown))]
+        case "grid", _:
+            raise _misused(message, "1 to show the test grid or 0 to hide it")
         case "volume", [int(volume) | float(volume)] if 0 <= volume <= 1:
             return [Input("volume", volume)]
         case "volume", _:

@@ -5,7 +5,8 @@ import sys
 from PIL import Image
 
 from app.bench.sample_presets import sampled_names
-from app.drawing.output import OutputPass, OutputTransform
+from app.drawing.output import OutputTransform
+from app.drawing.output_pass import OutputPass
 from app.drawing.overlay import Card
 from app.drawing.scaler import Scaler
 from app.export.offscreen import OffscreenRenderer

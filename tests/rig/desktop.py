@@ -133,3 +133,30 @@ class TwoMonitors(Desktop):
     def replug(self):
         self.call("xrandr", "--output", "DUMMY1", "--mode", "1280x720", "--right-of", "DUMMY0")
         self.call("xrandr", "--query")  # the probe that udev's event causes with a real cable
+
+
+class Projectors(Desktop):
+    """The real X server with several monitors of one size, DUMMY0 and on, in rows of `across`."""
+
+    def __init__(self, folder, count=2, size=(640, 360), across=2):
+        self.size = size
+        self.places = [(place % across * size[0], place // across * size[1]) for place in range(count)]
+        self._start(xorg(folder, size, (4 * size[0], 2 * size[1])))
+        timings = [side + more for side in size for more in (0, 10, 20, 30)]
+        self.call("xrandr", "--newmode", "projector", timings[3] * timings[7] * 60 / 1e6, *timings)
+        for place in range(count):
+            self.call("xrandr", "--addmode", f"DUMMY{place}", "projector")
+            self.replug(place)
+
+    def unplug(self, place=1):
+        self.call("xrandr", "--output", f"DUMMY{place}", "--off")
+
+    def replug(self, place=1, at=None):
+        self.places[place] = at or self.places[place]
+        where = "{}x{}".format(*self.places[place])
+        self.call("xrandr", "--output", f"DUMMY{place}", "--mode", "projector", "--pos", where)
+        self.call("xrandr", "--query")
+
+    def shown_by(self, place):
+        (left, top), (width, height) = self.places[place], self.size
+        return self.grab((left, top, left + width, top + height))

@@ -1,4 +1,4 @@
-"""Which key is which under the keyboard's layout, and the chord that ends an exhibit."""
+"""Which key is which under the keyboard's layout, and the staff's chords."""
 
 import string
 
@@ -9,9 +9,9 @@ _CHORD = (
     {glfw.KEY_LEFT_CONTROL, glfw.KEY_RIGHT_CONTROL},
     {glfw.KEY_LEFT_ALT, glfw.KEY_RIGHT_ALT},
     {glfw.KEY_LEFT_SHIFT, glfw.KEY_RIGHT_SHIFT},
-    {glfw.KEY_Q},
 )
-CHORD_KEYS = frozenset[int]().union(*_CHORD)
+_CHORD_LETTERS = {glfw.KEY_Q: "staff quit", glfw.KEY_G: "staff grid"}
+CHORD_KEYS = frozenset(_CHORD_LETTERS).union(*_CHORD)
 
 
 def as_labelled(key: int, scancode: int) -> int:
@@ -27,6 +27,7 @@ def as_labelled(key: int, scancode: int) -> int:
     return glfw.KEY_UNKNOWN if glfw.KEY_A <= key <= glfw.KEY_Z else key
 
 
-def is_chord(down: set[int]) -> bool:
-    """Whether these are Ctrl, Alt, Shift and Q, and nothing else."""
-    return down <= CHORD_KEYS and all(keys & down for keys in _CHORD)
+def chord_of(down: set[int]) -> str | None:
+    """What they ask for, if these are Ctrl, Alt, Shift and one of the staff's letters, and nothing else."""
+    letters = down.difference(*_CHORD)
+    return _CHORD_LETTERS.get(letters.pop()) if len(letters) == 1 and all(keys & down for keys in _CHORD) else None

@@ -9,7 +9,7 @@ import glfw
 
 from app.config.knob_ranges import clamp
 from app.controls import Input
-from app.live.input.key_layout import CHORD_KEYS, CHORD_SECONDS, as_labelled, is_chord
+from app.live.input.key_layout import CHORD_KEYS, CHORD_SECONDS, as_labelled, chord_of
 from app.scenes.base import Scene, by_verb
 from app.session.input_source import InputSource
 
@@ -43,6 +43,7 @@ _SHORTCUTS = {
     glfw.KEY_H: "help",
     glfw.KEY_F1: "help",
     glfw.KEY_F2: "staff figures",
+    glfw.KEY_F3: "grid",
     glfw.KEY_P: "pause",
     glfw.KEY_C: "crt",
     glfw.KEY_F11: "fullscreen",
@@ -84,6 +85,7 @@ WINDOW_KEYS = {
     "X": "Read aloud",
     "V  C": "VGA look, CRT look",
     "F2  F11  F12": "Staff's figures, fullscreen, screenshot",
+    "F3": "Test grid, to move the picture's corners",
     "Ctrl+S  Ctrl+E": "Save, export as CSV",
     "Enter": "Type a command, or name=value",
     "H  Esc": "This help, quit",
@@ -113,6 +115,8 @@ class Keyboard(InputSource):
         """While reading aloud, the arrows and Enter are an encoder and its button: `choosing` or `adjusting`."""
         self.stuck_after = math.inf
         """Seconds after which a key that is still down stops turning its knob."""
+        self.capture: Callable[[int, int], None] | None = None
+        """Takes every key that is pressed or repeats, with its modifiers, in place of all else."""
         self._handle = handle
         self._answered: Callable[[str], None] | None = None
         self._inputs: list[Input] = []
@@ -151,15 +155,15 @@ class Keyboard(InputSource):
 
     def take_shortcuts(self) -> list[str]:
         """The keys that are for the window rather than for the scene, since the last call."""
-        shortcuts = [*self._shortcuts, "staff quit"] if self._chord_is_held() else self._shortcuts
+        shortcuts = [*self._shortcuts, chord] if (chord := self._held_chord()) else self._shortcuts
         self._shortcuts = []
         return shortcuts
 
-    def _chord_is_held(self) -> bool:
+    def _held_chord(self) -> str | None:
         """Arcade encoders send the chord's keys as buttons, so it counts only alone and for a while. A key that has
         stuck does not lock staff out."""
         down = {key for key in self._held if key in CHORD_KEYS or not self._stuck(key)}
-        return is_chord(down) and time.monotonic() - self._last_change >= CHORD_SECONDS
+        return chord_of(down) if time.monotonic() - self._last_change >= CHORD_SECONDS else None
 
     def _slide(self, scene: Scene[Any]) -> None:
         """A key turns a knob from wherever its parameter stands. Taps too small to move the parameter add up."""
@@ -195,6 +199,9 @@ class Keyboard(InputSource):
             if key in self._held and key in _BUTTONS:
                 self._inputs.append(Input(_BUTTONS[key], 0))
             self._held.pop(key, None)
+        elif self.capture:
+            if action == glfw.PRESS or key != glfw.KEY_F3:
+                self.capture(key, modifiers)
         elif self.typed is not None:
             self._edit(self.typed, key)
         elif action == glfw.PRESS:

@@ -38,6 +38,7 @@ class OscInput(InputSource):
         self._touches = touches
         self._inbox = Inbox()
         self._cues: list[Input] = []
+        self._grid: bool | None = None
         self._figures: dict[str, Any] = {}
         self._handled = 0
         self._refused = 0
@@ -79,6 +80,11 @@ class OscInput(InputSource):
             return [*cues, Input("language", code)]
         return cues
 
+    def take_grid(self) -> bool | None:
+        """Whether the test grid has been asked to show or to go, since the last call."""
+        grid, self._grid = self._grid, None
+        return grid
+
     def status(self, scene: Scene[Any]) -> Status:
         if not self._figures:
             return {}
@@ -112,6 +118,8 @@ class OscInput(InputSource):
         name = control.removeprefix("param.")
         if control == "fingers":
             self._touches.track(value)
+        elif control == "grid":
+            self._grid = bool(value)
         elif control == "language" and isinstance(value, str):
             if value in self._languages:
                 self.standing.language = value

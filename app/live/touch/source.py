@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from app.controls import Input
@@ -17,6 +17,7 @@ from app.session.input_source import InputSource
 
 _LONGEST_REST = 30
 _HESITATION = (6, 14)
+_NOWHERE = (-1.0, -1.0)
 
 
 class TouchInput(InputSource):
@@ -30,6 +31,8 @@ class TouchInput(InputSource):
         self.is_held_open = False
         """While an exhibit's visitor is there, the controls stay."""
         self.hurried = False
+        self.capture: Callable[[Contact], None] | None = None
+        """Takes the mouse and the touch screen, in the framebuffer's pixels, in place of all else."""
         self._window = window
         self._renderer = renderer
         self._mouse = Mouse(window)
@@ -60,7 +63,14 @@ class TouchInput(InputSource):
         clicks, inputs, mouse_used = self._mouse.poll()
         limits = (now, min(transform.size), min(self.idle, _LONGEST_REST))
         touches = self._resting.sift(self.screen.poll(), *limits)
-        contacts = [Contact(each.id, each.phase, *transform.to_upright(each.x, each.y)) for each in (*clicks, *touches)]
+        contacts = []
+        for each in (*clicks, *touches):
+            if self.capture:
+                self.capture(each)
+            if each.phase == "up" or not self.capture:
+                is_astray = each.phase == "down" and not transform.shows(each.x, each.y)
+                at = _NOWHERE if is_astray else transform.to_upright(each.x, each.y)
+                contacts.append(Contact(each.id, each.phase, *at))
         contacts += self._tracked_resting.sift(self._tracked_contacts, *limits)
         contacts += self._steered
         self._tracked_contacts, self._steered = [], []

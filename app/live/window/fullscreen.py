@@ -94,10 +94,13 @@ class Fullscreen:
         """The monitor and its box, when fullscreen was last asked for."""
         self._retry_at = 0.0
 
-    def keep(self, in_front: bool) -> None:
-        """Mend whatever has changed. `in_front` also takes the window back from other programs."""
+    def keep(self, in_front: bool, span: Box | None = None) -> None:
+        """Mend whatever has changed. `in_front` also takes the window back from other programs.
+
+        With a `span`, the window covers that in place of one monitor.
+        """
         handle = self._handle
-        monitor, problem = choose_monitor(self._wanted)
+        monitor, problem = choose_monitor("" if span else self._wanted)
         if problem != self.problem:
             log.warning("%s", problem or f"Monitor {monitor_name(monitor)} is back.")
             self.problem = problem
@@ -106,9 +109,9 @@ class Fullscreen:
             self._entered = None
             return
         defined = _defined_over(monitor, self._wanted)
-        box = defined.box if defined else box
-        is_native = _keeps_its_mode(monitor) and (not defined or defined.is_first)
-        target = (monitor_name(monitor), box)
+        box = span or (defined.box if defined else box)
+        is_native = not span and _keeps_its_mode(monitor) and (not defined or defined.is_first)
+        target = (monitor_name(monitor), box, is_native)
         if target != self._entered and glfw.get_window_attrib(handle, glfw.ICONIFIED):
             # Or GLFW would set the old mode again as the window is restored.
             glfw.set_window_monitor(handle, None, *box, glfw.DONT_CARE)  # type: ignore[arg-type]

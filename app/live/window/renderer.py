@@ -1,11 +1,14 @@
 """What the window shows: the pipeline's frames."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
+from app.config.projector_settings import ProjectorSettings, Quad
 from app.config.settings import DisplaySettings
 from app.drawing.geometry import Size
 from app.drawing.gpu_image import GpuImage
-from app.drawing.output import OutputTransform
+from app.drawing.output import Handle, OutputTransform
 from app.drawing.scaler import Scaler
 from app.live.window.window import Window
 from app.pipeline import FramePipeline, NoticeCards
@@ -18,19 +21,46 @@ from compute.timing.timer import GpuTimer
 class WindowRenderer:
     """Draws frames for a window, and presents them there."""
 
-    def __init__(self, window: Window, settings: DisplaySettings, invitation: str | None = None) -> None:
+    def __init__(
+        self,
+        window: Window,
+        settings: DisplaySettings,
+        invitation: str | None = None,
+        projectors: Sequence[ProjectorSettings] = (),
+    ) -> None:
         self.pipeline = FramePipeline(window.gpu)
         self.pipeline.crossfade.precompile()
         self.crt = settings.crt
         self._shown: GpuImage | None = None
         self._window = window
-        self._rotation = settings.rotation
         self._invitation = invitation
+        self._transform = OutputTransform((1, 1), settings.rotation)
+        self.fit(settings, projectors)
+
+    def fit(self, settings: DisplaySettings, projectors: Sequence[ProjectorSettings]) -> None:
+        """Take up the corners, the aspect, the mask and the projectors. The rotation stays."""
+        self._transform = replace(self._transform, corners=settings.corners, aspect=settings.aspect, mask=settings.mask)
+        self.projectors = list(projectors)
+        self._window.span(tuple(projectors))
+
+    def corners(self, projector: int | None) -> Quad:
+        """Of the projector with this place, or else of the whole picture."""
+        return self._transform.corners if projector is None else self.projectors[projector].corners
+
+    def move_corners(self, projector: int | None, corners: Quad) -> None:
+        if projector is None:
+            self._transform = replace(self._transform, corners=corners)
+        else:
+            self.projectors[projector] = self.projectors[projector].model_copy(update={"corners": corners})
+            self._window.span(tuple(self.projectors))
 
     @property
     def transform(self) -> OutputTransform:
         width, height = self._window.size
-        return OutputTransform((max(width, 1), max(height, 1)), self._rotation)
+        size, projectors = (max(width, 1), max(height, 1)), self._window.projectors
+        if (size, projectors) != (self._transform.size, self._transform.projectors):
+            self._transform = replace(self._transform, size=size, projectors=projectors)
+        return self._transform
 
     @property
     def size(self) -> Size:
@@ -54,6 +84,11 @@ class WindowRenderer:
             self._window.present(self._shown, self.transform)
         else:
             self.pipeline.crossfade.skip()
+
+    def show_grid(self, grid: GpuImage, handles: tuple[Handle, ...]) -> None:
+        if all(self._window.size):
+            self._shown = grid
+            self._window.present(grid, replace(self.transform, handles=handles))
 
     def presenting_seconds(self) -> float:
         """At the window's present size. Without vsync the swap is a copy, and part of the cost."""

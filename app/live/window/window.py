@@ -1,18 +1,22 @@
 """The GLFW window, and how a picture reaches it."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 import glfw
 
+from app.config.projector_settings import ProjectorSettings
 from app.drawing.geometry import Size
 from app.drawing.gpu_image import GpuImage
-from app.drawing.output import OutputPass, OutputTransform
+from app.drawing.output import OutputTransform, Projector
+from app.drawing.output_pass import OutputPass
 from app.gpu_setup.glfw_init import on_wayland
 from app.gpu_setup.selection import SelectedGpu
 from app.live.window import wayland
 from app.live.window.blit import Blitter
 from app.live.window.fullscreen import Fullscreen, choose_monitor, monitor_box, monitor_mode, window_box
+from app.live.window.projectors import ProjectorMonitors
 from app.live.window.swapchain import SwapChain
 from compute.driver import GpuError
 
@@ -44,6 +48,9 @@ class Window:
         self._kiosk = kiosk
         self._has_cursor = not kiosk
         self._fullscreen: Fullscreen | None = None
+        self._monitors = ProjectorMonitors()
+        self.projectors: tuple[Projector, ...] = ()
+        """Those that it spans. An ordinary window has none."""
         chosen, _ = choose_monitor(monitor)
         if kiosk and on_wayland():
             size = wayland.FIRST_SIZE
@@ -71,6 +78,18 @@ class Window:
     def _measure(self) -> None:
         width, height = glfw.get_framebuffer_size(self.handle)
         self.size = width, height
+        self._place_projectors()
+
+    def _place_projectors(self) -> None:
+        is_spanning = self._fullscreen and self._monitors.settings and not on_wayland()
+        self.projectors = self._monitors.placed(window_box(self.handle)) if is_spanning else ()
+
+    def span(self, projectors: Sequence[ProjectorSettings]) -> None:
+        """Fullscreen then covers all their monitors."""
+        before, self._monitors.settings = self._monitors.settings, projectors
+        if [each.monitor for each in before] != [each.monitor for each in projectors]:
+            self.keep_fullscreen()
+        self._place_projectors()
 
     def take_close_request(self) -> bool:
         asked = bool(glfw.window_should_close(self.handle))
@@ -79,7 +98,7 @@ class Window:
 
     @property
     def problem(self) -> str | None:
-        return self._fullscreen.problem if self._fullscreen else None
+        return (self._monitors.problem or self._fullscreen.problem) if self._fullscreen else None
 
     def refresh_rate(self) -> int:
         """Of the monitor under the window's centre, or 0 if that is not known."""
@@ -122,7 +141,8 @@ class Window:
         if on_wayland() and wayland.connection_lost():
             raise GpuError("The connection to the compositor is lost.")
         if self._fullscreen:
-            self._fullscreen.keep(in_front=self._kiosk)
+            self._fullscreen.keep(in_front=self._kiosk, span=self._monitors.find())
+            self._place_projectors()
 
     def present(self, picture: GpuImage, transform: OutputTransform) -> None:
         """Put an upright picture on the back buffer. llvmpipe copies to a window far faster than it shades one."""

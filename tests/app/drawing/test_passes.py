@@ -9,7 +9,8 @@ from scipy.ndimage import map_coordinates
 
 from app.drawing.geometry import letterbox
 from app.drawing.indexed_screen import IndexedScreen
-from app.drawing.output import OutputPass, OutputTransform
+from app.drawing.output import OutputTransform
+from app.drawing.output_pass import OutputPass
 from app.drawing.overlay import Card
 from app.drawing.palettes import BLUE, CYAN, GREEN, RED, WHITE, vga16, vga256
 from app.drawing.scaler import Scaler

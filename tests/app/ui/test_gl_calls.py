@@ -7,7 +7,8 @@ import moderngl
 import numpy as np
 import pytest
 
-from app.drawing.output import OutputPass, OutputTransform
+from app.drawing.output import OutputTransform
+from app.drawing.output_pass import OutputPass
 from app.drawing.render_target import RenderTarget
 from app.pipeline import FramePipeline
 from app.postfx.flash_limiter import FlashLimiter
