@@ -1,5 +1,7 @@
 """The passes that warp, blend and mask a picture."""
 
+from typing import Any
+
 import moderngl
 import numpy as np
 
@@ -41,8 +43,15 @@ def _ramps(maps: ProjectorMaps) -> Array:
     return ramps
 
 
-def _rows(lines: Array) -> list[tuple[float, ...]]:
-    return list(map(tuple, lines.tolist()))
+def _distances(to_square: Array) -> Array:
+    """The square's edges, as lines that give a distance in pixels."""
+    edges = square_edges(to_square)
+    return edges / np.hypot(edges[:, :1], edges[:, 1:2])
+
+
+def _columns(name: str, matrix: Array) -> dict[str, Any]:
+    """As three vectors: llvmpipe reads a uniform matrix far more slowly."""
+    return {f"{name}_{factor}": tuple(column) for factor, column in zip("xy1", matrix.T.tolist(), strict=True)}
 
 
 def _in_texels(rect: Rect, lanes: int) -> Rect:
@@ -88,9 +97,8 @@ class WarpPass:
         warp = self._gpu.fragment_pass(_WARP, LANES=lanes, TO_WINDOW=to_window, TINTED=bool(transform.handles))
         warp.set(last=(picture.size[0] - 1, picture.size[1] - 1), last_row=height - 1)
         for maps in transform.maps:
-            x_axis, y_axis, origin = _rows(maps.to_picture.T * (*picture.size, 1))
-            tint = transform.colour_of(maps.place)
-            warp.draw(target, viewport(maps.projector.rect), x_axis=x_axis, y_axis=y_axis, origin=origin, tint=tint)
+            to_pixels = _columns("picture", np.diag([*picture.size, 1]) @ maps.to_picture)
+            warp.draw(target, viewport(maps.projector.rect), tint=transform.colour_of(maps.place), **to_pixels)
         for (x, y), radius, thickness, colour in transform.handles:
             reach = round(radius + thickness) + 2
             around = round(x) - reach, round(y) - reach, 2 * reach, 2 * reach
@@ -114,22 +122,22 @@ class WarpPass:
             greys = transform.mask_image
             self._mask = smoothed(self._gpu.ctx.texture(greys.size, 1, greys.tobytes()))
         self._mask.use(0)
-        ramps = [_ramps(maps) for maps in transform.maps]
+        ramps = np.zeros((MOST_PROJECTORS, _RAMPS, 3))
+        ramps[: len(transform.maps)] = [_ramps(maps) for maps in transform.maps]
         for place, maps in enumerate(transform.maps):
-            edges = np.vstack([square_edges(maps.to_part), square_edges(maps.to_picture)])
             rect = maps.projector.rect
             gains.paint(
                 _GAINS,
-                {"LANES": lanes},
+                {"LANES": lanes, "BLENDED": len(transform.maps) > 1 and not transform.handles},
                 _in_texels(intersection(rect, (0, 0, *transform.size)), lanes),
                 right=rect[0] + rect[2],
-                to_wall=tuple(maps.to_wall.T.flat),
-                to_picture=tuple(maps.to_picture.T.flat),
-                edges=_rows(edges / np.hypot(edges[:, :1], edges[:, 1:2])),
-                ramps=_rows(np.resize(np.roll(ramps, -place, axis=0), (MOST_PROJECTORS * _RAMPS, 3))),
-                projectors=1 if transform.handles else len(ramps),
+                ramps=list(map(tuple, np.roll(ramps, -place, axis=0).reshape(-1, 3).tolist())),
                 inverse_gamma=1 / maps.projector.settings.gamma,
                 masked=_MASKED_ON_THE_GRID if transform.handles else 0,
+                **_columns("part", _distances(maps.to_part)),
+                **_columns("frame", _distances(maps.to_picture)),
+                **_columns("picture", maps.to_picture),
+                **_columns("wall", maps.to_wall),
             )
         return gains.picture.image
 

@@ -135,7 +135,8 @@ class Alignment(InputSource):
         transform, (projector, corner) = self._renderer.transform, self._chosen
         maps = next((each for each in transform.maps if each.place == projector), transform.maps[0])
         name = "The whole picture" if projector is None else f"Projector {maps.projector.settings.monitor}"
-        middle = mapped(maps.to_picture @ np.linalg.inv(maps.to_part), (0.5, 0.5)).clip(0.2, 0.8) * transform.upright
+        off_centre = mapped(maps.to_picture @ np.linalg.inv(maps.to_part), (0.5, 0.5)) - 0.5
+        middle = (0.5 + 1.25 * off_centre).clip(0.2, 0.8) * transform.upright
         room = np.multiply(transform.upright, maps.projector.settings.part[2:]) * 0.6
         lines = f"{name}: {CORNER_NAMES[corner]}", *_HELP, *filter(None, [self._save_failure])
         return lines, (round(middle[0]), round(middle[1])), (round(room[0]), round(room[1]))

@@ -7,9 +7,9 @@
 
 layout(r32ui, binding = 0) uniform restrict readonly uimage2D picture;
 layout(PIXELS, binding = 1) uniform restrict readonly uimage2D gains;
-uniform vec3 x_axis, y_axis, origin;  // from the framebuffer's pixels to the picture's, projectively
-uniform vec2 last;                    // of the picture's pixels. Those beyond may be loaded, but have no weight
-uniform int last_row;                 // of the framebuffer
+uniform vec3 picture_x, picture_y, picture_1;  // from the framebuffer's pixels to the picture's, projectively
+uniform vec2 last;                             // of the picture's pixels. Those beyond may be loaded, but have no weight
+uniform int last_row;                          // of the framebuffer
 uniform vec3 tint;
 
 #if TO_WINDOW
@@ -21,11 +21,11 @@ out uvec4 result;
 void main() {
     ivec2 texel = ivec2(gl_FragCoord.xy);
     if (TO_WINDOW == 1) texel.y = last_row - texel.y;
-    vec3 first = origin + (float(texel.x * LANES) + 0.5) * x_axis + (float(texel.y) + 0.5) * y_axis;
+    vec3 first = picture_1 + (float(texel.x * LANES) + 0.5) * picture_x + (float(texel.y) + 0.5) * picture_y;
 
     uvec4 near[4] = uvec4[](uvec4(0), uvec4(0), uvec4(0), uvec4(0)), across = uvec4(0), down = uvec4(0);
     for (int lane = 0; lane < LANES; lane++) {
-        vec3 place = first + float(lane) * x_axis;
+        vec3 place = first + float(lane) * picture_x;
         ivec2 fine = ivec2(clamp(place.xy / max(place.z, 1e-9) - 0.5, vec2(0.0), last) * 256.0 + 0.5);
         for (int corner = 0; corner < 4; corner++) {
             near[corner][lane] = imageLoad(picture, (fine >> 8) + ivec2(corner & 1, corner >> 1)).x;

@@ -1,10 +1,12 @@
 """Runs every form of every shader on the first device, unchecked. Each is named on stderr before it is used."""
 
 import sys
+from dataclasses import replace
 
 from PIL import Image
 
 from app.bench.sample_presets import sampled_names
+from app.drawing.corner_handles import handles
 from app.drawing.output import OutputTransform
 from app.drawing.output_pass import OutputPass
 from app.drawing.overlay import Card
@@ -57,6 +59,9 @@ def main():
     for crt in (False, True):
         upright = Scaler(gpu).draw(picture, transform.upright, (0, 0, 790, 600), [card], crt=crt)
     OutputPass(gpu).to_window(upright, transform, gpu.ctx.simple_framebuffer(transform.size))
+    warped = replace(transform, mask="round")
+    for each in (warped, replace(warped, handles=handles(warped, None))):
+        OutputPass(gpu).to_window(upright, each, gpu.ctx.simple_framebuffer(transform.size))
     ResetDetector(gpu).check()
     gpu.finish()
 

@@ -1,6 +1,7 @@
 """An X server with a window manager, a keyboard and a camera."""
 
 import os
+import re
 import subprocess
 
 from PIL import ImageGrab
@@ -149,7 +150,10 @@ class Projectors(Desktop):
             self.replug(place)
 
     def unplug(self, place=1):
+        """xrandr then moves the others up to the desktop's corner."""
         self.call("xrandr", "--output", f"DUMMY{place}", "--off")
+        for number, x, y in re.findall(r"DUMMY(\d) .*?\+(\d+)\+(\d+)", self.call("xrandr", "--query")):
+            self.places[int(number)] = int(x), int(y)
 
     def replug(self, place=1, at=None):
         self.places[place] = at or self.places[place]

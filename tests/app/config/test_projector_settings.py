@@ -71,7 +71,9 @@ def test_what_is_transparent_in_a_mask_is_hidden(path):
     assert load_settings(path).display.mask.greys == bytes([255, 0])
 
 
-@given(st.lists(st.tuples(st.floats(-0.4, 0.4), st.floats(-0.4, 0.4)), min_size=4, max_size=4), st.sampled_from([1, -1]))
+@given(
+    st.lists(st.tuples(st.floats(-0.4, 0.4), st.floats(-0.4, 0.4)), min_size=4, max_size=4), st.sampled_from([1, -1])
+)
 def test_any_corners_that_are_accepted_lead_to_the_pictures_own(shifts, way):
     try:
         corners = checked_corners([(x + dx, y + dy) for (x, y), (dx, dy) in zip(WHOLE[::way], shifts, strict=True)])
@@ -89,7 +91,9 @@ def test_saving_corners_keeps_every_other_line(path):
     settings = load_settings(path)
     assert [table.corners for table in (settings.display, *settings.projectors)] == [KEYSTONE] * 3
     assert "# set in May" in path.read_text()
-    kept = [[line for line in text.splitlines() if line and "corners" not in line] for text in (WRITTEN, path.read_text())]
+    kept = [
+        [line for line in text.splitlines() if line and "corners" not in line] for text in (WRITTEN, path.read_text())
+    ]
     assert kept[0] == kept[1]
 
 

@@ -136,7 +136,10 @@ def light_on_the_wall(shown, transform):
 BEYOND_THE_MONITOR = ((-0.15, 0.02), (0.98, 0.05), (0.95, 0.95), (-0.05, 1))
 LAYOUTS = {
     "two": [{"part": [0, 0, 0.6, 1]}, {"part": [0.4, 0, 0.6, 1]}],
-    "askew": [{"part": [0, 0, 0.65, 1], "corners": KEYSTONE}, {"part": [0.35, 0, 0.65, 1], "corners": BEYOND_THE_MONITOR}],
+    "askew": [
+        {"part": [0, 0, 0.65, 1], "corners": KEYSTONE},
+        {"part": [0.35, 0, 0.65, 1], "corners": BEYOND_THE_MONITOR},
+    ],
     "gammas": [{"part": [0, 0, 0.6, 1], "gamma": 1.8}, {"part": [0.4, 0, 0.6, 1], "gamma": 2.6}],
     "three": [{"part": [x, 0, 0.4, 1]} for x in (0, 0.3, 0.6)],
     "four": [{"part": [x, y, 0.6, 0.6]} for x in (0, 0.4) for y in (0, 0.4)],
@@ -172,7 +175,9 @@ def test_the_pictures_size_follows_the_parts_and_the_aspect():
 @pytest.mark.parametrize("rotation", [0, 90])
 def test_each_handle_is_drawn_at_its_corner_and_moves_as_it_is_pushed(show, rotation):
     tables = [{"part": [x, 0, 0.6, 1], "corners": KEYSTONE} for x in (0, 0.4)]
-    transform = in_a_row((400, 400), *tables, corners=((0.1, 0.2), (0.9, 0.2), (0.9, 0.8), (0.1, 0.8)), rotation=rotation)
+    transform = in_a_row(
+        (400, 400), *tables, corners=((0.1, 0.2), (0.9, 0.2), (0.9, 0.8), (0.1, 0.8)), rotation=rotation
+    )
     assert len(corners_in(transform)) == 12
     for corner in (Corner(0, 1), Corner(1, 3), Corner(None, 0), Corner(None, 2)):
         x, y = place_of(transform, corner)

@@ -106,7 +106,9 @@ def test_staff_move_corners_by_mouse_and_keys(wall, settings):
 
     def saved(projector, corner, x, y):
         def pixels():
-            table = load_settings(settings).display if projector is None else load_settings(settings).projectors[projector]
+            table = (
+                load_settings(settings).display if projector is None else load_settings(settings).projectors[projector]
+            )
             return tuple(np.multiply(table.corners[corner], (1024 if projector is None else 640, 360)))
 
         eventually(lambda: pixels() == pytest.approx((x, y), abs=0.02), pixels)
@@ -204,8 +206,8 @@ def test_a_projector_that_is_switched_off_comes_back_in_its_place(wall, monitors
     desktop.unplug(0)
     status = app.until(lambda status: "is not connected" in "".join(status["problems"]))
     assert [each["on"] for each in status["projection"]["projectors"]] == [False, True]
-    eventually(lambda: desktop.box() == (640, 0, 1280, 360) and is_as_before(1, slice(256, None)), desktop.box)
-    desktop.replug(0, at=(1280, 0))  # a desktop may put it anywhere
+    eventually(lambda: desktop.box() == (0, 0, 640, 360) and is_as_before(1, slice(256, None)), desktop.box)
+    desktop.replug(0, at=(640, 0))  # so the two have changed places on the desktop
     eventually(lambda: is_as_before(0) and is_as_before(1), "both")
     after = app.until(lambda status: not status["problems"])
     assert (after["display"], after["switches"]) == ([1024, 360], status["switches"])
