@@ -194,19 +194,20 @@ def test_four_projectors_show_one_blended_picture(wall, kind):
 
 @pytest.mark.parametrize("monitors", [('"DUMMY0"', '"dummy1"'), (1, 2)], ids=["names", "numbers"])
 def test_a_projector_that_is_switched_off_comes_back_in_its_place(wall, monitors):
-    desktop, app = wall(TWO.format(*monitors))
-    desktop.keys("F11")
-    app.until(lambda status: status["display"] == [1024, 360])
+    desktop, app = wall(TWO.format(*monitors), "--exhibit", "--osc", free_port())
     eventually(lambda: desktop.box() == (0, 0, 1280, 360), desktop.box)
-    before = paused(desktop, app)
+    pegpond("send", "grid", 1)
+    frames = app.until(has_grid)["frames"]
+    app.until(lambda status: status["frames"] > frames + 2)
+    before = [np.asarray(desktop.shown_by(place)).astype(int) for place in (0, 1)]
 
-    def is_as_before(place, columns=slice(None)):
-        return (np.abs(desktop.shown_by(place) - before[place])[:, columns].max(axis=2) > 2).mean() < 0.1
+    def is_as_before(place):
+        return (np.abs(desktop.shown_by(place) - before[place]).max(axis=2) > 2).mean() < 0.01
 
     desktop.unplug(0)
     status = app.until(lambda status: "is not connected" in "".join(status["problems"]))
     assert [each["on"] for each in status["projection"]["projectors"]] == [False, True]
-    eventually(lambda: desktop.box() == (0, 0, 640, 360) and is_as_before(1, slice(256, None)), desktop.box)
+    eventually(lambda: desktop.box() == (0, 0, 640, 360) and is_as_before(1), desktop.box)
     desktop.replug(0, at=(640, 0))  # so the two have changed places on the desktop
     eventually(lambda: is_as_before(0) and is_as_before(1), "both")
     after = app.until(lambda status: not status["problems"])
