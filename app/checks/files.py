@@ -22,7 +22,7 @@ from app.scenes.dive.levels import read_levels
 from app.scenes.dive.sprites import read_sprites
 from app.shows.builtin import SHOWS, built_in_shows
 from app.shows.presets import Preset, StoredPreset, built_in_names, load_preset, unused_values
-from app.shows.show import check_preset_words, load_show
+from app.shows.show import Show, check_preset_words, load_show
 from app.shows.themes import faint_logo, faint_words
 from app.shows.translation import catalogue_faults, preset_faults, translation_faults
 from app.sound.mod_player import open_tune
@@ -38,11 +38,15 @@ def _check_preset(path: Path) -> None:
     _refuse(path, preset_faults(preset))
 
 
+def show_warnings(show: Show, path: Path) -> list[str]:
+    faint = (*faint_words(show.theme), *faint_logo(show.theme))
+    return [*unused_values(show.presets), *(f"{path}: {line}" for line in faint)]
+
+
 def _check_show(path: Path) -> None:
     show = load_show(path)
-    _point_out(show.presets)
-    for line in (*faint_words(show.theme), *faint_logo(show.theme)):
-        log.warning("%s: %s", path, line)
+    for line in show_warnings(show, path):
+        log.warning("%s", line)
     _refuse(path, translation_faults(show))
 
 

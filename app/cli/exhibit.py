@@ -3,12 +3,28 @@
 import json
 import sys
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from app.cli.options import GpuName, Language, Midi, Monitor, Osc, Rotation, Serial, Settings, Show, Status
+from app.cli.options import (
+    Certificate,
+    Console,
+    GpuName,
+    Key,
+    Language,
+    Midi,
+    Monitor,
+    Osc,
+    Rotation,
+    Serial,
+    Settings,
+    Show,
+    Status,
+)
 from app.osc.endpoint import Endpoint, announced
+from app.staff.console_options import ConsoleOptions
 
 commands = typer.Typer()
 
@@ -26,6 +42,9 @@ def autostart(
     serial: Serial = None,
     midi: Midi = None,
     osc: Osc = None,
+    console: Console = None,
+    certificate: Certificate = None,
+    key: Key = None,
     status: Status = None,
     settings: Settings = None,
     monitor: Monitor = None,
@@ -50,17 +69,41 @@ def autostart(
             language = loaded.starting_in(language).languages[0].stored
         if status:
             check_holds_status(status)
+        served = ConsoleOptions.checked(console, certificate, key)
         is_built_in = show and show_path(show) != show
         files = {"show": None if is_built_in else show, "status": status, "settings": settings}
+        files |= {"certificate": certificate, "key": key}
         given: list[tuple[str, object]] = [(name, path.absolute()) for name, path in files.items() if path]
         given += [("show", show)] if is_built_in else []
         given += [("monitor", monitor), ("rotation", rotation), ("gpu", gpu), ("language", language)]
         given += [] if osc is None else [("osc", Endpoint.parse(osc))]
+        given += [("console", served.endpoint)] if served else []
         given += [("serial", port) for port in serial or ()]
         given += [("midi", name) for name in midi or ()]
         login.install([f"--{name}={value}" for name, value in given if value is not None])
     path = login.installed()
     print(f"The exhibit starts at login, from {path}" if path else "The exhibit does not start at login.")
+
+
+@commands.command()
+def password(
+    pin: Annotated[bool, typer.Option("--pin", help="Set the PIN of the staff's panel on the glass instead.")] = False,
+    remove: Annotated[bool, typer.Option("--remove", help="Remove it.")] = False,
+) -> None:
+    """Set the console's password, from a prompt or standard input."""
+    from app.config.files import os_errors_as_user_errors
+    from app.staff.passwords import Kind, hash_path, store_hash
+
+    kind: Kind = "pin" if pin else "password"
+    word = "PIN" if pin else "password"
+    with os_errors_as_user_errors(hash_path(kind) if remove else Path("standard input")):
+        if remove:
+            hash_path(kind).unlink(missing_ok=True)
+        elif sys.stdin.isatty():
+            store_hash(kind, typer.prompt(f"New {word}", hide_input=True, confirmation_prompt="Once more"))
+        else:
+            store_hash(kind, sys.stdin.buffer.readline(1000).decode("utf-8-sig").rstrip("\r\n"))
+    print(f"There is now no {word}." if remove else f"The {word} is set, and holds at once.")
 
 
 @commands.command(context_settings={"ignore_unknown_options": True})  # or -0.5 would be taken for an option

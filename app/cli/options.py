@@ -29,6 +29,14 @@ Monitor = Annotated[str | None, typer.Option(metavar="NAME", help="For fullscree
 Osc = Annotated[
     str | None, typer.Option(metavar="[HOST:]PORT", help="Listen for OSC and TUIO, on loopback unless a host is named.")
 ]
+Console = Annotated[
+    str | None,
+    typer.Option(metavar="[HOST:]PORT", help="Serve the staff's web page, on loopback unless a host is named."),
+]
+Certificate = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Serve the console by HTTPS, with this PEM file.")
+]
+Key = Annotated[Path | None, typer.Option(metavar="FILE", help="The certificate's private key, if it is apart.")]
 
 
 def _ports(given: list[str] | None) -> list[str] | None:

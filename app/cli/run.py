@@ -8,7 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from app.cli.options import (
+    Certificate,
+    Console,
     GpuName,
+    Key,
     Language,
     Listen,
     Midi,
@@ -27,6 +30,7 @@ from app.cli.options import (
 )
 from app.live.options import Options
 from app.osc.endpoint import Endpoint
+from app.staff.console_options import ConsoleOptions
 
 if TYPE_CHECKING:
     from app.shows.presets import Preset
@@ -45,6 +49,11 @@ def run(
     midi_out: MidiOut = "",
     listen: Listen = "",
     osc: Osc = None,
+    console: Console = None,
+    certificate: Certificate = None,
+    key: Key = None,
+    clean: Annotated[bool, typer.Option("--clean", help="Show only the simulation, with no words or notices.")] = False,
+    fullscreen: Annotated[bool, typer.Option("--fullscreen", help="Start fullscreen.")] = False,
     record: Annotated[Path | None, typer.Option(metavar="FILE", help="Record events, for render --input.")] = None,
     status: Status = None,
     settings: Settings = None,
@@ -77,6 +86,9 @@ def run(
         midi_out,
         listen,
         osc=None if osc is None else Endpoint.parse(osc),
+        console=ConsoleOptions.checked(console, certificate, key),
+        clean=clean,
+        fullscreen=fullscreen,
         exhibit=exhibit,
         offers_saved_tanks=not exhibit,
     ).with_absolute_paths()

@@ -30,7 +30,7 @@ def read_image(path: Path, role: str, size: tuple[int, int] | None = None, only:
     ):
         warnings.simplefilter("error", Image.DecompressionBombWarning)
         try:
-            image = _as_rgba(Image.open(file, formats=[only] if only else None), file)
+            image = as_rgba(Image.open(file, formats=[only] if only else None), file)
         except (Image.DecompressionBombWarning, Image.DecompressionBombError):
             limit = f"{size[0]}x{size[1]} needed" if size else f"limit of {Image.MAX_IMAGE_PIXELS:,} pixels"
             raise UserError(f"{path}: the {role} is far larger than the {limit}.") from None
@@ -42,7 +42,7 @@ def read_image(path: Path, role: str, size: tuple[int, int] | None = None, only:
     return image
 
 
-def _as_rgba(image: ImageFile.ImageFile, file: io.BytesIO) -> Image.Image:
+def as_rgba(image: ImageFile.ImageFile, file: io.BytesIO) -> Image.Image:
     """Pillow's `convert` clips deep greys, and matches a transparent colour only at 8 bits."""
     packing = image.tile[0].args if image.format == "PNG" and image.tile else None
     tags = dict(image.getexif()) if image.format == "TIFF" else {}

@@ -107,6 +107,7 @@ def draw(link: SupervisorLink) -> None:
         _tell(status | {"problems": [*status["problems"], *lasting]})
 
     with Launch(options, settings or Settings(), kiosk=True, waiting=lambda: _tell({"checking": True})) as launch:
+        loaded_show = loaded_show.without_switched_off(launch.staff.state.off)
         session, loaded_show = _first_that_starts(launch, loaded_show, faults)
         _trying("")  # a device or a disk that fails now is no preset's doing
         try:
@@ -115,7 +116,7 @@ def draw(link: SupervisorLink) -> None:
             lasting.append(f"Nothing is recorded. {error}")
         for problem in [*lasting, *faults.values()]:
             log.warning("%s", problem)
-        services = launch.services(session, loaded_show, loaded, link)
+        services = launch.services(session, loaded_show, loaded, link, config.console)
         services.playlist.faults |= faults
         services.reloader.adopted = _keep
         dismiss = partial(_tell, {"dismissed": True})

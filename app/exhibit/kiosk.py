@@ -90,6 +90,7 @@ class KioskMode:
             self._skipped = []
         if loop.transition.dark != self._was_dark:
             why = "Asleep, by OSC." if loop.osc_input.standing.asleep else "Closed, by the show's hours."
+            why = "Asleep, by staff." if loop.staff.is_asleep else why
             log.info(why if loop.transition.dark else "Open.")
             self._was_dark = loop.transition.dark
             self._reset_interface()

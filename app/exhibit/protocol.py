@@ -11,6 +11,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from app.live.options import Options
+from app.staff.channel import Pipe
 
 
 @dataclass(frozen=True)
@@ -23,3 +24,4 @@ class ChildConfig:
     skipped: Sequence[str] = ()
     last_good: Mapping[str, str] = field(default_factory=dict)
     """The text of each file of the show that played last, by path."""
+    console: Pipe | None = None

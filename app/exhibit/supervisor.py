@@ -11,7 +11,6 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from app.config.files import user_dirs
 from app.config.output_checks import check_outputs
 from app.config.settings import load_settings
 from app.errors import UserError
@@ -25,6 +24,8 @@ from app.exhibit.restart_policy import RestartPolicy
 from app.exhibit.usage import Usage
 from app.live.options import Options
 from app.live.status_file import Status, StatusFile, check_holds_status
+from app.staff.console_process import ConsoleProcess
+from app.staff.state import staff_folder
 from app.stop_signals import on_stop_signals
 
 if TYPE_CHECKING:
@@ -35,10 +36,6 @@ _HANG_SECONDS = 10
 _START_SECONDS = 30
 _OWN_STATUS_SECONDS = 5  # months of faster writes would wear a flash drive
 log = logging.getLogger(__name__)
-
-
-def staff_folder() -> Path:
-    return user_dirs().user_state_path
 
 
 def supervise(options: Options) -> None:
@@ -55,9 +52,10 @@ def supervise(options: Options) -> None:
         closing(StatusFile(options.status or folder / "status.json")) as status,
         closing(Usage(folder / "usage", _decimal_sign(options))) as usage,
         _listening(options) as listener,
+        closing(process) if (process := options.start_console()) else nullcontext() as console,
     ):
         log.info("The exhibit starts. Hold Ctrl+Alt+Shift+Q to end it. Its log and counts are in %s", folder)
-        Supervisor(options, status, usage, LastGood(folder / "last-good", options), lock, listener).run()
+        Supervisor(options, status, usage, LastGood(folder / "last-good", options), lock, listener, console).run()
         log.info("The exhibit has stopped.")
 
 
@@ -87,6 +85,7 @@ class Supervisor:
         last_good: LastGood,
         lock: ExhibitLock,
         listener: "Listener | None",
+        console: ConsoleProcess | None,
     ) -> None:
         self._options = options
         self._file = status
@@ -94,6 +93,7 @@ class Supervisor:
         self._last_good = last_good
         self._lock = lock
         self._listener = listener
+        self._console = console
         self._upkeep_due = 0.0
         self._again = False
         self._crashes = RestartPolicy()
@@ -112,6 +112,8 @@ class Supervisor:
             self._first_frame = None
             self._again = False
             self._usage.start_afresh()
+            if self._console:
+                self._console.take_restart()  # this is one
             try:
                 child = ChildProcess(self._child_config(), self._listener)
             except OSError as error:
@@ -122,7 +124,7 @@ class Supervisor:
                 hung = self._watch(child)
             finally:
                 ending = child.stop(hung)
-            for message in child.unheard():
+            for message in () if self._again else child.unheard():
                 self._hear(message)
             if not (self._stopping or self._again):
                 cause = child.last_words if self._first_frame is None else ""
@@ -139,7 +141,9 @@ class Supervisor:
     def _child_config(self) -> ChildConfig:
         options = replace(self._options, seed=self._options.seed + self._crashes.count)
         resume = (self._status["preset"], self._status["place"]) if self._status else None
-        return ChildConfig(options, resume, self._skipped, self._last_good.texts)
+        return ChildConfig(
+            options, resume, self._skipped, self._last_good.texts, self._console.pipe if self._console else None
+        )
 
     def _watch(self, child: ChildProcess) -> bool:
         """Until it ends or should, or else hangs, which gives True.
@@ -155,11 +159,18 @@ class Supervisor:
             if silence >= (_START_SECONDS if self._first_frame is None else _HANG_SECONDS):
                 return True
             self._hear(message)
+            if self._console and self._console.take_restart():
+                log.info("Staff have restarted it.")
+                self._again, self._skipped = True, []
+                self._post("restarting")
+                break
             if silence >= 2 * _TICK and self._status:
                 if self._first_frame is None:
                     self._post("restarting")
                 else:
                     self._post("stalled" if silence > 2 else None)
+            elif self._console and not self._status:
+                self._console.post({"state": "starting"})
         return False
 
     def _hear(self, message: Status) -> None:
@@ -212,6 +223,8 @@ class Supervisor:
             "supervisor_pid": os.getpid(),
         }
         status = self._status | own | ({"state": state, "fps": 0} if state else {})
+        if self._console:
+            status = self._console.post(status)
         if self._listener:
             self._listener.post(status)
         if self._options.status or state == "stopped" or time.monotonic() >= self._file_due:

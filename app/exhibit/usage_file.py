@@ -7,6 +7,7 @@ import logging
 import math
 import re
 from collections import Counter
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -67,6 +68,18 @@ class _Table:
             else:
                 row[place] = str(round(before) + figures[column])
 
+    def counts(self, days: list[str]) -> Counts:
+        found: Counts = {}
+        day_of = cache(lambda cell: next((day for day in days if _is_day(cell, day)), None))
+        for row in self.rows:
+            cells = dict(zip(_names(self._heading), row, strict=False))
+            written, *keys = (cells.pop(key, "").strip().lstrip("'") for key in self._layout.keys)
+            if day := day_of(written):
+                figures = found.setdefault((day, *keys), Counter())
+                for column, cell in cells.items():
+                    figures[column] += round((self._number(cell) or 0) * (1000 if column.endswith("seconds") else 1))
+        return found
+
     def _row_for(self, keys: tuple[str, ...]) -> list[str]:
         """One whose figures staff have replaced with words or formulas is left alone."""
         places = [_names(self._heading).index(column) for column in self._layout.columns]
@@ -119,6 +132,13 @@ def add_to_file(path: Path, layout: Layout, counts: Counts, decimal: str) -> Non
     encoding = "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
     with atomic_write(path) as draft, draft.open("w", encoding=encoding, errors="surrogateescape", newline="") as file:
         csv.writer(file, delimiter=table.delimiter).writerows(table.rows)
+
+
+def read_file(path: Path, layout: Layout) -> Counts:
+    """The counts of the month that the file is named for. Rows and cells that are not counts are passed over."""
+    with os_errors_as_user_errors(path):
+        table = _table_in(path.read_bytes().decode("utf-8-sig", "replace"), layout)
+    return table.counts([f"{path.stem}-{day:02}" for day in range(1, 32)]) if table else {}
 
 
 def _table_in(text: str, layout: Layout) -> _Table | None:

@@ -30,6 +30,8 @@ from app.session.recorder import Recorder
 from app.session.session import Session
 from app.shows.presets import Preset
 from app.sound.speaker import Speaker
+from app.staff.channel import Pipe
+from app.staff.state import StaffStore
 
 _PREPARED_OF_A_NAMED_SHOW = 12
 
@@ -57,6 +59,11 @@ class Launch(ExitStack):
         graphics = self.enter_context(closing(SelectedGpu(windowed=True, wanted=options.gpu, waiting=waiting)))
         self._window = Window(graphics, options.size, settings.display.monitor, kiosk)
         self._renderer = WindowRenderer(self._window, settings.display, "" if kiosk else None, settings.projectors)
+        self._renderer.clean = options.clean
+        if options.fullscreen and not kiosk:
+            self._window.toggle_fullscreen()
+            self._window.allow_cursor(not options.clean)
+        self.staff = StaffStore(is_kept=kiosk)
         self._quality = AdaptiveQuality(self._window.gpu, self._renderer)
         self._scores = self.enter_context(closing(Scores(scores_path())))
         # A full collection of everything imported would cost a frame. A scene that was frozen would never be freed.
@@ -74,7 +81,9 @@ class Launch(ExitStack):
         if path := self._options.record:
             session.recorder = self.enter_context(closing(Recorder(path, session.preset, session.seed)))
 
-    def services(self, session: Session, loaded_show: LoadedShow, loaded: LoadedShow, osc: Link | None) -> Services:
+    def services(
+        self, session: Session, loaded_show: LoadedShow, loaded: LoadedShow, osc: Link | None, console: Pipe | None
+    ) -> Services:
         """`loaded_show` is what plays, which may be less than what was `loaded`."""
         options = self._options
         session.mixer.volume = 0  # until a frame has applied the show's cap
@@ -106,6 +115,8 @@ class Launch(ExitStack):
             thumbnails,
             osc,
             sources,
+            self.staff,
+            console,
         )
 
 
@@ -115,10 +126,15 @@ def run_windowed(loaded_show: LoadedShow, options: Options) -> None:
         check_writable(path)
     with ExitStack() as stack:
         osc = stack.enter_context(closing(WorkerLink(options.osc))) if options.osc else None
+        if options.console:
+            options.console.listen().close()  # at a desk, an address that cannot be had is the user's mistake
+        if console := options.start_console():
+            stack.callback(console.close)
         launch = stack.enter_context(Launch(options, settings))
         file = launch.enter_context(closing(StatusFile(path))) if path else None
 
         def publish(status: Status) -> None:
+            status = console.post(status) if console else status
             if file:
                 file.post(status)
             if osc:
@@ -127,6 +143,6 @@ def run_windowed(loaded_show: LoadedShow, options: Options) -> None:
         session = launch.session(loaded_show.show.presets[loaded_show.first])
         launch.record(session)
         ahead = _PREPARED_OF_A_NAMED_SHOW if options.show else 1
-        services = launch.services(session, loaded_show, loaded_show, osc)
+        services = launch.services(session, loaded_show, loaded_show, osc, console.pipe if console else None)
         recovery = launch.enter_context(closing(Recovery(services.playlist, session)))
         MainLoop(services, publish, lambda loop: WindowedMode(loop, ahead, recovery)).play(options.seconds)

@@ -2,9 +2,11 @@
 
 import logging
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from app.config.file_tracking import TrackedFiles, tracking_files
+from app.config.files import is_readable
 from app.config.output_checks import check_outputs
 from app.config.params import assignments
 from app.config.settings import settings_path
@@ -12,6 +14,7 @@ from app.errors import UserError
 from app.live.documents.saved_tanks import saved_tanks
 from app.live.options import Options
 from app.session.playlist import insert_preset
+from app.shows.builtin import editable_show
 from app.shows.presets import is_built_in, load_preset, unused_values
 from app.shows.show import DEFAULT_SHOW, WHOLE_SHOW, Show, ShowEntry, check_preset_words, load_show, without_text
 
@@ -49,6 +52,11 @@ class LoadedShow:
             return LoadedShow(replace(self.show, entries=entries), 0)
         show = replace(self.show, entries=tuple(self.show.entries[place] for place in places))
         return LoadedShow(show, sum(place < self.first for place in places) % len(places))
+
+    def without_switched_off(self, names: Collection[str]) -> "LoadedShow":
+        """Unless an edit of the show has left no others."""
+        is_any_on = any(preset.name not in names for preset in self.show.presets)
+        return self.without(names) if names and is_any_on else self
 
     def nearest(self, name: str, place: int) -> int:
         """Where the preset that had this name and place stands now. If it has gone, whatever has its place."""
@@ -89,7 +97,11 @@ def warn_of_unused(loaded_show: LoadedShow) -> None:
 
 
 def _load(options: Options, forgiving: bool) -> LoadedShow:
-    show = load_show(options.show or DEFAULT_SHOW, forgiving)
+    path = options.show or DEFAULT_SHOW
+    with suppress(UserError):  # which loading it reports
+        if options.console and is_readable(edited := editable_show(path)):
+            path = edited
+    show = load_show(path, forgiving)
     preset = None
     try:
         show = show.starting_in(options.language) if options.language else show

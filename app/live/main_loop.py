@@ -19,6 +19,8 @@ from app.live.input.osc_input import OscInput
 from app.live.loaded_show import LoadedShow
 from app.live.notices import progress_card
 from app.live.services import Services
+from app.live.staff.glass_panel import GlassPanel
+from app.live.staff.staff_input import StaffInput
 from app.live.status_file import Status
 from app.live.status_report import build_status
 from app.live.touch.source import TouchInput
@@ -88,8 +90,10 @@ class MainLoop:
         self.alignment = Alignment(services, self.keyboard, self.touches)
         self.osc_input = OscInput(services.osc, services.session, services.playlist, self.transition, self.touches)
         self.reader = Reader(services.renderer.pipeline, self.touches, services.session.mixer)
-        self.sources: list[InputSource] = [self.keyboard, self.osc_input, self.touches, self.reader, *services.sources]
-        self.sources.append(self.alignment)
+        self.staff = StaffInput(services, self.transition, self.alignment)
+        self.glass_panel = GlassPanel(self.staff, lambda: services.renderer.size)
+        self.sources: list[InputSource] = [self.keyboard, self.osc_input, self.touches, self.reader, self.staff]
+        self.sources += [*services.sources, self.alignment]
         self.hints = UiStateSource(services, self.touches, self.reader)
         self.preloader = Preloader(
             services.quality, services.renderer.pipeline, services.session.preset, self._on_preset, self._cannot_start
@@ -103,12 +107,15 @@ class MainLoop:
         self._switches = 0
         self._switch_seconds = 0.0
         self._used = False
+        self._switched_off = self.staff.state.off
         self._periodic_due = 0.0
         self._challenge_due = math.inf
         self._display = services.renderer.transform.upright
         self._mode = make_mode(self)
         self.keyboard.allows_commands = not self._mode.unattended
         self.reader.by_holding = self._mode.unattended
+        if self._mode.unattended:
+            self.touches.sift = self.glass_panel.sift
 
     def play(self, seconds: float | None = None) -> None:
         on_stop_signals(self.stop)
@@ -129,6 +136,7 @@ class MainLoop:
         self._publish(self.status())
         self.reader.close()
         self.alignment.close()
+        self.staff.close()
 
     def stop(self) -> None:
         self.is_stopping = True
@@ -169,6 +177,7 @@ class MainLoop:
             "hinted": sorted(self.hints.ui_state(self.show).controls),
             "switch_ms": round(1000 * self._switch_seconds, 1),
             "fading": not self.transition.settled,
+            **self.glass_panel.status(),
         }
         return self._mode.status(build_status(self.services, self.pacer, self.sources) | own)
 
@@ -180,11 +189,14 @@ class MainLoop:
         self.report_failure(error)
 
     def _notices(self, viewport: Viewport) -> Sequence[Card]:
+        if self.services.renderer.clean or self.glass_panel.page:
+            return self.glass_panel.cards()
         progress = self.preloader.progress
         return [*([] if progress is None else [progress_card(progress, viewport)]), *self._mode.notices(viewport)]
 
     def _should_be_dark(self) -> bool:
-        return self.osc_input.standing.asleep or self._mode.is_closed()
+        is_closed = self.staff.is_dark(self.osc_input.standing.asleep or self._mode.is_closed())
+        return is_closed and not self.glass_panel.page
 
     def _switch_if_wanted(self) -> None:
         for error in (
@@ -193,6 +205,11 @@ class MainLoop:
             self.report_failure(error)
         while self.services.warnings:
             self.notify(self.services.warnings.pop(0))
+
+    @property
+    def _volume(self) -> float:
+        """Beneath the show's cap."""
+        return self.osc_input.standing.volume * self.staff.state.volume
 
     @property
     def _place(self) -> int:
@@ -230,7 +247,7 @@ class MainLoop:
             self.alignment.edit()
         if (grid := self.osc_input.take_grid()) is not None:
             self.alignment.show(grid)
-        self._mode.handle(inputs, self.osc_input.take_cues(), shortcuts)
+        self._mode.handle(inputs, [*self.osc_input.take_cues(), *self.staff.take_cues()], shortcuts)
         self._switch_if_wanted()
         if self.touches.in_use and not was_touched:
             self.welcome_visitor()
@@ -279,7 +296,7 @@ class MainLoop:
         if switched:
             self._entered()
         self._note_output()
-        session.mixer.volume = self.show.volume * self.osc_input.standing.volume * transition.loudness
+        session.mixer.volume = self.show.volume * self._volume * transition.loudness
 
         session.advance(self._mode.steps(), shown=True)
         services.renderer.show(session.scene, self._frame_options(), pacer.elapsed, self._notices)
@@ -304,7 +321,7 @@ class MainLoop:
     def _note_output(self) -> None:
         """So that a film of the recording fades, and looks, as the display does."""
         session, brightness = self.services.session, round(self.transition.brightness, 3)
-        output = Output(brightness, self.osc_input.standing.volume, self.services.renderer.crt)
+        output = Output(brightness, self._volume, self.services.renderer.crt)
         if output != session.output:
             session.apply("output", asdict(output))
 
@@ -340,6 +357,7 @@ class MainLoop:
             self._used = False
         if self.transition.settled or self.transition.dark:
             services.reloader.offer(self._reload, self.notify)
+            self._follow_the_staff()
             self._follow_the_display()
         self._mode.periodic()
 
@@ -365,7 +383,16 @@ class MainLoop:
             except USER_ERRORS as error:
                 self._cannot_start(self.services.session.preset.name, error)
 
+    def _follow_the_staff(self) -> None:
+        if self._switched_off != self.staff.state.off:
+            self._switched_off = self.staff.state.off
+            try:
+                self._reload(self.services.reloader.loaded_show)
+            except USER_ERRORS as error:
+                self.report_failure(error)
+
     def _reload(self, loaded_show: LoadedShow) -> None:
         self.excuse_frame()
+        loaded_show = loaded_show.without_switched_off(self._switched_off)
         self.services.playlist.reload(loaded_show.show.presets, self.preloader.finish)
         self.show = loaded_show.show

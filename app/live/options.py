@@ -6,6 +6,8 @@ from pathlib import Path
 
 from app.config.file_tracking import absolute
 from app.osc.endpoint import Endpoint
+from app.staff.console_options import ConsoleOptions
+from app.staff.console_process import ConsoleProcess
 
 
 @dataclass(frozen=True)
@@ -30,8 +32,15 @@ class Options:
     midi_out: str = ""
     listen: str = ""
     osc: Endpoint | None = None
+    console: ConsoleOptions | None = None
+    clean: bool = False
+    fullscreen: bool = False
     exhibit: bool = False
     offers_saved_tanks: bool = False
+
+    def start_console(self) -> ConsoleProcess | None:
+        run = {name: getattr(self, name) for name in ("show", "preset", "settings", "exhibit")}
+        return ConsoleProcess(self.console, **run) if self.console else None
 
     def with_absolute_paths(self) -> "Options":
         """These still hold once the current folder has been deleted, or replaced by a new copy."""

@@ -18,6 +18,8 @@ from app.session.input_source import InputSource
 from app.session.playlist import Playlist
 from app.session.session import Session
 from app.sound.speaker import Speaker
+from app.staff.channel import Pipe
+from app.staff.state import StaffStore
 
 
 @dataclass(frozen=True)
@@ -41,4 +43,6 @@ class Services:
     thumbnails: Thumbnails
     osc: Link | None
     sources: Sequence[InputSource]
-    """Besides the window's own keys and touches, and OSC."""
+    """Besides the window's own keys and touches, OSC and the console."""
+    staff: StaffStore
+    console: Pipe | None

@@ -36,7 +36,7 @@ class Thumbnails:
             self._presets = presets
             self._jobs, self._is_whole = [], False
             self.exhibits = tuple(
-                Exhibit(preset.title or preset.name, _stand_in(preset), preset.topic) for preset in presets
+                Exhibit(preset.title or preset.name, stand_in(preset), preset.topic) for preset in presets
             )
         if not wanted or len(presets) < 2 or self._is_whole:
             return
@@ -55,7 +55,7 @@ class Thumbnails:
         self._process = None
 
 
-def _stand_in(preset: Preset) -> Path | None:
+def stand_in(preset: Preset) -> Path | None:
     """The picture that ships for it or for a preset that it extends, or else one of its scene."""
     usual = "ripple-double-slit" if getattr(preset.params, "is_tank", False) else _USUAL.get(preset.scene, preset.scene)
     paths = (PICTURES / f"{name}.webp" for name in (*(file.stem for file in preset.files), usual))

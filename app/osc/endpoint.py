@@ -19,17 +19,17 @@ _WRITTEN = re.compile(
 
 
 class Endpoint(NamedTuple):
-    """A host and a UDP port."""
+    """A host and a port."""
 
     host: str
     port: int
 
     @classmethod
-    def parse(cls, text: str) -> "Endpoint":
+    def parse(cls, text: str, option: str = "--osc") -> "Endpoint":
         found = _WRITTEN.fullmatch(text)
         if not found or not 1 <= int(found["port"]) <= 65535:
             raise UserError(
-                f"--osc {text}: write PORT or HOST:PORT, such as 9000 or 0.0.0.0:9000, with a port from 1 to 65535."
+                f"{option} {text}: write PORT or HOST:PORT, such as 9000 or 0.0.0.0:9000, with a port from 1 to 65535."
             )
         return cls(found["host"] or found["six"] or _LOOPBACK, int(found["port"]))
 

@@ -3,6 +3,7 @@
 from os.path import isfile
 from pathlib import Path
 
+from app.config.files import user_dirs
 from app.errors import UserError, unknown_name_message
 from presets import PRESETS
 
@@ -22,3 +23,9 @@ def show_path(given: Path) -> Path:
             f"--show: {unknown_name_message('show', given.name, built_in_shows())} Or give a .toml file's path."
         )
     return SHOWS / f"{given.name}.toml"
+
+
+def editable_show(given: Path) -> Path:
+    """The file that the console writes. For a built-in show it is a copy, among the user's settings."""
+    path = show_path(given)
+    return user_dirs().user_config_path / "shows" / path.name if path.parent == SHOWS else path

@@ -36,6 +36,13 @@ class Hours:
             for start, end in self._on(moment.date() - timedelta(days))
         )
 
+    def next_opening(self, moment: datetime) -> datetime | None:
+        """When it next goes from closed to open, if that is within a fortnight."""
+        midnight = datetime.combine(moment.date(), datetime.min.time())
+        days = [midnight + timedelta(later) for later in range(15)]
+        starts = (day + timedelta(minutes=start) for day in days for start, _ in sorted(self._on(day.date())))
+        return next((at for at in starts if at > moment and not self.open_at(at - timedelta(minutes=1))), None)
+
     def _on(self, day: date) -> Spans:
         return next((spans for dates, spans in self.dates if dates.holds(day)), self.week[day.weekday()])
 

@@ -56,10 +56,12 @@ class _Entry(Overrides):
 
     @classmethod
     def where_it_goes(cls, key: str) -> str:
-        return TO_THE_TOP if key in _ShowFile.model_fields else super().where_it_goes(key)
+        return TO_THE_TOP if key in ShowFileModel.model_fields else super().where_it_goes(key)
 
 
-class _ShowFile(Model):
+class ShowFileModel(Model):
+    """A show as it is written."""
+
     version: int = Field(VERSION, ge=1, le=VERSION)
     idle: float = Field(60, ge=1, le=_WEEK)
     dwell: float = Field(45, ge=1, le=_WEEK)
@@ -198,7 +200,7 @@ class _Faults(dict[str, str]):
 
 
 def _load(path: Path, faults: _Faults) -> Show:
-    file = _ShowFile.parse(read_toml(path), path, path.parent)
+    file = ShowFileModel.parse(read_toml(path), path, path.parent)
     hours = parse_hours(file.hours, path)
     theme = file.theme.colours()
     with faults.under("[font]"):
@@ -213,7 +215,7 @@ def _load(path: Path, faults: _Faults) -> Show:
             language = load_language(name, path.parent, f"{path}: languages[{number}]")
             check_catalogue(language, font)
             languages[language.code] = language
-    shared = _ShowFile.parse({"presets": file.presets}, path)  # the usual words, until its own prove good
+    shared = ShowFileModel.parse({"presets": file.presets}, path)  # the usual words, until its own prove good
     with faults.under("[words]"):
         words = [("invitation", file.invitation), *_keyed("controls", file.controls), *_keyed("hints", file.hints)]
         _check_words([*words, ("theme.name", theme.name), *_keyed("words", file.words)], font, f"{path}: ")
@@ -260,7 +262,7 @@ def _default_in_place_of(path: Path, error: UserError) -> Show:
     show = replace(load_show(), faults={WHOLE_SHOW: str(error)})
     for key in ("volume", "hours"):
         with suppress(UserError, KeyError):
-            part = _ShowFile.parse({key: read_toml(path)[key], "presets": [""]}, path)
+            part = ShowFileModel.parse({key: read_toml(path)[key], "presets": [""]}, path)
             value: Any = part.volume if key == "volume" else parse_hours(part.hours, path)
             show = replace(show, **{key: value})
     return show

@@ -33,6 +33,8 @@ class TouchInput(InputSource):
         self.hurried = False
         self.capture: Callable[[Contact], None] | None = None
         """Takes the mouse and the touch screen, in the framebuffer's pixels, in place of all else."""
+        self.sift: Callable[[list[Contact]], list[Contact]] = lambda contacts: contacts
+        """Takes out those that are for the staff's panel."""
         self._window = window
         self._renderer = renderer
         self._mouse = Mouse(window)
@@ -72,7 +74,7 @@ class TouchInput(InputSource):
                 at = _NOWHERE if is_astray else transform.to_upright(each.x, each.y)
                 contacts.append(Contact(each.id, each.phase, *at))
         contacts += self._tracked_resting.sift(self._tracked_contacts, *limits)
-        contacts += self._steered
+        contacts = self.sift(contacts) + self._steered
         self._tracked_contacts, self._steered = [], []
         if mouse_used or any(contact.phase != "up" for contact in contacts):
             self._last_used = now

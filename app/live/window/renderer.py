@@ -31,7 +31,9 @@ class WindowRenderer:
         self.pipeline = FramePipeline(window.gpu)
         self.pipeline.crossfade.precompile()
         self.crt = settings.crt
-        self._shown: GpuImage | None = None
+        self.clean = False
+        self.shown: GpuImage | None = None
+        """The last frame, upright."""
         self._window = window
         self._invitation = invitation
         self._transform = OutputTransform((1, 1), settings.rotation)
@@ -71,7 +73,7 @@ class WindowRenderer:
         return self._window.refresh_rate()
 
     def frame_options(self, preset: Preset) -> FrameOptions:
-        return FrameOptions(preset, self.size, invitation=self._invitation, crt=self.crt)
+        return FrameOptions(preset, self.size, invitation=self._invitation, crt=self.crt, clean=self.clean)
 
     def aspect_of(self, preset: Preset) -> float:
         return self.frame_options(preset).aspect
@@ -80,22 +82,22 @@ class WindowRenderer:
         self, scene: Scene[Any], frame_options: FrameOptions, seconds: float, notices: NoticeCards = lambda _: ()
     ) -> None:
         if all(self._window.size):
-            self._shown = self.pipeline.draw(scene, frame_options, seconds, notices)
-            self._window.present(self._shown, self.transform)
+            self.shown = self.pipeline.draw(scene, frame_options, seconds, notices)
+            self._window.present(self.shown, self.transform)
         else:
             self.pipeline.crossfade.skip()
 
     def show_grid(self, grid: GpuImage, handles: tuple[Handle, ...]) -> None:
         if all(self._window.size):
-            self._shown = grid
+            self.shown = grid
             self._window.present(grid, replace(self.transform, handles=handles))
 
     def presenting_seconds(self) -> float:
         """At the window's present size. Without vsync the swap is a copy, and part of the cost."""
         window, transform = self._window, self.transform
-        if not self._shown or self._shown.size != transform.upright:
-            self._shown = Scaler(window.gpu).draw(self.pipeline.placed.picture, transform.upright, (0, 0, 1, 1))
-        shown = self._shown
+        if not self.shown or self.shown.size != transform.upright:
+            self.shown = Scaler(window.gpu).draw(self.pipeline.placed.picture, transform.upright, (0, 0, 1, 1))
+        shown = self.shown
 
         def frame() -> None:
             if self.pipeline.scene:

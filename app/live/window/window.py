@@ -64,7 +64,7 @@ class Window:
         self._measure()
         self._windowed = window_box(self.handle)
         if kiosk:
-            glfw.set_input_mode(self.handle, glfw.CURSOR, glfw.CURSOR_HIDDEN)
+            self.allow_cursor(False)
             # Weston never tells a window its monitor's scale if its very first frame is fullscreen.
             self.clear()
             self.chain.swap()
@@ -116,7 +116,10 @@ class Window:
         """A kiosk has one only while a mouse is in use."""
         if self._kiosk and shown != self._has_cursor:
             self._has_cursor = shown
-            glfw.set_input_mode(self.handle, glfw.CURSOR, glfw.CURSOR_NORMAL if shown else glfw.CURSOR_HIDDEN)
+            self.allow_cursor(shown)
+
+    def allow_cursor(self, allowed: bool) -> None:
+        glfw.set_input_mode(self.handle, glfw.CURSOR, glfw.CURSOR_NORMAL if allowed else glfw.CURSOR_HIDDEN)
 
     def to_pixels(self, x: float, y: float) -> tuple[float, float]:
         """From the mouse's units to the framebuffer's."""
