@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -16,10 +17,12 @@ from app.config.settings import Settings, load_settings
 from app.errors import UserError
 from app.staff.channel import Channel, Pipe
 from app.staff.state import StaffStore
+from hw_bridge.launcher import start_thread
 
 _FRESH_SECONDS = {"picture": 0.3, "controls": 0.1, "show": 0.2}
 """For so long one answer serves everyone who asks, which bounds what any number of consoles cost."""
 _ANSWER_SECONDS = 8
+_BETWEEN_CHANGES_SECONDS = 0.05
 _LONGEST_SIDE = 1280
 _NO_PICTURE = "The picture is not running just now. Try again in a moment."
 
@@ -51,9 +54,11 @@ class ExhibitLink:
         self._answers: dict[str, tuple[float, Any]] = {}
         self._asked: dict[str, tuple[float, Future[Any]]] = {}
         self._pieces: list[bytes] = []
+        self._has_changed = threading.Event()
 
     def serve(self, pipe: Pipe) -> None:
         self._channel.serve(pipe)
+        start_thread(self._send_changes)
 
     @property
     def status(self) -> dict[str, Any]:
@@ -61,7 +66,8 @@ class ExhibitLink:
 
     def change(self, **values: object) -> None:
         """It holds even while nothing draws."""
-        self._channel.send("staff", self.staff.change(**values))
+        self.staff.change(**values)
+        self._has_changed.set()
 
     def send(self, topic: str, value: object) -> None:
         if not self._channel.send(topic, value):
@@ -87,10 +93,18 @@ class ExhibitLink:
             raise HTTPException(503, _NO_PICTURE)
         return answer.result()
 
+    def _send_changes(self) -> None:
+        """However fast they come, few are sent, and the last always is."""
+        while self._has_changed.wait():
+            self._has_changed.clear()
+            if not self._channel.send("staff", self.staff.state):
+                self._has_changed.set()
+            time.sleep(_BETWEEN_CHANGES_SECONDS)
+
     def _receive(self, topic: str, value: Any) -> None:
         """On the channel's thread."""
         if topic == "met":
-            self._channel.send("staff", self.staff.state)
+            self._has_changed.set()
             for unanswered in list(self._asked):
                 self._answer(unanswered, None)
         elif topic == "staff":

@@ -18,6 +18,7 @@ from app.console.fault_report import fault_report
 from app.console.plain_words import problems_in, state_in
 from app.console.requests import body_of
 from app.errors import UserError, unknown_name_message
+from app.live.thumbnails import PICTURES
 from app.staff.passwords import hash_path
 
 _SHOW_SECONDS = 1
@@ -51,7 +52,7 @@ class _Control(Model):
 
 
 def picture_url(picture: Path | None) -> str | None:
-    return f"/pictures/{picture.name}" if picture else None
+    return f"/pictures/{picture.relative_to(PICTURES).as_posix()}" if picture else None
 
 
 def routes(link: ExhibitLink) -> list[Route]:

@@ -55,7 +55,8 @@ def _summed(counts: Counts, key: Callable[[tuple[str, ...]], str]) -> defaultdic
 def _figures(sums: Counter[str]) -> dict[str, Any]:
     seconds = sums["play_seconds"] / 1000
     usual = round(seconds / sums["plays"]) if sums["plays"] else 0
-    return {"plays": sums["plays"], "length": usual, "challenges": sums["challenges"], "visits": sums["visits"]}
+    languages = sum(count for name, count in sums.items() if name.startswith(_LANGUAGE))
+    return {name: sums[name] for name in ("visits", "plays", "challenges")} | {"length": usual, "languages": languages}
 
 
 def _rows(sums: defaultdict[str, Counter[str]], keys: Iterable[str]) -> list[dict[str, Any]]:

@@ -112,8 +112,6 @@ class Supervisor:
             self._first_frame = None
             self._again = False
             self._usage.start_afresh()
-            if self._console:
-                self._console.take_restart()  # this is one
             try:
                 child = ChildProcess(self._child_config(), self._listener)
             except OSError as error:
@@ -124,8 +122,12 @@ class Supervisor:
                 hung = self._watch(child)
             finally:
                 ending = child.stop(hung)
-            for message in () if self._again else child.unheard():
+            for message in child.unheard():
                 self._hear(message)
+            if self._console and self._console.take_restart():
+                log.info("Staff have restarted it.")
+                self._again, self._skipped = True, []
+                self._post("restarting")
             if not (self._stopping or self._again):
                 cause = child.last_words if self._first_frame is None else ""
                 self._recover(str(ending), cause, bool(self._trying) and preset_may_be_at_fault(ending))
@@ -159,10 +161,7 @@ class Supervisor:
             if silence >= (_START_SECONDS if self._first_frame is None else _HANG_SECONDS):
                 return True
             self._hear(message)
-            if self._console and self._console.take_restart():
-                log.info("Staff have restarted it.")
-                self._again, self._skipped = True, []
-                self._post("restarting")
+            if self._console and self._console.is_restart_wanted:
                 break
             if silence >= 2 * _TICK and self._status:
                 if self._first_frame is None:

@@ -16,6 +16,8 @@ from presets import PRESETS
 
 PICTURES = PRESETS / "pictures"
 """Of the default show's exhibits. `scripts/docs pictures` draws them."""
+SMALL_GALLERY = PICTURES / "gallery"
+"""Of every built-in preset."""
 _USUAL = {"pond": "pond-fish", "boids": "boids-swarm"} | {game: "arcade" for game in GAMES if game != "boids"}
 
 
@@ -58,7 +60,8 @@ class Thumbnails:
 def stand_in(preset: Preset) -> Path | None:
     """The picture that ships for it or for a preset that it extends, or else one of its scene."""
     usual = "ripple-double-slit" if getattr(preset.params, "is_tank", False) else _USUAL.get(preset.scene, preset.scene)
-    paths = (PICTURES / f"{name}.webp" for name in (*(file.stem for file in preset.files), usual))
+    names = (*(file.stem for file in preset.files), usual)
+    paths = (folder / f"{name}.webp" for name in names for folder in (PICTURES, SMALL_GALLERY))
     return next((path for path in paths if path.exists()), None)
 
 

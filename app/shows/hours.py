@@ -37,9 +37,9 @@ class Hours:
         )
 
     def next_opening(self, moment: datetime) -> datetime | None:
-        """When it next goes from closed to open, if that is within a fortnight."""
+        """When it next goes from closed to open, if that is within a year."""
         midnight = datetime.combine(moment.date(), datetime.min.time())
-        days = [midnight + timedelta(later) for later in range(15)]
+        days = (midnight + timedelta(later) for later in range(367))
         starts = (day + timedelta(minutes=start) for day in days for start, _ in sorted(self._on(day.date())))
         return next((at for at in starts if at > moment and not self.open_at(at - timedelta(minutes=1))), None)
 

@@ -42,10 +42,6 @@ class Channel:
         self._outbox: Queue[tuple[Any, object]] = Queue(_MOST_WAITING)
         self._closing = threading.Event()
 
-    @property
-    def is_connected(self) -> bool:
-        return self._connection is not None
-
     def serve(self, pipe: Pipe) -> None:
         self._start(Listener(pipe.name, authkey=pipe.key.encode()).accept)
 

@@ -20,7 +20,7 @@ class ConsoleProcess:
     def __init__(self, options: ConsoleOptions, **run: Path | str | bool | None) -> None:
         self.pipe = Pipe.new()
         self._problem = ""
-        self._is_restart_wanted = False
+        self.is_restart_wanted = False
         given = run | {"certificate": options.certificate, "key": options.key, "address": str(options.endpoint)}
         plain = {name: str(value) if isinstance(value, Path) else value for name, value in given.items()}
         self._worker = Worker("app.console.server", plain)
@@ -29,7 +29,7 @@ class ConsoleProcess:
     def post(self, status: dict[str, Any]) -> dict[str, Any]:
         """Gives the server this status, and returns it with any problem of the server's own."""
         for _, topic, *facts in self._worker.reports():
-            self._is_restart_wanted |= topic == "restart"
+            self.is_restart_wanted |= topic == "restart"
             if topic == "problem":
                 self._problem = facts[0]
             elif topic == "log":
@@ -39,7 +39,7 @@ class ConsoleProcess:
 
     def take_restart(self) -> bool:
         """Whether staff have asked for one since the last call."""
-        is_wanted, self._is_restart_wanted = self._is_restart_wanted, False
+        is_wanted, self.is_restart_wanted = self.is_restart_wanted, False
         return is_wanted
 
     def close(self) -> None:

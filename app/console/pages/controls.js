@@ -11,8 +11,8 @@ const kinds = {
     const figure = element("span", { className: "figure", ariaHidden: "true" });
     input.oninput = () => send({ id, value: input.value / STEPS });
     const follow = (control) => {
-      if (!send.isBusy()) input.value = control.position * STEPS;
-      input.ariaValueText = control.figure || `${Math.round(100 * control.position)}%`;
+      if (control.position !== null && !send.isBusy()) input.value = control.position * STEPS;
+      input.ariaValueText = control.figure || `${Math.round((100 * input.value) / STEPS)}%`;
       setText(figure, control.figure);
     };
     const heading = element("div", { className: "row spread" }, element("label", { htmlFor: id }, label), figure);
@@ -31,6 +31,7 @@ const kinds = {
 };
 
 function build(controls) {
+  if (!controls.length) return [element("p", { className: "card quiet" }, "The controls come back with the picture.")];
   const groups = new Map();
   followers = controls.map((control) => {
     const [made, follow] = kinds[control.kind](control);
@@ -43,8 +44,7 @@ function build(controls) {
 $("controls-exhibit").onchange = () => act("choose", { place: +$("controls-exhibit").value });
 livePicture($("controls-picture"));
 whileSeen($("scene-controls"), 0.15, async () => {
-  const { title, controls } = await api("controls").catch(() => ({ title: "are waiting for the picture", controls: [] }));
-  setText($("controls-title"), title);
+  const controls = await api("controls").catch(() => []);
   fill($("scene-controls"), controls.map(({ id, label, group, choices }) => [id, label, group, choices]), () => build(controls));
   controls.forEach((control, place) => followers[place](control));
 });

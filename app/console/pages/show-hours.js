@@ -27,7 +27,7 @@ export function showHours(form, changed) {
       times.hidden = !day.isOpen;
       weekChanged();
     };
-    return element("div", { className: "row spread tight" }, element("label", { className: "tick" }, element("input", { type: "checkbox", checked: day.isOpen, onchange }), name), times, closed);
+    return element("div", { className: "row spread" }, element("label", { className: "tick" }, element("input", { type: "checkbox", checked: day.isOpen, onchange }), name), times, closed);
   }
 
   function dateRow(rule) {

@@ -46,12 +46,12 @@ function changed() {
   checkTimer = setTimeout(check, 300);
 }
 
-function showState(errors = 0) {
+function showState(mistake = "") {
   const has = isChanged();
-  const words = isStale ? "Someone else has changed the show. Discard your changes to see theirs." : errors ? "Mend the mistake before you publish." : has ? "Changes not yet published." : "Visitors see this version.";
+  const words = isStale ? "Someone else has changed the show. Discard your changes to see theirs." : mistake ? `Mend this first. ${mistake}` : has ? "Changes not yet published." : "Visitors see this version.";
   setText($("draft-state"), form.broken ? "" : words);
   $("publish").hidden = !has;
-  $("publish").disabled = isStale || errors > 0;
+  $("publish").disabled = isStale || Boolean(mistake);
   $("discard").hidden = !(has || isStale);
   $("undo").hidden = has || isStale || !form.can_undo;
 }
@@ -69,7 +69,7 @@ async function check() {
     ...warnings.map((line) => ["problem", "Worth a look", named(line, line.includes("].params") ? entries : playing)]),
   ];
   fill($("messages"), found, () => found.map(([className, heading, line]) => element("li", { className }, element("h3", {}, heading), element("p", {}, line))));
-  showState(errors.length);
+  showState(named(errors[0] ?? "", entries));
 }
 
 /** `check` speaks of the file's keys, and staff know titles and labels. */

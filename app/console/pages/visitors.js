@@ -3,7 +3,8 @@ import { $, api, element, options, toast } from "./common.js";
 
 const count = (number) => number.toLocaleString("en");
 const length = (seconds) => (seconds < 60 ? `${seconds} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`);
-const MEASURES = { plays: ["Plays", count], length: ["Length of a play", length], challenges: ["Challenges met", count] };
+const TOTALS = { visits: ["Visits", count], plays: ["Plays", count], length: ["Length of a play", length], challenges: ["Challenges met", count] };
+const MEASURES = { ...TOTALS, languages: ["Changes of language", count] };
 const dayName = (key) => new Date(`${key}T12:00`).toLocaleDateString("en-GB", key.length > 7 ? { weekday: "short", day: "numeric", month: "short" } : { month: "long", year: "numeric" });
 
 function chart(heading, rows, written = count) {
@@ -24,7 +25,7 @@ export async function openVisitors() {
   if (!found || !$("csv").href.endsWith(query)) return;
   if (!$("which").value) $("which").replaceChildren(...options([["", "All exhibits"], ...found.exhibits.map((each) => [each.key, each.title])]));
   const total = ([key, [words, written]]) => element("div", { className: "card" }, element("dt", {}, words), element("dd", {}, written(found.total[key])));
-  $("totals").replaceChildren(...Object.entries({ visits: ["Visits", count], ...MEASURES }).map(total));
+  $("totals").replaceChildren(...Object.entries(TOTALS).map(total));
   const measure = $("measure").value;
   const [words, written] = MEASURES[measure];
   const by = (what, rows, name) => chart(`${words}, by ${what}`, rows.map((row) => [name(row), row[measure]]), written);

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from app.config.knob_ranges import ChoiceRange, clamp
+from app.config.knob_ranges import ChoiceRange
 from app.controls import FADERS, Input
 from app.drawing.translator import Translator
 from app.live.input.keyboard import window_command
@@ -24,8 +24,8 @@ class SceneControl:
     kind: Literal["slider", "choice", "button"]
     label: str
     group: str = ""
-    position: float = 0
-    """From 0 to 1. A button that is lit has 1."""
+    position: float | None = 0
+    """From 0 to 1, if the scene says. A button that is lit has 1."""
     figure: str = ""
     choices: list[tuple[str, float]] = field(default_factory=list)
     """Each with its position."""
@@ -49,8 +49,7 @@ def _knobs(scene: Scene[Any]) -> Iterator[SceneControl]:
     for control in ("knob1", "knob2", "tilt", *FADERS):
         if control in scene.actions or control in scene.bindings.taken:
             label = scene.hints.get(control) or f"Fader {control[-1]}"
-            position = scene.position(control)
-            yield SceneControl(control, "slider", label, position=0.5 if position is None else clamp(position, 0, 1))
+            yield SceneControl(control, "slider", label, position=scene.position(control))
 
 
 def _dials(scene: Scene[Any]) -> Iterator[SceneControl]:

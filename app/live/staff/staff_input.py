@@ -96,12 +96,11 @@ class StaffInput(InputSource):
             self._inbox.put((topic, value))
 
     def _answer(self, topic: str) -> None:
-        services, session = self._services, self._services.session
+        services = self._services
         if topic == "show":
             self._channel.send(topic, self._show())
         elif topic == "controls":
-            controls = [vars(control) for control in scene_controls(session)]
-            self._channel.send(topic, {"title": _title(session.preset), "controls": controls})
+            self._channel.send(topic, [vars(control) for control in scene_controls(services.session)])
         elif self._copy and services.renderer.shown and not self._transition.is_out:
             self._picture = self._copy.messages(services.renderer.shown)
         else:
