@@ -6,6 +6,7 @@ from queue import Queue
 from typing import Any
 
 from app.controls import Input
+from app.live.alignment import Alignment
 from app.live.services import Services
 from app.live.staff.picture_copy import PictureCopy
 from app.live.staff.scene_controls import scene_controls
@@ -26,9 +27,10 @@ _MOST_A_DARK_FRAME = _MOST_WAITING
 class StaffInput(InputSource):
     """The console, as a source of controls, which count as a visitor's, and of cues, which do not."""
 
-    def __init__(self, services: Services, transition: Transition) -> None:
+    def __init__(self, services: Services, transition: Transition, alignment: Alignment) -> None:
         self._services = services
         self._transition = transition
+        self._alignment = alignment
         self._cues: list[Input] = []
         self._inbox: Queue[tuple[str, Any]] = Queue(_MOST_WAITING)
         self._copy: PictureCopy | None = None
@@ -101,7 +103,7 @@ class StaffInput(InputSource):
             self._channel.send(topic, self._show())
         elif topic == "controls":
             self._channel.send(topic, [vars(control) for control in scene_controls(services.session)])
-        elif self._copy and services.renderer.shown and not self._transition.is_out:
+        elif self._copy and services.renderer.shown and (self._alignment.is_showing or not self._transition.is_out):
             self._picture = self._copy.messages(services.renderer.shown)
         else:
             self._picture = iter([("picture", (services.renderer.size, 0))])

@@ -14,7 +14,7 @@ from tests.rig.program import refusal
 pytestmark = pytest.mark.sweep
 SHOW = """
 [theme]
-panel = "#ff00ff"
+text = "#ff00ff"
 [[presets]]
 preset = "galton"
 caption = "Words that the audience does not see."
