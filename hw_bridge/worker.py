@@ -63,6 +63,11 @@ class Worker:
         with suppress(Full):
             self._requests.put_nowait(words)
 
+    def restart(self) -> None:
+        """For one that has hung."""
+        if self._process:
+            self._process.popen.kill()
+
     def close(self) -> None:
         self._closing.set()
         self.request()

@@ -38,6 +38,9 @@ def test_examples_are_valid(path, tmp_path):
     for example in re.findall(r"(?s)```toml\n(.*?)```", path.read_text(encoding="utf-8")):
         keys = tomllib.loads(example)
         names_other_files = re.search(r'\.(toml|png|ttf|ttc|otf|txt|mod|xm|it)"|/', re.sub("#.*", "", example))
-        if keys.keys() & {"scene", "extends", "presets", "display", "projectors", "devices"} and not names_other_files:
+        if (
+            keys.keys() & {"scene", "extends", "presets", "display", "projectors", "devices", "camera"}
+            and not names_other_files
+        ):
             (tmp_path / "example.toml").write_text(example, encoding="utf-8")
             assert check_file(tmp_path / "example.toml")

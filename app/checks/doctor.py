@@ -5,7 +5,7 @@ import math
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from contextlib import closing, suppress
+from contextlib import closing, nullcontext, suppress
 
 import glfw
 from rich.console import Console, Group
@@ -13,9 +13,11 @@ from rich.live import Live
 from rich.table import Table
 from rich.text import Text
 
+from app.camera.source import CameraSource
 from app.checks import doctor_checks
+from app.checks.doctor_camera import CameraCheck, cameras_plugged_in
 from app.checks.doctor_checks import Finding
-from app.config.device_settings import DeviceSettings
+from app.config.settings import Settings
 from app.devices.manager import Devices
 from app.gpu_setup import glfw_init
 from hw_bridge.controls import BUTTONS, CONTROLS
@@ -29,18 +31,28 @@ _FIRST_WORDS_SECONDS = 4
 """Opening its port resets an Arduino, which then takes two seconds to start."""
 
 
-def examine(settings: DeviceSettings, serial: Sequence[str], midi: Sequence[str], seconds: float | None) -> bool:
+def examine(
+    all_settings: Settings,
+    serial: Sequence[str],
+    midi: Sequence[str],
+    seconds: float | None,
+    source: CameraSource | None = None,
+) -> bool:
     """Returns whether nothing is at fault. With no `seconds`, a terminal is watched until Ctrl-C."""
     logging.disable(logging.WARNING)  # the findings say the same
     console = Console(markup=False, highlight=False)
     if seconds is None:
         seconds = math.inf if console.is_terminal else 0
-    with closing(Devices(settings, serial, midi)) as devices:
-        findings = list(doctor_checks.machine())
+    settings = all_settings.devices
+    with (
+        closing(Devices(settings, serial, midi)) as devices,
+        closing(CameraCheck(source, all_settings.camera)) if source else nullcontext() as camera,
+    ):
+        findings = [*doctor_checks.machine(), *cameras_plugged_in()]
         if settings.gamepads:
             glfw_init.has_display()  # starts GLFW
         _wait_for_devices(devices, doctor_checks.boards_expected(serial or settings.serial))
-        watch = _Watch(console, devices, midi or settings.midi)
+        watch = _Watch(console, devices, midi or settings.midi, camera)
         watch.say(findings)
         with suppress(KeyboardInterrupt):
             watch.run(seconds)
@@ -72,7 +84,8 @@ def _events(devices: Devices) -> list[TimedReading]:
 class _Watch:
     """On a terminal, gauges. Into a pipe or a file, a line for each event."""
 
-    def __init__(self, console: Console, devices: Devices, midi: Sequence[str]) -> None:
+    def __init__(self, console: Console, devices: Devices, midi: Sequence[str], camera: CameraCheck | None) -> None:
+        self._camera = camera
         self.findings: list[Finding] = []
         self._console = console
         self._devices = devices
@@ -112,8 +125,13 @@ class _Watch:
 
     def _review(self) -> None:
         findings = list(doctor_checks.devices(self._devices, self._midi))
+        findings += self._camera.findings() if self._camera else []
         self.say(finding for finding in findings if finding not in self.findings)
         self.findings = findings
+        if self._camera and (people := Text(self._camera.people())) != self._gauges.get("camera"):
+            self._gauges["camera"] = people
+            if not self._console.is_terminal:
+                print(f"camera: {people.plain}", flush=True)
 
     def _overhear(self, _port: str, message: Message, _time: float) -> None:
         if message.kind != "other":

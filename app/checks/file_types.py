@@ -30,7 +30,7 @@ _BY_KEYS = {
         "words",
         "languages",
     },
-    "settings file": {"display", "projectors", "devices", "csv"},
+    "settings file": {"display", "projectors", "devices", "camera", "csv"},
     "MIDI profile": {"ports", "bindings"},
     "scores file": {"best"},
 }

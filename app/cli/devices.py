@@ -1,11 +1,13 @@
-"""Commands for control panels and MIDI controllers."""
+"""Commands for control panels, MIDI controllers and cameras."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from app.cli.options import Midi, Serial, Settings
+from app.camera.source import CameraSource, CameraView
+from app.cli.options import Camera, GpuName, Midi, Monitor, Rotation, Serial, Settings, View, parse_camera
+from app.errors import UserError
 
 commands = typer.Typer()
 
@@ -14,17 +16,44 @@ commands = typer.Typer()
 def doctor(
     serial: Serial = None,
     midi: Midi = None,
+    camera: Camera = None,
     settings: Settings = None,
     seconds: Annotated[
         float | None, typer.Option(min=0, metavar="N", help="Show the controls for this long. Default: until Ctrl-C.")
     ] = None,
 ) -> None:
-    """Check GL, display, sound, MIDI, serial and gamepads, and show every control live. Exits 1 on a fault."""
+    """Check GL, display, sound, MIDI, serial, gamepads and cameras, and show every control live. Exits 1 on a fault."""
     from app.checks.doctor import examine
     from app.config.settings import load_settings
 
-    if not examine(load_settings(settings).devices, serial or (), midi or (), seconds):
+    if not examine(load_settings(settings), serial or (), midi or (), seconds, parse_camera(camera)):
         raise typer.Exit(1)
+
+
+@commands.command()
+def calibrate(
+    camera: Camera = None,
+    camera_view: View = None,
+    settings: Settings = None,
+    monitor: Monitor = None,
+    rotation: Rotation = None,
+    gpu: GpuName = None,
+) -> None:
+    """Find the projected picture in a camera's view, and store that. Keep everyone out of it for half a minute."""
+    from app.config.settings import load_settings
+    from app.live.launch import with_options
+    from app.live.options import Options
+
+    if camera_view == CameraView.mirror:
+        raise UserError("--camera-view mirror needs no calibration. Only floor has one.")
+    source = CameraSource.parse("0" if camera is None else camera)
+    chosen = with_options(load_settings(settings), Options(monitor=monitor, rotation=rotation))
+
+    from app.live.calibration_window import run_calibration
+
+    print(run_calibration(source, chosen, gpu))
+    if chosen.camera.corners:
+        print("It is not used while the settings have [camera] corners.")
 
 
 @commands.command()

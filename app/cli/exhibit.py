@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from app.cli.options import (
+    Camera,
     Certificate,
     Console,
     GpuName,
@@ -22,6 +23,8 @@ from app.cli.options import (
     Settings,
     Show,
     Status,
+    View,
+    parse_camera,
 )
 from app.osc.endpoint import Endpoint, announced
 from app.staff.console_options import ConsoleOptions
@@ -45,6 +48,8 @@ def autostart(
     console: Console = None,
     certificate: Certificate = None,
     key: Key = None,
+    camera: Camera = None,
+    camera_view: View = None,
     status: Status = None,
     settings: Settings = None,
     monitor: Monitor = None,
@@ -78,6 +83,8 @@ def autostart(
         given += [("monitor", monitor), ("rotation", rotation), ("gpu", gpu), ("language", language)]
         given += [] if osc is None else [("osc", Endpoint.parse(osc))]
         given += [("console", served.endpoint)] if served else []
+        source = parse_camera(camera, camera_view)
+        given += [("camera", source and source.address), ("camera-view", camera_view)]
         given += [("serial", port) for port in serial or ()]
         given += [("midi", name) for name in midi or ()]
         login.install([f"--{name}={value}" for name, value in given if value is not None])

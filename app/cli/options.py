@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from app.camera.source import CameraSource, CameraView
 from app.errors import UserError
 from hw_bridge.boards.baud import port_and_baud
 
@@ -37,6 +38,22 @@ Certificate = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Serve the console by HTTPS, with this PEM file.")
 ]
 Key = Annotated[Path | None, typer.Option(metavar="FILE", help="The certificate's private key, if it is apart.")]
+
+
+Camera = Annotated[
+    str | None,
+    typer.Option(metavar="SOURCE", help="See people with this camera: a name, a number, a file or a stream."),
+]
+View = Annotated[
+    CameraView | None,
+    typer.Option("--camera-view", help="What the camera faces. Default: floor once it is calibrated, or else mirror."),
+]
+
+
+def parse_camera(camera: str | None, view: CameraView | None = None) -> CameraSource | None:
+    if view and camera is None:
+        raise UserError(f"--camera-view {view}: name the camera too, as in --camera 0.")
+    return None if camera is None else CameraSource.parse(camera)
 
 
 def _ports(given: list[str] | None) -> list[str] | None:

@@ -11,7 +11,7 @@ from typing import Annotated, Any
 
 import typer
 
-from app.cli.options import GpuName, Language, Seed, Settings, SizeText, Values, parse_size
+from app.cli.options import GpuName, Language, Seed, Settings, SizeText, Values, View, parse_camera, parse_size
 
 commands = typer.Typer()
 PATIENCE_SECONDS = 1.0
@@ -45,6 +45,8 @@ def render(
     start: Annotated[float | None, _seconds("--from", "Begin the film this far into the take.")] = None,
     stop: Annotated[float | None, _seconds("--to", "Stop this far into the take.")] = None,
     listen: Annotated[Path | None, _file("Hear this sound file, and mix it in.")] = None,
+    camera: Annotated[str | None, _file("See people in this video file.")] = None,
+    camera_view: View = None,
     load: Annotated[Path | None, _file("Start from this .npz snapshot.")] = None,
     save: Annotated[Path | None, _file("Write an .npz snapshot of the end.")] = None,
     png: Annotated[Path | None, _file("Write a picture of the end.")] = None,
@@ -78,6 +80,7 @@ def render(
     from app.shows.show import load_show
 
     outputs = offline.Outputs(save, png, video, wav, csv, probes, landings)
+    footage = parse_camera(camera, camera_view)
     graphics = SelectedGpu(wanted=gpu)
     with tracking_files() as sources:
         decimal = load_settings(settings).csv.decimal if settings or csv or probes or landings else "."
@@ -109,6 +112,10 @@ def render(
 
             track_file(listen)
             attach_sound_file(session, listen, heard, float(offline.seconds_into(session, recording)))
+        if footage:
+            from app.camera.video_input import attach_video
+
+            attach_video(session, footage, camera_view, load_settings(settings).camera, pixels)
         part = Part(start, stop)
         total = offline.count_steps(session, steps, recording, part)
         with progress_bar(total, graphics.tuning.if_worth_it) as progress:

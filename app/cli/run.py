@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from app.cli.options import (
+    Camera,
     Certificate,
     Console,
     GpuName,
@@ -26,6 +27,8 @@ from app.cli.options import (
     SizeText,
     Status,
     Values,
+    View,
+    parse_camera,
     parse_size,
 )
 from app.live.options import Options
@@ -54,6 +57,8 @@ def run(
     key: Key = None,
     clean: Annotated[bool, typer.Option("--clean", help="Show only the simulation, with no words or notices.")] = False,
     fullscreen: Annotated[bool, typer.Option("--fullscreen", help="Start fullscreen.")] = False,
+    camera: Camera = None,
+    camera_view: View = None,
     record: Annotated[Path | None, typer.Option(metavar="FILE", help="Record events, for render --input.")] = None,
     status: Status = None,
     settings: Settings = None,
@@ -89,6 +94,8 @@ def run(
         console=ConsoleOptions.checked(console, certificate, key),
         clean=clean,
         fullscreen=fullscreen,
+        camera=parse_camera(camera, camera_view),
+        camera_view=camera_view,
         exhibit=exhibit,
         offers_saved_tanks=not exhibit,
     ).with_absolute_paths()
@@ -102,6 +109,11 @@ def run(
     from app.live.launch import run_windowed
     from app.live.loaded_show import load_for_run
 
+    if options.camera:
+        from app.camera.setup import CameraSetup
+        from app.config.settings import load_settings
+
+        CameraSetup.choose(options.camera, camera_view, load_settings(settings).camera)  # refuses what cannot work
     loaded_show = load_for_run(options)
     if has_display():
         run_windowed(loaded_show, options)

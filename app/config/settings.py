@@ -30,6 +30,14 @@ class DisplaySettings(Model):
     mask: MaskSetting = ""
 
 
+class CameraSettings(Model):
+    """The `[camera]` table of the settings."""
+
+    corners: Corners | None = None
+    """For a camera that cannot see the picture: where its corners are, in shares of the camera's frame."""
+    sensitivity: float = Field(default=1, ge=0.25, le=4)
+
+
 class CsvSettings(Model):
     """The `[csv]` table of the settings."""
 
@@ -44,6 +52,7 @@ class Settings(Model):
     display: DisplaySettings = Field(default_factory=DisplaySettings)
     projectors: Projectors = ()
     devices: DeviceSettings = Field(default_factory=DeviceSettings)
+    camera: CameraSettings = Field(default_factory=CameraSettings)
     csv: CsvSettings = Field(default_factory=CsvSettings)
 
 

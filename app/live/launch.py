@@ -9,6 +9,7 @@ from app.config.settings import Settings, load_settings
 from app.devices.manager import Devices
 from app.gpu_setup.selection import SelectedGpu
 from app.live.documents.recovery import Recovery
+from app.live.input.camera import CameraInput
 from app.live.input.terminal import Terminal
 from app.live.loaded_show import LoadedShow
 from app.live.main_loop import MainLoop
@@ -36,7 +37,7 @@ from app.staff.state import StaffStore
 _PREPARED_OF_A_NAMED_SHOW = 12
 
 
-def _with_options(settings: Settings, options: Options) -> Settings:
+def with_options(settings: Settings, options: Options) -> Settings:
     given = {key: value for key in ("monitor", "rotation") if (value := getattr(options, key)) is not None}
     return settings.model_copy(update={"display": settings.display.model_copy(update=given)})
 
@@ -55,7 +56,7 @@ class Launch(ExitStack):
         self._options = options
         self._kiosk = kiosk
         self._warnings: list[str] = []
-        self._settings = settings = _with_options(settings, options)
+        self._settings = settings = with_options(settings, options)
         graphics = self.enter_context(closing(SelectedGpu(windowed=True, wanted=options.gpu, waiting=waiting)))
         self._window = Window(graphics, options.size, settings.display.monitor, kiosk)
         self._renderer = WindowRenderer(self._window, settings.display, "" if kiosk else None, settings.projectors)
@@ -90,6 +91,12 @@ class Launch(ExitStack):
         reloader = self.enter_context(closing(Reloader(options, loaded)))
         devices = Devices(self._settings.devices, options.serial, options.midi, options.midi_out, options.listen)
         sources: list[InputSource] = [devices]
+        camera = None
+        if options.camera:
+            gpu, renderer = self._window.gpu, self._renderer
+            sources.append(
+                camera := CameraInput(options.camera, options.camera_view, self._settings.camera, gpu, renderer)
+            )
         if not self._kiosk:
             sources.append(Terminal())
         for source in sources:
@@ -114,6 +121,7 @@ class Launch(ExitStack):
             touchscreen,
             thumbnails,
             osc,
+            camera,
             sources,
             self.staff,
             console,

@@ -303,6 +303,8 @@ class MainLoop:
         services.devices.update_leds(session.scene, pacer.frame.missed)
         session.gpu.collect()
         services.window.chain.show(pacer.note_work)
+        if services.camera:
+            services.camera.note_shown()
         if session.recorder:
             session.recorder.shown(session.step, session.scene.rate, time.perf_counter())
 
@@ -340,6 +342,8 @@ class MainLoop:
     def _periodic(self) -> None:
         services, window = self.services, self.services.window
         self.transition.dark = services.devices.audio_input.resting = self._should_be_dark()
+        if services.camera:
+            services.camera.resting = self.transition.dark
         self._reset_detector.check()
         window.keep_fullscreen()
         self.pacer.display_rate = window.refresh_rate()

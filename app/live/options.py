@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from app.camera.source import CameraSource, CameraView
 from app.config.file_tracking import absolute
 from app.osc.endpoint import Endpoint
 from app.staff.console_options import ConsoleOptions
@@ -35,6 +36,8 @@ class Options:
     console: ConsoleOptions | None = None
     clean: bool = False
     fullscreen: bool = False
+    camera: CameraSource | None = None
+    camera_view: CameraView | None = None
     exhibit: bool = False
     offers_saved_tanks: bool = False
 

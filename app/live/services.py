@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from app.config.settings import Settings
 from app.devices.manager import Devices
+from app.live.input.camera import CameraInput
 from app.live.loaded_show import LoadedShow
 from app.live.reload import Reloader
 from app.live.settings_watcher import SettingsWatcher
@@ -42,6 +43,7 @@ class Services:
     touchscreen: Touchscreen
     thumbnails: Thumbnails
     osc: Link | None
+    camera: CameraInput | None
     sources: Sequence[InputSource]
     """Besides the window's own keys and touches, OSC and the console."""
     staff: StaffStore

@@ -1,0 +1,85 @@
+"""`pegpond calibrate`: the fullscreen window that shows its patterns."""
+
+import time
+from contextlib import closing
+
+import cv2
+import glfw
+
+from app.camera.arrays import Frame, size_of
+from app.camera.calibrate import calibrate
+from app.camera.calibration import save_calibration
+from app.camera.capture import LiveCapture
+from app.camera.photographer import Photographer
+from app.camera.setup import calibration_path
+from app.camera.source import CameraSource
+from app.config.settings import Settings
+from app.drawing.output import OutputTransform
+from app.drawing.render_target import RenderTarget
+from app.errors import UserError
+from app.gpu_setup.glfw_init import has_display
+from app.gpu_setup.selection import SelectedGpu
+from app.live.input.camera import anchors_of
+from app.live.window.renderer import WindowRenderer
+from app.live.window.screensaver import reset_idle_timer
+from app.live.window.window import Window
+from app.stop_signals import unwinding_on_stop_signals
+
+_SETTLING_SECONDS = 1
+"""For the window manager to make it fullscreen."""
+
+
+class PatternWindow:
+    """Shows still pictures, fullscreen."""
+
+    def __init__(self, graphics: SelectedGpu, settings: Settings) -> None:
+        self._window = Window(graphics, None, settings.display.monitor, kiosk=True)
+        self._renderer = WindowRenderer(self._window, settings.display, projectors=settings.projectors)
+        self._window.set_title("Calibrating")
+        glfw.set_input_mode(self._window.handle, glfw.STICKY_KEYS, True)
+        reset_idle_timer()
+        settled = time.monotonic() + _SETTLING_SECONDS
+        while time.monotonic() < settled:
+            self.poll()
+            self._window.keep_fullscreen()
+            time.sleep(0.05)
+
+    @property
+    def transform(self) -> OutputTransform:
+        return self._renderer.transform
+
+    def show(self, pattern: Frame) -> None:
+        """Through the output transform, as a scene's picture goes. It has the upright picture's size."""
+        window = self._window
+        target = RenderTarget(window.gpu, size_of(pattern))
+        target.picture.image.write(cv2.cvtColor(pattern, cv2.COLOR_BGR2BGRA))
+        window.present(target.picture, self.transform)
+        window.chain.show(lambda: None)
+        window.gpu.collect()
+
+    def poll(self) -> None:
+        window = self._window
+        window.poll()
+        if window.take_close_request() or glfw.get_key(window.handle, glfw.KEY_ESCAPE):
+            raise UserError("The calibration was stopped, and nothing has changed.")
+
+
+def run_calibration(source: CameraSource, settings: Settings, gpu: str | None) -> str:
+    """Stores it, and returns what to tell the user."""
+    if not has_display():
+        raise UserError("pegpond calibrate needs the display that the projector shows. Run it from the desktop.")
+    with (
+        unwinding_on_stop_signals(),
+        closing(LiveCapture(source)) as capture,
+        closing(SelectedGpu(windowed=True, wanted=gpu)) as graphics,
+    ):
+        window = PatternWindow(graphics, settings)
+        photographer = Photographer(capture, window.show, window.poll)
+        size = window.transform.upright
+        photographer.measure_delay(size)
+        calibration = calibrate(photographer.photograph, size, photographer.delay, anchors_of(window.transform))
+    save_calibration(calibration, path := calibration_path(source))
+    return (
+        f"Calibrated {source}. The error is {calibration.error:.2%} of the picture's width, and the delay is "
+        f"{1000 * calibration.delay:.0f} ms.\nSaved {path}"
+    )
