@@ -37,7 +37,7 @@ def test_links_lead_somewhere(path):
 def test_examples_are_valid(path, tmp_path):
     for example in re.findall(r"(?s)```toml\n(.*?)```", path.read_text(encoding="utf-8")):
         keys = tomllib.loads(example)
-        names_other_files = re.search(r'\.(toml|png|ttf|ttc|otf|txt|mod|xm|it)"|/', re.sub("#.*", "", example))
+        names_other_files = re.search(r'\.(toml|png|ttf|ttc|otf|txt|mod|xm|it|mp3)"|/', re.sub("#.*", "", example))
         if (
             keys.keys() & {"scene", "extends", "presets", "display", "projectors", "devices", "camera"}
             and not names_other_files

@@ -126,6 +126,7 @@ def watching(
     width, floor = display
     size = max(min(size, floor // 30), _LEAST_SIZE)
     strips = {}
+    figures &= width >= _LEAST_COLUMN * size
     heights = {"invitation": inviting * min(round(_INVITATION * size), floor // 8), "caption": caption}
     for name, height in (heights | {"figures": figures * round(_STRIP * size)}).items():
         if 0 < height < floor:

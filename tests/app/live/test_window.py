@@ -155,8 +155,8 @@ def test_escape_closes_the_picker_before_it_quits(run, desktop):
         "exhibits"
     ]
     click(x + width // 2, y + height // 2)
-    app.until(lambda status: "chooser" in status["touch"]["targets"])
+    app.until(lambda status: "exhibit.0" in status["touch"]["targets"])
     desktop.keys("Escape")
-    app.until(lambda status: "chooser" not in status["touch"]["targets"])
+    app.until(lambda status: "exhibit.0" not in status["touch"]["targets"])
     desktop.keys("Escape")
     assert app.process.wait(30) == 0

@@ -122,7 +122,7 @@ def test_an_exhibit_obeys_a_scenes_buttons_and_counts_late_frames_under_the_pick
     tap(app, room, "drop 10")
     assert "export" not in app.until(lambda status: status["readout"]["landed"] == 10)["touch"]["targets"]
     tap(app, room, "exhibits")
-    opened = app.until(lambda status: "chooser" in status["touch"]["targets"])
+    opened = app.until(lambda status: "exhibit.0" in status["touch"]["targets"])
 
     def stall():
         os.kill(opened["pid"], signal.SIGSTOP)

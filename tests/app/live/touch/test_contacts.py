@@ -63,7 +63,7 @@ def test_the_mouse_brings_the_controls_and_drags_a_slider(run, desktop):
     x, y, width, height = app.until(lambda status: status["touch"]["targets"])["touch"]["targets"]["param.gravity"]
     desktop.xdotool("mousemove", left + x + width // 2, top + y + height // 2, "mousedown", 1)
     app.until(lambda status: 0.9 < status["params"]["gravity"] < 1.15)
-    desktop.xdotool("mousemove", left + 700, top + 500)
+    desktop.xdotool("mousemove", left + 700, top + 150)
     assert app.until(lambda status: status["params"]["gravity"] == 2)["touch"]["fingers"] == 0
     desktop.xdotool("mouseup", 1, "mousedown", 1)
     app.until(lambda status: status["touch"]["fingers"] == 1)

@@ -100,7 +100,7 @@ def test_a_wrong_command_names_the_cause_and_changes_nothing(still, line, cause)
     with pytest.raises(USER_ERRORS, match=cause):
         still.apply("command", line)
     assert still.report() == before
-    assert pixels(still).shape == (272, 400, 3)
+    assert pixels(still).shape == (307, 400, 3)
 
 
 @pytest.mark.parametrize("size", [(8, 8), (333, 77), (9, 700), (3900, 40)])
