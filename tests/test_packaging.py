@@ -46,6 +46,7 @@ def test_the_wheel_holds_every_file_of_the_packages(wheel):
     assert {name for name in tracked if (ROOT / name).exists()} <= set(zipfile.ZipFile(wheel).namelist())
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_an_installed_copy_plays_every_preset(wheel, tmp_path, home, source):
     (home / ".gitconfig").write_text("[safe]\ndirectory = *\n")

@@ -31,6 +31,7 @@ def key_levels(music, row, rows):
     return np.array([spectrum[low : high + 1].max() for low, high in edges.astype(int)])
 
 
+@pytest.mark.sweep
 def test_the_sprites_are_what_the_painters_make():
     painted = paint_all()
     assert painted.keys() == SHEETS.keys() == {path.stem for path in BUILT_IN.iterdir()}
@@ -54,6 +55,7 @@ def test_the_tune_is_in_stereo_never_silent_and_leaves_room_for_effects(music):
     assert 0.5 < np.corrcoef(music.T)[0, 1] < 0.98
 
 
+@pytest.mark.sweep
 def test_the_melody_is_in_tune_and_on_top_of_its_chords(music):
     for place, ((chords, melody), *_) in enumerate(FORM):
         played = list(notes(melody))

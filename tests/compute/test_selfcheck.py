@@ -98,6 +98,7 @@ def _(case: BeadCase):
     return [model.motions, model.colours, counts]
 
 
+@pytest.mark.sweep
 def test_the_expected_results_are_the_models():
     derived = {str(case): digest(modelled(case)) for cases in CASES.values() for case in cases}
     if os.environ.get("UPDATE_SELFCHECK"):
@@ -106,6 +107,7 @@ def test_the_expected_results_are_the_models():
     assert len(set(derived.values())) == sum(map(len, CASES.values()))
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     ("kernels", "division"),
     [

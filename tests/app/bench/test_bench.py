@@ -15,6 +15,7 @@ from compute.timing.workloads import KINDS
 from tests.rig.program import pegpond
 
 
+@pytest.mark.sweep
 def test_every_figure_is_there_as_json_and_as_a_table(capsys):
     results = json.loads(pegpond("bench", "--quick", "--json").stdout)
     assert {row["kernel"] for row in results["kernels"]} == {kind.name for kind in KINDS}

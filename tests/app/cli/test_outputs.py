@@ -71,6 +71,7 @@ def test_an_output_that_would_lose_or_garble_a_file_is_refused(line, message):
     assert contents() == before
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("options", ["", "--exhibit --show show.toml"])
 def test_a_status_replaces_only_a_status(desktop, options):
     before = contents()
@@ -93,6 +94,7 @@ def test_outputs_can_be_written_again_and_a_snapshot_over_itself(capsys):
     assert "step: 52" in capsys.readouterr().out
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGINT, signal.SIGHUP])
 def test_a_render_that_is_stopped_leaves_no_draft(how):
     before = contents()

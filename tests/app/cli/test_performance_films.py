@@ -120,6 +120,7 @@ def test_ten_minutes_stay_within_a_frame_of_the_wall_clock(tmp_path, monkeypatch
     assert len(recording.marks) < len(shown) / 5
 
 
+@pytest.mark.sweep
 def test_a_window_records_its_pause_and_its_end_and_the_film_has_them(run, desktop, tmp_path):
     take = tmp_path / "take.jsonl"
     app = run("galton-rp2040", "--size", "320x240", "--record", take)
@@ -202,6 +203,7 @@ def test_a_clean_camera_draws_as_the_parameter_does_and_leaves_it_alone(play, na
     assert not usual.scene.params.clean
 
 
+@pytest.mark.sweep
 def test_a_file_with_no_end_plays_until_its_last_event_shows(tmp_path):
     take = write_take(tmp_path / "old.jsonl", (7, "set.gravity", 1), header={"version": 1, "preset": "galton"})
     report = render("--input", take)

@@ -22,6 +22,7 @@ def _in_a_folder_of_its_own(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.mark.sweep
 def test_every_output_at_once():
     files = ["--png", "a.png", "--csv", "a.csv", "--wav", "a.wav", "--video", "a.gif", "--save", "a.npz"]
     small = ["--set", "rows=2", "--set", "balls=20", "--set", "screen=original"]
@@ -53,6 +54,7 @@ def test_mp4_keeps_time_across_a_change_of_rate():
         assert float(film.streams.audio[0].duration * film.streams.audio[0].time_base) == pytest.approx(1.5, abs=0.05)
 
 
+@pytest.mark.sweep
 def test_a_picture_is_the_same_every_time_and_the_seed_changes_it():
     for name, seed in (("a", 1), ("b", 1), ("c", 2)):
         pegpond("render", "galton-million", "--set", "balls=9000", "--steps", 200, "--seed", seed, "--png", name)
@@ -66,6 +68,7 @@ def test_without_a_picture_nothing_is_drawn(play, monkeypatch):
     assert [(key[0].name, dict(key[1:])["PLOT"]) for key in session.gpu.programs] == [("step.comp", 0)]
 
 
+@pytest.mark.sweep
 def test_a_resumed_run_equals_an_unbroken_one():
     Path("events.jsonl").write_text(
         '{"step": 100, "control": "knob2", "value": 0.5}\n{"step": 200, "control": "encoder", "value": 3}\n'
@@ -133,6 +136,7 @@ def test_an_old_driver_is_named(desktop):
         assert cause in message and "Update the graphics driver" in message
 
 
+@pytest.mark.sweep
 def test_with_no_display_a_preview_is_written_and_overwrites_nothing():
     Path("pegpond-preview.gif").write_text("mine")
     assert "no display" in pegpond("run", "--seconds", 1).stderr
@@ -152,6 +156,7 @@ def test_a_long_render_shows_progress_on_stderr_only(monkeypatch, capsys):
         assert (out, "100%" in err) == ("", expected)
 
 
+@pytest.mark.sweep
 def test_presets_lists_and_check_tells_files_apart():
     assert pegpond("--version").stdout.startswith("pegpond 0.")
     listed = pegpond("presets").stdout

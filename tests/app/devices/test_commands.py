@@ -33,6 +33,7 @@ def repeating(port, data):
         thread.join()
 
 
+@pytest.mark.sweep
 def test_learn_asks_for_each_control_and_keeps_the_old_profile(plug):
     old = profiles_folder() / "my-knobs.toml"
     old.parent.mkdir(parents=True)
@@ -72,6 +73,7 @@ def test_learn_asks_for_each_control_and_keeps_the_old_profile(plug):
     assert "Nothing was learned" in refusal("learn", stdin=subprocess.DEVNULL)
 
 
+@pytest.mark.sweep
 def test_learn_asks_for_the_faders_and_they_reach_a_presets_bindings(plug, loop, tmp_path):
     desk = plug("Desk")
     with Dialogue("learn") as learn:
@@ -92,6 +94,7 @@ def test_learn_asks_for_the_faders_and_they_reach_a_presets_bindings(plug, loop,
     app.until(lambda: app.params.rows == 1)
 
 
+@pytest.mark.sweep
 def test_learn_takes_nrpn_knobs_and_an_mpe_pad_and_passes_over_bank_select(plug):
     synth = plug("Synth")
     with Dialogue("learn") as learn:
@@ -116,6 +119,7 @@ def test_learn_takes_nrpn_knobs_and_an_mpe_pad_and_passes_over_bank_select(plug)
     ]
 
 
+@pytest.mark.sweep
 def test_doctor_shows_every_control_live(desktop, sound_server, plug, tmp_path):
     lpd = plug("LPD8")
     with (
@@ -131,6 +135,7 @@ def test_doctor_shows_every_control_live(desktop, sound_server, plug, tmp_path):
         assert "down" in doctor.expect("next")
 
 
+@pytest.mark.sweep
 def test_doctor_says_how_to_mend_each_fault(tmp_path, monkeypatch):
     monkeypatch.setenv("MIDO_BACKEND", "mido.backends.rtmidi/UNIX_JACK")
     monkeypatch.setenv("JACK_DEFAULT_SERVER", tmp_path.name)
@@ -175,6 +180,7 @@ def test_a_profile_as_windows_saves_it_and_settings_that_name_profiles(tmp_path)
     assert "devices.profiles: unknown profile 'beatstep-rel'. Did you mean" in refusal("check", settings)
 
 
+@pytest.mark.sweep
 def test_each_dead_binding_is_named_and_the_others_still_run(tmp_path):
     path = profiles_folder() / "mine.toml"
     path.parent.mkdir(parents=True)
@@ -224,6 +230,7 @@ def test_learn_refuses_before_the_lesson_what_it_could_not_use_or_save(tmp_path)
     assert mine.read_text() == "mine"
 
 
+@pytest.mark.sweep
 def test_doctor_shows_what_a_board_says_if_none_of_it_is_understood(tmp_path):
     with (
         SerialPort(tmp_path / "text") as text,
@@ -268,6 +275,7 @@ speaker.close()
 """
 
 
+@pytest.mark.sweep
 def test_doctor_and_the_speaker_both_open_a_device_that_only_takes_48_khz(midi_server, home):
     """ALSA's JACK plug-in has the server's rate and no other."""
     (home / ".asoundrc").write_text(_ONLY_48_KHZ)

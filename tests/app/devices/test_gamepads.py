@@ -22,6 +22,7 @@ def usb(desktop, monkeypatch):
         yield devices
 
 
+@pytest.mark.sweep
 def test_a_gamepad_and_an_arcade_encoder_play_as_they_come_and_go(usb, run, tmp_path):
     screen = usb.plug(**pad.TOUCH_SCREEN)
     app = run("galton", "--size", "320x240", "--set", "balls=100", "--record", tmp_path / "played.jsonl")
@@ -54,6 +55,7 @@ def recorded(folder):
     return [[event["control"], event["value"]] for event in map(json.loads, lines) if "control" in event]
 
 
+@pytest.mark.sweep
 def test_doctor_lists_gamepads_and_shows_their_controls(usb):
     xbox = usb.plug(**pad.XBOX)
     with Dialogue("doctor", "--seconds", 300) as doctor:

@@ -8,6 +8,8 @@ import pytest
 from tests.rig.panel import Panel
 from tests.rig.serial_port import connected
 
+pytestmark = pytest.mark.sweep
+
 
 @pytest.fixture
 def options(tmp_path):

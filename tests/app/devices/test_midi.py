@@ -50,6 +50,7 @@ def test_a_replug_between_two_scans_restores_control_and_lamps(plug, loop):
     eventually(replug_unseen)
 
 
+@pytest.mark.sweep
 def test_thousands_of_scans_and_hundreds_of_reconnects_lose_repeat_and_leak_nothing(plug):
     knobs, heard, sizes = plug(), [], []
     with closing(MidiManager((), lambda port: (), scan_seconds=0.002)) as hub:
@@ -122,6 +123,7 @@ def test_a_spare_connection_takes_over_from_a_deaf_one_and_repeats_nothing(plug)
     assert [topic for topic, *_ in reports] == ["message", "awake", "message", "message"]
 
 
+@pytest.mark.sweep
 def test_a_restarted_server_is_found_again(midi_server, loop):
     app = loop()
     with MidiDevice():

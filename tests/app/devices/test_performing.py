@@ -110,6 +110,7 @@ def test_no_note_hangs_when_the_program_ends(plug, loop, tmp_path):
     eventually(lambda: [0x81, 60, 0] in synth.heard(), seconds=5)
 
 
+@pytest.mark.sweep
 def test_a_window_listens_only_while_its_preset_asks_and_keeps_changes(sound_server, desktop, run, tmp_path):
     listening = 'instrument.bindings = [{ control = "bass", turn = "cursor", range = [0, 80] }]'
     (tmp_path / "show.toml").write_text(f'presets = ["galton-ideal", {{ preset = "pond-rp2040", {listening} }}]')
@@ -156,6 +157,7 @@ def test_a_file_that_cannot_be_heard_is_refused_before_anything_starts(tmp_path)
     assert "missing.wav" in refusal("run", "--listen", tmp_path / "missing.wav")
 
 
+@pytest.mark.sweep
 def test_a_files_claps_strike_where_they_are_bound_in_a_window_and_in_a_render(run, tmp_path):
     """Each strike rings the chime, which is far louder than the hiss between the claps."""
     sound = write_wav(tmp_path / "room.wav", claps([0.5], 1))

@@ -14,6 +14,7 @@ from tests.rig.serial_port import SerialPort, worker_process
 from tests.rig.waiting import eventually
 
 
+@pytest.mark.sweep
 def test_what_piled_up_while_the_host_was_stopped_is_dropped(loop, tmp_path):
     with SerialPort(tmp_path / "tty") as port:
         app = loop(serial=[port])

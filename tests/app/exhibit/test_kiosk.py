@@ -7,12 +7,15 @@ from datetime import date, timedelta
 
 import numpy as np
 import psutil
+import pytest
 
 from app.drawing.theme import THEMES
 from tests.rig.midi import MidiDevice, MidiServer
 from tests.rig.program import render, run_first
 from tests.rig.serial_port import SerialPort, connected
 from tests.rig.waiting import eventually, stop
+
+pytestmark = pytest.mark.sweep
 
 WHITE = (255, 255, 255)
 DARK = THEMES["dark"]

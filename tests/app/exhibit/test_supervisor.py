@@ -22,6 +22,8 @@ from tests.rig.osc import free_port
 from tests.rig.program import PEGPOND, pegpond, refusal, run_first
 from tests.rig.waiting import eventually, stop
 
+pytestmark = pytest.mark.sweep
+
 QUIET = {"capture_output": True, "text": True}
 UNUSED_DISPLAY = f":{1000 + os.getpid() % 1000}"
 """A low number that is free could be taken by another test's server."""
@@ -223,7 +225,6 @@ def test_folders_that_vanish_come_back(exhibit, staff):
     shutil.copy(f"{app.folder}-gone/stderr.txt", app.folder)
 
 
-@pytest.mark.sweep
 def test_it_restarts_with_no_room_on_any_disk_and_its_folder_replaced(desktop, tmp_path, monkeypatch):
     """Past a limit of no bytes, every write to a file fails, as on a full disk. The status is asked for by OSC."""
     folder, port = tmp_path / "gallery", free_port()

@@ -28,6 +28,7 @@ def first_meeting(monkeypatch, tmp_path):
     return lambda: [json.loads(path.read_text()) for path in tmp_path.glob("cache/pegpond/graphics/*")]
 
 
+@pytest.mark.sweep
 def test_the_verdict_is_remembered_for_one_driver_and_a_broken_one_is_made_again(first_meeting, tmp_path, monkeypatch):
     expected = render(*BOARD)
     (path,) = tmp_path.glob("cache/pegpond/graphics/*")
@@ -54,6 +55,7 @@ def test_a_tuning_that_cannot_be_used_is_discarded(gpu, first_meeting, damage):
     assert load_result(gpu).trials == ([] if damage else trials)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     ("variable", "value", "cause"),
     [("GALLIUM_DRIVER", "softpipe", "OpenGL"), ("GALLIUM_NOOP", "1", "fails the self-check")],
@@ -75,6 +77,7 @@ def test_a_renderer_that_is_not_there_is_refused_with_those_that_are():
     assert render(*BOARD, "--gpu", "LLVMpipe") == render(*BOARD, "--gpu", "software")
 
 
+@pytest.mark.sweep
 def test_a_window_shows_its_picture_first_and_is_tuned_meanwhile(run, first_meeting):
     app = run("pond-rp2040", "--size", "320x240")
     assert app.status["frames"] > 0 and not app.status["gpu"]["tuned"]

@@ -12,6 +12,8 @@ from tests.rig.program import Running
 from tests.rig.waiting import eventually
 from tests.rig.wayland import Weston
 
+pytestmark = pytest.mark.sweep
+
 MIDDLE = (300, 150, 900, 550)
 
 
@@ -74,7 +76,6 @@ def test_the_chosen_one_of_two_monitors_is_unplugged_and_comes_back(home, monkey
             assert app.status["restarts"] == 0
 
 
-@pytest.mark.sweep
 @pytest.mark.parametrize(
     ("defined", "options", "box"),
     [

@@ -69,6 +69,7 @@ def test_a_file_plays_alone_and_a_window_offers_the_tanks_that_were_saved(gpu, t
     assert names(offers_saved_tanks=True) == [*names(), "Linse für 9b"]
 
 
+@pytest.mark.sweep
 def test_save_asks_three_questions_and_then_updates_that_file(run, desktop):
     app = run("ripple-lab", "--size", "800x500")
     path = app.folder / "lens.toml"
@@ -100,6 +101,7 @@ def test_save_asks_three_questions_and_then_updates_that_file(run, desktop):
     assert app.status["switches"] == 0
 
 
+@pytest.mark.sweep
 def test_the_pause_button_pauses_and_resumes(run, desktop):
     app = run("ripple-lab", "--size", "800x500")
     left, top, *_ = desktop.box()

@@ -18,6 +18,8 @@ from tests.rig.presets import MODELS, small
 from tests.rig.program import ROOT, refusal, render, run_first
 from tests.rig.waiting import eventually
 
+pytestmark = pytest.mark.sweep
+
 FIFTY_DAYS = 50 * 24 * 3600
 
 

@@ -8,6 +8,8 @@ from tests.rig.lockstep import Lockstep
 from tests.rig.presets import MODELS
 from tests.rig.wayland import Weston
 
+pytestmark = pytest.mark.sweep
+
 NEXT = ("next", 1), ("next", 0)
 SOFTWARE = pytest.mark.software
 

@@ -49,6 +49,7 @@ def watched(run, tmp_path, monkeypatch):
     return start
 
 
+@pytest.mark.sweep
 def test_a_window_prepares_its_show(watched, desktop):
     app, before = watched("--size", "320x240")
     assert (before["switches"], before["head_starts"]) == (0, 1)
@@ -59,6 +60,7 @@ def test_a_window_prepares_its_show(watched, desktop):
     assert (before["balls"], after["balls"]) == (1, 0), "neither a trial nor the first scene keeps its memory"
 
 
+@pytest.mark.sweep
 def test_a_first_start_shows_its_progress(run, desktop, tmp_path, monkeypatch):
     run_first(tmp_path, monkeypatch, SPY + "from app.quality import preloader; preloader.COMPILING_SECONDS = 0")
     app = run("--show", "performing", "--size", "320x240")

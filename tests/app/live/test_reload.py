@@ -62,6 +62,7 @@ def set_params(path, version):
     path.write_bytes((DIVE / "ascent.xm").read_bytes() + bytes(version))
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     ("preset", "param", "file", "write"),
     [
@@ -112,6 +113,7 @@ def test_a_backup_that_touches_the_files_changes_no_preset():
     assert load_for_run(OPTIONS) == before
 
 
+@pytest.mark.sweep
 def test_a_repainted_mask_starts_its_scene_afresh(run, tmp_path):
     paint("g.png", 0)
     Path("p.toml").write_text('extends = "pond"\nparams = { mask = "g.png", width = 120, height = 60 }')

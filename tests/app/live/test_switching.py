@@ -50,6 +50,7 @@ class Screen:
             return np.asarray(self.pipeline.draw(session.scene, frame_options, 1 / 60).read())
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("hertz", [2.5, 4, 10])
 @pytest.mark.parametrize("level", [None, lambda place: 255 * (place % 2)], ids=["own", "stark"])
 def test_a_hammered_preset_button_does_not_flash(gpu, hertz, level):

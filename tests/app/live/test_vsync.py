@@ -69,6 +69,7 @@ def sizes_over(card, seconds, rate=60):
     return sizes
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("hertz", [50, 59.94, 60, 75, 120, 144])
 @pytest.mark.parametrize("depth", [1, 2, 3])
 @pytest.mark.parametrize("blocks_in", ["swap", "draw"])

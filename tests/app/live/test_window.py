@@ -3,12 +3,15 @@
 import json
 
 import numpy as np
+import pytest
 from PIL import Image
 
 from app.drawing.theme import THEMES
 from tests.rig.program import render
 from tests.rig.sound_server import pitch
 from tests.rig.waiting import eventually
+
+pytestmark = pytest.mark.sweep
 
 DARK = THEMES["dark"]
 

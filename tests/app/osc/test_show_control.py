@@ -14,6 +14,8 @@ from tests.rig.osc import ControlSystem, bundle, tuio_frame
 from tests.rig.program import pegpond, refusal
 from tests.rig.waiting import eventually
 
+pytestmark = pytest.mark.sweep
+
 SHOW = """
 languages = ["en", "es"]
 presets = ["galton", "galton-ideal", "galton-rp2040"]

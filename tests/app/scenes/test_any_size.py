@@ -28,6 +28,7 @@ def test_a_swarm_has_the_same_speed_reach_and_fear_on_the_screen(boids):
     np.testing.assert_allclose(other, usual, rtol=0.02)
 
 
+@pytest.mark.sweep
 def test_a_finger_clears_the_ring_in_a_large_swarm(play):
     session = play("boids-swarm", display=(1920, 1080), boids=200_000)
     session.apply("challenge", 1)
@@ -46,6 +47,7 @@ def test_a_larger_bean_machine_takes_more_substeps_and_no_longer(beads):
     assert 75 < 45.5 * falls[1] / falls[0] < 90
 
 
+@pytest.mark.sweep
 def test_a_stream_as_wide_as_that_of_100_000_beads_spreads_into_a_bell(play):
     """Only its first beads, in the machine for them all. With thin pegs a quarter of them fall in the middle bin."""
     whole = at_size("beads-wall", beads=100_000).built()
@@ -58,6 +60,7 @@ def test_a_stream_as_wide_as_that_of_100_000_beads_spreads_into_a_bell(play):
     assert total_variation(readout["piles"], readout["expected"]) < 0.08
 
 
+@pytest.mark.sweep
 def test_a_hurried_machine_ends_its_run_in_time(play):
     session = play("beads-wall", beads=3000, longest_run=12)
     session.advance(12 * 60, shown=False)

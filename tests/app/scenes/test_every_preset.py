@@ -63,6 +63,7 @@ def assert_same_state(one, other):
         np.testing.assert_array_equal(array, second.arrays[key], key)
 
 
+@pytest.mark.sweep
 @each_model
 def test_neither_drawing_nor_batching_changes_the_state(gpu, name):
     drawn, batched = (Session(gpu, small(name), seed=3) for _ in range(2))
@@ -72,6 +73,7 @@ def test_neither_drawing_nor_batching_changes_the_state(gpu, name):
     assert_same_state(drawn, batched)
 
 
+@pytest.mark.sweep
 @each_model
 @pytest.mark.parametrize("attract", [False, True])
 def test_saving_loading_and_going_on_equals_not_stopping(gpu, tmp_path, name, attract):

@@ -83,6 +83,7 @@ def test_a_line_of_sources_still_spans_the_tank_and_a_held_source_stays_under_it
     assert source.at[0] + moving.scene.simulation.clock.moved(source) == pytest.approx(0.6, abs=0.005)
 
 
+@pytest.mark.sweep
 def test_a_tank_stays_bounded_and_level_after_wild_dragging(play):
     session = play("ripple-lens", width=240, height=200)
     ends = [over(session, at) for at in ((0.5, 0.3), (0.3, 0.7), (0.7, 0.4))]

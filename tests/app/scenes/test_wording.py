@@ -122,6 +122,7 @@ def test_a_script_that_the_pixel_font_lacks_is_drawn_in_the_shows_font():
     assert words_mask("Knopf", FONT, SMALL, 1, 200) == words_mask("Knopf", None, SMALL, 1, 200)
 
 
+@pytest.mark.sweep
 def test_a_window_draws_the_shows_names(run, desktop, tmp_path):
     (tmp_path / "show.toml").write_text('presets = ["pong"]\n[controls]\naction = "Green button"\n')
     running = run("--show", tmp_path / "show.toml", "--size", "500x324")

@@ -44,6 +44,7 @@ def test_each_exhibit_of_the_default_show_has_two_sentences_labels_and_a_challen
         assert (preset.guide.text.count("."), bool(preset.guide.labels), bool(preset.challenge)) == (2, True, True)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(("number", "name"), list(enumerate(SOLUTIONS)))
 def test_it_is_met_with_a_knob_and_not_by_waiting(play, number, name):
     session = play(name, display=[(1920, 1080), (1080, 1920)][number % 2], **SMALL.get(name, {}))
@@ -123,6 +124,7 @@ def test_attract_mode_plays_no_challenge_and_a_lock_on_its_knob_withdraws_it(pla
     assert locked.progress is None
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("name", [name for name in built_in_names() if load_preset(name).guide and "wall" not in name])
 def test_every_label_is_found_on_the_picture(play, name):
     session = play(name, display=(1920, 1080), **SMALL.get(name, {}))
@@ -134,6 +136,7 @@ def test_every_label_is_found_on_the_picture(play, name):
         assert all(0 <= share <= 1 for share in session.scene.view.locate(viewport, pin.at)), pin
 
 
+@pytest.mark.sweep
 def test_the_calm_line_and_the_crest_are_where_theory_puts_them(play):
     session = play("ripple-two-sources", display=(1920, 1080), clean=True)
     session.advance(300, shown=False)

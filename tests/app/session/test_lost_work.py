@@ -95,6 +95,7 @@ class Teacher:
             self.playing.type(self.dice.choice(["add lens 9999 1", "material wood", "wavelength=0"]))
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("seed", range(4))
 def test_edits_outlast_any_mixture_of_events_and_replay(gpu, tmp_path, monkeypatch, seed):
     monkeypatch.chdir(tmp_path)
@@ -180,6 +181,7 @@ def test_a_board_whose_challenge_no_longer_applies_is_saved_so_that_it_opens(gpu
     assert load_preset(str(path)).params == playing.session.scene.params
 
 
+@pytest.mark.sweep
 def test_the_fullest_tank_is_saved_and_recorded_so_that_it_opens(gpu, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     dice = random.Random(0)
@@ -233,6 +235,7 @@ def test_a_damaged_file_of_unsaved_work_is_left_alone(gpu, home, caplog):
     assert path.exists() and str(path) in caplog.text
 
 
+@pytest.mark.sweep
 def test_unsaved_work_comes_back_after_a_kill_or_a_signal_until_it_is_saved(run, desktop, home):
     def lab():
         return run("ripple-lab", "--size", "480x270")

@@ -88,6 +88,7 @@ LINES = st.fixed_dictionaries(
 )
 
 
+@pytest.mark.sweep
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=200)
 @given(st.text() | LINES.map(json.dumps))
 def test_any_line_plays_or_gets_a_message(play, tmp_path, text):

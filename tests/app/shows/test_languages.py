@@ -120,6 +120,7 @@ def test_check_names_it(show, text, fault):
         check_file(show(text))
 
 
+@pytest.mark.sweep
 def test_a_museum_adds_a_language_with_one_file(show, tmp_path, gpu):
     path = show('languages = ["en", "cy"]\npresets = [{ preset = "galton", caption = "Our own words." }]')
     assert (

@@ -101,6 +101,7 @@ def test_effects_sound_over_the_music_which_ends_with_the_scene(play):
     assert not quiet.mixer.pull(4410).any()
 
 
+@pytest.mark.sweep
 def test_music_from_a_real_sound_server_has_the_modules_pitch(sound_server, run, tmp_path):
     game = run("treasure-dive", "--set", f"music={write_module(tmp_path, 'it')}")
     game.until(lambda status: status["sound"]["playing"])

@@ -73,6 +73,7 @@ def checked_frames(card, case, junk):
     return pictures
 
 
+@pytest.mark.sweep
 @pytest.mark.card
 @pytest.mark.parametrize("name", CASES)
 def test_a_scene_makes_no_fault_and_reads_no_junk(card, name):

@@ -194,6 +194,7 @@ def test_panels_that_come_and_go_leave_the_world_as_it_was(play):
     assert usual.aspect == larger.aspect
 
 
+@pytest.mark.sweep
 def test_render_previews_the_controls(tmp_path):
     feet = []
     for more in ([], ["--controls"]):

@@ -197,6 +197,7 @@ def blinking(hertz, dark=0, light=255, where=True):
     return [np.where(where, light if int(2 * hertz * frame / 60) % 2 else dark, 0) for frame in range(75)]
 
 
+@pytest.mark.sweep
 def test_the_meter_follows_the_rule():
     y, x = np.mgrid[:240, :320]
     assert worst_of(blinking(2)) == 0
@@ -270,6 +271,7 @@ SAFE = {
 }
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("name", UNSAFE)
 def test_flashing_is_made_safe(gpu, name):
     Screening(gpu, Cinema(gpu, UNSAFE[name]), steady(2.5)).assert_made_safe()
@@ -281,6 +283,7 @@ def test_at_any_frame_rate(gpu, name, gaps):
     Screening(gpu, Cinema(gpu, UNSAFE[name]), gaps).assert_made_safe()
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("name", ["7 Hz", "red and black", "waves", "snow"])
 @pytest.mark.parametrize(
     ("display", "how"),
@@ -291,12 +294,14 @@ def test_on_any_display_and_in_any_look(gpu, name, display, how):
     Screening(gpu, Cinema(gpu, UNSAFE[name], **how), steady(2, 30), display).assert_made_safe()
 
 
+@pytest.mark.sweep
 @pytest.mark.card
 @pytest.mark.parametrize("name", ["30 Hz", "fast waves", "snow"])
 def test_a_card_s_late_alarm_is_in_time(card, name):
     Screening(card, Cinema(card, UNSAFE[name]), steady(1.5)).assert_made_safe()
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("film", [three_quick_flashes, waves(3.2, 5), irregular(1)])
 def test_only_keeping_pictures_until_one_offends_gives_what_blending_them_all_would(gpu, film, monkeypatch):
     with monkeypatch.context() as patch:
@@ -306,6 +311,7 @@ def test_only_keeping_pictures_until_one_offends_gives_what_blending_them_all_wo
     assert np.array_equal(first.shown, second.shown)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("every", [0.05, 0.35])
 def test_across_changes_of_size(gpu, every):
     scene = Cinema(gpu, strobe(10))
@@ -318,6 +324,7 @@ def test_across_changes_of_size(gpu, every):
     Screening(gpu, scene_at, steady(2)).assert_made_safe()
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("film", [strobe(10), strobe(10, WHITE, BLACK), strobe(4, RED, GREY)])
 def test_during_fades(gpu, film):
     def brightness(time):
@@ -350,6 +357,7 @@ def test_a_strobe_stays_held_while_the_window_is_resized(gpu):
     assert meter.worst <= MOST_AREA
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("name", SAFE)
 @pytest.mark.parametrize("look", ["smooth", "vga4"])
 def test_a_safe_picture_is_untouched(gpu, name, look):
@@ -371,6 +379,7 @@ def test_a_safe_fade_is_untouched_with_its_surround(gpu):
     assert np.array_equal(screening.shown, screening.asked)
 
 
+@pytest.mark.sweep
 def test_a_strobe_becomes_a_steady_grey_and_the_rest_goes_on(gpu):
     def film(time, x, y):
         return np.where((x < 0.3)[..., None], strobe(10)(time, x, y), waves(1, 3)(time, x, y))
@@ -381,12 +390,14 @@ def test_a_strobe_becomes_a_steady_grey_and_the_rest_goes_on(gpu):
     assert np.array_equal(shown[:, :, 110:], asked[:, :, 110:])
 
 
+@pytest.mark.sweep
 def test_fast_waves_still_travel(gpu):
     shown = np.array(Screening(gpu, Cinema(gpu, waves(6, 5)), steady(3.5)).shown[-30:], float)
     assert np.ptp(shown, axis=0).min() >= 8
     assert np.abs(shown.mean(axis=0) - 127).max() < 8
 
 
+@pytest.mark.sweep
 def test_it_lets_go_smoothly(gpu):
     screening = Screening(gpu, Cinema(gpu, lambda time, x, y: strobe(10)(min(time, 1.56), x, y)), steady(4.5))
     levels = np.array([frame.mean() for frame in screening.shown[95:]])
@@ -394,6 +405,7 @@ def test_it_lets_go_smoothly(gpu):
     assert 0 <= np.diff(levels).min() <= np.diff(levels).max() < 8
 
 
+@pytest.mark.sweep
 def test_pauses_and_long_waits_and_the_same_again(gpu):
     gaps = [*steady(0.5), *[0] * 10, *steady(0.5), 1e9, *steady(1)]
     first, again = (Screening(gpu, Cinema(gpu, strobe(10)), gaps) for _ in range(2))
@@ -401,6 +413,7 @@ def test_pauses_and_long_waits_and_the_same_again(gpu):
     assert np.array_equal(first.shown, again.shown)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("size", [(1, 1), (7680, 2160)])
 def test_the_least_and_the_greatest_picture(gpu, size):
     limiter = FlashLimiter(gpu)

@@ -27,6 +27,8 @@ from app.ui.placement import overlap
 from tests.rig.caches import clear_caches
 from tests.rig.visitor import Screen
 
+pytestmark = pytest.mark.sweep
+
 DISPLAYS = [(1920, 1080), (1080, 1920), (3840, 1080)]
 SHOW = load_show()
 GAMES = ["etch", "snake", "boids", "bricks", "pong", "arcade", "treasure-dive", "pond-rp2040", "galton-rp2350"]

@@ -53,6 +53,7 @@ def composed(session, size, **how):
     return pipeline, np.asarray(pipeline.still().read())
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(("name", "display"), WALLS, ids=str)
 def test_a_wall_scene_fills_the_display_in_true_colour(wall, name, display):
     pipeline, picture = composed(wall(name, display, clean=True), display)
@@ -143,6 +144,7 @@ def test_visitors_see_the_value_that_they_are_changing_in_the_shows_words(wall):
     assert (strip(Rows="Rangées") != strip()).any()
 
 
+@pytest.mark.sweep
 def test_a_shows_theme_reaches_the_picture_the_band_and_the_logo(tmp_path):
     Image.new("RGBA", (300, 100), (0, 200, 0)).save(tmp_path / "logo.png")
     (tmp_path / "show.toml").write_text(
@@ -174,6 +176,7 @@ def test_a_guide_shows_the_museums_photograph_and_a_theme_its_name(tmp_path):
     assert np.flatnonzero((plain != named).any(axis=(1, 2))).min() > 640
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("name", ["pond-fish", "boids-swarm", "snake"])
 def test_a_recording_made_on_one_display_replays_to_the_same_state_on_another(run, desktop, tmp_path, name):
     app = run(name, "--size", "300x500", "--record", tmp_path / "r.jsonl")

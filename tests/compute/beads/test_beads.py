@@ -79,6 +79,7 @@ def modelled(request):
     return model, script, questions, model.census(questions)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(("division", "most"), [*((each, 1 << 22) for each in DIVISIONS), (DIVISIONS[0], 1)], ids=str)
 def test_every_division_of_work_equals_the_model_whatever_the_beads_order(gpu, replan, modelled, division, most):
     model, script, questions, counts = modelled
@@ -124,6 +125,7 @@ def clearances(places, lines):
     return np.min(found, axis=0)
 
 
+@pytest.mark.sweep
 @each_kind
 def test_no_bead_passes_through_a_wall_in_any_substep(gpu, elastic):
     start = crowd(3, rows=12)
@@ -184,6 +186,7 @@ def energy(motions, weight):
     return kinetic(motions).sum() + 8 * weight / ONE * heights.sum() + 64 * 0.25 * (overlaps**2).sum() / 4
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("bounciness", [0, 230])
 def test_left_alone_a_crowd_only_loses_energy_and_comes_to_a_dead_stop(gpu, bounciness):
     start = crowd(6, rows=9)

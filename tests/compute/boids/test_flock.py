@@ -46,6 +46,7 @@ def test_boids_leave_obstacles_and_stay_out(gpu, dtype):
         assert not rocks[expected[:, 1] >> 16, expected[:, 0] >> 16].any()
 
 
+@pytest.mark.sweep
 def test_the_greatest_speed_and_a_threat_of_any_range(gpu):
     rules = Rules(3000, 2000, 127, 30, slowest=60 * ONE, fastest=MOST_SPEED)
     threats = [Threat(900 * ONE, 800 * ONE, reach, 4 * ONE) for reach in (255, 256, 700, 2500)]
@@ -71,6 +72,7 @@ def test_sums_past_32_bits_are_exact_in_any_order(gpu, replan, most_neighbours):
     np.testing.assert_array_equal(flock.read()[::-1], after)
 
 
+@pytest.mark.sweep
 def test_a_crowd_past_the_software_loop_limit_is_exact(gpu):
     """Every boid has 70,000 others in the cells around it."""
     rules = Rules(200, 200, centring=ONE // 8, margin=0)

@@ -85,6 +85,7 @@ def landings(gpu, board, count, steps):
     return balls.bins
 
 
+@pytest.mark.sweep
 def test_rp2350_has_the_reported_mean_and_sd(gpu):
     bins = landings(gpu, Board("rp2350", 16, 0.37, 0.3), 50_000, 6200)
     assert sum(bins) > 1_000_000

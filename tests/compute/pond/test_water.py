@@ -25,6 +25,7 @@ def pool(gpu, size, heights=None, **how):
     return water
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     "division",
     [*SOFTWARE_CANDIDATES["waves"], CARD, replace(CARD, depth=8, span=2, group=8, rows=9)],
@@ -110,6 +111,7 @@ def test_shoaling_water_settles_whatever_lies_in_its_beaches(gpu, bed):
     assert heights[-1] < ONE / 50
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("beaches", [False, True])
 def test_left_alone_it_settles_and_stays_settled(gpu, beaches):
     water = pool(gpu, (320, 320), beaches=beaches)
@@ -144,6 +146,7 @@ def test_a_ring_spreads_at_the_speed_that_was_set(gpu, speed):
     assert np.subtract(crests[1], crests[0]) / round(110 / speed) == pytest.approx([speed] * 2, rel=0.02)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     ("speed", "wavelength", "spread"), [(0.7, 8, 16), (0.35356, 16, 20), (0.5, 48, 30), (0.35356, np.inf, 4)]
 )

@@ -31,6 +31,7 @@ def test_the_printed_sketch_compiles_for_a_leonardo(tmp_path):
     assert (b"hello pegpond 1" in flash, complaints) == (True, [])
 
 
+@pytest.mark.sweep
 def test_a_pot_the_encoder_a_button_and_the_lamp_work_with_the_other_parts_left_off(flash):
     uno = Uno(flash)
     uno.pot(0, 0.5)

@@ -52,6 +52,7 @@ def usb(tmp_path):
         yield Usb(tmp_path, stack)
 
 
+@pytest.mark.sweep
 def test_picos_are_found_by_usb_id_and_hello_and_nothing_else_is_touched(usb, monkeypatch):
     monkeypatch.setattr(serial_worker, "SILENCE_SECONDS", 2)
     first, second, stranger, modem = usb.plug("a"), usb.plug("b"), usb.plug("c"), usb.plug("d", (0x1199, 0x9071))
@@ -67,6 +68,7 @@ def test_picos_are_found_by_usb_id_and_hello_and_nothing_else_is_touched(usb, mo
     serial.Serial(str(stranger.path), exclusive=True).close()
 
 
+@pytest.mark.sweep
 def test_a_pico_that_runs_something_else_is_quoted(usb):
     port = usb.plug("a")
     usb.start()
@@ -104,6 +106,7 @@ def test_a_port_that_is_busy_for_many_tries_is_taken_once_it_is_free(usb, monkey
     eventually(lambda: usb.fault(port) == "")
 
 
+@pytest.mark.sweep
 def test_handles_and_threads_stay_flat_over_hundreds_of_reconnects(usb, monkeypatch):
     monkeypatch.setattr(serial_worker, "SCAN_SECONDS", 0.001)
     port = usb.plug("ttyACM0")

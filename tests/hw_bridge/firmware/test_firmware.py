@@ -46,6 +46,7 @@ def test_it_compiles_for_both_picos(chip, tmp_path):
     assert (tmp_path / "main.mpy").exists()
 
 
+@pytest.mark.sweep
 def test_bouncing_contacts_count_once_and_only_whole_detents_count(connect):
     host = connect()
     assert host.do("wait(500)") == []
@@ -58,12 +59,14 @@ def test_bouncing_contacts_count_once_and_only_whole_detents_count(connect):
     assert all(state.skipped <= 1 for state in host.hub.states.values())
 
 
+@pytest.mark.sweep
 def test_absent_parts_and_a_button_stuck_from_power_up_give_nothing(connect):
     host = connect("levels[14] = 0")
     assert host.do("wait(1200)") == []
     assert host.do("pots.update({27: 1000})", "wait(1100)", "turn(27, 4095)")[-1] == ("knob2", 1)
 
 
+@pytest.mark.sweep
 def test_a_loose_sensor_stops_nothing_and_clones_are_accepted(connect):
     host = connect()
     assert host.do("put(sensor=None)", "press(12)", "wait(1100)") == [("mode", 1), ("mode", 0)]
@@ -82,6 +85,7 @@ def test_the_lamp_follows_the_host_after_a_modem_prober(connect):
     assert host.do("press(16)") == [("menu", 1), ("menu", 0)]
 
 
+@pytest.mark.sweep
 def test_a_minute_unread_neither_blocks_the_board_nor_queues_presses(tmp_path):
     with Panel(tmp_path) as panel, serial.Serial(str(panel.port.path), timeout=60) as port:
         for request in ("put(hurry=True)", "wait(60_000)", "press(14, 5)", "put(hurry=False)"):
@@ -101,6 +105,7 @@ def test_the_watchdog_restarts_a_hung_board_without_a_jump(connect):
     assert host.do("wait(100)", "quarters(4)") == [("encoder", 1)]
 
 
+@pytest.mark.sweep
 def test_one_command_installs_and_updates_it_and_spares_other_files(tmp_path):
     pins = tmp_path / "wiring.py"
     pins.write_text((FIRMWARE / "pins.py").read_text().replace('"next": 14', '"next": 20'), encoding="utf-8-sig")

@@ -1,5 +1,7 @@
 """Contacts that are nobody's doing, Windows's messages, the mouse, and the choice of Xwayland."""
 
+import pytest
+
 from app.glfw_platform import glfw_variant
 from app.live.touch.contacts import Contact, StuckContactFilter
 from app.live.touch.windows import PointerMessages
@@ -54,6 +56,7 @@ def test_a_touch_screen_on_a_wayland_desktop_chooses_xwayland(tmp_path):
     assert glfw_variant({"WAYLAND_DISPLAY": "wayland-0"}, tmp_path) == "wayland"
 
 
+@pytest.mark.sweep
 def test_the_mouse_brings_the_controls_and_drags_a_slider(run, desktop):
     app = run("galton", "--size", "800x600")
     left, top, _, _ = desktop.box()

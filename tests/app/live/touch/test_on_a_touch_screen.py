@@ -16,6 +16,8 @@ from tests.rig.program import Running, render
 from tests.rig.touchscreen import TouchDesktop
 from tests.rig.waiting import eventually
 
+pytestmark = pytest.mark.sweep
+
 
 class Kiosk:
     """An exhibit, touched at the places that it shows, however its display is turned."""

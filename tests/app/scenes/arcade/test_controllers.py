@@ -113,6 +113,7 @@ def test_the_predator_turns_round(play, kind):
     assert hawk.vx < 0
 
 
+@pytest.mark.sweep
 def test_real_keys_play_the_arcade_in_a_window(run, desktop):
     running = run("arcade")
     for key, expected in [

@@ -59,6 +59,7 @@ def finished(gpu):
     return session
 
 
+@pytest.mark.sweep
 def test_the_heaps_match_the_curve_that_is_drawn(finished):
     figures = finished.scene.readout()
     assert figures["landed"] == sum(figures["bins"]) >= 2995
@@ -74,6 +75,7 @@ def test_the_challenge_is_not_met_by_waiting(finished):
     assert all(finished.scene.gauge(challenge.gauge, at)() < 0.75 * challenge.above for at in challenge.at)
 
 
+@pytest.mark.sweep
 def test_the_challenge_is_met_by_leaning(play):
     session = play("beads", gate=1)
     session.apply("challenge", 1)
@@ -92,6 +94,7 @@ def test_a_settled_heap_is_still_and_barely_squeezed(finished):
     assert np.quantile(overlaps, 0.99) < 0.1
 
 
+@pytest.mark.sweep
 def test_it_turns_over_runs_again_and_mixes_the_colours_and_resumes_from_any_phase(play, gpu, tmp_path):
     session = play("beads", beads=400, gate=0.8)
     first = until(session, phase("showing"))
@@ -151,6 +154,7 @@ def test_a_jam_clears_by_itself(play, monkeypatch):
     until(session, lambda figures: figures["waiting"] < jammed - 20, 600)
 
 
+@pytest.mark.sweep
 def test_an_hourglass_keeps_its_pace_and_runs_upside_down(play):
     session = play("beads-hourglass", beads=600, gate=0.7)
     steps = []
@@ -231,6 +235,7 @@ def test_the_rattle_follows_the_collisions(play):
     assert loudness(few, 20) == 0
 
 
+@pytest.mark.sweep
 def test_a_gas_goes_from_one_speed_to_maxwells_and_keeps_its_energy_for_a_minute(play):
     session = play("beads-gas", beads=400)
 

@@ -77,6 +77,7 @@ def test_the_curve_is_as_tall_as_the_heaps_that_it_expects(play):
     assert area / (3**0.5 / 2) == pytest.approx(3000 * curved.scene.readout()["expected"][8], rel=0.05)
 
 
+@pytest.mark.sweep
 def test_sweeping_with_one_finger_meets_the_challenge(play):
     session = play("beads")
     session.apply("challenge", 1)

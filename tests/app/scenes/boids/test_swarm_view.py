@@ -44,7 +44,7 @@ def test_a_touch_on_a_bird_or_the_hawk_gives_its_place_in_the_world(gpu, size):
 
 
 def test_a_streak_lies_along_its_heading_and_is_coloured_by_it(gpu):
-    size = (500, 400)
+    size = (760, 400)
     sky = drawn(view_of(gpu, Flock(gpu, RULES, 0)), size)
     extents = []
     warmths = []

@@ -207,6 +207,7 @@ def test_a_game_saved_in_play_goes_on_the_same(gpu, play, tmp_path):
     np.testing.assert_array_equal(pixels(session, clean=True), pixels(resumed, clean=True))
 
 
+@pytest.mark.sweep
 def test_one_byte_frames_move_the_paddle_and_launch_the_ball(run, tmp_path):
     (tmp_path / "settings.toml").write_text('[devices]\nserial_format = "one-byte"\n')
     with SerialPort(tmp_path / "xbee") as port:
@@ -227,6 +228,7 @@ def test_one_byte_frames_move_the_paddle_and_launch_the_ball(run, tmp_path):
         send([0x40, 0], state="paused")
 
 
+@pytest.mark.sweep
 def test_tipping_an_mpu6050_moves_the_paddle(run, tmp_path):
     with SerialPort(tmp_path / "pico") as port:
         game = run("treasure-dive", "--serial", port.path)
@@ -243,6 +245,7 @@ def test_tipping_an_mpu6050_moves_the_paddle(run, tmp_path):
         tip(-900, 430, 72)
 
 
+@pytest.mark.sweep
 def test_the_keyboard_and_mouse_play(run, desktop):
     game = run("treasure-dive")
     desktop.keys("space", "space")

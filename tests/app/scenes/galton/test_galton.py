@@ -75,6 +75,7 @@ def test_only_a_real_change_or_action_clears_the_histogram(filled):
     assert landed(filled) == 0
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     ("name", "values"),
     [("galton-million", {"balls": 1_000_000}), ("pond-wall", {"width": 1280}), ("boids-swarm", {"boids": 30_000})],

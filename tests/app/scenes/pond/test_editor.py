@@ -160,6 +160,7 @@ def test_undo_restores_every_edit_exactly_and_redo_makes_it_again(play, name):
         np.testing.assert_array_equal(session.scene.ground, ground)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("seed", range(3))
 def test_ground_medium_and_picture_that_are_patched_equal_those_made_whole(play, gpu, seed):
     session = play("ripple-lab", **SMALL, edges=("absorb", "free", "reflect")[seed], clean=seed == 2)
@@ -196,6 +197,7 @@ def test_a_drag_lays_only_the_ground_near_it(play, monkeypatch):
     assert max(words.size for words in laid) < 70 * 70
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(("name", "display"), [("ripple-lab", (1920, 1080)), ("ripple-lens", (1080, 1920))])
 def test_an_edited_tank_reopens_the_same_on_any_display(play, tmp_path, name, display):
     session = play(name, display=display, head_start=0)

@@ -68,6 +68,7 @@ def test_a_probe_gives_the_height_under_it_at_every_step_of_a_long_run(play):
         assert rows[step] == (step, pytest.approx(step / 60, abs=1e-6), height, 0)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     "values",
     [
@@ -116,6 +117,7 @@ def test_a_rows_slice_has_the_graphs_centimetres_and_no_hidden_beach(play):
     assert [(row[0], row[-1]) for row in (rows[0], rows[-1])] == [(25, 0.05), (174, 14.95)]
 
 
+@pytest.mark.sweep
 def test_the_export_key_and_render_give_the_same(play, tmp_path):
     probes = [[0.5, 0.7], [0.6, 0.5]]
     sets = [word for name, value in (TANK | {"probes": probes}).items() for word in ("--set", f"{name}={value}")]

@@ -56,6 +56,7 @@ def test_a_barrier_still_spans_the_tank(play, display):
     assert (~rock.any(axis=0)).sum() == 2 * 14
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("display", DISPLAYS[:2], ids=str)
 def test_a_tank_opens_with_its_focus_on_the_slice_and_the_same_each_time(play, display):
     first, second = (play("ripple-lens", display=display).scene for _ in range(2))

@@ -23,6 +23,7 @@ def level(session):
     return np.mean(means) / UNIT["stable"]
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     ("values", "line"),
     [

@@ -125,6 +125,7 @@ def test_a_fitted_pond_keeps_its_shape_and_its_speed_on_screen(play):
     assert session.report()["readout"]["cursor"] == 156
 
 
+@pytest.mark.sweep
 def test_a_file_of_heights_alone_sets_the_size_and_starts_at_rest(tmp_path):
     height = np.zeros((70, 90), np.int32)
     height[35, 40] = 1 << 20

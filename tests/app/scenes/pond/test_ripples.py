@@ -29,6 +29,7 @@ def extremes(intensity):
     return peaks[peaks > MIDDLE + 5] - MIDDLE
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     ("name", "row", "spacing", "wavelength"),
     [("ripple-double-slit", 71, 72, 18), ("ripple-double-slit", 71, 130, 24), ("ripple-two-sources", 93, 90, 18)],
@@ -45,6 +46,7 @@ def test_dark_fringes_lie_where_the_paths_differ_by_half_a_wave(play, name, row,
     assert dark[1] - dark[0] == pytest.approx(second - first, rel=0.03)
 
 
+@pytest.mark.sweep
 def test_a_line_source_has_the_wavelength_and_intensity_that_it_should(play):
     session = play("ripple-lens", shapes=[], damping=0, wavelength=24, sources=[{"at": [0, 0.1], "to": [1, 0.1]}])
     assert steady(session)[200:440].mean() == pytest.approx(AMPLITUDE**2 / 2, rel=0.15)
@@ -52,12 +54,14 @@ def test_a_line_source_has_the_wavelength_and_intensity_that_it_should(play):
     assert np.diff(crests).mean() == pytest.approx(24, rel=0.02)
 
 
+@pytest.mark.sweep
 def test_a_narrower_gap_spreads_wider(play):
     beams = [steady(play("ripple-single-slit", gap=gap)) for gap in (24, 60)]
     narrow, wide = ((beam > beam.max() / 2).sum() for beam in beams)
     assert narrow > 1.8 * wide
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("name", ["ripple-lens", "ripple-mirror"])
 def test_the_slice_passes_through_a_focus(play, name):
     session = play(name)
@@ -76,6 +80,7 @@ def test_a_moving_source_crowds_its_waves_ahead(play):
     assert (np.diff(behind).mean(), np.diff(ahead).mean()) == pytest.approx((42, 18), rel=0.03)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("phase", [-40, 70])
 def test_the_phase_steers_the_beam(play, phase):
     session = play("ripple-phased-array", phase=phase)

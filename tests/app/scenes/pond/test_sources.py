@@ -34,6 +34,7 @@ def test_a_phase_is_a_lag_and_half_a_turn_cancels(play):
     assert np.abs(traced(tank(play, BAR, BAR | {"phase": 180}), 200)).max() < 1e-4
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(("signal", "cycles"), [("pulse", 1), ("packet", 3)])
 def test_pulses_and_packets_have_their_shapes_and_come_every_so_often(play, signal, cycles):
     trace = traced(tank(play, BAR | {"signal": signal, "cycles": 3, "every": 4, "wavelength": 30}, width=600), 480)

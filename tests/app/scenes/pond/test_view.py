@@ -35,6 +35,7 @@ def is_wall(picture):
     return picture[..., 0] > 150
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     ("name", "values", "steps"),
     [("pond-fish", {}, 300), ("ripple-lens", {}, 100), ("ripple-double-slit", {"view": "intensity"}, 100)],

@@ -41,6 +41,7 @@ def test_source_and_probe_can_change_places(tank):
     assert np.abs(one - other).max() < 0.03 * np.abs(one).max()
 
 
+@pytest.mark.sweep
 def test_a_guide_is_cut_off_at_twice_its_width(tank):
     guides = tank("waveguides", damping=0)
     found = [cut_off(36, period(guides.cut(guides.heights(), x, (-60, 64)))) for x in (-10, 90)]
@@ -64,6 +65,7 @@ def test_a_packet_in_a_guide_goes_at_the_group_speed(tank):
     assert 120 / np.diff(seconds)[::2] == near([race.speed, race.speed * np.sqrt(1 - (26 / 42) ** 2)])
 
 
+@pytest.mark.sweep
 def test_a_horn_lets_waves_out_and_throws_them_forwards(tank):
     def echo_and_aim(flare):
         horn = tank("horn", stretch=flare, head_start=1000)
@@ -76,6 +78,7 @@ def test_a_horn_lets_waves_out_and_throws_them_forwards(tank):
     assert flared[1] > 3 * bare[1]
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(("name", "passing"), [("low-pass", 0), ("high-pass", 0), ("band-stop", 1)])
 def test_a_filter_passes_one_wave_and_stops_the_other(tank, name, passing):
     ducts = tank(name, trace=1.6).run(1.6)
@@ -87,6 +90,7 @@ def test_a_filter_passes_one_wave_and_stops_the_other(tank, name, passing):
         assert (100**-2 + (fading / 2 / np.pi) ** 2) ** -0.5 == near(2 * 31)
 
 
+@pytest.mark.sweep
 def test_a_side_pipe_that_is_a_cell_longer_stops_a_wave_four_cells_longer(tank):
     """The difference leaves out the pipe's mouth, for which there is no closed form.
 

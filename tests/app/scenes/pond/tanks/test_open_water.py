@@ -16,6 +16,7 @@ def round_a_circle(cells, radius):
     return map_coordinates(cells, [rows + radius * np.sin(angles), columns + radius * np.cos(angles)], order=1)
 
 
+@pytest.mark.sweep
 def test_rings_fall_as_the_root_of_the_distance(tank):
     rings = tank("point", head_start=800, damping=0, trace=1).run(1)
     close, far = rings.probes("amplitude")
@@ -37,6 +38,7 @@ def test_a_multipole_has_evenly_spread_calm_lines(tank, name, beams):
     assert np.diff(peaks(-strengths)) == near([360 / beams] * (beams - 1))
 
 
+@pytest.mark.sweep
 def test_a_spiral_has_two_arms_of_even_strength(tank):
     spiral = tank("spiral", head_start=800)
     assert period(np.tile(round_a_circle(spiral.heights(), 80), 4)) == near(180)
@@ -44,6 +46,7 @@ def test_a_spiral_has_two_arms_of_even_strength(tank):
     assert strengths.min() > 0.8 * strengths.max()
 
 
+@pytest.mark.sweep
 def test_packets_add_up_and_pass(tank):
     both = tank("packets", head_start=500)
     alone = [tank("packets", head_start=500, sources=[source]).heights() for source in both.params.sources]
@@ -51,6 +54,7 @@ def test_packets_add_up_and_pass(tank):
     np.testing.assert_allclose(both.heights(), sum(alone), atol=1e-4)
 
 
+@pytest.mark.sweep
 def test_probes_read_a_sirens_doppler_shifts(tank):
     siren = tank("siren", aspect=None).run(3)
     own = siren.speed / 36
@@ -77,6 +81,7 @@ def test_beats_come_at_the_difference_of_the_frequencies(tank):
     assert 1 / np.diff(lulls(beats.traces()[0])).mean() == near(0.25 * beats.speed / 22)
 
 
+@pytest.mark.sweep
 def test_three_slits_have_a_faint_beam_between_strong_ones(tank):
     slits = tank("triple-slit", aspect=None, head_start=900)
     across = np.arange(200) + 0.5

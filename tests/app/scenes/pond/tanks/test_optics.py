@@ -6,6 +6,8 @@ from scipy.linalg import eigvalsh_tridiagonal
 
 from tests.rig.tanks import arrival, envelope, highest, near, peaks
 
+pytestmark = pytest.mark.sweep
+
 
 def snell(degrees, ratio):
     return np.degrees(np.arcsin(np.sin(np.radians(degrees)) * ratio))
