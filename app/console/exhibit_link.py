@@ -45,9 +45,10 @@ class Run(NamedTuple):
 class ExhibitLink:
     """Everything that a page reads or changes in the run goes through this."""
 
-    def __init__(self, run: Run, restart: Callable[[], None]) -> None:
+    def __init__(self, run: Run, ask_supervisor: Callable[[str], None]) -> None:
         self.run = run
-        self.restart = restart
+        self.ask_supervisor = ask_supervisor
+        """To `restart` or `calibrate`."""
         self.posted: dict[str, Any] = {}
         self.staff = StaffStore(is_kept=run.is_exhibit)
         self._channel = Channel(self._receive)

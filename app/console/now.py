@@ -142,7 +142,7 @@ def routes(link: ExhibitLink) -> list[Route]:
         await body_of(request, Model)
         if not link.run.is_exhibit:
             raise UserError("Only a run with --exhibit can be restarted.")
-        link.restart()
+        link.ask_supervisor("restart")
         return JSONResponse({})
 
     def report(request: Request) -> Response:

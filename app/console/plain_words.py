@@ -13,21 +13,23 @@ _STATES = {
     "visitor": ("good", "A visitor is playing", "Changing the exhibit now would interrupt them."),
     "starting": ("busy", "Starting", "The picture comes within a minute."),
     "restarting": ("busy", "Restarting", "The picture comes back by itself, within half a minute."),
+    "calibrating": ("busy", "Calibrating the camera", "Keep everyone out of the picture for a minute."),
     "stalled": ("bad", "The picture has frozen", "It restarts by itself within 15 seconds."),
     "stopped": ("bad", "Stopped", "Switch the computer off and on again."),
 }
 _KINDS = {
+    r"corners are not saved": ("The corners are not saved", f"They hold until the next restart. Please {_REPORT}"),
     r"\.(toml|po|png|jpg|ttf|otf|txt)\b|^(PRESET|--set|--show)": (
         "A file has a mistake in it",
-        "The exhibit plays what it can. Mend it on the Show page, or give these details to whoever edited it last.",
+        "The exhibit plays what it can. Give these details to whoever edited it last.",
     ),
-    r"[Mm]onitor": (
+    r"(?i)monitor|projector": (
         "A screen or a projector is missing",
         "Check its power, its cable and its chosen input. The picture comes back by itself.",
     ),
     r"[Cc]amera": (
         "The camera is not working",
-        "Check its cable, and that nothing covers it. It comes back by itself.",
+        "Check its cable, and that nothing covers it. If it has been moved, calibrate it on the page Room.",
     ),
     r"--osc": ("The room's control system cannot reach it", "Check the network cable. It keeps trying by itself."),
     r"--gpu|pegpond doctor": ("The graphics card is not working well", f"The picture may be coarse. Please {_REPORT}"),
@@ -45,7 +47,9 @@ def state_in(status: Mapping[str, Any], hours: Hours | None, now: datetime) -> d
     state = status.get("state")
     opening = hours and hours.next_opening(now)
     when = f"at {opening:%H:%M}" + ("" if opening.date() == now.date() else f" on {opening:%A}") if opening else ""
-    if state in (None, "closed") and status.get("staff", {}).get("asleep"):
+    if state in (None, "attract", "visitor", "closed") and status.get("projection", {}).get("grid"):
+        words = "busy", "The test grid is showing", "Hide it on the page Room. It goes by itself after ten minutes."
+    elif state in (None, "closed") and status.get("staff", {}).get("asleep"):
         words = "rest", "Asleep", f"It wakes {when}, or when you wake it." if when else "It sleeps until you wake it."
     elif state == "closed" and status.get("osc", {}).get("asleep"):
         words = "rest", "Asleep", "The room's control system has put it to sleep. To overrule that, use Stay open."

@@ -101,7 +101,7 @@ def main() -> None:
     paths = {name: given[name] and Path(given[name]) for name in ("certificate", "key", "show", "settings")}
     options = ConsoleOptions(Endpoint.parse(given["address"]), paths["certificate"], paths["key"])
     run = Run(paths["show"], given["preset"], paths["settings"], given["exhibit"])
-    link = ExhibitLink(run, lambda: worker.report("restart"))
+    link = ExhibitLink(run, lambda action: worker.report("wanted", action))
     for number, (pipe, status) in enumerate(worker.requests()):
         link.posted = status
         if not number:

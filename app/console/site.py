@@ -12,7 +12,7 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from app.console import now, show, visitors
+from app.console import now, room, show, visitors
 from app.console.exhibit_link import ExhibitLink
 from app.console.guard import Guard, Sessions, refusal
 from app.errors import UserError
@@ -35,6 +35,7 @@ def site(options: ConsoleOptions, link: ExhibitLink) -> ASGIApp:
         *now.routes(link),
         *show.routes(link),
         *visitors.routes(link),
+        *room.routes(link),
         Mount("/pages", StaticFiles(directory=_PAGES)),
         Mount("/pictures", StaticFiles(directory=PICTURES)),
     ]

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 from app.config.output_checks import check_outputs
 from app.config.settings import load_settings
 from app.errors import UserError
+from app.exhibit.calibration_process import calibrate
 from app.exhibit.child_process import ChildProcess
 from app.exhibit.crash_cause import preset_may_be_at_fault
 from app.exhibit.last_good import LastGood
@@ -98,6 +99,7 @@ class Supervisor:
         self._again = False
         self._crashes = RestartPolicy()
         self._status: Status = {}
+        self._calibration: Status = {}
         self._skipped: list[str] = []
         self._last_crash: str | None = None
         self._end = math.inf
@@ -124,10 +126,8 @@ class Supervisor:
                 ending = child.stop(hung)
             for message in child.unheard():
                 self._hear(message)
-            if self._console and self._console.take_restart():
-                log.info("Staff have restarted it.")
-                self._again, self._skipped = True, []
-                self._post("restarting")
+            if self._console and self._console.wanted:
+                self._do_as_staff_ask(self._console)
             if not (self._stopping or self._again):
                 cause = child.last_words if self._first_frame is None else ""
                 self._recover(str(ending), cause, bool(self._trying) and preset_may_be_at_fault(ending))
@@ -139,6 +139,21 @@ class Supervisor:
 
     def _stop(self) -> None:
         self._end = -math.inf
+
+    def _do_as_staff_ask(self, console: ConsoleProcess) -> None:
+        """The process that draws has ended, and starts again after this."""
+
+        def goes_on() -> bool:
+            self._post("calibrating")
+            return not self._stopping and console.wanted == "calibrate"
+
+        log.info("Staff have asked it to %s.", console.wanted)
+        if console.wanted == "calibrate":
+            self._calibration = {"calibration": calibrate(self._options, goes_on)}
+        else:
+            self._skipped = []
+        self._again, console.wanted = True, ""
+        self._post("restarting")
 
     def _child_config(self) -> ChildConfig:
         options = replace(self._options, seed=self._options.seed + self._crashes.count)
@@ -161,7 +176,7 @@ class Supervisor:
             if silence >= (_START_SECONDS if self._first_frame is None else _HANG_SECONDS):
                 return True
             self._hear(message)
-            if self._console and self._console.is_restart_wanted:
+            if self._console and self._console.wanted:
                 break
             if silence >= 2 * _TICK and self._status:
                 if self._first_frame is None:
@@ -221,7 +236,7 @@ class Supervisor:
             "skipped": self._skipped,
             "supervisor_pid": os.getpid(),
         }
-        status = self._status | own | ({"state": state, "fps": 0} if state else {})
+        status = self._status | own | self._calibration | ({"state": state, "fps": 0} if state else {})
         if self._console:
             status = self._console.post(status)
         if self._listener:

@@ -81,6 +81,12 @@ class Alignment(InputSource):
             self._keyboard.capture = self._on_key
             self._touches.capture = self._on_contact
 
+    def move(self, projector: int | None, corners: Quad) -> None:
+        """For the console."""
+        if projector is None or projector < len(self._renderer.projectors):
+            self._used_at = time.monotonic()
+            self._set(projector, corners)
+
     def poll(self, scene: Scene[Any]) -> list[Input]:
         now = time.monotonic()
         if self._wanted and now - self._used_at > _IDLE_SECONDS:

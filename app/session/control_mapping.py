@@ -55,6 +55,10 @@ class ControlMapper:
         scene.bindings.taken_hints = hints
         scene.actions = {**scene.actions, **hints} if hints else scene.actions
 
+    def hint(self, control: str) -> str:
+        """What a control that the preset binds does."""
+        return _hint(self._scene, self._bound[control][0])
+
     @property
     def counts_steps(self) -> bool:
         """Whether the metronome is running, and so `tick` must come before every step."""

@@ -1,8 +1,9 @@
 """The pipe between the console's server and the process that draws. Either may end and start again.
 
 Each message is a topic and a value. Both send `("staff", StaffState)` when they meet, and after a change.
-The server sends `("cue", [control, value])`, `("control", [id, value])` and `("ask", topic)`. The answers are `show`,
-`controls` and `picture`. A picture's bytes come before it, as several of `("piece", bytes)`.
+The server sends `("cue", [control, value])`, `("control", [id, value])`, `("grid", shown)`,
+`("corners", [projector, corners])` and `("ask", topic)`. The answers are `show`, `controls` and `picture`.
+A picture's bytes come before it, as several of `("piece", bytes)`.
 """
 
 import secrets

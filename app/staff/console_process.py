@@ -20,7 +20,8 @@ class ConsoleProcess:
     def __init__(self, options: ConsoleOptions, **run: Path | str | bool | None) -> None:
         self.pipe = Pipe.new()
         self._problem = ""
-        self.is_restart_wanted = False
+        self.wanted = ""
+        """What staff have asked of the supervisor: `restart`, `calibrate`, or nothing. It clears this."""
         given = run | {"certificate": options.certificate, "key": options.key, "address": str(options.endpoint)}
         plain = {name: str(value) if isinstance(value, Path) else value for name, value in given.items()}
         self._worker = Worker("app.console.server", plain)
@@ -29,18 +30,14 @@ class ConsoleProcess:
     def post(self, status: dict[str, Any]) -> dict[str, Any]:
         """Gives the server this status, and returns it with any problem of the server's own."""
         for _, topic, *facts in self._worker.reports():
-            self.is_restart_wanted |= topic == "restart"
-            if topic == "problem":
+            if topic == "wanted":
+                self.wanted = facts[0]
+            elif topic == "problem":
                 self._problem = facts[0]
             elif topic == "log":
                 log.info("%s", facts[0])
         self._worker.request(self.pipe, status)  # not on its command line, which other users can read
         return status | {"problems": [*status.get("problems", ()), self._problem]} if self._problem else status
-
-    def take_restart(self) -> bool:
-        """Whether staff have asked for one since the last call."""
-        is_wanted, self.is_restart_wanted = self.is_restart_wanted, False
-        return is_wanted
 
     def close(self) -> None:
         self._worker.close()

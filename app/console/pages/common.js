@@ -83,7 +83,7 @@ export function confirmed(words, yes) {
 /** Does `work` again and again, but only while `target` can be seen, so that nobody's pocket costs the exhibit anything. */
 export async function whileSeen(target, seconds, work) {
   for (;;) {
-    const isSeen = !document.hidden && !target.closest("section[hidden]");
+    const isSeen = !document.hidden && !target.parentNode.closest("[hidden]");
     if (isSeen) await work().catch(console.debug);
     await new Promise((resolve) => setTimeout(resolve, isSeen ? 1000 * seconds : 100));
   }

@@ -2,6 +2,7 @@
 import { $, act } from "./common.js";
 import "./now.js";
 import "./controls.js";
+import "./room.js";
 import { openShow } from "./show.js";
 import { openVisitors } from "./visitors.js";
 

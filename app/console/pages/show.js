@@ -21,6 +21,7 @@ export async function openShow() {
 function begin(answer) {
   form = answer;
   isStale = false;
+  fill($("messages"), [], () => []);
   $("show-broken").hidden = !form.broken;
   $("show-form").hidden = Boolean(form.broken);
   $("show-broken").querySelector("pre").textContent = form.broken ?? "";

@@ -41,14 +41,15 @@ class SceneControl:
 def scene_controls(session: Session) -> list[SceneControl]:
     """The console can send these and no others."""
     scene = session.scene
-    return [*_knobs(scene), *_dials(scene), *_buttons(session), *_tools(scene)]
+    return [*_knobs(session), *_dials(scene), *_buttons(session), *_tools(scene)]
 
 
-def _knobs(scene: Scene[Any]) -> Iterator[SceneControl]:
+def _knobs(session: Session) -> Iterator[SceneControl]:
     """Those that stand for something other than one parameter."""
+    scene = session.scene
     for control in ("knob1", "knob2", "tilt", *FADERS):
         if control in scene.actions or control in scene.bindings.taken:
-            label = scene.hints.get(control) or f"Fader {control[-1]}"
+            label = scene.hints.get(control) or f"Fader {control[-1]}: {session.control_mapper.hint(control)}"
             yield SceneControl(control, "slider", label, position=scene.position(control))
 
 

@@ -72,6 +72,10 @@ class StaffInput(InputSource):
                 case "control", (name, position):
                     offered = [each for each in scene_controls(self._services.session) if each.id == name]
                     inputs += offered[0].inputs(position) if offered else []
+                case "grid", shown:
+                    self._alignment.show(shown)
+                case "corners", (projector, corners):
+                    self._alignment.move(projector, corners)
                 case "ask", topic:
                     self._answer(topic)
         return inputs

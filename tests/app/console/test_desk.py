@@ -31,6 +31,7 @@ def test_a_performer_plays_from_the_page_and_the_output_shows_only_the_scene(run
     page = open_page(console, "controls", DESK)
     page.locator("#fader1").press("End")
     app.until(lambda status: status["params"]["gravity"] > before["params"]["gravity"])
+    page.wait_for_selector("#controls-picture[src]")
     console.post("volume", {"value": 0.25})
     desktop.keys("h", "p")
     frames = app.until(lambda status: status["paused"] and status["volume"] == 0.25)["frames"]
