@@ -2,7 +2,7 @@
 
 python -m benchmarks.console [--preset galton] [--seconds 20] [--height 1080]
 
-The clients would be on other machines, so here they run at the lowest priority. It fails if any load makes more frames
+The clients would be on other machines, so here they run only on idle time. It fails if any load makes more frames
 late than the quiet turns before and after it did.
 """
 
@@ -22,7 +22,6 @@ from typing import Any
 import psutil
 import typer
 
-from app.jobs import lower_priority
 from benchmarks.soak import alone_in
 from tests.rig.console import Console
 from tests.rig.desktop import Desktop
@@ -33,6 +32,7 @@ _CONTROLS = (*_NOW, ("/api/controls", 0.15))
 """Each address that the page polls, and its pause."""
 _FLOODED = ("/picture.jpg", "/api/status", "/api/controls", "/api/show", "/api/visitors", "/api/report.zip", "/")
 _SETTLE_SECONDS = 5
+_QUIET_CORES = 0.15
 
 Client = Callable[[threading.Event, Counter[int]], None]
 
@@ -55,22 +55,32 @@ def _slow(port: int, stop: threading.Event, answers: Counter[int]) -> None:
                 each.send(bytes([letter]))
 
 
+def _others_seconds() -> float:
+    """The processor time of everything that this did not start."""
+    machine, own = psutil.cpu_times(), psutil.Process()
+    ours = sum(sum(each.cpu_times()[:4]) for each in (own, *own.children(recursive=True)))
+    return float(machine.user + machine.nice + machine.system - ours)
+
+
 def _late_under(app: Any, name: str, clients: Sequence[Client], seconds: float) -> int:
     stop, answers = threading.Event(), Counter[int]()
     threads = [threading.Thread(target=client, args=[stop, answers]) for client in clients]
-    first = app.status
+    first, others = app.status, _others_seconds()
     drawing = psutil.Process(first["pid"])
     began = sum(drawing.cpu_times()[:2])
     for thread in threads:
         thread.start()
     time.sleep(seconds)
     last, spent, served = app.status, sum(drawing.cpu_times()[:2]) - began, dict(answers)
+    others = (_others_seconds() - others) / seconds
     stop.set()
     for thread in threads:
         thread.join()
     late, frames = (last[key] - first[key] for key in ("late_frames", "frames"))
     cost = f"{1e3 * spent / frames:.2f} ms of processor time each"
     print(f"{name:18} {late} of {frames:,} frames late, {cost}; picture {last['picture']}; answers {served}")
+    if others > _QUIET_CORES:
+        print(f"{'':18} Other programs took {others:.1f} cores meanwhile, so that says little.")
     return int(late)
 
 
@@ -90,7 +100,7 @@ def main(preset: str = "galton", seconds: float = 20, height: int = 1080) -> Non
         show = Path(folder, "show.toml")
         show.write_text(f'presets = ["{preset}"]')
         with Running(folder, "--exhibit", "--show", show, "--console", console.port) as app:
-            lower_priority()
+            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
             app.until(lambda status: status["ready"] and status["gpu"]["tuned"], 400)
             time.sleep(_SETTLE_SECONDS)
             quiet = _late_under(app, "Nobody", (), seconds)

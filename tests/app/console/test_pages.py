@@ -16,6 +16,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from app.config.settings import load_settings
 from app.exhibit.usage_file import BY_HOUR, add_to_file
 from app.staff.passwords import hash_path, store_hash
 from app.staff.state import StaffStore, staff_folder
@@ -365,3 +366,30 @@ def test_a_long_press_and_the_pin_give_volume_skip_and_stay_open(exhibit, tmp_pa
     press("close")
     assert exhibit.until(lambda status: not status["glass_panel"])["state"] != "closed"
     assert exhibit.console.get("/api/status").json["volume"] == 0.9
+
+
+def test_room_drags_and_nudges_a_corner_over_the_test_grid(exhibit, open_page):
+    exhibit.settings.write_text("# Hall 2\n")
+    page = open_page(exhibit.console, "room")
+    expect(page.locator("#people")).to_have_text("This exhibit has no camera.")
+    assert exhibit.console.post("calibrate", {}).status == 400
+    assert "cross" in exhibit.console.post("corners", {"corners": [[0, 0], [1, 1], [1, 0], [0, 1]]}).json["error"]
+    exhibit.console.post("corners", {"projector": 3, "corners": [[0, 0], [1, 0], [1, 1], [0, 0.5]]})
+    button(page, "Show the test grid").tap()
+    exhibit.until(lambda status: status["projection"]["grid"])
+    pad = page.locator("#pad").bounding_box()
+    page.mouse.move(pad["x"], pad["y"])
+    page.mouse.down()
+    page.mouse.move(pad["x"] + pad["width"] / 4, pad["y"] + pad["height"] / 5, steps=4)
+    page.mouse.up()
+    page.get_by_label("Size of a step").select_option("10")
+    button(page, "Bottom right corner").press("ArrowLeft")
+    button(page, "Move it up").tap()
+    button(page, "Undo").tap()
+    expected = [[0.25, 0.2], [1, 0], [1 - 10 / 640, 1], [0, 1]]
+    eventually(lambda: np.allclose(load_settings(exhibit.settings).display.corners, expected, atol=0.005))
+    assert exhibit.settings.read_text().startswith("# Hall 2\n")
+    eventually(lambda: not exhibit.glass.grab((0, 0, 100, 60)).getbbox() and exhibit.glass.grab().getbbox())
+    button(page, "Reset the corners").tap()
+    button(page, "Hide the test grid").tap()
+    exhibit.until(lambda status: not status["projection"]["grid"] and status["projection"]["corners"][0] == [0, 0])
