@@ -8,6 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import cv2
 import numpy as np
+import psutil
 
 from app.camera.arrays import cell_centres
 from app.camera.calibrate import calibrate
@@ -117,3 +118,8 @@ def calibration_error(room, calibration):
     pixels = (calibration.geometry.to_camera(places) * room.size - 0.5).astype(np.float32)
     found = cv2.remap(room.places, pixels, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     return float(np.linalg.norm((found - places) * [1, 9 / 16], axis=-1).max())
+
+
+def camera_processes(app):
+    children = psutil.Process(app.process.pid).children(recursive=True)
+    return [child for child in children if child.status() != "zombie" and "app.camera.worker" in child.cmdline()]

@@ -4,7 +4,6 @@ import json
 import signal
 import time
 
-import psutil
 import pytest
 
 from app.camera.calibration import load_calibration
@@ -13,7 +12,7 @@ from app.camera.source import CameraSource
 from app.scenes.snapshot_data import as_json
 from app.session.recording import read_recording
 from app.session.snapshot import Snapshot
-from tests.rig.camera import FOOTAGE, RoomStream, calibration_error
+from tests.rig.camera import FOOTAGE, RoomStream, calibration_error, camera_processes
 from tests.rig.desktop import Desktop
 from tests.rig.program import Running, pegpond, refusal, render
 from tests.rig.room import Person, Room
@@ -34,11 +33,6 @@ def is_at(status, *places):
     return len(people) == len(places) and all(
         a == pytest.approx(b, abs=0.05) for a, b in zip(people, places, strict=True)
     )
-
-
-def camera_processes(app):
-    children = psutil.Process(app.process.pid).children(recursive=True)
-    return [child for child in children if child.status() != "zombie" and "app.camera.worker" in child.cmdline()]
 
 
 def test_a_calibrated_floor_sees_people_under_its_own_picture_until_it_is_knocked(desktop, tmp_path, home):
