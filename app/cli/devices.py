@@ -38,9 +38,10 @@ def calibrate(
     monitor: Monitor = None,
     rotation: Rotation = None,
     gpu: GpuName = None,
+    keep_corners: Annotated[bool, typer.Option("--keep-corners", help="Do not align several projectors.")] = False,
 ) -> None:
     """Find the projected picture in a camera's view, and store that. Keep everyone out of it for half a minute."""
-    from app.config.settings import load_settings
+    from app.config.settings import load_settings, settings_path
     from app.live.launch import with_options
     from app.live.options import Options
 
@@ -51,7 +52,8 @@ def calibrate(
 
     from app.live.calibration_window import run_calibration
 
-    print(run_calibration(source, chosen, gpu))
+    aligns = len(chosen.projectors) > 1 and not keep_corners
+    print(run_calibration(source, chosen, gpu, (settings or settings_path()) if aligns else None))
     if chosen.camera.corners:
         print("It is not used while the settings have [camera] corners.")
 

@@ -42,3 +42,15 @@ def save_corners(path: Path | None, corners: Sequence[Sequence[float]], projecto
             raise UserError(f"{path or settings_path()}: it has no projector {projector + 1}.")
         table = document.setdefault("display", tomlkit.table()) if projector is None else projectors[projector]
         table["corners"] = [rounded(corner) for corner in corners]
+
+
+def save_alignment(path: Path | None, aligned: Settings) -> None:
+    """Each projector's part and corners, and the picture's aspect."""
+    with editing_settings(path) as document:
+        tables = document.get("projectors", [])
+        if len(tables) != len(aligned.projectors):
+            raise UserError(f"{path or settings_path()}: its projectors have been changed meanwhile. Try again.")
+        for table, projector in zip(tables, aligned.projectors, strict=True):
+            table["part"] = rounded(projector.part)
+            table["corners"] = [rounded(corner) for corner in projector.corners]
+        document.setdefault("display", tomlkit.table())["aspect"] = aligned.display.aspect

@@ -104,6 +104,13 @@ class OutputTransform:
             found.append(ProjectorMaps(place, projector, to_monitor, to_part, to_wall, to_picture))
         return [each for each in found if each.projector.is_on]
 
+    def of_only(self, projector: int) -> "OutputTransform":
+        """One that fills this projector's monitor with the picture, as it is, and leaves the others black."""
+        whole = ProjectorSettings(monitor=self.projectors[projector].settings.monitor)
+        return OutputTransform(
+            self.size, self.rotation, projectors=(Projector(whole, self.projectors[projector].rect),)
+        )
+
     def colour_of(self, projector: int | None) -> Tint:
         return _TINTS[projector] if self.projectors and projector is not None else (1.0, 1.0, 1.0)
 

@@ -2,6 +2,7 @@
 
 import time
 from contextlib import closing
+from pathlib import Path
 
 import cv2
 import glfw
@@ -10,10 +11,14 @@ from app.camera.arrays import Frame, size_of
 from app.camera.calibrate import calibrate
 from app.camera.calibration import save_calibration
 from app.camera.capture import LiveCapture
+from app.camera.correspondences import find_correspondences
 from app.camera.photographer import Photographer
+from app.camera.projector_alignment import ProjectorView, align, check_seen
 from app.camera.setup import calibration_path
 from app.camera.source import CameraSource
+from app.config.files import check_replaceable
 from app.config.settings import Settings
+from app.config.settings_writer import save_alignment
 from app.drawing.output import OutputTransform
 from app.drawing.render_target import RenderTarget
 from app.errors import UserError
@@ -35,6 +40,8 @@ class PatternWindow:
     def __init__(self, graphics: SelectedGpu, settings: Settings) -> None:
         self._window = Window(graphics, None, settings.display.monitor, kiosk=True)
         self._renderer = WindowRenderer(self._window, settings.display, projectors=settings.projectors)
+        self.only: int | None = None
+        """The place of a projector that is to show patterns alone, over its whole monitor."""
         self._window.set_title("Calibrating")
         glfw.set_input_mode(self._window.handle, glfw.STICKY_KEYS, True)
         reset_idle_timer()
@@ -43,10 +50,17 @@ class PatternWindow:
             self.poll()
             self._window.keep_fullscreen()
             time.sleep(0.05)
+        if settings.projectors and self._window.problem:
+            raise UserError(self._window.problem)
 
     @property
     def transform(self) -> OutputTransform:
-        return self._renderer.transform
+        transform = self._renderer.transform
+        return transform if self.only is None else transform.of_only(self.only)
+
+    def fit(self, settings: Settings) -> None:
+        self.only = None
+        self._renderer.fit(settings.display, settings.projectors)
 
     def show(self, pattern: Frame) -> None:
         """Through the output transform, as a scene's picture goes. It has the upright picture's size."""
@@ -64,8 +78,20 @@ class PatternWindow:
             raise UserError("The calibration was stopped, and nothing has changed.")
 
 
-def run_calibration(source: CameraSource, settings: Settings, gpu: str | None) -> str:
-    """Stores it, and returns what to tell the user."""
+def _aligned(window: PatternWindow, photographer: Photographer, settings: Settings) -> Settings:
+    views = []
+    for place, projector in enumerate(settings.projectors):
+        window.only = place
+        size = window.transform.upright
+        views.append(ProjectorView(projector, size, find_correspondences(photographer.photograph, size)))
+        check_seen(views[-1])
+    return align(views, settings)
+
+
+def run_calibration(source: CameraSource, settings: Settings, gpu: str | None, align_in: Path | None = None) -> str:
+    """Stores it, and returns what to tell the user. With `align_in`, the projectors are first aligned, in that file."""
+    if align_in:
+        check_replaceable(align_in)
     if not has_display():
         raise UserError("pegpond calibrate needs the display that the projector shows. Run it from the desktop.")
     with (
@@ -75,11 +101,16 @@ def run_calibration(source: CameraSource, settings: Settings, gpu: str | None) -
     ):
         window = PatternWindow(graphics, settings)
         photographer = Photographer(capture, window.show, window.poll)
+        window.only = 0 if align_in else None
+        photographer.measure_delay(window.transform.upright)
+        if align_in:
+            window.fit(settings := _aligned(window, photographer, settings))
         size = window.transform.upright
-        photographer.measure_delay(size)
         calibration = calibrate(photographer.photograph, size, photographer.delay, anchors_of(window.transform))
+    if align_in:
+        save_alignment(align_in, settings)
     save_calibration(calibration, path := calibration_path(source))
-    return (
+    return (f"Aligned {len(settings.projectors)} projectors, in {align_in}\n" if align_in else "") + (
         f"Calibrated {source}. The error is {calibration.error:.2%} of the picture's width, and the delay is "
         f"{1000 * calibration.delay:.0f} ms.\nSaved {path}"
     )

@@ -343,7 +343,7 @@ class MainLoop:
         services, window = self.services, self.services.window
         self.transition.dark = services.devices.audio_input.resting = self._should_be_dark()
         if services.camera:
-            services.camera.resting = self.transition.dark
+            services.camera.resting = self.transition.dark or self.alignment.is_showing
         self._reset_detector.check()
         window.keep_fullscreen()
         self.pacer.display_rate = window.refresh_rate()

@@ -13,6 +13,7 @@ from app.camera.setup import Anchors, CameraSetup
 from app.camera.source import CameraSource, CameraView
 from app.config.settings import CameraSettings
 from app.controls import Input
+from app.drawing.homography import mapped, square_to
 from app.drawing.miniature import Miniature
 from app.drawing.output import OutputTransform
 from app.errors import UserError
@@ -27,12 +28,15 @@ _ANCHORS = ((0.4, 0.4), (0.6, 0.4), (0.6, 0.6), (0.4, 0.6))
 log = logging.getLogger(__name__)
 
 
-def anchors_of(transform: OutputTransform) -> Anchors | None:
-    """Several projectors have none, since each has a map of its own."""
+def anchors_of(transform: OutputTransform) -> Anchors:
+    """Several projectors each have a map of their own, so theirs are fixed on the wall that they share."""
     if len(transform.projectors) > 1:
-        return None
-    places = [transform.to_upright(x * transform.size[0], y * transform.size[1]) for x, y in _ANCHORS]
-    first, second, third, fourth = ((x / transform.upright[0], y / transform.upright[1]) for x, y in places)
+        places = mapped(np.linalg.inv(square_to(transform.corners)), _ANCHORS)
+    else:
+        places = np.divide(
+            [transform.to_upright(*np.multiply(at, transform.size)) for at in _ANCHORS], transform.upright
+        )
+    first, second, third, fourth = ((x, y) for x, y in places.tolist())
     return first, second, third, fourth
 
 
