@@ -97,6 +97,13 @@ class Bodies:
 
 
 @dataclass(frozen=True)
+class Figures:
+    """Attract mode's own bodies."""
+
+    bodies: tuple[Body, ...]
+
+
+@dataclass(frozen=True)
 class Silhouettes:
     """Whether bodies are drawn, as before a mirror, or not, as on a floor. No scene's state depends on it."""
 
@@ -133,7 +140,7 @@ class Resize:
     size: int
 
 
-Event = Knob | Encoder | Tilt | Flick | Touch | Strike | Beat | Button | Slider | Attract | Resize
+Event = Knob | Encoder | Tilt | Flick | Touch | Strike | Beat | Button | Slider | Attract | Resize | Figures
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from app.events import Place
 from app.postfx import vga_dither
 from app.postfx.crossfade import CrossFade, Placed
 from app.postfx.flash_limiter import FlashLimiter
+from app.postfx.silhouettes import Silhouettes
 from app.scenes.base import Scene
 from app.ui.frame_options import FrameOptions, vga_look
 from app.ui.interface import Interface
@@ -43,6 +44,7 @@ class FramePipeline:
         self._cards: list[Card] = []
         self._frame_options: FrameOptions
         self._scaling: tuple[Placed, Sequence[Card]]
+        self._silhouettes = Silhouettes(gpu)
         self._scaler = Scaler(gpu)
         self._limiter = FlashLimiter(gpu)
 
@@ -110,7 +112,7 @@ class FramePipeline:
 
     def _draw_scene(self, scene: Scene[Any], viewport: Viewport, area: Rect) -> None:
         self.viewport = viewport
-        picture = scene.view.draw(self.viewport)
+        picture = self._silhouettes.over(scene.view.draw(viewport), scene, viewport)
         if vga := vga_look(scene):
             if not self._look or self._look.key != (vga, picture.size):
                 self._look = vga_dither.VgaLook(self._gpu, vga, picture.size)

@@ -93,6 +93,8 @@ class View(ABC):
     """Otherwise the interface shows the parameters and readouts that the scene declares."""
     has_own_buttons = False
     """Otherwise the interface shows the scene's actions."""
+    draws_bodies = False
+    """Otherwise silhouettes are laid over its picture."""
     has_graphs = False
     """Whether the layout should keep room for `graphs`."""
     has_own_controls: Sequence[str] = ()

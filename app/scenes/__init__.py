@@ -19,6 +19,7 @@ GAMES = {
 
 SCENES = {
     "beads": "beads.scene:BeanMachine",
+    "rain": "rain.scene:BeadRain",
     "galton": "galton.scene:Galton",
     "pond": "pond.scene:AnyPond",
     "arcade": "arcade.scene:Arcade",

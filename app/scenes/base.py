@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, TypeVar
 
+from app.config.knob_ranges import clamp
 from app.config.params import Params
 from app.config.scores import Scores
 from app.drawing.translator import Translator
 from app.drawing.view import View
 from app.errors import UserError, unknown_name_message
-from app.events import Attract, Body, Button, Event, Place, Pointer, Resize, Strike, Touch
+from app.events import Attract, Body, Button, Event, Figures, Place, Pointer, Resize, Strike, Touch
+from app.scenes.body_walls import BodyWalls
 from app.scenes.crowd import Crowd
 from app.scenes.fingers import MOST_FINGERS, Finger, Gesture
 from app.scenes.knob_map import RESET, KnobMap, VisitorLimits
@@ -102,6 +104,8 @@ class Scene(ABC, Generic[P]):
     in_other_game = False
     """Whether it is showing another game than its preset's own."""
     view: View
+    body_walls: BodyWalls | None = None
+    """In a scene where bodies are physical. In any other, each acts as a finger."""
 
     def __init__(self, context: SceneContext, params: P) -> None:
         self.context = context
@@ -241,10 +245,13 @@ class Scene(ABC, Generic[P]):
                     self.reset()
             case Attract(on):
                 self.attract = on
+                if on or self.crowd.is_demo:
+                    self.crowd = Crowd(shown=self.crowd.shown)
                 if on:
-                    self.meet(())
                     self.fingers.clear()
                     self.reset()
+            case Figures(bodies):
+                self.crowd.replace(bodies, self.step, is_demo=True)
             case Button("reset", True):
                 self.reset()
             case Strike(at):
@@ -256,11 +263,16 @@ class Scene(ABC, Generic[P]):
                 self.set_params(self.bindings.values_for(event, self.params))
 
     def point(self, pointer: Pointer) -> None:
-        """A finger that came down before this scene began, or beyond the tenth, is passed over."""
+        """A finger that came down before this scene began, or beyond the tenth, is passed over.
+
+        Those with negative numbers are bodies, and give way to the others.
+        """
         finger = self.fingers.get(pointer.id)
         if pointer.phase == "down":
+            if not finger and len(self.fingers) == MOST_FINGERS and min(self.fingers) < 0 <= pointer.id:
+                self._lift(min(self.fingers))
             if finger or len(self.fingers) < MOST_FINGERS:
-                finger = self.fingers[pointer.id] = Finger(pointer.at, pointer.at, self.step)
+                finger = self.fingers[pointer.id] = Finger(pointer.at, pointer.at, self.step, is_body=pointer.id < 0)
                 self.finger_down(finger)
         elif finger:
             moved = finger.at != pointer.at
@@ -273,7 +285,16 @@ class Scene(ABC, Generic[P]):
 
     def meet(self, bodies: Sequence[Body]) -> None:
         """These take the place of everyone who was in the picture."""
-        self.crowd.bodies = tuple(bodies)
+        self.crowd.replace(bodies, self.step)
+        middles = {} if self.body_walls else {-1 - person.body.id: person.middle for person in self.crowd.people}
+        for number in [number for number in self.fingers if number < 0 and number not in middles]:
+            self._lift(number)
+        for number, (x, y) in middles.items():
+            at = round(clamp(x, 0, 1), 4), round(clamp(y, 0, 1), 4)
+            self.point(Pointer(number, "move" if number in self.fingers else "down", at))
+
+    def _lift(self, number: int) -> None:
+        self.point(Pointer(number, "up", self.fingers[number].at))
 
     def finger_down(self, finger: Finger) -> None:
         self.handle(Touch(finger.at))

@@ -31,6 +31,8 @@ class Finger:
     """From the finger to what it holds, in the scene's own units."""
     trail: list[tuple[_Step, _Share, _Share]] = field(default_factory=list)
     """Where it has lately been, each with the step at which it left."""
+    is_body: bool = False
+    """Then it is the middle of a person, and presses no button."""
 
     def move(self, at: Place, step: int) -> None:
         if at != self.at:

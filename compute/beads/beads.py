@@ -5,8 +5,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from compute.beads.forces import MOST_FINGERS, SUBSTEPS, Forces, Stirrer
+from compute.beads.forces import MOST_FINGERS, SUBSTEPS, Forces, Rain, Stirrer
 from compute.beads.walls import Pieces, Walls
+from compute.bodies.field import BodyField
 from compute.boids.grid import ROW, SpatialGrid, over, rows
 from compute.dispatch_config import groups
 from compute.gpu import Gpu
@@ -123,6 +124,23 @@ class Beads:
             self._run(move, size, uniforms)
             self._turn_lists()
             uniforms = {"listening": True}  # nothing else has used the kernel, so it keeps the rest
+
+    def rain(self, forces: Forces, rain: Rain, bodies: BodyField | None) -> None:
+        """A step in a box with no other walls than these, which have the world's size."""
+        group = self._gpu.plan.beads.group
+        defines = {"GROUP": group, "MOST_FINGERS": MOST_FINGERS, "STIRRED": bool(forces.fingers), "BODIES": bool(bodies)}
+        uniforms = self._uniforms(forces) | rain._asdict() | {"body_cells": self.world}
+        for left in reversed(range(SUBSTEPS)):
+            if self._stamp > _SORT_EVERY:
+                self.sort()
+            self._bind_lists()
+            self._tags[0].bind_to_image(7)
+            if bodies:
+                bodies.bind()
+            move = self._gpu.kernel(HERE / "rain.comp", **defines, RECYCLING=not left)
+            own = {"substeps_left": left, "listening": left < SUBSTEPS - 1}
+            self._run(move, over(self.count, group), uniforms | own)
+            self._turn_lists()
 
     def _mover(self, stirred: bool) -> Kernel:
         source = HERE / ("gas.comp" if self.elastic else "grains.comp")

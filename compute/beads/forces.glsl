@@ -4,7 +4,7 @@
 #include "hash.glsl"
 #include "heading.glsl"
 
-layout(r32i, binding = 7) uniform restrict readonly iimage2D tags;
+layout(r32i, binding = 7) uniform restrict iimage2D tags;
 uniform ivec2 gravity;
 uniform ivec4 shaker;  // x, y, reach, strength
 uniform uint key;

@@ -32,6 +32,15 @@ class Shaker(NamedTuple):
     strength: int = 0
 
 
+class Rain(NamedTuple):
+    """The air that beads fall through, and how they go round. `rain.comp` explains each."""
+
+    sky: int
+    air: tuple[int, int]
+    drain: int
+    hues: tuple[int, int]
+
+
 @dataclass(frozen=True)
 class Forces:
     """Everything that acts on the beads in one step."""

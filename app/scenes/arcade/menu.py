@@ -72,7 +72,7 @@ class Menu(ArcadeGame[ArcadeParams, MenuState]):
                     self.press()
 
     def follow(self, finger: Finger, landing: bool) -> None:
-        if landing:
+        if landing and not finger.is_body:
             super().follow(finger, landing)
 
     def gestures(self) -> Sequence[Gesture]:

@@ -105,7 +105,7 @@ class Arcade(Scene[A]):
             self._act(Button(button))
 
     def finger_down(self, finger: Finger) -> None:
-        button = self._button_at(finger.at)
+        button = None if finger.is_body else self._button_at(finger.at)
         if button:
             finger.holding = button
             self._act(Button(button))

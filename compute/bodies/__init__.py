@@ -1,0 +1,1 @@
+"""People's outlines as moving walls."""

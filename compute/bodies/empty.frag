@@ -1,0 +1,4 @@
+// Leaves every node unmarked.
+out int word;
+
+void main() { word = 0; }
