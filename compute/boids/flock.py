@@ -3,11 +3,13 @@
 import math
 from collections import deque
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
+from compute.bodies.field import BodyField
 from compute.boids.grid import HERE, ROW, SpatialGrid, layout, over, rows
 from compute.boids.rules import MOST_SPEED, Obstacles, Rules, Threat
 from compute.counters import Counters
@@ -29,6 +31,15 @@ _SIZES = 24
 _LAG = 3
 _HEADROOM = 1.5
 """For a crowd to grow by in `_LAG` steps."""
+
+
+class People(NamedTuple):
+    """The bodies that a flock parts round."""
+
+    field: BodyField
+    scale: int
+    """Its cells for each pixel of the flock's world, in fix15."""
+    turn: int
 
 
 class Flock:
@@ -91,7 +102,7 @@ class Flock:
         fullest = np.bincount((padded[: self.count, :2] // (side * ONE)) @ (1, cells[0]), minlength=1).max()
         self._expected.append(fullest / side**2)
 
-    def step(self, threats: Sequence[Threat] = (), obstacles: Obstacles | None = None) -> None:
+    def step(self, threats: Sequence[Threat] = (), obstacles: Obstacles | None = None, people: People | None = None) -> None:
         """Only the last `MOST_THREATS` count."""
         if not self.count:
             return
@@ -100,9 +111,9 @@ class Flock:
         grid = self._grid
         shared = {"count": self.count, "cells": grid.cells, "cell_side": grid.side}
         grid.sort(self.count, self.image, self._sorted, self._owners, self._ranks)
-        self._steer(shared, list(threats)[-MOST_THREATS:], obstacles)
+        self._steer(shared, list(threats)[-MOST_THREATS:], obstacles, people)
 
-    def _steer(self, shared: dict[str, object], threats: list[Threat], obstacles: Obstacles | None) -> None:
+    def _steer(self, shared: dict[str, object], threats: list[Threat], obstacles: Obstacles | None, people: People | None) -> None:
         uniforms = shared | {name: value for name, value in vars(self.rules).items() if name not in ("width", "height")}
         unused = [Threat(0, 0)] * (MOST_THREATS - len(threats))
         uniforms |= {"world": self._world, "threat_count": len(threats), "threats": [*map(tuple, threats + unused)]}
@@ -113,6 +124,9 @@ class Flock:
                 "obstacle_look": obstacles.look * ONE,
                 "obstacle_turn": obstacles.turn,
             }
+        if people:
+            people.field.bind()
+            uniforms |= {"body_cells": people.field.size, "body_scale": people.scale, "body_turn": people.turn}
         gpu = self._gpu
         plan = gpu.plan
         most_chunks = groups(self.count, _CHUNK) + 2  # three runs may each end in a part chunk
@@ -125,6 +139,7 @@ class Flock:
             SIZES=_SIZES,
             MOST_THREATS=MOST_THREATS,
             RATIONED=rationed,
+            BODIES=bool(people),
             OBSTACLES={"u": 1, "i": 2}.get(obstacles.image.dtype[0], 3) if obstacles else 0,
         )
         across, down = over(self.count, plan.boids.group)

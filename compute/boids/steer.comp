@@ -10,6 +10,9 @@
 #if OBSTACLES
 #include "obstacles.glsl"
 #endif
+#if BODIES
+#include "bodies.glsl"
+#endif
 
 layout(rgba32i, binding = 0) uniform restrict writeonly iimage2D boids;
 layout(rgba32i, binding = 1) uniform restrict readonly iimage2D sorted;
@@ -77,6 +80,9 @@ ivec4 moved(ivec2 place, ivec2 velocity) {
 #if OBSTACLES
     place = freed(place, far_corner);
     velocity += shunning(place);
+#endif
+#if BODIES
+    velocity += round_bodies(place, velocity);
 #endif
     velocity = paced(velocity);
     ivec2 next = clamp(place + velocity, ivec2(0), far_corner);

@@ -2,12 +2,13 @@
 
 import math
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
+from compute.bodies.field import BodyField
 from compute.dispatch_config import groups
 from compute.driver import GpuError
 from compute.fix15 import ONE, fix
@@ -27,7 +28,17 @@ INTENSITY_UNIT = 1 << 24
 BYTES_PER_CELL = 24
 WIDEST_STRIKE = 1024
 LONGEST_SIDE = 32_768  # past this a strike's offsets overflow
+BODY_CELL = 4
+"""The cells across one of a `BodyField`'s."""
 _HERE = Path(__file__).parent
+
+
+class Wading(NamedTuple):
+    """What bodies do to the water in a step, as `bodies.comp` explains. The pushes are heights, under 0.015 in size."""
+
+    kept: float
+    idle: float = 0
+    stir: float = 0
 
 
 class Water:
@@ -149,6 +160,16 @@ class Water:
     ) -> None:
         """Add to the water's velocity along a line, as a wave maker does. A `tapered` one fades out at its ends."""
         self._stamp(start, end, strength, radius, "round", pushes=True, tapered=tapered)
+
+    def meet(self, bodies: BodyField, wading: Wading) -> None:
+        self._bind()
+        bodies.bind()
+        idle, stir = (round(height * UNIT["stable"]) for height in (wading.idle, wading.stir))
+        uniforms = {"body_cells": bodies.size, "kept": round(256 * wading.kept), "idle": idle, "stir": stir}
+        kernel = self._gpu.kernel(_HERE / "bodies.comp", STIRRED=wading.kept > 0)
+        across, bands = (groups(side, 8) for side in bodies.size)
+        for first, count in self._gpu.slices(bands, across * (8 * BODY_CELL) ** 2, self._gpu.plan.most_cell_updates):
+            kernel.run(across, count, corner=(0, 8 * first), **uniforms)
 
     def average(self, updates_a_radian: float) -> None:
         """Bring `intensity` a sixteenth of the way up to date, for waves of this period."""

@@ -3,10 +3,14 @@
 // SUNLIT: its slope across and down, and how it gathers light. A curved surface is a lens: the patch of bed that a cell
 // lights has the area det(I + depth * curvature), so light gathers in thin bright lines where that passes through 0.
 // Otherwise: its slope toward the light, nothing, and its height or amplitude.
+// NIGHT: that slope, its amplitude, and its height as a share of that.
 // A fragment is four samples wide, as a texel of the water is.
 #include "cells.glsl"
 
 layout(rgba32i, binding = 1) uniform restrict readonly iimage2D field;
+#if NIGHT
+layout(rgba32i, binding = 2) uniform restrict readonly iimage2D intensity;
+#endif
 uniform float gain;
 uniform float length_unit;  // in samples
 out ivec4 words;
@@ -55,6 +59,13 @@ void main() {
     vec4 xy = (below.slope - above.slope) * (0.5 * to_lens);
     vec4 spread = clamp(0.25 * (xx + yy + xx * yy - xy * xy), -1.0, 1.0);  // a quarter of the area, less 1
     words = levels(across * ease, 11) | levels(down * ease, 11) << 11 | levels(spread, 10) << 22;
+#elif NIGHT
+    vec4 mean;
+    for (int i = 0; i < 4; i++) mean[i] = float(CELL(intensity, ivec2(4 * texel.x + i, texel.y) * STRIDE));
+    vec4 height = gain * middle.height, amplitude = gain * amplitudes(mean);
+    amplitude = sqrt(0.9 * amplitude * amplitude + 0.15 * height * height);  // a wave that has just come has no mean yet
+    vec4 share = clamp(height / (amplitude + 0.02), -1.0, 1.0);
+    words = levels(softened(1.6 * across + 2.2 * down), 11) | levels(softened(0.7 * amplitude), 11) << 11 | levels(share, 10) << 22;
 #else
     vec4 shade = softened((AVERAGED == 1 ? 0.7 : 1.0) * gain * middle.height);
     words = levels(softened(1.6 * across + 2.2 * down), 11) | levels(shade, 10) << 22;

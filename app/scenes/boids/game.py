@@ -24,7 +24,7 @@ from app.scenes.games.ball_game import Ball, Place, within
 from app.scenes.games.game import GameState
 from app.scenes.games.steering import Rotation
 from app.scenes.snapshot_data import SnapshotData
-from compute.boids.flock import Flock
+from compute.boids.flock import Flock, People
 from compute.boids.rules import Threat
 from compute.fix15 import ONE, fix
 from compute.hashing import pick
@@ -70,6 +70,8 @@ class Boids(ArcadeGame[BoidsParams, BoidsState]):
     }
     encoder_hint = tagline
     endless = True
+    people: People | None = None
+    """The bodies that the coming step keeps off."""
 
     def __init__(self, context: SceneContext, params: BoidsParams, name: str) -> None:
         super().__init__(context, params, name)
@@ -172,7 +174,8 @@ class Boids(ArcadeGame[BoidsParams, BoidsState]):
         self._pace(_SLOWEST if _MARGIN < hawk.x < right - _MARGIN and _MARGIN < hawk.y < bottom - _MARGIN else 0)
         hawk.x, hawk.y = within(hawk.x + hawk.vx, 0, right), within(hawk.y + hawk.vy, 0, bottom)
         zoom = params.zoom
-        self.flock.step([Threat(each.x * zoom // 4, each.y * zoom // 4, *params.fear) for each in self.predators()])
+        threats = [Threat(each.x * zoom // 4, each.y * zoom // 4, *params.fear) for each in self.predators()]
+        self.flock.step(threats, people=self.people)
 
     def autoplay(self) -> Iterable[Event]:
         if self.state.age % 75:

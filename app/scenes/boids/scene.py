@@ -1,5 +1,6 @@
 """The boids' own presets: the game in the arcade's cabinet, or a swarm that fills the display."""
 
+import math
 from collections.abc import Mapping
 
 import numpy as np
@@ -10,12 +11,14 @@ from app.drawing.view import Box, View, Viewport
 from app.events import Place
 from app.scenes.arcade.scene import Arcade
 from app.scenes.base import Gauge, Sizing
+from app.scenes.body_walls import BodyWalls
 from app.scenes.boids.game import Boids
 from app.scenes.boids.params import MOST_BOIDS, USUAL_SWARM, BoidsParams
 from app.scenes.boids.swarm_view import Hawk, SwarmView, SwarmViewState
 from compute.boids.grid import ROW
+from compute.boids.flock import People
 from compute.dispatch_config import groups
-from compute.fix15 import ONE
+from compute.fix15 import ONE, fix
 from compute.readback import LateReading, Pending, request
 
 _LANDMARKS = {"hawk": "The latest finger's predator, or else the knobs' own", "bird": "One bird"}
@@ -25,6 +28,10 @@ _GAUGES = {
 _SAMPLE = 4096
 _RING, _HAWK_NEAR = 0.03, 0.135
 """Of the side of a square with the world's area. A bird that flies straight at a hawk turns just short of the ring."""
+_BODY_CELLS = 100
+"""Across that square. Birds notice a body from four of them away."""
+_BODY_TURN = 0.3
+"""Of their top speed."""
 
 
 class BoidsScene(Arcade[BoidsParams]):
@@ -38,7 +45,24 @@ class BoidsScene(Arcade[BoidsParams]):
         if not self.params.is_fullscreen:
             return super().make_view()
         self.more_sliders = ("matching", "predator_turn")
+        width, height = self.params.places.field
+        cells = _BODY_CELLS / math.sqrt(width * height)
+        across, down = self.params.places.size
+        size = math.ceil(width * cells), math.ceil(height * cells)
+        self.body_walls = BodyWalls(self.context.gpu, size, (across * cells, down * cells))
         return _FullscreenView(self)
+
+    def advance(self, steps: int, shown: bool) -> None:
+        walls = self.body_walls
+        if not (walls and self.crowd.people):
+            super().advance(steps, shown)
+            return
+        for _ in range(steps):
+            game, rules = self._boids, self._boids.flock.rules
+            field = walls.field(self.crowd, self.step + 1)
+            game.people = People(field, fix(walls.world[0] / rules.width), round(_BODY_TURN * rules.fastest))
+            super().advance(1, shown)
+            game.people = None
 
     @classmethod
     def landmarks(cls, params: BoidsParams) -> Mapping[str, str]:

@@ -54,13 +54,14 @@ class WaterSceneState:
     played: Step = _LONG_AGO
     touched: Step = _LONG_AGO
     switched: Step = _LONG_AGO
+    stamped: Step = _LONG_AGO
 
 
 class WaterScene(Scene[PondParams]):
     """A scene that holds a `WaterSimulation`."""
 
     params_type = PondParams
-    restart_params: ClassVar[Sequence[str]] = ("rule", "aspect", "extra", "rewind", "graph")
+    restart_params: ClassVar[Sequence[str]] = ("rule", "aspect", "extra", "rewind", "graph", "bodies")
     actions: Mapping[str, str] = {
         "action": phrase("Skip a stone"),
         "flick": phrase("Skip a stone"),

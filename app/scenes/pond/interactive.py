@@ -11,12 +11,13 @@ from app.config.knob_ranges import NumericRange
 from app.config.localized_text import phrase
 from app.drawing.translator import Translator
 from app.errors import UserError, unknown_name_message
-from app.events import Beat, Button, Event, Knob, Place
+from app.events import Beat, Body, Button, Event, Figures, Knob, Place
 from app.scenes.base import Rows, SceneContext, Sizing
+from app.scenes.common.figures import STEPS_A_POSE
 from app.scenes.common.grid_layout import Cell
 from app.scenes.common.shapes import Shape
 from app.scenes.fingers import Finger, Gesture
-from app.scenes.pond import stones
+from app.scenes.pond import people, stones
 from app.scenes.pond.base import WaterScene
 from app.scenes.pond.editor import homing
 from app.scenes.pond.editor.toolbox import word_for
@@ -39,6 +40,7 @@ from compute.pond.water import Shape as Dent
 from compute.readback import Pending
 
 _DRY_SECONDS = 4
+_STEPS_BETWEEN_STAMPS = 10
 _CALMING = 0.995
 _STEADYING = 0.95
 _WILD_SWING = 1.05
@@ -76,6 +78,7 @@ class InteractiveWater(WaterScene):
     def __init__(self, context: SceneContext, params: PondParams) -> None:
         super().__init__(context, params)
         self.school: School | None = None
+        self.body_walls = people.walls_for(context.gpu, self.params)
         self.finger_gestures = Gestures(self)
         self.instruments = Instruments(context, self.params)
         self.view = PondView(context, lambda: self.params, self.view_state)
@@ -171,6 +174,15 @@ class InteractiveWater(WaterScene):
     def finger_up(self, finger: Finger) -> None:
         self.finger_gestures.lift(finger)
 
+    def meet(self, bodies: Sequence[Body]) -> None:
+        super().meet(bodies)
+        state = self.state
+        if bodies and self.params.bodies == "wading" and self.step - state.stamped >= _STEPS_BETWEEN_STAMPS:
+            for (x, y), strength in filter(None, (people.stamp_of(each, self.params) for each in self.crowd.people)):
+                state.stamped = state.played = self.step
+                self._plunge(x, y, strength)
+                self.sound("sinks", x, strength)
+
     def follow_fingers(self) -> None:
         """Before each step, whatever they hold is brought to them."""
         if any(finger.holding for finger in self.fingers.values()):
@@ -181,7 +193,7 @@ class InteractiveWater(WaterScene):
         self.set_params(values, "pointer")
 
     def advance(self, steps: int, shown: bool) -> None:
-        while steps and (self.params.probes or self.fingers):
+        while steps and (self.params.probes or self.fingers or self.crowd.people):
             self.follow_fingers()
             super().advance(1, shown)
             steps -= 1
@@ -235,6 +247,11 @@ class InteractiveWater(WaterScene):
         changed = {name for name, value in self.params if value != getattr(self.preset_params, name)}
         return ["fill"] if self.params.head_start and changed - _LEAVE_THE_WAVES_ALONE else []
 
+    def demo(self) -> Iterable[Event]:
+        if not self.body_walls:
+            return super().demo()
+        return () if self.step % STEPS_A_POSE else [Figures(people.demo_figures(self.step, self.params))]
+
     def demo_turn(self, turn: int, chance: float) -> Iterable[Event]:
         if self.params.view == "water" or (self.params.tools and not self.params.sources):
             return super().demo_turn(turn, chance)
@@ -246,6 +263,8 @@ class InteractiveWater(WaterScene):
     def on_params_changed(self, old: PondParams) -> None:
         new, old_ground = self.params, self.ground
         super().on_params_changed(old)
+        if new.size != old.size:
+            self.body_walls = people.walls_for(self.context.gpu, new)
         self._stock_fish(new.size != old.size, self.ground is not old_ground)
         self.bindings.assign([new.first_knob], new.second_knob)
         self.instruments.probes.move(new, self.step)
@@ -287,8 +306,12 @@ class InteractiveWater(WaterScene):
         state.frights = [fright for fright in state.frights if self.step < fright.step + FRIGHT_STEPS]
 
     def end_step(self) -> None:
+        bodies = self.body_walls.field(self.crowd, self.step + 1) if self.body_walls and self.crowd.people else None
+        if bodies:
+            self.water.meet(bodies, people.wading_at(self.step, self.params))
         if self.school:
-            self.school.swim(self.step, self.state.frights)
+            waders = list(people.waders(self.crowd, self.step, self.params)) if bodies else []
+            self.school.swim(self.step, self.state.frights, waders, bodies)
 
     def save(self) -> SnapshotData:
         saved = self.instruments.save(super().save())

@@ -154,6 +154,9 @@ class PondParams(FullscreenParams):
     collect_first: bool = param(
         True, "In the challenge of `skips`, only a stone that has been picked up can be thrown."
     )
+    bodies: Literal["fingers", "wading", "walls"] = param(
+        "fingers", "What people are: a finger each, waders who leave wakes, or walls that hold the surface."
+    )
     speed: float = param(
         0.35356,
         "Cells an update, in deep water. Its square is rho.",
@@ -280,8 +283,8 @@ class PondParams(FullscreenParams):
         "Fingers cannot drag `line`, or a wall or a wave maker that spans the tank, and a slit changes only `spacing`. "
         "An exhibit turns it on.",
     )
-    scenery: Literal["none", "jet", "coast"] = param(
-        "none", "In a tank's picture, a moving source is a jet, or dry ground is a coast with a town."
+    scenery: Literal["none", "jet", "coast", "night"] = param(
+        "none", "In a tank's picture, a moving source is a jet, dry ground is a coast with a town, or crests glow at night."
     )
     rewind: bool = param(False, "Fingers scribble on still water, and `action` runs time backwards.")
     scale: float = param(0.1, "Centimetres in a cell: in a pond with `fit`, of the usual grid.", 0.0001, 10_000)
@@ -368,7 +371,7 @@ class PondParams(FullscreenParams):
             return dict.fromkeys(others, "the rule rp2040 uses only cursor, slice and substeps")
         if self.rewind:
             return dict.fromkeys(
-                ("tools", "probes", "trace", "fish", "first_knob", "second_knob"),
+                ("tools", "probes", "trace", "fish", "bodies", "first_knob", "second_knob"),
                 "a tank that rewinds is only for scribbling",
             )
         slits = [shape.count for shape in self.shapes if shape.form == "slits"]
@@ -459,6 +462,10 @@ class PondParams(FullscreenParams):
 
     def is_measured(self, by_table: bool) -> bool:
         return self.is_tank and (by_table or bool(self.probes))
+
+    @property
+    def is_night(self) -> bool:
+        return self.scenery == "night" and self.view == "waves"
 
     @property
     def has_shallows(self) -> bool:

@@ -22,6 +22,8 @@ def water_for(params: "PondParams", aspect: float) -> dict[str, Any]:
     layout = params.layout
     width, height = layout.size[0], layout.visible[3]
     is_in_use = params.tank or params.tools or params.probes or params.mask
+    if params.bodies != "fingers" and not is_in_use:  # the people are its apparatus
+        return {"aspect": aspect}
     if is_in_use or not layout.hidden or 1 <= aspect <= width / (height - _SPARE_ROWS):
         return {}
     if params.keep:

@@ -40,7 +40,11 @@ class SurfacePass:
         averaged = params.view == "intensity"
         sunlit = params.view == "water"
         (view_state.water.intensity if averaged else view_state.water.now).bind_to_image(1, write=False)
-        measure = self._gpu.fragment_pass(_SHADER, STRIDE=self._stride, SUNLIT=sunlit, AVERAGED=averaged)
+        if params.is_night:
+            view_state.water.intensity.bind_to_image(2, write=False)
+        measure = self._gpu.fragment_pass(
+            _SHADER, STRIDE=self._stride, SUNLIT=sunlit, AVERAGED=averaged, NIGHT=params.is_night
+        )
         length_unit = (params.fineness if sunlit else params.wavelength / _USUAL_WAVELENGTH) / self._stride
         measure.draw(self._target, (0, 0, *self._target.size), gain=view_state.gain, length_unit=length_unit)
         # The same bytes, a sample to a texel. They stay on the GPU, and this is quicker than storing them one by one.

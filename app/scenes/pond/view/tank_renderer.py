@@ -20,6 +20,18 @@ from shaders import SHADERS
 
 _SHADERS = SHADERS / "pond"
 _SHADES = 512
+_NIGHT = (
+    (4, 6, 34),
+    (16, 84, 200),
+    (24, 196, 245),
+    (110, 140, 255),
+    (205, 95, 255),
+    (255, 84, 170),
+    (255, 150, 80),
+    (255, 220, 110),
+    (255, 250, 210),
+)
+"""From calm water to the strongest waves."""
 _MARGIN = 8
 _INLAND = 6
 """Cells over which a coast's beach gives way to grass."""
@@ -37,7 +49,8 @@ class TankRenderer:
         self._laid: Ground | None = None
         self._over = SpriteLayer(gpu, framing.room)
         self._ramp = gpu.image((_SHADES, 1), 1, "u4", zeroed=False)
-        self._ramp.write(packed(spread(theme.waves if view_state.params.view == "waves" else theme.ramp, _SHADES)))
+        colours = theme.waves if view_state.params.view == "waves" else theme.ramp
+        self._ramp.write(packed(spread(_NIGHT if view_state.params.is_night else colours, _SHADES)))
 
     def lay_ground(self, view_state: PondViewState) -> None:
         """A finger or a knob may move the walls on every frame, so only what has changed is painted."""
@@ -87,5 +100,9 @@ class TankRenderer:
         self._over.bind(1)
         self._ramp.bind_to_image(2, write=False)
         room = (0, 0, *self._framing.room)
-        defines = self._surface.defines | {"SHADES": _SHADES, "AVERAGED": view_state.params.view == "intensity"}
-        painting.paint(_SHADERS / "tank.frag", defines, room, **self._surface.uniforms)
+        defines = self._surface.defines | {"SHADES": _SHADES}
+        if view_state.params.is_night:
+            painting.paint(_SHADERS / "night.frag", defines, room, **self._surface.uniforms)
+        else:
+            defines["AVERAGED"] = view_state.params.view == "intensity"
+            painting.paint(_SHADERS / "tank.frag", defines, room, **self._surface.uniforms)

@@ -1,0 +1,94 @@
+"""People in the water: as walls, or wading, which leaves wakes and splashes and which the fish notice."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from app.events import Body
+from app.scenes.body_walls import BodyWalls
+from app.scenes.common.figures import Pose, figure, walking
+from app.scenes.common.grid_layout import Cell
+from app.scenes.common.trig import sine
+from app.scenes.crowd import Crowd, Person
+from app.scenes.pond import coordinates
+from app.scenes.pond.params import PondParams
+from app.scenes.pond.units import STEPS_A_SECOND
+from compute.dispatch_config import groups
+from compute.fix15 import ONE
+from compute.gpu import Gpu
+from compute.pond.water import BODY_CELL, Wading
+
+_RIPPLE = 17
+"""The wavelength that a wader makes, in cells."""
+_STAMP = 5
+"""How much faster than the rest of its body a foot must move, in the usual grid's cells a step."""
+_WALK, _RUN = 1.2, 3.6
+"""Likewise. Fish begin to fear the first, and fear nothing more than the second."""
+_STILL_STEPS = STEPS_A_SECOND
+
+
+class Wader(NamedTuple):
+    """A person, as the fish see them."""
+
+    at: Cell
+    alarm: float
+    """From 0 to 1."""
+    is_still: bool
+
+
+def walls_for(gpu: Gpu, params: PondParams) -> BodyWalls | None:
+    if params.bodies == "fingers":
+        return None
+    width, height = params.size
+    across, down = coordinates.cell_of((1, 1), params.size)
+    return BodyWalls(gpu, (groups(width, BODY_CELL), groups(height, BODY_CELL)), (across / BODY_CELL, down / BODY_CELL))
+
+
+def wading_at(step: int, params: PondParams) -> Wading:
+    if params.bodies == "walls":
+        return Wading(kept=0)
+    bob = sine(step * params.updates * params.speed / _RIPPLE)
+    return Wading(kept=1, idle=0.001 * bob, stir=0.0035 * bob)
+
+
+def waders(crowd: Crowd, step: int, params: PondParams) -> Iterator[Wader]:
+    for person in crowd.people:
+        across, down = coordinates.cell_of(person.velocity_at(step), params.size)
+        speed = math.sqrt(across * across + down * down) / params.fineness
+        alarm = min(max((speed - _WALK) / (_RUN - _WALK), 0), 1)
+        yield Wader(coordinates.cell_of(person.middle, params.size), alarm, step - person.stood_since >= _STILL_STEPS)
+
+
+def stamp_of(person: Person, params: PondParams) -> tuple[Cell, float] | None:
+    """Where a part of someone has just moved suddenly, and how hard. Someone who appears has jumped in."""
+    if not person.moves:
+        return coordinates.cell_of(person.middle, params.size), 0.5
+    cells = np.array(coordinates.cell_of((1 / ONE, 1 / ONE), params.size))
+    corners = person.corners(person.given + 1)
+    own = (corners - person.corners(person.given) - np.multiply(person.velocity, ONE)) * cells / params.fineness
+    squares = own[:, 0] * own[:, 0] + own[:, 1] * own[:, 1]
+    fastest = int(squares.argmax())
+    if squares[fastest] < _STAMP * _STAMP:
+        return None
+    x, y = (corners[fastest] * cells).tolist()
+    return (x, y), min(0.09 * math.sqrt(squares[fastest]), 0.7)
+
+
+def demo_figures(step: int, params: PondParams) -> tuple[Body, ...]:
+    """One who wades across and stands a while; or a row, whose gaps open and close."""
+    left, top, width, height = params.layout.visible
+    across, down = coordinates.cell_of((1, 1), params.size)
+    seconds = step / STEPS_A_SECOND
+
+    def standing(number: int, x: float, y: float, tall: float, pose: Pose) -> Body:
+        feet = (left + x * width) / across, (top + y * height) / down
+        return figure(number, feet, tall * min(height, width) / down, across / down, pose)
+
+    if params.bodies == "wading":
+        way = min(max(1.6 * sine(seconds / 20), -1), 1)
+        return (standing(0, 0.5 + 0.27 * way, 0.72, 0.42, walking(3.5 * way)),)
+    arm = 50 + 38 * sine(seconds / 14)
+    pose = Pose(((arm, arm), (arm, arm)))
+    return tuple(standing(number, 0.5 + (number - 1) * 0.5 * min(height / width, 0.7), 0.75, 0.5, pose) for number in range(3))
