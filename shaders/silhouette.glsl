@@ -14,8 +14,10 @@ float outside_body(vec2 pixel) {
 
 vec3 with_silhouette(vec3 colour, vec2 pixel, vec3 glass, vec3 light, float opacity) {
     float outside = outside_body(pixel), pixels = outside / cells_a_pixel.x;
-    float cover = clamp(0.5 - pixels, 0.0, 1.0), near = 1.0 - abs(outside) * (32.0 / 127.0);
+    float cover = clamp(1.0 - pixels, 0.0, 1.0), near = 1.0 - abs(outside) * (32.0 / 127.0);
     colour = mix(colour, glass, opacity * cover);
     colour = mix(colour, light, near * near * mix(0.22 * near, 0.5, cover));
-    return mix(colour, 0.55 * light + 0.45, 0.9 * clamp(0.5 + 0.5 * rim_width - abs(pixels + 0.5 * rim_width), 0.0, 1.0));
+    // The rim lies just outside, so that none shows where two bodies overlap.
+    float rim = clamp(min(pixels, rim_width + 1.0 - pixels), 0.0, 1.0);
+    return mix(colour, 0.55 * light + 0.45, 0.9 * rim);
 }

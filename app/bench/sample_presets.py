@@ -3,6 +3,7 @@
 from app.shows.presets import built_in_names
 
 PLAIN_TANKS = (
+    "ripple-bodies",
     "ripple-doppler",
     "ripple-double-slit",
     "ripple-lab",

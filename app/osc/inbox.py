@@ -33,7 +33,7 @@ def _what_follows(arrived: Input) -> object:
         return [number for number, _, _ in value]
     if control == "pointer":
         return value["id"] if value["phase"] == "move" else None
-    return True if control in ("show", "grid") or control_named(control).merging == "latest" else None
+    return True if control in ("show", "grid", "blobs") or control_named(control).merging == "latest" else None
 
 
 class Inbox:

@@ -37,7 +37,7 @@ class Listener:
         self.standing = RemoteState()
         self._endpoint = endpoint
         self._inbox = Inbox()
-        self._tuio = tuio.Tuio()
+        self._cursors, self._blobs = tuio.Tuio(tuio.CURSORS), tuio.Tuio(tuio.BLOBS)
         self._received = 0
         self._dropped = 0
         self._last_dropped = ""
@@ -140,10 +140,15 @@ class Listener:
         return Input("status", None) in inputs
 
     def _track(self, messages: list[OscMessage], sender: tuple[str, int]) -> None:
-        before = self._tuio.fingers
-        self._tuio.take(messages, sender, time.monotonic(), self._drop)
-        if self._tuio.fingers != before:
-            self._inbox.put(Input("fingers", self._tuio.fingers))
+        before = self._tracked()
+        for profile in (self._cursors, self._blobs):
+            profile.take(messages, sender, time.monotonic(), self._drop)
+        for arrived in self._tracked():
+            if arrived not in before:
+                self._inbox.put(arrived)
+
+    def _tracked(self) -> list[Input]:
+        return [Input("fingers", self._cursors.tracked), Input("blobs", self._blobs.apart_from(self._cursors))]
 
     def _put(self, arrived: Input) -> None:
         match arrived:

@@ -22,6 +22,8 @@ _LONGEST_GAP = 6
 """Steps. Outlines that come more seldom move this quickly, and then wait."""
 _JITTER = ONE // 70
 """A camera's outlines tremble by less than this, and such moves are followed slowly."""
+_FASTEST = ONE // 50
+"""In a step. Beads could not get out of the way of more."""
 _LONGEST_MOVE = ONE // 4
 _MOST_GROWTH = 1.6
 """Past either of these, people have met or parted, and the outline is a new one."""
@@ -63,6 +65,11 @@ class Person:
     def middle(self) -> Place:
         return self._shape[1]
 
+    @property
+    def area(self) -> float:
+        """As a share of the world's."""
+        return self._shape[2] / (2 * ONE * ONE)
+
     def corners(self, step: int) -> Corners:
         lag, pace = self._moves[:, :2], self._moves[:, 2:]
         corners: Corners = self._shape[0] - np.sign(lag) * (np.abs(lag) - pace * max(step - self.given, 0)).clip(0)
@@ -82,7 +89,8 @@ class Person:
         if length.max() > _LONGEST_MOVE:
             return arriving(body, step)
         gap = min(max(step - self.given, 1), _LONGEST_GAP)
-        pace = -(-np.abs(lag) * length.clip(_JITTER // 4, _JITTER) // (gap * _JITTER))
+        speed = (length * length.clip(_JITTER // 4, _JITTER) // (gap * _JITTER)).clip(1, _FASTEST)
+        pace = -(-np.abs(lag) * speed // length.clip(1))
         across, down = ((shift / gap + self.velocity_at(step)) / 2).tolist()
         stays = np.abs(np.subtract(middle, self.stood_at)).max() < _SHUFFLE
         stood = (self.stood_at, self.stood_since) if stays else (middle, step)

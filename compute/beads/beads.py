@@ -125,18 +125,17 @@ class Beads:
             self._turn_lists()
             uniforms = {"listening": True}  # nothing else has used the kernel, so it keeps the rest
 
-    def rain(self, forces: Forces, rain: Rain, bodies: BodyField | None) -> None:
+    def rain(self, forces: Forces, rain: Rain, bodies: BodyField) -> None:
         """A step in a box with no other walls than these, which have the world's size."""
         group = self._gpu.plan.beads.group
-        defines = {"GROUP": group, "MOST_FINGERS": MOST_FINGERS, "STIRRED": bool(forces.fingers), "BODIES": bool(bodies)}
+        defines = {"GROUP": group, "MOST_FINGERS": MOST_FINGERS, "STIRRED": bool(forces.fingers)}
         uniforms = self._uniforms(forces) | rain._asdict() | {"body_cells": self.world}
         for left in reversed(range(SUBSTEPS)):
             if self._stamp > _SORT_EVERY:
                 self.sort()
             self._bind_lists()
             self._tags[0].bind_to_image(7)
-            if bodies:
-                bodies.bind()
+            bodies.bind()
             move = self._gpu.kernel(HERE / "rain.comp", **defines, RECYCLING=not left)
             own = {"substeps_left": left, "listening": left < SUBSTEPS - 1}
             self._run(move, over(self.count, group), uniforms | own)

@@ -6,17 +6,21 @@
 #include "contacts.glsl"
 #include "bodies/field.glsl"
 
-uniform int sky;           // its depth, in diameters
-uniform ivec2 air;         // its velocity
-uniform int substeps_left; // after this one
-uniform int drain;         // the chance in 65,536 that a bead on the floor goes
-uniform ivec2 hues;        // at the left-hand side, and its change in each diameter, in 65,536ths of the colours' circle
+uniform int sky;            // its depth, in diameters
+uniform ivec2 air;          // its velocity
+uniform int substeps_left;  // after this one
+uniform int drain;          // the chance in 65,536 that a bead on the floor goes
+uniform ivec2 hues;         // at the left-hand side, and its change in each diameter, in 65,536ths of the colours' circle
 
 const int DRAG = 8, SKY_DRAG = 2;  // in each substep, a bead loses this power of a half of its speed through the air
-const int DRAINING_DEPTH = 2 * ONE;
+const int DRAINING_DEPTH = 2 * ONE, REBOUND = ONE / 16;
 
-Wall side_of_the_box(int at, int length, ivec2 axis) {
-    return Wall(2 * at < length * ONE ? axis : -axis, min(at, length * ONE - at) - ONE / 2, false);
+// The floor is smooth and dead. The sides send a bead back a little, or a breeze would stack them up in single file.
+ivec2 boxed(ivec2 velocity, ivec2 at) {
+    ivec2 room = clamp(world * ONE - ONE / 2 - at, 0, ONE);
+    int room_behind = clamp(at.x - ONE / 2, 0, ONE);
+    int sideways = velocity.x > 8 * room.x ? -REBOUND : velocity.x < -8 * room_behind ? REBOUND : velocity.x;
+    return ivec2(sideways, min(velocity.y, 8 * room.y));
 }
 
 // The field shows where the body will be when the step ends. A bead meets it in the body's own frame, as a fixed wall.
@@ -26,8 +30,8 @@ ivec2 off_body(ivec2 velocity, Bead bead, inout int load, inout bool hit, out bo
     is_covered = body.covers;
     Wall wall = Wall(heading_of(body.slope).way, body.room - ONE / 2, false);
     wall.room = wall.room < 0 ? wall.room >> 2 : wall.room;  // a corner that has jumped sends no bead flying
-    ivec2 relative = bounded(velocity - moving), turned = off_wall(relative, bounded(bead.velocity - moving), wall, load, hit);
-    return bounded(velocity + turned - relative);
+    ivec2 relative = bounded(velocity - moving), arrived = bounded(bead.velocity - moving);
+    return bounded(velocity + off_wall(relative, arrived, wall, load, hit) - relative);
 }
 
 void main() {
@@ -37,15 +41,12 @@ void main() {
     int load = 0;
     ivec2 velocity = bounded(bead.velocity + pushes(slot, bead, load) + outside_forces(bead));
     // Thick air in the sky parts beads that have been put on top of each other, without scattering them.
-    velocity += rounded_evenly(air - velocity, bead.at.y < sky * ONE ? SKY_DRAG : DRAG) * int(load == 0 || bead.at.y < sky * ONE);
+    bool is_in_the_sky = bead.at.y < sky * ONE;
+    velocity += rounded_evenly(air - velocity, is_in_the_sky ? SKY_DRAG : DRAG) * int(load == 0 || is_in_the_sky);
 
-    bool hit = false, is_covered = false;
-#if BODIES
+    bool hit = false, is_covered;
     velocity = off_body(velocity, bead, load, hit, is_covered);
-#endif
-    velocity = off_wall(velocity, bead.velocity, side_of_the_box(bead.at.x, world.x, ivec2(UNIT, 0)), load, hit);
-    velocity = off_wall(velocity, bead.velocity, Wall(ivec2(0, -UNIT), world.y * ONE - bead.at.y - ONE / 2, false), load, hit);
-    velocity = rubbed(velocity, load);
+    velocity = boxed(rubbed(velocity, load), bead.at);
 
 #if RECYCLING
     int number = imageLoad(tags, texel_of(slot)).x & 0xffffff;

@@ -2,7 +2,7 @@
 
 import math
 from pathlib import Path
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, get_args
 
 import moderngl
 import numpy as np
@@ -31,14 +31,6 @@ LONGEST_SIDE = 32_768  # past this a strike's offsets overflow
 BODY_CELL = 4
 """The cells across one of a `BodyField`'s."""
 _HERE = Path(__file__).parent
-
-
-class Wading(NamedTuple):
-    """What bodies do to the water in a step, as `bodies.comp` explains. The pushes are heights, under 0.015 in size."""
-
-    kept: float
-    idle: float = 0
-    stir: float = 0
 
 
 class Water:
@@ -161,15 +153,13 @@ class Water:
         """Add to the water's velocity along a line, as a wave maker does. A `tapered` one fades out at its ends."""
         self._stamp(start, end, strength, radius, "round", pushes=True, tapered=tapered)
 
-    def meet(self, bodies: BodyField, wading: Wading) -> None:
-        self._bind()
-        bodies.bind()
-        idle, stir = (round(height * UNIT["stable"]) for height in (wading.idle, wading.stir))
-        uniforms = {"body_cells": bodies.size, "kept": round(256 * wading.kept), "idle": idle, "stir": stir}
-        kernel = self._gpu.kernel(_HERE / "bodies.comp", STIRRED=wading.kept > 0)
-        across, bands = (groups(side, 8) for side in bodies.size)
-        for first, count in self._gpu.slices(bands, across * (8 * BODY_CELL) ** 2, self._gpu.plan.most_cell_updates):
-            kernel.run(across, count, corner=(0, 8 * first), **uniforms)
+    def hold(self, bodies: BodyField) -> None:
+        """Level the water under them. Done every few updates, that makes walls of them."""
+        self._meet(bodies, wading=False)
+
+    def wade(self, bodies: BodyField, idle: float, stir: float) -> None:
+        """Push it along their outlines by `idle`, and by up to `stir` more where they move. Each is under 0.015."""
+        self._meet(bodies, wading=True, idle=round(idle * UNIT["stable"]), stir=round(stir * UNIT["stable"]))
 
     def average(self, updates_a_radian: float) -> None:
         """Bring `intensity` a sixteenth of the way up to date, for waves of this period."""
@@ -199,6 +189,14 @@ class Water:
         padding = -cells.shape[1] % 4
         texels = np.ascontiguousarray(np.pad(cells, ((0, 0), (0, padding))) if padding else cells, np.int32)
         image.write(texels, viewport=(corner[0] // 4, corner[1], texels.shape[1] // 4, len(texels)))
+
+    def _meet(self, bodies: BodyField, wading: bool, **pushes: int) -> None:
+        self._bind(self.intensity)
+        bodies.bind()
+        kernel = self._gpu.kernel(_HERE / "bodies.comp", WADING=wading)
+        across, bands = (groups(side, 8) for side in bodies.size)
+        for first, count in self._gpu.slices(bands, across * (8 * BODY_CELL) ** 2, self._gpu.plan.most_cell_updates):
+            kernel.run(across, count, corner=(0, 8 * first), body_cells=bodies.size, **pushes)
 
     def _stamp(
         self,

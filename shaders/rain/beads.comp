@@ -2,6 +2,7 @@
 // A stamp carries its opacity in its top byte. The most opaque wins a pixel, whatever the threads' order.
 #include "boids/thread.glsl"
 #include "beads/bead.glsl"
+#include "hash.glsl"
 #include "../colour.glsl"
 #include "../galton/sphere.glsl"
 
@@ -32,7 +33,7 @@ void main() {
     int tag = imageLoad(tags, texel_of(thread())).x;
     vec2 centre = corner + vec2(bead.at) / 32768.0 * zoom, velocity = vec2(bead.velocity) / 32768.0;
     float radius = max(0.5 * zoom.x, 0.7), speed = length(velocity);
-    float tint = float((tag & 0xffff) * 20011 >> 8 & 255) / 255.0;  // no two are quite alike
+    float tint = float(hash(uint(tag & 0xffffff)) >> 24) / 255.0;  // no two are quite alike
     vec3 colour = jewel(float(tag >> 24) / 128.0);
     colour = tint > 0.94 ? mix(colour, vec3(1.0), 0.65) : mix(colour, colour * colour, 0.45 * tint);
     float flash = min(float(bead.knock >> 1) * 0.14, 0.6);

@@ -20,6 +20,7 @@ from app.shows.presets import load_preset
 from compute.gpu import Gpu
 from compute.reset import ResetDetector
 from compute.selfcheck.cases import CASES, BoidCase
+from tests.rig.people import ten_people
 
 
 def announcing(compiled):
@@ -47,6 +48,7 @@ def main():
         session.advance(2, shown=True)
         camera = OffscreenRenderer(session)
         picture = camera.render_frame((700, 500), 1 / 60)
+        session.apply("bodies", ten_people(0))
         session.advance(1, shown=True)  # an afterglow begins with the first picture
         session.apply("look", 1)
         camera.render_frame((700, 500), 1 / 60)

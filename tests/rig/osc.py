@@ -30,6 +30,13 @@ def tuio_frame(number, places, source="table"):
     return bundle(*(OscMessage("/tuio/2Dcur", line).packed() for line in lines))
 
 
+def blob_frame(number, ellipses, source="table"):
+    """`ellipses` are by id: x, y, angle, width and height."""
+    sets = [["set", blob, *map(float, figures), *[0.0] * 6] for blob, figures in ellipses.items()]
+    lines = [["source", source], ["alive", *ellipses], *sets, ["fseq", number]]
+    return bundle(*(OscMessage("/tuio/2Dblb", line).packed() for line in lines))
+
+
 class ControlSystem:
     """Give its `port` to the Pegpond that it is to talk to."""
 

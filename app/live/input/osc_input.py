@@ -120,6 +120,8 @@ class OscInput(InputSource):
             self._touches.track(value)
         elif control == "grid":
             self._grid = bool(value)
+        elif control == "blobs":
+            return [self._touches.bodies_of(value)]
         elif control == "language" and isinstance(value, str):
             if value in self._languages:
                 self.standing.language = value

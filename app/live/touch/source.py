@@ -6,16 +6,18 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from app.controls import Input
+from app.events import MOST_BODIES
 from app.live.touch.contacts import MOUSE, Contact, StuckContactFilter, Touchscreen
 from app.live.touch.mouse import Mouse
 from app.live.touch.router import TouchRouter
 from app.live.window.renderer import WindowRenderer
 from app.live.window.window import Window
-from app.osc.tuio import Fingers
+from app.osc.tuio import Tracked
 from app.scenes.base import Scene
 from app.session.input_source import InputSource
 
 _LONGEST_REST = 30
+_ROUND_A_BLOB = [(math.cos(math.tau * corner / 20) / 2, math.sin(math.tau * corner / 20) / 2) for corner in range(20)]
 _HESITATION = (6, 14)
 _NOWHERE = (-1.0, -1.0)
 
@@ -87,7 +89,7 @@ class TouchInput(InputSource):
         targets = {target.name: target.rect for target in self._renderer.pipeline.targets}
         return {"touch": {"screen": self.screen.present, "fingers": len(scene.fingers), "targets": targets}}
 
-    def track(self, fingers: Fingers) -> None:
+    def track(self, fingers: Tracked) -> None:
         """All that a tracker now sees, in shares of the upright display."""
         width, height = self._renderer.transform.upright
         before = self._tracked
@@ -97,6 +99,17 @@ class TouchInput(InputSource):
         for number, at in self._tracked.items():
             if at != before.get(number):
                 contacts.append(Contact(number, "move" if number in before else "down", *at))
+
+    def bodies_of(self, blobs: Tracked) -> Input:
+        """Each is an ellipse on the upright display."""
+        width, height = self._renderer.transform.upright
+        bodies = []
+        for number, x, y, angle, long, wide in blobs[:MOST_BODIES]:
+            middle, turn = complex(x * width, y * height), complex(math.cos(angle), math.sin(angle))
+            corners = (middle + turn * complex(a * long * width, b * wide * height) for a, b in _ROUND_A_BLOB)
+            outline = [self._renderer.pipeline.touch_at(corner.real, corner.imag) for corner in corners]
+            bodies.append({"id": number, "outline": outline})
+        return Input("bodies", bodies)
 
     def steer(self, contacts: Sequence[Contact]) -> None:
         """A knob or a key is working the on-screen controls. These are the touches that it has made, if any."""

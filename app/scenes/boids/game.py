@@ -72,6 +72,8 @@ class Boids(ArcadeGame[BoidsParams, BoidsState]):
     endless = True
     people: People | None = None
     """The bodies that the coming step keeps off."""
+    their_middles: Sequence[Threat] = ()
+    """These drive out any birds that a body has covered."""
 
     def __init__(self, context: SceneContext, params: BoidsParams, name: str) -> None:
         super().__init__(context, params, name)
@@ -175,7 +177,7 @@ class Boids(ArcadeGame[BoidsParams, BoidsState]):
         hawk.x, hawk.y = within(hawk.x + hawk.vx, 0, right), within(hawk.y + hawk.vy, 0, bottom)
         zoom = params.zoom
         threats = [Threat(each.x * zoom // 4, each.y * zoom // 4, *params.fear) for each in self.predators()]
-        self.flock.step(threats, people=self.people)
+        self.flock.step([*self.their_middles, *threats], people=self.people)
 
     def autoplay(self) -> Iterable[Event]:
         if self.state.age % 75:

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
+from app.config.knob_ranges import clamp
 from app.config.localized_text import phrase
 from app.drawing.view import Box, View, Viewport
 from app.events import Place
@@ -17,6 +18,7 @@ from app.scenes.boids.params import MOST_BOIDS, USUAL_SWARM, BoidsParams
 from app.scenes.boids.swarm_view import Hawk, SwarmView, SwarmViewState
 from compute.boids.grid import ROW
 from compute.boids.flock import People
+from compute.boids.rules import Threat
 from compute.dispatch_config import groups
 from compute.fix15 import ONE, fix
 from compute.readback import LateReading, Pending, request
@@ -57,12 +59,22 @@ class BoidsScene(Arcade[BoidsParams]):
         if not (walls and self.crowd.people):
             super().advance(steps, shown)
             return
+        game, rules = self._boids, self._boids.flock.rules
+        scale, turn = walls.world[0] / rules.width, round(_BODY_TURN * rules.fastest)
+        width, height = (cells / scale for cells in walls.world)
+        game.their_middles = [
+            Threat(
+                fix(clamp(person.middle[0], 0, 1) * width),
+                fix(clamp(person.middle[1], 0, 1) * height),
+                round(0.6 * math.sqrt(min(person.area, 1) * width * height)),
+                turn,
+            )
+            for person in self.crowd.people
+        ]
         for _ in range(steps):
-            game, rules = self._boids, self._boids.flock.rules
-            field = walls.field(self.crowd, self.step + 1)
-            game.people = People(field, fix(walls.world[0] / rules.width), round(_BODY_TURN * rules.fastest))
+            game.people = People(walls.field(self.crowd, self.step + 1), fix(scale), turn)
             super().advance(1, shown)
-            game.people = None
+        game.people, game.their_middles = None, ()
 
     @classmethod
     def landmarks(cls, params: BoidsParams) -> Mapping[str, str]:

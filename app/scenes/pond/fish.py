@@ -69,4 +69,4 @@ class School:
             if wader.alarm:
                 yield Threat(x, y, 130, fix(0.14 * wader.alarm))
             elif wader.is_still:
-                yield Threat(x, y, 260, fix(-0.007))
+                yield Threat(x, y, 260, fix(-0.008))

@@ -177,7 +177,7 @@ class InteractiveWater(WaterScene):
     def meet(self, bodies: Sequence[Body]) -> None:
         super().meet(bodies)
         state = self.state
-        if bodies and self.params.bodies == "wading" and self.step - state.stamped >= _STEPS_BETWEEN_STAMPS:
+        if self.body_walls and self.params.bodies == "wading" and self.step - state.stamped >= _STEPS_BETWEEN_STAMPS:
             for (x, y), strength in filter(None, (people.stamp_of(each, self.params) for each in self.crowd.people)):
                 state.stamped = state.played = self.step
                 self._plunge(x, y, strength)
@@ -308,7 +308,7 @@ class InteractiveWater(WaterScene):
     def end_step(self) -> None:
         bodies = self.body_walls.field(self.crowd, self.step + 1) if self.body_walls and self.crowd.people else None
         if bodies:
-            self.water.meet(bodies, people.wading_at(self.step, self.params))
+            people.disturb(self.water, bodies, len(self.crowd.people), self.step, self.params)
         if self.school:
             waders = list(people.waders(self.crowd, self.step, self.params)) if bodies else []
             self.school.swim(self.step, self.state.frights, waders, bodies)

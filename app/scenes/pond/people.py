@@ -15,13 +15,15 @@ from app.scenes.crowd import Crowd, Person
 from app.scenes.pond import coordinates
 from app.scenes.pond.params import PondParams
 from app.scenes.pond.units import STEPS_A_SECOND
+from compute.bodies.field import BodyField
 from compute.dispatch_config import groups
 from compute.fix15 import ONE
 from compute.gpu import Gpu
-from compute.pond.water import BODY_CELL, Wading
+from compute.pond.water import BODY_CELL, Water
 
 _RIPPLE = 17
 """The wavelength that a wader makes, in cells."""
+_IDLE, _STIR = 0.0009, 0.0035
 _STAMP = 5
 """How much faster than the rest of its body a foot must move, in the usual grid's cells a step."""
 _WALK, _RUN = 1.2, 3.6
@@ -39,18 +41,20 @@ class Wader(NamedTuple):
 
 
 def walls_for(gpu: Gpu, params: PondParams) -> BodyWalls | None:
-    if params.bodies == "fingers":
+    if params.bodies == "fingers" or params.rewind:
         return None
     width, height = params.size
     across, down = coordinates.cell_of((1, 1), params.size)
     return BodyWalls(gpu, (groups(width, BODY_CELL), groups(height, BODY_CELL)), (across / BODY_CELL, down / BODY_CELL))
 
 
-def wading_at(step: int, params: PondParams) -> Wading:
+def disturb(water: Water, bodies: BodyField, count: int, step: int, params: PondParams) -> None:
+    """For one step. Each of a crowd stirs it less, so that their wakes stay distinct."""
     if params.bodies == "walls":
-        return Wading(kept=0)
-    bob = sine(step * params.updates * params.speed / _RIPPLE)
-    return Wading(kept=1, idle=0.001 * bob, stir=0.0035 * bob)
+        water.hold(bodies)
+    else:
+        bob = sine(step * params.updates * params.speed / _RIPPLE) / math.sqrt(max(count / 2, 1))
+        water.wade(bodies, _IDLE * bob, _STIR * bob)
 
 
 def waders(crowd: Crowd, step: int, params: PondParams) -> Iterator[Wader]:
@@ -89,6 +93,6 @@ def demo_figures(step: int, params: PondParams) -> tuple[Body, ...]:
     if params.bodies == "wading":
         way = min(max(1.6 * sine(seconds / 20), -1), 1)
         return (standing(0, 0.5 + 0.27 * way, 0.72, 0.42, walking(3.5 * way)),)
-    arm = 50 + 38 * sine(seconds / 14)
-    pose = Pose(((arm, arm), (arm, arm)))
-    return tuple(standing(number, 0.5 + (number - 1) * 0.5 * min(height / width, 0.7), 0.75, 0.5, pose) for number in range(3))
+    arm = 74 + 16 * sine(seconds / 20)
+    pose, apart = Pose(((arm, arm), (arm, arm))), 0.41 * min(height / width, 1)
+    return tuple(standing(number, 0.5 + (number - 1.5) * apart, 0.52, 0.4, pose) for number in range(4))

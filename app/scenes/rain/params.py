@@ -9,6 +9,8 @@ from app.config.params import FullscreenParams, param
 
 SKY = 6
 """Diameters above the picture, in which beads start."""
+_CELLAR = 3
+"""And below it, from which they go."""
 _AREA_A_BEAD = 3.2
 """Of the picture, in square diameters."""
 
@@ -41,6 +43,6 @@ class RainParams(FullscreenParams):
 
     @property
     def world(self) -> tuple[int, int]:
-        """With the sky."""
+        """With what is out of sight."""
         width, height = self.size
-        return width, height + SKY
+        return width, height + SKY + _CELLAR

@@ -11,6 +11,7 @@ from pydantic import Field
 from app.config.localized_text import phrase
 from app.events import Button, Event, Figures, Flick, Tilt, Touch
 from app.scenes.base import Scene, SceneContext
+from app.scenes.beads.sounds import rattle
 from app.scenes.body_walls import BodyWalls
 from app.scenes.common.figures import STEPS_A_POSE, figure, scooping
 from app.scenes.common.trig import sine
@@ -18,8 +19,9 @@ from app.scenes.fingers import Gesture
 from app.scenes.rain.params import SKY, RainParams
 from app.scenes.rain.view import RainView
 from app.scenes.snapshot_data import Count, SnapshotData, as_json
-from compute.beads.beads import MOST_IN_A_CELL, Beads
+from compute.beads.beads import Beads
 from compute.beads.forces import FASTEST, Forces, Rain, Stirrer
+from compute.beads.stats import StatsCounter, StatsQuery
 from compute.beads.walls import pieces_of
 from compute.fix15 import ONE
 from compute.hashing import mix
@@ -30,6 +32,8 @@ _FALL = 0.25
 """The air's own speed downwards, in diameters a step."""
 _MOST_DRAIN = 0.075
 _GUST_STEPS = 70
+_CENSUS_STEPS = 6
+"""Between counts of the knocks, which are only for the sound."""
 _POKE_STEPS = 12
 _FINGER = 0.06
 """Its radius, as a share of the side of a square with the picture's area."""
@@ -70,6 +74,8 @@ class BeadRain(Scene[RainParams]):
         self.beads = Beads(context.gpu, params.beads, params.world, pieces_of([]))
         self.body_walls = BodyWalls(context.gpu, params.world, params.size, (0, SKY))
         self._fill()
+        self._census = StatsCounter(context.gpu)
+        self._census.ask(self.beads, StatsQuery())
         self.view = RainView(context.gpu, self)
 
     def handle(self, event: Event) -> None:
@@ -110,9 +116,11 @@ class BeadRain(Scene[RainParams]):
     def advance(self, steps: int, shown: bool) -> None:
         for _ in range(steps):
             self.state.pokes = [poke for poke in self.state.pokes if poke[0] > self.step]
-            bodies = self.body_walls.field(self.crowd, self.step + 1) if self.crowd.people else None
-            self.beads.rain(self._forces(), self._rain(), bodies)
+            self.beads.rain(self._forces(), self._rain(), self.body_walls.field(self.crowd, self.step + 1))
             self.step += 1
+            if self.step % _CENSUS_STEPS == 0:
+                rattle(self.context.mixer, self._census.answer(), _CENSUS_STEPS / self.rate, self.step)
+                self._census.ask(self.beads, StatsQuery())
 
     def readout(self) -> dict[str, Any]:
         return {"beads": self.beads.count, "people": len(self.crowd.bodies)}

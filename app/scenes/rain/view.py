@@ -46,6 +46,7 @@ class RainView(View):
         scene, gpu, size = self._scene, self._gpu, viewport.pixels
         if size != self._size:
             self._prepare(size)
+        scene.body_walls.field(scene.crowd, scene.step).bind()
         box = self.world_box(viewport)
         zoom = tuple(box[2 + axis] * size[axis] / scene.params.size[axis] for axis in (0, 1))
         self._stamps.paint(SHADERS / "zero.frag").image.bind_to_image(1)
@@ -63,8 +64,6 @@ class RainView(View):
             self._glow_target, (0, 0, *self._glow.size), gain=(zoom[0] / self._cell) ** 2, rows=self._glow.height, **colours
         )
         self._glow.bind_to_image(2, write=False)
-        if scene.crowd.is_drawn:
-            scene.body_walls.field(scene.crowd, scene.step).bind()
         uniforms = scene.body_walls.silhouette_uniforms(size, box) | colours
         return self._painting.paint(
             _HERE / "picture.frag", {"BODIES": scene.crowd.is_drawn}, None, glows_a_pixel=1 / self._cell, **uniforms

@@ -137,7 +137,7 @@ def test_mangled_packets_give_checked_inputs_or_an_explanation():
         for control, value in inputs:
             assert control in ("show", "volume", "asleep", "status") or parse_event(control, value)
             passed += 1
-        assert all(0 <= x <= 1 and 0 <= y <= 1 for _, x, y in tuio.fingers)
+        assert all(0 <= x <= 1 and 0 <= y <= 1 for _, x, y in tuio.tracked)
     assert passed > 100
 
 
@@ -146,7 +146,7 @@ def test_tuio_follows_cursors_and_passes_over_late_frames():
 
     def after(*frame, now=0):
         tuio.take(unpack(tuio_frame(*frame)), ("tracker", 1), now)
-        return tuio.fingers
+        return tuio.tracked
 
     assert after(500, {7: (0.5, 1.25)}) == [(1, 0.5, 1)]
     assert after(502, {7: (0.75, 1), 8: (0, 0)}) == [(1, 0.75, 1), (2, 0, 0)]
@@ -170,7 +170,7 @@ def test_a_bad_part_of_a_tuio_frame_loses_only_itself():
     tuio.take(
         unpack(bundle(*(OscMessage("/tuio/2Dcur", line).packed() for line in lines))), ("a", 1), 0, dropped.append
     )
-    assert (tuio.fingers, len(dropped)) == ([(1, 0.5, 0.5), (2, 0.25, 0.25)], 2)
+    assert (tuio.tracked, len(dropped)) == ([(1, 0.5, 0.5), (2, 0.25, 0.25)], 2)
 
 
 @pytest.mark.parametrize("new_ports", [False, True])
@@ -179,7 +179,7 @@ def test_a_drag_is_one_finger_beside_another_tracker_with_no_source_and_ten_stil
     for frame in range(1, 41):
         tuio.take(unpack(tuio_frame(frame + 50, dict.fromkeys(range(10), (0, 0)), "")), ("a", 1), 0)
         tuio.take(unpack(tuio_frame(frame, {1: (frame / 40, 1)}, "")), ("a", 2 + frame * new_ports), 0)
-        assert tuio.fingers[10:] == [(11, frame / 40, 1)]
+        assert tuio.tracked[10:] == [(11, frame / 40, 1)]
 
 
 def test_the_inbox_keeps_the_last_position_and_every_press_in_order():

@@ -1,6 +1,7 @@
 """A real window and a real exhibit, driven by liblo's oscsend and by `pegpond send`."""
 
 import json
+import math
 import os
 import signal
 import socket
@@ -10,7 +11,7 @@ import psutil
 import pytest
 
 from app.osc.packets import OscMessage
-from tests.rig.osc import ControlSystem, bundle, tuio_frame
+from tests.rig.osc import ControlSystem, blob_frame, bundle, tuio_frame
 from tests.rig.program import pegpond, refusal
 from tests.rig.waiting import eventually
 
@@ -153,3 +154,17 @@ def test_what_follows_next_in_a_bundle_reaches_the_next_preset_and_a_refusal_is_
     assert status["problems"] == []
     room.oscsend("/pegpond/preset", "f", 0)
     app.until(lambda status: status["preset"] == "galton")
+
+
+def test_a_tuio_blob_is_a_body_unless_it_is_a_cursor_too(run, room, tmp_path):
+    app = run("beads-rain", "--osc", room.port, "--size", "640x360", "--record", tmp_path / "take.jsonl")
+    room.send(tuio_frame(1, {4: (0.1, 0.1)}))
+    room.send(blob_frame(1, {4: (0.1, 0.1, 0, 0.01, 0.01), 5: (0.5, 0.5, math.pi / 2, 0.25, 0.1)}))
+    app.until(lambda status: status["readout"]["people"] == 1)
+    room.send(blob_frame(2, {6: (0.5, 0.5, 0, math.nan, 0.1)}))
+    app.until(lambda status: (status["readout"]["people"], status["osc"]["dropped"]) == (0, 1))
+    assert app.stop() == 0
+    lines = map(json.loads, (tmp_path / "take.jsonl").read_text().splitlines())
+    (body,), nobody = (line["value"] for line in lines if line.get("control") == "bodies")
+    spans = [max(axis) - min(axis) for axis in zip(*body["outline"], strict=True)]
+    assert (spans, nobody) == (pytest.approx([36 / 640, 160 / 360], abs=0.001), [])

@@ -12,6 +12,7 @@ from app.live.input.keyboard import CONTROL_KEYS
 from app.session.session import Session
 from app.session.snapshot import save_snapshot
 from app.shows.presets import load_preset
+from tests.rig.people import ten_people
 from tests.rig.pictures import pixels
 from tests.rig.presets import MODELS, VARIATIONS, small
 
@@ -34,6 +35,7 @@ def visitor(seed, scene, steps):
         ],
         lambda: [(dice.choice(["challenge", "challenge", "explain", "reset"]), 1)],
         lambda: [("action", 1), ("action", 0)],
+        lambda: [("bodies", ten_people(dice.random())[: dice.randrange(4)])],
         lambda: [("mode", 1), ("mode", 0)],
         lambda: [
             (f"param.{name}", dice.random())

@@ -24,6 +24,7 @@ from compute.readback import read_image, request
 from compute.reset import ResetDetector
 from shaders import SHADERS
 from tests.rig.gl_checker import GlChecker
+from tests.rig.people import ten_people
 from tests.rig.presets import MODELS, small
 
 DISPLAY = OutputTransform((203, 362), 90)
@@ -37,10 +38,11 @@ CASES = {name: (name, {}, ()) for name in MODELS} | {
 
 
 def events_of(frame):
-    """A visitor opens the guide, takes the challenge, drags from the middle, and changes the look."""
+    """A visitor opens the guide, takes the challenge, drags from the middle, steps in with another, and changes the look."""
     finger = {"id": 1, "at": [0.5 + frame / 400, 0.45], "phase": {8: "down", 14: "up"}.get(frame, "move")}
     timed = {0: [("explain", 1), ("challenge", 1)], 18: [("look", 1)], 22: [("look", 1), ("look", 1)]}
-    return [*timed.get(frame, ()), *[("pointer", finger)] * (8 <= frame <= 14)]
+    people = [("bodies", ten_people(frame / 30)[:2])] * (frame in (15, 17))
+    return [*timed.get(frame, ()), *people, *[("pointer", finger)] * (8 <= frame <= 14)]
 
 
 def checked_frames(card, case, junk):

@@ -114,8 +114,8 @@ def wedged(met, velocities):
     return found
 
 
-def grain_substep(places, before, met, forces):
-    """The new velocities, the moves, and which beads hit a wall."""
+def pushed(places, before, forces):
+    """The velocities that other beads and outside forces leave, and each bead's load."""
     own, other, gaps, squeeze = contacts(places)
     squared = squeeze * squeeze // ONE
     for _ in range(13):
@@ -130,8 +130,12 @@ def grain_substep(places, before, met, forces):
     velocities = bounded(velocities)
     load = np.zeros(len(places), np.int64)
     np.add.at(load, own, push)
+    return velocities, load
 
-    hit = np.zeros(len(places), bool)
+
+def meet_walls(velocities, load, before, met, forces):
+    """Changes the first two, and says which beads hit a wall."""
+    hit = np.zeros(len(before), bool)
     for beads, ways, room, is_peg in met:
         least = np.where(room >= 0, -8 * room, (-room - ONE // 128).clip(0, ONE))
         leaving = nearest(dot(velocities[beads], ways), UNIT)
@@ -144,7 +148,18 @@ def grain_substep(places, before, met, forces):
         velocities[beads] = bounded(velocities[beads] + change)
         load[beads] += push
         hit[beads] |= leaving < least
-    velocities = slowed(velocities, -(-np.minimum(load, 2 * forces.weight) * forces.friction // 256))
+    return hit
+
+
+def rubbed(velocities, load, forces):
+    return slowed(velocities, -(-np.minimum(load, 2 * forces.weight) * forces.friction // 256))
+
+
+def grain_substep(places, before, met, forces):
+    """The new velocities, the moves, and which beads hit a wall."""
+    velocities, load = pushed(places, before, forces)
+    hit = meet_walls(velocities, load, before, met, forces)
+    velocities = rubbed(velocities, load, forces)
     velocities[hit & wedged(met, velocities)] = 0
     return velocities, moves(velocities), hit
 

@@ -17,7 +17,9 @@ def ratio(a, b):
     return np.sign(a) * ((np.abs(a) << 15) // np.maximum(b, 1)[:, None])
 
 
-def model(boids, rules, threats=(), rocks=None, scale=ONE, chosen=slice(None)):
+def model(boids, rules, threats=(), rocks=None, scale=ONE, chosen=slice(None), turned=None):
+    """`turned` gives the velocities that people leave, from places and velocities."""
+
     def blocked(place):
         x, y = (((place >> 7) * scale) >> 23).T
         return rocks[y.clip(0, rocks.shape[0] - 1), x.clip(0, rocks.shape[1] - 1)] != 0
@@ -45,6 +47,7 @@ def model(boids, rules, threats=(), rocks=None, scale=ONE, chosen=slice(None)):
             out = trapped & ~blocked(spot)
             place[out], trapped = spot[out], trapped & ~out
         v -= np.sign(sum(way * blocked(place + way * 8 * ONE)[:, None] for way in COMPASS)) * Obstacles.turn
+    v = turned(place, v) if turned else v
     v = v.clip(-127 * ONE, 127 * ONE)
     speed = np.sqrt((v * v >> 15).sum(axis=1) << 15).astype(np.int64)
     wanted = speed.clip(rules.slowest, rules.fastest)
