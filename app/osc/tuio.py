@@ -55,7 +55,9 @@ def _frame_of(messages: Sequence[OscMessage], drop: Drop) -> _Frame:
                 frame.alive = alive
             case ["set", int(cursor), *figures] if _are_numbers(figures, _FIGURES[address]):
                 used: list[Any] = figures[: _FIGURES[address]]
-                frame.places[cursor] = tuple(each if place == 2 else clamp(each, 0, 1) for place, each in enumerate(used))
+                frame.places[cursor] = tuple(
+                    each if place == 2 else clamp(each, 0, 1) for place, each in enumerate(used)
+                )
             case ["fseq", int(number)]:
                 frame.number = number
             case _:

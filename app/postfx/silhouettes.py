@@ -35,7 +35,9 @@ class Silhouettes:
         walls.field(scene.crowd, scene.step).bind()
         picture.image.bind_to_image(0, write=False)
         uniforms = walls.silhouette_uniforms(picture.size, box) | viewport.theme.shades("background", "second")
-        return replace(self._painting.paint(SHADERS / "silhouettes.frag", None, None, **uniforms), smooth=picture.smooth)
+        return replace(
+            self._painting.paint(SHADERS / "silhouettes.frag", None, None, **uniforms), smooth=picture.smooth
+        )
 
     def _own_walls(self, size: Size, box: Box) -> BodyWalls:
         if not self._walls or self._walls[0] != (size, box):

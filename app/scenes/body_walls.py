@@ -12,7 +12,7 @@ from compute.gpu import Gpu
 
 
 class BodyWalls:
-    """A `BodyField` that follows a crowd. The world's corner lies at `corner` in it, and spans `world`, both in cells."""
+    """A `BodyField` that follows a crowd. The world starts at `corner` in it and spans `world`, both in cells."""
 
     def __init__(self, gpu: Gpu, size: tuple[int, int], world: Place, corner: Place = (0, 0)) -> None:
         self.size = size

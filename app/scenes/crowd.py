@@ -1,7 +1,7 @@
 """The people who are in a scene's picture, and how their outlines move from one event to the next.
 
-An outline that jumped would pass through whatever it met. So each corner of a new one starts from the nearest like-facing
-place on the old, and arrives when the next is due. Lengths are shares of the world in fix15.
+An outline that jumped would pass through whatever it met. So each corner of a new one starts from the nearest
+like-facing place on the old, and arrives when the next is due. Lengths are shares of the world in fix15.
 """
 
 from collections.abc import Sequence
@@ -129,7 +129,7 @@ def _lag(new: Corners, old: Corners, shift: Corners) -> Corners:
     tangents = onward + np.concatenate([onward[-1:], onward[:-1]])
     faces_away = tangents[:, :1] * span_x + tangents[:, 1:] * span_y < 0
     nearest = np.arange(len(new)), np.argmin(off_x * off_x + off_y * off_y + faces_away * _LONGEST_MOVE**2, axis=1)
-    return np.stack([off_x[nearest], off_y[nearest]], axis=1) + shift
+    return np.asarray(np.stack([off_x[nearest], off_y[nearest]], axis=1) + shift, np.int64)
 
 
 @dataclass

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
@@ -41,7 +42,7 @@ class BodyField:
         self.image = gpu.image(size, 2, "i4", zeroed=False)
         self._gpu = gpu
         self._nodes = gpu.image((size[0] + 1, 2 * (size[1] + 1)), 1, "i4", zeroed=False)
-        self._emptied = gpu.ctx.framebuffer(self._nodes)
+        self._emptied: moderngl.Framebuffer = gpu.ctx.framebuffer(self._nodes)
 
     def rasterise(self, edges: Edges) -> None:
         """These take the place of the last."""
@@ -52,7 +53,7 @@ class BodyField:
         # A new image, because Zink can let a write overtake the queued work that still reads the old contents.
         listed = gpu.image((ROW, len(texels) // ROW), 4, "i4", zeroed=False)
         listed.write(texels)
-        gpu.fragment_pass(HERE / "empty.frag").draw(self._emptied, (0, 0, *self._nodes.size))
+        gpu.fragment_pass(HERE / "empty.frag").draw(self._emptied, (0, 0, *self._emptied.size))
         listed.bind_to_image(0, write=False)
         self._nodes.bind_to_image(1)
         marker = gpu.kernel(HERE / "edges.comp")

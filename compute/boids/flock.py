@@ -102,7 +102,9 @@ class Flock:
         fullest = np.bincount((padded[: self.count, :2] // (side * ONE)) @ (1, cells[0]), minlength=1).max()
         self._expected.append(fullest / side**2)
 
-    def step(self, threats: Sequence[Threat] = (), obstacles: Obstacles | None = None, people: People | None = None) -> None:
+    def step(
+        self, threats: Sequence[Threat] = (), obstacles: Obstacles | None = None, people: People | None = None
+    ) -> None:
         """Only the last `MOST_THREATS` count."""
         if not self.count:
             return
@@ -113,7 +115,9 @@ class Flock:
         grid.sort(self.count, self.image, self._sorted, self._owners, self._ranks)
         self._steer(shared, list(threats)[-MOST_THREATS:], obstacles, people)
 
-    def _steer(self, shared: dict[str, object], threats: list[Threat], obstacles: Obstacles | None, people: People | None) -> None:
+    def _steer(
+        self, shared: dict[str, object], threats: list[Threat], obstacles: Obstacles | None, people: People | None
+    ) -> None:
         uniforms = shared | {name: value for name, value in vars(self.rules).items() if name not in ("width", "height")}
         unused = [Threat(0, 0)] * (MOST_THREATS - len(threats))
         uniforms |= {"world": self._world, "threat_count": len(threats), "threats": [*map(tuple, threats + unused)]}

@@ -38,7 +38,9 @@ def trembling(bodies, key, by=0.002):
 def ten_people(seconds):
     """Six walk to and fro, two wave, one scoops and one stamps."""
     walkers = [
-        person(number, (0.5 + 0.44 * sine(seconds / (14 + number) + number / 6), 1), 0.42 + 0.04 * number, walking(seconds))
+        person(
+            number, (0.5 + 0.44 * sine(seconds / (14 + number) + number / 6), 1), 0.42 + 0.04 * number, walking(seconds)
+        )
         for number in range(6)
     ]
     return [

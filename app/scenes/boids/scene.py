@@ -16,8 +16,8 @@ from app.scenes.body_walls import BodyWalls
 from app.scenes.boids.game import Boids
 from app.scenes.boids.params import MOST_BOIDS, USUAL_SWARM, BoidsParams
 from app.scenes.boids.swarm_view import Hawk, SwarmView, SwarmViewState
-from compute.boids.grid import ROW
 from compute.boids.flock import People
+from compute.boids.grid import ROW
 from compute.boids.rules import Threat
 from compute.dispatch_config import groups
 from compute.fix15 import ONE, fix

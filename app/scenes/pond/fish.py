@@ -52,7 +52,9 @@ class School:
 
     def swim(self, step: int, frights: Sequence[Splash], waders: Sequence[Wader], bodies: BodyField | None) -> None:
         """The top speed leaps at a splash and eases off, so those that fled glide to a cruise."""
-        alarm = max([0, *(1 - (step - fright.step) / FRIGHT_STEPS for fright in frights), *(wader.alarm for wader in waders)])
+        alarm = max(
+            [0, *(1 - (step - fright.step) / FRIGHT_STEPS for fright in frights), *(wader.alarm for wader in waders)]
+        )
         self.flock.rules = replace(self._rules, fastest=fix(_CRUISING + (_DARTING - _CRUISING) * alarm * alarm))
         threats = [
             Threat(fix(fright.x / self._cells), fix(fright.y / self._cells), 90, fix(0.12))

@@ -284,7 +284,8 @@ class PondParams(FullscreenParams):
         "An exhibit turns it on.",
     )
     scenery: Literal["none", "jet", "coast", "night"] = param(
-        "none", "In a tank's picture, a moving source is a jet, dry ground is a coast with a town, or crests glow at night."
+        "none",
+        "In a tank's picture, a moving source is a jet, dry ground is a coast with a town, or crests glow at night.",
     )
     rewind: bool = param(False, "Fingers scribble on still water, and `action` runs time backwards.")
     scale: float = param(0.1, "Centimetres in a cell: in a pond with `fit`, of the usual grid.", 0.0001, 10_000)

@@ -19,7 +19,9 @@ class RainParams(FullscreenParams):
     """The parameters of a rain of beads."""
 
     beads: int = param(3600, "How many. The more there are, the smaller they are.", 500, 100_000)
-    aspect: float = param(16 / 9, "The picture's width over its height. Unless it is set, it suits the display.", 0.2, 8)
+    aspect: float = param(
+        16 / 9, "The picture's width over its height. Unless it is set, it suits the display.", 0.2, 8
+    )
     rain: float = param(0.5, "From none to a downpour.", 0, 1, label=phrase("Rain"), step=0.05, figure=False)
     wind: float = param(0, "To the left or to the right.", -1, 1, label=phrase("Wind"), step=0.1, figure=False)
     bounciness: float = param(

@@ -15,7 +15,7 @@ from app.scenes.beads.sounds import rattle
 from app.scenes.body_walls import BodyWalls
 from app.scenes.common.figures import STEPS_A_POSE, figure, scooping
 from app.scenes.common.trig import sine
-from app.scenes.fingers import Gesture
+from app.scenes.fingers import Finger, Gesture
 from app.scenes.rain.params import SKY, RainParams
 from app.scenes.rain.view import RainView
 from app.scenes.snapshot_data import Count, SnapshotData, as_json
@@ -91,10 +91,8 @@ class BeadRain(Scene[RainParams]):
             case _:
                 super().handle(event)
 
-    def finger_down(self, finger: object) -> None:
+    def finger_moved(self, finger: Finger) -> None:
         """Each step finds it among `fingers`."""
-
-    finger_moved = finger_down
 
     def reset(self) -> None:
         super().reset()
@@ -159,7 +157,10 @@ class BeadRain(Scene[RainParams]):
         ]
         gust = sine(max(self.state.gust_ends - self.step, 0) / _GUST_STEPS / 2)
         return Forces(
-            gravity=(round(_WEIGHT * (self.state.tilt + gust * sine(self.step / 97))), round(_WEIGHT * (1 - 3.4 * gust))),
+            gravity=(
+                round(_WEIGHT * (self.state.tilt + gust * sine(self.step / 97))),
+                round(_WEIGHT * (1 - 3.4 * gust)),
+            ),
             weight=_WEIGHT,
             bounciness=round(self.params.bounciness * 256),
             friction=_FRICTION,

@@ -3,13 +3,14 @@
 import math
 from typing import TYPE_CHECKING
 
+import moderngl
+
 from app.drawing.geometry import Size
 from app.drawing.gpu_image import GpuImage
-from app.drawing.render_target import RenderTarget, smoothed
+from app.drawing.render_target import RenderTarget
 from app.drawing.view import Box, View, Viewport
 from app.scenes.rain.params import SKY
 from compute.boids.grid import over
-from compute.dispatch_config import groups
 from compute.gpu import Gpu
 from shaders import SHADERS
 
@@ -61,7 +62,11 @@ class RainView(View):
         )
         colours = viewport.theme.shades("background", "second") | {"daylight": float(viewport.theme.light)}
         gpu.fragment_pass(_HERE / "glow.frag").draw(
-            self._glow_target, (0, 0, *self._glow.size), gain=(zoom[0] / self._cell) ** 2, rows=self._glow.height, **colours
+            self._glow_target,
+            (0, 0, *self._glow_target.size),
+            gain=(zoom[0] / self._cell) ** 2,
+            rows=self._glow.height,
+            **colours,
         )
         self._glow.bind_to_image(2, write=False)
         uniforms = scene.body_walls.silhouette_uniforms(size, box) | colours
@@ -77,5 +82,5 @@ class RainView(View):
         self._painting, self._stamps = RenderTarget(gpu, size), RenderTarget(gpu, size)
         self._light = RenderTarget(gpu, cells)
         self._glow = gpu.image(cells, 1, "u4", zeroed=False)
-        self._glow_target = gpu.ctx.framebuffer(self._glow)
+        self._glow_target: moderngl.Framebuffer = gpu.ctx.framebuffer(self._glow)
         gpu.collect()

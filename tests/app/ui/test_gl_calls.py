@@ -38,7 +38,7 @@ CASES = {name: (name, {}, ()) for name in MODELS} | {
 
 
 def events_of(frame):
-    """A visitor opens the guide, takes the challenge, drags from the middle, steps in with another, and changes the look."""
+    """A visitor opens the guide, takes the challenge, drags from the middle, steps in, and changes the look."""
     finger = {"id": 1, "at": [0.5 + frame / 400, 0.45], "phase": {8: "down", 14: "up"}.get(frame, "move")}
     timed = {0: [("explain", 1), ("challenge", 1)], 18: [("look", 1)], 22: [("look", 1), ("look", 1)]}
     people = [("bodies", ten_people(frame / 30)[:2])] * (frame in (15, 17))

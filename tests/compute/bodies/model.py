@@ -1,4 +1,6 @@
-"""Bodies in NumPy, in 64 bits: every node against every edge, with no packing, and then what each scene does with that."""
+"""Bodies in NumPy, in 64 bits: every node against every edge, with no packing, and what each scene does then."""
+
+from itertools import pairwise
 
 import numpy as np
 
@@ -15,7 +17,7 @@ def cut(edges):
         points = [start + (end - start) * part // count for part in range(count + 1)]
         for point in points:
             point[2:] = point[2:].clip(-2044, 2044)
-        yield from zip(points, points[1:], strict=False)
+        yield from pairwise(points)
 
 
 class Field:

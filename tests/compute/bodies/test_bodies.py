@@ -39,7 +39,10 @@ def edges_of(*outlines):
 def scribbles(seed):
     """They cross themselves and each other, repeat corners, lie on nodes, reach off the grid and move too fast."""
     dice = np.random.default_rng(seed)
-    outlines = [dice.uniform((-30, -20, -9, -9), (70, 50, 9, 9), (5, 4)), dice.integers(0, 5, (9, 4)) + 10 * np.eye(4)[0]]
+    outlines = [
+        dice.uniform((-30, -20, -9, -9), (70, 50, 9, 9), (5, 4)),
+        dice.integers(0, 5, (9, 4)) + 10 * np.eye(4)[0],
+    ]
     return edges_of(*outlines, [(x + 8, y, 0.1 * y, -0.03 * x) for x, y in ARM])
 
 
@@ -77,7 +80,9 @@ def modelled_rain():
     """Long enough for the beads to be sorted on the way."""
     dice = np.random.default_rng(1)
     places = np.stack(np.divmod(dice.permutation(SIZE[0] * SIZE[1])[:500], SIZE[1]), axis=1) + 0.5
-    states = [((np.hstack([places, dice.uniform(-2, 2, places.shape)]) * ONE).astype(np.int32), np.zeros(500, np.int32))]
+    states = [
+        ((np.hstack([places, dice.uniform(-2, 2, places.shape)]) * ONE).astype(np.int32), np.zeros(500, np.int32))
+    ]
     script = []
     for step in range(27):
         forces = Forces((30, 300), 100, 200, 64, key=int(dice.integers(2**32)), finger_radius=5 * ONE, finger_push=900)
@@ -126,7 +131,9 @@ def test_water_that_is_waded_in_and_held_equals_the_model(gpu, replan, most):
         water.write(image, heights)
     for idle, stir in ((0.0149, 0.0149), (-0.0149, -0.0149), (0.001, 0.003)):
         water.wade(field, idle, stir)
-        expected[0] = model.waded(expected[0], medium != 0, modelled, *(round(UNIT["stable"] * by) for by in (idle, stir)))
+        expected[0] = model.waded(
+            expected[0], medium != 0, modelled, *(round(UNIT["stable"] * by) for by in (idle, stir))
+        )
         np.testing.assert_array_equal(water.read(water.now), expected[0])
     water.hold(field)
     for image, heights in zip(water.images.values(), expected, strict=True):
