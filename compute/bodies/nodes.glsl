@@ -1,5 +1,6 @@
 // The corners of the field's cells, in two halves of one image. In the upper, a node holds its nearness to an outline
-// << 20 | that outline's velocity. In the lower, it holds the edges that cross its row just before it, counted by direction.
+// << 20 | that outline's velocity. In the lower, it holds the edges that cross its row just before it, counted
+// by direction.
 layout(r32i, binding = 1) uniform restrict iimage2D nodes;
 uniform ivec2 cells;
 

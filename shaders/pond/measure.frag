@@ -65,7 +65,8 @@ void main() {
     vec4 height = gain * middle.height, amplitude = gain * amplitudes(mean);
     amplitude = sqrt(0.9 * amplitude * amplitude + 0.15 * height * height);  // a wave that has just come has no mean yet
     vec4 share = clamp(height / (amplitude + 0.02), -1.0, 1.0);
-    words = levels(softened(1.6 * across + 2.2 * down), 11) | levels(softened(0.7 * amplitude), 11) << 11 | levels(share, 10) << 22;
+    words = levels(softened(1.6 * across + 2.2 * down), 11) | levels(softened(0.7 * amplitude), 11) << 11;
+    words |= levels(share, 10) << 22;
 #else
     vec4 shade = softened((AVERAGED == 1 ? 0.7 : 1.0) * gain * middle.height);
     words = levels(softened(1.6 * across + 2.2 * down), 11) | levels(shade, 10) << 22;

@@ -38,8 +38,8 @@ void main() {
     colour = tint > 0.94 ? mix(colour, vec3(1.0), 0.65) : mix(colour, colour * colour, 0.45 * tint);
     float flash = min(float(bead.knock >> 1) * 0.14, 0.6);
 
-    ivec3 shed = ivec3(colour * 15.0 + 0.5);
-    imageAtomicAdd(light, ivec2(max(centre * glows_a_pixel + 0.5, 0.0)), uint(shed.r << 20 | shed.g << 10 | shed.b) * uint(centre.y > 0.0));
+    ivec3 shed = ivec3(colour * 15.0 + 0.5) * int(centre.y > 0.0);
+    imageAtomicAdd(light, ivec2(max(centre * glows_a_pixel + 0.5, 0.0)), uint(shed.r << 20 | shed.g << 10 | shed.b));
 
     vec2 tail = -velocity * min(TAIL_STEPS, LONGEST_TAIL / max(speed, 1e-3)) * zoom * smoothstep(0.1, 0.5, speed);
     vec2 back = tail / max(dot(tail, tail), 1e-3);

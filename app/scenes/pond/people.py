@@ -70,14 +70,13 @@ def stamp_of(person: Person, params: PondParams) -> tuple[Cell, float] | None:
     if not person.moves:
         return coordinates.cell_of(person.middle, params.size), 0.5
     cells = np.array(coordinates.cell_of((1 / ONE, 1 / ONE), params.size))
-    corners = person.corners(person.given + 1)
-    own = (corners - person.corners(person.given) - np.multiply(person.velocity, ONE)) * cells / params.fineness
-    squares = own[:, 0] * own[:, 0] + own[:, 1] * own[:, 1]
-    fastest = int(squares.argmax())
-    if squares[fastest] < _STAMP * _STAMP:
-        return None
-    x, y = (corners[fastest] * cells).tolist()
-    return (x, y), min(0.09 * math.sqrt(squares[fastest]), 0.7)
+    start, end = (person.corners(person.given + steps) for steps in (0, STEPS_A_SECOND))
+    farthest = int(np.square(end - start).sum(axis=1).argmax())
+    move = person.corners(person.given + 1)[farthest] - start[farthest] - np.multiply(person.velocity, ONE)
+    across, down = (move * cells / params.fineness).tolist()
+    speed = math.sqrt(across * across + down * down)
+    x, y = (end[farthest] * cells).tolist()
+    return ((x, y), min(0.09 * speed, 0.7)) if speed >= _STAMP else None
 
 
 def demo_figures(step: int, params: PondParams) -> tuple[Body, ...]:

@@ -27,7 +27,7 @@ from compute.fix15 import ONE
 from compute.hashing import mix
 
 _WEIGHT = 100
-_FRICTION = 64
+_FRICTION = 46
 _FALL = 0.25
 """The air's own speed downwards, in diameters a step."""
 _MOST_DRAIN = 0.075
