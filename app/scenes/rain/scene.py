@@ -26,9 +26,9 @@ from compute.beads.walls import pieces_of
 from compute.fix15 import ONE
 from compute.hashing import mix
 
-_WEIGHT = 100
-_FRICTION = 46
-_FALL = 0.25
+_WEIGHT = 125
+_FRICTION = 42
+_FALL = 0.15
 """The air's own speed downwards, in diameters a step."""
 _MOST_DRAIN = 0.075
 _GUST_STEPS = 70
@@ -143,7 +143,7 @@ class BeadRain(Scene[RainParams]):
         cells = sorted(range(width * (int(lying[-1, 1]) - 1)), key=lambda cell: mix(self.context.seed, cell))
         places = np.concatenate([lying, np.stack(np.divmod(cells[:falling], width)[::-1], axis=1) + 0.5])
         motions = np.hstack([places, np.zeros_like(places)])
-        motions[-falling:, 3] = 2 * _FALL
+        motions[-falling:, 3] = 4 * _FALL
         hues = self._rain().hues[1] * places[:, 0].astype(np.int32) + np.arange(count) * 2531 % 4096
         self.beads.write((motions * ONE).astype(np.int32), (hues >> 9 & 127).astype(np.int32))
 
