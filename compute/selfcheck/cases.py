@@ -22,6 +22,7 @@ from compute.pond.probe_buffer import ProbeBuffer
 from compute.pond.water import HIGHEST, UNIT, Shape, Water
 from compute.readback import read_image
 from compute.selfcheck.beads import BeadCase
+from compute.selfcheck.bodies import RainCase, WadingCase
 from compute.selfcheck.noise import pattern
 
 SEED = 15
@@ -194,6 +195,7 @@ CASES: Mapping[str, Sequence[Case]] = {
         *(WaveCase("stable", size, shoaling=True) for size in ((53, 61), (70, 13), (600, 40))),
         WaveCase("stable", (130, 40), reversible=True),
         *(WaveCase("rp2040", size) for size in ((85, 85), (30, 17))),
+        WadingCase(),
     ],
     "boids": [
         BoidCase(Rules(), 1, rocky=False),
@@ -201,5 +203,5 @@ CASES: Mapping[str, Sequence[Case]] = {
         BoidCase(Rules(900, 700, 8, 3), 1100, rocky=True),
         BoidCase(Rules(90, 70, 60, 9, margin=10), 1700, rocky=False),
     ],
-    "beads": [BeadCase(count, elastic) for elastic in (False, True) for count in (1, 70, 1100)],
+    "beads": [*(BeadCase(count, elastic) for elastic in (False, True) for count in (1, 70, 1100)), RainCase()],
 }

@@ -13,17 +13,20 @@ from compute.dispatch_config import CARD_CANDIDATES, SOFTWARE_CANDIDATES
 from compute.galton.balls import Balls
 from compute.galton.board import Board
 from compute.glsl import LIBRARY
+from compute.pond.medium import open_water
 from compute.programs import Kernel, Pass
 from compute.selfcheck import EXPECTED, digest, first_wrong
 from compute.selfcheck.beads import BeadCase
+from compute.selfcheck.bodies import EDGES, SIZE, RainCase, WadingCase
 from compute.selfcheck.cases import CASES, SEED, BallCase, BoidCase, WaveCase
 from tests.compute.beads import model as beads
+from tests.compute.bodies import model as bodies
 from tests.compute.boids import model as boids
 from tests.compute.galton.model import Stream
 from tests.compute.pond import model as waves
 
 KERNELS = sorted(path.relative_to(LIBRARY).as_posix() for path in LIBRARY.glob("*/**/*.comp"))
-FAMILIES = {"galton": "balls", "pond": "waves", "boids": "boids", "beads": "beads"}
+FAMILIES = {"galton": "balls", "pond": "waves", "boids": "boids", "beads": "beads", "bodies": "beads"}
 
 
 @singledispatch
@@ -96,6 +99,18 @@ def _(case: BeadCase):
         model.step(np.concatenate([case.peg, case.walls]), forces, listening=True)
     counts = model.census(case.questions)
     return [model.motions, model.colours, counts]
+
+
+@modelled.register
+def _(case: RainCase):
+    colours = np.zeros(len(case.motions), np.int64)
+    return bodies.rain_step(case.motions, colours, case.forces, case.rain, bodies.Field(EDGES, SIZE))
+
+
+@modelled.register
+def _(case: WadingCase):
+    field, wet = bodies.Field(EDGES, SIZE), open_water(case.size) != 0
+    return [bodies.held(bodies.waded(np.zeros(wet.shape, np.int64), wet, field, *case.pushes), field)]
 
 
 @pytest.mark.sweep
