@@ -1,8 +1,8 @@
 """The camera in simulated rooms, each in a closed loop: a real exhibit at 1280x720, filmed and streamed back to it.
 
 For each preset of the show, a new room is calibrated. It then stands empty through clouds, a light switch, drifting
-exposure and a cross-fade every minute, and at last has 20 people in it. `--pace` instead plays a film of ten people to a
-mirror, since simulating the room takes a core of its own.
+exposure and a cross-fade every minute, and at last has 20 people in it. `--pace` instead plays a film of ten people
+to a mirror, since simulating the room takes a core of its own.
 """
 
 import argparse
