@@ -29,7 +29,7 @@ def _sequencer(bpm: float, beats: int, pipe: Connection) -> None:
         began = pipe.recv()
         device.send(*START)
         for tick in range(beats * _TICKS_A_BEAT):
-            time.sleep(max(began + tick * 60 / bpm / _TICKS_A_BEAT - time.monotonic(), 0))
+            time.sleep(max(began + tick * 60 / bpm / _TICKS_A_BEAT - time.perf_counter(), 0))
             device.send(*TICK)
         device.send(*STOP)
         pipe.recv()
@@ -45,7 +45,7 @@ def _play(
         for control, value in devices.poll(session.scene):
             session.apply(control, value)
             if control == "beat" and value % 1 == 0:
-                drops.append((time.monotonic(), value))
+                drops.append((time.perf_counter(), value))
         session.advance(pacer.steps(session.scene.rate), shown=bool(camera))
         if camera:
             camera.to_image()
@@ -73,7 +73,7 @@ def main(seconds: float = 30, bpm: float = 128, draw: bool = True) -> None:
             session.advance(1, shown=draw)
             if camera:
                 camera.to_image()
-        began = time.monotonic() + 1
+        began = time.perf_counter() + 1
         pipe.send(began)
         drops, pacer = _play(session, devices, camera)
         pipe.send("end")

@@ -123,7 +123,7 @@ def main() -> int:
     parser.add_argument("--peers", metavar="FILE.cu", type=Path, help="a CUDA program that prints its rates as JSON")
     parser.add_argument("--report", metavar="FILE", type=Path, default=Path("pegpond-card-report.md"))
     options = parser.parse_args()
-    began, failed = time.monotonic(), []
+    began, failed = time.perf_counter(), []
     with closing(SelectedGpu(wanted=options.gpu)) as graphics:
         gpu = graphics.gpu
         is_software = gpu.software or "force_gl_renderer" in os.environ  # which renames llvmpipe
@@ -146,7 +146,7 @@ def main() -> int:
                     failed.append(title)
                     title, text = f"{title}: FAILED", str(error)
                 print(f"\n## {title}\n\n```\n{text.strip(chr(10))}\n```", file=report)
-            print(f"\nThis took {time.monotonic() - began:.0f} s.", file=report)
+            print(f"\nThis took {time.perf_counter() - began:.0f} s.", file=report)
     print(f"{'Failed: ' + ', '.join(failed) if failed else 'All passed'}. The report is {options.report}")
     return bool(failed)
 

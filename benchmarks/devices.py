@@ -40,13 +40,13 @@ def _controller(kind: str, path: Path, rate: int, seconds: float, pipe: Connecti
         if kind == "midi":
             witness = rtmidi.MidiIn(rtmidi.API_UNIX_JACK)
             witness.open_port(witness.get_ports().index("LPD8:MIDI 1"))
-            witness.set_callback(lambda event, _: arrived.extend([time.monotonic()] * (event[0] == [0x90, 39, 100])))
+            witness.set_callback(lambda event, _: arrived.extend([time.perf_counter()] * (event[0] == [0x90, 39, 100])))
         pipe.recv()
-        began = time.monotonic()
+        began = time.perf_counter()
         for number in range(round(rate * seconds)):
-            time.sleep(max(began + number / rate - time.monotonic(), 0))
+            time.sleep(max(began + number / rate - time.perf_counter(), 0))
             if rate < 1000 or number % _PRESS_EVERY == 0:
-                sent.append(time.monotonic())
+                sent.append(time.perf_counter())
                 device.press(39) if isinstance(device, MidiDevice) else device.press("action")
             elif isinstance(device, MidiDevice):
                 device.cc(2, abs(number % 200 - 100))
@@ -90,10 +90,10 @@ def _measure(session: Session, kind: str, rate: int, seconds: float) -> None:
             pipe.send("go")
             pacer = Pacer()
             while not pipe.poll():
-                polls.append(time.monotonic())
+                polls.append(time.perf_counter())
                 inputs = devices.poll(session.scene)
                 devices.update_leds(session.scene, False)
-                costs.append(time.monotonic() - polls[-1])
+                costs.append(time.perf_counter() - polls[-1])
                 acted += [len(polls) - 1] * inputs.count(Input("action", 1))
                 for each in inputs:
                     session.apply(*each)
@@ -119,11 +119,11 @@ def _replug(session: Session, times: int = 6) -> None:
     waits = []
     with MidiDevice("LPD8") as device, closing(Devices(DeviceSettings(), (), ())) as devices:
         for _ in range(times + 1):
-            began = time.monotonic()
+            began = time.perf_counter()
             while not devices.poll(session.scene):
                 device.press(39)
                 time.sleep(0.01)
-            waits.append(time.monotonic() - began)
+            waits.append(time.perf_counter() - began)
             time.sleep(0.05)
             devices.poll(session.scene)
             device.unplug()

@@ -23,11 +23,11 @@ def main(seconds: Annotated[float, typer.Option(min=1, help="How long to play.")
         (home / "show.toml").write_text(_SHOW)
         with Running(home, "--exhibit", "--show", home / "show.toml") as game:
             first = game.until(lambda status: status["readout"]["state"] == "playing" and status["sound"]["playing"])
-            began = time.monotonic()
+            began = time.perf_counter()
             time.sleep(seconds)
             stale = game.status["frames"]
             last = game.until(lambda status: status["frames"] > stale)
-            elapsed = time.monotonic() - began
+            elapsed = time.perf_counter() - began
     frames, late = (last[key] - first[key] for key in ("frames", "late_frames"))
     print(f"{elapsed:.0f} s of play, to level {last['readout']['level']} and {last['readout']['score']:,} points")
     print(f"{frames / elapsed:.1f} frames a second; {late} of {frames:,} late ({late / frames:.2%})")

@@ -30,9 +30,9 @@ def main() -> None:
         else:
             os.environ["XDG_CACHE_HOME"] = os.environ["MESA_SHADER_CACHE_DIR"]
         os.environ["DISPLAY"] = desktop.display
-        began = time.monotonic()
+        began = time.perf_counter()
         with rig["program"].Running(folder, "--exhibit") as app:
-            print(f"Start to first frame  {time.monotonic() - began:5.2f} s")
+            print(f"Start to first frame  {time.perf_counter() - began:5.2f} s")
             longest: set[float] = set()
 
             def is_prepared(status: dict[str, Any]) -> bool:
@@ -40,7 +40,7 @@ def main() -> None:
                 return bool(status["ready"] and status["gpu"]["tuned"])
 
             app.until(is_prepared, 240)
-            print(f"Prepared and tuned    {time.monotonic() - began:5.2f} s")
+            print(f"Prepared and tuned    {time.perf_counter() - began:5.2f} s")
             print(f"Longest frames so far {sorted(longest, reverse=True)[:8]} ms")
             for count in range(1, len(load_show().entries) + 1):
                 desktop.keys("n")
@@ -55,10 +55,10 @@ def main() -> None:
                 switch = f"Switch to {status['preset']:20} {status['switch_ms']:5.0f} ms (longest {fade:3.0f})"
                 print(f"{switch}, then {rate}, drawn at {last['picture']}", flush=True)
             for name, blow in (("a crash", signal.SIGKILL), ("a hang", signal.SIGSTOP)):
-                began, pid = time.monotonic(), app.status["pid"]
+                began, pid = time.perf_counter(), app.status["pid"]
                 os.kill(pid, blow)
                 app.until(lambda status, pid=pid: status["pid"] != pid)
-                print(f"Picture back after {name:7} {time.monotonic() - began:5.2f} s")
+                print(f"Picture back after {name:7} {time.perf_counter() - began:5.2f} s")
 
 
 if __name__ == "__main__":

@@ -32,7 +32,7 @@ _CASES = {
 
 
 def circle(glass: TouchDesktop, began: float, until: float) -> None:
-    while (seconds := time.monotonic() - began) < until:
+    while (seconds := time.perf_counter() - began) < until:
         glass.touch(1, "move", 640 + 120 * math.sin(2 * seconds), 270 + 50 * math.sin(3 * seconds))
         time.sleep(1 / _REPORTS_A_SECOND)
 
@@ -42,7 +42,7 @@ def watch(glass: TouchDesktop, folder: Path, name: str, params: str) -> None:
     with Running(folder, "--exhibit", "--show", folder / "show.toml") as app:
         app.until(lambda status: status.get("ready") and status["gpu"]["tuned"], 180)
         glass.touch(1, "down", 640, 270)
-        began = time.monotonic()
+        began = time.perf_counter()
         circle(glass, began, _SETTLE_SECONDS)
         first = app.status
         circle(glass, began, _SETTLE_SECONDS + _SECONDS)

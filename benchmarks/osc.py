@@ -29,9 +29,9 @@ _KNOB = [OscMessage("/pegpond/knob2", [0.3 + abs(step - 500) / 5000]).packed() f
 
 
 def _paced(rate: int, seconds: float, send: Callable[[int], None]) -> None:
-    began = time.monotonic()
+    began = time.perf_counter()
     for number in range(round(rate * seconds)):
-        wait = began + number / rate - time.monotonic()
+        wait = began + number / rate - time.perf_counter()
         if wait > 0:
             time.sleep(wait)
         send(number)
@@ -55,7 +55,7 @@ def _latency(rate: int, seconds: float) -> None:
                 return
             collect()
             click = OscMessage("/pegpond/encoder", [1]).packed()
-            sent.append(time.monotonic())
+            sent.append(time.perf_counter())
             room.send(click)
 
         _paced(rate, seconds, send)

@@ -44,9 +44,9 @@ def is_settled(status: dict[str, Any]) -> bool:
 def closed_loop(desktop: Desktop, folder: Path, preset: str, seed: int, minutes: float, rate: int) -> None:
     room, take = Room(seed), folder / f"{seed}.jsonl"
     with RoomStream(room, desktop, rate) as stream:
-        began = time.monotonic()
+        began = time.perf_counter()
         pegpond("calibrate", "--camera", stream.url)
-        seconds = time.monotonic() - began
+        seconds = time.perf_counter() - began
         error = calibration_error(room, load_calibration(calibration_path(CameraSource.parse(stream.url))))
         print(f"{preset}, room {seed}: calibrated in {seconds:.0f} s, to {error:.3%} at the worst place", flush=True)
         stream.has_weather = True
@@ -72,11 +72,11 @@ def closed_loop(desktop: Desktop, folder: Path, preset: str, seed: int, minutes:
 def people_found(app: Running, stream: RoomStream) -> dict[str, list[bool]]:
     """In each status, against those who were in the last frame that had been sent a tenth of a second before."""
     found: dict[str, list[bool]] = defaultdict(list)
-    end, frames = time.monotonic() + _CROWD_SECONDS, 0
-    while time.monotonic() < end:
+    end, frames = time.perf_counter() + _CROWD_SECONDS, 0
+    while time.perf_counter() < end:
         camera = app.until(lambda status, before=frames: status["camera"]["frames"] != before)["camera"]
         frames = camera["frames"]
-        people = next(people for sent, people in reversed(stream.sent.copy()) if sent < time.monotonic() - 0.1)
+        people = next(people for sent, people in reversed(stream.sent.copy()) if sent < time.perf_counter() - 0.1)
         for person, is_found in zip(people, stream.room.finds(people, camera["outlines"]), strict=True):
             found[person.clothes].append(is_found)
     return found
@@ -97,9 +97,9 @@ def pace(folder: Path, preset: str, film: Path) -> None:
         app.until(is_settled, 300)
         time.sleep(10)
         (process,) = camera_processes(app)
-        first, began, spent = app.status, time.monotonic(), sum(process.cpu_times()[:2])
+        first, began, spent = app.status, time.perf_counter(), sum(process.cpu_times()[:2])
         time.sleep(_PACE_SECONDS)
-        last, seconds, spent = app.status, time.monotonic() - began, sum(process.cpu_times()[:2]) - spent
+        last, seconds, spent = app.status, time.perf_counter() - began, sum(process.cpu_times()[:2]) - spent
     camera = last["camera"]
     print(
         f"{preset}: {(last['step'] - first['step']) / seconds:.1f} steps a second, {last['fps']} fps, "

@@ -120,19 +120,19 @@ class Gallery:
 
     def visit(self, seconds: float, switches: int) -> None:
         """Until the time is up and the exhibit has switched this often since it started."""
-        began, first = time.monotonic(), self.app.status["switches"]
-        while (status := self.app.status)["switches"] < switches or time.monotonic() < began + seconds:
+        began, first = time.perf_counter(), self.app.status["switches"]
+        while (status := self.app.status)["switches"] < switches or time.perf_counter() < began + seconds:
             if status["restarts"]:
                 return
             if not status["fading"] and status["switches"]:
                 self.switch_ms[status["switches"]] = status["switch_ms"]
-            due = first + (switches - first) * (time.monotonic() - began) / seconds
+            due = first + (switches - first) * (time.perf_counter() - began) / seconds
             if status["switches"] < due and not status["fading"]:
                 self._desktop.xdotool("key", self._dice.choice("nnb"))
             self._fiddle()
             self._touch()
             self._direct(status)
-            self._replug(lambda name: time.monotonic() > self._unplugged[name])
+            self._replug(lambda name: time.perf_counter() > self._unplugged[name])
             time.sleep(0.1)
 
     def _fiddle(self) -> None:
@@ -149,7 +149,7 @@ class Gallery:
             self._panel.say(f"btn {dice.choice(['action', 'mode'])} {dice.randint(0, 1)}")
         if dice.random() < 0.04 and (name := dice.choice(list(self._plugs))) not in self._unplugged:
             self._plugs[name][0]()
-            self._unplugged[name] = time.monotonic() + dice.uniform(0, 4)
+            self._unplugged[name] = time.perf_counter() + dice.uniform(0, 4)
 
     def _touch(self) -> None:
         """Fingers on a TUIO table land, wander and lift."""
@@ -242,16 +242,16 @@ def main() -> None:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         alone_in(folder)
-        gallery, stocks, began = Gallery(stack, folder), list[Stock](), time.monotonic()
+        gallery, stocks, began = Gallery(stack, folder), list[Stock](), time.perf_counter()
         print("minutes", *(f"{name:>12}" for name in Stock._fields))
         for done in range(1, _ROUNDS + 1):
-            left = began + 60 * given.minutes * done / _ROUNDS - time.monotonic()
+            left = began + 60 * given.minutes * done / _ROUNDS - time.perf_counter()
             gallery.visit(max(left, 1), switches * done // _ROUNDS)
             if gallery.app.status["restarts"]:
                 print(gallery.app.stderr)
                 break
             stocks.append(stock := gallery.take_stock())
-            print(f"{(time.monotonic() - began) / 60:7.1f}", *(f"{figure:12.0f}" for figure in stock), flush=True)
+            print(f"{(time.perf_counter() - began) / 60:7.1f}", *(f"{figure:12.0f}" for figure in stock), flush=True)
         status, times = gallery.app.status, list(gallery.switch_ms.values())
         print(f"{status['switches']} switches, {gallery.replugs} replugs, {status['restarts']} restarts")
         chosen = sum(sum(counts.values()) for counts in status["languages"].values())

@@ -20,7 +20,7 @@ _REPORTS_A_SECOND = 60
 
 def stir(glass: TouchDesktop, began: float, until: float) -> None:
     """Each finger goes round a circle of its own, once in two seconds."""
-    while (seconds := time.monotonic() - began) < until:
+    while (seconds := time.perf_counter() - began) < until:
         for finger in range(10):
             angle = math.pi * seconds + finger
             x, y = 420 + 150 * (finger % 5) + 60 * math.cos(angle), 170 + 220 * (finger // 5) + 60 * math.sin(angle)
@@ -34,7 +34,7 @@ def watch(glass: TouchDesktop, folder: Path, preset: str) -> None:
         app.until(lambda status: status.get("ready") and status["gpu"]["tuned"], 180)
         for finger in range(10):
             glass.touch(finger + 1, "down", 420 + 150 * (finger % 5) + 60, 170 + 220 * (finger // 5))
-        began = time.monotonic()
+        began = time.perf_counter()
         stir(glass, began, _SETTLE_SECONDS)
         first = app.status
         stir(glass, began, _SETTLE_SECONDS + _SECONDS)

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from time import monotonic
+from time import perf_counter
 from typing import Any, NamedTuple
 
 from hw_bridge.controls import BUTTONS
@@ -25,7 +25,7 @@ class TimedReading(NamedTuple):
     """A reading, with its port and time."""
 
     time: float
-    """When it joined the queue, by `time.monotonic`."""
+    """When it joined the queue, by `time.perf_counter`."""
     port: str
     reading: Reading
 
@@ -182,7 +182,7 @@ class MidiManager(DeviceManager):
 
     def poll(self) -> list[TimedReading]:
         events = super().poll()
-        now = monotonic()
+        now = perf_counter()
         return events + [TimedReading(now, "", reading) for reading in self.clock.anticipate(now)]
 
     def light(self, level: Level) -> None:

@@ -31,7 +31,7 @@ Report = Callable[..., None]
 class Worker:
     """Keeps `python -m module` running. No method but `close` waits for it.
 
-    Each report is `[time.monotonic(), topic, ...]`. The topic "ended" says that the process is gone, with its devices.
+    Each report is `[time.perf_counter(), topic, ...]`. The topic "ended" says that it is gone, with its devices.
     """
 
     def __init__(self, module: str, options: object = None) -> None:
@@ -54,7 +54,7 @@ class Worker:
             self._process.stdout.close()
             self._process = None
             self._fragment = b""
-            return [[time.monotonic(), "ended"]]
+            return [[time.perf_counter(), "ended"]]
         whole, _, self._fragment = (self._fragment + (data or b"")).rpartition(b"\n")
         reports: list[list[Any]] = json.loads(b"[%b]" % whole.replace(b"\n", b",")) if whole else []
         return reports
@@ -79,11 +79,11 @@ class Worker:
     def _supervise(self) -> None:
         pause = _RESTART_SECONDS
         while not self._closing.is_set():
-            began = time.monotonic()
+            began = time.perf_counter()
             if self._started.empty():
                 with suppress(OSError):
                     self._run_once()
-            pause = min(2 * pause, _LONGEST_RESTART_SECONDS) if time.monotonic() - began < 1 else _RESTART_SECONDS
+            pause = min(2 * pause, _LONGEST_RESTART_SECONDS) if time.perf_counter() - began < 1 else _RESTART_SECONDS
             self._closing.wait(pause)
 
     def _run_once(self) -> None:
@@ -145,7 +145,7 @@ def requests() -> Iterator[list[Any]]:
 
 def report(topic: str, *facts: object) -> None:
     """In the worker. This waits while the pipe is full, and the devices' own buffers take up the slack."""
-    line = json.dumps([time.monotonic(), topic, *facts]).encode() + b"\n"
+    line = json.dumps([time.perf_counter(), topic, *facts]).encode() + b"\n"
     with _speaking:
         sys.stdout.buffer.write(line)
         sys.stdout.buffer.flush()

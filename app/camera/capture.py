@@ -27,7 +27,7 @@ _RETRY_SECONDS = 1.0
 
 
 class Arrival(NamedTuple):
-    """A frame, and the `time.monotonic()` at which it came."""
+    """A frame, and the `time.perf_counter()` at which it came."""
 
     time: float
     frame: Frame
@@ -120,7 +120,7 @@ class LiveCapture:
 
     def _frames(self) -> Generator[Arrival, None, None]:
         capture = open_capture(self._source)
-        opened, count = time.monotonic(), 0
+        opened, count = time.perf_counter(), 0
         try:
             while not self._closing.is_set():
                 is_read, frame = capture.read()
@@ -130,17 +130,17 @@ class LiveCapture:
                     raise UserError(f"The camera {self._source} sends no pictures.")
                 count += 1
                 if self._source.kind == "file":
-                    self._closing.wait(opened + count * frame_seconds(capture) - time.monotonic())
+                    self._closing.wait(opened + count * frame_seconds(capture) - time.perf_counter())
                 elif self._is_frozen(frame):
-                    if time.monotonic() - opened < _RETRY_SECONDS:
+                    if time.perf_counter() - opened < _RETRY_SECONDS:
                         continue
                     raise UserError(f"The picture of the camera {self._source} is frozen, or quite black.")
-                yield Arrival(time.monotonic(), frame)
+                yield Arrival(time.perf_counter(), frame)
         finally:
             capture.release()
 
     def _is_frozen(self, frame: Frame) -> bool:
         """A sensor's noise makes every frame differ. After an unplug, some drivers repeat the last one for ever."""
         if not (self._last and np.array_equal(frame[::4], self._last.frame[::4])):
-            self._last = Arrival(time.monotonic(), frame)
-        return time.monotonic() - self._last.time > _FROZEN_SECONDS
+            self._last = Arrival(time.perf_counter(), frame)
+        return time.perf_counter() - self._last.time > _FROZEN_SECONDS

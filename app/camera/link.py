@@ -35,19 +35,19 @@ class CameraLink:
         self.frame = (0, 0)
         """The camera's size."""
         self.arrived = 0.0
-        """When the last frame reached that process, by `time.monotonic`."""
+        """When the last frame reached that process, by `time.perf_counter`."""
         self._sees_the_picture = setup.sees_the_picture
         self._name = str(setup.source)
         self._worker = Worker("app.camera.worker", setup.model_dump(mode="json"))
-        self._heard = time.monotonic()
+        self._heard = time.perf_counter()
         self._display: tuple[float, Anchors | None] | None = None
 
     @property
     def wants_pictures(self) -> bool:
-        return self._sees_the_picture and self.connected and time.monotonic() - self._heard < _STALE_SECONDS
+        return self._sees_the_picture and self.connected and time.perf_counter() - self._heard < _STALE_SECONDS
 
     def poll(self) -> None:
-        now = time.monotonic()
+        now = time.perf_counter()
         for _, topic, *facts in self._worker.reports():
             self._heard = now
             if topic == "seen":

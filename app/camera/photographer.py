@@ -57,7 +57,7 @@ class Photographer:
         delays, changes = [], []
         for turn in range(_ALTERNATIONS + 1):
             self._show(chequers(size, turn % 2 == 1))
-            shown = time.monotonic()
+            shown = time.perf_counter()
             smalls: list[Arrival] = []
             while not smalls or smalls[-1].time < shown + _FIRST_HOLD:
                 arrival = self._next()
@@ -82,7 +82,7 @@ class Photographer:
     def photograph(self, pattern: Frame) -> Frame:
         """The mean of a few frames."""
         self._show(pattern)
-        shown, frames = time.monotonic(), []
+        shown, frames = time.perf_counter(), []
         while True:
             arrived, frame = self._next()
             held = arrived - shown

@@ -62,14 +62,14 @@ def examine(
 def _wait_for_devices(devices: Devices, boards: int) -> None:
     """Until each has opened, and each board has been understood, has failed, or has had time to speak."""
     states = devices.serial.states
-    deadline = time.monotonic() + _PATIENCE_SECONDS
+    deadline = time.perf_counter() + _PATIENCE_SECONDS
     _events(devices)
-    while not (devices.midi.settled and len(states) >= boards) and time.monotonic() < deadline:
+    while not (devices.midi.settled and len(states) >= boards) and time.perf_counter() < deadline:
         _events(devices)
-    silence_ends = time.monotonic() + _FIRST_WORDS_SECONDS
-    while time.monotonic() < deadline:
+    silence_ends = time.perf_counter() + _FIRST_WORDS_SECONDS
+    while time.perf_counter() < deadline:
         undecided = [state for state in states.values() if not (state.messages or state.fault)]
-        if not any(state.skipped or time.monotonic() < silence_ends for state in undecided):
+        if not any(state.skipped or time.perf_counter() < silence_ends for state in undecided):
             return
         _events(devices)
 
@@ -109,11 +109,11 @@ class _Watch:
         if not seconds:
             return
         print("\nWork each control. A panel's missed-frame lamp blinks. Ctrl-C ends this.", flush=True)
-        reviewed = time.monotonic()
+        reviewed = time.perf_counter()
         deadline = reviewed + seconds
         with Live(console=self._console, auto_refresh=False, redirect_stdout=False) as live:
-            while time.monotonic() < deadline:
-                now = time.monotonic()
+            while time.perf_counter() < deadline:
+                now = time.perf_counter()
                 for event in _events(self._devices):
                     self._show(event)
                 self._devices.serial.light(now % 2 < 1)

@@ -148,13 +148,13 @@ def progress_bar(
 
     From then on, `expecting` is told of the seconds that are likely to remain.
     """
-    began, done = time.monotonic(), 0
+    began, done = time.perf_counter(), 0
     update: Callable[[int], None] | None = None
 
     def advance(steps: int) -> None:
         nonlocal done, update
         done += steps
-        if update is None and done < total and time.monotonic() - began > PATIENCE_SECONDS:
+        if update is None and done < total and time.perf_counter() - began > PATIENCE_SECONDS:
             from rich.console import Console
             from rich.progress import Progress
 
@@ -163,7 +163,7 @@ def progress_bar(
             update = lambda done: bar.update(task, completed=done)  # noqa: E731
         if update:
             update(done)
-            expecting((time.monotonic() - began) * (total - done) / done)
+            expecting((time.perf_counter() - began) * (total - done) / done)
 
     with ExitStack() as stack:
         yield advance

@@ -79,7 +79,7 @@ class ExhibitLink:
         return self._answers.get(topic, (0, None))[1]
 
     async def ask(self, topic: str, patience: float = _ANSWER_SECONDS) -> Any:
-        now = time.monotonic()
+        now = time.perf_counter()
         if topic in self._answers and now - self._answers[topic][0] < _FRESH_SECONDS[topic]:
             return self.latest(topic)
         asked = self._asked.get(topic)
@@ -117,7 +117,7 @@ class ExhibitLink:
 
     def _answer(self, topic: str, value: object) -> None:
         if value is not None:
-            self._answers[topic] = time.monotonic(), value
+            self._answers[topic] = time.perf_counter(), value
         if asked := self._asked.pop(topic, None):
             asked[1].set_result(value)
 

@@ -112,7 +112,7 @@ class AudioInput:
         return bool(self._microphone) and not any(state.fault for state in self.states)
 
     def poll(self, scene: Scene[Any]) -> list[Input]:
-        now = time.monotonic()
+        now = time.perf_counter()
         seconds = now - (self._polled or now)
         self._polled = now
         if self.soundtrack:

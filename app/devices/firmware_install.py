@@ -142,8 +142,8 @@ def _reach_repl(named: str | None) -> str:
             time.sleep(_RESET_SECONDS)
     except PORT_ERRORS as error:
         raise UserError(f"{port}: {explain(error, port)}") from None
-    deadline = time.monotonic() + _PATIENCE_SECONDS
-    while time.monotonic() < deadline:
+    deadline = time.perf_counter() + _PATIENCE_SECONDS
+    while time.perf_counter() < deadline:
         with suppress(UserError, *PORT_ERRORS):
             port = named or _only_pico()
             serial.Serial(port, 115_200).close()

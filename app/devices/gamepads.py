@@ -55,7 +55,7 @@ class GamepadManager:
         if self.wanted and not self.working:
             with warnings.catch_warnings(action="ignore", category=glfw.GLFWError):
                 self.working = bool(glfw.get_platform())
-        now = time.monotonic()
+        now = time.perf_counter()
         slots = range(glfw.JOYSTICK_LAST + 1) if self.working else ()
         return [TimedReading(now, port, reading) for slot in slots for port, reading in self._read(slot, now)]
 

@@ -69,7 +69,7 @@ class Devices(InputSource):
         events = [*self._waiting, *self._every_event()]
         self._waiting = []
         self._knobs.settle(scene, switched, {*self.midi.states, *self.gamepads.states})
-        oldest = time.monotonic() - STALE_SECONDS
+        oldest = time.perf_counter() - STALE_SECONDS
         remapped = False
         batch = _Batch()
         clicks: defaultdict[tuple[str, str], float] = defaultdict(float)
@@ -78,7 +78,7 @@ class Devices(InputSource):
             if event.time < oldest and not (control in BUTTONS and not value):
                 continue
             if control in _CLOCK:
-                is_late = control == "beat" and time.monotonic() - event.time > _LATE_BEAT_SECONDS
+                is_late = control == "beat" and time.perf_counter() - event.time > _LATE_BEAT_SECONDS
                 is_stop = control == "tempo" and not value
                 if is_stop or ("beat" in taken and not is_late):
                     batch.add(control, value)
@@ -116,8 +116,8 @@ class Devices(InputSource):
     def update_leds(self, scene: Scene[Any], missed: bool) -> None:
         """Once a frame: show the scene's state on lamps and rings."""
         self.serial.light(missed)
-        if time.monotonic() >= self._lamps_due:
-            self._lamps_due = time.monotonic() + _LAMP_SECONDS
+        if time.perf_counter() >= self._lamps_due:
+            self._lamps_due = time.perf_counter() + _LAMP_SECONDS
             self.midi.light(lambda control: _level(scene, control))
 
     @property

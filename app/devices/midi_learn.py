@@ -139,7 +139,7 @@ class _Lesson:
         while True:
             self._wait()
             line = self._typed.popleft() if self._typed else None
-            quiet = time.monotonic() - self._heard_at > _QUIET_SECONDS
+            quiet = time.perf_counter() - self._heard_at > _QUIET_SECONDS
             if line in ("done", "q"):
                 raise _Finished
             if line is not None:
@@ -182,7 +182,7 @@ class _Lesson:
             self._source = port
             self._heard = []
         self._heard.append(message)
-        self._heard_at = time.monotonic()
+        self._heard_at = time.perf_counter()
 
 
 def _save(device: str, bindings: list[dict[str, Any]], output: Path | None) -> Path:

@@ -23,9 +23,9 @@ def calibrate(options: Options, goes_on: Callable[[], bool]) -> dict[str, Any]:
         process = Subprocess("app", "calibrate", *arguments)
     except OSError as error:
         return _outcome(False, str(error))
-    deadline = time.monotonic() + _MOST_SECONDS
+    deadline = time.perf_counter() + _MOST_SECONDS
     with process.stdin, process.stdout:
-        while process.popen.poll() is None and goes_on() and time.monotonic() < deadline:
+        while process.popen.poll() is None and goes_on() and time.perf_counter() < deadline:
             time.sleep(_TICK)
         status = process.end()
         if status == 0:

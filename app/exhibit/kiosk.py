@@ -45,13 +45,13 @@ class KioskMode:
         self._show = loop.show
         self._was_dark: bool | None = None
         self._skipped = list(skipped)
-        self._attract = IdleTracker(time.monotonic())
+        self._attract = IdleTracker(time.perf_counter())
         self._languages: defaultdict[str, Counter[str]] = defaultdict(Counter)
         """How often each was chosen, at each preset."""
         self._homing = Homing()
         self._trying = trying
         loop.preload(loop.show.presets)
-        for control, value in self._attract.begin(time.monotonic()):
+        for control, value in self._attract.begin(time.perf_counter()):
             loop.services.playlist.apply(control, value)
 
     def handle(self, inputs: list[Input], cues: list[Input], shortcuts: list[str]) -> None:
@@ -65,7 +65,7 @@ class KioskMode:
             self._play([arrived for arrived in inputs if not window_command(arrived)], "help" in shortcuts)
         loop.apply(cues)
         if any(cue.control == "program" for cue in cues):
-            self._attract.start_dwell(time.monotonic())
+            self._attract.start_dwell(time.perf_counter())
 
     def steps(self) -> int:
         return self._loop.pacer.steps(self._session.scene.rate)
@@ -94,7 +94,7 @@ class KioskMode:
             log.info(why if loop.transition.dark else "Open.")
             self._was_dark = loop.transition.dark
             self._reset_interface()
-            loop.apply(self._attract.begin(time.monotonic()))
+            loop.apply(self._attract.begin(time.perf_counter()))
 
     def on_preset(self, name: str) -> None:
         self._trying(name)
@@ -126,7 +126,7 @@ class KioskMode:
 
     @property
     def _time_left(self) -> float | None:
-        share = (self._idle - self._attract.seconds_idle(time.monotonic())) / min(_ASKING_SECONDS, self._idle / 3)
+        share = (self._idle - self._attract.seconds_idle(time.perf_counter())) / min(_ASKING_SECONDS, self._idle / 3)
         return max(share, 0) if share < 1 and not self._attract.active else None
 
     def _play(self, inputs: list[Input], asks_for_help: bool) -> None:
@@ -138,8 +138,8 @@ class KioskMode:
         place = loop.services.playlist.place
         entry = show.entries[place]
         dwell, longest = (entry.dwell, entry.longest) if len(show.entries) > 1 else (math.inf, math.inf)
-        loop.apply(attract.events(inputs, session.preset.name, time.monotonic(), self._idle, dwell))
-        loop.apply(attract.moving_on(place, time.monotonic(), longest))
+        loop.apply(attract.events(inputs, session.preset.name, time.perf_counter(), self._idle, dwell))
+        loop.apply(attract.moving_on(place, time.perf_counter(), longest))
         loop.apply(self._homing.commands(session.scene))
         if attract.active and not was_playing_itself:
             self._reset_interface()

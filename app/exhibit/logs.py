@@ -45,7 +45,7 @@ class RepeatFilter(logging.Filter):
 
     def filter(self, record: logging.LogRecord) -> bool:
         text = record.getMessage()
-        now = time.monotonic()
+        now = time.perf_counter()
         since, count = self._seen.pop(text, (now, 0))
         if now - since > REPEATS_SECONDS:
             record.missed = max(count - _REPEATS, 0)

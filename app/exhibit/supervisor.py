@@ -135,7 +135,7 @@ class Supervisor:
 
     @property
     def _stopping(self) -> bool:
-        return time.monotonic() >= self._end
+        return time.perf_counter() >= self._end
 
     def _stop(self) -> None:
         self._end = -math.inf
@@ -197,7 +197,7 @@ class Supervisor:
         elif "dismissed" in message:
             self._stop()
         elif "pid" in message:
-            now = time.monotonic()
+            now = time.perf_counter()
             if self._first_frame is None:
                 self._first_frame = now
                 self._file_due = 0
@@ -214,7 +214,7 @@ class Supervisor:
                 self._last_good.save()
 
     def _recover(self, ending: str, cause: str, at_fault: bool) -> None:
-        now = time.monotonic()
+        now = time.perf_counter()
         preset = self._trying
         delay = self._crashes.delay(None if self._first_frame is None else now - self._first_frame)
         crash = f"The drawing process {ending}{f' on {preset}' if preset else ''}. {cause}".strip()
@@ -223,7 +223,7 @@ class Supervisor:
         if at_fault and preset and self._crashes.blame(preset, now) and preset not in self._skipped:
             self._skipped = [*self._skipped, preset]
             log.error("%s keeps crashing, and is skipped until the show is edited or started again.", preset)
-        while not self._stopping and time.monotonic() < now + delay:
+        while not self._stopping and time.perf_counter() < now + delay:
             self._post("restarting")
             time.sleep(_TICK)
 
@@ -241,6 +241,6 @@ class Supervisor:
             status = self._console.post(status)
         if self._listener:
             self._listener.post(status)
-        if self._options.status or state == "stopped" or time.monotonic() >= self._file_due:
-            self._file_due = time.monotonic() + _OWN_STATUS_SECONDS
+        if self._options.status or state == "stopped" or time.perf_counter() >= self._file_due:
+            self._file_due = time.perf_counter() + _OWN_STATUS_SECONDS
             self._file.post(status)

@@ -20,10 +20,10 @@ def check(context: Context, waiting: Callable[[], None] = lambda: None) -> SelfC
     gpu = context.gpu
     with ExitStack() as stack:
         trials = [stack.enter_context(closing(start_probe(context, *parts))) for parts in _PARTS]
-        deadline = time.monotonic() + _PATIENCE_SECONDS
+        deadline = time.perf_counter() + _PATIENCE_SECONDS
         for trial in trials:
             waiting()
-            while (status := trial.status(patience=1)) is None and time.monotonic() < deadline:
+            while (status := trial.status(patience=1)) is None and time.perf_counter() < deadline:
                 waiting()
             if status != 0 and status not in _CRASHES:
                 return SelfCheckResult(renderer=gpu.name, driver=gpu.version, fault="the check did not finish")

@@ -68,7 +68,7 @@ class Alignment(InputSource):
 
     def show(self, shown: bool) -> None:
         self._wanted = shown
-        self._used_at = time.monotonic()
+        self._used_at = time.perf_counter()
         if not shown:
             self._chosen = self._dragging = self._keyboard.capture = self._touches.capture = None
             self._save()
@@ -84,11 +84,11 @@ class Alignment(InputSource):
     def move(self, projector: int | None, corners: Quad) -> None:
         """For the console."""
         if projector is None or projector < len(self._renderer.projectors):
-            self._used_at = time.monotonic()
+            self._used_at = time.perf_counter()
             self._set(projector, corners)
 
     def poll(self, scene: Scene[Any]) -> list[Input]:
-        now = time.monotonic()
+        now = time.perf_counter()
         if self._wanted and now - self._used_at > _IDLE_SECONDS:
             self.show(False)
         if self._wanted != self.is_showing and now - self._switched_at > _LEAST_SECONDS:
@@ -149,7 +149,7 @@ class Alignment(InputSource):
 
     def _on_key(self, key: int, modifiers: int) -> None:
         assert self._chosen
-        self._used_at = time.monotonic()
+        self._used_at = time.perf_counter()
         transform, projector = self._renderer.transform, self._chosen.projector
         corners = corners_in(transform)
         if key in _DONE:
@@ -173,7 +173,7 @@ class Alignment(InputSource):
 
     def _on_contact(self, contact: Contact) -> None:
         """The nearest corner moves by as much as the contact does, so one that is off the display can be reached."""
-        self._used_at = time.monotonic()
+        self._used_at = time.perf_counter()
         transform, before = self._renderer.transform, self._dragging
         if contact.phase == "down" and not before:
             under = transform.maps_at(contact.x, contact.y).place

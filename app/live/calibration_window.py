@@ -45,8 +45,8 @@ class PatternWindow:
         self._window.set_title("Calibrating")
         glfw.set_input_mode(self._window.handle, glfw.STICKY_KEYS, True)
         reset_idle_timer()
-        settled = time.monotonic() + _SETTLING_SECONDS
-        while time.monotonic() < settled:
+        settled = time.perf_counter() + _SETTLING_SECONDS
+        while time.perf_counter() < settled:
             self.poll()
             self._window.keep_fullscreen()
             time.sleep(0.05)

@@ -123,10 +123,10 @@ class MainLoop:
             self.transition.dark = True
             self.transition.brightness = 0
         self._frame()
-        end = time.monotonic() + (math.inf if seconds is None else seconds)
-        while not self.is_stopping and time.monotonic() < end:
-            if time.monotonic() >= self._periodic_due:
-                self._periodic_due = time.monotonic() + _PERIODIC_SECONDS
+        end = time.perf_counter() + (math.inf if seconds is None else seconds)
+        while not self.is_stopping and time.perf_counter() < end:
+            if time.perf_counter() >= self._periodic_due:
+                self._periodic_due = time.perf_counter() + _PERIODIC_SECONDS
                 self._periodic()
                 self._publish(self.status())
             self._frame()
@@ -162,7 +162,7 @@ class MainLoop:
         self.hints.show()
         if self.services.session.challenging and self._mode.unattended:
             self.apply(_PRESS_CHALLENGE)
-        self._challenge_due = time.monotonic() + _FIRST_TRY_SECONDS
+        self._challenge_due = time.perf_counter() + _FIRST_TRY_SECONDS
 
     def notify(self, text: str) -> None:
         """For whoever looks after it. Visitors are not shown these."""
@@ -367,7 +367,7 @@ class MainLoop:
 
     def _offer_challenge(self) -> None:
         session = self.services.session
-        is_due = time.monotonic() >= self._challenge_due
+        is_due = time.perf_counter() >= self._challenge_due
         if is_due and not (session.challenging or session.scene.attract):
             self.apply(_PRESS_CHALLENGE)
         if is_due or session.challenging:

@@ -30,7 +30,7 @@ class Notices:
 
     def notify(self, text: str) -> None:
         self._notice = text
-        self._notice_until = time.monotonic() + _NOTICE_SECONDS + len(text) / 40
+        self._notice_until = time.perf_counter() + _NOTICE_SECONDS + len(text) / 40
 
     def cards(self, viewport: Viewport, scene: Scene[Any], prompt: str, typed: str | None, paused: bool) -> list[Card]:
         cards = []
@@ -54,7 +54,7 @@ class Notices:
             return f"{prompt} {typed}_"
         if self.help:
             return ""
-        return self._notice if time.monotonic() < self._notice_until else ""
+        return self._notice if time.perf_counter() < self._notice_until else ""
 
 
 def progress_card(share: float, viewport: Viewport) -> Card:

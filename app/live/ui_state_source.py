@@ -23,7 +23,7 @@ class UiStateSource:
         self._until = 0.0
 
     def show(self) -> None:
-        self._until = time.monotonic() + _HINT_SECONDS
+        self._until = time.perf_counter() + _HINT_SECONDS
 
     def hide(self) -> None:
         self._until = 0.0
@@ -31,7 +31,7 @@ class UiStateSource:
     def ui_state(self, show: Show) -> UiState:
         touches = self._touches
         session = self._services.session
-        hinting = time.monotonic() < self._until
+        hinting = time.perf_counter() < self._until
         return UiState(
             touching=touches.in_use or self._reader.is_on,
             hinting=hinting,

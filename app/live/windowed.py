@@ -159,8 +159,8 @@ class WindowedMode:
 
     def _quit(self, again: str) -> None:
         unsaved = sorted(entry.written.name for entry in self._services.playlist.unsaved())
-        if unsaved and time.monotonic() > self._warned_until:
-            self._warned_until = time.monotonic() + _WARNING_SECONDS
+        if unsaved and time.perf_counter() > self._warned_until:
+            self._warned_until = time.perf_counter() + _WARNING_SECONDS
             self._loop.notify(f"Not saved: {', '.join(unsaved)}. Ctrl+S there saves; {again} to quit without it.")
         else:
             self._recovery.discard()

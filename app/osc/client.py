@@ -52,8 +52,8 @@ def send(message: OscMessage, endpoint: Endpoint) -> dict[str, Any] | None:
 
 def _once_handled(opened: socket.socket, before: dict[str, Any]) -> dict[str, Any] | None:
     sent = _status(opened)["osc"]["received"]
-    deadline = time.monotonic() + _ACTION_SECONDS
-    while time.monotonic() < deadline:
+    deadline = time.perf_counter() + _ACTION_SECONDS
+    while time.perf_counter() < deadline:
         time.sleep(_PAUSE_SECONDS)
         status = _status(opened)
         figures = status["osc"]

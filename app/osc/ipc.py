@@ -28,8 +28,8 @@ class WorkerLink:
     def __init__(self, endpoint: Endpoint) -> None:
         self._worker = Worker("app.osc.worker", endpoint)
         self._waiting: list[Batch] = []
-        deadline = time.monotonic() + _START_SECONDS
-        while not self._waiting and time.monotonic() < deadline:
+        deadline = time.perf_counter() + _START_SECONDS
+        while not self._waiting and time.perf_counter() < deadline:
             time.sleep(0.01)
             self._waiting = self.batches()
         problem = self._waiting[0]["figures"]["problem"] if self._waiting else "--osc: the listener does not start."

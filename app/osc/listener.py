@@ -142,7 +142,7 @@ class Listener:
     def _track(self, messages: list[OscMessage], sender: tuple[str, int]) -> None:
         before = self._tracked()
         for profile in (self._cursors, self._blobs):
-            profile.take(messages, sender, time.monotonic(), self._drop)
+            profile.take(messages, sender, time.perf_counter(), self._drop)
         for arrived in self._tracked():
             if arrived not in before:
                 self._inbox.put(arrived)
@@ -167,7 +167,7 @@ class Listener:
 
     def _reply(self) -> bytes | None:
         """A reply is far longer than its query, so a forged sender must not be able to draw many."""
-        second = int(time.monotonic())
+        second = int(time.perf_counter())
         sent = self._replies[1] if self._replies[0] == second else 0
         if sent == _MOST_REPLIES_A_SECOND:
             self._drop(UserError(f"{STATUS} is past the limit of {_MOST_REPLIES_A_SECOND} a second"))

@@ -77,12 +77,12 @@ class Preloader:
         """It stops when another piece as long as the last would overrun."""
         gpu = self._quality.gpu
         self._on_preset(job.preset)
-        began = time.monotonic()
+        began = time.perf_counter()
         deadline = began + seconds
         try:
             for _ in job.pieces:
                 gpu.finish()
-                now = time.monotonic()
+                now = time.perf_counter()
                 self._is_compiling |= now - began > COMPILING_SECONDS
                 if now + (now - began) > deadline:
                     return

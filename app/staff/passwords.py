@@ -81,12 +81,12 @@ class Throttle:
         self._failures: OrderedDict[str, tuple[int, float]] = OrderedDict()
 
     def seconds_left(self, who: str = "") -> float:
-        return max(self._failures.get(who, (0, 0))[1] - time.monotonic(), 0)
+        return max(self._failures.get(who, (0, 0))[1] - time.perf_counter(), 0)
 
     def note(self, is_right: bool, who: str = "") -> None:
         count = self._failures.pop(who, (0, 0))[0] + 1
         if not is_right:
             wait = min(2 ** min(count - _FREE_TRIES, 16), _LONGEST_WAIT) if count >= _FREE_TRIES else 0
-            self._failures[who] = count, time.monotonic() + wait
+            self._failures[who] = count, time.perf_counter() + wait
         if len(self._failures) > _MOST_REMEMBERED:
             self._failures.popitem(last=False)

@@ -105,7 +105,7 @@ class SerialPort:
 
     def _listen(self, port: serial.Serial, parser: Format) -> None:
         """Returns if this is not a panel."""
-        opened = time.monotonic()
+        opened = time.perf_counter()
         heard = opened
         looked = opened
         silent = False
@@ -113,7 +113,7 @@ class SerialPort:
         while not self.stop.is_set():
             data = port.read(port.in_waiting or 1)
             data += port.read(port.in_waiting)
-            now = time.monotonic()
+            now = time.perf_counter()
             messages = parser.messages
             if now - looked > SILENCE_SECONDS:  # it was the host that stopped, and what has piled up is stale
                 port.reset_input_buffer()
@@ -162,7 +162,7 @@ class SerialPort:
         """Report a change of state at once, and a change in the counts now and then."""
         summary = f"{parser.summary} at {self._search.baud:,} baud" if parser.summary else None
         state = (fault, parser.messages, parser.skipped, summary, parser.controls)
-        now = time.monotonic()
+        now = time.perf_counter()
         if state[:1] != self._reported[:1] or (state != self._reported and now - self._reported_at > _COUNTS_SECONDS):
             self._reported = state
             self._reported_at = now

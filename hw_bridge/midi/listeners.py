@@ -69,12 +69,12 @@ class SpareListener(PortListener):
         heard = super().drain()
         if heard:
             self._heard = True
-            self._due = time.monotonic() + self._quiet_seconds
+            self._due = time.perf_counter() + self._quiet_seconds
         return heard
 
     def tend(self) -> None:
         self.drain()
-        now = time.monotonic()
+        now = time.perf_counter()
         if self._spare.is_port_open():
             if not self._heard:
                 self._client, self._spare = self._spare, self._client

@@ -52,13 +52,13 @@ class Ports:
         """Returns if the system has stopped."""
         due = 0.0
         while not (self._patchbay and self._patchbay.server_stopped.is_set()):
-            if time.monotonic() >= due:
+            if time.perf_counter() >= due:
                 faulthandler.dump_traceback_later(_HUNG_SECONDS, exit=True)
                 self._scan()
-                due = time.monotonic() + self._scan_seconds
+                due = time.perf_counter() + self._scan_seconds
             for listener in self._listeners.values():
                 listener.drain()
-            self._end_notes(time.monotonic())
+            self._end_notes(time.perf_counter())
             if requests:
                 self._handle(*requests.popleft())
             else:
@@ -100,7 +100,7 @@ class Ports:
             channel, number, velocity, seconds = data
             if (name, channel, number) in self._sounding:
                 self._end_note(name, channel, number)
-            self._sounding[name, channel, number] = time.monotonic() + seconds
+            self._sounding[name, channel, number] = time.perf_counter() + seconds
             self._handle("send", name, [0x90 | channel - 1, number, velocity])
         elif verb == "quit":  # a client that just vanishes holds up a JACK server, and all its other clients
             if self._sounding:

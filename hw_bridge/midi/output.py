@@ -33,7 +33,7 @@ class MidiOutput:
     def play(self, channel: int, note: int, velocity: int, seconds: float) -> bool:
         if self.port:
             self.sent += 1
-            self._recent.append((time.monotonic(), Message("note", channel, note, velocity)))
+            self._recent.append((time.perf_counter(), Message("note", channel, note, velocity)))
             self._request("note", self.port, [channel, note, velocity, seconds])
         return bool(self.port)
 

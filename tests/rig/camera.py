@@ -56,25 +56,25 @@ class RoomStream:
             request.send_response(200)
             request.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
             request.end_headers()
-            due, data = time.monotonic(), None
+            due, data = time.perf_counter(), None
             while self._is_open and self.state != "unplugged":
                 with self._news:
                     self._news.wait_for(lambda due=due: self._frames and self._frames[-1][0] > due, 0.2)
                     frame = next((each for each in self._frames if each[0] > due), None)
                 if frame:
                     due, data, people = frame
-                    time.sleep(max(due - time.monotonic(), 0))
+                    time.sleep(max(due - time.perf_counter(), 0))
                 if frame and self.state != "hung":
                     head = b"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n" % len(data)
-                    self.sent.append((time.monotonic(), people))
+                    self.sent.append((time.perf_counter(), people))
                     request.wfile.write(head + data + b"\r\n")
         finally:
             self.viewers -= 1
 
     def _film(self):
-        began, data = time.monotonic(), b""
+        began, data = time.perf_counter(), b""
         while self._is_open:
-            now = time.monotonic()
+            now = time.perf_counter()
             if self.viewers:
                 picture = self._desktop and cv2.cvtColor(np.asarray(self._desktop.grab()), cv2.COLOR_RGB2BGR)
                 people = self.people(now - began)
@@ -85,7 +85,7 @@ class RoomStream:
                 with self._news:
                     self._frames.append((now + self.room.delay, data, people))
                     self._news.notify_all()
-            time.sleep(max(now + 1 / self._rate - time.monotonic(), 0.001))
+            time.sleep(max(now + 1 / self._rate - time.perf_counter(), 0.001))
 
     def __enter__(self):
         cv2.setNumThreads(0)

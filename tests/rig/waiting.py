@@ -6,9 +6,9 @@ import time
 
 def eventually(check, what="the condition", seconds=60):
     """Returns `check()` once it is true."""
-    deadline = time.monotonic() + seconds
+    deadline = time.perf_counter() + seconds
     while not (result := check()):
-        assert time.monotonic() < deadline, f"Timed out waiting for {what() if callable(what) else what}"
+        assert time.perf_counter() < deadline, f"Timed out waiting for {what() if callable(what) else what}"
         time.sleep(0.03)
     return result
 

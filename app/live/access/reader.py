@@ -73,13 +73,13 @@ class Reader(InputSource):
         kept = []
         for arrived in inputs:
             if arrived.control in BUTTONS and self.by_holding:
-                self._held_since = time.monotonic() if arrived.value else None
+                self._held_since = time.perf_counter() if arrived.value else None
             if arrived == Input("access", 1):
                 self._toggle()
             is_taken = self.is_on and self.focus.take(arrived)
             is_release = arrived.control in BUTTONS and not arrived.value
             kept.append(Input("attract", 0) if is_taken and not is_release else arrived)
-        if self._held_since and time.monotonic() - self._held_since > _HOLD_SECONDS:
+        if self._held_since and time.perf_counter() - self._held_since > _HOLD_SECONDS:
             self._held_since = None
             if self.focus.mode == "playing":
                 self.focus.let_go()
@@ -147,7 +147,7 @@ class Reader(InputSource):
 
     def _tell_news(self, interface: Interface) -> None:
         """After a silence, if anything has changed."""
-        now = time.monotonic()
+        now = time.perf_counter()
         if self._voice.is_speaking or self.focus.cursor:
             self._quiet_since = now
         elif now - self._quiet_since > _QUIET_SECONDS:

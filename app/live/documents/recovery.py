@@ -80,9 +80,9 @@ class Recovery:
 
     def keep(self) -> None:
         """Call it often. It writes what has changed, and deletes what has been saved."""
-        if time.monotonic() < self._due:
+        if time.perf_counter() < self._due:
             return
-        self._due = time.monotonic() + _SECONDS
+        self._due = time.perf_counter() + _SECONDS
         unsaved = {} if self._is_discarded else {_identity(entry): entry for entry in self._playlist.unsaved()}
         for name in self._paths.keys() - unsaved.keys():
             self._written.pop(name, None)

@@ -87,7 +87,7 @@ class CameraInput(InputSource):
 
     def note_shown(self) -> None:
         """Call it once a frame is on the display."""
-        link, picture, now = self._link, self._renderer.shown, time.monotonic()
+        link, picture, now = self._link, self._renderer.shown, time.perf_counter()
         if self._undrawn:
             self._latencies.append(now - self._undrawn)
             self._undrawn = None

@@ -163,7 +163,7 @@ class Keyboard(InputSource):
         """Arcade encoders send the chord's keys as buttons, so it counts only alone and for a while. A key that has
         stuck does not lock staff out."""
         down = {key for key in self._held if key in CHORD_KEYS or not self._stuck(key)}
-        return chord_of(down) if time.monotonic() - self._last_change >= CHORD_SECONDS else None
+        return chord_of(down) if time.perf_counter() - self._last_change >= CHORD_SECONDS else None
 
     def _slide(self, scene: Scene[Any]) -> None:
         """A key turns a knob from wherever its parameter stands. Taps too small to move the parameter add up."""
@@ -187,14 +187,14 @@ class Keyboard(InputSource):
         self._tapped = []
 
     def _stuck(self, key: int) -> bool:
-        return time.monotonic() - self._held.get(key, math.inf) > self.stuck_after
+        return time.perf_counter() - self._held.get(key, math.inf) > self.stuck_after
 
     def _on_key(self, _window: object, place: int, scancode: int, action: int, modifiers: int) -> None:
         if action == glfw.PRESS:
             self._labels[scancode] = as_labelled(place, scancode)
         key = self._labels.get(scancode, place)
         if action != glfw.REPEAT:
-            self._last_change = time.monotonic()
+            self._last_change = time.perf_counter()
         if action == glfw.RELEASE:
             if key in self._held and key in _BUTTONS:
                 self._inputs.append(Input(_BUTTONS[key], 0))
@@ -214,7 +214,7 @@ class Keyboard(InputSource):
         if command and self.allows_commands:
             self._commands.append(command)
             return
-        self._held[key] = time.monotonic()
+        self._held[key] = time.perf_counter()
         if key in _ARROWS[self.focus_mode]:
             self._inputs.append(Input("encoder", _ARROWS[self.focus_mode][key]))
         elif key in _ENTER and (self.focus_mode or not self.allows_commands):

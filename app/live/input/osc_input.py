@@ -151,6 +151,6 @@ class OscInput(InputSource):
         self._log(why)
 
     def _log(self, why: str) -> None:
-        if time.monotonic() - self._logged_at >= _LOG_SECONDS:
-            self._logged_at = time.monotonic()
+        if time.perf_counter() - self._logged_at >= _LOG_SECONDS:
+            self._logged_at = time.perf_counter()
             log.warning("OSC: %s\nThe status counts any more in the next minute.", why)

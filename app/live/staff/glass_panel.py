@@ -56,7 +56,7 @@ class GlassPanel:
 
     def sift(self, contacts: list[Contact]) -> list[Contact]:
         """Returns those that are not its own."""
-        now = time.monotonic()
+        now = time.perf_counter()
         others = []
         for contact in contacts:
             if contact.phase == "down" and self.page:
@@ -93,7 +93,7 @@ class GlassPanel:
             self._held_since[contact.id] = now
 
     def _take_verdict(self, is_right: bool) -> None:
-        self._verdict, self._typed, self._used_at = None, "", time.monotonic()
+        self._verdict, self._typed, self._used_at = None, "", time.perf_counter()
         self._is_wrong = bool(self.page) and not is_right
         if self.page:
             self._throttle.note(is_right)

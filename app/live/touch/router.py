@@ -51,7 +51,7 @@ class TouchRouter:
 
     @property
     def has_just_refused(self) -> bool:
-        return time.monotonic() - self._refused_at < _REFUSAL_SECONDS
+        return time.perf_counter() - self._refused_at < _REFUSAL_SECONDS
 
     def open(self, picker: Picker) -> None:
         self.picker, self.pages = picker, {}
@@ -100,7 +100,7 @@ class TouchRouter:
     def _press(self, target: HitArea, contact: Contact) -> list[Input]:
         is_in_use = self._pointers or any(held.track for held in self._held.values())
         if target.control in _SPOILERS and is_in_use:
-            self._refused_at = time.monotonic()
+            self._refused_at = time.perf_counter()
             self.open("")
             return [_SOMEONE_IS_HERE]
         self._held[contact.id] = self.last_pressed = target

@@ -49,12 +49,12 @@ class TouchInput(InputSource):
 
     @property
     def in_use(self) -> bool:
-        return time.monotonic() - self._last_used < (math.inf if self.is_held_open else self.idle)
+        return time.perf_counter() - self._last_used < (math.inf if self.is_held_open else self.idle)
 
     @property
     def is_hesitating(self) -> bool:
         """Whether whoever was touching it has paused for a while."""
-        return self.in_use and _HESITATION[0] < time.monotonic() - self._last_used < _HESITATION[1]
+        return self.in_use and _HESITATION[0] < time.perf_counter() - self._last_used < _HESITATION[1]
 
     @property
     def can_be_touched(self) -> bool:
@@ -62,7 +62,7 @@ class TouchInput(InputSource):
 
     def poll(self, scene: Scene[Any]) -> list[Input]:
         """Call it after the window has polled GLFW."""
-        now = time.monotonic()
+        now = time.perf_counter()
         transform = self._renderer.transform
         clicks, inputs, mouse_used = self._mouse.poll()
         limits = (now, min(transform.size), min(self.idle, _LONGEST_REST))
@@ -114,7 +114,7 @@ class TouchInput(InputSource):
     def steer(self, contacts: Sequence[Contact]) -> None:
         """A knob or a key is working the on-screen controls. These are the touches that it has made, if any."""
         self._steered += contacts
-        self._last_used = time.monotonic()
+        self._last_used = time.perf_counter()
 
     def put_away(self) -> None:
         self._last_used = -math.inf

@@ -122,9 +122,9 @@ class Fullscreen:
         let_go = not glfw.get_window_monitor(handle) and is_native
         # Wayland does not say where a window is, and its pipeline keeps a fullscreen one in shape.
         astray = let_go or not (on_wayland() or window_box(handle) == box)
-        if target != self._entered or (astray and time.monotonic() >= self._retry_at):
+        if target != self._entered or (astray and time.perf_counter() >= self._retry_at):
             self._entered = target
-            self._retry_at = time.monotonic() + _RETRY_SECONDS
+            self._retry_at = time.perf_counter() + _RETRY_SECONDS
             self._enter(monitor, box, is_native)
         # With a second monitor, staff may be typing on it.
         alone = all(_overlap(box, monitor_box(each)) for each in glfw.get_monitors())

@@ -45,9 +45,9 @@ class FrameCallbacks:
         if not self._waiting:
             self._ask()
         glfw.swap_buffers(self._handle)
-        deadline = time.monotonic() + _PATIENCE_SECONDS
-        while self._waiting and time.monotonic() < deadline:
-            glfw.wait_events_timeout(max(deadline - time.monotonic(), 0))
+        deadline = time.perf_counter() + _PATIENCE_SECONDS
+        while self._waiting and time.perf_counter() < deadline:
+            glfw.wait_events_timeout(max(deadline - time.perf_counter(), 0))
 
     def _ask(self) -> None:
         client = _client()

@@ -126,9 +126,9 @@ def test_a_window_records_its_pause_and_its_end_and_the_film_has_them(run, deskt
     app = run("galton-rp2040", "--size", "320x240", "--record", take)
     desktop.keys("p")
     paused = app.until(lambda status: status["paused"])
-    began = time.monotonic()
+    began = time.perf_counter()
     app.until(lambda status: status["frames"] > paused["frames"] + 30)
-    pause = time.monotonic() - began
+    pause = time.perf_counter() - began
     desktop.keys("p")
     app.until(lambda status: status["step"] > paused["step"] + 5)
     assert app.stop() == 0

@@ -89,7 +89,7 @@ def test_each_nudge_of_the_stick_is_one_turn_of_the_snake(loop, monkeypatch, fra
     stick = Gamepad(GAMEPAD_BUTTONS, second_player=False)
     readings = []
     monkeypatch.setattr(
-        GamepadManager, "poll", lambda _: [TimedReading(time.monotonic(), "pad", each) for each in readings]
+        GamepadManager, "poll", lambda _: [TimedReading(time.perf_counter(), "pad", each) for each in readings]
     )
     pushes = [across for way in (1, -1) for across in [0] * 5 + [way] * frames]
     for frame, across in enumerate(pushes, 1):

@@ -120,8 +120,8 @@ def test_the_chord_counts_only_alone_and_held(run, desktop):
     desktop.window()
 
     def outlasts_the_chord():
-        began = time.monotonic()
-        app.until(lambda status: time.monotonic() > began + 3 and status["state"] != "stopped")
+        began = time.perf_counter()
+        app.until(lambda status: time.perf_counter() > began + 3 and status["state"] != "stopped")
 
     desktop.keys("ctrl+alt+shift+q")
     outlasts_the_chord()
