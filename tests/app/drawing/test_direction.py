@@ -9,7 +9,6 @@ from PIL import Image, ImageDraw, ImageFont
 
 from app.drawing.text import TextStyle
 from app.drawing.theme import THEMES
-from app.ui.caption_bar import Caption, caption_bar_for
 from app.ui.panel_rows import HintRow, RowStyle
 
 FONT = Path(ImageFont.truetype("DejaVuSans.ttf").path)
@@ -34,10 +33,8 @@ def test_a_wrapped_line_that_starts_in_the_other_script(own, foreign, direction)
 
 
 @pytest.mark.parametrize(("text", "from_right"), [(ARABIC, True), (LATIN, False)])
-def test_an_invitation_follows_its_title_and_a_hint_its_name(text, from_right):
-    band = caption_bar_for(Caption(text, "", "Touch"), (1280, 720), THEME)
-    assert (middle(band, THEME.accent) > middle(band, THEME.second)) == from_right
-    hint, style = HintRow("knob", "MIDI 1", text), RowStyle(19, 400, THEME, from_right, touching=False)
-    hints = Image.new("RGBA", (style.width, hint.height(style)), THEME.panel)
+def test_a_hint_follows_its_icon(text, from_right):
+    hint, style = HintRow("knob", "MIDI 1", text), RowStyle(19, 400, THEME, from_right)
+    hints = Image.new("RGBA", (style.width, round(hint.height * style.size)), THEME.panel)
     hint.draw(hints, style)
     assert (middle(hints, THEME.accent) > middle(hints, THEME.text)) == from_right
