@@ -11,22 +11,24 @@ void spawn(inout Ball ball, uint random) {
 
 int note_at(ivec2 at) { return 0; }
 
+// It selects, and does not branch: Mesa 25's llvmpipe would really branch, and a pair of balls would no longer overlap.
 void collide(inout Ball ball) {
     int row = clamp(over_19((ball.at.y >> 15) - top_peg_y + 9), 0, rows - 1);
     ivec2 peg = peg_at(row, clamp(column_near(ball.at.x, row), 0, row));
     ivec2 offset = ball.at - peg, size = abs(offset);
     int longer = max(size.x, size.y);
-    if (longer >= 8 * ONE) return;
+    bool inside = longer < 8 * ONE;
 
-    ball.struck = true;
-    // Within the square these products fit in 32 bits.
+    // Inside the square these products fit in 32 bits. Outside it they are not used.
     int apart = longer + (longer * (ALPHA - ONE) >> 15) + int(uint(min(size.x, size.y)) * uint(BETA) >> 15);
     ivec2 normal = normal_of(offset, max(apart, 1));
     int push = rebound(ball.velocity, normal);
-    if (push > 0 && apart > 0) {
-        ball.at = peg + along(normal, apart + ONE);
-        ball.velocity = scaled(ball.velocity + along(normal, push), bounciness);
-    }
+    ivec2 at = peg + along(normal, apart + ONE), velocity = scaled(ball.velocity + along(normal, push), bounciness);
+
+    bool bounces = inside && push > 0;
+    ball.at = bounces ? at : ball.at;
+    ball.velocity = bounces ? velocity : ball.velocity;
+    ball.struck = ball.struck || inside;
 }
 
 bool move(inout Ball ball, uint random) {
