@@ -1,6 +1,7 @@
 """How the kernels divide their work among threads and dispatches. Every division gives the same bits."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 
 def groups(items: int, per_group: int) -> int:
@@ -56,10 +57,7 @@ class WaveConfig:
 
 @dataclass(frozen=True)
 class GroupConfig:
-    """The group size of a kernel with a thread for each item.
-
-    For `boids/steer.comp`, and for the beads' substeps: a thread for each item.
-    """
+    """The group size of a kernel with a thread for each item. For `boids/steer.comp`."""
 
     group: int
 
@@ -67,7 +65,19 @@ class GroupConfig:
         return f"group {self.group}"
 
 
-Division = BallConfig | WaveConfig | GroupConfig
+@dataclass(frozen=True)
+class BeadConfig:
+    """How the beads' substeps divide their work, with a thread for each bead."""
+
+    group: int
+    walks: Literal[1, 3] = 1
+    """For `beads/neighbours.glsl`. A gas has too few neighbours to need more than one."""
+
+    def __str__(self) -> str:
+        return f"group {self.group}, walks {self.walks}"
+
+
+Division = BallConfig | WaveConfig | GroupConfig | BeadConfig
 
 
 @dataclass(frozen=True)
@@ -82,7 +92,7 @@ class DispatchConfig:
     balls: BallConfig
     waves: WaveConfig
     boids: GroupConfig
-    beads: GroupConfig
+    beads: BeadConfig
     most_ball_steps: int = 1 << 24
     most_cell_updates: int = 1 << 26
     most_neighbours: int = 1 << 28
@@ -112,7 +122,7 @@ CARD_CANDIDATES: Candidates = {
         WaveConfig(depth=8, span=1, group=128, sharing=True, rows=128, busy=512),
     ),
     "boids": (GroupConfig(64), GroupConfig(128), GroupConfig(256)),
-    "beads": (GroupConfig(128), GroupConfig(64), GroupConfig(256)),
+    "beads": (BeadConfig(128), BeadConfig(64), BeadConfig(256)),
 }
 
 SOFTWARE_CANDIDATES: Candidates = {
@@ -126,7 +136,7 @@ SOFTWARE_CANDIDATES: Candidates = {
         WaveConfig(depth=4, span=5, group=8, sharing=False, rows=64, busy=64),
     ),
     "boids": (GroupConfig(64), GroupConfig(256)),
-    "beads": (GroupConfig(64), GroupConfig(16)),
+    "beads": (BeadConfig(64, walks=3), BeadConfig(64)),
 }
 
 

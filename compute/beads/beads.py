@@ -128,7 +128,7 @@ class Beads:
     def rain(self, forces: Forces, rain: Rain, bodies: BodyField) -> None:
         """A step in a box with no other walls than these, which have the world's size."""
         group = self._gpu.plan.beads.group
-        defines = {"GROUP": group, "MOST_FINGERS": MOST_FINGERS, "STIRRED": bool(forces.fingers)}
+        defines = self._defines(stirred=bool(forces.fingers))
         uniforms = self._uniforms(forces) | rain._asdict() | {"body_cells": self.world}
         for left in reversed(range(SUBSTEPS)):
             if self._stamp > _SORT_EVERY:
@@ -143,7 +143,12 @@ class Beads:
 
     def _mover(self, stirred: bool) -> Kernel:
         source = HERE / ("gas.comp" if self.elastic else "grains.comp")
-        return self._gpu.kernel(source, GROUP=self._gpu.plan.beads.group, MOST_FINGERS=MOST_FINGERS, STIRRED=stirred)
+        return self._gpu.kernel(source, **self._defines(stirred))
+
+    def _defines(self, stirred: bool) -> dict[str, int]:
+        division = self._gpu.plan.beads
+        defines = {"GROUP": division.group, "MOST_FINGERS": MOST_FINGERS, "STIRRED": stirred}
+        return defines if self.elastic else defines | {"WALKS": division.walks}
 
     def _uniforms(self, forces: Forces) -> dict[str, object]:
         fingers = forces.fingers[:MOST_FINGERS]

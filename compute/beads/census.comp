@@ -15,7 +15,7 @@ const bool BY_SPEED = GAS != 0;
 // Closing speed times distance, over the beads that this one is about to collide with.
 int virial(int slot, Bead bead) {
     int sum = 0;
-    Walk walk = walk_round(slot, bead);
+    Walk walk = walk_round(slot, bead, 0);
     Bead other;
     do {
         other = bead_in(walk.link - 1);

@@ -12,25 +12,33 @@ const int SLACK = ONE / 128;
 // The spring is a quarter of the overlap in each substep. With the damper, six neighbours then stay just stable.
 // Overlap and direction come from series in the squeeze, since a root and a quotient would double the work.
 // That direction shrinks with the gap, so a gap under a quarter of a diameter is scaled up: else beads would fuse.
+ivec2 push_from(Walk walk, Bead other, Bead bead, inout int load, inout bool coincides) {
+    ivec2 gap = other.at - bead.at, closing = bead.velocity - other.velocity;
+    int near = squeeze(walk, gap), nearer = near * near >> 15;
+    int size = abs(gap.x) | abs(gap.y);
+    coincides = coincides || (near > 0 && size == 0);
+    gap <<= max(13 - findMSB(size), 0);
+    ivec2 way = rounded(gap * (ONE + (near + nearer >> 1) >> 2), 16);
+    int push = near > 0 ? max(near + (nearer >> 1) + ((inner(closing, way) >> 12) * damping >> 8), 0) : 0;
+    int most_rub = push * friction >> 8;
+    int rub = clamp(rounded(inner(closing, across(way)), 16), -most_rub, most_rub);
+    load += push;
+    return -rounded(way * push + across(way) * rub, 12);
+}
+
 ivec2 pushes(int slot, Bead bead, inout int load) {
+    Walk walks[WALKS];
+    for (int i = 0; i < WALKS; i++) walks[i] = walk_round(slot, bead, i);
     ivec2 change = ivec2(0);
-    Walk walk = walk_round(slot, bead);
-    Bead other;
-    bool coincides = false;
+    bool coincides = false, more;
     do {
-        other = bead_in(walk.link - 1);
-        ivec2 gap = other.at - bead.at, closing = bead.velocity - other.velocity;
-        int near = squeeze(walk, gap), nearer = near * near >> 15;
-        int size = abs(gap.x) | abs(gap.y);
-        coincides = coincides || (near > 0 && size == 0);
-        gap <<= max(13 - findMSB(size), 0);
-        ivec2 way = rounded(gap * (ONE + (near + nearer >> 1) >> 2), 16);
-        int push = near > 0 ? max(near + (nearer >> 1) + ((inner(closing, way) >> 12) * damping >> 8), 0) : 0;
-        int most_rub = push * friction >> 8;
-        int rub = clamp(rounded(inner(closing, across(way)), 16), -most_rub, most_rub);
-        change -= rounded(way * push + across(way) * rub, 12);
-        load += push;
-    } while (go_on(walk, other));
+        more = false;
+        for (int i = 0; i < WALKS; i++) {
+            Bead other = bead_in(walks[i].link - 1);
+            change += push_from(walks[i], other, bead, load, coincides);
+            more = go_on(walks[i], other) || more;
+        }
+    } while (more);
     if (coincides) change += parting_kick(slot);
     return change;
 }

@@ -11,11 +11,11 @@ void main() {
 
     ivec2 walls = walls_near(bead.at), entries = walls;
     bool hit = false;
-    do {
+    if (walls.x < walls.y) do {
         velocity = off_wall(velocity, bead.velocity, clearance(entries, bead.at), load, hit);
     } while (++entries.x < entries.y);
 
     velocity = rubbed(velocity, load);
-    if (wedged(hit ? walls : ivec2(0), bead.at, velocity)) velocity = ivec2(0);
+    if (hit && wedged(walls, bead.at, velocity)) velocity = ivec2(0);
     finish(slot, bead, velocity, true, hit);
 }

@@ -10,7 +10,7 @@ void main() {
     int slot = own_slot();
     if (slot >= count) return;
     Bead bead = bead_in(slot), other;
-    Walk walk = walk_round(slot, bead);
+    Walk walk = walk_round(slot, bead, 0);
     int hardest = 0, partner = 0;
     bool coincides = false;
     do {

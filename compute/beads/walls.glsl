@@ -11,7 +11,8 @@ uniform int wall_shift;
 const int REACH = 13 * ONE / 32;  // a little more than a substep's longest move
 const int DEEPEST = ONE / 32;
 
-// The first entry, and the one after the last.
+// The first entry, and the one after the last. Loop over them with `if` and `do`: Mesa 22's llvmpipe would run the body
+// of a `for` once too often.
 ivec2 walls_near(ivec2 at) {
     int cell = imageLoad(wall_cells, at >> wall_shift).x;
     return (cell >> 8) + ivec2(0, cell & 255);
