@@ -1,7 +1,7 @@
 """For `check`: events and snapshots, tried on a real scene as `render` would, but with no steps between the events."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import takewhile
@@ -80,14 +80,14 @@ def _first_fault_unless_one_works(presets: Sequence[Preset], attempt: Callable[[
 
 def _play(gpu: Gpu, preset: Preset, recording: Recording) -> None:
     session, _ = start(gpu, preset, {})
-    if not recording.header and any(event.control in SWITCHES for event in recording.events):
+    if not recording.header and not recording.controls.isdisjoint(SWITCHES):
         recording = replace(recording, show=insert_preset(preset, load_show().presets)[0])
-    at_once = [event._replace(step=session.step) for event in recording.events]
+    at_once = recording.events.map(lambda event: event._replace(step=session.step))
     files = [line._replace(step=session.step) for line in recording.files]
     render(session, 1, Outputs(), replace(recording, events=at_once, files=files))
 
 
-def _likeness(preset: Preset, events: Sequence[RecordedEvent]) -> float:
+def _likeness(preset: Preset, events: Iterable[RecordedEvent]) -> float:
     """How nearly its scene knows the names that are used before the first switch, misspelt or not."""
     scene = scene_class(preset.scene)
     known = [*scene.params_type.model_fields, *by_verb(scene.commands)]

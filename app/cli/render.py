@@ -76,6 +76,7 @@ def render(
     from app.export import render as offline
     from app.export.av_writer import Part
     from app.gpu_setup.selection import SelectedGpu
+    from app.session.line_table import Lines
     from app.shows.presets import load_preset
     from app.shows.show import load_show
 
@@ -106,7 +107,7 @@ def render(
         )
         heard = not (recording and recording.holds_its_hearing)
         if recording and steady:
-            recording = replace(recording, marks=[])
+            recording = replace(recording, marks=Lines())
         if listen:
             from app.devices.audio_input import attach_sound_file
 

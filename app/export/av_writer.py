@@ -2,7 +2,7 @@
 
 import math
 import wave
-from collections.abc import Sequence
+from collections.abc import Iterable
 from contextlib import ExitStack, suppress
 from fractions import Fraction
 from pathlib import Path
@@ -36,7 +36,7 @@ WHOLE = Part()
 class AvWriter:
     """Writes a session's video and sound. Call `hold` before each change to the session, and once after the last."""
 
-    def __init__(self, session: Session, files: ExitStack, marks: Sequence[Timestamp], part: Part = WHOLE) -> None:
+    def __init__(self, session: Session, files: ExitStack, marks: Iterable[Timestamp], part: Part = WHOLE) -> None:
         self.is_over = False
         """Whether the end of the `part` has come."""
         self._session = session

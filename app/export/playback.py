@@ -2,7 +2,6 @@
 
 import math
 import time
-from collections import deque
 from collections.abc import Callable
 
 from app.errors import USER_ERRORS, UserError
@@ -33,11 +32,12 @@ class Playback:
             names = [preset.name for preset in recording.show]
             self._playlist = Playlist(session, recording.show, names.index(session.preset.name))
         self._following = following
-        events = recording.events if recording else []
-        self._events = deque(event for event in events if event.step >= session.step)
-        for event in events:
-            if event.control == "output" and event.step < session.step:  # which a snapshot does not hold
-                session.apply(event.control, event.value)
+        self._events = iter(recording.events if recording else ())
+        self._next = next(self._events, None)
+        while self._next and self._next.step < session.step:
+            if self._next.control == "output":  # which a snapshot does not hold
+                session.apply(self._next.control, self._next.value)
+            self._next = next(self._events, None)
 
     @property
     def _is_over(self) -> bool:
@@ -45,7 +45,6 @@ class Playback:
 
     def play(self, end: int, last_is_shown: bool, all_are_shown: bool, progress: Callable[[int], None]) -> None:
         session = self._session
-        events = self._events
         # The last steps before a picture go in one batch, so that an afterglow does not depend on the machine's speed.
         tail = end - _SHOWN_TAIL if last_is_shown else end
         batch = 1 if self._film else _FIRST_BATCH
@@ -61,7 +60,7 @@ class Playback:
             if self._is_over and not (self.takes_whole_steps and is_begun):
                 return
             in_tail = session.step >= tail
-            stop = min(end if in_tail else tail, events[0].step if events else end, session.step + batch)
+            stop = min(end if in_tail else tail, self._next.step if self._next else end, session.step + batch)
             steps = stop - session.step
             began = time.perf_counter()
             session.advance(steps, shown=in_tail or all_are_shown)
@@ -77,25 +76,26 @@ class Playback:
         if to_its_end and not self._is_over:
             self._apply_events()
         if self._film:
-            marks = recording.marks if recording and recording.end == self._session.step else []
-            self._film.hold(marks[-1].line if marks else math.inf)
+            last = recording.marks.last if recording and recording.end == self._session.step else None
+            self._film.hold(last.line if last else math.inf)
             self._film.check_not_empty()
 
     def _apply_events(self) -> bool:
         """Those of the coming step. Says whether there were any."""
         session = self._session
         recording = self._recording
-        waiting = len(self._events)
-        while recording and self._events and self._events[0].step == session.step:
+        is_begun = False
+        while recording and (event := self._next) and event.step == session.step:
             if self._film:
-                self._film.hold(self._events[0].line)
-            if self._is_over and not (self.takes_whole_steps and len(self._events) < waiting):
+                self._film.hold(event.line)
+            if self._is_over and not (self.takes_whole_steps and is_begun):
                 break
-            event = self._events.popleft()
+            is_begun = True
+            self._next = next(self._events, None)
             try:
                 (self._playlist or session).apply(*recording.input_of(event, type(session.scene.params)))
                 for failure in self._playlist.switch_if_wanted() if self._playlist else ():
                     raise failure
             except USER_ERRORS as error:
                 raise UserError(f"{recording.path}, line {event.line}: {error}") from None
-        return len(self._events) < waiting
+        return is_begun

@@ -19,6 +19,7 @@ from app.export.encoders import VIDEO_KINDS
 from app.export.offscreen import OffscreenRenderer
 from app.export.playback import Playback
 from app.quality.autosize import AutoSizer
+from app.session.line_table import Lines
 from app.session.playlist import SWITCHES, insert_preset
 from app.session.recording import Recording, read_recording
 from app.session.recording_clock import Timeline
@@ -122,7 +123,7 @@ def start(
     if seed is None:
         seed = header.seed if header else 0
 
-    if recording and not recording.header and any(event.control in SWITCHES for event in recording.events):
+    if recording and not recording.header and not recording.controls.isdisjoint(SWITCHES):
         recording = replace(recording, show=insert_preset(preset, _walked(show or load_show(), language))[0])
     is_shaped = not (header or snapshot or preset.params.is_measured(with_tables))
     invitation = "" if as_exhibit else None
@@ -158,14 +159,17 @@ def count_steps(session: Session, steps: int | None, recording: Recording | None
         return max(math.ceil((part.stop - session.seconds) * rate), 1)
     if not recording:
         raise UserError("Give --steps N or --to SECONDS, or with --input a recording, which knows its end.")
-    beyond = (mark.step + 1 for mark in recording.marks if part.stop is not None and mark.seconds > part.stop)
+    stop = part.stop
+    beyond = iter(()) if stop is None else (mark.step + 1 for mark in recording.marks if mark.seconds > stop)
     return max(min(recording.last_step, next(beyond, recording.last_step)) - session.step, 0)
 
 
 def seconds_into(session: Session, recording: Recording | None) -> Fraction:
     """How far through its take a session is, before it plays."""
-    events, marks = (recording.events, recording.marks) if recording else ([], [])
-    line = next((event.line for event in events if event.step == session.step), math.inf)
+    events = recording.events if recording else Lines()
+    marks = recording.marks if recording else Lines()
+    first = next((event for event in events if event.step >= session.step), None)
+    line = first.line if first and first.step == session.step else math.inf
     rate = session.scene.rate
     return Timeline(marks, session.step, rate, session.seconds).of_change(session.step, rate, line)
 
@@ -236,7 +240,7 @@ def _film(
     files: ExitStack,
     part: Part,
 ) -> AvWriter:
-    marks = recording.marks if recording else []
+    marks = recording.marks if recording else Lines()
     film = AvWriter(session, files, marks, part)
     if drafts.video:
         later = _later_presets(session, end, recording)
@@ -249,7 +253,7 @@ def _film(
 
 def _later_presets(session: Session, end: int, recording: Recording | None) -> list[Preset]:
     """Only the words of a recorded one are taken up: whatever else is wrong with it is found at its own line."""
-    events = recording.events if recording else []
-    stored = [event.value for event in events if event.control == "preset" and session.step <= event.step < end]
+    events = recording.events_of("preset") if recording else []
+    stored = (event.value for event in events if session.step <= event.step < end)
     worded = [one.apply_style(session.preset, recording and recording.path) for one in stored]
     return [*(recording.show if recording else ()), *worded]

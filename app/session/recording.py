@@ -2,9 +2,9 @@
 
 import json
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,6 +19,7 @@ from app.errors import UserError
 from app.events import Restore
 from app.session.asset_paths import AssetResolver, FileDigest
 from app.session.header import MOST_STEPS, Header, with_files_found
+from app.session.line_table import Lines, LineTable, Row
 from app.session.recording_clock import CLOCK, END, TIMES, Timestamp, seconds_of
 from app.shows.presets import Preset, StoredPreset
 
@@ -58,11 +59,13 @@ class Recording:
 
     path: Path
     header: Header | None
-    events: list[RecordedEvent]
+    events: Lines[RecordedEvent]
     """In order of step."""
-    marks: list[Timestamp] = field(default_factory=list)
+    marks: Lines[Timestamp]
     """Likewise. With none, steps come at their scene's rate."""
-    end: int | None = None
+    controls: frozenset[str]
+    """All that its lines use."""
+    end: int | None
     """The step at which the window closed."""
     show: Sequence[Preset] = ()
     """What `next`, `previous` and `program` choose from in a file with no header. A window's switches are recorded."""
@@ -71,14 +74,13 @@ class Recording:
 
     @property
     def origin(self) -> AssetResolver:
-        digests = [line.value for line in self.files]
-        return self.header.origin(self.path, digests) if self.header else AssetResolver(self.path)
+        return _origin(self.path, self.header, self.files)
 
     @property
     def holds_its_hearing(self) -> bool:
         """Whether all that was heard is among its events, as it is not in a file that someone wrote."""
         is_recorded = self.marks or (self.header and self.header.scene)
-        return bool(is_recorded) or any(event.control in HEARD for event in self.events)
+        return bool(is_recorded) or not self.controls.isdisjoint(HEARD)
 
     def check_files(self, end: int) -> None:
         """Refuses to play up to this step with a file that is not as it was."""
@@ -98,18 +100,23 @@ class Recording:
         """Where it ends, or else the first step that shows all of it."""
         if self.end is not None:
             return self.end
-        return max([0, *(event.step + 1 for event in self.events[-1:]), *(mark.step for mark in self.marks[-1:])])
+        event, mark = self.events.last, self.marks.last
+        return max(event.step + 1 if event else 0, mark.step if mark else 0)
+
+    def events_of(self, control: str) -> Iterator[RecordedEvent]:
+        if control in self.controls:
+            yield from (event for event in self.events if event.control == control)
 
     def mended_faults(self, first: Preset) -> list[str]:
         """Why it may not play as it was seen, if an older version made it. It starts with `first`."""
         if not self.header or self.header.version >= RECORDING_VERSION:
             return []
         presets = [first]
-        for event in self.events:
+        for event in self.events_of("preset"):
             with suppress(UserError):  # which is reported at its own line
-                presets += [event.value.resolve(self.path)] if event.control == "preset" else []
+                presets.append(event.value.resolve(self.path))
         faults = [fault for preset in presets for fault in preset.params.mended_faults()]
-        verbs = {str(event.value).strip().partition(" ")[0] for event in self.events if event.control == "command"}
+        verbs = {str(event.value).strip().partition(" ")[0] for event in self.events_of("command")}
         faults += [why for preset in presets for verb, why in preset.params.mended_commands.items() if verb in verbs]
         return list(dict.fromkeys(faults))
 
@@ -127,18 +134,17 @@ class Recording:
         return Input(event.control, event.value)
 
 
-def _event(data: object, path: Path, number: int) -> RecordedEvent:
-    where = f"{path}, line {number}"
+def _checked(data: object, where: str) -> _Line:
+    """So that a mistake is found before a long render, not in it."""
     line = _Line.parse(data, where)
-    if line.control == FILE:
-        return RecordedEvent(line.step, FILE, FileDigest.parse(line.value, where, within=FILE), number)
-    try:
-        check = seconds_of if line.control in TIMES else parse_event
-        check(line.control, line.value)  # so that a mistake is found before a long render, not in it
-    except UserError as error:
-        raise UserError(f"{where}: {error}") from None
-    value = StoredPreset.parse(line.value, where, within="preset") if line.control == "preset" else line.value
-    return RecordedEvent(line.step, line.control, value, number)
+    if line.control != FILE:
+        try:
+            (seconds_of if line.control in TIMES else parse_event)(line.control, line.value)
+        except UserError as error:
+            raise UserError(f"{where}: {error}") from None
+    if line.control == "preset":
+        StoredPreset.parse(line.value, where, within="preset")
+    return line
 
 
 def _cut_short(text: str) -> bool:
@@ -153,9 +159,9 @@ def _cut_short(text: str) -> bool:
     return start.startswith("{")
 
 
-def read_recording(path: Path) -> Recording:
-    header = None
-    events: list[RecordedEvent] = []
+def _objects(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Each whole line, after its number."""
+    has_begun = False
     with os_errors_as_user_errors(path), path.open(encoding="utf-8-sig") as file:
         for number, text in enumerate(iter(lambda: file.readline(_LONGEST_LINE), ""), 1):
             if not text.strip():
@@ -164,36 +170,53 @@ def read_recording(path: Path) -> Recording:
                 data = json.loads(text.strip())
             except (ValueError, RecursionError):
                 data = None
-            if data is None and (header or events) and _cut_short(text):
+            if data is None and has_begun and _cut_short(text):
                 log.warning("%s, line %d: the file is cut short here. The lines before it play.", path, number)
-                break
+                return
             if not isinstance(data, dict):
                 raise UserError(
                     f"{path}, line {number}: {short_repr(text.strip())} is not one JSON object, "
                     'such as {"step": 30, "control": "next", "value": 1}'
                 )
-            if header is None and not events and data.keys().isdisjoint(_Line.model_fields):
-                header = _RecordingHeader.parse(data, f"{path}, line {number}")
-            else:
-                events.append(_event(data, path, number))
-    recording = Recording(path, header, [], files=[event for event in events if event.control == FILE])
-    origin = recording.origin
-    for place, event in enumerate(events):
-        if event.control == "preset":
-            events[place] = event._replace(value=with_files_found(event.value, origin))
-    lines = sorted((event for event in events if event.control != FILE), key=lambda event: event.step)
-    end = lines[-1].step if lines and lines[-1].control == END else None
-    return replace(
-        recording, events=[line for line in lines if line.control not in TIMES], marks=_marks(lines), end=end
-    )
+            has_begun = True
+            yield number, data
 
 
-def _marks(lines: list[RecordedEvent]) -> list[Timestamp]:
-    marks = []
-    step = None
-    for line in lines:
-        if line.control in TIMES:
-            is_arrival = line.control == CLOCK and line.step != step
-            marks.append(Timestamp(line.step, line.line, seconds_of(line.control, line.value), is_arrival))
-        step = line.step
-    return marks
+def read_recording(path: Path) -> Recording:
+    """Checks every line, and keeps in memory only the header and the lines that name files."""
+    header = None
+    table = LineTable()
+    files = []
+    controls = set()
+    for index, (number, data) in enumerate(_objects(path)):
+        where = f"{path}, line {number}"
+        if index == 0 and data.keys().isdisjoint(_Line.model_fields):
+            header = _RecordingHeader.parse(data, where)
+            continue
+        line = _checked(data, where)
+        if line.control == FILE:
+            files.append(RecordedEvent(line.step, FILE, FileDigest.parse(line.value, where, within=FILE), number))
+            continue
+        controls.add(line.control)
+        table.add(line.step, number, line.control, line.value, is_time=line.control in TIMES)
+    origin = _origin(path, header, files)
+    others, times = table.finish()
+    last = max((row for row in (others.last, times.last) if row), default=None)
+    end = last.step if last and last.control == END else None
+    events = others.map(lambda row: _event(row, origin))
+    return Recording(path, header, events, times.map(_mark), frozenset(controls), end, files=files)
+
+
+def _origin(path: Path, header: Header | None, files: list[RecordedEvent]) -> AssetResolver:
+    return header.origin(path, [line.value for line in files]) if header else AssetResolver(path)
+
+
+def _event(row: Row, origin: AssetResolver) -> RecordedEvent:
+    value = row.value
+    if row.control == "preset":
+        value = with_files_found(StoredPreset.parse(value, origin.file, within="preset"), origin)
+    return RecordedEvent(row.step, row.control, value, row.line)
+
+
+def _mark(row: Row) -> Timestamp:
+    return Timestamp(row.step, row.line, seconds_of(row.control, row.value), row.control == CLOCK and row.is_first)

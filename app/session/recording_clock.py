@@ -6,9 +6,9 @@ from that, and says that its step, with every event above it, reached the displa
 """
 
 import math
-from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterable
 from fractions import Fraction
+from itertools import takewhile
 from typing import NamedTuple
 
 from app.config.schema import short_repr
@@ -89,22 +89,22 @@ class Timeline:
     It begins with the first change after `step`, which with no marks has taken `seconds`. Ask in the order of playing.
     """
 
-    def __init__(self, marks: Sequence[Timestamp], step: int, rate: int, seconds: Fraction) -> None:
-        self._marks = deque(marks)
+    def __init__(self, marks: Iterable[Timestamp], step: int, rate: int, seconds: Fraction) -> None:
+        self._marks = iter(marks)
+        self._next = next(self._marks, None)
         self._timed: int | None = None
         """The last step whose successor has been given its time."""
-        earlier = [mark for mark in marks if mark.step < step or (mark.step == step and mark.is_arrival)]
         self._shown = seconds - Fraction(1, rate)
-        if earlier:
-            self._shown = earlier[-1].seconds + Fraction(step - earlier[-1].step, rate)
+        for mark in takewhile(lambda mark: mark.step <= step, marks):
+            if mark.step < step or mark.is_arrival:
+                self._shown = mark.seconds + Fraction(step - mark.step, rate)
 
     def of_change(self, step: int, rate: int, line: float = math.inf) -> Fraction:
         """When the event on this line was shown, or with no line the step after `step`. `rate` is the scene's now."""
-        marks = self._marks
-        while marks and (marks[0].step, marks[0].line) < (step, line):
-            marks.popleft()
-        if marks and marks[0].step == step:
-            self._shown = max(self._shown, marks[0].seconds)
+        while self._next and (self._next.step, self._next.line) < (step, line):
+            self._next = next(self._marks, None)
+        if self._next and self._next.step == step:
+            self._shown = max(self._shown, self._next.seconds)
         elif self._timed != step:
             self._shown = max(self._shown, self._of_next_step(step, rate))
             self._timed = step
@@ -112,7 +112,7 @@ class Timeline:
 
     def _of_next_step(self, step: int, rate: int) -> Fraction:
         due = self._shown + Fraction(1, rate)
-        if not self._marks:
+        mark = self._next
+        if not mark:
             return due
-        mark = self._marks[0]
         return mark.seconds if mark.is_arrival and mark.step == step + 1 else min(due, mark.seconds)

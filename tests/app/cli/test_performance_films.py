@@ -117,7 +117,7 @@ def test_ten_minutes_stay_within_a_frame_of_the_wall_clock(tmp_path, monkeypatch
     for number, picture in enumerate(replay.pictures):
         earliest, latest = (shown[max(bisect_right(times, (number + way) / 60) - 1, 0)][1] for way in (-1, 1))
         assert earliest <= picture <= latest
-    assert len(recording.marks) < len(shown) / 5
+    assert len(list(recording.marks)) < len(shown) / 5
 
 
 @pytest.mark.sweep

@@ -1,6 +1,8 @@
 import json
 import os
 import re
+import tempfile
+import tracemalloc
 from contextlib import closing
 from pathlib import Path
 
@@ -47,6 +49,40 @@ def test_events_come_in_order_of_step(tmp_path, text):
 def test_a_bad_line_is_named(tmp_path, line, message):
     with pytest.raises(UserError, match=rf"events\.jsonl, line 3: .*{re.escape(message)}"):
         read(tmp_path, GOOD + line)
+
+
+@pytest.mark.sweep
+def test_a_long_recording_plays_in_order_without_being_held(play, tmp_path):
+    """Its lines go back and forth between four steps, and its last step's last line sets 0.25."""
+    lines = [{"step": 3 - n % 4, "control": "set.p", "value": n / 8000} for n in range(2001)]
+    lines += [{"step": n % 5, "control": "clock", "value": n} for n in range(50_000)]
+    (tmp_path / "long.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    session = play("galton-ideal")
+    render(session, 1, Outputs(), read(tmp_path, json.dumps(lines[3])))  # which compiles and imports
+    tracemalloc.start()
+    try:
+        render(session, None, Outputs(), read_recording(tmp_path / "long.jsonl"))
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert (session.step, session.scene.params.p) == (4, 0.25)
+    assert peak < (tmp_path / "long.jsonl").stat().st_size
+
+
+def test_a_long_recording_with_no_room_for_its_copy_says_so(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "gone"))
+    assert read(tmp_path, GOOD).events
+    with pytest.raises(UserError, match="copied to the temporary folder, and that failed: No such file"):
+        read(tmp_path, GOOD * 15_000)
+
+
+def test_a_pipe_can_be_gone_through_twice():
+    reader, writer = os.pipe()
+    with open(reader), open(writer, "w") as pipe:  # noqa: PTH123
+        pipe.write(GOOD)
+        pipe.close()
+        recording = read_recording(Path(f"/dev/fd/{reader}"))
+    assert [[event.step for event in recording.events] for _ in range(2)] == [[5, 30], [5, 30]]
 
 
 @pytest.mark.parametrize("zeros", ["", "\0" * 300])
