@@ -1,7 +1,8 @@
 """What one would write without Pegpond: balls and waves in NumPy and Numba, and beads in pymunk.
 
-Each does a little less than the kernel that it is set beside, so the comparison favours the peer. The balls have
-no walls, ages or sounds, and fixed settings. The waves have one speed and no walls. The beads only rest in a box.
+`numba_same_update` gives the same bits as Pegpond's waves. The others do less than the kernels that they are set
+beside, which favours them. The balls have no walls, ages or sounds, and fixed settings. The simple waves have one speed
+and no walls. The beads only rest in a box.
 """
 
 import numba
@@ -10,6 +11,7 @@ import pymunk
 from numpy.typing import NDArray
 
 from compute.fix15 import ONE
+from compute.pond.water import HIGHEST
 
 Integers = NDArray[np.int32]
 BINS = 17
@@ -107,6 +109,26 @@ def numba_update(now: Integers, before: Integers) -> None:
             rising = height - before[row, column]
             around = now[row - 1, column] + now[row + 1, column] + now[row, column - 1] + now[row, column + 1]
             before[row, column] = height + rising - (rising + 256 >> 9) + (around - 4 * height + 4 >> 3)
+
+
+@numba.njit(inline="always")
+def _scaled(value: np.int32, share: np.int32) -> np.int32:
+    return np.int32(value * share + ONE // 2 + (value >> 31) >> 15)
+
+
+@numba.njit(parallel=True)
+def numba_same_update(now: Integers, before: Integers, medium: Integers) -> None:
+    """The rule of `stable.glsl`, on every core. Numba would widen to 64 bits, and be slower, without each `int32`."""
+    rows, columns = now.shape
+    for row in numba.prange(1, rows - 1):
+        for column in range(1, columns - 1):
+            height, word = now[row, column], medium[row, column]
+            rising = np.int32(height - before[row, column])
+            around = now[row - 1, column] + now[row + 1, column] + now[row, column - 1] + now[row, column + 1]
+            part = np.int32(height + 4096) >> 13
+            curve = np.int32(around - 4 * height + (word & 3) * (height - part if word < 0 else 33 * part))
+            change = _scaled(curve, word >> 17 & 0x3FFF) - _scaled(rising, word >> 2 & 0x7FFF)
+            before[row, column] = min(max(np.int32(height + rising + change), np.int32(-HIGHEST)), np.int32(HIGHEST))
 
 
 def pymunk_heap(count: int, across: int) -> pymunk.Space:

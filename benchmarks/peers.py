@@ -4,6 +4,7 @@ The two sides of each ratio take turns, in one run. The ratio in processor time 
 """
 
 import statistics
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -17,7 +18,9 @@ from app.shows.presets import load_preset
 from benchmarks import peer_code
 from benchmarks.parts import run_named
 from compute.gpu import Gpu
-from compute.timing.workloads import RP2040_BALLS, WAVES
+from compute.pond.medium import medium
+from compute.pond.water import Water
+from compute.timing.workloads import RP2040_BALLS
 
 _TURNS = 9
 _BALLS = 1 << 18
@@ -80,12 +83,25 @@ def balls(gpu: Gpu) -> None:
 
 
 def waves(gpu: Gpu) -> None:
-    ours = WAVES.build(gpu, _SIDE**2)
-    heights = np.random.default_rng(0).integers(-10_000, 10_000, (2, _SIDE, _SIDE), np.int32)
-    peers = []
-    for name, update in (("NumPy", peer_code.numpy_update), ("Numba", peer_code.numba_update)):
-        peers.append(Side(name, partial(_two_updates, update, *heights.copy()), 2 * _SIDE**2))
-    compare(gpu, f"Wave cells at {_SIDE}x{_SIDE}", _one_and_many(ours.advance, _SIDE**2, _MANY), peers)
+    """Rough water with beaches and a free rim. It exits unless the peer with the same rule has the same heights."""
+    words = medium(np.zeros((_SIDE, _SIDE), np.uint8), np.array([0.35]), 2**-9, beaches=True, rim="free")
+    heights = np.random.default_rng(0).integers(-10_000, 10_000, (2, _SIDE, _SIDE), np.int32) * (words != 0)
+    ours = Water(gpu, (_SIDE, _SIDE))
+    ours.pour(words)
+    ours.write(ours.now, heights[0])
+    ours.write(ours.before, heights[1])
+    same = partial(peer_code.numba_same_update, medium=words)
+    ours.update(2)
+    _two_updates(same, *heights)
+    if not np.array_equal(ours.read(ours.now), heights[0]):
+        sys.exit("Numba's heights differ from Pegpond's.")
+    updates: dict[str, Callable[..., None]] = {
+        "simple NumPy": peer_code.numpy_update,
+        "simple Numba": peer_code.numba_update,
+        "Numba": same,
+    }
+    peers = [Side(name, partial(_two_updates, each, *heights.copy()), 2 * _SIDE**2) for name, each in updates.items()]
+    compare(gpu, f"Wave cells at {_SIDE}x{_SIDE}", _one_and_many(ours.update, _SIDE**2, _MANY), peers)
 
 
 def _two_updates(update: Callable[..., None], now: peer_code.Integers, before: peer_code.Integers) -> None:
