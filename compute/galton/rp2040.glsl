@@ -2,6 +2,9 @@
 // Distance is the alpha-max-plus-beta-min estimate, so the normal is only roughly of unit length.
 #include "ball.glsl"
 
+#ifndef PAIRED
+#define PAIRED 0
+#endif
 const int ALPHA = 31471, BETA = 13035;
 
 void spawn(inout Ball ball, uint random) {
@@ -11,13 +14,16 @@ void spawn(inout Ball ball, uint random) {
 
 int note_at(ivec2 at) { return 0; }
 
-// It selects, and does not branch: Mesa 25's llvmpipe would really branch, and a pair of balls would no longer overlap.
 void collide(inout Ball ball) {
     int row = clamp(over_19((ball.at.y >> 15) - top_peg_y + 9), 0, rows - 1);
     ivec2 peg = peg_at(row, clamp(column_near(ball.at.x, row), 0, row));
     ivec2 offset = ball.at - peg, size = abs(offset);
     int longer = max(size.x, size.y);
     bool inside = longer < 8 * ONE;
+#if !PAIRED
+    // A pair goes on, and selects. Mesa 25's llvmpipe would really branch, and the two would no longer overlap.
+    if (!inside) return;
+#endif
 
     // Inside the square these products fit in 32 bits. Outside it they are not used.
     int apart = longer + (longer * (ALPHA - ONE) >> 15) + int(uint(min(size.x, size.y)) * uint(BETA) >> 15);
