@@ -220,6 +220,7 @@ def render(
         playback.takes_whole_steps = bool(outputs.save)
         playback.play(end, bool(outputs.png), bool(outputs.video or (outputs.png and part.stop)), progress)
         playback.finish(to_its_end=steps is None)
+        following.finish()
         outputs.check(inputs, snapshot)
         if drafts.png:
             picture = OffscreenRenderer(session, size, clean, controls).to_image()

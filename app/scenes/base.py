@@ -198,7 +198,10 @@ class Scene(ABC, Generic[P]):
         return {"table": self.table()}
 
     def follow(self, name: str, write: Callable[[Rows], None]) -> None:
-        """Give `write` the header of a running record, such as `probes`, and then its rows as the steps make them."""
+        """Give `write` the header of a running record, such as `probes`, and then its rows as the steps make them.
+
+        A wider header comes before any rows that have more columns.
+        """
         raise UserError(f"--{name}: this scene has no {name}.")
 
     def tools(self) -> Sequence[ToolGroup]:

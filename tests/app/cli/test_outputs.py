@@ -140,9 +140,22 @@ def test_a_running_record_has_one_header_through_a_change_of_preset():
     switch_to([[0.2, 0.2]])
     written = Path("p.csv").read_text()
     assert (written.count("probe1"), len(written.splitlines())) == (1, 6)
-    with pytest.raises(UserError, match="other columns"):
-        switch_to([[0.2, 0.2], [0.4, 0.4]])
-    assert Path("p.csv").read_text() == written
+    switch_to([[0.2, 0.2], [0.4, 0.4]])
+    rows = [line.split(",") for line in Path("p.csv").read_text().splitlines()]
+    assert [row[3] for row in rows] == ["probe2", "", "", "0.0", "0.0", "0.0"]
+    assert [row[:3] for row in rows[:3]] == [line.split(",") for line in written.splitlines()[:3]]
+
+
+def test_a_probe_that_is_added_on_the_way_gets_a_column():
+    Path("e.jsonl").write_text(json.dumps({"step": 2, "control": "command", "value": "probes=[[0.5,0.5],[0.1,0.1]]"}))
+    command("render a.toml --steps 4 --set probes=[[0.5,0.5]] --input e.jsonl --probes p.csv")
+    assert [line.split(b",")[3] for line in Path("p.csv").read_bytes().split(b"\r\n")[:-1]] == [
+        b"probe2",
+        b"",
+        b"",
+        b"0.0",
+        b"0.0",
+    ]
 
 
 @pytest.mark.parametrize("full", ["v.mp4", "v.gif", "s.wav", "p.png", "t.csv", "l.csv", "s.npz"])

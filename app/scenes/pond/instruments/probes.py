@@ -1,6 +1,5 @@
 """Probes: the height at a place against time, and the amplitude and frequency that are read from it."""
 
-import logging
 import math
 from collections.abc import Callable
 from typing import NamedTuple
@@ -30,7 +29,6 @@ _FEWEST_SWINGS = 3
 _SAMPLES_A_WAVE = 8
 _SPLASH_WAVE = 24
 """In cells. A finger can add such ripples to any waves."""
-log = logging.getLogger(__name__)
 
 
 class Trace(NamedTuple):
@@ -103,8 +101,9 @@ class Probes:
         if (cells, samples) == (self._cells, self.samples_a_step):
             return
         self.flush(step)
-        if self._write and len(self._cells) <= self._columns < len(cells):
-            log.warning("--probes: the file has %d probes. Those added from step %d are left out.", self._columns, step)
+        if self._write and self._columns < len(cells):
+            self._columns = len(cells)
+            self._write([_header(self._columns)])
         before = dict(zip(enumerate(self._cells), self.placed, strict=True)) if samples == self.samples_a_step else {}
         self.placed = [before.get(probe, step) for probe in enumerate(cells)]
         self._cells, self.samples_a_step = cells, samples
