@@ -11,7 +11,7 @@ from app.drawing.overlay import Card
 from app.drawing.view import Viewport
 from app.errors import USER_ERRORS
 from app.live.documents.recovery import Recovery
-from app.live.documents.save_actions import save_preset, save_screenshot, save_tables
+from app.live.documents.save_actions import file_to_update, save_preset, save_screenshot, save_tables
 from app.live.documents.save_dialog import SaveDialog
 from app.live.input.keyboard import window_command
 from app.live.main_loop import MainLoop
@@ -129,23 +129,23 @@ class WindowedMode:
                 self._write(lambda: save_tables(self._services.session, self._services.settings.csv.decimal))
             case "save..." if self._dialog:  # with no keyboard, a second press takes what is offered
                 self._dialog.accept_all()
-            case "save..." if not self._services.playlist.current.file:
+            case "save..." if not file_to_update(self._services.playlist.current):
                 self._dialog = SaveDialog(self._loop.keyboard, self._services.playlist.current)
             case "save" | "save...":
                 self._save(words)
 
     def _follow_dialog(self) -> None:
         if self._dialog and not self._dialog.is_open():
-            answers, self._dialog = self._dialog.answers, None
-            if answers:
-                self._save(*answers)
+            dialog, self._dialog = self._dialog, None
+            if dialog.answers:
+                name, title, question = dialog.answers
+                self._save(name, title, question, name == dialog.taken)
 
-    def _save(self, name: str, title: str | None = None, question: str | None = None) -> None:
+    def _save(self, name: str, title: str | None = None, question: str | None = None, replaces: bool = False) -> None:
         if self._services.session.scene.attract:
             self._loop.apply([Input("attract", 0)])
-        self._write(
-            lambda: [save_preset(self._services.playlist.current, self._services.session, name, title, question)]
-        )
+        entry, session = self._services.playlist.current, self._services.session
+        self._write(lambda: [save_preset(entry, session, name, title, question, replaces)])
 
     def _write(self, save: Callable[[], list[Path]]) -> None:
         self._loop.excuse_frame()

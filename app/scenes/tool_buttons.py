@@ -26,6 +26,8 @@ class ToolGroup:
     """An exhibit leaves it out, as it does a single tool."""
     sliders: tuple[str, ...] = ()
     """Parameters, which stand beneath the buttons."""
+    keeps_room: bool = False
+    """Whether room is kept after it for rows that come and go."""
 
 
 def for_visitors(groups: Iterable[ToolGroup]) -> Iterator[ToolGroup]:

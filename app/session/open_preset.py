@@ -24,6 +24,8 @@ class OpenPreset:
         self.written = written
         self.file = next((file for file in written.files[:1] if not is_built_in(file)), None)
         """Where Save writes it."""
+        self.saved_text: str | None = None
+        """What was saved there, unless that is the preset's own file, which it follows."""
         self.edits: dict[str, Any] = {}
         """The parameters that the user has changed."""
         self.work: object = None
@@ -47,10 +49,16 @@ class OpenPreset:
     def work_as_json(self) -> dict[str, Any] | None:
         return self.work if self.work is None or isinstance(self.work, dict) else as_json(self.work)
 
-    def mark_saved(self, session: Session, file: Path) -> None:
+    def mark_saved(self, session: Session, file: Path, text: str) -> None:
         self.capture(session)
         self._saved = session.scene.params
         self.file = file
+        self.saved_text = None if file in self.written.files[:1] else text
+
+    def start_again(self) -> None:
+        """What is made next is another piece of work, and must not replace a copy that was saved."""
+        if self.saved_text is not None:
+            self.file = self.saved_text = None
 
     def follow(self, session: Session) -> None:
         """The session has just started this preset."""

@@ -64,6 +64,8 @@ class Playlist:
         was_playing_itself = session.scene.attract
         if control in ("attract", "command"):
             self.current.capture(session)
+        if control == "reset" and value:
+            self.current.start_again()
         match session.apply(control, value):
             case GoToPreset(place) if place < len(self.entries):
                 self._wanted, self._onward = place, 1

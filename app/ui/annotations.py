@@ -107,6 +107,7 @@ class Annotations:
             yield from _hand_at((round(state.cursor[0]), round(state.cursor[1])), 0, size)
             return
         is_wanted = state.shown_gestures and not (scene.fingers or options.guide_open or state.focus)
+        is_wanted &= scene.attract or not options.is_scene_out_of_reach
         gestures = scene.gestures() if is_wanted and not (progress and progress.challenge.by) else ()
         if gestures:
             turn, seconds = divmod(scene.step / scene.rate, _GESTURE_SECONDS)

@@ -21,6 +21,7 @@ from app.ui.access import reach_with, theme_with
 from app.ui.caption_bar import Caption, caption_bar_for
 from app.ui.ui_state import ChallengeProgress, UiState
 
+LOW_REACH = 0.6
 _LINES_IN_A_SCENE = 24
 """Words on a scene are no larger than lets its shorter side hold this many."""
 
@@ -63,6 +64,11 @@ class FrameOptions:
     @property
     def reach(self) -> float:
         return reach_with(self.ui_state.reach, self.ui_state.access)
+
+    @property
+    def is_scene_out_of_reach(self) -> bool:
+        """Whether the visitor must be able to play by the controls alone."""
+        return self.reach <= LOW_REACH or "aloud" in self.ui_state.access
 
     def is_clean(self, params: Params) -> bool:
         return self.clean or (isinstance(params, FullscreenParams) and params.is_fullscreen and params.clean)

@@ -16,6 +16,7 @@ from app.ui.frame_options import FrameOptions
 from app.ui.graphs import graph_cards
 from app.ui.layout import Needs, ScreenLayout, playing, watching
 from app.ui.panel_content import ControlRows, choices
+from app.ui.panel_rows import TALLEST, SliderRow
 from app.ui.panels import PanelItem, Panels
 from app.ui.pickers import picker
 from app.ui.stats_overlay import staff_card, staff_rows
@@ -32,6 +33,7 @@ _READINGS_A_SECOND = 5
 """Digits that change on every frame cannot be read."""
 _GRAPHS_A_SECOND = 10
 _MOST_CHANGED = 2
+_KEPT_ROWS = 3
 
 
 class Interface:
@@ -113,11 +115,14 @@ class Interface:
         """Rows that have once been needed keep their room, so that the others stay where they are."""
         options = self.options
         state = options.ui_state
-        self.story = story_of(self.scene, options)
         self._buttons = buttons_for(self.scene, options) if state.touching else {}
         hints = rows.hints() if state.visiting and not state.touching else ()
         self.items = [*rows.settings(tools), *hints, *rows.readouts(self._readout)]
+        sliders = (item.row.label for item in self.items if isinstance(item.row, SliderRow))
+        self.story = story_of(self.scene, options, next(sliders, ""))
         heights = tuple(item.row.height for item in self.items)
+        if state.touching and tools and tools[-1].keeps_room:
+            heights += (TALLEST,) * _KEPT_ROWS
         heights = self._most_rows[state.touching] = max(heights, self._most_rows.get(state.touching, ()), key=sum)
         if state.picker in ("access", "languages"):
             self.items = choices(options)

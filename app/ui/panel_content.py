@@ -11,7 +11,7 @@ from app.scenes.base import Scene
 from app.scenes.tool_buttons import ToolGroup
 from app.shows.presets import Preset
 from app.ui.access import OPTIONS
-from app.ui.frame_options import FrameOptions
+from app.ui.frame_options import LOW_REACH, FrameOptions
 from app.ui.icons import FRAMES
 from app.ui.panel_rows import ButtonBar, FigureRow, GaugeRow, HintRow, SliderRow
 from app.ui.panels import PanelItem, target
@@ -22,7 +22,7 @@ WHATS_GOING_ON = phrase("What's going on?")
 _AMOUNTS = phrase("Less"), phrase("More")
 _SIDES = phrase("Left"), phrase("Right")
 _FRAMES_A_SECOND = 8
-_SCREEN_BUTTONS = ("knob1", "tilt", "action", "flick", "mode", "menu")
+_SCREEN_BUTTONS = ("knob1", "knob2", "tilt", "action", "flick", "mode", "menu")
 _MOST_SLIDERS = 6
 _MOST_IN_A_ROW = 5
 _FLICK_G = 3.5
@@ -56,6 +56,8 @@ class ControlRows:
         self._translator = translator = options.translator
         self._state = state = options.ui_state
         self._roomy = roomy
+        self._is_low = options.reach <= LOW_REACH and not scene.view.fills
+        """Whether a game is played from here, since its own screen is out of reach."""
         self._hints = hints = hints_for(scene, options.preset, translator, state)
         self._frame = scene.step * _FRAMES_A_SECOND // scene.rate % FRAMES if state.hinting else 0
         bindings = scene.bindings
@@ -72,7 +74,7 @@ class ControlRows:
             if knob in scene.bindings.taken and (touching or not scene.view.has_own_readout):
                 yield self._bound_knob(knob)
         yield from map(self.setting, _sliders(scene, self._state))
-        if touching and not scene.view.has_own_buttons:
+        if touching and (self._is_low or not scene.view.has_own_buttons):
             yield from self._actions()
         for group in tools if touching else ():
             yield from self._tools(group)
@@ -144,14 +146,16 @@ class ControlRows:
         does = self._translator.hints(hints, scene.in_other_game)
         for control in _SCREEN_BUTTONS:
             twins = [*scene.actions.values()].count(scene.actions.get(control, ""))
-            if control not in hints or not twins or (twins > 1 and control not in BUTTONS):
+            is_knob = self._is_low and control.startswith("knob")
+            if control not in hints or not twins or (twins > 1 and control not in BUTTONS and not is_knob):
                 continue
-            if control in scene.view.has_own_controls:
+            if control in scene.view.has_own_controls and not self._is_low:
                 continue
             words = does[control] or self._translator.tr(hints[control])
-            if control == "knob1" and (control not in scene.more_sliders or control in scene.bindings.taken):
+            is_offered = (is_knob or control in scene.more_sliders) and control not in scene.bindings.taken
+            if control.startswith("knob") and not is_offered:
                 continue
-            if control in ("knob1", "tilt"):
+            if control in ("knob1", "knob2", "tilt"):
                 position = scene.position(control)
                 ends = _SIDES if control == "tilt" else scene.knob1_ends
                 yield self._slider(control, words, "", 0.5 if position is None else position, ends)

@@ -135,16 +135,18 @@ class SliderRow(Row):
         theme, width = style.theme, style.width
         colour = theme.accent if self.chosen else theme.second
         line, thumb, small = round(LINE * style.size), self.thumb(style.size), style.lettering(_SMALL)
-        kept = 0
+        bold, figure, kept = style.lettering(0.86, bold=True), self.figure, 0
+        top, height = line + thumb, image.height - line - thumb
         if self.knob:
             kept = style.write(image, self.knob, (width - width // 3, 0, width // 3, line), theme.quiet, small, "end")
             kept += line + style.size // 4
             style.stamp(image, icon("knob", line, self.frame), colour, width - kept, 0)
+        elif figure and 2 * max(map(small.width, self.ends)) > width - 4 * style.size:  # the ends need its room
+            kept = style.write(image, figure, (width - width // 3, 0, width // 3, line), theme.text, bold, "end")
+            figure, kept = "", max(kept, 3 * style.size) + style.size // 4
         style.write(image, self.label, (0, 0, width - kept, line), theme.text, style.lettering(bold=True))
         draw_slider(image, (0, line, width, thumb), self.position, colour, theme)
-        top, height = line + thumb, image.height - line - thumb
-        middle = (width // 4, top, width // 2, height)
-        taken = style.write(image, self.figure, middle, theme.text, style.lettering(0.86, bold=True), "centre")
+        taken = style.write(image, figure, (width // 4, top, width // 2, height), theme.text, bold, "centre")
         side = (width - max(taken, 3 * style.size * bool(taken)) - style.size) // 2
         first, last = self.ends[::-1] if style.from_right else self.ends  # a track runs from the left in any language
         style.write(image, first, (0, top, side, height), theme.quiet, small)

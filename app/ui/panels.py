@@ -59,7 +59,8 @@ class Panels:
         elif isinstance(row, SliderRow):
             half = row.thumb(size) // 2
             track = (left + half, left + width - half)
-            words = f"{row.label}: {row.figure or self.translator.number(round(100 * row.position))}"
+            side = f", {row.ends[row.position > 0.5]}" * (abs(row.position - 0.5) > 0.1)
+            words = f"{row.label}: {row.figure or self.translator.number(round(100 * row.position))}{side}"
             self.targets += (
                 replace(each, rect=rect, track=track, position=row.position, words=words) for each in item.targets
             )

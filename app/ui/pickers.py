@@ -93,7 +93,7 @@ def picker(panels: Panels, state: UiState, room: Rect, size: int) -> None:
     for place, cell in zip(places, shown.cells(room[:2], size), strict=True):
         panels.targets.append(HitArea(f"exhibit.{place}", cell, "program", place, picker="", words=tiles[place].words))
     if paged:
-        faces = tuple((translator.tr(words), "", False) for words in (phrase("Back"), phrase("More")))
+        faces = tuple((translator.tr(words), "", False) for words in (phrase("Page before"), phrase("More")))
         ways = {"previous": -1, "next": 1}.items()
         turners = tuple(target(f"page.{name}", turns=("picker", turned + way)) for name, way in ways)
         width = min(inner, 16 * size)

@@ -37,7 +37,7 @@ class Story:
         return (*self.title, *self.about, *self.task) if self.is_guide else (*self.title, *self.task, *self.about)
 
 
-def story_of(scene: Scene[Any], options: FrameOptions) -> Story:
+def story_of(scene: Scene[Any], options: FrameOptions, first_slider: str) -> Story:
     preset, state, tr = options.preset, options.ui_state, options.translator.tr
 
     def box(heading: Text, text: Text, *more: Paragraph) -> Paragraphs:
@@ -48,12 +48,16 @@ def story_of(scene: Scene[Any], options: FrameOptions) -> Story:
     about = tuple(Paragraph("quiet", text) for text in (caption.text, caption.again) if text)
     guide = _guide(options)
     first = _first_thing(scene, options)
+    if state.touching and first_slider and options.is_scene_out_of_reach:
+        first = tr("Move the slider: {name}", name=first_slider)
     tasks = {"first": box(phrase("Try this"), first) if first else ()}
     if challenge := preset.open_challenge:
         tasks["challenge"] = box(_CHALLENGE, challenge.text, _METER)
         tasks["met"] = box(_WELL_DONE, "" if challenge.done == _WELL_DONE else challenge.done, _METER)
     task, meter = tasks["first"], Meter()
-    if progress := options.progress:
+    progress = options.progress
+    is_elsewhere = progress and scene.in_other_game and scene.gauge(progress.challenge.gauge, (0, 0))() is None
+    if progress and not is_elsewhere:
         task = tasks.get("challenge" if progress.celebrated is None else "met", ())
         count = " / ".join(map(options.translator.number, progress.count or ()))
         warmth = progress.nearness if count else _WARM * progress.nearness + (1 - _WARM) * progress.share

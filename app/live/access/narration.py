@@ -24,6 +24,12 @@ def place_in_words(at: Place, scene: Rect, translator: Translator) -> str:
     return f"{translator.tr(across)}, {translator.tr(down)}"
 
 
+def cursor_in_words(at: Place, is_vertical: bool, scene: Rect, translator: Translator) -> str:
+    """It starts with a percentage, so that every move is heard."""
+    share = (at[is_vertical] - scene[is_vertical]) / scene[2 + is_vertical]
+    return f"{translator.number(round(100 * share))}: {place_in_words(at, scene, translator)}"
+
+
 def summary(interface: Interface) -> list[str]:
     """The scene's own account, where its landmarks are, its figures, and how the challenge stands."""
     options, annotations = interface.options, interface.annotations

@@ -8,7 +8,7 @@ from typing import Any
 from app.config.localized_text import phrase
 from app.controls import Input
 from app.live.access.focus import BUTTONS, PROBE, SUMMARY, Focus
-from app.live.access.narration import challenge_in_words, place_in_words, summary
+from app.live.access.narration import challenge_in_words, cursor_in_words, summary
 from app.live.touch.source import TouchInput
 from app.pipeline import FramePipeline
 from app.scenes.base import Scene
@@ -26,7 +26,7 @@ _MODES = {
     "down": phrase("Turn to move up and down, then press."),
 }
 _HOLD_SECONDS = 3
-_QUIET_SECONDS = 12
+_QUIET_SECONDS, _GAME_QUIET_SECONDS = 12, 0.3
 _READINGS_A_SECOND = 10
 
 
@@ -60,13 +60,8 @@ class Reader(InputSource):
     @property
     def keys(self) -> str:
         """For `Keyboard.focus_mode`."""
-        return (
-            ""
-            if not self.is_on or self.focus.mode == "playing"
-            else "choosing"
-            if self.focus.mode == "choosing"
-            else "adjusting"
-        )
+        mode = self.focus.mode
+        return "" if not self.is_on else mode if mode in ("choosing", "playing") else "adjusting"
 
     def sift(self, inputs: list[Input]) -> list[Input]:
         """The inputs that are not for it. Each that is becomes a sign of a visitor."""
@@ -130,7 +125,8 @@ class Reader(InputSource):
             focus.name = SUMMARY
             self._focused = ()
             return
-        where = place_in_words(focus.cursor, interface.layout.scene, translator) if focus.cursor else ""
+        scene = interface.layout.scene
+        where = cursor_in_words(focus.cursor, focus.mode == "down", scene, translator) if focus.cursor else ""
         before, self._focused = self._focused, (focus.mode, item.name, focus.asked, item.words, where)
         if not before or before == self._focused:
             return
@@ -150,7 +146,7 @@ class Reader(InputSource):
         now = time.perf_counter()
         if self._voice.is_speaking or self.focus.cursor:
             self._quiet_since = now
-        elif now - self._quiet_since > _QUIET_SECONDS:
+        elif now - self._quiet_since > (_GAME_QUIET_SECONDS if self.focus.mode == "playing" else _QUIET_SECONDS):
             self._quiet_since = now
             lines = [interface.scene.describe(interface.options.translator), challenge_in_words(interface)]
             before, self._news = self._news, " ".join(lines)

@@ -35,6 +35,8 @@ class _Kept(Model):
     edits: dict[str, Any]
     drawn: list[str]
     work: dict[str, Any] | None
+    saved: tuple[str, str] | None = None
+    """The copy that Save updates, and its text."""
 
 
 def _identity(entry: OpenPreset) -> str:
@@ -108,6 +110,8 @@ class Recovery:
         entry.edits = {name: getattr(params, name) for name in kept.edits}
         entry.drawn = set(kept.drawn) & type(params).model_fields.keys()
         entry.work = kept.work
+        if kept.saved:
+            entry.file, entry.saved_text = Path(kept.saved[0]), kept.saved[1]
         self._paths[kept.preset] = path
         if entry is self._playlist.current:
             entry.restart(self._session)
@@ -121,6 +125,7 @@ class Recovery:
             "edits": entry.written.params.model_copy(update=entry.edits).values(entry.edits),
             "drawn": sorted(entry.drawn),
             "work": entry.work_as_json,
+            "saved": None if entry.saved_text is None else (str(entry.file), entry.saved_text),
         }
         try:
             write_text(path, json.dumps(kept))

@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -54,30 +55,43 @@ def free_name(stem: str) -> str:
     return next(path for path in numbered(_folder() / f"{stem}.toml") if not path.exists()).stem
 
 
-def name_problem(name: str, entry: OpenPreset) -> str:
-    """Why this preset cannot be saved under that name, if it cannot."""
+def file_to_update(entry: OpenPreset) -> Path | None:
+    """The file that it came from or was last saved in, unless someone else has changed that since."""
+    with suppress(UserError):
+        if entry.file and entry.saved_text is not None and read_text(entry.file) != entry.saved_text:
+            return None
+    return entry.file
+
+
+def is_taken(name: str, entry: OpenPreset) -> bool:
+    """Whether another file has that name."""
     path = _named(name)
     try:
-        is_taken = (path.exists() or path.is_symlink()) and path.resolve() != entry.file
+        return (path.exists() or path.is_symlink()) and path.resolve() != file_to_update(entry)
     except (OSError, ValueError):
-        return f"{short_repr(name)} cannot be a file's name."
-    return f"{path.name} exists already, and is another file. Give another name." if is_taken else ""
+        raise UserError(f"{short_repr(name)} cannot be a file's name.") from None
 
 
 def save_preset(
-    entry: OpenPreset, session: Session, name: str = "", title: str | None = None, question: str | None = None
+    entry: OpenPreset,
+    session: Session,
+    name: str = "",
+    title: str | None = None,
+    question: str | None = None,
+    replaces: bool = False,
 ) -> Path:
-    """With no `name`, to the file that it came from or was last saved in, and else to a new one."""
-    if name and (problem := name_problem(name, entry)):
-        raise UserError(problem)
-    path = _named(name) if name else entry.file or _new_paths([".toml"])[0]
+    """With no `name`, to its `file_to_update`, and else to a new one. Another file that it `replaces` is renamed."""
+    is_other = bool(name) and is_taken(name, entry)
+    if is_other and not (replaces and _named(name).is_file()):
+        raise UserError(f"{_named(name).name} exists already, and is another file. Give another name.")
+    path = _named(name) if name else file_to_update(entry) or _new_paths([".toml"])[0]
     params, preset = session.scene.params, entry.written
     given = {"title": title, "caption": question}
     words = {key: text for key, text in given.items() if text not in (None, preset.translator.tr(getattr(preset, key)))}
-    text = updated_text(path, params, session.shape) if path.is_file() else None
+    text = updated_text(path, params, session.shape) if path.is_file() and not is_other else None
     if text is None:
         text = preset_text(replace(preset, **words), params, session.shape)  # type: ignore[arg-type]
-    is_rewritten = path.is_file() and "#" in read_text(path) and "#" not in text
+    is_rewritten = is_other or (path.is_file() and "#" in read_text(path) and "#" not in text)
     with atomic_write(path) as draft:
         draft.write_text(text, encoding="utf-8")
         try:
@@ -86,7 +100,7 @@ def save_preset(
             raise UserError(f"Not saved. {str(error).replace(str(draft), path.name)}") from None
         if is_rewritten:
             rename_to_backup(path, "before")
-    entry.mark_saved(session, path.resolve())
+    entry.mark_saved(session, path.resolve(), read_text(path))
     if entry.drawn:
         remember_tank(path.resolve())
     return path

@@ -1,6 +1,7 @@
 """The questions that Save asks, one at a time, on the window's command line."""
 
-from app.live.documents.save_actions import free_name, name_problem
+from app.errors import UserError
+from app.live.documents.save_actions import free_name, is_taken
 from app.live.input.keyboard import Keyboard
 from app.session.open_preset import OpenPreset
 
@@ -16,6 +17,8 @@ class SaveDialog:
     def __init__(self, keyboard: Keyboard, entry: OpenPreset) -> None:
         self.answers: list[str] = []
         """All three, or none if it was ended."""
+        self.taken = ""
+        """The name of another file. Given twice, it replaces that."""
         self._keyboard = keyboard
         self._entry = entry
         self._problem = ""
@@ -41,8 +44,17 @@ class SaveDialog:
 
     def _answer(self, line: str) -> None:
         answer = line.strip() or self._offered[len(self.answers)]
-        self._problem = "" if self.answers else name_problem(answer, self._entry)
+        self._problem = "" if self.answers else self._name_problem(answer)
         if not self._problem:
             self.answers.append(answer)
         if len(self.answers) < len(_PROMPTS):
             self._keyboard.ask(self._answer)
+
+    def _name_problem(self, name: str) -> str:
+        try:
+            if name == self.taken or not is_taken(name, self._entry):
+                return ""
+        except UserError as error:
+            return str(error)
+        self.taken = name
+        return "That file exists. Give its name again to replace it, or another name."

@@ -30,7 +30,7 @@ _BUTTONS = {
 }
 _CLICKS = {glfw.KEY_UP: 1, glfw.KEY_DOWN: -1}
 _WHILE_CHOOSING = {glfw.KEY_UP: -1, glfw.KEY_DOWN: 1, glfw.KEY_LEFT: -1, glfw.KEY_RIGHT: 1}
-_ARROWS = {"": _CLICKS, "choosing": _WHILE_CHOOSING, "adjusting": _WHILE_CHOOSING | _CLICKS}
+_ARROWS = {"": _CLICKS, "playing": _CLICKS, "choosing": _WHILE_CHOOSING, "adjusting": _WHILE_CHOOSING | _CLICKS}
 _SLIDES = {
     glfw.KEY_LEFT: ("knob1", -1),
     glfw.KEY_RIGHT: ("knob1", 1),
@@ -63,7 +63,7 @@ _ENTER = (glfw.KEY_ENTER, glfw.KEY_KP_ENTER)
 _FLICK_G = 2.5
 _HARD_FLICK_G = 4.0
 _SWEEPS_A_SECOND = 0.8
-_TAP = 0.02
+_TAP, _UNSEEN_TAP = 0.02, 0.125
 _LONGEST_LINE = 500
 
 CONTROL_KEYS = {
@@ -112,7 +112,10 @@ class Keyboard(InputSource):
         self.allows_commands = True
         """Whether Enter opens the command line, and other keys stand for commands."""
         self.focus_mode = ""
-        """While reading aloud, the arrows and Enter are an encoder and its button: `choosing` or `adjusting`."""
+        """While reading aloud, the arrows and Enter are an encoder and its button: `choosing` or `adjusting`.
+
+        While `playing`, Enter is a game's button.
+        """
         self.stuck_after = math.inf
         """Seconds after which a key that is still down stops turning its knob."""
         self.capture: Callable[[int, int], None] | None = None
@@ -178,7 +181,8 @@ class Keyboard(InputSource):
         down = self._held.keys() & _SLIDES.keys() - _ARROWS[self.focus_mode].keys()
         turning = [key for key in sorted(down) if key not in self._tapped and not self._stuck(key)]
         held = [(key, _SWEEPS_A_SECOND / scene.rate) for key in turning]
-        for key, distance in [(key, _TAP) for key in self._tapped] + held:
+        tap = _UNSEEN_TAP if self.focus_mode == "playing" else _TAP
+        for key, distance in [(key, tap) for key in self._tapped] + held:
             control, direction = _SLIDES[key]
             moved = self._positions[control] + direction * distance
             position = round(moved % 1 if scene.endless and control != "tilt" else clamp(moved, 0, 1), 4)
@@ -198,6 +202,8 @@ class Keyboard(InputSource):
         if action == glfw.RELEASE:
             if key in self._held and key in _BUTTONS:
                 self._inputs.append(Input(_BUTTONS[key], 0))
+            elif key in self._held and key in _ENTER and self.focus_mode:
+                self._inputs.append(Input("action", 0))
             self._held.pop(key, None)
         elif self.capture:
             if action == glfw.PRESS or key != glfw.KEY_F3:
@@ -217,8 +223,10 @@ class Keyboard(InputSource):
         self._held[key] = time.perf_counter()
         if key in _ARROWS[self.focus_mode]:
             self._inputs.append(Input("encoder", _ARROWS[self.focus_mode][key]))
-        elif key in _ENTER and (self.focus_mode or not self.allows_commands):
-            self._inputs += [Input("action" if self.focus_mode else "access", down) for down in (1, 0)]
+        elif key in _ENTER and self.focus_mode:
+            self._inputs.append(Input("action", 1))
+        elif key in _ENTER and not self.allows_commands:
+            self._inputs += [Input("access", down) for down in (1, 0)]
         elif key in _BUTTONS:
             self._inputs.append(Input(_BUTTONS[key], 1))
         elif key in _SLIDES:

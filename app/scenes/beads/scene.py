@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+from app.config.knob_ranges import clamp
 from app.config.localized_text import phrase
 from app.drawing.translator import Translator
 from app.events import Beat, Button, Event, Flick, Place, Pointer, Slider, Strike, Tilt, Touch, tap
@@ -127,11 +128,19 @@ class BeanMachine(Scene[BeadParams]):
         return heap_in_words(self.readout()["piles"], translator) if self.params.machine == "board" else ""
 
     def finger_down(self, finger: Finger) -> None:
-        if self.params.loose_pegs:
-            self.simulation.pegs.take(finger)
+        simulation = self.simulation
+        if self.params.machine == "gas" and finger.at[0] * simulation.machine.width >= simulation.state.opening:
+            finger.holding = "piston"
+        elif self.params.loose_pegs:
+            simulation.pegs.take(finger)
 
     def finger_moved(self, finger: Finger) -> None:
-        self.simulation.pegs.drag(finger)
+        machine = self.simulation.machine
+        if finger.holding == "piston":
+            out, far_in = machine.piston_face(0), machine.piston_face(1)
+            self.handle(Slider("piston", clamp((out - finger.at[0] * machine.width) / (out - far_in), 0, 1)))
+        else:
+            self.simulation.pegs.drag(finger)
 
     def finger_up(self, finger: Finger) -> None:
         if self.step - finger.acted < POKE_STEPS and not finger.holding:

@@ -118,7 +118,8 @@ class RippleTank(InteractiveWater):
         self.editor.let_go()
         history = self.editor.state.history
         history.joining = False
-        history.note(old, self.params)
+        turned = [name for name in self.bindings.dials if getattr(old, name) != getattr(self.params, name)]
+        history.note(old, self.params, turned)
         if self.attract:
             self.editor.state = EditorState()
         elif old.tools:

@@ -56,6 +56,36 @@ def test_a_save_that_cannot_be_done_says_why_and_changes_nothing(gpu, tmp_path, 
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"own.toml": OWN}
 
 
+def test_neither_a_second_experiment_nor_a_stale_copy_replaces_what_was_saved(gpu, tmp_path):
+    playing = Playing(gpu, [load_preset("ripple-lab")], keeps_edits=True)
+    playing.type("add lens 100 70")
+    first = save_preset(playing.current, playing.session, "first")
+    text = first.read_text()
+    playing.apply("reset", 1)
+    playing.type("add prism 100 70")
+    second = save_preset(playing.current, playing.session)
+    assert (first.read_text(), load_preset(str(second)).params.shapes[0].form) == (text, "prism")
+
+    second.write_text(text)
+    assert save_preset(playing.current, playing.session) not in (first, second)
+    assert second.read_text() == text
+
+    assert save_preset(playing.current, playing.session, "first", "A prism", replaces=True) == first
+    assert load_preset(str(first)).title == "A prism"
+    assert [path.read_text() for path in tmp_path.glob("first-before-*")] == [text]
+
+
+def test_undoing_a_reset_brings_back_the_sliders_too(gpu):
+    playing = Playing(gpu, [load_preset("ripple-lab")], keeps_edits=True)
+    blank = playing.session.scene.params
+    playing.type("add slits 100 70", "wavelength=2.8cm", "spacing=5cm")
+    made = playing.session.scene.params
+    playing.apply("reset", 1)
+    for verb, params in (("undo", made), ("redo", blank), ("undo", made)):
+        playing.type(verb)
+        assert playing.session.scene.params == params
+
+
 def test_a_file_plays_alone_and_a_window_offers_the_tanks_that_were_saved(gpu, tmp_path):
     def names(**options):
         return [preset.name for preset in load_for_run(Options(**options)).show.presets]

@@ -16,7 +16,7 @@ _UPSETS = {
     "trickle": phrase("With less jostling, the spread changes."),
     "bounce": phrase("Another bounce gives another spread."),
     "lean": phrase("Leaning moves the beads off the curve."),
-    "handled": phrase("You moved the beads, so they miss the curve."),
+    "handled": phrase("Stirring or shaking moves beads off the curve."),
 }
 _SCALE = 0.78
 _LEAST_SIZE = 10

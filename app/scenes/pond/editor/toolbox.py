@@ -146,7 +146,7 @@ def tool_groups(unlocked: set[str], lit: set[str], chosen: object, params: PondP
         "view = waves" if params.view == "intensity" else "view = intensity", phrase("Strength"), icon="strength"
     )
     lit.add("view = waves")
-    yield group((strength,) * ("view" in unlocked) + _LAST_ROW)
+    yield replace(group((strength,) * ("view" in unlocked) + _LAST_ROW), keeps_room=True)
     if isinstance(chosen, Source):
         lit.add(f"signal {chosen.signal}")
         yield group(_SOURCE_BUTTONS)

@@ -1,5 +1,6 @@
 """What can be undone in a tank."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Annotated, Any
 
@@ -22,10 +23,13 @@ class TankContents(Model):
     ruler: tuple[Place, Place] | None
     protractor: tuple[Place, Place, Place] | None
     line: tuple[Place, Place] | None
+    settings: dict[str, Any] = Field(default_factory=dict)
+    """Other values that the edit changed, as a reset does."""
 
 
-def arrangement_of(params: PondParams) -> TankContents:
-    return TankContents.model_construct(**{name: getattr(params, name) for name in params.draggable})
+def arrangement_of(params: PondParams, settings: Collection[str] = ()) -> TankContents:
+    drawn = {name: getattr(params, name) for name in params.draggable}
+    return TankContents.model_construct(**drawn, settings=params.values(settings) if settings else {})
 
 
 @dataclass(frozen=True)
@@ -68,9 +72,9 @@ class History:
             len(self.done),
         )
 
-    def note(self, old: PondParams, new: PondParams) -> None:
-        before = arrangement_of(old)
-        if not self.joining and dict(before) != dict(arrangement_of(new)):
+    def note(self, old: PondParams, new: PondParams, settings: Collection[str] = ()) -> None:
+        before = arrangement_of(old, settings)
+        if not self.joining and dict(arrangement_of(old)) != dict(arrangement_of(new)):
             self.done = [*self.done, before][-_MOST_KEPT:]
             self.undone = []
             self.joining = True
@@ -80,7 +84,9 @@ class History:
         source, target = (self.done, self.undone) if back else (self.undone, self.done)
         if not source:
             return {}
-        after = source[:-1], [*target, arrangement_of(params)]
+        values = dict(source[-1])
+        settings = values.pop("settings")
+        after = source[:-1], [*target, arrangement_of(params, settings)]
         self.done, self.undone = after if back else after[::-1]
         self.joining = True
-        return dict(source[-1])
+        return {**values, **settings}

@@ -109,7 +109,8 @@ def instrument_labels(params: PondParams, framing: ScreenLayout, viewport: Viewp
         corner = _pixels(params.protractor, params, framing)[1]
         yield beside(_polar(corner, -2.4 * text, arc[0] + arc[1] / 2), f"{translator.number(degrees, 1)}°")
     for number, (x, y) in enumerate(_pixels(params.probes, params, framing)):
-        yield beside((x + 1.3 * text, y - text), translator.number(number + 1), colour_of_probe(number))
+        side = 1 if number % 2 else -1  # neighbours' numbers stand above and below by turns
+        yield beside((x, y + side * 1.4 * text), translator.number(number + 1), colour_of_probe(number))
 
 
 def figure_labels(view_state: PondViewState, viewport: Viewport) -> Iterator[Label]:
