@@ -29,7 +29,8 @@ def fault_report(run: Run, status: dict[str, Any]) -> bytes:
         "status.json": json.dumps(status, indent=2),
     }
     with tracking_files() as show, suppress(UserError):
-        load_show(ShowFile(run).playing, forgiving=True)
+        texts["about.txt"] += f"Show: {(playing := ShowFile(run).playing)}\n"
+        load_show(playing, forgiving=True)
     own = [path for path in show.stamps if str(path) in show.texts and not path.is_relative_to(PRESETS)]
     texts |= {f"show/{number}-{path.name}": show.texts[str(path)] for number, path in enumerate(own, 1)}
     folder = staff_folder()

@@ -71,12 +71,13 @@ def routes(link: ExhibitLink) -> list[Route]:
     async def now(request: Request) -> Response:
         show = await present_show()
         status, staff, moment = link.status, link.staff.state, datetime.now()
+        is_closed = status.get("state") == "closed"
         exhibits = [
             each
             | {
                 "picture": picture_url(each["picture"]),
                 "on": each["name"] not in staff.off,
-                "showing": each["place"] is not None and each["place"] == status.get("place"),
+                "showing": each["place"] is not None and each["place"] == status.get("place") and not is_closed,
             }
             for each in show["exhibits"]
         ]
@@ -120,6 +121,7 @@ def routes(link: ExhibitLink) -> list[Route]:
     async def skip(request: Request) -> Response:
         await body_of(request, Model)
         link.send("cue", ("next", 1))
+        log.info("Staff have skipped an exhibit.")
         return JSONResponse({})
 
     async def choose(request: Request) -> Response:

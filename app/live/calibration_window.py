@@ -111,6 +111,6 @@ def run_calibration(source: CameraSource, settings: Settings, gpu: str | None, a
         save_alignment(align_in, settings)
     save_calibration(calibration, path := calibration_path(source))
     return (f"Aligned {len(settings.projectors)} projectors, in {align_in}\n" if align_in else "") + (
-        f"Calibrated {source}. The error is {calibration.error:.2%} of the picture's width, and the delay is "
-        f"{1000 * calibration.delay:.0f} ms.\nSaved {path}"
+        f"Calibrated {source}, and ready to play. The error is {calibration.error:.2%} of the picture's width, "
+        f"and the delay is {1000 * calibration.delay:.0f} ms.\nSaved {path}"
     )

@@ -190,13 +190,12 @@ class MainLoop:
 
     def _notices(self, viewport: Viewport) -> Sequence[Card]:
         if self.services.renderer.clean or self.glass_panel.page:
-            return self.glass_panel.cards()
+            return self.glass_panel.cards(on_black=self.transition.is_out)
         progress = self.preloader.progress
         return [*([] if progress is None else [progress_card(progress, viewport)]), *self._mode.notices(viewport)]
 
     def _should_be_dark(self) -> bool:
-        is_closed = self.staff.is_dark(self.osc_input.standing.asleep or self._mode.is_closed())
-        return is_closed and not self.glass_panel.page
+        return self.staff.is_dark(self.osc_input.standing.asleep or self._mode.is_closed())
 
     def _switch_if_wanted(self) -> None:
         for error in (
@@ -274,7 +273,7 @@ class MainLoop:
             self._lit_frame()
 
     def _dark_frame(self) -> None:
-        """The scene waits, in silence. The test grid shows even outside opening hours."""
+        """The scene waits, in silence. The test grid and the staff's panel show even outside opening hours."""
         services, shows_grid = self.services, self.alignment.is_showing
         services.session.mixer.volume = 0
         self._poll()
@@ -282,11 +281,14 @@ class MainLoop:
         services.devices.update_leds(services.session.scene, False)
         if shows_grid:
             self.alignment.draw()
+        elif self.glass_panel.page:
+            lit = replace(self._frame_options(), brightness=1)
+            services.renderer.show(services.session.scene, lit, self.pacer.elapsed, self._notices)
         else:
             services.window.clear()
         services.window.chain.swap()
         services.session.gpu.collect()
-        self.pacer.rest(_GRID_FRAME_SECONDS if shows_grid else _DARK_FRAME_SECONDS)
+        self.pacer.rest(_GRID_FRAME_SECONDS if shows_grid or self.glass_panel.page else _DARK_FRAME_SECONDS)
 
     def _lit_frame(self) -> None:
         services, session, pacer, transition = self.services, self.services.session, self.pacer, self.transition

@@ -26,7 +26,7 @@ class Silhouettes:
         self._walls: tuple[object, BodyWalls] | None = None
 
     def over(self, picture: GpuImage, scene: Scene[Any], viewport: Viewport) -> GpuImage:
-        if not scene.crowd.is_drawn or scene.view.draws_bodies:
+        if scene.view.draws_bodies or not (scene.crowd.is_drawn or (scene.crowd.people and scene.lights_bodies)):
             return picture
         if not self._painting or self._painting.picture.size != picture.size:
             self._painting = RenderTarget(self._gpu, picture.size)
@@ -35,8 +35,9 @@ class Silhouettes:
         walls.field(scene.crowd, scene.step).bind()
         picture.image.bind_to_image(0, write=False)
         uniforms = walls.silhouette_uniforms(picture.size, box) | viewport.theme.shades("background", "second")
+        defines = {"ON_A_FLOOR": not scene.crowd.is_drawn}
         return replace(
-            self._painting.paint(SHADERS / "silhouettes.frag", None, None, **uniforms), smooth=picture.smooth
+            self._painting.paint(SHADERS / "silhouettes.frag", defines, None, **uniforms), smooth=picture.smooth
         )
 
     def _own_walls(self, size: Size, box: Box) -> BodyWalls:

@@ -151,6 +151,11 @@ class Scene(ABC, Generic[P]):
         """What each control does now."""
         return self.bindings.hints() | dict(self.actions)
 
+    @property
+    def lights_bodies(self) -> bool:
+        """Whether each body on a floor stands in a pool of light."""
+        return self.body_walls is not None
+
     def gestures(self) -> Sequence[Gesture]:
         return ()
 

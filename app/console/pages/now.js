@@ -12,9 +12,10 @@ async function refresh() {
   const showing = now.exhibits.find((each) => each.showing);
   setText($("museum"), now.name || "Pegpond");
   $("sign-out").hidden = !now.has_password;
-  $("state").className = now.state.tone;
+  const [worst] = now.state.tone === "good" ? now.problems : [];
+  $("state").className = worst ? "busy" : now.state.tone;
   setText($("headline"), now.state.headline);
-  setText($("more"), now.state.more);
+  setText($("more"), worst ? `But there is a problem. ${worst.headline}.` : now.state.more);
   setText($("showing"), now.state.tone === "rest" ? "Nothing" : (showing?.title ?? "Nothing yet"));
   if (!sendVolume.isBusy()) showVolume(Math.round(100 * now.volume));
   setText($("sleep"), now.asleep ? "Wake up" : "Sleep");
@@ -22,7 +23,7 @@ async function refresh() {
   $("sleep").className = now.asleep ? "primary" : "";
   $("stay-open").hidden = Boolean(now.open_until);
   $("held-open").hidden = !now.open_until;
-  setText($("held-words"), `Staying open until ${now.open_until}`);
+  setText($("held-words"), `Staying open until ${now.open_until}${now.open_until <= now.clock ? " tomorrow" : ""}`);
   setText($("clock"), now.clock);
   $("restart-row").hidden = !now.is_exhibit;
   fill($("problems"), now.problems.map((each) => each.headline + each.details.replace(/[\d.]/g, "")), () => now.problems.map(problem));

@@ -84,13 +84,13 @@ function showCamera() {
   const { camera, calibration, state } = status;
   const people = camera?.connected ? camera.outlines : [];
   const seen = ["It sees nobody.", "It sees one person."][people.length] ?? `It sees ${people.length} people.`;
-  const words = state === "calibrating" ? "Calibrating. Keep everyone out of the picture." : state === "closed" ? "The camera is off while the exhibit is closed." : camera?.connected ? seen : "The camera is not connected.";
+  const words = state === "calibrating" ? "Calibrating. Keep everyone out of the picture." : state === "closed" ? "The camera is off while the exhibit is closed." : camera?.connected ? seen : status.problems?.some((each) => /camera/i.test(each)) ? "The camera is not connected." : "The camera is starting.";
   setText($("people"), camera ? words : "This exhibit has no camera.");
   $("camera").hidden = !camera;
   $("calibrate-row").hidden = !state;
   $("calibrate").disabled = state === "calibrating";
   $("outlines").setAttribute("d", people.map((outline) => `M${outline.join(" ")}Z`).join(""));
-  $("calibration").className = calibration?.succeeded ? "quiet" : "bad-words";
+  $("calibration").className = calibration?.succeeded ? "" : "bad-words";
   setText($("calibration"), calibration ? `${calibration.time.slice(11, 16)}: ${calibration.message}` : "");
 }
 

@@ -112,8 +112,13 @@ function wordsField(label, tag, maxLength, language, value, write) {
 }
 
 function editor(entry, place) {
+  /** What the other languages' boxes show is published too. */
+  const write = (key, code, words) => {
+    for (const each of languages()) if (wordsOf(entry, key, each.code)) entry.edits[key][each.code] = wordsOf(entry, key, each.code);
+    entry.edits[key][code] = words;
+  };
   const field = (language, key, label, tag, most) =>
-    wordsField(`${label} (${language.name})`, tag, most, language, wordsOf(entry, key, language.code), (words) => (entry.edits[key][language.code] = words));
+    wordsField(`${label} (${language.name})`, tag, most, language, wordsOf(entry, key, language.code), (words) => write(key, language.code, words));
   const dwell = element("input", { type: "number", min: 1, max: 604800, value: entry.edits.dwell ?? entry.dwell });
   dwell.oninput = () => changed((entry.edits.dwell = dwell.value ? Math.round(dwell.value) : undefined));
   const on = element("input", { id: `enabled-${entry.key}`, type: "checkbox", checked: !isOn(entry), onchange: () => changed((entry.edits.enabled = !on.checked)) });
@@ -125,6 +130,7 @@ function editor(entry, place) {
   return element(
     "div",
     { className: "stack editor" },
+    languages().length > 1 && element("p", { className: "quiet small" }, "If you change what it says, change every language."),
     languages().flatMap((language) => [field(language, "title", "Title", "input", 100), field(language, "caption", "Caption", "textarea", 500)]),
     element("label", {}, "Seconds on show when nobody is playing", dwell),
     element("div", { className: "row spread" }, element("label", { className: "tick" }, on, "Leave out for now"), remove),
@@ -201,6 +207,7 @@ $("base").onchange = () => {
 $("logo").onchange = async () => {
   try {
     if ($("logo").files[0]) changed((draft.logo = await api("show/logo", $("logo").files[0], "PUT")));
+    toast("");
   } catch (error) {
     $("logo").value = "";
     toast(error.message, true);
@@ -208,7 +215,9 @@ $("logo").onchange = async () => {
 };
 $("remove-logo").onclick = () => changed((draft.logo = $("logo").value = ""));
 $("publish").onclick = () => write("show/publish", edits(), "Published. It is on the screen in a moment.");
-$("undo").onclick = () => write("show/undo", { revision: form.revision }, "The show is back as it was.");
+$("undo").onclick = async () => {
+  if (await confirmed("Put the show back as it was before it was last published? Those changes will be lost.", "Undo it")) write("show/undo", { revision: form.revision }, "The show is back as it was.");
+};
 $("discard").onclick = async () => {
   if (!isChanged() || (await confirmed("Discard the changes that you have not published?", "Discard them"))) write("show", undefined, "This is the show that visitors see.");
 };

@@ -6,7 +6,10 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from datetime import datetime, timedelta
+from functools import lru_cache
 from typing import Any
+
+from PIL import Image
 
 from app.config.knob_ranges import clamp
 from app.drawing.geometry import Size
@@ -35,6 +38,11 @@ def _pin_is(typed: str | None) -> bool:
         log.warning("%s", error)
         return False
     return stored is not None and (typed is None or stored.matches(typed))
+
+
+@lru_cache(1)
+def _black(display: Size) -> Card:
+    return Card(Image.new("RGBA", display, "black"), (0, 0))
 
 
 class GlassPanel:
@@ -78,8 +86,10 @@ class GlassPanel:
             self._press("close")
         return others
 
-    def cards(self) -> list[Card]:
-        return [self._card().card] if self.page else []
+    def cards(self, on_black: bool) -> list[Card]:
+        if not self.page:
+            return []
+        return [_black(self._display()), self._card().card] if on_black else [self._card().card]
 
     def status(self) -> dict[str, Any]:
         return {"glass_panel": {"page": self.page, "targets": self._card().targets} if self.page else None}

@@ -154,7 +154,7 @@ class BeadParams(FullscreenParams):
 
     def mended_faults(self) -> list[str]:
         if self.machine == "gas":
-            return ["the piston now slows as it nears the knob's place, and so heats the gas less."]
+            return ["the piston now slows as it nears the knob's place, and so heats the gas less. A finger drags it."]
         return ["beads that are pressed deep into each other now part."]
 
     def built(self) -> ScaledGeometry:

@@ -121,6 +121,10 @@ class InteractiveWater(WaterScene):
     def tables(self) -> dict[str, Rows]:
         return {"slice": self.table()} | self.instruments.tables(self.params, self.step, self.chosen)
 
+    @property
+    def lights_bodies(self) -> bool:
+        return self.params.bodies == "walls"
+
     def follow(self, name: str, write: Callable[[Rows], None]) -> None:
         if name == "probes":
             self.instruments.probes.follow(write, self.params, self.step)

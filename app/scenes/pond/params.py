@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from functools import lru_cache
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, ModelWrapValidatorHandler, field_validator, model_validator
 
@@ -85,6 +85,7 @@ class PondParams(FullscreenParams):
     draggable = ("shapes", "sources", *INSTRUMENTS)
     apparatus = ("rule", "mask", "shapes", "sources")
     shaping = ("tank", "tools", "graph", *INSTRUMENTS[1:])
+    mended_commands: ClassVar[Mapping[str, str]] = {"undo": "`undo` after a reset now brings back the sliders too."}
 
     rule: Rule = param("stable", "`rp2040` is the original, on which only `cursor`, `slice` and `substeps` act.")
     view: Literal["water", "waves", "intensity"] = param(

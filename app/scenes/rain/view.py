@@ -70,9 +70,11 @@ class RainView(View):
         )
         self._glow.bind_to_image(2, write=False)
         uniforms = scene.body_walls.silhouette_uniforms(size, box) | colours
-        return self._painting.paint(
-            _HERE / "picture.frag", {"BODIES": scene.crowd.is_drawn}, None, glows_a_pixel=1 / self._cell, **uniforms
-        )
+        defines = {
+            "BODIES": bool(scene.crowd.people),
+            "ON_A_FLOOR": bool(scene.crowd.people) and not scene.crowd.is_drawn,
+        }
+        return self._painting.paint(_HERE / "picture.frag", defines, None, glows_a_pixel=1 / self._cell, **uniforms)
 
     def _prepare(self, size: Size) -> None:
         gpu = self._gpu

@@ -231,6 +231,7 @@ def test_show_edits_previews_publishes_and_undoes(exhibit, open_page, tmp_path):
     button(page, "Remove from the show").click()
     button(page, "Add an exhibit").click()
     page.locator("#library button:has(img[src$='/bricks.webp'])").click()
+    spanish = page.get_by_label("Title (Español)").input_value()
     page.get_by_label("Title (English)").fill(MARKUP)
     page.get_by_label("Caption (Español)").fill("Ladrillos")
     expect(page.locator("#preview")).not_to_have_attribute("src", first)
@@ -254,13 +255,15 @@ def test_show_edits_previews_publishes_and_undoes(exhibit, open_page, tmp_path):
     text = exhibit.show.read_text()
     written = tomllib.loads(text)
     assert text.startswith("# Gallery 2\n") and '# The favourite\n[[presets]]\npreset = "galton"' in text
-    assert written["presets"][2]["title"] == MARKUP and written["presets"][2]["caption"]["es"] == "Ladrillos"
+    assert written["presets"][2]["title"] == {"en": MARKUP, "es": spanish}
+    assert written["presets"][2]["caption"]["es"] == "Ladrillos"
     assert (written["languages"], written["hours"]) == (["en", "es", "de"], {"2001-02-03": "closed"})
     assert Image.open(exhibit.folder / written["theme"]["logo"]).size == (90, 40)
     page.get_by_role("link", name="Now").click()
     expect(page.locator("#exhibits strong").last).to_have_text(MARKUP)
     page.get_by_role("link", name="Show").click()
     button(page, "Undo last publish").click()
+    button(page, "Undo it").click()
     eventually(lambda: exhibit.show.read_text() == SHOW)
 
 
@@ -354,12 +357,13 @@ def test_a_long_press_and_the_pin_give_volume_skip_and_stay_open(exhibit, tmp_pa
 
     store_hash("pin", "2468")
     glass.touch(1, "down", 10, 10)
-    exhibit.until(lambda status: status["glass_panel"] and not status["fading"])
+    exhibit.until(lambda status: status["glass_panel"])
     glass.touch(1, "up", 10, 10)
     glass.grab().save(tmp_path / "pin.png")
     press(*"2467", "enter")
     eventually(lambda: "A wrong PIN" in exhibit.app.stderr)
-    assert exhibit.app.status["glass_panel"]["page"] == "pin"
+    assert (exhibit.app.status["glass_panel"]["page"], exhibit.app.status["state"]) == ("pin", "closed")
+    assert glass.grab().getbbox() and not glass.grab().crop((0, 0, 100, 360)).getbbox()
     press(*"2468", "enter", "quieter", "quieter", "louder", "skip", "stay open")
     exhibit.until(lambda status: status["staff"]["open_until"] and status["preset"] == "snake" and not status["fading"])
     glass.grab().save(tmp_path / "menu.png")

@@ -68,3 +68,16 @@ def test_holding_the_button_reads_aloud_and_interference_is_heard(sound_server, 
     spacing = app.status["params"]["spacing"]
     desktop.keys("Return", "Left", "Left", "Return", "Return")
     app.until(lambda status: status["params"]["spacing"] > spacing + 10 and not status["touch"]["fingers"])
+
+
+def test_a_game_is_chosen_and_started_by_the_arrows_and_enter(sound_server, exhibit, desktop):
+    app = exhibit(presets='presets = ["arcade"]')
+    desktop.keys("Return")
+    app.until(lambda status: "reading" in status)
+    choose(app, desktop, "game")
+    desktop.keys("Return")
+    app.until(lambda status: status["reading"]["said"][0].startswith(("Play", "Arcade")))
+    desktop.keys("Down")
+    app.until(lambda status: "Snake is marked" in status["reading"]["said"][0])
+    desktop.keys("Return")
+    assert app.until(lambda status: status["reading"]["said"][0].startswith("Snake"))["access"] == ["aloud"]

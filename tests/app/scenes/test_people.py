@@ -130,7 +130,7 @@ def test_a_row_of_people_is_a_wall(play, substeps):
 
 @pytest.mark.sweep
 def test_two_gaps_between_people_make_the_double_slits_fringes(play):
-    strengths = strengths_below(play("ripple-bodies"), [(288, 304), (336, 352)])
+    strengths = strengths_below(play("ripple-bodies", wavelength=16), [(288, 304), (336, 352)])
     across = np.arange(640) - 319.5
     turns = np.abs(np.hypot(across + 24, 148) - np.hypot(across - 24, 148)) / 16
     assert strengths[turns < 0.05].min() > 0.25
@@ -209,6 +209,15 @@ def test_a_silhouette_is_drawn_where_the_body_is_and_not_on_a_floor(play, name):
     down, across = np.nonzero(np.abs(mirror - pixels(session, (640, 360))).max(axis=2) > 20)
     assert 50 < np.ptp(across) < 190
     assert (across.mean(), down.mean()) == pytest.approx((320, 160), abs=35)
+
+
+@pytest.mark.parametrize("name", ["beads-rain", "ripple-bodies", "boids-swarm"])
+def test_on_a_dark_floor_a_body_stands_in_a_pool_of_light(play, name):
+    session = play(name, display=(320, 180), **{"boids": 1000} if name == "boids-swarm" else {})
+    session.apply("silhouettes", 0)
+    session.apply("bodies", [box(1, 0.4, 0.3, 0.6, 0.6)])
+    session.advance(20, False)
+    assert pixels(session, (640, 360))[140:170, 305:335].max(axis=2).min() > 120
 
 
 @pytest.mark.parametrize("name", ROOM)

@@ -90,3 +90,25 @@ def test_a_stray_tap_does_not_take_the_exhibit_from_whoever_is_playing(screen):
     shown.contact(1, "up", left + width / 2, top + height / 2)
     shown.tap("next")
     assert shown.session.preset.name == "pong"
+
+
+def test_with_lowered_controls_the_arcade_is_played_from_them(gpu, tmp_path):
+    (tmp_path / "show.toml").write_text('presets = ["arcade"]\nreach = 0.4')
+    show = load_show(tmp_path / "show.toml")
+    shown = Screen(Session(gpu, show.presets[0]), show, (720, 1280))
+    shown.tap("knob1", 0.05)
+    shown.tap("action")
+    shown.session.advance(2, False)
+    assert shown.session.scene.readout()["game"] == "etch"
+    assert {"knob1", "knob2", "menu"} <= shown.draw().keys()
+    assert min(top for _, top, _, _ in shown.draw().values()) >= 0.6 * 1280
+
+
+def test_choosing_a_thing_in_a_tank_moves_no_tool(gpu, tmp_path):
+    (tmp_path / "lab.toml").write_text('presets = ["ripple-lab"]')
+    show = load_show(tmp_path / "lab.toml")
+    shown = Screen(Session(gpu, show.presets[0]), show, DISPLAY, most_pixels=10_000)
+    before = shown.draw()
+    for thing in ("bar", "slits", "lens"):
+        shown.session.apply("command", f"add {thing}")
+        assert before.items() <= shown.draw().items()

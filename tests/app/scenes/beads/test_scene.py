@@ -25,6 +25,7 @@ from compute.beads.forces import Shaker
 from compute.fix15 import ONE
 from tests.app.scenes.test_every_preset import assert_same_state
 from tests.compute.beads.model import walls_met
+from tests.rig.visitor import stroke
 
 
 def motions(session):
@@ -399,3 +400,11 @@ def test_a_window_and_a_render_reach_the_same_state(gpu):
         session.advance(301, shown=False)
     assert live.scene.save().state == rendered.scene.save().state
     np.testing.assert_array_equal(motions(live), motions(rendered))
+
+
+def test_a_finger_behind_the_piston_pushes_it(play):
+    session = play("beads-gas", beads=300)
+    stroke(session, (0.5, 0.5), (0.45, 0.5), 2)
+    assert session.scene.params.piston == 0
+    stroke(session, (0.98, 0.5), (0.675, 0.5), 3)
+    assert session.scene.params.piston == pytest.approx(0.5, abs=0.02)
