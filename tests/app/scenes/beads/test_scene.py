@@ -281,8 +281,8 @@ def test_a_slow_piston_is_reversible_and_its_work_is_the_pressure_times_the_volu
     session = play("beads-gas", beads=400)
     session.advance(400, shown=False)
     seen = [session.scene.readout()]
-    for stroke in (range(notches + 1), range(notches, -1, -1)):
-        for notch in [*stroke, *[stroke[-1]] * (200 // apart)]:
+    for way in (range(notches + 1), range(notches, -1, -1)):
+        for notch in [*way, *[way[-1]] * (200 // apart)]:
             session.apply("knob1", notch / notches)
             session.advance(apart, shown=False)
             seen.append(session.scene.readout())
