@@ -28,7 +28,7 @@ from tests.rig.program import Running, pegpond
 from tests.rig.room import Room, crowd
 
 _RATE = 30
-_CROWD_SECONDS = 30
+_CROWD_SECONDS = 20
 _PACE_SECONDS = 20
 
 

@@ -71,8 +71,8 @@ class RainView(View):
         self._glow.bind_to_image(2, write=False)
         uniforms = scene.body_walls.silhouette_uniforms(size, box) | colours
         defines = {
-            "BODIES": bool(scene.crowd.people),
-            "ON_A_FLOOR": bool(scene.crowd.people) and not scene.crowd.is_drawn,
+            "BODIES": int(bool(scene.crowd.people)),
+            "ON_A_FLOOR": int(bool(scene.crowd.people) and not scene.crowd.is_drawn),
         }
         return self._painting.paint(_HERE / "picture.frag", defines, None, glows_a_pixel=1 / self._cell, **uniforms)
 
