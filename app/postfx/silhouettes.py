@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from app.drawing.geometry import Size
@@ -35,7 +36,7 @@ class Silhouettes:
         walls.field(scene.crowd, scene.step).bind()
         picture.image.bind_to_image(0, write=False)
         uniforms = walls.silhouette_uniforms(picture.size, box) | viewport.theme.shades("background", "second")
-        defines = {"ON_A_FLOOR": int(not scene.crowd.is_drawn)}
+        defines: dict[str, int | Path] = {"ON_A_FLOOR": not scene.crowd.is_drawn}
         return replace(
             self._painting.paint(SHADERS / "silhouettes.frag", defines, None, **uniforms), smooth=picture.smooth
         )

@@ -1,6 +1,7 @@
 """The rain's picture: glass beads at night, whose light falls on the air and on the people among them."""
 
 import math
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import moderngl
@@ -70,9 +71,9 @@ class RainView(View):
         )
         self._glow.bind_to_image(2, write=False)
         uniforms = scene.body_walls.silhouette_uniforms(size, box) | colours
-        defines = {
-            "BODIES": int(bool(scene.crowd.people)),
-            "ON_A_FLOOR": int(bool(scene.crowd.people) and not scene.crowd.is_drawn),
+        defines: dict[str, int | Path] = {
+            "BODIES": bool(scene.crowd.people),
+            "ON_A_FLOOR": bool(scene.crowd.people) and not scene.crowd.is_drawn,
         }
         return self._painting.paint(_HERE / "picture.frag", defines, None, glows_a_pixel=1 / self._cell, **uniforms)
 
