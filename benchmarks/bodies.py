@@ -57,12 +57,13 @@ def watch(app: Running, name: str, rate: int) -> None:
     status = app.status
     picture = "{}x{}".format(*status["picture"])
     figures = f"{steps / rate:11.1%}{frames:6.1f}{picture:>10}{used / seconds:7.2f}{idle / seconds:6.2f}"
-    print(f"{name:15}{len(status['camera']['people']):7}{figures}", flush=True)
+    camera = status["camera"]
+    print(f"{name:15}{len(camera['people']):7}{figures}{camera['latency_ms']:9.0f} ms", flush=True)
 
 
 def main() -> None:
     presets = load_show(Path("room")).presets
-    print(f"{'':15}{'people':>7}{'true time':>11}{'fps':>6}{'picture':>10}{'cores':>7}{'idle':>6}")
+    print(f"{'':15}{'people':>7}{'true time':>11}{'fps':>6}{'picture':>10}{'cores':>7}{'idle':>6}{'latency':>12}")
     with Desktop((1400, 900)) as desktop, tempfile.TemporaryDirectory() as name, ControlSystem() as cues:
         folder = Path(name)
         alone_in(folder)

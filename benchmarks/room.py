@@ -1,8 +1,7 @@
 """The camera in simulated rooms, each in a closed loop: a real exhibit at 1280x720, filmed and streamed back to it.
 
 For each preset of the show, a new room is calibrated. It then stands empty through clouds, a light switch, drifting
-exposure and a cross-fade every minute, and at last has 20 people in it. `--pace` instead plays a film of ten people
-to a mirror, since simulating the room takes a core of its own.
+exposure and a cross-fade every minute, and at last has 20 people in it.
 """
 
 import argparse
@@ -13,7 +12,6 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-import cv2
 import numpy as np
 
 from app.camera.calibration import load_calibration
@@ -29,7 +27,6 @@ from tests.rig.room import Room, crowd
 
 _RATE = 30
 _CROWD_SECONDS = 20
-_PACE_SECONDS = 20
 
 
 def exhibit(folder: Path, preset: str, *more: object) -> Running:
@@ -82,51 +79,19 @@ def people_found(app: Running, stream: RoomStream) -> dict[str, list[bool]]:
     return found
 
 
-def film_of_ten(path: Path) -> Path:
-    room = Room(0, "mirror")
-    film = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), _RATE, room.size)
-    for frame in range(20 * _RATE):
-        people = [each for each in crowd(14, frame / _RATE) if each.clothes != "floor"]
-        film.write(room.see(None, frame / _RATE, people if frame > 5 else ()))
-    film.release()
-    return path
-
-
-def pace(folder: Path, preset: str, film: Path) -> None:
-    with exhibit(folder, preset, "--camera", film) as app:
-        app.until(is_settled, 300)
-        time.sleep(10)
-        (process,) = camera_processes(app)
-        first, began, spent = app.status, time.perf_counter(), sum(process.cpu_times()[:2])
-        time.sleep(_PACE_SECONDS)
-        last, seconds, spent = app.status, time.perf_counter() - began, sum(process.cpu_times()[:2]) - spent
-    camera = last["camera"]
-    print(
-        f"{preset}: {(last['step'] - first['step']) / seconds:.1f} steps a second, {last['fps']} fps, "
-        f"{len(camera['people'])} people, latency {camera['latency_ms']} ms, "
-        f"{1000 * spent / (camera['frames'] - first['camera']['frames']):.1f} ms of processor time a camera's frame",
-        flush=True,
-    )
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("presets", nargs="*", help="Default: those of the show room.")
     parser.add_argument("--minutes", type=float, default=10, help="For which each room is empty.")
     parser.add_argument("--seed", type=int, default=100, help="Of the first room.")
     parser.add_argument("--rate", type=int, default=_RATE, help="The most frames a second that are simulated.")
-    parser.add_argument("--pace", action="store_true")
     given = parser.parse_args()
     presets = given.presets or [preset.name for preset in load_show(Path("room")).presets]
     with tempfile.TemporaryDirectory() as name, Desktop() as desktop:
         alone_in(folder := Path(name))
         os.environ["DISPLAY"] = desktop.display
-        film = film_of_ten(folder / "ten.avi") if given.pace else None
         for seed, preset in enumerate(presets, given.seed):
-            if film:
-                pace(folder, preset, film)
-            else:
-                closed_loop(desktop, folder, preset, seed, given.minutes, given.rate)
+            closed_loop(desktop, folder, preset, seed, given.minutes, given.rate)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Runs the default show as a real exhibit, with keys, fingers, OSC, switches and devices that come and go.
+"""Runs the default show as an exhibit, with keys, fingers, OSC, a camera, the console and devices that come and go.
 
     python -m benchmarks.soak [--minutes 30] [--switches 2000]
 
@@ -16,6 +16,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from importlib import import_module
 from itertools import count
 from pathlib import Path
@@ -50,11 +51,23 @@ _KEYS = (
 )
 _LANGUAGES = ("en", "es", "fr", "de")
 _MOST_FINGERS = 10
+_PAGES = ("/picture.jpg", "/api/now", "/api/controls", "/api/status", "/api/visitors")
 
 # The rig has no annotations.
 rig: dict[str, Any] = {
     name: import_module(f"tests.rig.{name}")
-    for name in ("desktop", "midi", "osc", "program", "serial_port", "sound_server", "waiting")
+    for name in (
+        "camera",
+        "console",
+        "desktop",
+        "midi",
+        "osc",
+        "program",
+        "room",
+        "serial_port",
+        "sound_server",
+        "waiting",
+    )
 }
 
 
@@ -91,12 +104,18 @@ class Gallery:
         self._knobs = midi.enter_context(rig["midi"].MidiDevice())
         self._panel = stack.enter_context(rig["serial_port"].SerialPort(folder / "panel"))
         self._room = stack.enter_context(rig["osc"].ControlSystem())
+        self._camera = stack.enter_context(rig["camera"].RoomStream(rig["room"].Room(0, "mirror"), rate=10))
+        self._console = rig["console"].Console()
         self._fingers: dict[int, tuple[float, float]] = {}
         self._frames = count(1)
         self._plugs: dict[str, tuple[Callable[[], None], Callable[[], None]]] = {
             "midi": (self._knobs.unplug, self._knobs.plug),
             "panel": (self._panel.unplug, self._panel.plug),
             "sound": (sound.stop, sound.start),
+            "camera": (
+                partial(setattr, self._camera, "state", "unplugged"),
+                partial(setattr, self._camera, "state", "live"),
+            ),
             "monitor": (self._desktop.unplug, self._desktop.replug),
         }
         show = tomlkit.parse(DEFAULT_SHOW.read_text(encoding="utf-8"))
@@ -113,6 +132,7 @@ class Gallery:
             self._panel.path,
             "--osc",
             self._room.port,
+            *("--camera", self._camera.url, "--console", self._console.port),
         ]
         self.app = stack.enter_context(rig["program"].Running(folder, *arguments))
         stack.callback(midi.close)  # first, because JACK stalls once a client has vanished
@@ -121,6 +141,7 @@ class Gallery:
     def visit(self, seconds: float, switches: int) -> None:
         """Until the time is up and the exhibit has switched this often since it started."""
         began, first = time.perf_counter(), self.app.status["switches"]
+        self._camera.people = lambda seconds: rig["room"].crowd(int(seconds) % 5, seconds)
         while (status := self.app.status)["switches"] < switches or time.perf_counter() < began + seconds:
             if status["restarts"]:
                 return
@@ -132,6 +153,7 @@ class Gallery:
             self._fiddle()
             self._touch()
             self._direct(status)
+            self._console.get(self._dice.choice(_PAGES))
             self._replug(lambda name: time.perf_counter() > self._unplugged[name])
             time.sleep(0.1)
 
@@ -188,7 +210,7 @@ class Gallery:
 
     def take_stock(self) -> Stock:
         self._replug(lambda name: True)
-        self._fingers = {}
+        self._fingers, self._camera.people = {}, lambda seconds: []
         self._room.send(rig["osc"].tuio_frame(next(self._frames), {}))
         self._room.say("/pegpond/language", _LANGUAGES[0])
         app = self.app
@@ -198,7 +220,8 @@ class Gallery:
 
         def plugged_in(status: dict[str, Any]) -> bool:
             self._panel.say("hello pegpond 1")
-            return len(rig["serial_port"].connected(status)) == 2 and status["sound"]["playing"]
+            is_heard_and_seen = status["sound"]["playing"] and status["camera"]["connected"]
+            return len(rig["serial_port"].connected(status)) == 2 and is_heard_and_seen
 
         status = app.until(plugged_in)
         self._census.unlink(missing_ok=True)

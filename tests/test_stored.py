@@ -11,9 +11,12 @@ import pytest
 from app.checks.files import check_file
 from app.config.scores import Scores
 from app.exhibit.usage import Usage
+from app.exhibit.usage_file import BY_HOUR, read_file
 from app.export.render import Outputs, render, start
 from app.shows.presets import load_preset
 from app.shows.show import load_show
+from app.staff.passwords import hash_path, stored_hash
+from app.staff.state import StaffStore, staff_folder
 from tests.rig.program import ROOT
 
 STORED = ROOT / "tests" / "stored"
@@ -29,6 +32,7 @@ KINDS = {
     "0.2.0/tank.toml": "preset",
     "0.2.0/instrument.toml": "preset",
     "0.2.0/level.txt": "level",
+    **{f"0.3.0/{kind}.toml": kind for kind in ("settings", "show")},
 }
 
 
@@ -61,6 +65,19 @@ def test_usage_is_added_to(tmp_path):
     (row,) = csv.DictReader((tmp_path / "2027-01.csv").read_text().splitlines())
     columns = ("visits", "interactions", "challenges", "language_es", "plays")
     assert [row[column] for column in columns] == ["3", "9", "1", "1", "2"]
+
+
+def test_hourly_usage():
+    assert read_file(STORED / "0.3.0/hourly/2027-01.csv", BY_HOUR)["2027-01-04", "10", "beads"]["plays"] == 2
+
+
+def test_what_staff_have_set():
+    for name, folder in (("pin.json", hash_path("pin").parent), ("staff.json", staff_folder())):
+        folder.mkdir(parents=True, exist_ok=True)
+        shutil.copy(STORED / "0.3.0" / name, folder)
+    assert stored_hash("pin").matches("2468")
+    state = StaffStore(is_kept=True).state
+    assert (state.volume, state.off, state.open_until) == (0.3, ("arcade",), datetime(2027, 1, 5, 21))
 
 
 @pytest.mark.parametrize("name", READOUTS)

@@ -17,7 +17,7 @@ from tests.rig.camera import FOOTAGE
 from tests.rig.commands import command, share_gpu
 from tests.rig.program import ROOT
 
-STORED = ROOT / "tests" / "stored" / "1" / "calibration.json"
+STORED = ROOT / "tests" / "stored" / "0.3.0" / "calibration.json"
 
 
 @pytest.mark.parametrize(
