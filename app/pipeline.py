@@ -1,13 +1,14 @@
-"""The frame pipeline: view, look, cross-fade, scaling under the interface, and last the flash limiter.
+"""The frame pipeline: view, look, scaling under the interface, cross-fade, and last the flash limiter.
 
 A window, a film, a still and a thumbnail all come from here, with a card or without. It ends in an upright image.
 """
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
-from app.drawing.geometry import Rect
+from app.drawing.doubler import Doubler
+from app.drawing.geometry import Rect, Size
 from app.drawing.gpu_image import GpuImage
 from app.drawing.overlay import Card
 from app.drawing.scaler import Scaler
@@ -15,7 +16,7 @@ from app.drawing.theme import packed
 from app.drawing.view import Viewport
 from app.events import Place
 from app.postfx import vga_dither
-from app.postfx.crossfade import CrossFade, Placed
+from app.postfx.crossfade import CrossFade
 from app.postfx.flash_limiter import FlashLimiter
 from app.postfx.silhouettes import Silhouettes
 from app.scenes.base import Scene
@@ -28,6 +29,14 @@ from compute.gpu import Gpu
 
 NoticeCards = Callable[[Viewport], Sequence[Card]]
 """Gives a window's own cards, once the picture is laid out."""
+
+
+class Placed(NamedTuple):
+    """A picture, its area of the display, and the colour round it."""
+
+    picture: GpuImage
+    area: Rect
+    surround: int
 
 
 class FramePipeline:
@@ -43,7 +52,8 @@ class FramePipeline:
         self._look: vga_dither.VgaLook | None = None
         self._cards: list[Card] = []
         self._frame_options: FrameOptions
-        self._scaling: tuple[Placed, Sequence[Card]]
+        self._notices: Sequence[Card] = ()
+        self._doubler: Doubler | None = None
         self._silhouettes = Silhouettes(gpu)
         self._scaler = Scaler(gpu)
         self._limiter = FlashLimiter(gpu)
@@ -56,6 +66,11 @@ class FramePipeline:
     @property
     def layout(self) -> ScreenLayout:
         return self.interface.layout if self.interface else ScreenLayout((0, 0, 1, 1), 1)
+
+    @property
+    def resolution(self) -> Size:
+        """Of the coarsest part of the scene's picture."""
+        return self.viewport.coarse_pixels if self.viewport.coarse else self.placed.picture.size
 
     @property
     def targets(self) -> list[HitArea]:
@@ -79,20 +94,24 @@ class FramePipeline:
             cards = self.interface.cards(self.viewport, self.placed.area)
             vga = vga_look(scene)
             self._cards = [vga_dither.card_in(vga, card) for card in cards] if vga else cards
-        placed = self.crossfade.mix(self.placed, frame_options.display, seconds or 0, frame_options.most_pixels)
+        self.crossfade.elapse(seconds or 0)
         self._frame_options = frame_options
         whole = replace(self.viewport, size=(frame_options.display[0], self.layout.scene[1] + self.layout.scene[3]))
-        self._scaling = placed, [*self._cards, *notices(whole)]
+        self._notices = notices(whole)
         picture = self.scale_again()
         return picture if seconds is None else self._limiter.limit(picture, seconds)
 
     def scale_again(self) -> GpuImage:
         """The last frame before the flash limiter. A window times this."""
-        return _scaled(self._scaler, self._frame_options, *self._scaling)
+        cards = [*self._cards, *self._notices]
+        return self.crossfade.mix(_scaled(self._scaler, self._frame_options, self.placed, cards))
 
     def still(self) -> GpuImage:
         """The last frame with no notice and no fade, leaving the display as it is."""
         return _scaled(Scaler(self._gpu), replace(self._frame_options, brightness=1), self.placed, self._cards)
+
+    def precompile_fade(self) -> None:
+        CrossFade.precompile(self._gpu, self._scaler.lanes)
 
     def precompile(self) -> None:
         """Compiles what a later frame may suddenly need."""
@@ -113,6 +132,10 @@ class FramePipeline:
     def _draw_scene(self, scene: Scene[Any], viewport: Viewport, area: Rect) -> None:
         self.viewport = viewport
         picture = self._silhouettes.over(scene.view.draw(viewport), scene, viewport)
+        if viewport.coarse and picture.size != viewport.pixels:
+            if not self._doubler or self._doubler.painting.picture.size != viewport.pixels:
+                self._doubler = Doubler(self._gpu, viewport.pixels, viewport.pixels[1])
+            picture = self._doubler.draw(picture)
         if vga := vga_look(scene):
             if not self._look or self._look.key != (vga, picture.size):
                 self._look = vga_dither.VgaLook(self._gpu, vga, picture.size)

@@ -2,7 +2,7 @@
 
 python -m benchmarks.frame [WIDTHxHEIGHT] [PRESET ...]
 
-Times are summed over every thread, so they hold on a busy machine. Shaders run on all cores, and the rest on one.
+What can be drawn at half the resolution is. Times are summed over every thread, so they hold on a busy machine. Shaders run on all cores, and the rest on one.
 """
 
 import os
@@ -29,8 +29,7 @@ from compute.programs import Kernel, Pass, SpriteProgram
 from tests.rig.desktop import Desktop
 
 _PRESETS = ("beads", "galton", "pond-fish", "ripple-lens")
-_PIXELS = 120_000
-_FRAMES = 120
+_FRAMES = 60
 _LEAST_SHOWN = 0.15
 
 
@@ -63,18 +62,18 @@ def profile(window: Window, renderer: WindowRenderer, preset: Preset) -> None:
     def play(frames: int) -> None:
         for _ in range(frames):
             session.advance(1, shown=True)
-            frame_options = replace(renderer.frame_options(session.preset), most_pixels=_PIXELS)
+            frame_options = replace(renderer.frame_options(session.preset), coarse=True)
             renderer.show(session.scene, frame_options, 1 / session.scene.rate)
             window.gpu.collect()
             window.chain.swap()
 
-    play(_FRAMES // 2)
+    play(_FRAMES)
     start = time.process_time()
     with _charging(window.gpu) as spent:
         play(_FRAMES)
     whole = time.process_time() - start
     spent["Python"] = whole - sum(spent.values())
-    width, height = renderer.pipeline.placed.picture.size
+    width, height = renderer.pipeline.resolution
     print(f"{preset.name}, drawn at {width}x{height}: {1e3 * whole / _FRAMES:.1f} ms of processor time a frame")
     for name, seconds in sorted(spent.items(), key=lambda pair: -pair[1]):
         if 1e3 * seconds / _FRAMES >= _LEAST_SHOWN:

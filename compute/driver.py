@@ -76,11 +76,11 @@ class Driver:
                 pass
         self._forget(fence)
 
-    def clear(self, target: moderngl.Framebuffer, rect: tuple[int, int, int, int]) -> None:
+    def clear(self, target: moderngl.Framebuffer, rect: tuple[int, int, int, int], opacity: float = 1) -> None:
         """Make part of a colour target black. On a window, this is where Mesa waits for a free buffer."""
         target.scissor = rect
         target.use()
-        self._clear_colour(0, 0, 0, 1)
+        self._clear_colour(0, 0, 0, opacity)
         self._clear(_COLOR_BUFFER_BIT)
 
     def card_memory(self) -> int | None:

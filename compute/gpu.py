@@ -13,9 +13,9 @@ import psutil
 from compute.dispatch_config import CARD_CANDIDATES, SOFTWARE_CANDIDATES, first_plan, groups
 from compute.driver import Driver, GpuError
 from compute.glsl import Define, load
-from compute.programs import MOST_GROUPS, Kernel, Pass, SpriteProgram
+from compute.programs import MOST_GROUPS, Kernel, PartialPass, Pass, SpriteProgram
 
-_Program = TypeVar("_Program", Kernel, Pass, SpriteProgram)
+_Program = TypeVar("_Program", bound=Kernel | Pass | SpriteProgram)
 _LEAST_CARD_MEMORY = 512 << 20
 """A GPU that has less borrows the system's."""
 
@@ -52,11 +52,14 @@ class Gpu:
     def fragment_pass(self, path: Path, **defines: Define) -> Pass:
         return self.program(Pass, path, defines)
 
+    def partial_pass(self, path: Path, **defines: Define) -> PartialPass:
+        return self.program(PartialPass, path, defines)
+
     def sprites(self, path: Path, **defines: Define) -> SpriteProgram:
         return self.program(SpriteProgram, path, defines)
 
     def program(self, kind: type[_Program], path: Path, defines: dict[str, Define]) -> _Program:
-        key = (path, *defines.items())
+        key = (path, *defines.items(), ("kind", kind))
         if key not in self.programs:
             try:
                 source = load(path, defines)

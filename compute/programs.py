@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 import moderngl
+import numpy as np
+from numpy.typing import NDArray
 
 from compute.glsl import ShaderSource
 from compute.llvmpipe_uniforms import GIVEN, hoisted_kernel, hoisted_stages, with_own_place
@@ -19,6 +21,18 @@ void main() {
     gl_Position = vec4(2.0 * share - 1.0, 0.0, 1.0);
 }
 """
+_GIVEN_CORNERS = """#version 430 core
+uniform vec4 whole_viewport;
+in vec2 given_corner;
+noperspective out vec2 place_in_target;
+
+void main() {
+    place_in_target = given_corner;
+    gl_Position = vec4(2.0 * (given_corner - whole_viewport.xy) / whole_viewport.zw - 1.0, 0.0, 1.0);
+}
+"""
+_TWO_TRIANGLES = [0, 1, 2, 1, 0, 3, 0, 3, 2, 1, 2, 3]
+"""Their corners, among a box's left, top, right and bottom."""
 MOST_GROUPS = 65_535
 """Along each axis of a dispatch, on every OpenGL 4.3 driver."""
 _PLAIN = (int, float, tuple)
@@ -99,14 +113,20 @@ class Pass:
     """A fragment shader that draws every pixel of a viewport."""
 
     stage = "frag"
+    vertex_shader = _WHOLE_VIEWPORT
 
     def __init__(self, ctx: moderngl.Context, source: ShaderSource, hoisted: bool = False) -> None:
         self.source = source
         placed = replace(source, text=with_own_place(source.text)) if hoisted else source
-        program = _linked(ctx, _WHOLE_VIEWPORT, placed, hoisted)
+        program = _linked(ctx, self.vertex_shader, placed, hoisted)
         self._viewport = program.get("whole_viewport", None)
-        self._triangle = ctx.vertex_array(program, [])
+        self._triangles = self.vertex_array(ctx, program)
         self._uniforms = _Uniforms(program, source)
+
+    def vertex_array(self, ctx: moderngl.Context, program: moderngl.Program) -> moderngl.VertexArray:
+        triangle = ctx.vertex_array(program, [])
+        triangle.vertices = 3
+        return triangle
 
     def set(self, **uniforms: object) -> None:
         """For the draws that follow at once."""
@@ -117,7 +137,24 @@ class Pass:
         _aim_at(target, viewport, blend=False)
         if isinstance(self._viewport, moderngl.Uniform):
             self._viewport.value = viewport
-        self._triangle.render(moderngl.TRIANGLES, vertices=3)
+        self._triangles.render(moderngl.TRIANGLES)
+
+
+class PartialPass(Pass):
+    """A `Pass` that draws only some boxes of its viewport, all in one call."""
+
+    vertex_shader = _GIVEN_CORNERS
+
+    def vertex_array(self, ctx: moderngl.Context, program: moderngl.Program) -> moderngl.VertexArray:
+        self._corners = ctx.buffer(reserve=48, dynamic=True)
+        return ctx.vertex_array(program, [(self._corners, "2f", "given_corner")])
+
+    def cover(self, boxes: NDArray[np.float64]) -> None:
+        """For the next draw. A row is a left, top, right and bottom, in whole pixels."""
+        corners = boxes[:, _TWO_TRIANGLES].astype(np.float32).tobytes()
+        self._corners.orphan(max(len(corners), self._corners.size))
+        self._corners.write(corners)
+        self._triangles.vertices = 6 * len(boxes)
 
 
 class SpriteProgram:

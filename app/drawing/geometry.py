@@ -11,6 +11,11 @@ def letterbox(picture: Size, room: Size) -> Rect:
     return (room[0] - width) // 2, (room[1] - height) // 2, width, height
 
 
+def halved(size: Size) -> Size:
+    """Rounded up."""
+    return (size[0] + 1) // 2, (size[1] + 1) // 2
+
+
 def intersection(one: Rect, other: Rect) -> Rect:
     """Where they do not meet, it has no width or no height."""
     left, top = max(one[0], other[0]), max(one[1], other[1])

@@ -12,7 +12,6 @@ from app.drawing.overlay import Card, Overlay
 from app.drawing.render_target import RenderTarget
 from compute.dispatch_config import groups
 from compute.gpu import Gpu
-from compute.readback import read_bytes
 from shaders import SHADERS
 
 _WIDEN = SHADERS / "present" / "widen.frag"
@@ -41,6 +40,7 @@ class Scaler:
         self._overlay: Overlay | None = None
         self._layout: object = None
         self._plain: object = None
+        self._passage = gpu.ctx.buffer(reserve=4)
 
     def draw(
         self,
@@ -53,9 +53,10 @@ class Scaler:
         crt: bool = False,
     ) -> GpuImage:
         """The picture goes in `area`, and the colour `surround` round it."""
-        rows = self._widened(picture, display[0], area, surround)
-        if picture.size == display == area[2:] and brightness == 1 and not (crt or cards):
-            return GpuImage(rows, display)
+        is_unscaled = picture.size == area[2:]
+        is_unaltered = is_unscaled and brightness == 1 and not crt
+        if is_unaltered and area == (0, 0, *display) and self.lanes == 1 and not cards:
+            return picture
         if not self._overlay or self._overlay.display != display:
             self._overlay = Overlay(self._gpu, display, self.lanes)
         repainted = self._overlay.show(cards)
@@ -64,29 +65,34 @@ class Scaler:
         left, top, width, height = area
         drawn = self._painting("display", display)
         texels = drawn.target.width
-        uniforms: dict[str, object] = {"brightness": round(brightness * 256)}
+        uniforms: dict[str, object] = {"brightness": round(brightness * 256), "corner": area[:2], "area": area[2:]}
         if crt:
-            uniforms |= {"corner": area[:2], "area": area[2:], "lines": picture.size[1] / height}
-        plain = self._plain_row(display[0], surround), _axis(1, 0, 1, smooth=False)
-        strips = {
-            (0, 0, texels, top): plain,
-            (0, top, texels, height): (rows, _axis(picture.size[1], top, height, picture.smooth)),
-            (0, top + height, texels, display[1] - top - height): plain,
-        }
+            uniforms["lines"] = picture.size[1] / height
+        strips: dict[Rect, tuple[moderngl.Texture, dict[str, object]]]
+        if is_unscaled:
+            strips = {(0, 0, texels, display[1]): (picture.image, {"surround": surround})}
+        else:
+            rows = self._widened(picture, display[0], area, surround)
+            plain = self._plain_row(display[0], surround), _axis(1, 0, 1, smooth=False)
+            strips = {
+                (0, 0, texels, top): plain,
+                (0, top, texels, height): (rows, _axis(picture.size[1], top, height, picture.smooth)),
+                (0, top + height, texels, display[1] - top - height): plain,
+            }
 
         def fill(rects: list[Rect], words: bool) -> None:
             for strip, (source, axis) in strips.items():
                 parts = [part for part in (intersection(rect, strip) for rect in rects) if part[2] and part[3]]
                 if not parts:
                     continue
-                heighten = self._gpu.fragment_pass(_HEIGHTEN, LANES=self.lanes, CRT=crt, WORDS=words)
+                heighten = self._gpu.fragment_pass(_HEIGHTEN, LANES=self.lanes, UNSCALED=is_unscaled, CRT=crt, WORDS=words)
                 heighten.set(**uniforms, **axis)
                 source.bind_to_image(0, write=False)
                 for part in parts:
                     heighten.draw(drawn.target, part)
 
         # The surround, and the words on it, stay from frame to frame.
-        layout = (display, area, brightness, surround, crt)
+        layout = (display, area, brightness, surround, crt, is_unscaled)
         changing = (0, 0, texels, display[1])
         if layout == self._layout:
             first = left // self.lanes
@@ -94,7 +100,7 @@ class Scaler:
             patches = [intersection(patch, changing) for patch in patches]
             patches += [rect for rect in repainted if intersection(rect, changing) != rect]
         self._layout = layout
-        fill([changing], words=False)
+        fill(self._copy(picture, area, changing) if is_unaltered and self.lanes > 1 else [changing], words=False)
         self._overlay.image.bind_to_image(1, write=False)
         fill(patches, words=True)
         return drawn.picture
@@ -111,19 +117,32 @@ class Scaler:
     def _widened(self, picture: GpuImage, display_width: int, area: Rect, surround: int) -> moderngl.Texture:
         """The picture's rows, as wide as the display."""
         left, _, width, _ = area
-        is_as_wide = left == 0 and width == picture.size[0] == display_width and width % self.lanes == 0
-        if is_as_wide and self.lanes == 1:
-            return picture.image
+        picture.image.bind_to_image(0, write=False)
+        shrink = picture.size[0] / width
+        taps = 2 + math.ceil((self.lanes - 1) * shrink) if shrink <= 1 else 0
+        columns = _axis(picture.size[0], left, width, picture.smooth)
         rows = self._painting("rows", (display_width, picture.size[1]))
-        if is_as_wide:
-            rows.picture.image.write(read_bytes(picture.image))  # the same bytes, several to a texel
-        else:
-            picture.image.bind_to_image(0, write=False)
-            shrink = picture.size[0] / width
-            taps = 2 + math.ceil((self.lanes - 1) * shrink) if shrink <= 1 else 0
-            columns = _axis(picture.size[0], left, width, picture.smooth)
-            rows.paint(_WIDEN, {"LANES": self.lanes, "TAPS": taps}, None, surround=surround, **columns)
-        return rows.picture.image
+        return rows.paint(_WIDEN, {"LANES": self.lanes, "TAPS": taps}, None, surround=surround, **columns).image
+
+    def _copy(self, picture: GpuImage, area: Rect, wanted: Rect) -> list[Rect]:
+        """Copies the picture to the texels that it fills, ten times as fast as drawing. Returns the rest of `wanted`."""
+        first = groups(area[0], self.lanes)
+        filled = intersection((first, area[1], (area[0] + area[2]) // self.lanes - first, area[3]), wanted)
+        left, top, width, height = filled
+        if not (width and height):
+            return [wanted]
+        if self._passage.size != 4 * self.lanes * width * height:
+            self._passage.orphan(4 * self.lanes * width * height)
+        pixels = (left * self.lanes - area[0], top - area[1], width * self.lanes, height)
+        self._gpu.ctx.framebuffer(picture.image).read_into(self._passage, pixels, 1, dtype="u4")
+        self._paintings["display"].picture.image.write(self._passage, filled)
+        x, y, across, down = wanted
+        return [
+            (x, y, across, top - y),
+            (x, top, left - x, height),
+            (left + width, top, x + across - left - width, height),
+            (x, top + height, across, y + down - top - height),
+        ]
 
     def _plain_row(self, width: int, colour: int) -> moderngl.Texture:
         """Stretched, it is the surround above and below the picture."""

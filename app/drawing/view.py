@@ -7,7 +7,7 @@ from typing import Literal, TypeVar
 
 from app.config.knob_ranges import clamp
 from app.config.params import FullscreenParams
-from app.drawing.geometry import Size
+from app.drawing.geometry import Size, halved
 from app.drawing.gpu_image import GpuImage
 from app.drawing.graph import Graph
 from app.drawing.indexed_screen import IndexedScreen
@@ -42,7 +42,7 @@ class Viewport:
     size: Size
     """Of the picture's part of the display, in the display's pixels."""
     pixels: Size
-    """What a fullscreen scene draws. It has the same shape, but is smaller on a slow machine and under a VGA look."""
+    """What a fullscreen scene draws. It has the same shape, but is smaller under a VGA look."""
     text: int = _LEAST_TEXT
     """The size of ordinary words, in the display's pixels."""
     theme: Theme = THEMES["dark"]
@@ -57,6 +57,13 @@ class Viewport:
     """Those that are connected."""
     has_story: bool = False
     """Whether a panel is telling the visitor what to do, so that the scene should say little."""
+    coarse: bool = False
+    """Whether a view that `can_be_coarse` is to draw at half the resolution, but for its graphs and marks."""
+
+    @property
+    def coarse_pixels(self) -> Size:
+        """A view may return a picture of this size, and it is doubled."""
+        return halved(self.pixels) if self.coarse else self.pixels
 
     def shown(self, params: _P) -> _P:
         """The parameters that a view draws by."""
@@ -89,6 +96,12 @@ class View(ABC):
     natural_size: Size
     """For `render` with no size."""
     fills = True
+    can_be_coarse = False
+    """Whether all of its picture moves, so that a slow machine may have to give up pixels."""
+    needs_every_step = False
+    """Whether it sooner gives up pixels than steps."""
+    is_laboratory = False
+    """Whether people may be timing it, and must be told when it runs slow."""
     has_own_readout = False
     """Otherwise the interface shows the parameters and readouts that the scene declares."""
     has_own_buttons = False

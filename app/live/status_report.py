@@ -18,6 +18,7 @@ def build_status(services: Services, pacer: Pacer, sources: Sequence[InputSource
         "language": session.language,
         "explaining": session.guide_open,
         "fps": round(pacer.fps, 1),
+        "speed": round(pacer.speed, 2),
         "longest_frame_ms": round(1000 * pacer.longest, 1),
         "frames": pacer.frames,
         "late_frames": pacer.late_frames,
@@ -26,7 +27,7 @@ def build_status(services: Services, pacer: Pacer, sources: Sequence[InputSource
         "sound": {"playing": bool(services.speaker.playing), "underruns": services.speaker.underruns},
         "display": services.renderer.transform.upright,
         "layout": {"scene": pipeline.layout.scene, "panels": pipeline.layout.panels},
-        "picture": pipeline.placed.picture.size,
+        "picture": pipeline.resolution,
         "gpu": {"renderer": graphics.gpu.name, "tuned": bool(graphics.tuning.trials)},
         "pid": os.getpid(),
     }

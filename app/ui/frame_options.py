@@ -49,6 +49,8 @@ class FrameOptions:
     frame: FrameTiming = field(default_factory=FrameTiming)
     staff: bool = False
     most_pixels: float = math.inf
+    """Of the scene's picture, for a sketch that nobody sees."""
+    coarse: bool = False
     ui_state: UiState = field(default_factory=UiState)
     guide_open: bool = False
     progress: ChallengeProgress | None = None
@@ -136,7 +138,7 @@ class FrameOptions:
             return replace(viewport, pixels=pixels), (left, top, pixels[0] * zoom, pixels[1] * zoom)
         shrink = math.sqrt(most / (room[0] * room[1]))
         pixels = max(round(room[0] * shrink), 1), max(round(room[1] * shrink), 1)
-        return replace(viewport, pixels=pixels), rect
+        return replace(viewport, pixels=pixels, coarse=self.coarse and scene.view.can_be_coarse), rect
 
     def _wording(self) -> tuple[Caption, Size, Theme, tuple[Caption, ...]]:
         """Every language's band is as high as the highest, so that the world keeps its shape when one is chosen."""

@@ -21,7 +21,7 @@ def staff_rows(scene: Scene[Any], readout: Mapping[str, Any], viewport: Viewport
             yield name, _figure(value)
     yield "step", _figure(scene.step)
     if scene.view.fills:
-        yield "picture", "{}x{}".format(*viewport.pixels)
+        yield "picture", "{}x{}".format(*viewport.coarse_pixels)
     if viewport.frame.spare_us is not None:
         yield "spare time", f"{viewport.frame.spare_us:,} µs"
 

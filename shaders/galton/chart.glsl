@@ -1,10 +1,11 @@
 // The bars in their bins, and over them the normal curve with a dot at each of the binomial's values.
-// In a LAB the bars of a kept run are outlined too.
+// In a LAB the bars of a kept run are outlined too. `HistogramChart.changed_since` knows how far each part reaches.
 #include "layout.glsl"
 #include "../theme.glsl"
 
 layout(rgba32f, binding = 1) uniform restrict readonly image2D heights;  // for each bin: its bar, dot and outline
 uniform bool curves;
+uniform float half_line;
 uniform vec3 bell;  // its middle, sd and height
 
 // `fill` is the bars' colour at this height.
@@ -22,7 +23,6 @@ vec3 with_chart(vec3 colour, vec2 place, vec3 fill) {
     vec3 bar = fill * (1.0 - 0.15 * side * side) + 0.09 * sheen * sheen;
     colour = mix(colour, bar, inside(outside) * clamp(up + 0.5, 0.0, 1.0) * min(height.x, 1.0));
 
-    float half_line = max(0.0024 * min(picture_size.x, picture_size.y), 0.7);
 #if LAB
     float off_kept = max(abs(across) - 0.3 * pitch(), up - height.z);
     float shown = clamp(up + 0.5, 0.0, 1.0) * min(height.z, 1.0);

@@ -1,11 +1,38 @@
 // The second half of scaling: stretches the widened rows to the display's height, and dims them for a fade.
 //
-// CRT     adds scan lines, a phosphor mask and a vignette.
-// WORDS   lays the interface over them.
+// UNSCALED  reads the picture itself, which is as large as its area already.
+// CRT       adds scan lines, a phosphor mask and a vignette.
+// WORDS     lays the interface over them.
 #include "stretch.glsl"
 
-layout(PIXELS, binding = 0) uniform restrict readonly uimage2D rows;
 uniform uint brightness;  // in 256ths
+uniform ivec2 corner;     // of the picture's area
+uniform vec2 area;        // its size
+
+#if UNSCALED
+layout(r32ui, binding = 0) uniform restrict readonly uimage2D picture;
+uniform uint surround;
+
+uvec4 dimmed_at(ivec2 texel) {
+    uvec4 colours = uvec4(0);
+    for (int lane = 0; lane < LANES; lane++) {
+        ivec2 place = ivec2(texel.x * LANES + lane, texel.y) - corner;
+        uint colour = imageLoad(picture, place).x;
+        colours[lane] = all(lessThan(uvec2(place), uvec2(area))) ? colour : surround;
+    }
+    return weighted(colours, uvec4(brightness), uvec4(0), uvec4(0));
+}
+#else
+layout(PIXELS, binding = 0) uniform restrict readonly uimage2D rows;
+
+uvec4 dimmed_at(ivec2 texel) {
+    float source = clamp(source_of(vec4(texel.y)).x, 0.0, last);
+    int first = int(source);
+    uvec4 upper = imageLoad(rows, ivec2(texel.x, first)), lower = imageLoad(rows, ivec2(texel.x, first + 1));
+    uint lower_weight = weight_of(vec4(source - float(first))).x * brightness >> 8;
+    return weighted(upper, uvec4(brightness - lower_weight), lower, uvec4(lower_weight));
+}
+#endif
 
 #if WORDS
 layout(PIXELS, binding = 1) uniform restrict readonly uimage2D words;
@@ -14,9 +41,7 @@ layout(PIXELS, binding = 1) uniform restrict readonly uimage2D words;
 out uvec4 result;
 
 #if CRT
-uniform ivec2 corner;  // of the picture's area
-uniform vec2 area;     // its size
-uniform float lines;   // picture rows in a display row
+uniform float lines;  // picture rows in a display row
 
 uvec4 on_a_tube(uvec4 colours, ivec2 texel) {
     uvec4 phosphor, light;
@@ -36,11 +61,7 @@ uvec4 on_a_tube(uvec4 colours, ivec2 texel) {
 
 void main() {
     ivec2 texel = ivec2(gl_FragCoord.xy);
-    float source = clamp(source_of(vec4(texel.y)).x, 0.0, last);
-    int first = int(source);
-    uvec4 upper = imageLoad(rows, ivec2(texel.x, first)), lower = imageLoad(rows, ivec2(texel.x, first + 1));
-    uint lower_weight = weight_of(vec4(source - float(first))).x * brightness >> 8;
-    uvec4 colours = weighted(upper, uvec4(brightness - lower_weight), lower, uvec4(lower_weight));
+    uvec4 colours = dimmed_at(texel);
 #if CRT
     colours = on_a_tube(colours, texel);
 #endif

@@ -56,7 +56,7 @@ def main():
     OffscreenRenderer(Session(gpu, load_preset("beads"))).render_frame((1920, 1080))
     pipeline = FramePipeline(gpu)
     pipeline.precompile()
-    pipeline.crossfade.precompile()
+    pipeline.precompile_fade()
     transform, card = OutputTransform((600, 800), 90), Card(Image.new("RGBA", (8, 8)), (0, 0))
     for crt in (False, True):
         upright = Scaler(gpu).draw(picture, transform.upright, (0, 0, 790, 600), [card], crt=crt)

@@ -71,7 +71,7 @@ class GlChecker(ExitStack):
             (ctx, "copy_buffer", lambda _, target, source: self._transfer("a copy", [source], [target])),
             (ctx, "copy_framebuffer", self._blit),
             (ctx, "memory_barrier", lambda _: (self._stored.clear(), self._accessed.clear())),
-            (Driver, "clear", lambda _, fb, __: self._transfer("a clear", [], fb.color_attachments)),
+            (Driver, "clear", lambda _, fb, *__, **___: self._transfer("a clear", [], fb.color_attachments)),
             (texture, "read", self._read_now),
             (frame, "read", lambda fb, *_, **__: self._read_now(fb.color_attachments[0])),
             (buffer, "read", self._map),

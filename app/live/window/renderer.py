@@ -29,7 +29,7 @@ class WindowRenderer:
         projectors: Sequence[ProjectorSettings] = (),
     ) -> None:
         self.pipeline = FramePipeline(window.gpu)
-        self.pipeline.crossfade.precompile()
+        self.pipeline.precompile_fade()
         self.crt = settings.crt
         self.clean = False
         self.shown: GpuImage | None = None

@@ -51,6 +51,8 @@ class SwarmViewState:
 class SwarmView(View):
     """The view of a swarm that fills the display."""
 
+    can_be_coarse = True
+
     def __init__(self, gpu: Gpu, view_state: Callable[[], SwarmViewState], natural_size: Size) -> None:
         self.natural_size = natural_size
         self._gpu = gpu
@@ -60,7 +62,7 @@ class SwarmView(View):
     def draw(self, viewport: Viewport) -> GpuImage:
         view_state = self._view_state()
         view_state = replace(view_state, clean=view_state.clean or viewport.clean)
-        size = viewport.pixels
+        size = viewport.coarse_pixels
         theme = viewport.theme
         if self._prepared_for != (size, theme):
             self._prepare(size, theme)

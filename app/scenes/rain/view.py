@@ -28,6 +28,7 @@ class RainView(View):
     """The view of a rain of beads. Its world covers the picture, and stands on its lower edge."""
 
     draws_bodies = True
+    can_be_coarse = True
 
     def __init__(self, gpu: Gpu, scene: "BeadRain") -> None:
         height = math.sqrt(_NATURAL_PIXELS / scene.params.aspect)
@@ -45,7 +46,7 @@ class RainView(View):
         return (1 - across) / 2, 1 - down, across, down
 
     def draw(self, viewport: Viewport) -> GpuImage:
-        scene, gpu, size = self._scene, self._gpu, viewport.pixels
+        scene, gpu, size = self._scene, self._gpu, viewport.coarse_pixels
         if size != self._size:
             self._prepare(size)
         scene.body_walls.field(scene.crowd, scene.step).bind()

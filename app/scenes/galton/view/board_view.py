@@ -4,9 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
+import numpy as np
+
 from app.drawing.bloom import Bloom
 from app.drawing.gpu_image import GpuImage
 from app.drawing.graph import Graph
+from app.drawing.regions import TILE, Boxes, Tiles, boxes_of, tiles_in_use
 from app.drawing.render_target import RenderTarget
 from app.drawing.theme import Theme
 from app.drawing.view import Box, Label, View, Viewport
@@ -63,6 +66,10 @@ class BoardView(View):
     def has_graphs(self) -> bool:  # type: ignore[override]
         return self._view_state().params.in_lab
 
+    @property
+    def is_laboratory(self) -> bool:  # type: ignore[override]
+        return self._view_state().params.in_lab
+
     def draw(self, viewport: Viewport) -> GpuImage:
         view_state = self._view_state()
         params = viewport.shown(view_state.params)
@@ -75,7 +82,7 @@ class BoardView(View):
             self._prepared_for = (layout, viewport.theme, glowing)
 
         self._chart = HistogramChart(view_state, layout)
-        self._heights.write(self._chart.heights(), (0, 0, params.rows + 1, 1))
+        self._heights.write(self._chart.heights, (0, 0, params.rows + 1, 1))
         uniforms = self._uniforms | self._chart.uniforms
         beads = traced or not glowing
         if beads:
@@ -85,12 +92,13 @@ class BoardView(View):
             self.marks.image.bind_to_image(2, write=False)
             uniforms["log_gain"] = self.marks.log_gain
             uniforms |= self._bloom.spread(_HERE / "density.glsl", log_gain=uniforms["log_gain"])
+        changed = self._changed(beads) if self._gpu.software else None
         self._backdrop.picture.image.bind_to_image(0, write=False)
         self._heights.bind_to_image(1, write=False)
         balls: dict[str, Define] = {"FLOW": glowing, "BEADS": beads}
         chart: dict[str, Define] = {"CHART": 2 if glowing else 1, "LAB": bool(layout.lab)}
         for parts, band in zip((balls, balls | chart, chart), layout.bands, strict=True):
-            self._painting.paint(_HERE / "wall.frag", _NO_PARTS | parts, band, **uniforms)
+            self._painting.paint(_HERE / "wall.frag", _NO_PARTS | parts, band, changed, **uniforms)
         return self._painting.picture
 
     def labels(self, viewport: Viewport) -> Sequence[Label]:
@@ -136,21 +144,36 @@ class BoardView(View):
             **theme.shades("background", "panel", "text", "accent", "second"),
         }
         self._painting = RenderTarget(gpu, layout.size)
-        self._beads = RenderTarget(gpu, layout.size)
+        flight = (layout.size[0], layout.projection.bottom)
+        self._beads = RenderTarget(gpu, flight)
+        self._stamped: Boxes | None = None
+        """Outside these, `_beads` is clear."""
+        self._had_balls: Tiles = np.zeros((groups(flight[1], TILE), groups(flight[0], TILE)), bool)
+        self._charted: HistogramChart | None = None
         kept = _backdrops(gpu, self._view_state().params.rule, layout.rows, glowing)
         if (layout, theme) not in kept:
             kept.clear()
             kept[layout, theme] = self._painted_backdrop(layout, glowing)
         self._backdrop = kept[layout, theme]
-        self._backdrop.picture.image.bind_to_image(0, write=False)
-        self._painting.paint(_HERE / "wall.frag", _NO_PARTS)
+        self._painting.copy(self._backdrop.picture)
         self.marks = None
         if glowing:
             area = layout.pitch * (layout.rows + 1) * (layout.bins_top - layout.spout) / 2.5
-            size = (layout.size[0], layout.projection.bottom)
-            self.marks = Density(self._context, self._balls, size, layout.projection, area)
+            self.marks = Density(self._context, self._balls, flight, layout.projection, area)
             self._bloom = Bloom(gpu, layout.size, theme.ramp)
         gpu.collect()
+
+    def _changed(self, has_beads: bool) -> Boxes:
+        """Wherever balls or their glow are, or were in the last frame, and wherever the chart has moved."""
+        has_balls = np.zeros_like(self._had_balls)
+        if has_beads:
+            has_balls |= tiles_in_use(self._beads.picture.image)
+            self._stamped = boxes_of(has_balls)
+        if self.marks:
+            has_balls |= tiles_in_use(self.marks.image) | self._bloom.tiles_in_use()[: len(has_balls)]
+        boxes = np.vstack([boxes_of(has_balls | self._had_balls), self._chart.changed_since(self._charted)])
+        self._had_balls, self._charted = has_balls, self._chart
+        return boxes
 
     def _painted_backdrop(self, layout: BoardLayout, glowing: bool) -> RenderTarget:
         backdrop = RenderTarget(self._gpu, layout.size)
@@ -170,7 +193,7 @@ class BoardView(View):
 
     def _stamp_beads(self, layout: BoardLayout, count: int, traced: bool, lingers: bool) -> None:
         """The first `count` balls, of which the very first may be traced."""
-        self._beads.paint(SHADERS / "zero.frag").image.bind_to_image(3)
+        self._beads.paint(SHADERS / "zero.frag", only=self._stamped).image.bind_to_image(3)
         next(iter(self._balls.banks)).bind()
         full = _BALL_RADIUS * layout.zoom[0]
         radius = full * min(_FULL_SIZED / max(count - self._balls.spares, 1), 1) ** (1 / 3)

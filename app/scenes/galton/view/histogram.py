@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from app.config.localized_text import phrase
+from app.drawing.regions import Boxes, strips
 from app.drawing.theme import Role
 from app.drawing.view import Label, Viewport
 from app.scenes.galton.statistics import binomial, full_bar, normal, shares, short, theory
@@ -53,6 +55,7 @@ class HistogramChart:
         self._pixels_a_ball = room / max(full, min(peak, 2 * full))
         self._pixels_in_all = landed * self._pixels_a_ball
 
+    @cached_property
     def heights(self) -> NDArray[np.float32]:
         """For each bin: its bar, which shows even one ball, what theory expects of it, and the kept run's bar."""
         bars, kept = (
@@ -61,12 +64,40 @@ class HistogramChart:
         expected = [chance * self._pixels_in_all for chance in binomial(self._board)]
         return np.array([(*heights, 0) for heights in zip(bars, expected, kept, strict=True)], np.float32)
 
+    @cached_property
+    def bell(self) -> tuple[float, float, float] | None:
+        """The curve's middle, sd and height, if it is shown."""
+        mean, sd = theory(self._board)
+        peak = self._pixels_in_all * normal(self._board, mean)
+        return (self._layout.bin_x(mean), max(sd * self._layout.pitch, 1), peak) if self._curves else None
+
     @property
     def uniforms(self) -> dict[str, object]:
         """For `chart.glsl`."""
-        mean, sd = theory(self._board)
-        peak = self._pixels_in_all * normal(self._board, mean)
-        return {"curves": self._curves, "bell": (self._layout.bin_x(mean), max(sd * self._layout.pitch, 1), peak)}
+        half_line = _half_line(self._layout)
+        return {"curves": self._curves, "bell": self.bell or (0, 1, 0), "half_line": half_line}
+
+    def changed_since(self, before: "HistogramChart | None") -> Boxes:
+        """All that `chart.glsl` may draw otherwise than it did for another chart of the same layout."""
+        layout = self._layout
+        if not before:
+            return np.array([(0, layout.bins_top - 1, *layout.size)], float)
+        line = _half_line(layout)
+        middles = layout.bin_x(0) + layout.pitch * np.arange(layout.rows + 1)
+        moved = self.heights != before.heights
+        moved[:, 1] |= bool(self.bell) != bool(before.bell)
+        highest, lowest = (layout.base - most(self.heights, before.heights) for most in (np.maximum, np.minimum))
+        corner = 0.03 * (layout.base - layout.bins_top)
+        boxes = []
+        # A bar with its round corners, a dot, and an outline: each one's half width, and its reach up and down.
+        parts = (layout.pitch / 2, 1, corner + 1), (3 * line + 1,) * 3, (layout.pitch / 2, 2 * line + 1, 2 * line + 1)
+        for part, (across, up, down) in enumerate(parts):
+            sides = [middles - across, highest[:, part] - up, middles + across, lowest[:, part] + down]
+            boxes.append(np.column_stack(sides)[moved[:, part]])
+        if self.bell != before.bell:
+            spans = np.vstack([_curve_spans(bell, layout) for bell in (self.bell, before.bell) if bell])
+            boxes.append(strips(spans.min(axis=0), spans.max(axis=0)))
+        return np.vstack(boxes)
 
     def labels(self, viewport: Viewport) -> list[Label]:
         layout = self._layout
@@ -142,6 +173,19 @@ class HistogramChart:
             yield Label(
                 viewport.translator.tr("Expected curve"), at, "left" if side > 0 else "right", scale, backed=True
             )
+
+
+def _half_line(layout: BoardLayout) -> float:
+    return max(0.0024 * min(layout.size), 0.7)
+
+
+def _curve_spans(bell: tuple[float, float, float], layout: BoardLayout) -> NDArray[np.float64]:
+    """For each column of pixels, the top and the bottom of the curve with its dark edge."""
+    middle, sd, peak = bell
+    sds = (np.arange(layout.size[0]) + 0.5 - middle) / sd
+    curve = peak * np.exp(-0.5 * sds * sds)
+    reach = (1.7 * _half_line(layout) + 1) * np.hypot(1, curve * sds / sd)
+    return np.array([layout.base - curve - reach, layout.base - curve + reach])
 
 
 def _small(viewport: Viewport) -> float:

@@ -16,10 +16,12 @@ from app.scenes.common.depth_map import Ground
 from app.scenes.pond import coordinates
 from app.scenes.pond.metrics import cell_of_place, find_moving, request_landmark
 from app.scenes.pond.params import PondParams
+from app.scenes.pond.view.coarse_water import CoarseWater
 from app.scenes.pond.view.instrument_marks import figure_in_units, figure_labels, instrument_labels
 from app.scenes.pond.view.probe_graph import probe_graph
 from app.scenes.pond.view.screen_layout import screen_layout_of
 from app.scenes.pond.view.slice_graph import SliceGraph
+from app.scenes.pond.view.sprites import PondSprites
 from app.scenes.pond.view.sunlit import SunlitRenderer
 from app.scenes.pond.view.tank_renderer import TankRenderer
 from app.scenes.pond.view.view_state import PondViewState
@@ -31,6 +33,8 @@ _STEPS_A_READING = {"focus": 30, "crest": 30, "calm": 30, "fish": 1}
 
 class PondView(View):
     """The view of a pond or a tank."""
+
+    can_be_coarse = True
 
     def __init__(
         self, context: SceneContext, params: Callable[[], PondParams], view_state: Callable[[], PondViewState]
@@ -45,6 +49,7 @@ class PondView(View):
             lambda: LateReading(context.gpu.driver, context.live)
         )
         self._painting: RenderTarget
+        self._coarse: CoarseWater | None = None
         self._water: SunlitRenderer | TankRenderer
         self._graph: SliceGraph
 
@@ -61,6 +66,15 @@ class PondView(View):
         return bool(self._params().probes)
 
     @property
+    def needs_every_step(self) -> bool:  # type: ignore[override]
+        """A tank's cells are larger than coarse pixels anyway, and its short waves would seem to jump."""
+        return self._params().view != "water"
+
+    @property
+    def is_laboratory(self) -> bool:  # type: ignore[override]
+        return self._params().tools or bool(self._params().probes)
+
+    @property
     def has_own_controls(self) -> Sequence[str]:  # type: ignore[override]
         return ("view", "cursor", "look") if self._params().is_tank else ()
 
@@ -70,18 +84,24 @@ class PondView(View):
         view_state = view_state if params is view_state.params else replace(view_state, params=params)
         view_state.traces()  # keeps them fresh for `graphs`
         framing = screen_layout_of(params, viewport.pixels, viewport.theme.text_size)
-        wanted = (viewport.pixels, viewport.theme, framing, params.size, params.view, params.scenery)
+        wanted = (viewport.pixels, viewport.coarse, viewport.theme, framing, params.size, params.view, params.scenery)
         if wanted != self._built_for:
             kind = SunlitRenderer if params.view == "water" else TankRenderer
-            self._painting = RenderTarget(self._gpu, viewport.pixels)
-            self._water = kind(self._gpu, view_state, framing, viewport.theme)
+            self._coarse = coarse = CoarseWater(self._gpu, viewport.pixels, framing) if viewport.coarse else None
+            self._painting = coarse.painting if coarse else RenderTarget(self._gpu, viewport.pixels)
+            self._water = kind(self._gpu, view_state, coarse.framing if coarse else framing, viewport.theme)
             self._graph = SliceGraph(self._gpu, viewport.pixels[0], self._live)
             self._laid = None
             self._built_for = wanted
         if view_state.ground is not self._laid:
             self._water.lay_ground(view_state)
             self._laid = view_state.ground
-        self._water.draw(self._painting, view_state)
+        marks = list(PondSprites(view_state, framing).marks(viewport.theme))
+        if self._coarse:
+            self._water.draw(self._coarse.water, view_state, ())
+            self._coarse.enlarge(marks)
+        else:
+            self._water.draw(self._painting, view_state, marks)
         self._graph.draw(self._painting, view_state, viewport)
         return self._painting.picture
 

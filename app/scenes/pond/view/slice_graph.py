@@ -5,8 +5,12 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import NDArray
+
 from app.config.localized_text import phrase
 from app.drawing.geometry import Size
+from app.drawing.regions import Boxes, strips
 from app.drawing.render_target import RenderTarget
 from app.drawing.ticks import round_down, ticks
 from app.drawing.view import Label, Viewport
@@ -18,7 +22,7 @@ from app.scenes.pond.water.oscillators import AMPLITUDE
 from compute.dispatch_config import groups
 from compute.gpu import Gpu
 from compute.pond.water import INTENSITY_UNIT, UNIT
-from compute.readback import LateReading, Pending
+from compute.readback import LateReading, Pending, read_image
 from shaders import SHADERS
 
 _SHADERS = SHADERS / "pond"
@@ -52,6 +56,11 @@ class _Axes:
     marks: list[float]
     decimals: int
     """These two are of the distances, in centimetres."""
+
+    @property
+    def pen(self) -> float:
+        """Half the curve's width."""
+        return max(self.height / 110, 0.6)
 
 
 def _axes(params: PondParams, picture: Size, text_size: float) -> _Axes:
@@ -96,6 +105,7 @@ class SliceGraph:
         self._peaks: deque[tuple[int, float]] = deque(maxlen=_MEASUREMENTS_KEPT)
         self._peak = LateReading[tuple[int, float]](gpu.driver, live)
         self._limit = 1.0
+        self._drawn: tuple[object, NDArray[np.float32]] | None = None
 
     def draw(self, painting: RenderTarget, view_state: PondViewState, viewport: Viewport) -> None:
         params = view_state.params
@@ -121,13 +131,11 @@ class SliceGraph:
             envelope=envelope,
         )
         marks = axes.marks
-        painting.paint(
-            _SHADERS / "graph.frag",
-            rect=(0, axes.top, self._columns.width, axes.height),
+        uniforms = dict[str, object](
             top=axes.top,
             zero=axes.zero,
             swing=axes.swing,
-            pen=max(axes.height / 110, 0.6),
+            pen=axes.pen,
             ends=(axes.left, axes.right),
             first_mark=axes.origin,
             marks_apart=(marks[1] - marks[0] if marks[1:] else 1e6) / params.cell_cm * axes.zoom,
@@ -139,6 +147,8 @@ class SliceGraph:
             quiet=theme.shade("quiet"),
             accent=theme.shade("accent"),
         )
+        changed = self._changed(axes, uniforms) if self._gpu.software else None
+        painting.paint(_SHADERS / "graph.frag", None, (0, axes.top, self._columns.width, axes.height), changed, **uniforms)
 
     def labels(self, params: PondParams, viewport: Viewport) -> Iterator[Label]:
         axes = _axes(params, viewport.size, viewport.theme.text_size)
@@ -162,6 +172,19 @@ class SliceGraph:
             x = round(axes.origin + mark / params.cell_cm * axes.zoom)
             if x < viewport.size[0] - 2 * gap:
                 yield Label(translator.number(mark, axes.decimals), (x, y), "centre", 0.9 * scale, "quiet")
+
+    def _changed(self, axes: _Axes, uniforms: object) -> Boxes:
+        """Between where each curve was and where it is. `graph.frag` joins a column to those a little way off."""
+        heights = axes.swing * read_image(self._columns)[0].T
+        before, self._drawn = self._drawn, (uniforms, heights)
+        if not before or before[0] != uniforms:
+            return np.array([(0, axes.top, self._columns.width, axes.top + axes.height)], float)
+        run, reach = int(axes.pen + 1.3), axes.pen + 1
+        both = np.pad(np.stack([heights, before[1]]), ((0, 0), (0, 0), (run, run)), "edge")
+        near = np.concatenate([both[..., : -2 * run], both[..., run:-run], both[..., 2 * run :]])
+        (low, least), (high, most) = near.min(axis=0) - reach, near.max(axis=0) + reach
+        spans = [(high, low), (most, least), (-least, -most)][: 3 if heights[1].any() or before[1][1].any() else 1]
+        return np.vstack([strips(axes.zero - top, axes.zero - bottom) for top, bottom in spans])
 
     def _fit(self, view_state: PondViewState) -> None:
         params = view_state.params

@@ -40,6 +40,9 @@ class SpriteLayer:
     def copy(self, other: "SpriteLayer") -> None:
         self._gpu.copy(self.target, other.target)
 
+    def clear(self) -> None:
+        self._gpu.driver.clear(self.target, (0, 0, *self.target.size), opacity=0)
+
     def mark(self, marks: Sequence[LineSprite]) -> None:
         if not marks:
             return

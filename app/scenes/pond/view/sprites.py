@@ -57,13 +57,17 @@ class PondSprites:
                     colour=_SUNKEN, opacity=min(2 * left, 1), blur=(1 - left) * unit
                 )
 
-    def above_water(self, theme: Theme) -> Iterator[LineSprite]:
+    def marks(self, theme: Theme) -> Iterator[LineSprite]:
+        """The slice's cursor and the instruments, which lie over all else."""
         params = self._view_state.params
         if params.has_graph and not params.line:
             yield from self._cursor(theme)
-        yield from wave_makers(self._view_state, self._framing, theme)
         if not params.clean:
             yield from instrument_marks(self._view_state, self._framing, theme)
+
+    def above_water(self, theme: Theme) -> Iterator[LineSprite]:
+        yield from wave_makers(self._view_state, self._framing, theme)
+        if not self._view_state.params.clean:
             yield from self._stones_on_the_shore()
         for hop in self._landed:
             age = self._view_state.step - hop.end

@@ -1,5 +1,6 @@
 """The pond in sunshine: a pebbled bed and koi, seen through the surface, with banks, rocks and lilies above it."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -10,7 +11,7 @@ from app.scenes.common.depth_map import GREYS
 from app.scenes.common.mask import WET
 from app.scenes.pond.view.depth_shading import DepthFields, blurred, field_of, outline, texture_of
 from app.scenes.pond.view.screen_layout import ScreenLayout
-from app.scenes.pond.view.sprite_layer import SpriteLayer
+from app.scenes.pond.view.sprite_layer import LineSprite, SpriteLayer
 from app.scenes.pond.view.sprites import PondSprites
 from app.scenes.pond.view.surface_pass import SurfacePass
 from app.scenes.pond.view.view_state import PondViewState
@@ -42,20 +43,20 @@ class SunlitRenderer:
             self._gpu, self._framing, params.fineness, params.size, view_state.ground.tobytes()
         )
 
-    def draw(self, painting: RenderTarget, view_state: PondViewState) -> None:
+    def draw(self, painting: RenderTarget, view_state: PondViewState, marks: Sequence[LineSprite]) -> None:
         room = self._framing.room
         time = view_state.step % _LOOP_STEPS / _LOOP_STEPS
-        marks = PondSprites(view_state, self._framing)
+        sprites = PondSprites(view_state, self._framing)
         self._surface.measure(view_state)
         self._under.copy(self._bed)
-        self._under.mark(list(marks.under_water()))
+        self._under.mark(list(sprites.under_water()))
         if view_state.flock:
             view_state.flock.image.use(0)
             for shadow in (True, False):
                 koi = self._gpu.sprites(_SHADERS / "koi.glsl", SHADOW=shadow, **self._surface.defines)
                 koi.draw(self._under.target, view_state.flock.count, room=room, time=time, **self._places)
         self._over.copy(self._cover)
-        self._over.mark(list(marks.above_water(self._theme)))
+        self._over.mark([*sprites.above_water(self._theme), *marks])
         self._over.bind(1)
         self._under.bind(2)
         uniforms = {"time": time, "room": room, **self._places, **self._surface.uniforms}

@@ -1,7 +1,7 @@
 """The ripple tank: height or intensity in the theme's colours, with its walls and shallows."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from app.drawing.geometry import Rect
 from app.drawing.render_target import RenderTarget
@@ -9,7 +9,7 @@ from app.drawing.theme import Theme, packed, spread
 from app.scenes.common.depth_map import WALL_OF_GREY, Ground
 from app.scenes.pond.view.depth_shading import DepthFields, Field, blurred, field_of, outline, texture_of
 from app.scenes.pond.view.screen_layout import ScreenLayout
-from app.scenes.pond.view.sprite_layer import SpriteLayer
+from app.scenes.pond.view.sprite_layer import LineSprite, SpriteLayer
 from app.scenes.pond.view.sprites import PondSprites
 from app.scenes.pond.view.surface_pass import SurfacePass
 from app.scenes.pond.view.view_state import PondViewState
@@ -93,10 +93,10 @@ class TankRenderer:
         )
         return (left, top, right - left, bottom - top) if left < right and top < bottom else None
 
-    def draw(self, painting: RenderTarget, view_state: PondViewState) -> None:
+    def draw(self, painting: RenderTarget, view_state: PondViewState, marks: Sequence[LineSprite]) -> None:
         self._surface.measure(view_state)
         self._over.copy(self._cover)
-        self._over.mark(list(PondSprites(view_state, self._framing).above_water(self._theme)))
+        self._over.mark([*PondSprites(view_state, self._framing).above_water(self._theme), *marks])
         self._over.bind(1)
         self._ramp.bind_to_image(2, write=False)
         room = (0, 0, *self._framing.room)
