@@ -2,7 +2,8 @@
 
 python -m benchmarks.frame [WIDTHxHEIGHT] [PRESET ...]
 
-What can be drawn at half the resolution is. Times are summed over every thread, so they hold on a busy machine. Shaders run on all cores, and the rest on one.
+Water and swarms are drawn at half the resolution.
+Times are summed over every thread, so they hold on a busy machine. Shaders run on all cores, and the rest on one.
 """
 
 import os

@@ -12,6 +12,7 @@ from app.cli.options import (
     Camera,
     Certificate,
     Console,
+    Detail,
     GpuName,
     Key,
     Language,
@@ -54,6 +55,7 @@ def autostart(
     settings: Settings = None,
     monitor: Monitor = None,
     rotation: Rotation = None,
+    detail: Detail = None,
     gpu: GpuName = None,
     language: Language = None,
 ) -> None:
@@ -80,7 +82,13 @@ def autostart(
         files |= {"certificate": certificate, "key": key}
         given: list[tuple[str, object]] = [(name, path.absolute()) for name, path in files.items() if path]
         given += [("show", show)] if is_built_in else []
-        given += [("monitor", monitor), ("rotation", rotation), ("gpu", gpu), ("language", language)]
+        given += [
+            ("monitor", monitor),
+            ("rotation", rotation),
+            ("detail", detail),
+            ("gpu", gpu),
+            ("language", language),
+        ]
         given += [] if osc is None else [("osc", Endpoint.parse(osc))]
         given += [("console", served.endpoint)] if served else []
         source = parse_camera(camera, camera_view)

@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -93,6 +93,9 @@ def _quarter_turn(degrees: int | None) -> int | None:
     return degrees
 
 
+Detail = Annotated[
+    Literal["auto", "full"] | None, typer.Option(help="With full, a slow machine gives up frames and no pixels.")
+]
 Rotation = Annotated[
     int | None, typer.Option(metavar="DEGREES", callback=_quarter_turn, help="Turn the picture clockwise.")
 ]

@@ -11,6 +11,7 @@ from app.cli.options import (
     Camera,
     Certificate,
     Console,
+    Detail,
     GpuName,
     Key,
     Language,
@@ -65,6 +66,7 @@ def run(
     seconds: Annotated[float | None, typer.Option(min=0, metavar="N", help="Stop after this long.")] = None,
     monitor: Monitor = None,
     rotation: Rotation = None,
+    detail: Detail = None,
     size: SizeText = None,
     seed: Seed = None,
     values: Values = None,
@@ -97,6 +99,7 @@ def run(
         camera=parse_camera(camera, camera_view),
         camera_view=camera_view,
         exhibit=exhibit,
+        detail=detail,
         offers_saved_tanks=not exhibit,
     ).with_absolute_paths()
     if exhibit:

@@ -20,6 +20,8 @@ class DisplaySettings(Model):
     """The `[display]` table of the settings."""
 
     crt: bool = False
+    detail: Literal["auto", "full"] = "auto"
+    """With `full`, a slow machine draws fewer frames and never fewer pixels."""
     rotation: Annotated[Literal[0, 90, 180, 270], BeforeValidator(_as_number)] = 0
     monitor: str = Field(default="", coerce_numbers_to_str=True)
     """For fullscreen: a name such as HDMI-1, or a number from 1, left to right. Unset, the primary one."""

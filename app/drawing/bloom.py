@@ -48,7 +48,9 @@ class Bloom:
         lit = read_image(self._grids[1].picture.image)[..., 0] != 0
         for axis, pixels in enumerate(self._size[::-1]):
             edges = np.arange(0, pixels, TILE)
-            first, last = (np.minimum((edges + far) // self._cell, lit.shape[axis] - 1).astype(int) for far in (0, TILE))
+            first, last = (
+                np.minimum((edges + far) // self._cell, lit.shape[axis] - 1).astype(int) for far in (0, TILE)
+            )
             lit = np.logical_or.reduceat(lit, first, axis) | lit.take(last, axis)
         return np.asarray(lit)
 

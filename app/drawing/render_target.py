@@ -5,7 +5,7 @@ from pathlib import Path
 import moderngl
 import numpy as np
 
-from app.drawing.geometry import Size
+from app.drawing.geometry import Rect, Size
 from app.drawing.gpu_image import GpuImage
 from app.drawing.regions import Boxes
 from compute.dispatch_config import groups
@@ -50,19 +50,25 @@ class RenderTarget:
         shader: Path,
         defines: dict[str, Define] | None = None,
         rect: tuple[int, int, int, int] | None = None,
-        only: Boxes | None = None,
         **uniforms: object,
     ) -> GpuImage:
-        """All of it, or `rect`, or of that `only` what some boxes touch. Bind the shader's images first."""
-        left, top, width, height = rect = rect or (0, 0, *self.target.size)
-        if only is None:
-            self._gpu.fragment_pass(shader, **(defines or {})).draw(self.target, rect, **uniforms)
-            return self.picture
-        boxes = np.hstack([np.floor(only[:, :2]), np.ceil(only[:, 2:])])
+        """All of it, or only `rect`. Bind the shader's images first."""
+        whole = (0, 0, *self.target.size)
+        self._gpu.fragment_pass(shader, **(defines or {})).draw(self.target, rect or whole, **uniforms)
+        return self.picture
+
+    def repaint(
+        self, boxes: Boxes | None, shader: Path, defines: dict[str, Define], rect: Rect, /, **uniforms: object
+    ) -> None:
+        """What these boxes touch of `rect`, or with None all of it."""
+        if boxes is None:
+            self.paint(shader, defines, rect, **uniforms)
+            return
+        left, top, width, height = rect
+        boxes = np.hstack([np.floor(boxes[:, :2]), np.ceil(boxes[:, 2:])])
         boxes = boxes.clip((left, top) * 2, (left + width, top + height) * 2)
         boxes = boxes[(boxes[:, :2] < boxes[:, 2:]).all(axis=1)]
         if len(boxes):
-            partial = self._gpu.partial_pass(shader, **(defines or {}))
+            partial = self._gpu.partial_pass(shader, **defines)
             partial.cover(boxes)
             partial.draw(self.target, rect, **uniforms)
-        return self.picture

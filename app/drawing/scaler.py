@@ -85,7 +85,9 @@ class Scaler:
                 parts = [part for part in (intersection(rect, strip) for rect in rects) if part[2] and part[3]]
                 if not parts:
                     continue
-                heighten = self._gpu.fragment_pass(_HEIGHTEN, LANES=self.lanes, UNSCALED=is_unscaled, CRT=crt, WORDS=words)
+                heighten = self._gpu.fragment_pass(
+                    _HEIGHTEN, LANES=self.lanes, UNSCALED=is_unscaled, CRT=crt, WORDS=words
+                )
                 heighten.set(**uniforms, **axis)
                 source.bind_to_image(0, write=False)
                 for part in parts:
@@ -125,7 +127,7 @@ class Scaler:
         return rows.paint(_WIDEN, {"LANES": self.lanes, "TAPS": taps}, None, surround=surround, **columns).image
 
     def _copy(self, picture: GpuImage, area: Rect, wanted: Rect) -> list[Rect]:
-        """Copies the picture to the texels that it fills, ten times as fast as drawing. Returns the rest of `wanted`."""
+        """Copies the picture to the texels that it fills, which is far faster. Returns the rest of `wanted`."""
         first = groups(area[0], self.lanes)
         filled = intersection((first, area[1], (area[0] + area[2]) // self.lanes - first, area[3]), wanted)
         left, top, width, height = filled

@@ -7,6 +7,7 @@ from contextlib import ExitStack, closing
 from app.config.scores import Scores, scores_path
 from app.config.settings import Settings, load_settings
 from app.devices.manager import Devices
+from app.gpu_setup.affinity import spread_llvmpipe_threads
 from app.gpu_setup.selection import SelectedGpu
 from app.live.documents.recovery import Recovery
 from app.live.input.camera import CameraInput
@@ -38,7 +39,7 @@ _PREPARED_OF_A_NAMED_SHOW = 12
 
 
 def with_options(settings: Settings, options: Options) -> Settings:
-    given = {key: value for key in ("monitor", "rotation") if (value := getattr(options, key)) is not None}
+    given = {key: value for key in ("monitor", "rotation", "detail") if (value := getattr(options, key)) is not None}
     return settings.model_copy(update={"display": settings.display.model_copy(update=given)})
 
 
@@ -59,13 +60,15 @@ class Launch(ExitStack):
         self._settings = settings = with_options(settings, options)
         graphics = self.enter_context(closing(SelectedGpu(windowed=True, wanted=options.gpu, waiting=waiting)))
         self._window = Window(graphics, options.size, settings.display.monitor, kiosk)
+        if graphics.gpu.software:
+            spread_llvmpipe_threads()
         self._renderer = WindowRenderer(self._window, settings.display, "" if kiosk else None, settings.projectors)
         self._renderer.clean = options.clean
         if options.fullscreen and not kiosk:
             self._window.toggle_fullscreen()
             self._window.allow_cursor(not options.clean)
         self.staff = StaffStore(is_kept=kiosk)
-        self._quality = AdaptiveQuality(self._window.gpu, self._renderer)
+        self._quality = AdaptiveQuality(self._window.gpu, self._renderer, settings.display.detail == "full")
         self._scores = self.enter_context(closing(Scores(scores_path())))
         # A full collection of everything imported would cost a frame. A scene that was frozen would never be freed.
         gc.freeze()

@@ -17,7 +17,7 @@ from app.live.alignment import Alignment
 from app.live.input.keyboard import Keyboard
 from app.live.input.osc_input import OscInput
 from app.live.loaded_show import LoadedShow
-from app.live.notices import progress_card
+from app.live.notices import progress_card, slow_motion_card
 from app.live.services import Services
 from app.live.staff.glass_panel import GlassPanel
 from app.live.staff.staff_input import StaffInput
@@ -41,6 +41,7 @@ _DARK_FRAME_SECONDS = 0.25
 _GRID_FRAME_SECONDS = 1 / 30
 _SETTLING_FRAMES = 60
 _TRIFLE_SECONDS = 0.001
+_TRUE_SPEED = 0.95
 _FIRST_TRY_SECONDS = 6
 _PRESS_CHALLENGE = (Input("challenge", 1), Input("challenge", 0))
 log = logging.getLogger(__name__)
@@ -99,6 +100,7 @@ class MainLoop:
             services.quality, services.renderer.pipeline, services.session.preset, self._on_preset, self._cannot_start
         )
         self.pacer = Pacer()
+        self.pacer.catches_up = not services.window.chain.vsync
         self.shows_staff_figures = False
         self.is_stopping = False
         self._publish = publish
@@ -191,8 +193,12 @@ class MainLoop:
     def _notices(self, viewport: Viewport) -> Sequence[Card]:
         if self.services.renderer.clean or self.glass_panel.page:
             return self.glass_panel.cards(on_black=self.transition.is_out)
-        progress = self.preloader.progress
-        return [*([] if progress is None else [progress_card(progress, viewport)]), *self._mode.notices(viewport)]
+        cards = []
+        if (progress := self.preloader.progress) is not None:
+            cards.append(progress_card(progress, viewport))
+        elif self.pacer.speed < _TRUE_SPEED and self.services.session.scene.view.is_laboratory:
+            cards.append(slow_motion_card(self.pacer.speed, viewport))
+        return [*cards, *self._mode.notices(viewport)]
 
     def _should_be_dark(self) -> bool:
         return self.staff.is_dark(self.osc_input.standing.asleep or self._mode.is_closed())
@@ -218,7 +224,7 @@ class MainLoop:
     def _frame_options(self) -> FrameOptions:
         session = self.services.session
         usual = replace(
-            self.services.quality.pixels.frame_options(session.preset, session.scene.rate),
+            self.services.quality.frame_options(session.scene, session.preset),
             translator=replace(self.show.translator(self._place), code=session.language),
             frame=self.pacer.frame,
             staff=self.shows_staff_figures,
@@ -300,6 +306,7 @@ class MainLoop:
         self._note_output()
         session.mixer.volume = self.show.volume * self._volume * transition.loudness
 
+        pacer.stride = services.quality.detail(session.scene, session.preset).stride
         session.advance(self._mode.steps(), shown=True)
         services.renderer.show(session.scene, self._frame_options(), pacer.elapsed, self._notices)
         services.devices.update_leds(session.scene, pacer.frame.missed)
@@ -316,6 +323,8 @@ class MainLoop:
         excused = self._may_be_late or switched
         self._may_be_late = False
         late = pacer.wait(excused)
+        if switched:
+            pacer.start_afresh()
         # What an open picker or preloading costs passes, so nothing is shed for it.
         if not excused and transition.settled and not (self.touches.router.picker or self._is_preloading):
             self._may_be_late = services.quality.adapt(

@@ -61,6 +61,14 @@ def progress_card(share: float, viewport: Viewport) -> Card:
     return _small_note(f"Preparing the exhibits: {share:.0%}", viewport.size, viewport.text, viewport.theme)
 
 
+def slow_motion_card(speed: float, viewport: Viewport) -> Card:
+    translator = viewport.translator
+    text = translator.tr(
+        "Slow motion: {percent}% of real speed", percent=translator.number(5 * max(int(20 * speed), 1))
+    )
+    return _small_note(text, viewport.size, viewport.text, viewport.theme)
+
+
 def _with_key(usage: str) -> str:
     key = COMMAND_KEYS.get(usage.split()[0])
     return f"{usage}  ({key})" if key else usage

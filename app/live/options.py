@@ -40,6 +40,7 @@ class Options:
     camera_view: CameraView | None = None
     exhibit: bool = False
     offers_saved_tanks: bool = False
+    detail: str | None = None
 
     def start_console(self) -> ConsoleProcess | None:
         run = {name: getattr(self, name) for name in ("show", "preset", "settings", "exhibit")}

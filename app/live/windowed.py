@@ -70,6 +70,7 @@ class WindowedMode:
         single, self._single_steps = self._single_steps, 0
         if self._paused or loop.keyboard.fast_forward:
             loop.excuse_frame()
+            loop.pacer.start_afresh()
         return single if self._paused else steps
 
     def frame_options(self, usual: FrameOptions) -> FrameOptions:

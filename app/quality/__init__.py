@@ -1,1 +1,1 @@
-"""Keeping up with the display: pacing frames, preloading presets, and choosing their sizes and pixels."""
+"""Keeping up with the display: pacing frames, preloading presets, and choosing their sizes and detail."""

@@ -85,6 +85,8 @@ class AutoSizer:
     presenting: Callable[[], float] = lambda: _USUAL_PRESENTING
     """The seconds that it takes to put a finished picture on the display."""
     display_rate: Callable[[], float] = lambda: 0
+    choose_stride: Callable[[Scene[Any], Preset], Task[int]] | None = None
+    """Gives the steps in a frame. It first meets a preset at its least size."""
     _fits: dict[tuple[str, str], AutoSize] = field(default_factory=dict)
 
     def size_for(self, preset: Preset) -> int:
@@ -115,11 +117,13 @@ class AutoSizer:
             scene.advance(1, shown=False)
             yield
 
+        stride = (yield from self.choose_stride(scene, preset)) if self.choose_stride else 1
+
         def frame() -> None:
-            scene.advance(1, shown=True)
+            scene.advance(stride, shown=True)
             self.draw(scene, preset)
 
-        return min((yield from timings(lambda: GpuTimer(self.gpu).once(frame)))), scene.rate
+        return min((yield from timings(lambda: GpuTimer(self.gpu).once(frame)))), scene.rate // stride
 
 
 def measure(sizing: Sizing, timed: Callable[[int], Task[tuple[float, int]]], presenting: float) -> Task[FrameCost]:

@@ -19,11 +19,6 @@ _WORTH_GROWING = 1.2
 _MOST_GROWTH = 4
 
 
-def nearly_late(software: bool) -> float:
-    """The share of a frame past which work is shed."""
-    return _NEARLY_LATE_IN_SOFTWARE if software else _NEARLY_LATE
-
-
 class Governor:
     """Decides when a size should shrink or grow.
 
@@ -32,7 +27,7 @@ class Governor:
 
     def __init__(self, fit: AutoSize, software: bool = False) -> None:
         self.fit = fit
-        self._nearly_late = nearly_late(software)
+        self._nearly_late = _NEARLY_LATE_IN_SOFTWARE if software else _NEARLY_LATE
         self._patience = _LEAST_PATIENCE
         """Calm seconds before it grows. This doubles whenever growing proves a mistake."""
         self._since_growth: int | None = None

@@ -1,5 +1,6 @@
 """The wall clock: when the next step is due, and how well the frames keep up."""
 
+import math
 import time
 from collections import deque
 from collections.abc import Callable
@@ -7,7 +8,7 @@ from itertools import pairwise
 
 from app.config.knob_ranges import clamp
 from app.drawing.view import FrameTiming
-from app.quality.frame_rate import MOST_STEPS_A_FRAME, frame_rate, most_steps
+from app.quality.frame_rate import MOST_STEPS_A_FRAME, frame_rate
 
 _LAMP_SECONDS = 0.5
 _FAST_FORWARD = 8
@@ -16,12 +17,15 @@ _HELD_SECONDS = 0.001
 _MOST_PULL = 0.02
 _ASLEEP_SECONDS = 0.09
 """A display that holds a frame for this long is off, or the window is hidden."""
+_MOST_ARREARS = 0.25
+"""Seconds that are made up for. Nor does making up for them stretch a frame past this."""
 
 
 class Pacer:
     """The frame clock of a window.
 
-    Frames come at the scene's rate, or the display's if that is lower. After a stall, time is dropped.
+    Frames come at the scene's rate over the `stride`, or the display's if that is lower. Where it `catches_up`, the
+    frames after a late one take more steps. Otherwise, and after a stall, time is dropped.
 
     Each frame calls `steps`, then `note_work`, then `wait`.
     """
@@ -33,6 +37,9 @@ class Pacer:
         self.late_frames = 0
         self.display_rate = 0.0
         """0 if the display does not say."""
+        self.stride = 1
+        self.catches_up = False
+        """With vsync a frame that took more steps would miss its refresh too, and so would every one after it."""
         self.period = 1 / 60
         self.work = 0.0
         """Seconds that the last frame took, without its waiting."""
@@ -46,6 +53,11 @@ class Pacer:
         self._due = self._began
         self._aside = 0.0
         self._owed = 0.0
+        self._arrears = 0.0
+        self._steps = 1
+        self._dropped = 0.0
+        self._second = 0.0
+        self._speeds = deque([1.0], 2)
         self._hurry = 1
         self._fullest = True
         self._lamp_until = 0.0
@@ -63,6 +75,11 @@ class Pacer:
         return max((later - earlier for earlier, later in pairwise(self._ends)), default=0.0)
 
     @property
+    def speed(self) -> float:
+        """Simulated time over real time, in the better of the last two seconds."""
+        return max(self._speeds)
+
+    @property
     def frame(self) -> FrameTiming:
         return FrameTiming(round(1e6 * sum(self._spare) / len(self._spare)), self._clock() < self._lamp_until)
 
@@ -73,16 +90,27 @@ class Pacer:
 
     def steps(self, rate: int, fast_forward: bool = False) -> int:
         """How many steps this frame takes. Fast-forward takes only as many as leave the window responsive."""
-        self.period = 1 / frame_rate(rate, self.display_rate)
+        fps = frame_rate(rate // self.stride, self.display_rate)
+        self.period = 1 / fps
         if not fast_forward:
             self._hurry = 1
         elif self.elapsed < _LONGEST_HURRIED_FRAME:
             self._hurry = min(self._hurry + 1, _FAST_FORWARD)
         else:
             self._hurry = max(self._hurry // 2, 1)
-        steps, self._owed = divmod(self._owed + min(rate / frame_rate(rate, self.display_rate), MOST_STEPS_A_FRAME), 1)
-        self._fullest = steps == most_steps(rate, self.display_rate)
-        return int(steps) * self._hurry
+        usual = min(rate / fps, MOST_STEPS_A_FRAME)
+        steps, self._owed = divmod(self._owed + usual, 1)
+        self._fullest = steps == math.ceil(usual)
+        affordable = min(self._steps * _MOST_ARREARS / max(self.elapsed, self.period), MOST_STEPS_A_FRAME)
+        more = max(int(min(self._arrears * rate, affordable - steps)), 0)
+        self._arrears -= more / rate
+        self._steps = int(steps) + more
+        return self._steps * self._hurry
+
+    def start_afresh(self) -> None:
+        """Whatever time has been lost so far does not matter."""
+        self._arrears = self._dropped = self._second = 0
+        self._speeds.append(1)
 
     def set_aside(self, seconds: float) -> None:
         """This much of the frame has gone on other work, which no governor should answer for."""
@@ -115,13 +143,19 @@ class Pacer:
             self._lamp_until = now + _LAMP_SECONDS
         if behind > slack:
             self._due = now
+            self._fall_behind(behind)
         elif now < self._due:
             self._sleep(self._due - now)
         began = self._began
         self._began = self._clock()
         self.elapsed = self._began - began
+        self._second += self.elapsed
+        if self._second >= 1:
+            self._speeds.append(max(1 - self._dropped / self._second, 0))
+            self._dropped = self._second = 0
         if not self.frames:  # which is part of starting up
             self._ends.clear()
+            self.start_afresh()
         self._ends.append(self._began)
         self.frames += 1
         return late
@@ -131,3 +165,9 @@ class Pacer:
         self.period = seconds
         self.note_work()
         self.wait(excused=True)
+        self.start_afresh()
+
+    def _fall_behind(self, seconds: float) -> None:
+        arrears = min(self._arrears + seconds, _MOST_ARREARS) if self.catches_up and seconds < _MOST_ARREARS else 0
+        self._dropped += self._arrears + seconds - arrears
+        self._arrears = arrears

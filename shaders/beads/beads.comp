@@ -29,7 +29,9 @@ vec3 colour_of(Bead bead, int tag) {
 }
 
 void main() {
-    int slot = first_row * ROW + thread();
+    // The few that a lens shows are near each other in the list. Taking its columns out of order shares them among cores.
+    int column = int(bitfieldReverse(gl_WorkGroupID.y) >> 32 - findMSB(ROW / GROUP));
+    int slot = (first_row + int(gl_WorkGroupID.x)) * ROW + column * GROUP + int(gl_LocalInvocationID.x);
     Bead bead = unpacked(imageLoad(beads, texel_of(slot)));
     vec2 off = (vec2(bead.at) / 32768.0 - focus) * zoom;
     vec2 centre = clip.xy + off.x * way + off.y * vec2(-way.y, way.x);
@@ -44,7 +46,7 @@ void main() {
     do {
         vec2 place = (vec2(pixel) + 0.5 - centre) / radius;
         float out_by = length(place);
-        float seen = inside(distance(vec2(pixel) + 0.5, clip.xy) - clip.z);
+        float seen = LENS == 0 ? 1.0 : inside(distance(vec2(pixel) + 0.5, clip.xy) - clip.z);
         float cover = inside((out_by - 1.0) * radius) * seen;
         vec2 light = mix(vec2(0.82 - 0.2 * blur, 0.0), sphere_light(place / max(out_by, 1.0)), detail);
         vec3 ground = under(pixel);

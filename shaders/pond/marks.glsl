@@ -1,4 +1,5 @@
 // Lines with round ends. A row of `marks` is: start and end; colour and opacity; radius, blur, roundness, and 1 for a jet.
+// JETS is 0 if there is none, since llvmpipe would work one out for every pixel.
 #include "sprite.glsl"
 #include "sun.glsl"
 
@@ -46,7 +47,7 @@ vec4 jet(vec2 place, float pixel) {
 }
 
 void main() {
-    if (shape.w > 0.0) {
+    if (JETS != 0 && shape.w > 0.0) {
         layer = jet(vec2(offset.x, abs(offset.y)) / shape.x, 0.7 / shape.x);
         return;
     }

@@ -22,7 +22,7 @@ from tests.rig.program import Running, pegpond, run_first
 from tests.rig.waiting import eventually
 
 SIZE = (350, 198)
-"""So few pixels that software draws them all, in a width that fills no whole number of texels."""
+"""A width that fills no whole number of texels."""
 STEPS_A_FRAME = 10
 SECONDS_A_FRAME = STEPS_A_FRAME / 60
 _DONE = "frames.txt"
@@ -75,7 +75,9 @@ class Lockstep(Running):
         self.show.write_text(tomlkit.dumps({"presets": entries}))
         run_first(folder, monkeypatch, f"import tests.rig.lockstep as rig; rig.install({prepares})")
         size = "{}x{}".format(*SIZE)
-        super().__init__(folder, "--show", self.show, "--size", size, "--rotation", rotation, "--seed", 0)
+        super().__init__(
+            folder, "--show", self.show, "--size", size, "--rotation", rotation, "--seed", 0, "--detail", "full"
+        )
         self._desktop = desktop
         self._rotation = rotation
         self._frames = 0

@@ -1,4 +1,4 @@
-"""The machine, in four layers: the room, the machine posed in it, its fittings, and the beads.
+"""The machine, in five layers: the room, the machine posed in it, its fittings, the curve, and the beads.
 
 Each layer is a copy of the last with more drawn on it, and only the beads are drawn on every frame.
 """
@@ -81,7 +81,8 @@ class MachineView(View):
             self._labels = [label for note in notes for label in note.labels]
             if layout.chart:
                 self._labels += words.chart_labels(viewport, _scaled(layout.chart, 1 / _shrink(viewport)), params.curve)
-            self._layers.fit(panes, np.concatenate(list(self._parts(viewport, panes, sd, notes))))
+            fittings = np.concatenate(list(self._fittings(viewport, panes, notes)))
+            self._layers.fit(panes, fittings, self._curves(viewport, panes, sd) if sd else None)
         picture = self._layers.fill(panes, simulation, params.colours)
         if layout.chart:
             self._layers.chart(_plot(viewport, layout.chart), simulation.state.speeds, params.curve)
@@ -158,20 +159,26 @@ class MachineView(View):
                 notes.append(words.note(viewport, text, x, y, room, colour))
         return notes
 
-    def _parts(
-        self, viewport: Viewport, panes: tuple[Pane, ...], sd: float, notes: list[words.Note]
+    def _curves(self, viewport: Viewport, panes: tuple[Pane, ...], sd: float) -> sprites.SpriteInstances:
+        simulation, line = self._view_state.simulation, _line(viewport)
+        return np.concatenate(
+            [sprites.bell(simulation, pane, sd, line * math.sqrt(pane.zoom / panes[0].zoom)) for pane in panes]
+        )
+
+    def _fittings(
+        self, viewport: Viewport, panes: tuple[Pane, ...], notes: list[words.Note]
     ) -> Iterator[sprites.SpriteInstances]:
-        simulation = self._view_state.simulation
         whole, *lenses = panes
-        line = max(0.0034 * min(viewport.pixels), 1.6)
         for pane in panes:
-            yield from sprites.fittings(simulation, pane)
-            if sd:
-                yield sprites.bell(simulation, pane, sd, line * math.sqrt(pane.zoom / whole.zoom))
+            yield from sprites.fittings(self._view_state.simulation, pane)
         for lens in lenses:
-            yield from sprites.leader(whole, lens, 0.55 * line)
+            yield from sprites.leader(whole, lens, 0.55 * _line(viewport))
         for note in notes:
             yield sprites.plaque(_scaled(note.rect, _shrink(viewport)), 0.4 * viewport.text * _shrink(viewport))
+
+
+def _line(viewport: Viewport) -> float:
+    return max(0.0034 * min(viewport.pixels), 1.6)
 
 
 def _shrink(viewport: Viewport) -> float:

@@ -49,10 +49,12 @@ class RenderPasses:
             "daylight": float(theme.light),
             **theme.shades("background", "panel", "text", "accent", "second"),
         }
-        self._room, self._posed, self._fitted, self._whole = (RenderTarget(gpu, layout.size) for _ in range(4))
+        layers = (RenderTarget(gpu, layout.size) for _ in range(5))
+        self._room, self._posed, self._fitted, self._charted, self._whole = layers
         self._bars = gpu.image((gas.BARS, 1), 1, "f4")
         self._parts = gpu.image((3, 1), 4, "f4")
         self._panes: tuple[Pane, ...] = ()
+        self._fittings: object = None
         reach = math.hypot(*layout.outer) * layout.whole.zoom / 2
         self._room.paint(
             _HERE / "room.frag",
@@ -70,18 +72,28 @@ class RenderPasses:
             fine = 2 if math.prod(layout.size) <= _MOST_UNFILTERED and not pane.radius else 1
             self._plates.append((painted_plate(gpu, machine, pane, fine, self._theme), pane.zoom, fine))
 
-    def fit(self, panes: tuple[Pane, ...], parts: SpriteInstances) -> None:
+    def fit(self, panes: tuple[Pane, ...], fittings: SpriteInstances, curves: SpriteInstances | None) -> None:
+        """The curves change far more often than the rest."""
         if panes != self._panes:
             self._posed.copy(self._room.picture)
             for pane, plate in zip(panes, self._plates, strict=True):
                 self._pose(pane, *plate)
             self._panes = panes
+        if self._fittings != (panes, fittings.tobytes()):
+            self._fittings = panes, fittings.tobytes()
+            self._lay(self._fitted, self._posed)
+            self._stamp(fittings)
+        self._lay(self._charted, self._fitted)
+        if curves is not None:
+            self._posed.picture.image.bind_to_image(1, write=False)
+            self._stamp(curves)
+
+    def _stamp(self, parts: SpriteInstances) -> None:
         parts, families = by_family(parts)
         if self._parts.height < len(parts):
             self._parts = self._gpu.image((3, len(parts)), 4, "f4", zeroed=False)
         self._parts.write(parts, (0, 0, 3, len(parts)))
         self._parts.bind_to_image(0, write=False)
-        self._lay(self._fitted, self._posed)
         group, turns = _STAMPING[self._gpu.software]
         for family, count in enumerate(families):
             stamp = self._gpu.kernel(_HERE / "parts.comp", FAMILY=family, GROUP=group)
@@ -93,15 +105,15 @@ class RenderPasses:
     def fill(self, panes: tuple[Pane, ...], simulation: BeadSimulation, colours: Colours) -> GpuImage:
         beads = simulation.beads
         gpu = self._gpu
-        self._lay(self._whole, self._fitted)
+        self._lay(self._whole, self._charted)
         beads.bind()
-        across, down = over(beads.count)
+        columns, _ = over(ROW)
         for pane in panes:
-            stamp = gpu.kernel(_HERE / "beads.comp", SHADOWS=pane.zoom >= _LEAST_SHADOWED)
-            for first, rows in gpu.slices(down, ROW, gpu.plan.most_bead_substeps):
+            stamp = gpu.kernel(_HERE / "beads.comp", SHADOWS=pane.zoom >= _LEAST_SHADOWED, LENS=pane.radius > 0)
+            for first, rows in gpu.slices(groups(beads.count, ROW), ROW, gpu.plan.most_bead_substeps):
                 stamp.run(
-                    across,
                     rows,
+                    columns,
                     first_row=first,
                     count=beads.count,
                     blur=0 if pane.radius else min(simulation.leaning / _BLURRING_SPEED, _MOST_BLUR),

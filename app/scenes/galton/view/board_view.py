@@ -98,7 +98,7 @@ class BoardView(View):
         balls: dict[str, Define] = {"FLOW": glowing, "BEADS": beads}
         chart: dict[str, Define] = {"CHART": 2 if glowing else 1, "LAB": bool(layout.lab)}
         for parts, band in zip((balls, balls | chart, chart), layout.bands, strict=True):
-            self._painting.paint(_HERE / "wall.frag", _NO_PARTS | parts, band, changed, **uniforms)
+            self._painting.repaint(changed, _HERE / "wall.frag", _NO_PARTS | parts, band, **uniforms)
         return self._painting.picture
 
     def labels(self, viewport: Viewport) -> Sequence[Label]:
@@ -193,7 +193,8 @@ class BoardView(View):
 
     def _stamp_beads(self, layout: BoardLayout, count: int, traced: bool, lingers: bool) -> None:
         """The first `count` balls, of which the very first may be traced."""
-        self._beads.paint(SHADERS / "zero.frag", only=self._stamped).image.bind_to_image(3)
+        self._beads.repaint(self._stamped, SHADERS / "zero.frag", {}, (0, 0, *self._beads.picture.size))
+        self._beads.picture.image.bind_to_image(3)
         next(iter(self._balls.banks)).bind()
         full = _BALL_RADIUS * layout.zoom[0]
         radius = full * min(_FULL_SIZED / max(count - self._balls.spares, 1), 1) ** (1 / 3)

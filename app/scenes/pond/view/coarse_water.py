@@ -20,6 +20,7 @@ class CoarseWater:
         self.framing = replace(framing, room=halved(framing.room), zoom=framing.zoom / 2)
         self.water = RenderTarget(gpu, self.framing.room)
         self._gpu = gpu
+        self._room = (0, 0, *framing.room)
         self._doubler = Doubler(gpu, picture, framing.room[1])
         self.painting = self._doubler.painting
         self._layer = SpriteLayer(gpu, framing.room)
@@ -36,5 +37,4 @@ class CoarseWater:
         if marks:
             self._layer.bind(1)
             last = self.framing.room[0] - 1, self.framing.room[1] - 1
-            room = (0, 0, *self._layer.image.size)
-            self.painting.paint(SHADERS / "pond" / "marked.frag", None, room, self._marked, last=last)
+            self.painting.repaint(self._marked, SHADERS / "pond" / "marked.frag", {}, self._room, last=last)

@@ -148,7 +148,8 @@ class SliceGraph:
             accent=theme.shade("accent"),
         )
         changed = self._changed(axes, uniforms) if self._gpu.software else None
-        painting.paint(_SHADERS / "graph.frag", None, (0, axes.top, self._columns.width, axes.height), changed, **uniforms)
+        rect = (0, axes.top, self._columns.width, axes.height)
+        painting.repaint(changed, _SHADERS / "graph.frag", {}, rect, **uniforms)
 
     def labels(self, params: PondParams, viewport: Viewport) -> Iterator[Label]:
         axes = _axes(params, viewport.size, viewport.theme.text_size)
@@ -183,7 +184,7 @@ class SliceGraph:
         both = np.pad(np.stack([heights, before[1]]), ((0, 0), (0, 0), (run, run)), "edge")
         near = np.concatenate([both[..., : -2 * run], both[..., run:-run], both[..., 2 * run :]])
         (low, least), (high, most) = near.min(axis=0) - reach, near.max(axis=0) + reach
-        spans = [(high, low), (most, least), (-least, -most)][: 3 if heights[1].any() or before[1][1].any() else 1]
+        spans = [(high, low), (most, least), (-least, -most)][: 1 if np.array_equal(heights[1], before[1][1]) else 3]
         return np.vstack([strips(axes.zero - top, axes.zero - bottom) for top, bottom in spans])
 
     def _fit(self, view_state: PondViewState) -> None:

@@ -53,7 +53,8 @@ class SpriteLayer:
         table = self._gpu.image((3, len(rows)), 4, "f4", zeroed=False)
         table.write(np.array(rows, np.float32))
         table.use(0)
-        self._gpu.sprites(SHADERS / "pond" / "marks.glsl").draw(self.target, len(rows), room=self.image.size)
+        program = self._gpu.sprites(SHADERS / "pond" / "marks.glsl", JETS=any(mark.is_jet for mark in marks))
+        program.draw(self.target, len(rows), room=self.image.size)
 
     def bind(self, binding: int) -> None:
         bind_as_words(self.image, binding)
