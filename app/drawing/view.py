@@ -98,8 +98,6 @@ class View(ABC):
     fills = True
     can_be_coarse = False
     """Whether all of its picture moves, so that a slow machine may have to give up pixels."""
-    needs_every_step = False
-    """Whether it sooner gives up pixels than steps."""
     is_laboratory = False
     """Whether people may be timing it, and must be told when it runs slow."""
     has_own_readout = False

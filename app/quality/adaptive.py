@@ -1,5 +1,6 @@
 """Adaptive quality: less work while frames run late, and more again afterwards."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,7 +9,7 @@ from statistics import median
 from typing import Any, Protocol
 
 from app.quality.autosize import AutoSizer
-from app.quality.detail import ROOM, Detail, DetailGovernor, details_of
+from app.quality.detail import Detail, DetailGovernor, details_of, room_for
 from app.quality.frame_rate import frame_rate, most_steps
 from app.quality.governor import Governor
 from app.quality.pacer import Pacer
@@ -50,7 +51,7 @@ class AdaptiveQuality:
     def __init__(self, gpu: Gpu, display: Display, keeps_pixels: bool = False) -> None:
         self.gpu = gpu
         self.display = display
-        choose = partial(self.choose_detail, room=_ROOM_AT_LEAST_SIZE)
+        choose = partial(self.choose_detail, most_room=_ROOM_AT_LEAST_SIZE)
         self.sizes = AutoSizer(gpu, self.draw_offscreen, display.presenting_seconds, display.refresh_rate, choose)
         self._keeps_pixels = keeps_pixels
         self._size_governor: Governor | None = None
@@ -70,13 +71,14 @@ class AdaptiveQuality:
         """Only the scene's own picture, to time it."""
         scene.view.draw(Interface(scene).arrange(replace(self.frame_options(scene, preset), **changes))[0])
 
-    def choose_detail(self, scene: Scene[Any], preset: Preset, room: float = ROOM) -> Task[int]:
+    def choose_detail(self, scene: Scene[Any], preset: Preset, most_room: float = math.inf) -> Task[int]:
         """Times a throwaway scene, from its cheapest detail up, and returns the stride. A card starts with the best."""
         governor, details = self._detail_governors[preset.name], details_of(scene, self._keeps_pixels)
         if self.gpu.software and not governor.chosen and details[1:]:
             presenting = min((yield from timings(self.display.presenting_seconds))) + _UNTIMED
             best, full_load = details[-1], 0.0
             for detail in reversed(details):
+                room = min(room_for(detail, details, catches_up=True), most_room)
                 if full_load * detail.cost < _WORTH_TIMING * room:
                     load = yield from self._load(scene, preset, detail, presenting)
                     best, full_load = detail if load <= room else best, load / detail.cost

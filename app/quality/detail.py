@@ -8,11 +8,14 @@ from app.quality.pacer import Pacer
 from app.scenes.base import Scene
 from app.ui.frame_options import vga_look
 
-ROOM = 0.88
+_ROOM = 0.88
 """The share of a frame that a detail may be expected to take."""
-_TOO_FULL = 0.95
+_ROOM_WHEN_CATCHING_UP = 1.02
+"""At 60 frames a second, where now and then a frame with two steps is better than half as many frames."""
+_TOO_FULL = 1.08
+"""Times the room."""
 _LEAST_FPS = 30
-_EVERY_SECOND_STEP, _HALF_RESOLUTION = 0.6, 0.45
+_EVERY_SECOND_STEP, _HALF_RESOLUTION = 0.57, 0.45
 """About what each leaves of the load."""
 _LEAST_PATIENCE, _MOST_PATIENCE = 2, 300
 _TRIAL_SECONDS = 3
@@ -34,10 +37,13 @@ class Detail(NamedTuple):
 def details_of(scene: Scene[Any], keeps_pixels: bool) -> list[Detail]:
     """From the best to the cheapest."""
     strides = (1, 2) if scene.rate >= 2 * _LEAST_FPS else (1,)
-    sharp = [Detail(stride) for stride in strides]
-    if keeps_pixels or not scene.view.can_be_coarse or vga_look(scene):
-        return sharp
-    return [*(sharp[:1] if scene.view.needs_every_step else sharp), *(Detail(stride, True) for stride in strides)]
+    may_be_coarse = scene.view.can_be_coarse and not (keeps_pixels or vga_look(scene))
+    return [Detail(stride, coarse) for coarse in (False, True)[: 1 + may_be_coarse] for stride in strides]
+
+
+def room_for(detail: Detail, details: Sequence[Detail], catches_up: bool) -> float:
+    is_fast = detail.stride < details[-1].stride
+    return _ROOM_WHEN_CATCHING_UP if catches_up and is_fast else _ROOM
 
 
 class DetailGovernor:
@@ -65,17 +71,19 @@ class DetailGovernor:
             return False
         now, load = self.among(details), median(self._loads)
         self._seconds, self._loads = 0, []
-        fitting = next((each for each in details if load * each.cost / now.cost <= ROOM), details[-1])
+        rooms = {detail: room_for(detail, details, pacer.catches_up) for detail in details}
+        is_too_full = load > _TOO_FULL * rooms[now]
+        fitting = next((each for each in details if load * each.cost / now.cost <= rooms[each]), details[-1])
         self._roomy_seconds = self._roomy_seconds + 1 if fitting.cost > now.cost else 0
         if self._since_better is not None:
             self._since_better += 1
-            if load > _TOO_FULL:
+            if is_too_full:
                 self._patience, self._since_better = min(2 * self._patience, _MOST_PATIENCE), None
             elif self._since_better >= _TRIAL_SECONDS:
                 self._patience, self._since_better = _LEAST_PATIENCE, None
         if self._roomy_seconds >= self._patience:
             self._roomy_seconds = self._since_better = 0
-        elif load <= _TOO_FULL:
+        elif not is_too_full:
             return False
         self.chosen = fitting
         return fitting != now

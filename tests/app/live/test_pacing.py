@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from app.quality.autosize import TARGET, AutoSize, FrameCost, measure
+from app.quality.detail import Detail, DetailGovernor
 from app.quality.governor import Governor
 from app.quality.pacer import Pacer
 from app.scenes.base import Sizing
@@ -73,6 +74,74 @@ def test_fast_forward_takes_only_what_a_frame_can_hold():
     light, heavy = Display(), Display()
     assert [light.frame(60, a_step=0.001, fast=True) for _ in range(10)][-1] == 8
     assert max(heavy.frame(60, a_step=0.06, fast=True) for _ in range(50)) == 2
+
+
+def catching_up():
+    display = Display()
+    display.pacer.catches_up = True
+    display.frame(60)
+    return display
+
+
+@pytest.mark.parametrize("stride", [1, 2])
+@pytest.mark.parametrize("work", [0.004, 0.016, 0.03, 0.055])
+def test_slow_frames_take_more_steps_and_time_stays_true(stride, work):
+    display = catching_up()
+    display.pacer.stride = stride
+    began = display.now
+    steps = sum(display.frame(60, work, a_step=0.002) for _ in range(1000))
+    assert steps / (display.now - began) == pytest.approx(60, rel=0.003)
+    assert display.pacer.speed == 1
+    assert display.pacer.fps == pytest.approx(min(60 / stride, 0.88 / work), rel=0.02)
+
+
+@pytest.mark.parametrize(("seconds", "steps"), [(0.2, 71), (5, 60)])
+def test_a_hitch_is_made_up_for_and_a_stall_is_not(seconds, steps):
+    display = catching_up()
+    display.frame(60, seconds)
+    assert sum(display.frame(60) for _ in range(60)) == pytest.approx(steps, abs=1)
+
+
+@pytest.mark.parametrize("a_step", [0.025, 0.1])
+def test_steps_that_are_too_slow_give_their_true_speed_and_leave_the_window_responsive(a_step):
+    display = catching_up()
+    assert max(display.frame(60, 0, a_step) for _ in range(100)) * a_step <= 0.25
+    assert display.pacer.speed == pytest.approx(1 / 60 / a_step, abs=0.02)
+
+
+DETAILS = [Detail(1), Detail(2), Detail(1, True), Detail(2, True)]
+
+
+def details_over(display, governor, seconds, work):
+    """Each that is taken in turn. `work` is for a frame at full resolution."""
+    taken, end = [governor.among(DETAILS)], display.now + seconds
+    while display.now < end:
+        display.pacer.stride = taken[-1].stride
+        display.frame(60, work(taken[-1]) if callable(work) else work * (0.4 if taken[-1].coarse else 1), 0.001)
+        if governor.judge(display.pacer, DETAILS):
+            taken.append(governor.among(DETAILS))
+    return taken
+
+
+@pytest.mark.parametrize("start", [Display, catching_up])
+@pytest.mark.parametrize(
+    ("work", "detail"), [(0.01, Detail(1)), (0.022, Detail(2)), (0.055, Detail(2, True)), (0.2, Detail(2, True))]
+)
+def test_frames_are_given_up_before_pixels_and_both_come_back(start, work, detail):
+    display, governor = start(), DetailGovernor()
+    assert details_over(display, governor, 1.5, work)[-1] == detail
+    assert details_over(display, governor, 60, work) == [detail]
+    assert details_over(display, governor, 5, 0.01)[-1] == Detail(1)
+
+
+def test_one_stall_gives_up_no_detail():
+    display, governor = catching_up(), DetailGovernor()
+    assert details_over(display, governor, 1, 5) + details_over(display, governor, 10, 0.01) == [Detail(1)] * 2
+
+
+def test_a_detail_that_keeps_failing_is_tried_ever_less_often():
+    taken = details_over(catching_up(), DetailGovernor(), 1200, lambda detail: 0.012 if detail.stride == 2 else 0.021)
+    assert 2 < len(taken) < 25
 
 
 def measured(timed, presenting):

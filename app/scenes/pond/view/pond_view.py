@@ -66,11 +66,6 @@ class PondView(View):
         return bool(self._params().probes)
 
     @property
-    def needs_every_step(self) -> bool:  # type: ignore[override]
-        """A tank's cells are larger than coarse pixels anyway, and its short waves would seem to jump."""
-        return self._params().view != "water"
-
-    @property
     def is_laboratory(self) -> bool:  # type: ignore[override]
         return self._params().tools or bool(self._params().probes)
 

@@ -181,7 +181,7 @@ class SliceGraph:
         if not before or before[0] != uniforms:
             return np.array([(0, axes.top, self._columns.width, axes.top + axes.height)], float)
         run, reach = int(axes.pen + 1.3), axes.pen + 1
-        both = np.pad(np.stack([heights, before[1]]), ((0, 0), (0, 0), (run, run)), "edge")
+        both = np.stack([heights, before[1]]).take(np.arange(-run, self._columns.width + run), 2, mode="clip")
         near = np.concatenate([both[..., : -2 * run], both[..., run:-run], both[..., 2 * run :]])
         (low, least), (high, most) = near.min(axis=0) - reach, near.max(axis=0) + reach
         spans = [(high, low), (most, least), (-least, -most)][: 1 if np.array_equal(heights[1], before[1][1]) else 3]
