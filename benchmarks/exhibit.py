@@ -1,6 +1,6 @@
-"""Times an exhibit of the default show on a 1920x1080 display: start, each switch and rate, a crash and a hang.
+"""Times an exhibit of the default show on a display: start, each switch and rate, a crash and a hang.
 
-python -m benchmarks.exhibit [--cold]
+python -m benchmarks.exhibit [--cold] [--size WIDTHxHEIGHT] [PRESET ...]
 """
 
 import argparse
@@ -15,15 +15,18 @@ from app.shows.show import load_show
 from benchmarks.soak import alone_in, rig
 from benchmarks.watching import late_share
 
-_SETTLE_SECONDS = 6
-_SECONDS = 4
+_SETTLE_SECONDS = 2
+_SECONDS = 2.5
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--cold", action="store_true", help="As on its very first start, with no shader compiled.")
-    cold = parser.parse_args().cold
-    with tempfile.TemporaryDirectory() as folder, rig["desktop"].Desktop((1920, 1080)) as desktop:
+    parser.add_argument("--size", default="1920x1080", help="Of the display.")
+    parser.add_argument("presets", nargs="*", help="Time only the rates of these, and no crash or hang.")
+    options = parser.parse_args()
+    cold, size = options.cold, tuple(map(int, options.size.split("x")))
+    with tempfile.TemporaryDirectory() as folder, rig["desktop"].Desktop(size) as desktop:
         alone_in(Path(folder))
         if cold:
             os.environ["MESA_SHADER_CACHE_DIR"] = f"{folder}/shaders"
@@ -46,6 +49,9 @@ def main() -> None:
                 desktop.keys("n")
                 status = app.until(lambda status, count=count: status["switches"] == count and not status["fading"])
                 fade = status["longest_frame_ms"]
+                if options.presets and status["preset"] not in options.presets:
+                    print(f"Switch to {status['preset']:20} {status['switch_ms']:5.0f} ms")
+                    continue
                 time.sleep(_SETTLE_SECONDS)
                 first = app.status
                 time.sleep(_SECONDS)
@@ -53,8 +59,9 @@ def main() -> None:
                 late = late_share(first, last)
                 rate = f"{last['fps']:4.1f} fps, {late:5.1%} late, longest {last['longest_frame_ms']:3.0f} ms"
                 switch = f"Switch to {status['preset']:20} {status['switch_ms']:5.0f} ms (longest {fade:3.0f})"
-                print(f"{switch}, then {rate}, drawn at {last['picture']}", flush=True)
-            for name, blow in (("a crash", signal.SIGKILL), ("a hang", signal.SIGSTOP)):
+                print(f"{switch}, then {rate}, speed {last['speed']:.2f}, drawn at {last['picture']}", flush=True)
+            blows = (("a crash", signal.SIGKILL), ("a hang", signal.SIGSTOP))
+            for name, blow in () if options.presets else blows:
                 began, pid = time.perf_counter(), app.status["pid"]
                 os.kill(pid, blow)
                 app.until(lambda status, pid=pid: status["pid"] != pid)

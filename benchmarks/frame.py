@@ -18,6 +18,7 @@ from typing import Any
 from unittest.mock import patch
 
 from app.config.settings import DisplaySettings
+from app.gpu_setup.affinity import spread_llvmpipe_threads
 from app.gpu_setup.selection import SelectedGpu
 from app.live.window.blit import Blitter
 from app.live.window.renderer import WindowRenderer
@@ -88,6 +89,7 @@ def main() -> None:
         os.environ |= {"DISPLAY": desktop.display, "XDG_CONFIG_HOME": folder, "XDG_DATA_HOME": folder}
         with closing(SelectedGpu(windowed=True, wanted="software")) as graphics:
             window = Window(graphics, (width, height), kiosk=True)
+            spread_llvmpipe_threads()
             renderer = WindowRenderer(window, DisplaySettings(), invitation="")
             shown = {preset.name: preset for preset in load_show().presets}
             for name in names or _PRESETS:

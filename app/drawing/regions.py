@@ -32,7 +32,7 @@ def tiles_in_use(image: moderngl.Texture) -> Tiles:
 def boxes_of(tiles: Tiles) -> Boxes:
     """One for each run of tiles in a row."""
     rows, ends = np.nonzero(np.diff(tiles, axis=1, prepend=False, append=False))
-    return np.column_stack([ends[::2], rows[::2], ends[1::2], rows[::2] + 1]) * float(TILE)
+    return np.asarray(np.column_stack([ends[::2], rows[::2], ends[1::2], rows[::2] + 1]) * TILE, float)
 
 
 def strips(tops: NDArray[np.floating], bottoms: NDArray[np.floating]) -> Boxes:

@@ -15,7 +15,7 @@ def spread_llvmpipe_threads() -> None:
     if sys.platform == "linux":
         cores = sorted(os.sched_getaffinity(0))
         names = {}
-        for thread in sorted(map(int, os.listdir("/proc/self/task"))):
+        for thread in sorted(int(task.name) for task in Path("/proc/self/task").iterdir()):
             with suppress(OSError):  # it has ended meanwhile
                 names[thread] = Path(f"/proc/self/task/{thread}/comm").read_bytes().strip()
         expected = [*(b"llvmpipe-%d" % number for number in range(len(cores))), *[names[os.getpid()]] * len(cores)]

@@ -17,6 +17,7 @@ from app.gpu_setup.contexts import Context
 from app.pipeline import FramePipeline
 from app.session.session import Session
 from app.shows.presets import load_preset
+from app.ui.frame_options import FrameOptions
 from compute.gpu import Gpu
 from compute.reset import ResetDetector
 from compute.selfcheck.cases import CASES, BoidCase
@@ -55,6 +56,8 @@ def main():
     # Only a large picture has lenses, and beads large enough for shadows.
     OffscreenRenderer(Session(gpu, load_preset("beads"))).render_frame((1920, 1080))
     pipeline = FramePipeline(gpu)
+    tank = Session(gpu, load_preset("ripple-double-slit"))
+    pipeline.draw(tank.scene, FrameOptions(tank.preset, (700, 500), coarse=True))
     pipeline.precompile()
     pipeline.precompile_fade()
     transform, card = OutputTransform((600, 800), 90), Card(Image.new("RGBA", (8, 8)), (0, 0))

@@ -11,6 +11,8 @@ import pytest
 from PIL import Image
 
 from app.config.scores import Scores
+from app.drawing.view import Viewport
+from app.live.notices import slow_motion_card
 from app.scenes.snapshot_data import SnapshotData
 from app.session.session import Session
 from tests.rig.pictures import pixels
@@ -138,6 +140,34 @@ autosize.GpuTimer.once = lambda *_: 0
     assert app.stop() == 0
     replayed = render("galton-million", "--steps", app.status["step"] + 1, "--input", tmp_path / "r.jsonl")
     assert replayed["params"] == app.status["params"]
+
+
+@pytest.mark.software
+@pytest.mark.parametrize(("detail", "halves"), [("auto", True), ("full", False)])
+def test_a_laboratory_that_cannot_keep_time_says_so_and_keeps_half_its_pixels(
+    run, desktop, tmp_path, monkeypatch, detail, halves
+):
+    code = """import time, glfw
+swap = glfw.swap_buffers
+glfw.swap_buffers = lambda window: (swap(window), time.sleep(0.15))
+from app.quality import preloader
+preloader.Preloader.add = lambda *_: None
+"""
+    run_first(tmp_path, monkeypatch, code)
+    app = run("ripple-lab", "--size", "640x480", "--detail", detail)
+    status = app.until(lambda status: status["speed"] < 0.5 and status["frames"] > 30)
+    width = status["layout"]["scene"][2]
+    assert status["picture"][0] == ((width + 1) // 2 if halves else width)
+    notes = [slow_motion_card(speed / 20, Viewport((640, 480), (640, 480))) for speed in range(1, 10)]
+
+    def is_shown(note):
+        left, top, *_ = desktop.box()
+        seen = desktop.grab().crop((left + note.at[0], top + note.at[1], left + 640, top + 480))
+        drawn = np.asarray(note.image)
+        seen = np.asarray(seen)[: note.image.height, : note.image.width]
+        return np.abs(seen.astype(int) - drawn[..., :3])[drawn[..., 3] > 200].mean() < 15
+
+    eventually(lambda: any(map(is_shown, notes)), "the note")
 
 
 @pytest.mark.parametrize("name", MODELS)

@@ -34,6 +34,8 @@ CASES = {name: (name, {}, ()) for name in MODELS} | {
     "a crowd of balls": ("galton", {"balls": 30_000, "trace": True}, ()),
     "probes": ("ripple-lab", {"probes": [[0.5, 0.6]], "line": [[0.2, 0.2], [0.7, 0.8]]}, ("add lens 320 120",)),
     "the strength view": ("ripple-lens", {"view": "intensity"}, ()),
+    "coarse water": ("ripple-double-slit", {}, (), "coarse"),
+    "a coarse swarm": ("boids-swarm", {"boids": 2000}, (), "coarse"),
 }
 
 
@@ -47,7 +49,7 @@ def events_of(frame):
 
 def checked_frames(card, case, junk):
     """It fades in from another scene. Some frames take two steps, as on a 50 Hz display."""
-    name, values, commands = case
+    name, values, commands, *flags = case
     with GlChecker(card, junk) as checker:
         preset = small(name).with_values(values, "test")
         session = Session(card, small("boids"), live=True)
@@ -64,6 +66,7 @@ def checked_frames(card, case, junk):
                     session.apply(*event)
                 session.advance(1 + frame % 2, shown=True)
                 how = {"guide_open": session.guide_open, "progress": session.progress, "crt": frame == 20}
+                how |= dict.fromkeys(flags, True)
                 frame_options = FrameOptions(
                     session.preset, DISPLAY.upright, staff=True, ui_state=UiState(touching=True), **how
                 )

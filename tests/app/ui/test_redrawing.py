@@ -20,9 +20,9 @@ CASES = {
     "a laboratory": ("galton-lab", {}, False, ["drop 300", "keep", "drop 200", "fractions=true", "forget"]),
     "a flow": ("galton-million", {"balls": 30_000}, False, ["trace=true", "glass=false", "trace=false", "balls=50"]),
     "beads": ("beads", {"beads": 300}, False, ["curve=false", "gate=0.9", "curve=true", "rows=6"]),
-    "a tank": ("ripple-double-slit", {}, False, ["wavelength=14", "cursor=0.3", "view=intensity", "view=waves"]),
+    "a tank": ("ripple-double-slit", {}, False, ["wavelength=14", "cursor=100", "view=intensity", "view=waves"]),
     "a coarse tank": ("ripple-lab", INSTRUMENTS, True, ["add lens 320 120", "ruler=[[0.1,0.6],[0.5,0.3]]", "gain=3"]),
-    "coarse koi": ("pond-fish", {}, True, ["graph=true", "cursor=0.3", "graph=false"]),
+    "coarse koi": ("pond-fish", {}, True, ["graph=true", "cursor=100", "graph=false"]),
     "a coarse swarm": ("boids-swarm", {"boids": 2000}, True, []),
 }
 WIDE, TALL = (523, 301), (318, 470)

@@ -82,7 +82,7 @@ def test_the_arcade_turns_upright_unless_it_is_told_how_to_stand(play):
 
 
 @pytest.mark.parametrize("name", ONE_OF_EACH)
-def test_a_slow_machine_draws_fewer_pixels_under_the_same_words(wall, name):
+def test_a_sketch_has_fewer_pixels_under_the_same_words(wall, name):
     session = wall(name, (960, 540))
     session.preset = replace(session.preset, caption="The words stay sharp.")
     (_, fine), (pipeline, coarse) = (composed(session, (960, 540), most_pixels=most) for most in (10**6, 70_000))

@@ -164,7 +164,7 @@ class RenderPasses:
         layer.picture.image.bind_to_image(2)
 
 
-@lru_cache(2)
+@lru_cache(4)
 def layers_for(gpu: Gpu, machine: ScaledGeometry, layout: MachineLayout, theme: Theme) -> RenderPasses:
     """They outlast their scene, since painting them again would cost a show several frames at each return."""
     return RenderPasses(gpu, machine, layout, theme)

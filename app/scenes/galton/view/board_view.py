@@ -42,7 +42,7 @@ _PIECES = 4
 
 @lru_cache(4)
 def _backdrops(_gpu: Gpu, *_board: object) -> dict[tuple[BoardLayout, Theme], RenderTarget]:
-    """A board's latest backdrop outlasts its scene, since painting one takes llvmpipe a whole frame."""
+    """A board's last two backdrops, with panels and without, outlast its scene: one takes llvmpipe several frames."""
     return {}
 
 
@@ -152,7 +152,8 @@ class BoardView(View):
         self._charted: HistogramChart | None = None
         kept = _backdrops(gpu, self._view_state().params.rule, layout.rows, glowing)
         if (layout, theme) not in kept:
-            kept.clear()
+            for older in list(kept)[:-1]:
+                del kept[older]
             kept[layout, theme] = self._painted_backdrop(layout, glowing)
         self._backdrop = kept[layout, theme]
         self._painting.copy(self._backdrop.picture)
