@@ -25,9 +25,10 @@ class CrossFade:
     def begin(self) -> bool:
         """Call it before the new scene draws, maybe on the old one's image. Says whether there was an old one."""
         if self._shown:
-            before, mixed = (RenderTarget(self._gpu, self._shown.size, self._shown.lanes) for _ in range(2))
-            before.copy(self._shown)
-            self._sheets = before, mixed
+            size, lanes = self._shown.size, self._shown.lanes
+            if not self._sheets or self._sheets[0].picture.size != size:
+                self._sheets = RenderTarget(self._gpu, size, lanes), RenderTarget(self._gpu, size, lanes)
+            self._sheets[0].copy(self._shown)
             self.share = 0
         return self._shown is not None
 
@@ -51,7 +52,7 @@ class CrossFade:
     def mix(self, arriving: GpuImage) -> GpuImage:
         """What to show in this frame."""
         if self.share == 1 or not self._sheets or self._sheets[0].picture.size != arriving.size:
-            self._sheets = None
+            self.share = 1
             self._shown = arriving
             return arriving
         before, mixed = self._sheets
