@@ -92,7 +92,9 @@ class AdaptiveQuality:
     def adapt(self, session: Session, pacer: Pacer, late: bool, resize: Callable[[int], None]) -> bool:
         """Judge the frame that has just ended, and say whether anything was changed."""
         governor = self._size_governor if session.self_sized else None
-        size = None
+        scene, size = session.scene, None
+        if governor and governor.fit.cost.rate * self.detail(scene, session.preset).stride > scene.rate:
+            governor = None  # until the frames that were given up have come back
         if governor:
             name = governor.fit.sizing.name
             governor.note(pacer, late)
