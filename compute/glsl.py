@@ -29,6 +29,7 @@ def load(path: Path, defines: Mapping[str, Define]) -> ShaderSource:
     files: list[Path] = []
 
     def expand(file: Path) -> str:
+        file = file.resolve()  # or through a link or a mapped drive one file would have two names
         if file in files:
             return ""
         files.append(file)
@@ -43,7 +44,7 @@ def load(path: Path, defines: Mapping[str, Define]) -> ShaderSource:
                 included = Path(str(defines[found["slot"]]))
             else:
                 beside = file.parent / found["file"]
-                included = beside.resolve() if beside.exists() else LIBRARY / found["file"]
+                included = beside if beside.exists() else LIBRARY / found["file"]
             lines += [f"// {found['slot'] or found['file']}", expand(included), f"#line {number + 1} {index}"]
         return "\n".join(lines)
 
