@@ -33,7 +33,7 @@ _KINDS = {
     ),
     r"--osc": ("The room's control system cannot reach it", "Check the network cable. It keeps trying by itself."),
     r"--gpu|pegpond doctor": ("The graphics card is not working well", f"The picture may be coarse. Please {_REPORT}"),
-    r"espeak": ("It cannot read aloud", f"Everything else works. Please {_REPORT}"),
+    r"espeak|aloud": ("It cannot read aloud", f"Everything else works. Please {_REPORT}"),
     r"": ("Something needs a technician", f"Please {_REPORT}"),
 }
 """The first pattern that a problem matches gives its words."""

@@ -1,13 +1,9 @@
 """A sound file that is listened to in place of a microphone, and played. It goes round and round."""
 
-from collections.abc import Iterator
-from contextlib import suppress
-from io import BytesIO
-from itertools import chain, groupby
+from collections.abc import Iterable
 from pathlib import Path
 from typing import BinaryIO
 
-import av
 import numpy as np
 from numpy.typing import NDArray
 
@@ -15,62 +11,37 @@ from app.config.files import os_errors_as_user_errors
 from app.errors import UserError
 from app.sound.analysis import Heard, SoundAnalyser, as_samples
 from app.sound.mixer import RATE, Samples
+from app.sound.wav import read_wav
 
 _MOST_MINUTES = 20
-_MOST_TRACKS = 100
-_OGG_TRACK = b"OggS\0\2"
 _MOST_SECONDS_AT_ONCE = 0.25
 _MOST_LAG = RATE // 5
 
 
-def _frames(file: BinaryIO) -> Iterator[av.AudioFrame]:
-    """A packet that is damaged, or is a tag between two joined files, loses only itself.
-
-    A playlist can name addresses, so no protocol is allowed.
-    """
-    for _ in range(_MOST_TRACKS):
-        with av.open(file, "r", options={"protocol_whitelist": "none"}) as media:
-            reached = 0
-            with suppress(av.FFmpegError):
-                for packet in media.demux(audio=0) if media.streams.audio else ():
-                    reached = packet.pos or reached
-                    with suppress(av.FFmpegError):
-                        yield from packet.decode()
-                return
-            if media.format.name != "ogg":
-                return
-        # FFmpeg stops at a track of a chained Ogg file whose channels or codec differ.
-        file.seek(reached + 1)
-        _, start, rest = file.read().partition(_OGG_TRACK)
-        file = BytesIO(start + rest)
-
-
-def _resampled(frames: Iterator[av.AudioFrame]) -> Iterator[av.AudioFrame]:
-    """Joined files may differ in rate and channels."""
-    for _, run in groupby(frames, lambda frame: (frame.format.name, frame.layout.name, frame.sample_rate)):
-        resampler = av.AudioResampler("s16", "stereo", RATE)
-        for frame in chain(run, [None]):
-            with suppress(av.FFmpegError):
-                yield from resampler.resample(frame)
+def _parts(file: BinaryIO) -> Iterable[NDArray[np.int16]]:
+    try:
+        from app.sound.av_reader import decoded_parts
+    except ImportError:
+        try:
+            return [read_wav(file, _MOST_MINUTES * 60 + 1)]
+        except ValueError:
+            raise UserError(f"{file.name}: without PyAV, only a 16-bit WAV file can be read. Save it as one.") from None
+    return decoded_parts(file)
 
 
 def decode(path: Path) -> NDArray[np.int16]:
     """As `[frame, channel]`."""
     parts = []
     frames = 0
-    with (
-        os_errors_as_user_errors(path),
-        path.open("rb") as file,
-        suppress(av.FFmpegError, ValueError),
-    ):
-        for part in _resampled(_frames(file)):
-            parts.append(part.to_ndarray().reshape(-1, 2))
-            frames += part.samples
+    with os_errors_as_user_errors(path), path.open("rb") as file:
+        for part in _parts(file):
+            parts.append(part)
+            frames += len(part)
             if frames > _MOST_MINUTES * 60 * RATE:
                 raise UserError(f"{path}: it is longer than the limit of {_MOST_MINUTES} minutes.")
     if not parts:
         raise UserError(f"{path}: there is no sound in it that can be read. Give a WAV, FLAC, Ogg or MP3 file.")
-    return np.concatenate(parts).astype(np.int16, copy=False)
+    return np.concatenate(parts)
 
 
 class Soundtrack:

@@ -1,6 +1,7 @@
 """Tracker music (MOD, S3M, XM, IT), played by libopenmpt."""
 
 import ctypes
+import logging
 import weakref
 from ctypes import c_void_p
 from pathlib import Path
@@ -10,10 +11,12 @@ import numpy as np
 from app.config.files import os_errors_as_user_errors
 from app.errors import UserError
 from app.sound.mixer import RATE, Samples
-from app.sound.openmpt import load_library
+from app.sound.openmpt import ADVICE, load_library
+from app.sound.plain_xm import PlainXmPlayer
 
 MOST_BYTES = 32 << 20
 _FOR_EVER = -1
+log = logging.getLogger(__name__)
 
 
 class ModPlayer:
@@ -56,3 +59,10 @@ def open_tune(path: Path) -> ModPlayer | None:
         raise UserError(f"{path}: the module is past the limit of {MOST_BYTES >> 20} MiB.")
     library = load_library()
     return ModPlayer(library, data, path) if library else None
+
+
+def open_music(own: Path | None, built_in: Path) -> ModPlayer | PlainXmPlayer:
+    tune = open_tune(own or built_in)
+    if own and not tune:
+        log.warning("%s needs libopenmpt, so the built-in tune plays. %s", own, ADVICE)
+    return tune or PlainXmPlayer(built_in)

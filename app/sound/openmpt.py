@@ -1,8 +1,8 @@
 """Finding libopenmpt."""
 
 import ctypes
-import logging
 import os
+import sys
 from contextlib import suppress
 from ctypes import c_char_p, c_double, c_int, c_int32, c_size_t, c_void_p
 from functools import cache
@@ -11,7 +11,11 @@ from typing import Any
 
 NAMES = ("libopenmpt.so.0", "libopenmpt.dll", "libopenmpt-0.dll", "openmpt.dll", "libopenmpt.0.dylib")
 """On Linux; on Windows from its makers, from MSYS2 and from vcpkg; and on macOS."""
-ADVICE = "Install libopenmpt0 (Debian, Ubuntu), or on Windows put the folder that holds libopenmpt.dll on PATH."
+ADVICE = (
+    "Put the folder that holds libopenmpt.dll on PATH."
+    if sys.platform == "win32"
+    else "On Debian and Ubuntu, install libopenmpt0."
+)
 _SIGNATURES: dict[str, tuple[Any, list[Any]]] = {
     "create_from_memory2": (c_void_p, [c_char_p, c_size_t, *[c_void_p] * 7]),
     "destroy": (None, [c_void_p]),
@@ -20,7 +24,6 @@ _SIGNATURES: dict[str, tuple[Any, list[Any]]] = {
     "set_repeat_count": (c_int, [c_void_p, c_int32]),
     "read_interleaved_float_stereo": (c_size_t, [c_void_p, c_int32, c_size_t, c_void_p]),
 }
-log = logging.getLogger(__name__)
 
 
 @cache
@@ -31,7 +34,6 @@ def load_library() -> ctypes.CDLL | None:
     for name in (*NAMES, *on_path):
         with suppress(OSError, AttributeError):  # absent, for another processor, or too old
             return _load(name)
-    log.warning("No music, only effects: libopenmpt is missing. %s", ADVICE)
     return None
 
 

@@ -1,22 +1,26 @@
-"""Speech, from a show's recordings or from espeak-ng, and a tone that lets a probe be heard."""
+"""Speech, from a show's recordings or the system's voices, and a tone that lets a probe be heard."""
 
 import io
 import logging
 import subprocess
+import sys
 import threading
-import wave
 from collections import deque
 from collections.abc import Sequence
 from pathlib import Path
 from queue import Queue
 
 import numpy as np
+from numpy.typing import NDArray
 
 from app.errors import UserError
+from app.sound.file_input import decode
 from app.sound.mixer import RATE, Samples
+from app.sound.wav import read_wav
 
 _WORDS_A_MINUTE = 160
 _LONGEST_WAIT = 10
+_MOST_SECONDS = 600
 _PAUSE = np.zeros(RATE // 4, np.float32)
 _TONE_HERTZ = 441
 _TONE_LEVEL = 0.3
@@ -24,7 +28,11 @@ log = logging.getLogger(__name__)
 
 
 def spoken(text: str, language: str) -> Samples:
-    """The text goes to standard input, so none of it is taken for an option."""
+    """By Windows's voices, or by espeak-ng. That gets the text on standard input, so none is taken for an option."""
+    if sys.platform == "win32":
+        from app.sound import sapi
+
+        return sapi.spoken(text, language)
     command = ["espeak-ng", "--stdout", "--stdin", "-b", "1", "-s", str(_WORDS_A_MINUTE), "-v", language]
     try:
         made = subprocess.run(command, input=text.encode(), capture_output=True, check=True, timeout=_LONGEST_WAIT)
@@ -32,16 +40,15 @@ def spoken(text: str, language: str) -> Samples:
         raise UserError("Reading aloud needs the program espeak-ng. On Debian, install espeak-ng.") from None
     except (OSError, subprocess.SubprocessError):
         raise UserError(f"espeak-ng cannot read the language {language} aloud. Give the show recordings.") from None
-    with wave.open(io.BytesIO(made.stdout)) as sound:
-        samples = np.frombuffer(sound.readframes(sound.getnframes()), "<i2") / 32768
-        places = np.arange(0, len(samples), sound.getframerate() / RATE)
-    return np.asarray(np.interp(places, np.arange(len(samples)), samples), np.float32)
+    return _mono(read_wav(io.BytesIO(made.stdout), _MOST_SECONDS))
 
 
 def recorded(path: Path) -> Samples:
-    from app.sound.file_input import decode
+    return _mono(decode(path))
 
-    return np.asarray(decode(path).mean(axis=1) / 32768, np.float32)
+
+def _mono(frames: NDArray[np.int16]) -> Samples:
+    return np.asarray(frames.mean(axis=1) / 32768, np.float32)
 
 
 class Voice:

@@ -35,7 +35,7 @@ from app.scenes.games.ball_game import Ball, sign
 from app.scenes.games.ball_physics import Hit, fly
 from app.scenes.games.game import GameScene
 from app.scenes.snapshot_data import SnapshotData
-from app.sound.mod_player import open_tune
+from app.sound.mod_player import open_music
 from compute.fix15 import ONE
 from compute.readback import Pending
 
@@ -77,7 +77,7 @@ class TreasureDive(GameScene[DiveParams, DiveState]):
         self._picture = DiveView(self.screen, sprites_at(params.sprites), self.levels)
         self.view.has_own_controls = ("action",)
         self._effects = effects()
-        context.mixer.music = self._tune = open_tune(params.music or TUNE)
+        context.mixer.music = self._tune = open_music(params.music, TUNE)
         self.on_params_changed(params)
 
     @classmethod
@@ -87,12 +87,10 @@ class TreasureDive(GameScene[DiveParams, DiveState]):
 
     def load(self, saved: SnapshotData) -> None:
         super().load(saved)
-        if self._tune:
-            self._tune.skipped = self.step / self.rate
+        self._tune.skipped = self.step / self.rate
 
     def on_params_changed(self, old: DiveParams) -> None:
-        if self._tune:
-            self._tune.gain = self.params.music_volume
+        self._tune.gain = self.params.music_volume
 
     def new_state(self, old: DiveState | None) -> DiveState:
         level = min(self.params.first_level, len(self.levels)) - 1  # a level's file may have gone since it was checked

@@ -7,9 +7,11 @@ import pytest
 
 from app.checks import doctor_checks
 from app.errors import UserError
+from app.scenes.dive.params import TUNE
 from app.sound import mod_player, openmpt
 from app.sound.mixer import RATE
 from app.sound.mod_player import open_tune
+from app.sound.plain_xm import PlainXmPlayer
 from tests.rig.modules import MODULES, PITCH, write_module
 from tests.rig.sound_server import pitch
 from tests.rig.waiting import eventually
@@ -80,13 +82,29 @@ def test_doctor_promises_music_exactly_when_the_player_has_it(uninstalled, sound
     assert doctor_checks.sound().verdict == "ok"
 
 
-def test_without_the_library_there_is_one_line_and_effects_only(play, uninstalled, caplog):
-    play("treasure-dive")
-    session = play("treasure-dive")
-    assert [message.split(":")[0] for message in caplog.messages] == ["No music, only effects"]
-    assert not session.mixer.pull(4410).any()
-    session.apply("action", 1)
-    assert session.mixer.pull(4410).any()
+def test_without_the_library_the_built_in_tune_plays_and_stands_in(play, uninstalled, tmp_path, caplog):
+    usual = play("treasure-dive").mixer.pull(4410)
+    assert (usual.std() > 500, caplog.messages) == (True, [])
+    assert np.array_equal(play("treasure-dive", music=write_module(tmp_path, "it")).mixer.pull(4410), usual)
+    assert "needs libopenmpt, so the built-in tune plays" in caplog.text
+
+
+@pytest.mark.parametrize("start", [0, 43, 88])
+def test_the_built_in_tune_sounds_much_the_same_without_the_library(start):
+    """Notes of one pitch add up in other phases, so it is judged against the tune a sixteenth late.
+
+    The last start runs over the tune's end.
+    """
+
+    def spectra(tune, start):
+        tune.skipped = start
+        blocks = np.array([tune(2048) for _ in range(100)])
+        return np.abs(np.fft.rfft(blocks * np.hanning(2048)[:, None], axis=1))
+
+    true, late = (spectra(open_tune(TUNE), start + delay) for delay in (0, 0.13))
+    plain = spectra(PlainXmPlayer(TUNE), start)
+    assert np.linalg.norm(plain) == pytest.approx(np.linalg.norm(true), rel=0.05)
+    assert np.linalg.norm(plain - true) < 0.6 * np.linalg.norm(late - true)
 
 
 def test_effects_sound_over_the_music_which_ends_with_the_scene(play):
