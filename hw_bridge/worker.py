@@ -16,7 +16,7 @@ from contextlib import suppress
 from queue import Empty, Full, Queue
 from typing import Any
 
-from hw_bridge.launcher import Subprocess, start_thread
+from hw_bridge.launcher import Subprocess, start_thread, take_stdin
 from hw_bridge.priority import ask_for_short_slices
 
 _MOST_BYTES = 1 << 16
@@ -140,7 +140,7 @@ def begin() -> Any:
 
 def requests() -> Iterator[list[Any]]:
     """In the worker: what the parent asks, until it closes or dies."""
-    return map(json.loads, sys.stdin.buffer)
+    return map(json.loads, take_stdin())
 
 
 def report(topic: str, *facts: object) -> None:

@@ -48,6 +48,8 @@ def open_capture(source: CameraSource) -> cv2.VideoCapture:
         for setting, value in _WANTED.items():
             capture.set(setting, value)
         advice = "Close any other program that uses it. On Linux, join the video group."
+        if sys.platform == "win32":
+            advice = "Close any other program that uses it, and let desktop apps use it in Settings, under Privacy."
     elif source.kind == "stream":
         os.environ["OPENCV_FFMPEG_CAPTURE_OPTIONS"] = _STREAM_OPTIONS
         capture = cv2.VideoCapture(source.address, cv2.CAP_FFMPEG, [*sum(_STREAM_LIMITS.items(), ())])

@@ -1,6 +1,7 @@
 """What `pegpond doctor` checks. Each finding says how to mend what is wrong."""
 
 import shutil
+import sys
 import warnings
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
@@ -37,7 +38,7 @@ def machine() -> Iterator[Finding]:
     yield from _graphics()
     yield _display()
     yield sound()
-    if not shutil.which("espeak-ng"):
+    if sys.platform != "win32" and not shutil.which("espeak-ng"):
         yield Finding("Speech", "note", "Reading aloud needs the program espeak-ng, or a show's own recordings.")
 
 
@@ -50,7 +51,8 @@ def _graphics() -> Iterator[Finding]:
         elif result.fault:
             yield Finding("GL", "fault", f"{failure(result)} It is not used. Update or change its driver.")
         elif all(map(is_software, usable)):
-            advice = "If there is a graphics card, install its driver and join the render group."
+            group = "" if sys.platform == "win32" else " and join the render group"
+            advice = f"If there is a graphics card, install its driver{group}."
             yield Finding("GL", "note", f"{_passing(result)} This draws on the processor. {advice}")
         else:
             yield Finding("GL", "ok", _passing(result))
@@ -62,7 +64,8 @@ def _passing(verdict: SelfCheckResult) -> str:
 
 def _display() -> Finding:
     if not has_display():
-        advice = "Run this from the desktop, or set DISPLAY (often :0). `pegpond render` needs none."
+        variable = "" if sys.platform == "win32" else ", or set DISPLAY (often :0)"
+        advice = f"Run this from the desktop{variable}. `pegpond render` needs none."
         return Finding("Display", "note", f"There is no display. {advice}")
     with warnings.catch_warnings(action="ignore", category=glfw.GLFWError):
         monitors = []
@@ -82,9 +85,11 @@ def sound() -> Finding:
             name = f"{output.name}, at {output.rate:,} Hz"
     except OSError:
         advice = "Start PipeWire or PulseAudio and choose an output, or join the audio group."
+        if sys.platform == "win32":
+            advice = "Plug in speakers, and choose them in Settings, under System, Sound."
         return Finding("Sound", "note", f"No sound device, so Pegpond runs silent. {advice}")
     if not openmpt.load_library():
-        return Finding("Sound", "note", f"{name}. There will be no music without libopenmpt. {openmpt.ADVICE}")
+        return Finding("Sound", "note", f"{name}. Tracker music of your own needs libopenmpt. {openmpt.ADVICE}")
     return Finding("Sound", "ok", name)
 
 

@@ -29,7 +29,8 @@ def _default(
 def main() -> None:
     from app.errors import exit_on_user_error
 
-    if isinstance(sys.stdout, io.TextIOWrapper):  # what is printed into a file must open as one
-        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # what is printed into a file must open as one
+            stream.reconfigure(encoding="utf-8", errors="replace" if stream is sys.stdout else "backslashreplace")
     with exit_on_user_error():
         cli(prog_name="pegpond")

@@ -1,9 +1,12 @@
 """Reading what users save, and writing so that a power cut leaves a whole file."""
 
+import codecs
 import csv
+import io
 import os
 import re
 import shutil
+import sys
 import time
 import tomllib
 from collections.abc import Iterable, Iterator, Sequence
@@ -20,6 +23,7 @@ from app.errors import UserError
 MOST_TEXT_BYTES = 4 << 20
 """The fullest tank takes under half of this."""
 _LOCK_SECONDS = 5
+_IN_USE_TRIES = 10
 _MOST_DOTS = 20
 _DEEP_KEY = re.compile(
     rf"""(?:^|[\[{{,])(?:[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.){{{_MOST_DOTS + 1}}}""",
@@ -27,6 +31,10 @@ _DEEP_KEY = re.compile(
 )
 """The memory that tomllib takes for a key grows with the square of its dots."""
 _DECIMAL = re.compile(r"-?[0-9]+\.[0-9]+(?:e[-+]?[0-9]+)?")
+
+
+class FileInUseError(UserError):
+    """On Windows, a file that another program has open cannot be replaced."""
 
 
 def user_dirs() -> platformdirs.api.PlatformDirsABC:
@@ -40,8 +48,15 @@ def os_errors_as_user_errors(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise UserError(f"{path}: {error.strerror or error}") from None
-    except UnicodeDecodeError:
+    except UnicodeError:
         raise UserError(f"{path}: this is not UTF-8 text. Save it with the encoding UTF-8.") from None
+
+
+def open_text(path: Path) -> TextIO:
+    """UTF-8, or the UTF-16 that Windows PowerShell's `>` writes."""
+    file = path.open("rb")
+    is_wide = file.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+    return io.TextIOWrapper(file, "utf-16" if is_wide else "utf-8-sig")
 
 
 def read_text(path: Path) -> str:
@@ -51,7 +66,7 @@ def read_text(path: Path) -> str:
     texts = noted_texts()
     key = str(absolute(path))
     if key not in texts:
-        with os_errors_as_user_errors(path), path.open(encoding="utf-8-sig") as file:
+        with os_errors_as_user_errors(path), open_text(path) as file:
             text = file.read(MOST_TEXT_BYTES + 1)
         if len(text) > MOST_TEXT_BYTES:
             raise UserError(f"{path}: the file is past the limit of 4 MiB.")
@@ -104,6 +119,25 @@ def is_stream(path: Path) -> bool:
     return path.exists() and not path.is_file()
 
 
+def _rename(source: Path, target: Path, tries: int = _IN_USE_TRIES) -> None:
+    """On Windows a virus scanner, or any reader, holds a file for a moment, and a spreadsheet until it is closed."""
+    for attempt in range(tries):
+        try:
+            time.sleep(0.05 if attempt else 0)
+            source.replace(target)
+            return
+        except PermissionError:
+            if sys.platform != "win32":
+                raise
+    raise FileInUseError(f"{target}: it is open in another program, or its folder is read-only. Close it there.")
+
+
+def check_not_in_use(path: Path, tries: int = _IN_USE_TRIES) -> None:
+    """Renaming a file to itself changes nothing, and fails when any other renaming would."""
+    if sys.platform == "win32" and path.is_file():
+        _rename(path, path, tries)
+
+
 def check_replaceable(path: Path) -> None:
     """Renaming over a file asks only its folder's permission, so the file's own is asked here."""
     with os_errors_as_user_errors(path):
@@ -113,6 +147,7 @@ def check_replaceable(path: Path) -> None:
             raise UserError(f"{path}: this is a folder, and a file name is needed.")
         if path.is_file() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
             raise UserError(f"{path}: this file is read-only. Make it writable, or give another name.")
+        check_not_in_use(path)
 
 
 def numbered(path: Path) -> Iterator[Path]:
@@ -159,9 +194,9 @@ def atomic_write(path: Path, durable: bool = True) -> Iterator[Path]:
                     os.fsync(file.fileno())
             if target.exists():
                 shutil.copymode(target, draft)
-            draft.replace(target)
+            _rename(draft, target)
         except UserError as error:  # from a writer that knows only the draft's name
-            raise UserError(str(error).replace(str(draft), str(path))) from None
+            raise type(error)(str(error).replace(str(draft), str(path))) from None
         finally:
             draft.unlink(missing_ok=True)
 

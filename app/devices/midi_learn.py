@@ -1,6 +1,5 @@
 """`pegpond learn`: asks for each control in turn, and saves a profile."""
 
-import io
 import os
 import re
 import tempfile
@@ -19,6 +18,7 @@ from app.config.files import numbered, os_errors_as_user_errors, write_text
 from app.devices.profile_lint import why_no_knob
 from app.devices.profiles import profiles_folder
 from app.errors import UserError
+from hw_bridge.launcher import take_stdin
 from hw_bridge.managers import MidiManager
 from hw_bridge.midi import classify, port_names
 from hw_bridge.midi.decoding import Message
@@ -158,8 +158,8 @@ class _Lesson:
         self._hub.poll()
 
     def _read_answers(self) -> None:
-        with suppress(OSError):  # below sys.stdin's buffer, whose lock a daemon thread must not hold at exit
-            self._typed.extend(line.decode(errors="replace").strip().lower() for line in io.FileIO(0, closefd=False))
+        with suppress(OSError), take_stdin(buffering=0) as stream:
+            self._typed.extend(line.decode(errors="replace").strip().lower() for line in stream)
         self._typed.extend(["done"] * 2)
 
     def _overhear(self, port: str, message: Message, now: float) -> None:

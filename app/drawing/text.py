@@ -2,6 +2,7 @@
 
 import io
 import math
+import sys
 import unicodedata
 from bisect import bisect
 from collections.abc import Callable, Sequence
@@ -38,7 +39,10 @@ def check_letters(text: str, font: Path | None, where: object) -> None:
             'Name a TrueType font that can, at the top of the show: font = "FILE.ttf"'
         )
     if shaped and face.layout_engine != ImageFont.Layout.RAQM:
-        raise UserError(f"{where}: this script needs the FriBiDi library. On Debian, install libfribidi0.")
+        advice = (
+            "Put fribidi-0.dll beside python.exe." if sys.platform == "win32" else "On Debian, install libfribidi0."
+        )
+        raise UserError(f"{where}: this script needs the FriBiDi library. {advice}")
 
 
 def runs_from_right(paragraph: str) -> bool:

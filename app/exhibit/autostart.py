@@ -1,4 +1,4 @@
-"""Starting the exhibit at login: a systemd user unit, or a script in Windows's Startup folder."""
+"""Starting the exhibit at login: a systemd user unit, or a shortcut in Windows's Startup folder."""
 
 import logging
 import os
@@ -12,7 +12,7 @@ import platformdirs
 
 from app.config.files import os_errors_as_user_errors, write_text
 from app.errors import UserError
-from hw_bridge.launcher import module_command
+from hw_bridge.launcher import ROOT, module_command
 
 _UNIT = "pegpond.service"
 log = logging.getLogger(__name__)
@@ -47,23 +47,30 @@ WantedBy=default.target
 """
 
 
-def script_text(command: Sequence[str], environment: Mapping[str, str]) -> str:
-    """Between quotes, cmd treats only % and the quote itself as special."""
+def _write_shortcut(path: Path, command: Sequence[str], folder: str) -> None:
+    """pythonw opens no console. A shortcut sets no variables, so it finds Pegpond by starting in its `folder`."""
+    from comtypes import COMError
+    from comtypes.client import CreateObject
+    from comtypes.persist import IPersistFile
+    from comtypes.shelllink import IShellLinkW, ShellLink
 
-    def quoted(word: str) -> str:
-        if re.search(r'["\x00-\x1f]', word):
-            raise UserError(f"{word!r}: a Windows start-up script cannot hold a quote or a line break.")
-        return '"' + re.sub(r"(\\+)$", r"\1\1", word).replace("%", "%%") + '"'
-
-    lines = ["@echo off", "rem Written by pegpond autostart.", "chcp 65001 >nul", "setlocal DisableDelayedExpansion"]
-    lines += [f"set {quoted(f'{name}={value}')}" for name, value in environment.items()]
-    return "\n".join([*lines, f'start "Pegpond" /min {" ".join(map(quoted, command))}', ""])
+    link = CreateObject(ShellLink, interface=IShellLinkW)
+    link.SetPath(str(Path(command[0]).with_name("pythonw.exe")))
+    link.SetArguments(subprocess.list2cmdline(word for word in command[1:] if word != "-P"))
+    link.SetWorkingDirectory(folder)
+    with os_errors_as_user_errors(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            link.QueryInterface(IPersistFile).Save(str(path), True)
+        except COMError as error:
+            raise UserError(f"{path}: {error.text}") from None
+        path.with_suffix(".cmd").unlink(missing_ok=True)
 
 
 def _files() -> list[Path]:
     """The start-up file, and then the link that enables it."""
     if sys.platform == "win32":
-        return [Path(os.environ["APPDATA"], "Microsoft/Windows/Start Menu/Programs/Startup/pegpond.cmd")]
+        return [Path(os.environ["APPDATA"], "Microsoft/Windows/Start Menu/Programs/Startup/pegpond.lnk")]
     folder = platformdirs.user_config_path() / "systemd" / "user"
     return [folder / _UNIT, folder / "default.target.wants" / _UNIT]
 
@@ -81,7 +88,10 @@ def install(arguments: Sequence[str]) -> Path:
     python, environment = module_command("app")
     command = [*python, "run", "--exhibit", *arguments]
     path, *links = _files()
-    write_text(path, (script_text if sys.platform == "win32" else unit_text)(command, environment))
+    if sys.platform == "win32":
+        _write_shortcut(path, command, str(ROOT))
+        return path
+    write_text(path, unit_text(command, environment))
     for link in links:
         with os_errors_as_user_errors(link):
             link.parent.mkdir(exist_ok=True)
@@ -93,11 +103,13 @@ def install(arguments: Sequence[str]) -> Path:
 
 def remove() -> bool:
     """Whether there was anything to remove."""
-    found = [path for path in _files() if path.is_symlink() or path.exists()]
+    older = _files()[0].with_suffix(".cmd")  # what 0.2.0 wrote on Windows
+    found = [path for path in (*_files(), older) if path.is_symlink() or path.exists()]
     for path in found:
         with os_errors_as_user_errors(path):
             path.unlink()
-    _reload_units()
+    if sys.platform != "win32":
+        _reload_units()
     return bool(found)
 
 
@@ -106,7 +118,4 @@ def _reload_units() -> None:
     try:
         subprocess.run(["systemctl", "--user", "daemon-reload"], capture_output=True, timeout=20)
     except (OSError, subprocess.TimeoutExpired):
-        if sys.platform != "win32":
-            log.warning(
-                "systemctl did not run. Only systemd reads this file: without it, use your desktop's autostart."
-            )
+        log.warning("systemctl did not run. Only systemd reads this file: without it, use your desktop's autostart.")

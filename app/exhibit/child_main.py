@@ -28,6 +28,8 @@ from app.shows.show import WHOLE_SHOW
 from presets import PRESETS
 
 _SETTINGS_SECONDS = 1
+_STACK_SECONDS = 9
+"""Just before the supervisor gives up."""
 _telling = threading.Lock()
 log = logging.getLogger("app.exhibit.child_main")
 
@@ -35,6 +37,8 @@ log = logging.getLogger("app.exhibit.child_main")
 def _tell(message: Status) -> None:
     try:
         with _telling:
+            if sys.platform == "win32" and "pid" in message:  # where no signal can ask a hung process for its stack
+                faulthandler.dump_traceback_later(_STACK_SECONDS)
             print(json.dumps(message), flush=True)
     except OSError:
         os._exit(1)  # the supervisor has gone

@@ -1,5 +1,6 @@
 """Only one exhibit may keep a user's status, log and counts."""
 
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -20,9 +21,8 @@ class ExhibitLock:
         try:
             self._lock.acquire()
         except Timeout:
-            raise UserError(
-                "An exhibit is already running. To end it, hold Ctrl+Alt+Shift+Q or run systemctl --user stop pegpond."
-            ) from None
+            other_way = "" if sys.platform == "win32" else " or run systemctl --user stop pegpond"
+            raise UserError(f"An exhibit is already running. To end it, hold Ctrl+Alt+Shift+Q{other_way}.") from None
         except OSError:
             pass  # a full or read-only disk must not keep the screen dark
 

@@ -2,28 +2,53 @@
 
 import logging
 import time
-from collections import OrderedDict
+from collections import OrderedDict, deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
+
+from app.config.files import FileInUseError, check_not_in_use
 
 MOST_BYTES = 1 << 20
 OLD_FILES = 4
 _REPEATS = 5
 REPEATS_SECONDS = 600
 _REMEMBERED = 500
+_MOST_WAITING = 1000
 
 
 class _LogFile(RotatingFileHandler):
     """Opened for each line, so that it comes back after its folder is deleted or its disk was full."""
 
+    def __init__(self, path: Path) -> None:
+        super().__init__(
+            path, maxBytes=MOST_BYTES, backupCount=OLD_FILES, encoding="utf-8", delay=True, errors="replace"
+        )
+        self._path = path
+        self._waiting: deque[logging.LogRecord] = deque(maxlen=_MOST_WAITING)
+        """The lines that came while it could not be opened, as when a spreadsheet has it."""
+
     def emit(self, record: logging.LogRecord) -> None:
+        self._waiting.append(record)
+        self.write_waiting()
+
+    def write_waiting(self) -> None:
         with suppress(OSError):
-            Path(self.baseFilename).parent.mkdir(parents=True, exist_ok=True)
-            super().emit(record)
+            while self._waiting:
+                self._path.parent.mkdir(parents=True, exist_ok=True)
+                self.stream = self.stream or self._open()
+                super().emit(self._waiting.popleft())
         with suppress(OSError):
             self.close()
+
+    def doRollover(self) -> None:
+        """It waits while any of the files is in use, or each try would push one more of the old ones out."""
+        self.close()
+        with suppress(FileInUseError):
+            for path in self._path.parent.glob(f"{self._path.name}*"):
+                check_not_in_use(path, tries=1)
+            super().doRollover()
 
     def handleError(self, record: logging.LogRecord) -> None:
         """The terminal, or the journal, still has the line."""
@@ -59,7 +84,7 @@ class RepeatFilter(logging.Filter):
 
 @contextmanager
 def logging_to(path: Path) -> Iterator[None]:
-    handler = _LogFile(path, maxBytes=MOST_BYTES, backupCount=OLD_FILES, encoding="utf-8", delay=True, errors="replace")
+    handler = _LogFile(path)
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
     handler.addFilter(RepeatFilter())
     logging.getLogger().addHandler(handler)
@@ -67,3 +92,4 @@ def logging_to(path: Path) -> Iterator[None]:
         yield
     finally:
         logging.getLogger().removeHandler(handler)
+        handler.write_waiting()

@@ -54,6 +54,7 @@ def supervise(options: Options) -> None:
         closing(Usage(folder / "usage", _decimal_sign(options))) as usage,
         _listening(options) as listener,
         closing(process) if (process := options.start_console()) else nullcontext() as console,
+        _guarded(),
     ):
         log.info("The exhibit starts. Hold Ctrl+Alt+Shift+Q to end it. Its log and counts are in %s", folder)
         Supervisor(options, status, usage, LastGood(folder / "last-good", options), lock, listener, console).run()
@@ -65,6 +66,17 @@ def _decimal_sign(options: Options) -> str:
         return load_settings(options.settings).csv.decimal
     except UserError:  # which the drawing process reports
         return "."
+
+
+def _guarded() -> AbstractContextManager[None]:
+    """On Linux, systemd and the desktop's own settings see to this."""
+    if sys.platform == "win32":
+        from app.exhibit.watchdog import start_watchdog
+        from app.exhibit.windows_desktop import unattended
+
+        start_watchdog()
+        return unattended()
+    return nullcontext()
 
 
 def _listening(options: Options) -> "AbstractContextManager[Listener | None]":

@@ -8,6 +8,7 @@ from queue import Queue
 from typing import Any
 
 from app.exhibit.protocol import ChildConfig
+from hw_bridge.launcher import take_stdin
 
 _MOST_BATCHES = 1024
 
@@ -16,8 +17,7 @@ class SupervisorLink:
     """The drawing process's connection to its supervisor."""
 
     def __init__(self) -> None:
-        # Not sys.stdin, because a daemon thread that holds its lock aborts the interpreter as it exits.
-        self._stream = open(0, "rb", closefd=False)  # noqa: SIM115
+        self._stream = take_stdin()
         self._batches: Queue[dict[str, Any]] = Queue(_MOST_BATCHES)
         self.config: ChildConfig = pickle.load(self._stream)
         if self.config.options.osc:

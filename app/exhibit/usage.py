@@ -2,16 +2,19 @@
 
 import logging
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from datetime import datetime
+from glob import glob
 from pathlib import Path
 
-from app.config.files import locked
+from app.config.files import FileInUseError, check_not_in_use, locked
 from app.errors import UserError
-from app.exhibit.usage_file import BY_DAY, BY_HOUR, Counts, Layout, add_to_file
+from app.exhibit.usage_file import BY_DAY, BY_HOUR, Counts, Layout, add_to_file, read_file
 from app.live.status_file import Status
 
 _IN_THE_STATUS = ("visits", "interactions", "challenges", "plays", "play_seconds")
+_WAITING = "waiting"
 _SAVE_SECONDS = 60
 _LONGEST_GAP = 2
 log = logging.getLogger(__name__)
@@ -61,14 +64,33 @@ class Usage:
             self._unsaved[self._folder / "hourly" / name, BY_HOUR][day, str(moment.hour), preset][figure] += more
 
     def _save(self) -> None:
+        """Counts for a file that is open in a spreadsheet wait in one of the same name, under `waiting`."""
+        waiting = self._folder / _WAITING
         for (path, layout), counts in list(self._unsaved.items()):
-            try:
-                with locked(self._folder):
+            with _warning_if_unsaved(), locked(self._folder):
+                try:
                     add_to_file(path, layout, counts, self._decimal)
-            except UserError as error:
-                log.warning("The usage counts are not saved yet. %s", error)
-            else:
+                except FileInUseError:
+                    add_to_file(waiting / path.relative_to(self._folder), layout, counts, self._decimal)
                 del self._unsaved[path, layout]
+        for pattern, layout in (("????-??.csv", BY_DAY), ("hourly/????-??.csv", BY_HOUR)):
+            for name in glob(pattern, root_dir=waiting):  # noqa: PTH207
+                with _warning_if_unsaved(), suppress(FileInUseError):
+                    self._merge(waiting / name, self._folder / name, layout)
+
+    def _merge(self, waiting: Path, path: Path, layout: Layout) -> None:
+        with locked(self._folder):
+            check_not_in_use(waiting)
+            add_to_file(path, layout, read_file(waiting, layout), self._decimal)
+            waiting.unlink()
+
+
+@contextmanager
+def _warning_if_unsaved() -> Iterator[None]:
+    try:
+        yield
+    except UserError as error:
+        log.warning("The usage counts are not saved yet. %s", error)
 
 
 def _counts(status: Status) -> dict[str, Mapping[str, float]]:

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from app.config.files import (
     atomic_write,
+    check_not_in_use,
     csv_delimiter,
     escape_csv_formula,
     os_errors_as_user_errors,
@@ -118,6 +119,7 @@ def add_to_file(path: Path, layout: Layout, counts: Counts, decimal: str) -> Non
     """Only the cells that are counted change. Columns, rows and notes that staff have added stay, in any encoding."""
     with os_errors_as_user_errors(path):
         path.parent.mkdir(parents=True, exist_ok=True)
+        check_not_in_use(path)
         data = path.read_bytes() if path.exists() else b""
     text = data.decode("utf-8-sig", "surrogateescape")
     table = _table_in(text, layout)

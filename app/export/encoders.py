@@ -65,7 +65,10 @@ class Mp4:
         try:
             import av
         except ImportError:
-            raise UserError("MP4 needs PyAV: run pipx inject pegpond av, or pip install av, or write a .gif.") from None
+            raise UserError(
+                "MP4 needs PyAV, which the Windows zip leaves out. Write a .gif. "
+                "In any other copy, run pipx inject pegpond av, or pip install av."
+            ) from None
         self.rate = rate
         self._av = av
         self._size = (size[0] + size[0] % 2, size[1] + size[1] % 2)  # H.264 takes no odd side

@@ -4,11 +4,12 @@ import json
 import logging
 import tempfile
 import threading
+from contextlib import suppress
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any
 
-from app.config.files import check_replaceable, is_stream, os_errors_as_user_errors, write_text
+from app.config.files import FileInUseError, check_replaceable, is_stream, os_errors_as_user_errors, write_text
 from app.errors import UserError
 
 Status = dict[str, Any]
@@ -32,7 +33,8 @@ def check_holds_status(path: Path) -> None:
 
 
 def check_writable(path: Path) -> None:
-    check_replaceable(path)
+    with suppress(FileInUseError):
+        check_replaceable(path)
     check_holds_status(path)
     if not path.exists():
         with os_errors_as_user_errors(path):
@@ -62,11 +64,20 @@ class StatusFile:
         self._posted.put(False)
         self._thread.join(2)
 
+    def _write(self, text: str) -> None:
+        """A file that a viewer holds open cannot be replaced, but may still be written over."""
+        try:
+            write_text(self._path, text, durable=False)
+        except FileInUseError:
+            with os_errors_as_user_errors(self._path), self._path.open("r+", encoding="utf-8") as file:
+                file.write(text)
+                file.truncate()
+
     def _keep_writing(self) -> None:
         failing = False
         while self._posted.get():
             try:
-                write_text(self._path, json.dumps(self._latest) + "\n", durable=False)
+                self._write(json.dumps(self._latest) + "\n")
                 failing = False
             except UserError as error:
                 if not failing:

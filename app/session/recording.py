@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from pydantic import Field
 from pydantic_core import from_json
 
-from app.config.files import os_errors_as_user_errors
+from app.config.files import open_text, os_errors_as_user_errors
 from app.config.params import Params
 from app.config.schema import VERSION, Model, short_repr
 from app.controls import HEARD, Input, assignment, parse_event
@@ -162,7 +162,7 @@ def _cut_short(text: str) -> bool:
 def _objects(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each whole line, after its number."""
     has_begun = False
-    with os_errors_as_user_errors(path), path.open(encoding="utf-8-sig") as file:
+    with os_errors_as_user_errors(path), open_text(path) as file:
         for number, text in enumerate(iter(lambda: file.readline(_LONGEST_LINE), ""), 1):
             if not text.strip():
                 continue

@@ -47,7 +47,9 @@ def explain(error: Exception, path: str) -> str:
     code = getattr(error, "errno", None)
     if code == errno.EACCES:
         return "Permission denied. Join the dialout group (sudo usermod -aG dialout $USER), then log in again."
-    if code in (errno.EBUSY, errno.EAGAIN) or "PermissionError" in str(error):
+    if "PermissionError" in str(error):  # as pyserial words it on Windows
+        return "The port is busy. Close the other Pegpond, Thonny, Arduino's monitor or terminal that has it."
+    if code in (errno.EBUSY, errno.EAGAIN):
         return (
             f"The port is busy. Close the other Pegpond, Thonny or terminal that has it (fuser -v {path} names it). "
             "If that is ModemManager, install the rule that `pegpond firmware --udev` prints."

@@ -10,6 +10,7 @@ from typing import Any
 from app.controls import Input
 from app.scenes.base import Scene
 from app.session.input_source import InputSource
+from hw_bridge.launcher import take_stdin
 
 _LONGEST_LINE = 1000
 
@@ -27,7 +28,6 @@ class Terminal(InputSource):
         return [Input("command", self._lines.get()) for _ in range(self._lines.qsize())]
 
     def _read(self) -> None:
-        # Unbuffered, because a daemon thread that holds sys.stdin's lock aborts the interpreter as it exits.
-        with suppress(OSError), open(0, "rb", buffering=0, closefd=False) as stream:
+        with suppress(OSError), take_stdin(buffering=0) as stream:
             while line := stream.readline(_LONGEST_LINE):
                 self._lines.put(line.decode(errors="replace").strip())

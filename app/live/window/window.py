@@ -1,5 +1,8 @@
 """The GLFW window, and how a picture reaches it."""
 
+import ctypes
+import struct
+import sys
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
@@ -21,6 +24,7 @@ from app.live.window.swapchain import SwapChain
 from compute.driver import GpuError
 
 _SIZES = ((1280, 720), (1208, 680), (800, 500))
+_NO_HOTKEYS = 0x200
 
 
 class Window:
@@ -65,6 +69,7 @@ class Window:
         self._windowed = window_box(self.handle)
         if kiosk:
             self.allow_cursor(False)
+            _ignore_windows_key()
             # Weston never tells a window its monitor's scale if its very first frame is fullscreen.
             self.clear()
             self.chain.swap()
@@ -158,10 +163,19 @@ class Window:
         self.gpu.driver.clear(self.gpu.ctx.screen, (0, 0, *self.size))
 
 
+def _ignore_windows_key() -> None:
+    """While this process is in front. Windows keeps Alt+Tab and Ctrl+Alt+Delete for itself."""
+    if sys.platform == "win32":
+        keyboard = struct.pack("HHIP", 1, 6, _NO_HOTKEYS, 0)
+        ctypes.windll.user32.RegisterRawInputDevices(keyboard, 1, len(keyboard))
+
+
 def _comfortable_size() -> Size:
     monitor = glfw.get_primary_monitor()
     _, _, width, height = glfw.get_monitor_workarea(monitor) if monitor else (0, 0, 0, 0)
-    if monitor and on_wayland():  # where a window is measured in scaled units, and a monitor in pixels
-        scale, _ = glfw.get_monitor_content_scale(monitor)
+    scale = glfw.get_monitor_content_scale(monitor)[0] if monitor else 1
+    if on_wayland():  # where a window is measured in scaled units, and a monitor in pixels
         width, height = int(width / scale), int(height / scale)
-    return next((size for size in _SIZES if size[0] < width and size[1] < height - 40), _SIZES[-1])
+    zooms = range(max(int(scale), 1) if sys.platform == "win32" else 1, 0, -1)  # Windows leaves scaling to the program
+    sizes = [(across * zoom, down * zoom) for zoom in zooms for across, down in _SIZES]
+    return next((size for size in sizes if size[0] < width and size[1] < height - 40), _SIZES[-1])

@@ -10,9 +10,7 @@ from datetime import datetime, timedelta
 import pytest
 
 from app.controls import Input
-from app.errors import UserError
 from app.exhibit import logs
-from app.exhibit.autostart import script_text
 from app.exhibit.idle_tracker import IdleTracker
 from app.exhibit.usage import Usage
 from tests.rig.program import pegpond, refusal
@@ -166,14 +164,6 @@ def test_autostart_installs_a_valid_unit_and_removes_it(home, tmp_path, show):
 def test_autostart_refuses_a_broken_show(home, show):
     assert "dwel" in refusal("autostart", "--show", show("dwel = 3"))
     assert not (home / ".config").exists()
-
-
-def test_a_windows_script_keeps_text_as_text():
-    text = script_text(["C:\\Py 3\\python.exe", "--show=C:\\R&D 100%\\é.toml", "C:\\"], {"PYTHONPATH": "C:\\a b"})
-    assert 'set "PYTHONPATH=C:\\a b"' in text
-    assert '/min "C:\\Py 3\\python.exe" "--show=C:\\R&D 100%%\\é.toml" "C:\\\\"' in text
-    with pytest.raises(UserError, match="quote"):
-        script_text(['a" & calc'], {})
 
 
 def test_challenges_and_languages_get_columns_after_those_that_staff_added(tmp_path):

@@ -44,7 +44,7 @@ def test_a_file_as_people_save_it(load, text):
     assert load(text) == load(CLEAN)
 
 
-@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["cp850", "cp1252"])
 def test_another_encoding_is_named(load, encoding):
     with pytest.raises(UserError, match=r"mine\.toml: this is not UTF-8"):
         load(CLEAN, encoding)

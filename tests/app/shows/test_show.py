@@ -62,6 +62,7 @@ def test_a_byte_order_mark_and_crlf_change_nothing(load):
     assert [entry.dwell for entry in show.entries] == [90, 20]
     assert (show.idle, show.volume, show.presets[0].visitors) == (30, 0.5, {"gravity": (0.2, 0.6)})
     assert load(SHOW.replace("\n", "\r\n"), "utf-8-sig") == show
+    assert load(SHOW.replace("\n", "\r\n"), "utf-16") == show
 
 
 @pytest.mark.parametrize(
@@ -88,7 +89,7 @@ def test_a_mistake_is_named(load, old, new, cause):
         load(SHOW.replace(old, new))
 
 
-@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["cp850", "cp1252"])
 def test_another_encoding_is_named(load, encoding):
     with pytest.raises(UserError, match="not UTF-8"):
         load(captioned("Où"), encoding)

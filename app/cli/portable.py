@@ -1,0 +1,79 @@
+"""The ways into the Windows zip: its command line, and the programs that are double-clicked."""
+
+import ctypes
+import os
+import sys
+import winreg
+from contextlib import suppress
+from pathlib import Path
+
+import platformdirs
+
+from app.cli import main
+from app.errors import USER_ERRORS, UserError
+from hw_bridge.launcher import Subprocess
+
+assert sys.platform == "win32"
+
+_GPU_PREFERENCES = r"Software\Microsoft\DirectX\UserGpuPreferences"
+_ERROR_IN_FRONT = 0x10 | 0x10000
+_LINES_SHOWN = 12
+
+
+def _prefer_the_faster_gpu() -> None:
+    """As Settings, Display, Graphics does, unless a choice is made there. Only the zip's own Python is affected."""
+    with suppress(OSError), winreg.CreateKey(winreg.HKEY_CURRENT_USER, _GPU_PREFERENCES) as key:
+        for program in Path(sys.executable).parent.glob("python*.exe"):
+            try:
+                winreg.QueryValueEx(key, str(program))
+            except FileNotFoundError:
+                winreg.SetValueEx(key, str(program), 0, winreg.REG_SZ, "GpuPreference=2;")
+
+
+def _opening(dropped: list[str]) -> list[str]:
+    """The arguments of `pegpond run` for what was dropped on the program."""
+    from app.checks.file_types import kind_of
+
+    if len(dropped) > 1:
+        raise UserError("Drop one file at a time.")
+    path = Path(dropped[0]).absolute()
+    kind = kind_of(path)
+    if kind not in ("preset", "show"):
+        raise UserError(f"{path}: Pegpond opens a tank, a preset or a show, and no {kind}.")
+    return [f"--show={path}" if kind == "show" else str(path)]
+
+
+def _run(preset: str, exhibit: bool) -> None:
+    arguments = _opening(sys.argv[1:]) if sys.argv[1:] else [preset] if preset else []
+    if exhibit:  # which would otherwise go on trying, unseen
+        from app.gpu_setup import glfw_init
+
+        glfw_init.hidden_window()
+        glfw_init.close()
+    folder = platformdirs.user_documents_path() / "Pegpond"
+    with suppress(OSError):  # a school may protect it, and saving then says where it fails
+        folder.mkdir(parents=True, exist_ok=True)
+        os.chdir(folder)
+    process = Subprocess("app", "run", *["--exhibit"] * exhibit, *arguments)
+    process.stdin.close()
+    for line in process.stdout:
+        process.log_line(line)
+    process.popen.wait()
+    status = process.end()
+    if status == 2 or (status and not exhibit):  # an exhibit that is killed comes back, and no box may cover it
+        raise UserError("\n".join(list(process.lines)[-_LINES_SHOWN:]) or f"It ended with status {status:#x}.")
+
+
+def double_click(preset: str = "", exhibit: bool = False) -> None:
+    """There is no console, so what goes wrong is shown in a box. What is saved goes in Documents."""
+    _prefer_the_faster_gpu()
+    try:
+        _run(preset, exhibit)
+    except USER_ERRORS as error:
+        ctypes.windll.user32.MessageBoxW(None, str(error), "Pegpond cannot go on", _ERROR_IN_FRONT)
+        sys.exit(2)
+
+
+if __name__ == "__main__":
+    _prefer_the_faster_gpu()
+    main()
