@@ -1,6 +1,6 @@
-"""Times an exhibit of the default show on a display: start, each switch and rate, a crash and a hang.
+"""Times an exhibit of the default show on a 1920x1080 display: start, each switch and rate, a crash and a hang.
 
-python -m benchmarks.exhibit [--cold] [--size WIDTHxHEIGHT] [PRESET ...]
+python -m benchmarks.exhibit [--cold] [PRESET ...]
 """
 
 import argparse
@@ -22,13 +22,11 @@ _SECONDS = 2.5
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--cold", action="store_true", help="As on its very first start, with no shader compiled.")
-    parser.add_argument("--size", default="1920x1080", help="Of the display.")
     parser.add_argument("presets", nargs="*", help="Time only the rates of these, and no crash or hang.")
     options = parser.parse_args()
-    cold, size = options.cold, tuple(map(int, options.size.split("x")))
-    with tempfile.TemporaryDirectory() as folder, rig["desktop"].Desktop(size) as desktop:
+    with tempfile.TemporaryDirectory() as folder, rig["desktop"].Desktop((1920, 1080)) as desktop:
         alone_in(Path(folder))
-        if cold:
+        if options.cold:
             os.environ["MESA_SHADER_CACHE_DIR"] = f"{folder}/shaders"
         else:
             os.environ["XDG_CACHE_HOME"] = os.environ["MESA_SHADER_CACHE_DIR"]

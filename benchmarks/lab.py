@@ -13,8 +13,8 @@ from tests.rig.touchscreen import TouchDesktop
 
 _LENS = "{ form = 'lens', fill = 'shallows', at = [0.5, 0.5], size = [0.36, 0.25] }"
 _WALL = "{{ form = 'stroke', corners = {} }}"
-_SETTLE_SECONDS = 12
-_SECONDS = 10
+_SETTLE_SECONDS = 5
+_SECONDS = 4
 _REPORTS_A_SECOND = 60
 
 

@@ -92,10 +92,9 @@ class AdaptiveQuality:
     def adapt(self, session: Session, pacer: Pacer, late: bool, resize: Callable[[int], None]) -> bool:
         """Judge the frame that has just ended, and say whether anything was changed."""
         governor = self._size_governor if session.self_sized else None
-        scene, size = session.scene, None
-        if governor and governor.fit.cost.rate * self.detail(scene, session.preset).stride > scene.rate:
-            governor = None  # until the frames that were given up have come back
-        if governor:
+        detail_governor, size = self._detail_governors[session.preset.name], None
+        # Frames and pixels that were given up come back before the size does.
+        if governor and (governor.fit.can_shrink or not detail_governor.has_room):
             name = governor.fit.sizing.name
             governor.note(pacer, late)
             if size := governor.verdict(getattr(session.scene.params, name)):
@@ -105,8 +104,7 @@ class AdaptiveQuality:
                     self._size_governor = None
         if governor and governor.fit.can_shrink:
             return bool(size)
-        details = details_of(session.scene, self._keeps_pixels)
-        return self._detail_governors[session.preset.name].judge(pacer, details) or bool(size)
+        return detail_governor.judge(pacer, details_of(session.scene, self._keeps_pixels)) or bool(size)
 
     def _load(self, scene: Scene[Any], preset: Preset, detail: Detail, presenting: float) -> Task[float]:
         rates = scene.rate // detail.stride, self.display.refresh_rate()

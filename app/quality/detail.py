@@ -58,6 +58,11 @@ class DetailGovernor:
         self._seconds = 0.0
         self._loads: list[float] = []
 
+    @property
+    def has_room(self) -> bool:
+        """For a better detail, which it is about to try."""
+        return self._roomy_seconds > 0
+
     def among(self, details: Sequence[Detail]) -> Detail:
         """A scene's details may change with its parameters."""
         cost = (self.chosen or details[0]).cost

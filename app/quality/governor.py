@@ -40,7 +40,8 @@ class Governor:
         """The frame that has just ended."""
         self._seconds += pacer.elapsed
         self._lates.append(late)
-        self._step_seconds = pacer.period / most_steps(self.fit.cost.rate, pacer.display_rate)
+        rate = self.fit.cost.rate
+        self._step_seconds = min(pacer.period / most_steps(rate, pacer.display_rate), 1 / rate)
         if pacer.load is not None:
             self._loads.append(pacer.load)
 

@@ -162,6 +162,9 @@ class BoardView(View):
             area = layout.pitch * (layout.rows + 1) * (layout.bins_top - layout.spout) / 2.5
             self.marks = Density(self._context, self._balls, flight, layout.projection, area)
             self._bloom = Bloom(gpu, layout.size, theme.ramp)
+            y, x = (np.indices(self._had_balls.shape) + 0.5) * TILE
+            self._among_pegs: Tiles = layout.is_among_pegs(x, y)
+            """Always painted, so that a flow that is timed as it starts costs what it will once it has spread."""
         gpu.collect()
 
     def _changed(self, has_beads: bool) -> Boxes:
@@ -171,7 +174,7 @@ class BoardView(View):
             has_balls |= tiles_in_use(self._beads.picture.image)
             self._stamped = boxes_of(has_balls)
         if self.marks:
-            has_balls |= tiles_in_use(self.marks.image) | self._bloom.tiles_in_use()[: len(has_balls)]
+            has_balls |= self._among_pegs | tiles_in_use(self.marks.image) | self._bloom.tiles_in_use()[: len(has_balls)]
         boxes = np.vstack([boxes_of(has_balls | self._had_balls), self._chart.changed_since(self._charted)])
         self._had_balls, self._charted = has_balls, self._chart
         return boxes

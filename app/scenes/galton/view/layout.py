@@ -3,6 +3,9 @@
 import math
 from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import NDArray
+
 from app.drawing.geometry import Rect
 from app.drawing.view import Viewport
 from app.scenes.galton.params import GaltonParams
@@ -73,6 +76,10 @@ class BoardLayout:
 
     def on_display(self, viewport: Viewport, x: float, y: float) -> tuple[int, int]:
         return round(x * viewport.size[0] / self.size[0]), round(y * viewport.size[1] / self.size[1])
+
+    def is_among_pegs(self, x: NDArray[np.float64], y: NDArray[np.float64]) -> NDArray[np.bool_]:
+        rows_down = (y - self.spout) / (ROW_PITCH * self.zoom[1])
+        return np.abs(x - self.origin[0]) < self.pitch * (rows_down + 1) / 2
 
     def bin_x(self, place: float) -> float:
         return self.origin[0] + (place - self.rows / 2) * self.pitch
