@@ -30,7 +30,7 @@ from compute.gpu import Gpu
 from compute.programs import Kernel, Pass, SpriteProgram
 from tests.rig.desktop import Desktop
 
-_PRESETS = ("beads", "galton", "pond-fish", "ripple-lens")
+_PRESETS = ("beads", "galton", "ripple-double-slit", "pond-fish")
 _FRAMES = 60
 _LEAST_SHOWN = 0.15
 

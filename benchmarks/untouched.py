@@ -32,7 +32,9 @@ def main() -> None:
                 first = app.status
                 time.sleep(_SECONDS)
                 last = app.status
-            rate = f"{last['fps']:4.1f} fps, {late_share(first, last):5.1%} late, {last['spare_us'] / 1e3:4.1f} ms spare"
+            rate = (
+                f"{last['fps']:4.1f} fps, {late_share(first, last):5.1%} late, {last['spare_us'] / 1e3:4.1f} ms spare"
+            )
             print(f"{case:24} {rate}, speed {last['speed']:.2f}, drawn at {last['picture']}", flush=True)
 
 

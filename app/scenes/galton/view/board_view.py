@@ -174,7 +174,9 @@ class BoardView(View):
             has_balls |= tiles_in_use(self._beads.picture.image)
             self._stamped = boxes_of(has_balls)
         if self.marks:
-            has_balls |= self._among_pegs | tiles_in_use(self.marks.image) | self._bloom.tiles_in_use()[: len(has_balls)]
+            has_balls |= (
+                self._among_pegs | tiles_in_use(self.marks.image) | self._bloom.tiles_in_use()[: len(has_balls)]
+            )
         boxes = np.vstack([boxes_of(has_balls | self._had_balls), self._chart.changed_since(self._charted)])
         self._had_balls, self._charted = has_balls, self._chart
         return boxes
