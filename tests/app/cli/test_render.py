@@ -127,6 +127,7 @@ def test_a_mistake_is_refused_at_once_and_nothing_is_lost(args, message):
 OLD_DRIVER = {"MESA_GL_VERSION_OVERRIDE": "3.3"}
 
 
+@pytest.mark.sweep
 def test_an_old_driver_is_named(desktop):
     for command, cause in (
         (["render", "galton", "--steps", 1], "has only OpenGL 3.3, and 4.3 is needed"),

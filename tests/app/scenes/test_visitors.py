@@ -43,7 +43,7 @@ def test_locked_buttons_have_no_hints(gpu):
     assert {"action", "mode"} <= start(gpu, "ripple-lens", {"view": True, "cursor": True}).scene.hints.keys()
 
 
-@pytest.mark.parametrize("name", ["pond-fish", "pond-rp2040"])
+@pytest.mark.parametrize("name", ["pond", "pond-rp2040"])
 def test_the_cursor_goes_round_within_its_range(gpu, name):
     session, rows = start(gpu, name, {"cursor": (9.5, 14.5)}), set()
     for move in [("mode", 1)] * 5 + MOVES:

@@ -192,7 +192,7 @@ def test_a_replay_shows_a_later_caption_in_the_shows_font(gpu, tmp_path, second,
         playing.apply("next", 1)
     folder = folder.rename(tmp_path / "moved")
     session, recording = start(gpu, load_preset("snake"), {}, events=folder / "r.jsonl")
-    render(session, 4, Outputs(video=folder / "v.gif", png=folder / "p.png"), recording, size)
+    render(session, 40, Outputs(video=folder / "v.gif", png=folder / "p.png"), recording, size)
     for name in ("v.gif", "p.png"):
         with Image.open(folder / name) as file:
             file.seek(file.n_frames - 1)

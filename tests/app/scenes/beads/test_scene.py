@@ -71,6 +71,7 @@ def test_the_heaps_match_the_curve_that_is_drawn(finished):
     assert np.histogram(x[y > machine.bins_y], 17, (0, machine.width))[0].tolist() == figures["bins"]
 
 
+@pytest.mark.sweep
 def test_the_challenge_is_not_met_by_waiting(finished):
     challenge = finished.preset.challenge
     assert all(finished.scene.gauge(challenge.gauge, at)() < 0.75 * challenge.above for at in challenge.at)

@@ -104,7 +104,8 @@ def test_each_has_a_caption_a_topic_knobs_that_act_and_both_views(play, name):
     assert slowed or (one.ground != other.ground).any() or (heights[0] != heights[1]).any()
     assert {one.params.view, other.params.view} == {"intensity", "waves"}
     assert params.second_knob in other.bindings.dials
-    assert turned.preset.caption.count(".") == 1
+    is_for_children = turned.preset.name in ("ripple-double-slit", "ripple-sonic-boom", "ripple-tsunami")
+    assert turned.preset.caption.count(".") == 1 + is_for_children
     assert turned.preset.topic
 
 

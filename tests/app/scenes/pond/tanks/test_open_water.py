@@ -63,7 +63,8 @@ def test_probes_read_a_sirens_doppler_shifts(tank):
 
 
 def test_a_sonic_boom_has_the_mach_angle(tank):
-    boom = tank("sonic-boom", aspect=None, head_start=800)
+    protractor = [[0.4264, 0.1995], [0.6094, 0.5], [0.375, 0.5]]
+    boom = tank("sonic-boom", aspect=None, head_start=800, protractor=protractor)
     reached = np.abs(boom.cut(boom.heights(), (-200, 250), (0, 120))) > 0.0002
     fronts = [np.flatnonzero(row)[-1] for row in reached[20:]]
     angle = np.degrees(np.arctan(-1 / np.polyfit(np.arange(len(fronts)), fronts, 1)[0]))
