@@ -37,6 +37,8 @@ CASES = {name: (name, {}, ()) for name in MODELS} | {
     "coarse water": ("ripple-double-slit", {}, (), "coarse"),
     "a coarse swarm": ("boids-swarm", {"boids": 2000}, (), "coarse"),
 }
+LEVELLING = ["stall: the frame waits for strike.comp"]
+"""The one wait that docs/graphics.md admits: a shape that is dragged under running waves reads the water round it."""
 
 
 def events_of(frame):
@@ -59,7 +61,7 @@ def checked_frames(card, case, junk):
         session.start(preset)
         for line in commands:
             session.apply("command", line)
-        pictures = []
+        pictures, shapes = [], getattr(session.scene.params, "shapes", ())
         for frame in range(26):
             with checker.frame():
                 for event in events_of(frame):
@@ -73,7 +75,8 @@ def checked_frames(card, case, junk):
                 output.to_window(pipeline.draw(session.scene, frame_options, 1 / 30), DISPLAY, window)
                 detector.check()
             pictures.append(window.read())
-        assert checker.faults == []
+        is_dragged = name == "ripple-mirror" and session.scene.params.shapes != shapes
+        assert checker.faults == LEVELLING * bool(is_dragged)
     card.collect_scenes()
     return pictures
 
