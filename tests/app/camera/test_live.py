@@ -108,7 +108,8 @@ def test_a_take_of_real_footage_replays_with_no_camera(run, tmp_path):
     recorded = [event.value for event in read_recording(take).events if event.control == "bodies"]
     assert render("--input", take, "--save", tmp_path / "end.npz")["step"] == app.status["step"]
     assert len(recorded) > 3
-    assert as_json(Snapshot(tmp_path / "end.npz", 2**30).resume.crowd)["bodies"] == recorded[-1]
+    people = as_json(Snapshot(tmp_path / "end.npz", 2**30).resume.crowd)["people"]
+    assert [person["body"] for person in people] == recorded[-1]
 
 
 def test_doctor_says_where_in_its_frame_a_camera_sees_people():
