@@ -165,7 +165,9 @@ def fits(monkeypatch):
 )
 def test_every_screen_holds_together(gpu, fits, name):
     preset = small(name)
-    session = Session(gpu, preset.with_values({"head_start": 0} if preset.scene == "pond" else {}, "test"))
+    values = {"head_start": 0} if preset.scene == "pond" else {}
+    values |= {"clean": False} if getattr(preset.params, "clean", False) else {}
+    session = Session(gpu, preset.with_values(values, "test"))
     session.apply("challenge", 1)
     session.advance(2, shown=True)
 
