@@ -39,7 +39,7 @@ class BodyField:
 
     def __init__(self, gpu: Gpu, size: tuple[int, int]) -> None:
         self.size = size
-        self.image = gpu.image(size, 2, "i4", zeroed=False)
+        self.image = gpu.image(size, 2, "i4")  # zeroed, or memory that an earlier field left could pass the self-check
         self._gpu = gpu
         self._nodes = gpu.image((size[0] + 1, 2 * (size[1] + 1)), 1, "i4", zeroed=False)
         self._emptied: moderngl.Framebuffer = gpu.ctx.framebuffer(self._nodes)

@@ -7,6 +7,7 @@ from PIL import Image
 
 from app.bench.sample_presets import sampled_names
 from app.drawing.corner_handles import handles
+from app.drawing.miniature import Miniature
 from app.drawing.output import OutputTransform
 from app.drawing.output_pass import OutputPass
 from app.drawing.overlay import Card
@@ -67,6 +68,7 @@ def main():
     warped = replace(transform, mask="round")
     for each in (warped, replace(warped, handles=handles(warped, None))):
         OutputPass(gpu).to_window(upright, each, gpu.ctx.simple_framebuffer(transform.size))
+    Miniature(gpu).of(upright)
     ResetDetector(gpu).check()
     gpu.finish()
 

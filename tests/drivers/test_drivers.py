@@ -27,6 +27,7 @@ def compiled(environment):
         said[name] += text
     sources = [*ROOT.glob("compute/**/*.comp"), *ROOT.glob("shaders/**/*.comp"), *ROOT.glob("shaders/**/*.frag")]
     sources += [path for path in ROOT.glob("shaders/**/*.glsl") if '#include "sprite.glsl"' in path.read_text()]
+    sources += ROOT.glob("compute/bodies/*.frag")  # the other passes of `compute` are for llvmpipe alone
     assert {name.split(" {")[0] for name in said} == set(map(str, sources))
     return said
 
