@@ -1,5 +1,7 @@
 """Parameters in words, from their declarations."""
 
+from collections import defaultdict
+
 import tomlkit
 from pydantic.fields import FieldInfo
 
@@ -34,20 +36,34 @@ def page() -> str:
         "Landmarks and gauges are for [guides and challenges](challenges.md).",
         "`scripts/docs` writes this page from the declarations.",
     ]
+    first_scene_of: dict[str, str] = {}
     for scene in SCENES:
-        defaults = scene_class(scene).params_type()
-        lines += ["", f"## {scene}", ""]
-        if not (fields := type(defaults).model_fields):
-            lines.append("None.")
-            continue
-        lines += ["| Name | Default | Allowed | Knob label | Meaning |", "|---|---|---|---|---|"]
-        dials = defaults.dials()
-        for name, field in fields.items():
-            default = f"`{text}`" if (text := _as_toml(defaults, name)) else "unset"
-            label = dials[name].label if name in dials else ""
-            lines.append(f"| `{name}` | {default} | {allowed(field)} | {label} | {field.description} |")
+        own, shared = [], defaultdict(list)
+        for name, row in _rows(scene_class(scene).params_type()).items():
+            if (first := first_scene_of.setdefault(row, scene)) == scene:
+                own.append(row)
+            else:
+                shared[first].append(f"`{name}`")
+        lines += ["", f"## {scene}"]
+        if shared:
+            lines += ["", *(f"As for [{first}](#{first}): {', '.join(names)}." for first, names in shared.items())]
+        if own:
+            lines += ["", "| Name | Default | Allowed | Knob label | Meaning |", "|---|---|---|---|---|", *own]
+        if not (own or shared):
+            lines += ["", "None."]
         lines += _for_guides(scene)
     return "\n".join(lines) + "\n"
+
+
+def _rows(defaults: Params) -> dict[str, str]:
+    """Each parameter's row in the reference."""
+    dials, rows = defaults.dials(), {}
+    for name, field in type(defaults).model_fields.items():
+        default = f"`{text}`" if (text := _as_toml(defaults, name)) else "unset"
+        limits = allowed(field).removeprefix("a number from ").replace("a whole number from", "whole,")
+        label = dials[name].label if name in dials else ""
+        rows[name] = f"| `{name}` | {default} | {limits} | {label} | {field.description} |"
+    return rows
 
 
 def _for_guides(scene: str) -> list[str]:
