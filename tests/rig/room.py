@@ -111,7 +111,7 @@ class Room:
         seen = self._peopled(people, albedo, vignette, light, beam, maps) if people else albedo * (light + beam)
         seen = cv2.GaussianBlur(seen, (3, 3), 0.7)
         wanted = 0.2 / (np.mean(cv2.mean(seen)[:3]) + 0.015)
-        share = 1 if self._time is None else 1 - math.exp(-(seconds - self._time) / 0.6)
+        share = 1 if self._time is None else 1 - math.exp(-abs(seconds - self._time) / 0.6)
         self._exposure, self._time = wanted**share * (self._exposure or 1) ** (1 - share), seconds
         drift = 1 + 0.15 * math.sin(seconds / 7 + self._phase) + 0.04 * math.sin(seconds / 11) * np.array([1, 0, -1])
         gains = np.diag(self._exposure * drift * _WHITE)

@@ -19,12 +19,15 @@ _MOST_PUT_OFF = 3
 _SPOILERS = ("next", "previous", "program", "reset")
 """The controls that would take the exhibit away from someone who is playing."""
 _REFUSAL_SECONDS = 3
+_JITTER_PIXELS = 12
 
 
 @dataclass
 class _Pointer:
     number: int
     at: Place
+    pixel: tuple[float, float]
+    """Where the contact was when `at` was taken."""
 
 
 class TouchRouter:
@@ -94,7 +97,9 @@ class TouchRouter:
             return [_SOMEONE_IS_HERE]
         in_use = {pointer.number for pointer in self._pointers.values()}
         number = next(number for number in count(1) if number not in in_use)
-        self._pointers[contact.id] = _Pointer(number, self._pipeline.touch_at(contact.x, contact.y))
+        self._pointers[contact.id] = _Pointer(
+            number, self._pipeline.touch_at(contact.x, contact.y), (contact.x, contact.y)
+        )
         return [_event(self._pointers[contact.id], "down")]
 
     def _press(self, target: HitArea, contact: Contact) -> list[Input]:
@@ -123,9 +128,12 @@ class TouchRouter:
         return [Input(target.control, round(2 * position - 1 if target.control == "tilt" else position, 3))]
 
     def _point(self, contact: Contact) -> list[Input]:
-        pointer = self._pointers[contact.id]
+        """A tap can change the layout, and so move the scene under the finger. That must not make it a swipe."""
+        pointer, pixel = self._pointers[contact.id], (contact.x, contact.y)
         before = pointer.at
-        pointer.at = self._pipeline.touch_at(contact.x, contact.y)
+        has_scene_moved = self._pipeline.touch_at(*pointer.pixel) != before
+        if not has_scene_moved or math.dist(pixel, pointer.pixel) > _JITTER_PIXELS:
+            pointer.at, pointer.pixel = self._pipeline.touch_at(*pixel), pixel
         if contact.phase == "up":
             del self._pointers[contact.id]
         return [_event(pointer, contact.phase)] if contact.phase == "up" or pointer.at != before else []

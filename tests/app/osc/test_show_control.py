@@ -143,9 +143,8 @@ def test_nothing_listens_unless_asked(run, show):
 
 
 def test_what_follows_next_in_a_bundle_reaches_the_next_preset_and_a_refusal_is_no_problem(run, room, tmp_path):
-    (tmp_path / "two.toml").write_text(
-        'presets = ["galton", { preset = "pond", params = { width = 96, height = 64 } }]'
-    )
+    pond = '{ preset = "pond", params = { width = 96, height = 64 }, visitors = { gain = true, rain = true } }'
+    (tmp_path / "two.toml").write_text(f'presets = ["galton", {pond}]')
     app = run("--exhibit", "--show", tmp_path / "two.toml", "--osc", room.port)
     app.until(lambda status: status["ready"])
     lines = [("next", []), ("param/rows", [0.5]), ("param/{gain,rain}", [1.0]), ("language", ["xx"])]

@@ -29,6 +29,19 @@ def test_nothing_takes_a_touch_until_the_controls_show(screen):
     assert screen('presets = [{ preset = "galton", params.clean = true }, "pond"]').draw() == {}
 
 
+def test_a_finger_stays_put_when_the_panels_move_the_scene_under_it(screen):
+    shown = screen('presets = ["pond"]')
+    shown.draw(touching=False)
+    shown.contact(1, "down", 600, 300)
+    (finger,) = shown.session.scene.fingers.values()
+    shown.draw()
+    shown.contact(1, "move", 602, 301)
+    assert finger.at == finger.origin != shown.pipeline.touch_at(600, 300)
+    shown.contact(1, "move", 640, 300)
+    shown.contact(1, "up", 641, 300)
+    assert finger.at == shown.pipeline.touch_at(641, 300)
+
+
 def test_sliders_come_from_declarations_and_obey_visitors(screen):
     assert {"param.balls", "param.bounciness", "param.gravity", "action"} <= screen(
         'presets = ["galton"]'

@@ -209,7 +209,10 @@ def test_an_edited_tank_reopens_the_same_on_any_display(play, tmp_path, name, di
     again = play(tmp_path / "mine.toml", display=(1024, 768)).scene
     assert again.params.shapes != session.scene.preset_params.shapes
     np.testing.assert_array_equal(again.ground, session.scene.ground)
-    assert again.view_state().oscillators == session.scene.view_state().oscillators
+    reopened, edited = (  # each is at its own moment of its swing
+        [each._replace(stroke=0) for each in scene.view_state().oscillators] for scene in (again, session.scene)
+    )
+    assert reopened == edited
     assert again.params.probes == session.scene.params.probes
 
 
