@@ -43,37 +43,28 @@ def send(message: OscMessage, endpoint: Endpoint) -> dict[str, Any] | None:
             before = _status(opened)
             if message.address == STATUS:
                 return before
-            before = (
-                _once_handled(opened, before) or before
-            )  # or an earlier message's refusal would pass for this one's
             opened.send(message.packed())
-            return _outcome(opened, before)
+            return _once_handled(opened, before, message)
     except (OSError, ValueError, LookupError, TypeError) as error:
         cause = getattr(error, "strerror", None) or "No status came back"
         raise UserError(f"{endpoint}: {cause}. Is Pegpond running there with --osc?") from None
 
 
-def _outcome(opened: socket.socket, before: dict[str, Any]) -> dict[str, Any] | None:
-    status = _once_handled(opened, _status(opened))
-    if status is None:
-        return None
-    is_same_process = status["pid"] == before.get("pid")
-    if status["osc"]["refused"] > (before["osc"]["refused"] if is_same_process else 0):
-        raise UserError(status["osc"]["last_refused"])
-    waited = before.get("state") in ("starting", "restarting")
-    return status if is_same_process or waited else None
-
-
-def _once_handled(opened: socket.socket, status: dict[str, Any]) -> dict[str, Any] | None:
-    """The first status that has acted on all that this one had received."""
-    received = status["osc"]["received"]
+def _once_handled(opened: socket.socket, before: dict[str, Any], message: OscMessage) -> dict[str, Any] | None:
+    sent = _status(opened)["osc"]["received"]
     deadline = time.perf_counter() + _ACTION_SECONDS
-    while status["osc"].get("handled", 0) < received:
-        if time.perf_counter() > deadline:
-            return None
+    while time.perf_counter() < deadline:
         time.sleep(_PAUSE_SECONDS)
         status = _status(opened)
-    return status
+        figures = status["osc"]
+        if figures.get("handled", 0) >= sent:
+            is_same_process = status["pid"] == before.get("pid")
+            is_about_this = figures.get("refused_control", "") in ("", *(each.control for each in inputs_of(message)))
+            if is_about_this and figures["refused"] > (before["osc"]["refused"] if is_same_process else 0):
+                raise UserError(figures["last_refused"])
+            waited = before.get("state") in ("starting", "restarting")
+            return status if is_same_process or waited else None
+    return None
 
 
 def _status(opened: socket.socket) -> dict[str, Any]:

@@ -138,7 +138,8 @@ def test_every_candidate_passes(gpu, replan, kernels, division):
     assert first_wrong(gpu, kernels) is None
 
 
-def test_a_driver_that_drops_the_drawn_update_is_caught(gpu, monkeypatch):
+def test_a_driver_that_drops_the_drawn_update_is_caught(gpu, monkeypatch, replan):
+    replan(waves=SOFTWARE_CANDIDATES["waves"][0])
     monkeypatch.setattr(Pass, "draw", lambda *_, **uniforms: None)
     assert first_wrong(gpu, "waves")
 

@@ -42,7 +42,7 @@ class OscInput(InputSource):
         self._figures: dict[str, Any] = {}
         self._handled = 0
         self._refused = 0
-        self._last_refused = ""
+        self._last_refused = self._refused_control = ""
         self._logged_at = -math.inf
         self._receive()
 
@@ -90,6 +90,7 @@ class OscInput(InputSource):
             return {}
         refused = self._refused + self._inbox.overflowed
         own = {"handled": self._handled, "refused": refused, "last_refused": self._last_refused}
+        own["refused_control"] = self._refused_control
         return {"osc": self._figures | own | vars(self.standing), "problems": self.problems}
 
     @property
@@ -111,7 +112,7 @@ class OscInput(InputSource):
             for control, value in batch["inputs"]:
                 self._inbox.put(Input(control, value))
         if self._inbox.overflowed > overflowed:
-            self._last_refused = "messages come faster than they can be acted on"
+            self._last_refused, self._refused_control = "messages come faster than they can be acted on", ""
 
     def _admit(self, arrived: Input, scene: Scene[Any]) -> list[Input]:
         control, value = arrived
@@ -127,13 +128,15 @@ class OscInput(InputSource):
                 self.standing.language = value
                 self._cues.append(arrived)
             else:
-                self._refuse(unknown_name_message("language", value, self._languages))
+                self._refuse(control, unknown_name_message("language", value, self._languages))
         elif name != control:
             names = matching(name, scene.bindings.ranges)
             if names:
                 return [Input(f"param.{each}", value) for each in names]
             allowed = ", ".join(scene.bindings.ranges) or "none"
-            self._refuse(f"no knob reaches {short_repr(name)} in {self._session.preset.name}. Allowed: {allowed}.")
+            self._refuse(
+                control, f"no knob reaches {short_repr(name)} in {self._session.preset.name}. Allowed: {allowed}."
+            )
         elif control != "clap" or control in scene.bindings.taken:
             return [arrived]
         return []
@@ -143,11 +146,11 @@ class OscInput(InputSource):
         if wanted in (*names, *range(len(names))):
             self._cues.append(Input("program", names.index(wanted) if isinstance(wanted, str) else wanted))
         else:
-            self._refuse(f"the show has no preset {short_repr(wanted)}. Allowed: {', '.join(names)}.")
+            self._refuse("show", f"the show has no preset {short_repr(wanted)}. Allowed: {', '.join(names)}.")
 
-    def _refuse(self, why: str) -> None:
+    def _refuse(self, control: str, why: str) -> None:
         self._refused += 1
-        self._last_refused = why
+        self._last_refused, self._refused_control = why, control
         self._log(why)
 
     def _log(self, why: str) -> None:
