@@ -93,8 +93,8 @@ class Scene(ABC, Generic[P]):
     """The parameter on `knob2`."""
     more_sliders: Sequence[str] = ()
     """Parameters that have a slider on the screen, besides those on the knobs."""
-    knob1_ends: Sequence[str] = ()
-    """The names of its slider's ends, where `knob1` stands for no parameter."""
+    knob_ends: Mapping[str, Sequence[str]] = {}
+    """For a knob that stands for no parameter, the names of its slider's ends, unless those are left and right."""
     restart_params: ClassVar[Sequence[str]] = ()
     """Parameters whose change starts the scene afresh."""
     sizing: ClassVar[Sizing | None] = None

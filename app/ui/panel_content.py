@@ -157,7 +157,7 @@ class ControlRows:
                 continue
             if control in ("knob1", "knob2", "tilt"):
                 position = scene.position(control)
-                ends = _SIDES if control == "tilt" else scene.knob1_ends
+                ends = scene.knob_ends.get(control, _SIDES)
                 yield self._slider(control, words, "", 0.5 if position is None else position, ends)
             else:
                 sent = target(control, control, _FLICK_G if control == "flick" else None)

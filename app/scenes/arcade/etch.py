@@ -101,6 +101,7 @@ class Etch(ArcadeGame[EtchParams, EtchState]):
         "mode": phrase("Encoder's axis"),
         "menu": phrase("Other games"),
     }
+    knob_ends: Mapping[str, Sequence[str]] = {"knob2": (phrase("Top"), phrase("Bottom"))}
     encoder_hint = tagline
     endless = True
     lasting = True

@@ -229,7 +229,7 @@ class Arcade(Scene[A]):
         self.visit = visit
         self.in_other_game = in_other_game
         self.actions = {**self.game.actions, **self.bindings.taken_hints}
-        self.endless = self.game.endless
+        self.endless, self.knob_ends = self.game.endless, self.game.knob_ends
         self.game.attract = self.attract
         self.game.step = self._game_step()
 

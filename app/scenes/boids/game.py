@@ -68,6 +68,7 @@ class Boids(ArcadeGame[BoidsParams, BoidsState]):
         "knob2": phrase("Hawk up, down"),
         "action": phrase("A new flock"),
     }
+    knob_ends: Mapping[str, Sequence[str]] = {"knob2": (phrase("Top"), phrase("Bottom"))}
     encoder_hint = tagline
     endless = True
     people: People | None = None

@@ -71,7 +71,7 @@ class RewindTank(WaterScene):
         "touch": phrase("Scribble on the water"),
     }
     more_sliders = ("knob1",)
-    knob1_ends = (phrase("Earlier"), phrase("Later"))
+    knob_ends: Mapping[str, Sequence[str]] = {"knob1": (phrase("Earlier"), phrase("Later"))}
     readouts: Mapping[str, str] = {"seconds": phrase("Time (s)")}
 
     def __init__(self, context: SceneContext, params: PondParams) -> None:
