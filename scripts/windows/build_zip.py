@@ -13,6 +13,8 @@ from pathlib import Path
 
 from packaging.requirements import Requirement
 
+from scripts.windows.manual import add_manual
+
 HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
 WORK = ROOT / ".windows"
@@ -145,8 +147,8 @@ def main() -> None:
         (licences / place).parent.mkdir(exist_ok=True)
         shutil.copy(file, licences / place)
     shutil.copy(HERE / "licences.txt", licences / "Read me.txt")
-    shutil.copytree(ROOT / "docs", top / "Manual")
-    shutil.copy(ROOT / "docs/windows.md", top / "Read me.txt")
+    add_manual(ROOT, top)
+    shutil.copytree(ROOT / "presets/shows", top / "Shows")
 
     # Unzipping changes times, and the folder may be read-only, so bytecode is checked by its source's hash.
     compiler = conda_environment("compiler", f"python={PYTHON}") / "bin/python"

@@ -56,6 +56,20 @@ def hold_until_it_ends(pc, process, keys, seconds):
     return process.returncode
 
 
+def test_the_manual_is_web_pages_whose_links_all_lead_somewhere():
+    with zipfile.ZipFile(ZIP) as archive:
+        names = {name.rstrip("/") for name in archive.namelist()}
+        pages = {
+            name: archive.read(name).decode() for name in names if re.fullmatch(r"Pegpond/(Manual/)?[^/]+\.html", name)
+        }
+    assert {"Pegpond/Read me.html", "Pegpond/Manual/index.html"} <= pages.keys()
+    for name, text in pages.items():
+        for path, anchor in re.findall(r'<(?:a href|img src)="(?!https?:)([^"#]*)#?([^"]*)"', text):
+            target = os.path.normpath(f"Pegpond/Manual/{path}")
+            assert target in names and (not anchor or f'id="{anchor}"' in pages[target]), (name, path, anchor)
+    assert "Pegpond/Shows/waves-lesson.toml" in names
+
+
 def test_the_zip_has_its_programs_and_every_licence_and_nothing_under_the_gpl():
     with zipfile.ZipFile(ZIP) as archive:
         names = [name.removeprefix("Pegpond/") for name in archive.namelist()]
