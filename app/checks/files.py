@@ -54,7 +54,9 @@ def _check_catalogue(path: Path) -> None:
     language = load_language(path.name, path.parent, path)
     listed = parse_catalogue(read_text(path), path)
     needed = [english for english in phrases() if english in listed]
-    _refuse(path.parent, catalogue_faults(language, Translator(languages=(language,)), needed))
+    faults = catalogue_faults(language, Translator(languages=(language,)), needed)
+    if text := "\n".join(faults):  # each names the file
+        raise UserError(text)
 
 
 def _refuse(path: Path, faults: Iterable[str]) -> None:

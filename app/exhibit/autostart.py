@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
@@ -98,6 +99,8 @@ def install(arguments: Sequence[str]) -> Path:
             link.unlink(missing_ok=True)
             link.symlink_to(path)
     _reload_units()
+    if not Path("/run/systemd/system").is_dir():  # as sd_booted(3) tells
+        log.warning("systemd is not running here, and only systemd reads this file. Use your desktop's autostart.")
     return path
 
 
@@ -115,7 +118,5 @@ def remove() -> bool:
 
 def _reload_units() -> None:
     """Where systemd is not running for this user, it reads the files at the next login."""
-    try:
+    with suppress(OSError, subprocess.TimeoutExpired):
         subprocess.run(["systemctl", "--user", "daemon-reload"], capture_output=True, timeout=20)
-    except (OSError, subprocess.TimeoutExpired):
-        log.warning("systemctl did not run. Only systemd reads this file: without it, use your desktop's autostart.")

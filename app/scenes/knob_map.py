@@ -1,6 +1,6 @@
 """Which parameter each knob stands for, within the limits that a preset sets for visitors."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 from app.config.knob_ranges import KnobRange, NumericRange
@@ -38,6 +38,8 @@ class KnobMap:
         """Those of them that knobs and sliders reach."""
         self.taken: Mapping[str, Callable[[Params], float | None]] = {}
         """The controls that the preset binds for itself, each with where it would stand at these values."""
+        self.falling: Collection[str] = ()
+        """Those of them whose range runs from a higher number to a lower."""
         self.taken_hints: Mapping[str, str] = {}
         """What those controls do. These come before a scene's own words for them."""
         self.hidden_sliders: set[str] = set()

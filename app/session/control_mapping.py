@@ -48,6 +48,7 @@ class ControlMapper:
         for binding in self._instrument.bindings:
             self._bound.setdefault(binding.control, []).append(binding)
         scene.bindings.taken = {control: partial(_position, found) for control, found in self._bound.items()}
+        scene.bindings.falling = {control for control, found in self._bound.items() if found[0].is_falling}
         usual = {"knob1": scene.bindings.first, "knob2": scene.bindings.second}
         for knob in usual.keys() & self._bound.keys():
             scene.bindings.hidden_sliders |= {usual[knob], self._bound[knob][0].turn or ""}

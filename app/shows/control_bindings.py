@@ -67,6 +67,10 @@ class ControlBinding(Model):
     every: float = Field(default=1, ge=SIXTEENTH, le=256)
 
     @property
+    def is_falling(self) -> bool:
+        return bool(self.range and all(map(is_number, self.range)) and self.range[0] > self.range[1])
+
+    @property
     def act(self) -> str:
         return next(act for act in _ACTS if getattr(self, act))
 

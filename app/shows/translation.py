@@ -106,7 +106,8 @@ def catalogue_faults(language: Language, translator: Translator, needed: Collect
     if missing and language.base != "en":
         named = ", ".join(map(repr, missing[:_MOST_NAMED]))
         more = f" and {len(missing) - _MOST_NAMED} more" if len(missing) > _MOST_NAMED else ""
-        yield f"{name}: there is no translation of {named}{more}. Run: pegpond words {language.code} --show FILE"
+        advice = f"Run: pegpond words {language.code} --show FILE, and fill in each empty msgstr."
+        yield f"{name}: there is no translation of {named}{more}. {advice}"
     for english, words in translated.items():
         for placeholder in set(PLACEHOLDER.findall(words or "")) - set(PLACEHOLDER.findall(english)):
             entry = language.file and parse_catalogue(read_text(language.file), language.file).get(english)

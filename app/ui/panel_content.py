@@ -134,7 +134,8 @@ class ControlRows:
         turned = [each for each, dial in dials.items() if dial.label == scene.hints[knob]][:1]
         self._shown += turned
         figure = "".join(translator.setting(dials[each], getattr(scene.params, each)) for each in turned)
-        return self._slider(knob, label, figure, scene.position(knob) or 0, knob=name)
+        ends = _AMOUNTS[::-1] if knob in scene.bindings.falling else _AMOUNTS
+        return self._slider(knob, label, figure, scene.position(knob) or 0, ends, name)
 
     def _actions(self) -> Iterator[PanelItem]:
         """A tilt or a flick that only does what another control does has none.

@@ -48,7 +48,8 @@ def _knobs(session: Session) -> Iterator[SceneControl]:
     """Those that stand for something other than one parameter."""
     scene = session.scene
     for control in ("knob1", "knob2", "tilt", *FADERS):
-        if control in scene.actions or control in scene.bindings.taken:
+        is_twin = control == "tilt" and scene.actions.get(control) == scene.actions.get("knob1")
+        if (control in scene.actions and not is_twin) or control in scene.bindings.taken:
             label = scene.hints.get(control) or f"Fader {control[-1]}: {session.control_mapper.hint(control)}"
             yield SceneControl(control, "slider", label, position=scene.position(control))
 

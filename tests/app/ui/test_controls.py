@@ -55,6 +55,15 @@ def test_sliders_come_from_declarations_and_obey_visitors(screen):
     assert limited.session.scene.params == limited.session.scene.preset_params
 
 
+@pytest.mark.parametrize("ends", [[0.1, 1.5], [1.5, 0.1]])
+def test_a_bound_sliders_end_is_named_for_the_value_there(screen, ends):
+    binding = f'{{ control = "knob1", turn = "gravity", range = {ends} }}'
+    shown = screen(f'presets = [{{ preset = "galton", instrument.bindings = [{binding}] }}]')
+    shown.session.apply("knob1", ends.index(1.5))
+    shown.draw()
+    assert next(each.words for each in shown.pipeline.targets if each.name == "knob1").endswith("More")
+
+
 def test_a_slider_moves_when_its_knob_does(screen):
     shown = screen('presets = ["galton"]')
     left, top, width, height = shown.draw()["param.gravity"]
