@@ -16,7 +16,8 @@ from hw_bridge.launcher import Subprocess
 assert sys.platform == "win32"
 
 _GPU_PREFERENCES = r"Software\Microsoft\DirectX\UserGpuPreferences"
-_ERROR_IN_FRONT = 0x10 | 0x10000
+_ERROR_IN_FRONT = 0x10 | 0x10000 | 0x40000
+"""MB_ICONERROR, MB_SETFOREGROUND and MB_TOPMOST, without which a running exhibit would hide it."""
 _LINES_SHOWN = 12
 
 
@@ -33,14 +34,21 @@ def _prefer_the_faster_gpu() -> None:
 def _opening(dropped: list[str]) -> list[str]:
     """The arguments of `pegpond run` for what was dropped on the program."""
     from app.checks.file_types import kind_of
+    from app.shows.presets import load_preset
+    from app.shows.show import load_show
 
     if len(dropped) > 1:
         raise UserError("Drop one file at a time.")
     path = Path(dropped[0]).absolute()
-    kind = kind_of(path)
-    if kind not in ("preset", "show"):
-        raise UserError(f"{path}: Pegpond opens a tank, a preset or a show, and no {kind}.")
-    return [f"--show={path}" if kind == "show" else str(path)]
+    kind = "table" if path.suffix.lower() == ".csv" else kind_of(path)
+    # Each is loaded here, since an exhibit would play on without it, and say why only in its log.
+    if kind == "show":
+        load_show(path)
+        return [f"--show={path}"]
+    if kind == "preset":
+        load_preset(str(path))
+        return [str(path)]
+    raise UserError(f"{path}: this is no tank, preset or show. Their names end in .toml.")
 
 
 def _run(preset: str, exhibit: bool) -> None:

@@ -162,7 +162,9 @@ class WindowedMode:
         unsaved = sorted(entry.written.name for entry in self._services.playlist.unsaved())
         if unsaved and time.perf_counter() > self._warned_until:
             self._warned_until = time.perf_counter() + _WARNING_SECONDS
-            self._loop.notify(f"Not saved: {', '.join(unsaved)}. Ctrl+S there saves; {again} to quit without it.")
+            self._loop.notify(
+                f"Not saved: {', '.join(unsaved)}. Ctrl+S saves what is showing; {again} to quit without it."
+            )
         else:
             self._recovery.discard()
             self._loop.stop()

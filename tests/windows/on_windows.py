@@ -28,6 +28,7 @@ from app.exhibit.usage import Usage
 from app.exhibit.usage_file import BY_DAY, BY_HOUR, read_file
 from app.exhibit.windows_desktop import unattended
 from app.export.encoders import Mp4
+from app.live.documents.save_actions import is_taken
 from app.live.status_file import StatusFile, check_writable
 from app.sound import sapi
 from app.sound.file_input import decode
@@ -48,6 +49,12 @@ def in_a_spreadsheet(path):
 
 def test_this_is_the_zips_pegpond():
     assert Path(app.__file__).is_relative_to(Path(sys.executable).parent)
+
+
+@pytest.mark.parametrize("name", ["Year 9: slits", "Why?"])
+def test_save_refuses_a_name_that_windows_forbids(name):
+    with pytest.raises(UserError, match="cannot have [:?] in it"):
+        is_taken(name, Mock())
 
 
 def test_counts_for_a_file_in_a_spreadsheet_outlast_a_restart(tmp_path):

@@ -188,9 +188,10 @@ def test_a_double_click_opens_the_lab_or_what_is_dropped_and_a_mistake_is_shown(
         shows(f"Pegpond: {title}")
         assert hold_until_it_ends(pc, window, ["alt+F4"], 0.1) == 0
     tank.write_text('extends = "no such tank"\n')
-    window = pc.start(pc.top / "Start Pegpond.exe", tank)
-    shows("Pegpond cannot go on")
-    assert hold_until_it_ends(pc, window, ["Return"], 0.1) == 2
+    for program in ("Start Pegpond", "Start the exhibit"):
+        window = pc.start(pc.top / f"{program}.exe", tank)
+        shows("Pegpond cannot go on")
+        assert hold_until_it_ends(pc, window, ["Return"], 0.1) == 2
 
 
 @pytest.fixture

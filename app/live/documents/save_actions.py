@@ -1,6 +1,8 @@
 """The files that a window writes: in the current folder, or if that has gone in the home folder."""
 
 import os
+import re
+import sys
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -108,4 +110,8 @@ def save_preset(
 
 def _named(name: str) -> Path:
     name = name.strip("\"'")
-    return _folder() / os.path.expanduser(name if name.endswith(".toml") else f"{name}.toml")  # noqa: PTH111
+    path = _folder() / os.path.expanduser(name if name.endswith(".toml") else f"{name}.toml")  # noqa: PTH111
+    forbidden = re.search('[<>:"|?*]', path.name)  # after a colon, NTFS would write a hidden stream
+    if sys.platform == "win32" and forbidden:
+        raise UserError(f"A file's name cannot have {forbidden[0]} in it.")
+    return path

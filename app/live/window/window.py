@@ -23,7 +23,7 @@ from app.live.window.projectors import ProjectorMonitors
 from app.live.window.swapchain import SwapChain
 from compute.driver import GpuError
 
-_SIZES = ((1280, 720), (1208, 680), (1280, 640), (800, 500))
+_SIZES = ((1280, 720), (1208, 680), (1120, 630), (800, 500))
 _NO_HOTKEYS = 0x200
 
 
