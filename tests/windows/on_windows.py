@@ -53,7 +53,7 @@ def test_this_is_the_zips_pegpond():
 
 @pytest.mark.parametrize("name", ["Year 9: slits", "Why?"])
 def test_save_refuses_a_name_that_windows_forbids(name):
-    with pytest.raises(UserError, match="cannot have [:?] in it"):
+    with pytest.raises(UserError, match=r"cannot have [:?] in it"):
         is_taken(name, Mock())
 
 
