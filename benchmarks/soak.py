@@ -245,9 +245,7 @@ def faults(stocks: list[Stock], status: dict[str, Any]) -> list[str]:
     print(f"Memory after warm-up: {growth:+.1%}")
     found = [f"Memory grew by {growth:.1%}."] * (growth >= _MOST_GROWTH)
     counts = ("textures", "buffers", "framebuffers", "shaders", "descriptors", "threads")
-    # Bounded caches of scenery make the counts vary by a few, and a rare shader is compiled when it is first needed.
-    most = Stock._make(map(max, zip(*stocks[_WARM_ROUNDS - 1 : _ROUNDS // 2], strict=True)))
-    return found + [f"{name} grew." for name in counts if getattr(last, name) > getattr(most, name)]
+    return found + [f"{name} grew." for name in counts if getattr(last, name) > getattr(warm, name)]
 
 
 def alone_in(folder: Path) -> None:
