@@ -31,28 +31,26 @@ def _prefer_the_faster_gpu() -> None:
                 winreg.SetValueEx(key, str(program), 0, winreg.REG_SZ, "GpuPreference=2;")
 
 
-def _opening(dropped: list[str]) -> list[str]:
+def _opening(dropped: list[str], exhibit: bool) -> list[str]:
     """The arguments of `pegpond run` for what was dropped on the program."""
     from app.checks.file_types import kind_of
-    from app.shows.presets import load_preset
-    from app.shows.show import load_show
 
     if len(dropped) > 1:
         raise UserError("Drop one file at a time.")
     path = Path(dropped[0]).absolute()
     kind = "table" if path.suffix.lower() == ".csv" else kind_of(path)
-    # Each is loaded here, since an exhibit would play on without it, and say why only in its log.
-    if kind == "show":
-        load_show(path)
-        return [f"--show={path}"]
-    if kind == "preset":
-        load_preset(str(path))
-        return [str(path)]
-    raise UserError(f"{path}: this is no tank, preset or show. Their names end in .toml.")
+    if kind not in ("preset", "show"):
+        raise UserError(f"{path}: this is no tank, preset or show. Their names end in .toml.")
+    if exhibit:  # which would play on without a broken file, and say why only in its log
+        from app.shows.presets import load_preset
+        from app.shows.show import load_show
+
+        load_show(path) if kind == "show" else load_preset(str(path))
+    return [f"--show={path}" if kind == "show" else str(path)]
 
 
 def _run(preset: str, exhibit: bool) -> None:
-    arguments = _opening(sys.argv[1:]) if sys.argv[1:] else [preset] if preset else []
+    arguments = _opening(sys.argv[1:], exhibit) if sys.argv[1:] else [preset] if preset else []
     if exhibit:  # which would otherwise go on trying, unseen
         from app.gpu_setup import glfw_init
 
