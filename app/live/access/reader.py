@@ -1,6 +1,7 @@
 """Reading aloud: when it is on, and what is said when."""
 
 import time
+import weakref
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -89,7 +90,7 @@ class Reader(InputSource):
             self._was_on = self.is_on
             self.focus.let_go()
             self.focus.name = SUMMARY
-            self._story, self._focused = (), ()
+            self._story, self._focused, self._loudness = (), (), lambda: 0
             self._mixer.narration = self._voice.pull if self.is_on else None
             self._say([interface.options.translator.tr(_WELCOME)] if interface and self.is_on else [])
         elif self.is_on and interface and interface.story and interface.scene is scene:
@@ -156,7 +157,7 @@ class Reader(InputSource):
     def _listen(self, interface: Interface) -> None:
         """At the visitor's own probe, or else at the challenge's marker, or else where the scene has a probe."""
         scene, annotations = interface.scene, interface.annotations
-        moment = scene, scene.step * _READINGS_A_SECOND // scene.rate
+        moment = weakref.ref(scene), scene.step * _READINGS_A_SECOND // scene.rate
         if moment != self._moment:
             self._moment = moment
             self._voice.tone = self._loudness()

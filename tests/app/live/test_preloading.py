@@ -61,6 +61,17 @@ def test_a_window_prepares_its_show(watched, desktop):
 
 
 @pytest.mark.sweep
+def test_an_exhibit_frees_the_scene_that_it_leaves_though_it_was_read_aloud(watched, desktop):
+    app, _ = watched("--exhibit")
+    desktop.keys("x")
+    app.until(lambda status: status.get("reading", {}).get("said") and status["balls"] == 1)
+    desktop.keys("x")
+    app.until(lambda status: "reading" not in status)
+    desktop.keys("n")
+    assert app.until(lambda status: status["switches"] == 1 and not status["fading"])["balls"] == 0
+
+
+@pytest.mark.sweep
 def test_a_first_start_shows_its_progress(run, desktop, tmp_path, monkeypatch):
     run_first(tmp_path, monkeypatch, SPY + "from app.quality import preloader; preloader.COMPILING_SECONDS = 0")
     app = run("--show", "performing", "--size", "320x240")
