@@ -20,6 +20,8 @@ FADERS = tuple(f"fader{number}" for number in range(1, 9))
 LEVELS = ("loudness", "bass", "middle", "treble")
 HEARD = (*LEVELS, "clap")
 HIGHEST_NOTE = 127
+BUTTON_FLICK_G = 3.5
+"""The flick that a button gives, on the screen or in the console."""
 _Position = Annotated[float, Field(ge=0, le=1)]
 _ASSIGNMENT = re.compile(r"(?:set\s+)?(\w+)(?:\s*=\s*|\s+)(.+)")
 

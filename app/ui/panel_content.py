@@ -6,6 +6,7 @@ from typing import Any
 
 from app.config.knob_ranges import ChoiceRange
 from app.config.localized_text import phrase
+from app.controls import BUTTON_FLICK_G
 from app.drawing.translator import Translator
 from app.scenes.base import Scene
 from app.scenes.tool_buttons import ToolGroup
@@ -25,7 +26,6 @@ _FRAMES_A_SECOND = 8
 _SCREEN_BUTTONS = ("knob1", "knob2", "tilt", "action", "flick", "mode", "menu")
 _MOST_SLIDERS = 6
 _MOST_IN_A_ROW = 5
-_FLICK_G = 3.5
 
 
 def hints_for(
@@ -161,7 +161,7 @@ class ControlRows:
                 ends = scene.knob_ends.get(control, _SIDES)
                 yield self._slider(control, words, "", 0.5 if position is None else position, ends)
             else:
-                sent = target(control, control, _FLICK_G if control == "flick" else None)
+                sent = target(control, control, BUTTON_FLICK_G if control == "flick" else None)
                 yield _button(words, sent, control in self._state.pressed)
 
     def _tools(self, group: ToolGroup) -> Iterator[PanelItem]:

@@ -5,14 +5,13 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from app.config.knob_ranges import ChoiceRange
-from app.controls import FADERS, Input
+from app.controls import BUTTON_FLICK_G, FADERS, Input
 from app.drawing.translator import Translator
 from app.live.input.keyboard import window_command
 from app.scenes.base import Scene
 from app.session.session import Session
 from hw_bridge.controls import BUTTONS
 
-_FLICK_G = 3.5
 _ENGLISH = Translator()
 
 
@@ -34,7 +33,7 @@ class SceneControl:
         if self.id.startswith("tool."):
             return [Input("command", self.id.removeprefix("tool."))]
         if self.kind == "button":
-            return [Input("flick", _FLICK_G)] if self.id == "flick" else [Input(self.id, 1), Input(self.id, 0)]
+            return [Input("flick", BUTTON_FLICK_G)] if self.id == "flick" else [Input(self.id, 1), Input(self.id, 0)]
         return [Input(self.id, 2 * position - 1 if self.id == "tilt" else position)]
 
 

@@ -75,8 +75,8 @@ class ArcadeGame(Game[A, S]):
     about_by_touch = ""
     """In its place for a visitor with no knobs, where it speaks of them."""
     actions: Mapping[str, str] = {"action": phrase("Start again"), "menu": phrase("Other games")}
-    knob_ends: Mapping[str, Sequence[str]] = {}
     """What each control does. The cabinet draws those that are there."""
+    knob_ends: Mapping[str, Sequence[str]] = {}
     encoder_hint = ""
     """What the encoder does, unless that is what `knob1` does."""
     endings: Mapping[str, str] = {}
