@@ -1,6 +1,7 @@
 """In an exhibit, visitors move only what the experiment is about, and what they move goes home."""
 
 import random
+import weakref
 
 import pytest
 
@@ -44,6 +45,15 @@ def test_five_fingers_cannot_take_the_double_slit_apart(shown):
     assert (after.shapes, after.sources) == (before.shapes, before.sources)
     assert after.spacing != before.spacing
     assert after.spacing > after.gap
+
+
+def test_homing_lets_a_scene_that_was_left_be_freed(shown):
+    session, homing = shown("galton"), Homing()
+    homing.commands(session.scene)
+    left = weakref.ref(session.scene)
+    session.start(session.preset)
+    session.gpu.collect_scenes()
+    assert left() is None
 
 
 def test_a_lens_goes_home_while_someone_else_plays_but_not_while_it_is_held(shown):
